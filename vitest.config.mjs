@@ -1,0 +1,16 @@
+import { defineConfig } from 'vitest/config';
+
+const NEED_MORE_THAN_NODE = ['test/redis/**/*.test.ts', 'test/package/**/*.test.ts'];
+
+// Without isolation a worker parses the clients' typings once, not once per test file.
+const shared = { isolate: false, testTimeout: 180_000, hookTimeout: 180_000 };
+
+export default defineConfig({
+  test: {
+    maxWorkers: 2,
+    projects: [
+      { test: { ...shared, name: 'unit', include: ['test/**/*.test.ts'], exclude: NEED_MORE_THAN_NODE } },
+      { test: { ...shared, name: 'integration', include: NEED_MORE_THAN_NODE } },
+    ],
+  },
+});
