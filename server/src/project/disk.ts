@@ -1,0 +1,37 @@
+import fs from 'node:fs';
+import { normalizePath } from './paths';
+
+export const MAX_FILE_BYTES = 2 * 1024 * 1024;
+export const TOO_LARGE = 'it is larger than the limit of 2 MB';
+
+/** A file's text, or the reason why it has none, worded to follow "skipped:". */
+export type Contents = { text: string } | { problem: string };
+export type EntryKind = 'file' | 'folder' | 'missing';
+
+const decoder = new TextDecoder();
+
+export function readFromDisk(file: string): Contents {
+  try {
+    const stats = fs.statSync(file);
+    if (!stats.isFile()) return { problem: 'it is not a regular file' };
+    if (stats.size > MAX_FILE_BYTES) return { problem: TOO_LARGE };
+    return { text: decoder.decode(fs.readFileSync(file)) };
+  } catch (error) {
+    return { problem: `it cannot be read (${(error as NodeJS.ErrnoException).code})` };
+  }
+}
+
+export function kindOnDisk(file: string): EntryKind {
+  try {
+    const stats = fs.statSync(file, { throwIfNoEntry: false });
+    if (!stats) return 'missing';
+    return stats.isDirectory() ? 'folder' : 'file';
+  } catch {
+    // A symlink loop or a folder that may not be entered holds nothing that can be used.
+    return 'missing';
+  }
+}
+
+export function realPathOnDisk(file: string): string {
+  return normalizePath(fs.realpathSync(file));
+}

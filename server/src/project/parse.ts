@@ -1,0 +1,26 @@
+import { ts } from 'ts-morph';
+
+interface TreeWithErrors extends ts.SourceFile {
+  parseDiagnostics: readonly ts.DiagnosticWithLocation[];
+}
+
+/** Parses one file, or gives nothing when its nesting overflows the parser. */
+export function parseSource(file: string, text: string): ts.SourceFile | undefined {
+  const options = {
+    languageVersion: ts.ScriptTarget.Latest,
+    jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeInfo,
+  };
+  try {
+    return ts.createSourceFile(file, text, options, true);
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    // The parser keeps its state in globals, and only a finished parse resets them.
+    ts.createSourceFile(file, '', options);
+    return undefined;
+  }
+}
+
+/** The public way to these needs a whole program, which costs more than the analysis. */
+export function syntaxErrors(tree: ts.SourceFile): readonly ts.DiagnosticWithLocation[] {
+  return (tree as TreeWithErrors).parseDiagnostics;
+}

@@ -1,0 +1,156 @@
+import { LRUCache } from 'lru-cache';
+import { parse as parseJson } from 'jsonc-parser';
+import type { ts } from 'ts-morph';
+import { type Contents, type EntryKind, kindOnDisk, MAX_FILE_BYTES, readFromDisk, TOO_LARGE } from './disk';
+import { parseSource } from './parse';
+import { foldersAbove, isSourcePath, joinPath } from './paths';
+
+// A tree takes some twenty times the memory of its text.
+const MAX_PARSED_CHARACTERS = 3 * MAX_FILE_BYTES;
+
+export type Parsed = { tree: ts.SourceFile } | { problem: string };
+
+/**
+ * Every file that the engine sees: editor buffers over the disk, read and parsed on demand.
+ * It keeps texts, trees and facts about the folder layout, and never an answer about code,
+ * so results cannot depend on the order in which files were analysed.
+ */
+export class Project {
+  private readonly buffers = new Map<string, string>();
+  private readonly contents = new Map<string, Contents>();
+  private readonly trees = new LRUCache<string, ts.SourceFile>({
+    maxSize: MAX_PARSED_CHARACTERS,
+    sizeCalculation: (tree) => tree.text.length + 1,
+  });
+  private readonly kinds = new Map<string, EntryKind>();
+  private readonly layoutFacts = new Map<string, unknown>();
+  private reads: Set<string> | undefined;
+
+  /** Runs `work` and says which source files it read. */
+  track<T>(work: () => T): { result: T; reads: Set<string> } {
+    const outer = this.reads;
+    const reads = (this.reads = new Set<string>());
+    try {
+      return { result: work(), reads };
+    } finally {
+      this.reads = outer;
+    }
+  }
+
+  load(file: string): Contents {
+    this.reads?.add(file);
+    let contents = this.contents.get(file);
+    if (!contents) {
+      const buffer = this.buffers.get(file);
+      contents = refuseBinary(buffer === undefined ? readFromDisk(file) : refuseLarge(buffer));
+      this.contents.set(file, contents);
+    }
+    return contents;
+  }
+
+  text(file: string): string | undefined {
+    const contents = this.load(file);
+    return 'text' in contents ? contents.text : undefined;
+  }
+
+  parse(file: string): Parsed {
+    const contents = this.load(file);
+    if ('problem' in contents) return contents;
+    const tree = this.trees.get(file) ?? parseSource(file, contents.text);
+    if (!tree) return { problem: 'it is nested too deeply to parse' };
+    this.trees.set(file, tree);
+    return { tree };
+  }
+
+  tree(file: string): ts.SourceFile | undefined {
+    const parsed = this.parse(file);
+    return 'tree' in parsed ? parsed.tree : undefined;
+  }
+
+  /** A JSON file's value as far as it can be read: a broken file gives its sound parts. */
+  json(file: string): unknown {
+    return this.layoutFact(`json ${file}`, () => parseJson(this.text(file) ?? '') as unknown);
+  }
+
+  kind(file: string): EntryKind {
+    let kind = this.kinds.get(file);
+    if (!kind) {
+      kind = this.buffers.has(file) ? 'file' : kindOnDisk(file);
+      if (kind === 'missing' && this.hasBufferUnder(file)) kind = 'folder';
+      this.kinds.set(file, kind);
+    }
+    return kind;
+  }
+
+  /** Every file called `name` in the folders above `file`, nearest first. */
+  filesAbove(file: string, name: string): string[] {
+    const [folder] = foldersAbove(file);
+    if (folder === undefined) return [];
+    return this.layoutFact(`above ${folder} ${name}`, () => {
+      const candidate = joinPath(folder, name);
+      const higher = this.filesAbove(folder, name);
+      return this.kind(candidate) === 'file' ? [candidate, ...higher] : higher;
+    });
+  }
+
+  /** Remembers something that follows from which files exist and from settings files, never from source text. */
+  layoutFact<T>(key: string, compute: () => T): T {
+    if (!this.layoutFacts.has(key)) this.layoutFacts.set(key, compute());
+    return this.layoutFacts.get(key) as T;
+  }
+
+  /** Sets an editor's text for a file, or with `undefined` goes back to the disk. Returns as `changed` does. */
+  setBuffer(file: string, text: string | undefined): boolean {
+    if (text === undefined) this.buffers.delete(file);
+    else this.buffers.set(file, text);
+    return this.changed(file);
+  }
+
+  /**
+   * Forgets a file that was edited, created or deleted. Returns true when the layout changed, which can
+   * alter any answer; otherwise only the answers that read this file are stale.
+   */
+  changed(file: string): boolean {
+    this.contents.delete(file);
+    this.trees.delete(file);
+    const before = this.kinds.get(file);
+    this.kinds.delete(file);
+    if (isSourcePath(file) && before === 'file' && this.kind(file) === 'file') return false;
+    this.forgetLayout(file);
+    return true;
+  }
+
+  /** Frees everything but the given files. */
+  retain(files: ReadonlySet<string>): void {
+    for (const file of this.contents.keys()) if (!files.has(file)) this.contents.delete(file);
+    for (const file of [...this.trees.keys()]) if (!files.has(file)) this.trees.delete(file);
+    this.forgetLayout();
+  }
+
+  private forgetLayout(changed?: string): void {
+    this.kinds.clear();
+    this.layoutFacts.clear();
+    // A folder that is renamed or deleted is reported once, not file by file.
+    for (const file of this.contents.keys()) {
+      if (isSourcePath(file) && !(changed && file.startsWith(`${changed}/`))) continue;
+      this.contents.delete(file);
+      this.trees.delete(file);
+    }
+    for (const file of this.buffers.keys()) this.kinds.set(file, 'file');
+  }
+
+  private hasBufferUnder(folder: string): boolean {
+    for (const file of this.buffers.keys()) if (file.startsWith(`${folder}/`)) return true;
+    return false;
+  }
+}
+
+function refuseLarge(text: string): Contents {
+  return Buffer.byteLength(text) > MAX_FILE_BYTES ? { problem: TOO_LARGE } : { text };
+}
+
+function refuseBinary(contents: Contents): Contents {
+  // Source may hold a stray NUL in a string; binary and UTF-16 files have them from the start.
+  const isBinary = 'text' in contents && contents.text.slice(0, 512).split('\0').length > 3;
+  return isBinary ? { problem: 'it is binary or UTF-16, not UTF-8 text' } : contents;
+}

@@ -1,0 +1,146 @@
+import { ts } from 'ts-morph';
+
+export type FunctionNode = ts.FunctionLikeDeclaration;
+export type Access = ts.PropertyAccessExpression | ts.ElementAccessExpression;
+
+/** Visits `root` and what is under it in source order. Iterative, because call chains can be deeper than the stack. */
+export function walk(root: ts.Node, visit: (node: ts.Node) => 'skip' | void): void {
+  const pending = [root];
+  const children: ts.Node[] = [];
+  const collect = (child: ts.Node): void => void children.push(child);
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (visit(node) === 'skip') continue;
+    ts.forEachChild(node, collect);
+    for (let child = children.pop(); child; child = children.pop()) pending.push(child);
+  }
+}
+
+/** The nodes under `root`, itself included, that pass `test`. */
+export function findAll<T extends ts.Node>(root: ts.Node, test: (node: ts.Node) => node is T): T[] {
+  const found: T[] = [];
+  walk(root, (node) => void (test(node) && found.push(node)));
+  return found;
+}
+
+/** Like `findAll`, but without entering the functions that are nested in `root`. */
+export function findOwn<T extends ts.Node>(root: ts.Node, test: (node: ts.Node) => node is T): T[] {
+  const found: T[] = [];
+  walk(root, (node) => {
+    if (test(node)) found.push(node);
+    return node !== root && isFunction(node) ? 'skip' : undefined;
+  });
+  return found;
+}
+
+export function isFunction(node: ts.Node): node is FunctionNode {
+  return (
+    ts.isArrowFunction(node) ||
+    ts.isFunctionExpression(node) ||
+    ts.isFunctionDeclaration(node) ||
+    ts.isMethodDeclaration(node) ||
+    ts.isConstructorDeclaration(node) ||
+    ts.isAccessor(node)
+  );
+}
+
+export function enclosingFunction(node: ts.Node): FunctionNode | undefined {
+  return ts.findAncestor(node.parent, isFunction);
+}
+
+/** The function that `node` runs in, or the file for top-level code. */
+export function enclosingScope(node: ts.Node): FunctionNode | ts.SourceFile {
+  return enclosingFunction(node) ?? node.getSourceFile();
+}
+
+export function returnedExpressions(fn: FunctionNode): ts.Expression[] {
+  if (!fn.body) return [];
+  if (!ts.isBlock(fn.body)) return [fn.body];
+  return findOwn(fn.body, ts.isReturnStatement).flatMap((statement) => statement.expression ?? []);
+}
+
+export function contains(outer: ts.Node, inner: ts.Node): boolean {
+  return outer.pos <= inner.pos && inner.end <= outer.end && outer.getSourceFile() === inner.getSourceFile();
+}
+
+type Wrapper = ts.ParenthesizedExpression | ts.NonNullExpression | ts.AssertionExpression | ts.SatisfiesExpression;
+
+function isWrapper(node: ts.Node): node is Wrapper {
+  return (
+    ts.isParenthesizedExpression(node) ||
+    ts.isNonNullExpression(node) ||
+    ts.isAssertionExpression(node) ||
+    ts.isSatisfiesExpression(node)
+  );
+}
+
+/** Looks inside parentheses, casts and `!`, which do nothing at run time. */
+export function unwrap(node: ts.Expression): ts.Expression {
+  let inner = node;
+  while (isWrapper(inner)) inner = inner.expression;
+  return inner;
+}
+
+/** The reverse of `unwrap`: the expression with its parentheses, casts and `!`. */
+export function wrapped(node: ts.Expression): ts.Expression {
+  let outer = node;
+  while (isWrapper(outer.parent)) outer = outer.parent;
+  return outer;
+}
+
+export function isAccess(node: ts.Node): node is Access {
+  return ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
+}
+
+/** The `b` of `a.b` or `a['b']`. */
+export function accessedName(access: Access): string | undefined {
+  if (ts.isPropertyAccessExpression(access)) return access.name.text;
+  const { argumentExpression: index } = access;
+  return ts.isStringLiteralLike(index) || ts.isNumericLiteral(index) ? index.text : undefined;
+}
+
+/** The `b` of `a.b(...)`, and the `a`. */
+export function methodCall(node: ts.Node): { name: string; receiver: ts.Expression } | undefined {
+  if (!ts.isCallExpression(node)) return undefined;
+  const callee = unwrap(node.expression);
+  const name = isAccess(callee) ? accessedName(callee) : undefined;
+  return name !== undefined && isAccess(callee) ? { name, receiver: callee.expression } : undefined;
+}
+
+/** What a call of a plain name or of a name's method calls: `String`, `JSON.stringify`. Otherwise ''. */
+export function calleeName(node: ts.Node): string {
+  if (!ts.isCallExpression(node)) return '';
+  const callee = unwrap(node.expression);
+  if (ts.isIdentifier(callee)) return callee.text;
+  if (!ts.isPropertyAccessExpression(callee) || !ts.isIdentifier(callee.expression)) return '';
+  return `${callee.expression.text}.${callee.name.text}`;
+}
+
+/** The name of a declaration or a property, unless it is computed or a pattern. */
+export function declaredName(node: ts.Node): string | undefined {
+  const { name } = node as ts.NamedDeclaration;
+  if (!name) return undefined;
+  return ts.isMemberName(name) || ts.isStringLiteralLike(name) || ts.isNumericLiteral(name) ? name.text : undefined;
+}
+
+export function hasModifier(node: ts.Node, kind: ts.ModifierSyntaxKind): boolean {
+  return ts.canHaveModifiers(node) && (ts.getModifiers(node)?.some((modifier) => modifier.kind === kind) ?? false);
+}
+
+export function isAssignment(node: ts.Node): node is ts.AssignmentExpression<ts.AssignmentOperatorToken> {
+  if (!ts.isBinaryExpression(node)) return false;
+  const { kind } = node.operatorToken;
+  return kind >= ts.SyntaxKind.FirstAssignment && kind <= ts.SyntaxKind.LastAssignment;
+}
+
+export function isJavaScript(file: ts.SourceFile): boolean {
+  return /\.[cm]?jsx?$/.test(file.fileName);
+}
+
+/** Remembers something that follows from one node's tree alone, for as long as that tree lives. */
+export function perNode<N extends ts.Node, T>(compute: (node: N) => T): (node: N) => T {
+  const results = new WeakMap<N, T>();
+  return (node) => {
+    if (!results.has(node)) results.set(node, compute(node));
+    return results.get(node) as T;
+  };
+}
