@@ -1,0 +1,80 @@
+import type { ts } from 'ts-morph';
+import { calleeName } from '../project/syntax';
+import { awaited, type Bindings, elementOf, type Meaning, OTHER, promiseOf, type Resolver } from './meaning';
+
+const ONE_ELEMENT = new Set(['at', 'find', 'pop', 'shift']);
+const SAME_ELEMENTS = new Set(['filter', 'slice', 'reverse', 'concat']);
+
+/** The language's own functions that pass a value through. Nothing for any other call. */
+export function builtInCall(resolver: Resolver, call: ts.CallExpression, bindings?: Bindings): Meaning[] | undefined {
+  const first = (): Meaning[] => (call.arguments[0] ? resolver.valueOf(call.arguments[0], bindings) : []);
+  switch (calleeName(call)) {
+    case 'Object.freeze':
+    case 'Object.assign':
+    case 'Array.from':
+      return call.arguments.length === 1 || calleeName(call) === 'Object.assign' ? first() : [];
+    case 'Object.values':
+      return [{ kind: 'list', content: () => elementOf(first()) }];
+    case 'Promise.resolve':
+      return promiseOf(first);
+    case 'Promise.race':
+      return promiseOf(() => elementOf(first()));
+    case 'Promise.all':
+      return promiseOf(() => [{ kind: 'list', content: (index) => awaited(elementOf(first(), index)) }]);
+    default:
+      return undefined;
+  }
+}
+
+/** A method of a promise, an array or a Map. Nothing when the receiver is none of these. */
+export function builtInMethod(
+  resolver: Resolver,
+  receivers: Meaning[],
+  name: string,
+  call: ts.CallExpression,
+  bindings?: Bindings,
+): Meaning[] | undefined {
+  const callbackResult = (): Meaning[] =>
+    (call.arguments[0] ? resolver.valueOf(call.arguments[0], bindings) : []).flatMap((callback) =>
+      callback.kind === 'function' ? resolver.resultOf(callback) : [],
+    );
+  if (name === 'then') return promiseOf(callbackResult);
+  if (name === 'catch' || name === 'finally') return receivers;
+  if (name === 'bind' && receivers.some(({ kind }) => kind === 'function')) return receivers;
+
+  if (receivers.some(({ kind }) => kind === 'list' || kind === 'external')) {
+    if (name === 'map') return [{ kind: 'list', content: callbackResult }];
+    if (ONE_ELEMENT.has(name) && !receivers.some(({ kind }) => kind === 'instance')) return elementOf(receivers);
+    if (SAME_ELEMENTS.has(name)) return [{ kind: 'list', content: () => elementOf(receivers) }];
+  }
+  const content = (): Meaning[] => receivers.flatMap((receiver) => (receiver.kind === 'map' ? receiver.content() : []));
+  if (receivers.length === 0 || !receivers.every(({ kind }) => kind === 'map')) return undefined;
+  if (name === 'get') return content();
+  return name === 'values' ? [{ kind: 'list', content }] : OTHER;
+}
+
+export function builtInConstruction(
+  resolver: Resolver,
+  name: string,
+  node: ts.NewExpression,
+  bindings?: Bindings,
+): Meaning[] {
+  const typeArgument = (index: number) => (): Meaning[] => {
+    const type = node.typeArguments?.[index];
+    return type ? resolver.typeOf(type, bindings) : [];
+  };
+  switch (name) {
+    case 'Map':
+    case 'WeakMap':
+      return [{ kind: 'map', content: typeArgument(1) }];
+    case 'Set':
+    case 'Array':
+      return [{ kind: 'list', content: typeArgument(0) }];
+    case 'Promise':
+      return promiseOf(typeArgument(0));
+    case 'Proxy':
+      return node.arguments?.[0] ? resolver.valueOf(node.arguments[0], bindings) : [];
+    default:
+      return OTHER;
+  }
+}

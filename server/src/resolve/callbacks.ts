@@ -1,0 +1,67 @@
+import { ts } from 'ts-morph';
+import { declaredName, methodCall, wrapped } from '../project/syntax';
+import { awaited, type Bindings, elementOf, type Meaning, memberOf, type Resolver, takeStep } from './meaning';
+import { annotationOf } from './types';
+
+const VISITS_ELEMENTS = new Set(['map', 'forEach', 'flatMap', 'filter', 'find', 'some', 'every']);
+
+/** A parameter with no annotation takes its type from the place where its function is written. */
+export function contextualParameter(
+  resolver: Resolver,
+  parameter: ts.ParameterDeclaration,
+  bindings?: Bindings,
+): Meaning[] {
+  const fn = parameter.parent;
+  const index = fn.parameters.indexOf(parameter);
+  if (ts.isMethodDeclaration(fn)) return parameterOf(resolver, expectedMember(resolver, fn, bindings), index);
+  if (!ts.isArrowFunction(fn) && !ts.isFunctionExpression(fn)) return [];
+
+  const { parent } = wrapped(fn);
+  const method = methodCall(parent);
+  if (method && index === 0 && (parent as ts.CallExpression).arguments[0] === wrapped(fn)) {
+    const receivers = (): Meaning[] => resolver.valueOf(method.receiver, bindings);
+    if (method.name === 'then') return awaited(receivers());
+    if (VISITS_ELEMENTS.has(method.name)) {
+      return receivers().flatMap((receiver) => (receiver.kind === 'map' ? receiver.content() : elementOf([receiver])));
+    }
+  }
+  return parameterOf(resolver, expectedAt(resolver, fn, bindings), index);
+}
+
+function parameterOf(resolver: Resolver, signatures: Meaning[], index: number): Meaning[] {
+  return signatures.flatMap((signature) => {
+    if (signature.kind === 'external') return [takeStep(signature, { kind: 'parameter', index })];
+    const parameter = signature.kind === 'function' ? signature.node.parameters[index] : undefined;
+    const type = parameter && annotationOf(parameter);
+    return type && signature.kind === 'function' ? resolver.typeOf(type, signature.bindings) : [];
+  });
+}
+
+/** The type that an expression's surroundings ask of it. A package's function stands for its own callback. */
+function expectedAt(resolver: Resolver, node: ts.Expression, bindings?: Bindings): Meaning[] {
+  const { parent } = node;
+  if (ts.isAssertionExpression(parent) || ts.isSatisfiesExpression(parent))
+    return resolver.typeOf(parent.type, bindings);
+  if (ts.isParenthesizedExpression(parent)) return expectedAt(resolver, parent, bindings);
+  if (ts.isPropertyAssignment(parent)) return expectedMember(resolver, parent, bindings);
+  if (ts.isVariableDeclaration(parent) || ts.isPropertyDeclaration(parent)) {
+    const type = annotationOf(parent);
+    return type ? resolver.typeOf(type, bindings) : [];
+  }
+  if (!ts.isCallExpression(parent) || parent.expression === node) return [];
+  const position = parent.arguments.indexOf(node);
+  return resolver
+    .valueOf(parent.expression, bindings)
+    .flatMap((callee) => (callee.kind === 'external' ? [callee] : parameterOf(resolver, [callee], position)));
+}
+
+function expectedMember(
+  resolver: Resolver,
+  member: ts.PropertyAssignment | ts.MethodDeclaration,
+  bindings?: Bindings,
+): Meaning[] {
+  const name = declaredName(member);
+  if (name === undefined || !ts.isObjectLiteralExpression(member.parent)) return [];
+  const owners = expectedAt(resolver, member.parent, bindings).filter(({ kind }) => kind !== 'external');
+  return memberOf(resolver, owners, name);
+}

@@ -1,0 +1,103 @@
+import { ts } from 'ts-morph';
+import { calleeName, hasModifier, isFunction, methodCall, returnedExpressions } from '../project/syntax';
+import { builtInCall, builtInConstruction, builtInMethod } from './built-ins';
+import { importModule, requireModule } from './exports';
+import {
+  awaited,
+  type Bindings,
+  bindTypeArguments,
+  byTrust,
+  elementOf,
+  type FunctionMeaning,
+  type Meaning,
+  promiseOf,
+  type Resolver,
+  takeStep,
+} from './meaning';
+import { declarationOf } from './scopes';
+import { annotationOf } from './types';
+
+export function callValue(resolver: Resolver, call: ts.CallExpression, bindings?: Bindings): Meaning[] {
+  const [first] = call.arguments;
+  if (first && ts.isStringLiteralLike(first)) {
+    if (calleeName(call) === 'require') return requireModule(resolver, first.text, call);
+    if (call.expression.kind === ts.SyntaxKind.ImportKeyword)
+      return promiseOf(() => importModule(resolver, first.text, call));
+  }
+  const method = methodCall(call);
+  const builtIn =
+    builtInCall(resolver, call, bindings) ??
+    (method && builtInMethod(resolver, resolver.valueOf(method.receiver, bindings), method.name, call, bindings));
+  return (
+    builtIn ??
+    resolver.valueOf(call.expression, bindings).flatMap((callee) => resolver.resultOf(callee, call, bindings))
+  );
+}
+
+export function constructedValue(resolver: Resolver, node: ts.NewExpression, bindings?: Bindings): Meaning[] {
+  const { expression: callee } = node;
+  if (ts.isIdentifier(callee) && !declarationOf(callee))
+    return builtInConstruction(resolver, callee.text, node, bindings);
+  return resolver.valueOf(callee, bindings).flatMap((made): Meaning[] => {
+    if (made.kind === 'external') return [takeStep(made, { kind: 'instance', node })];
+    if (made.kind !== 'static') return [];
+    const bound = bindTypeArguments(resolver, made.node, node.typeArguments, bindings);
+    return [{ kind: 'instance', node: made.node, bindings: bound }];
+  });
+}
+
+/** What calling `callee` gives. With no call, as for `ReturnType`, its parameters are left unbound. */
+export function resultOf(resolver: Resolver, callee: Meaning, call?: ts.CallExpression, atCall?: Bindings): Meaning[] {
+  if (callee.kind === 'external') return [takeStep(callee, { kind: 'call', node: call })];
+  if (callee.kind !== 'function') return [];
+  const { node } = callee;
+  const bindings = call ? bindCall(resolver, callee, call, atCall) : callee.bindings;
+  const type = annotationOf(node);
+  const annotated = (): Meaning[] => (type ? resolver.typeOf(type, bindings) : []);
+  const returned = (): Meaning[] =>
+    isFunction(node) && !node.asteriskToken
+      ? returnedExpressions(node).flatMap((value) => resolver.valueOf(value, bindings))
+      : [];
+  if (!hasModifier(node, ts.SyntaxKind.AsyncKeyword)) return byTrust(resolver, annotated, returned);
+  return promiseOf(() => byTrust(resolver, () => awaited(annotated()), returned));
+}
+
+function bindCall(
+  resolver: Resolver,
+  callee: FunctionMeaning,
+  call: ts.CallExpression,
+  atCall?: Bindings,
+): Bindings | undefined {
+  const { node: owner } = callee;
+  const bound =
+    bindTypeArguments(resolver, owner, call.typeArguments, atCall)?.bound ?? new Map<ts.Node, () => Meaning[]>();
+  for (const [index, parameter] of owner.parameters.entries()) {
+    const argument = call.arguments[index];
+    if (!argument || parameter.dotDotDotToken) continue;
+    const passed = (): Meaning[] => resolver.valueOf(argument, atCall);
+    bound.set(parameter, passed);
+    for (const typeParameter of owner.typeParameters ?? []) {
+      const inferred = parameter.type && infer(resolver, typeParameter.name.text, parameter.type, passed);
+      if (inferred && !bound.has(typeParameter)) bound.set(typeParameter, inferred);
+    }
+  }
+  return bound.size > 0 ? { owner, bound, outer: callee.bindings } : callee.bindings;
+}
+
+/** Finds the type parameter `name` in a parameter's type, and takes the same part of the argument. */
+function infer(
+  resolver: Resolver,
+  name: string,
+  type: ts.TypeNode,
+  passed: () => Meaning[],
+): (() => Meaning[]) | undefined {
+  if (ts.isFunctionTypeNode(type)) {
+    return infer(resolver, name, type.type, () => passed().flatMap((callee) => resolver.resultOf(callee)));
+  }
+  if (ts.isArrayTypeNode(type)) return infer(resolver, name, type.elementType, () => elementOf(passed()));
+  if (ts.isUnionTypeNode(type)) return type.types.map((part) => infer(resolver, name, part, passed)).find(Boolean);
+  if (!ts.isTypeReferenceNode(type) || !ts.isIdentifier(type.typeName)) return undefined;
+  if (type.typeName.text === name) return passed;
+  const [promised] = type.typeName.text === 'Promise' ? (type.typeArguments ?? []) : [];
+  return promised && infer(resolver, name, promised, () => awaited(passed()));
+}

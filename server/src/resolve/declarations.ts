@@ -1,0 +1,87 @@
+import { ts } from 'ts-morph';
+import { declaredName, isAssignment, returnedExpressions } from '../project/syntax';
+import { contextualParameter } from './callbacks';
+import {
+  awaited,
+  type Bindings,
+  boundMeanings,
+  byTrust,
+  elementOf,
+  type Meaning,
+  memberOf,
+  type Resolver,
+  type Target,
+} from './meaning';
+import { assignmentTo, isConstant, referencesTo } from './references';
+import { isIn } from './scopes';
+import { annotationOf } from './types';
+
+/** What a name holds, given all its declarations and assignments. */
+export function valueOfTargets(resolver: Resolver, targets: Target[]): Meaning[] {
+  const meanings = targets.filter((target) => target.kind !== 'declaration');
+  const declarations = targets
+    .filter((target) => target.kind === 'declaration')
+    .filter(({ node }) => isIn('value', node));
+  if (declarations.length === 0) return meanings;
+  const annotated = (): Meaning[] =>
+    declarations.flatMap(({ node, bindings }) => {
+      const type = ts.isFunctionLike(node) && !isAccessorLike(node) ? undefined : annotationOf(node);
+      return type ? resolver.typeOf(type, bindings) : [];
+    });
+  const assigned = (): Meaning[] =>
+    declarations.flatMap(({ node, bindings }) =>
+      resolver.guard(node, bindings, () => assignedValue(resolver, node, bindings)),
+    );
+  return [...byTrust(resolver, annotated, assigned), ...meanings];
+}
+
+function isAccessorLike(node: ts.Node): boolean {
+  return ts.isGetAccessor(node) || ts.isIndexSignatureDeclaration(node);
+}
+
+function assignedValue(resolver: Resolver, node: ts.Node, bindings?: Bindings): Meaning[] {
+  const of = (value: ts.Expression | undefined): Meaning[] => (value ? resolver.valueOf(value, bindings) : []);
+  if (ts.isVariableDeclaration(node) || ts.isParameter(node) || ts.isBindingElement(node)) {
+    const later = isConstant(node) ? [] : referencesTo(node).map((use) => assignmentTo(use)?.right);
+    return [...suppliedValue(resolver, node, bindings), ...of(node.initializer), ...later.flatMap(of)];
+  }
+  if (ts.isPropertyDeclaration(node) || ts.isPropertyAssignment(node)) return of(node.initializer);
+  if (ts.isShorthandPropertyAssignment(node)) return of(node.name);
+  if (ts.isExportAssignment(node)) return of(node.expression);
+  if (isAssignment(node)) return of(node.right);
+  if (ts.isGetAccessor(node)) return returnedExpressions(node).flatMap(of);
+  if (ts.isClassLike(node) || ts.isEnumDeclaration(node) || ts.isModuleDeclaration(node)) {
+    return [{ kind: 'static', node, bindings }];
+  }
+  return ts.isFunctionLike(node) && !ts.isSetAccessor(node) ? [{ kind: 'function', node, bindings }] : [];
+}
+
+/** The value that reaches a variable from outside it: from a call, a loop or the pattern that it is part of. */
+function suppliedValue(
+  resolver: Resolver,
+  node: ts.VariableDeclaration | ts.ParameterDeclaration | ts.BindingElement,
+  bindings?: Bindings,
+): Meaning[] {
+  if (ts.isParameter(node)) {
+    const passed = boundMeanings(node, bindings);
+    return passed.length > 0 ? passed : contextualParameter(resolver, node, bindings);
+  }
+  if (ts.isVariableDeclaration(node)) {
+    const loop = node.parent.parent;
+    if (!ts.isForOfStatement(loop)) return [];
+    const items = elementOf(resolver.valueOf(loop.expression, bindings));
+    return loop.awaitModifier ? awaited(items) : items;
+  }
+  const pattern = node.parent;
+  const whole = resolver.valueOfTargets([{ kind: 'declaration', node: pattern.parent, bindings }]);
+  if (node.dotDotDotToken) return whole.filter(({ kind }) => kind !== 'external');
+  if (ts.isArrayBindingPattern(pattern)) return elementOf(whole, pattern.elements.indexOf(node));
+  const name = boundName(node);
+  return name === undefined ? [] : memberOf(resolver, whole, name);
+}
+
+/** The property that an element of an object pattern takes. */
+export function boundName(element: ts.BindingElement): string | undefined {
+  if (!element.propertyName) return declaredName(element);
+  return ts.isComputedPropertyName(element.propertyName) ? undefined : element.propertyName.text;
+}

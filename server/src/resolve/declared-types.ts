@@ -1,0 +1,123 @@
+import { ts } from 'ts-morph';
+import { accessedName, calleeName, isAccess, isFunction, methodCall } from '../project/syntax';
+import { boundName } from './declarations';
+import { followAlias } from './exports';
+import type { Meaning, Resolver, Target } from './meaning';
+import { isReassigned } from './references';
+import { lookUp } from './scopes';
+import { annotationOf } from './types';
+import { identifierTargets } from './values';
+
+export type Primitive = 'string' | 'number' | 'boolean' | 'undefined' | 'null';
+
+const GIVES_TEXT = /^(?:toString|toLowerCase|toUpperCase|toISOString|toFixed|trim|join|digest)$/;
+const GLOBAL_RESULTS: [RegExp, Primitive][] = [
+  [/^(?:String|JSON\.stringify|encodeURIComponent|(?:crypto\.)?randomUUID)$/, 'string'],
+  [/^(?:Number|parseInt|parseFloat|Date\.now|Math\.\w+)$/, 'number'],
+];
+const KEYWORDS = new Map<ts.SyntaxKind, Primitive>([
+  [ts.SyntaxKind.StringKeyword, 'string'],
+  [ts.SyntaxKind.TemplateLiteralType, 'string'],
+  [ts.SyntaxKind.NumberKeyword, 'number'],
+  [ts.SyntaxKind.BooleanKeyword, 'boolean'],
+  [ts.SyntaxKind.TrueKeyword, 'boolean'],
+  [ts.SyntaxKind.FalseKeyword, 'boolean'],
+  [ts.SyntaxKind.UndefinedKeyword, 'undefined'],
+  [ts.SyntaxKind.NullKeyword, 'null'],
+]);
+
+/** The primitive types that an expression is declared to have, before narrowing. Nothing when it may have any other. */
+export function primitivesOf(resolver: Resolver, node: ts.Expression): Primitive[] | undefined {
+  if (ts.isParenthesizedExpression(node)) return primitivesOf(resolver, node.expression);
+  if (ts.isAssertionExpression(node)) return primitivesOfType(resolver, node.type);
+  if (ts.isNonNullExpression(node)) {
+    return primitivesOf(resolver, node.expression)?.filter((type) => type !== 'undefined' && type !== 'null');
+  }
+  if (ts.isOptionalChain(node)) return undefined;
+  if (ts.isStringLiteralLike(node) || ts.isTemplateExpression(node)) return ['string'];
+  if (ts.isNumericLiteral(node)) return ['number'];
+  if (ts.isCallExpression(node)) return primitivesOfCall(resolver, node);
+  const declaration = declarationBehind(resolver, node);
+  if (!declaration) return undefined;
+  const [types] = resolver.guard(declaration, undefined, () => [primitivesOfDeclaration(resolver, declaration)]);
+  return types;
+}
+
+/** The one declaration of a name or a member: a variable, a parameter, a field or a property's signature. */
+export function declarationBehind(resolver: Resolver, node: ts.Expression): ts.Node | undefined {
+  if (ts.isIdentifier(node)) return soleNode(identifierTargets(resolver, node));
+  return isAccess(node)
+    ? memberDeclaration(resolver, resolver.valueOf(node.expression), accessedName(node))
+    : undefined;
+}
+
+export function primitivesOfDeclaration(resolver: Resolver, declaration: ts.Node): Primitive[] | undefined {
+  const type = annotationOf(declaration);
+  if (type && (!ts.isFunctionLike(declaration) || ts.isGetAccessor(declaration))) {
+    const types = primitivesOfType(resolver, type);
+    return types && (declaration as ts.ParameterDeclaration).questionToken ? [...types, 'undefined'] : types;
+  }
+  if (ts.isBindingElement(declaration)) {
+    const whole = resolver.valueOfTargets([{ kind: 'declaration', node: declaration.parent.parent }]);
+    const member =
+      ts.isObjectBindingPattern(declaration.parent) && memberDeclaration(resolver, whole, boundName(declaration));
+    return member && !declaration.initializer ? primitivesOfDeclaration(resolver, member) : undefined;
+  }
+  const list = iteratedList(declaration);
+  if (list) return primitivesOfElements(resolver, list);
+  const { initializer } = declaration as ts.VariableDeclaration;
+  return initializer && !isReassigned(declaration) ? primitivesOf(resolver, initializer) : undefined;
+}
+
+export function primitivesOfType(resolver: Resolver, type: ts.TypeNode): Primitive[] | undefined {
+  if (ts.isJSDocTypeExpression(type) || ts.isParenthesizedTypeNode(type)) return primitivesOfType(resolver, type.type);
+  if (ts.isUnionTypeNode(type)) {
+    const parts = type.types.map((part) => primitivesOfType(resolver, part));
+    return parts.every((part) => part !== undefined) ? [...new Set(parts.flat())] : undefined;
+  }
+  if (ts.isTypeReferenceNode(type) && ts.isIdentifier(type.typeName)) {
+    const alias = soleNode(lookUp(type.typeName.text, type, 'type').flatMap((node) => followAlias(resolver, node)));
+    if (!alias || !ts.isTypeAliasDeclaration(alias)) return undefined;
+    return resolver.guard(alias, undefined, () => [primitivesOfType(resolver, alias.type)])[0];
+  }
+  if (ts.isLiteralTypeNode(type) && ts.isLiteralExpression(type.literal)) return primitivesOf(resolver, type.literal);
+  const keyword = KEYWORDS.get(ts.isLiteralTypeNode(type) ? type.literal.kind : type.kind);
+  return keyword && [keyword];
+}
+
+function primitivesOfCall(resolver: Resolver, call: ts.CallExpression): Primitive[] | undefined {
+  const global = GLOBAL_RESULTS.find(([names]) => names.test(calleeName(call)));
+  if (global) return [global[1]];
+  const method = methodCall(call)?.name ?? '';
+  if (GIVES_TEXT.test(method) && (method !== 'digest' || call.arguments.length > 0)) return ['string'];
+  const [callee, ...others] = resolver.valueOf(call.expression);
+  const type = callee?.kind === 'function' && others.length === 0 ? annotationOf(callee.node) : undefined;
+  return type && primitivesOfType(resolver, type);
+}
+
+/** The `ids` of `for (const id of ids)` and of `ids.map((id) => ...)`. */
+function iteratedList(declaration: ts.Node): ts.Expression | undefined {
+  const owner = declaration.parent.parent;
+  if (ts.isVariableDeclaration(declaration)) return ts.isForOfStatement(owner) ? owner.expression : undefined;
+  if (!isFunction(declaration.parent) || declaration.parent.parameters[0] !== declaration) return undefined;
+  const method = methodCall(owner);
+  return method && /^(?:map|forEach|flatMap)$/.test(method.name) ? method.receiver : undefined;
+}
+
+function primitivesOfElements(resolver: Resolver, list: ts.Expression): Primitive[] | undefined {
+  const declaration = declarationBehind(resolver, list);
+  const declared = declaration && annotationOf(declaration);
+  const type = declared && ts.isTypeOperatorNode(declared) ? declared.type : declared;
+  return type && ts.isArrayTypeNode(type) ? primitivesOfType(resolver, type.elementType) : undefined;
+}
+
+function memberDeclaration(resolver: Resolver, owners: Meaning[], name: string | undefined): ts.Node | undefined {
+  return name === undefined ? undefined : soleNode(owners.flatMap((owner) => resolver.memberTargets(owner, name)));
+}
+
+function soleNode(targets: Target[]): ts.Node | undefined {
+  const [first, ...others] = targets.filter(
+    (target) => target.kind !== 'declaration' || !ts.isBinaryExpression(target.node),
+  );
+  return first?.kind === 'declaration' && others.length === 0 ? first.node : undefined;
+}

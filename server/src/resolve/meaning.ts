@@ -1,0 +1,141 @@
+import type { ts } from 'ts-morph';
+import type { Project } from '../project/project';
+
+/** What an expression may be. An expression has a list of these, empty when nothing is known. */
+export type Meaning = External | Module | Declared | FunctionMeaning | Container | GlobalObject | { kind: 'other' };
+
+/**
+ * Something from a package, recorded as the steps taken from its import. Packages are never read:
+ * the `redis` layer decides what the steps lead to.
+ */
+export interface External {
+  kind: 'external';
+  specifier: string;
+  importer: string;
+  step?: Step & { from: External };
+}
+
+export type Step =
+  | { kind: 'member'; name: string }
+  /** `new X()`, or with no node, a value annotated with the type X. */
+  | { kind: 'instance'; node?: ts.NewExpression }
+  | { kind: 'call'; node?: ts.CallExpression }
+  | { kind: 'element' }
+  /** `Pick` or `Omit` of it: the same thing, with some members hidden from the compiler. */
+  | { kind: 'subset' }
+  /** A parameter of a function that is passed to it, or that has it as its type. */
+  | { kind: 'parameter'; index: number };
+
+export interface Module {
+  kind: 'module';
+  file: ts.SourceFile;
+  specifier: string;
+  importer: string;
+}
+
+/** The user's own class, namespace or enum (`static`), or a value of their class, interface or object literal. */
+export interface Declared {
+  kind: 'static' | 'instance';
+  node: ts.Node;
+  bindings?: Bindings;
+}
+
+export interface FunctionMeaning {
+  kind: 'function';
+  node: ts.SignatureDeclaration;
+  bindings?: Bindings;
+}
+
+export interface Container {
+  kind: 'promise' | 'list' | 'map' | 'record';
+  /** Lazy, so that recognising a Map costs no look at what it holds. A tuple takes an index. */
+  content: (index?: number) => Meaning[];
+}
+
+export interface GlobalObject {
+  kind: 'global';
+  file: ts.SourceFile;
+}
+
+/** What the parameters and type parameters of `owner` stand for in one use of it. */
+export interface Bindings {
+  owner: ts.Node;
+  bound: Map<ts.Node, () => Meaning[]>;
+  outer?: Bindings;
+}
+
+/** Where a name leads: to a declaration (or an assignment that acts as one), or straight to a meaning. */
+export type Target = Meaning | { kind: 'declaration'; node: ts.Node; bindings?: Bindings };
+
+/** The questions that the resolver's files ask of one another. Each is remembered and guarded against cycles. */
+export interface Resolver {
+  readonly project: Project;
+  /** Annotations prove what a value is. Assignments lead to the place where it was made. */
+  readonly trusts: 'annotations' | 'assignments';
+  /** Whether an export is to be taken as a package's even though its source is in the repository. */
+  isOpaque(specifier: string, name: string): boolean;
+  valueOf(node: ts.Expression, bindings?: Bindings): Meaning[];
+  typeOf(node: ts.TypeNode, bindings?: Bindings): Meaning[];
+  valueOfTargets(targets: Target[]): Meaning[];
+  memberTargets(owner: Meaning, name: string): Target[];
+  resultOf(callee: Meaning, call?: ts.CallExpression, bindings?: Bindings): Meaning[];
+  guard<T>(node: ts.Node, bindings: Bindings | undefined, work: () => T[]): T[];
+}
+
+export const OTHER: Meaning[] = [{ kind: 'other' }];
+
+export function takeStep(from: External, step: Step): External {
+  return { kind: 'external', specifier: from.specifier, importer: from.importer, step: { ...step, from } };
+}
+
+export function memberOf(resolver: Resolver, owners: Meaning[], name: string): Meaning[] {
+  return owners.flatMap((owner) => resolver.valueOfTargets(resolver.memberTargets(owner, name)));
+}
+
+/** A package's promise is taken for its value, since no command can be called on a promise. */
+export function awaited(meanings: Meaning[]): Meaning[] {
+  return meanings.flatMap((meaning) => (meaning.kind === 'promise' ? meaning.content() : [meaning]));
+}
+
+export function promiseOf(content: () => Meaning[]): Meaning[] {
+  return [{ kind: 'promise', content: () => awaited(content()) }];
+}
+
+export function elementOf(meanings: Meaning[], index?: number): Meaning[] {
+  return meanings.flatMap((meaning) => {
+    if (meaning.kind === 'external') return [takeStep(meaning, { kind: 'element' })];
+    return meaning.kind === 'list' || meaning.kind === 'record' ? meaning.content(index) : [];
+  });
+}
+
+/** Takes the annotation's answer or the assigned value's, as the resolver prefers, and the other when that is empty. */
+export function byTrust(resolver: Resolver, annotated: () => Meaning[], assigned: () => Meaning[]): Meaning[] {
+  const [first, second] = resolver.trusts === 'annotations' ? [annotated, assigned] : [assigned, annotated];
+  const meanings = first();
+  return meanings.length > 0 ? meanings : second();
+}
+
+export function boundMeanings(declaration: ts.Node, bindings: Bindings | undefined): Meaning[] {
+  for (let level = bindings; level; level = level.outer) {
+    const lookUp = level.bound.get(declaration);
+    if (lookUp) return lookUp();
+  }
+  return [];
+}
+
+/** Binds the type parameters of `owner` to the type arguments of one use of it. */
+export function bindTypeArguments(
+  resolver: Resolver,
+  owner: ts.Node,
+  typeArguments: readonly ts.TypeNode[] | undefined,
+  atUse: Bindings | undefined,
+): Bindings | undefined {
+  const { typeParameters } = owner as ts.InterfaceDeclaration;
+  if (!typeParameters || !typeArguments) return undefined;
+  const bound: Bindings['bound'] = new Map();
+  for (const [index, argument] of typeArguments.entries()) {
+    const parameter = typeParameters[index];
+    if (parameter) bound.set(parameter, () => resolver.typeOf(argument, atUse));
+  }
+  return { owner, bound };
+}

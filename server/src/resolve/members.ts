@@ -1,0 +1,153 @@
+import { ts } from 'ts-morph';
+import { declaredName, hasModifier, perNode } from '../project/syntax';
+import { exportedTargets } from './exports';
+import {
+  bindTypeArguments,
+  type Declared,
+  type GlobalObject,
+  type Meaning,
+  type Resolver,
+  takeStep,
+  type Target,
+} from './meaning';
+import { accessesNamed, type Assignment, assignmentTo } from './references';
+import { localsOf } from './scopes';
+
+export function memberTargets(resolver: Resolver, owner: Meaning, name: string): Target[] {
+  switch (owner.kind) {
+    case 'external':
+      return [takeStep(owner, { kind: 'member', name })];
+    case 'module':
+      return exportedTargets(resolver, owner, name);
+    case 'static':
+    case 'instance':
+      return declaredMember(resolver, owner, name);
+    case 'global':
+      return globalMember(resolver, owner, name);
+    case 'record':
+      return owner.content();
+    case 'list':
+      return /^\d+$/.test(name) ? owner.content(Number(name)) : [];
+    default:
+      return [];
+  }
+}
+
+/** What a class or an interface extends. */
+export function basesOf(resolver: Resolver, { kind, node, bindings }: Declared): Meaning[] {
+  if (!ts.isClassLike(node) && !ts.isInterfaceDeclaration(node)) return [];
+  const bases = node.heritageClauses?.find((clause) => clause.token === ts.SyntaxKind.ExtendsKeyword)?.types ?? [];
+  return bases.flatMap((base): Meaning[] => {
+    if (ts.isInterfaceDeclaration(node)) return resolver.typeOf(base, bindings);
+    return resolver.valueOf(base.expression, bindings).flatMap((parent): Meaning[] => {
+      if (kind === 'static') return [parent];
+      if (parent.kind === 'external') return [takeStep(parent, { kind: 'instance' })];
+      if (parent.kind !== 'static') return [];
+      const inherited = bindTypeArguments(resolver, parent.node, base.typeArguments, bindings);
+      return [{ kind: 'instance', node: parent.node, bindings: inherited }];
+    });
+  });
+}
+
+function declaredMember(resolver: Resolver, owner: Declared, name: string): Target[] {
+  const { node, bindings } = owner;
+  const isStatic = (member: ts.Node): boolean => hasModifier(member, ts.SyntaxKind.StaticKeyword);
+  const named = membersOf(node).get(name) ?? [];
+  const declared = ts.isClassLike(node)
+    ? named.filter((member) => isStatic(member) === (owner.kind === 'static'))
+    : named;
+  const isOwner = (meaning: Meaning): boolean => meaning.kind === owner.kind && meaning.node === node;
+  const assigned = assignmentsToMember(resolver, node.getSourceFile(), name, isOwner);
+  const own = [...declared, ...assigned].map((member): Target => ({ kind: 'declaration', node: member, bindings }));
+  if (declared.length > 0) return [...own, ...laterSpreads(resolver, owner, name, declared)];
+
+  const inherited = resolver.guard(node, bindings, () =>
+    basesOf(resolver, owner).flatMap((base) => memberTargets(resolver, base, name)),
+  );
+  const indexed = (membersOf(node).get(ANY_NAME) ?? []).map((member): Target => ({
+    kind: 'declaration',
+    node: member,
+    bindings,
+  }));
+  return [...own, ...laterSpreads(resolver, owner, name, []), ...(inherited.length > 0 ? inherited : indexed)];
+}
+
+function laterSpreads(resolver: Resolver, { node, bindings }: Declared, name: string, declared: ts.Node[]): Target[] {
+  if (!ts.isObjectLiteralExpression(node)) return [];
+  const spreads = node.properties
+    .filter(ts.isSpreadAssignment)
+    .filter((spread) => spread.pos > (declared.at(-1)?.pos ?? -1));
+  // A spread copies own properties only, so a package's instance loses its commands.
+  return spreads.flatMap((spread) =>
+    resolver.guard(spread, bindings, () =>
+      resolver
+        .valueOf(spread.expression, bindings)
+        .flatMap((source) => (source.kind === 'external' ? [] : memberTargets(resolver, source, name))),
+    ),
+  );
+}
+
+function globalMember(resolver: Resolver, { file }: GlobalObject, name: string): Target[] {
+  const assigned = assignmentsToMember(resolver, file, name, (meaning) => meaning.kind === 'global');
+  return [...globalDeclarations(file, name), ...assigned].map((node) => ({ kind: 'declaration', node }));
+}
+
+/** What the file's `declare global` blocks say of a name. */
+export function globalDeclarations(file: ts.SourceFile, name: string): ts.Node[] {
+  return globalBlocks(file).flatMap((block) => membersOf(block).get(name) ?? []);
+}
+
+const globalBlocks = perNode((file: ts.SourceFile) =>
+  file.statements.filter((node) => ts.isModuleDeclaration(node) && node.flags & ts.NodeFlags.GlobalAugmentation),
+);
+
+function assignmentsToMember(
+  resolver: Resolver,
+  file: ts.SourceFile,
+  name: string,
+  isOwner: (meaning: Meaning) => boolean,
+): Assignment[] {
+  // Most members are never assigned, and the text shows that without a walk over the tree.
+  if (!assignedNames(file).has(name)) return [];
+  return accessesNamed(file, name).flatMap((access) => {
+    const assignment = assignmentTo(access);
+    return assignment && resolver.valueOf(access.expression).some(isOwner) ? [assignment] : [];
+  });
+}
+
+const assignedNames = perNode(
+  (file: ts.SourceFile) =>
+    new Set(
+      Array.from(file.text.matchAll(/\.\s*(#?[\p{ID_Continue}$]+)[!\s]*[-+*/?|&]*=(?![=>])/gu), (match) => match[1]),
+    ),
+);
+
+/** Stands for an index signature, which answers to every name. */
+export const ANY_NAME = '[name]';
+
+const membersOf = perNode((owner: ts.Node): Map<string, ts.Node[]> => {
+  if (ts.isModuleDeclaration(owner)) return owner.body ? localsOf(owner.body) : new Map();
+  const byName = new Map<string, ts.Node[]>();
+  for (const member of memberNodes(owner)) {
+    const name = ts.isIndexSignatureDeclaration(member) ? ANY_NAME : memberName(member);
+    if (name !== undefined) byName.set(name, [...(byName.get(name) ?? []), member]);
+  }
+  return byName;
+});
+
+function memberNodes(owner: ts.Node): readonly ts.Node[] {
+  if (ts.isObjectLiteralExpression(owner)) return owner.properties;
+  if (ts.isJSDocTypeLiteral(owner)) return owner.jsDocPropertyTags ?? [];
+  const members: readonly ts.Node[] = (owner as ts.ClassDeclaration).members ?? [];
+  const parameters = members.filter(ts.isConstructorDeclaration).flatMap((constructor) => [...constructor.parameters]);
+  return [
+    ...members,
+    ...parameters.filter((parameter) => ts.isParameterPropertyDeclaration(parameter, parameter.parent)),
+  ];
+}
+
+/** JSDoc spells a parameter's member as `@param {Redis} options.redis`. */
+function memberName(member: ts.Node): string | undefined {
+  const isQualified = ts.isJSDocPropertyLikeTag(member) && ts.isQualifiedName(member.name);
+  return isQualified ? member.name.getText().split('.').at(-1) : declaredName(member);
+}
