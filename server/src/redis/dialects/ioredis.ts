@@ -1,0 +1,98 @@
+import { isAtLeast } from '../../project/versions';
+import { flatten } from '../arguments';
+import type { ClientLibrary, Topology } from '../dialect';
+
+/** ioredis, and iovalkey, which is a fork of its version 5. */
+export const ioredis: ClientLibrary = {
+  packages: ['ioredis', 'iovalkey'],
+  entries: {
+    '#': 'single',
+    '.Redis#': 'single',
+    '.Valkey#': 'single',
+    '.createClient()': 'single',
+    '.Redis.createClient()': 'single',
+    '.RedisCommander#': 'either',
+    '.Cluster#': 'cluster',
+    '.Redis.Cluster#': 'cluster',
+    '.Valkey.Cluster#': 'cluster',
+    '.ChainableCommander#': 'batch',
+    '.Pipeline#': 'batch',
+  },
+  transitions: {
+    '.duplicate()': 'duplicate',
+    '.nodes()[]': 'connection',
+    '.pipeline()': 'pipeline',
+    '.multi()': 'multi',
+  },
+  dialect: (packageName, version) => ({
+    family: 'ioredis',
+    returnsPromises: true,
+
+    spellings: (_command, isIterator) => [isIterator ? 'lower' : 'words'],
+    doubtfulSpellings: [],
+    rawArguments: (method, args) => (/^(?:call|callBuffer|send_command)$/.test(method) ? flatten(args) : undefined),
+    keyArguments: () => undefined,
+    creationArguments: (args, topology) => (topology === 'cluster' ? args.slice(1) : args),
+
+    method: (command) => command.toLowerCase(),
+    keyListArgument: (arrayCode) => arrayCode,
+    evalArguments: (script, keys, args) => [script, String(keys.length), ...keys, ...args],
+    batchMethods: (kind) => ({ open: kind, run: 'exec' }),
+    scanKeysHelper,
+
+    batchReplies: 'pairs',
+    scanReply: 'tuple',
+    scanCursor: 'string',
+    scanIteratorYields: 'pages',
+    missingHash: 'empty',
+    booleanReplies: false,
+    serializesValues: false,
+    spansCluster: false,
+    commandsWhileSubscribed: packageName === 'ioredis' && version && isAtLeast(version, 6),
+    keyPrefixOption: 'keyPrefix',
+  }),
+};
+
+// Not `scanStream`: given an empty pattern, version 5 scans every key.
+const SCAN = `scan(cursor: string, match: 'MATCH', pattern: string, count: 'COUNT', size: number): Promise<[string, string[]]>`;
+
+function scanKeysHelper(name: string, topology: Topology): string {
+  if (topology !== 'cluster' && topology !== 'either') {
+    return `async function ${name}(
+  client: {
+    ${SCAN};
+  },
+  pattern: string,
+): Promise<string[]> {
+  const keys = new Set<string>();
+  let cursor = '0';
+  do {
+    const [next, page] = await client.scan(cursor, 'MATCH', pattern, 'COUNT', 1000);
+    page.forEach((key) => keys.add(key));
+    cursor = next;
+  } while (cursor !== '0');
+  return Array.from(keys);
+}`;
+  }
+  return `async function ${name}(
+  client: {
+    ping(): Promise<unknown>;
+    nodes?(role: 'master'): (typeof client)[];
+    ${SCAN};
+  },
+  pattern: string,
+): Promise<string[]> {
+  // A cluster knows its masters only once it has connected.
+  await client.ping();
+  const keys = new Set<string>();
+  for (const node of client.nodes?.('master') ?? [client]) {
+    let cursor = '0';
+    do {
+      const [next, page] = await node.scan(cursor, 'MATCH', pattern, 'COUNT', 1000);
+      page.forEach((key) => keys.add(key));
+      cursor = next;
+    } while (cursor !== '0');
+  }
+  return Array.from(keys);
+}`;
+}

@@ -1,0 +1,69 @@
+import { flatten } from '../arguments';
+import { EXPIRES } from '../commands';
+import type { ClientLibrary } from '../dialect';
+
+/** Upstash's HTTP client, and Vercel's wrapper of it. */
+export const upstash: ClientLibrary = {
+  packages: ['@upstash/redis', '@vercel/kv'],
+  entries: {
+    '.Redis#': 'single',
+    '.Redis.fromEnv()': 'single',
+    '.kv': 'single',
+    '.createClient()': 'single',
+    '.VercelKV#': 'single',
+    '.Pipeline#': 'batch',
+  },
+  transitions: {
+    '.autoPipeline()': 'same',
+    '.pipeline()': 'pipeline',
+    '.multi()': 'multi',
+  },
+  dialect: (packageName) => ({
+    family: 'upstash',
+    returnsPromises: true,
+
+    spellings: (command) => [EXPIRES.has(command) ? 'words' : 'lower'],
+    doubtfulSpellings: [],
+    rawArguments: (method, args) => (method === 'exec' ? args[0]?.items() : undefined),
+    keyArguments(command, args) {
+      if (command.startsWith('EVAL')) return flatten(args.slice(1, 2));
+      return command.startsWith('XREAD') ? [] : undefined;
+    },
+    creationArguments: (args) => args.slice(0, 1),
+
+    method: (command) => command.toLowerCase(),
+    keyListArgument: (arrayCode) => `...${arrayCode}`,
+    evalArguments: (script, keys, args) => [script, `[${keys.join(', ')}]`, `[${args.join(', ')}]`],
+    batchMethods: (kind) => ({ open: kind, run: 'exec' }),
+    scanKeysHelper,
+
+    batchReplies: 'values',
+    scanReply: 'tuple',
+    scanCursor: 'string',
+    scanIteratorYields: packageName === '@vercel/kv' ? 'keys' : undefined,
+    missingHash: 'null',
+    booleanReplies: false,
+    serializesValues: true,
+    spansCluster: true,
+    commandsWhileSubscribed: true,
+    keyPrefixOption: undefined,
+  }),
+};
+
+function scanKeysHelper(name: string): string {
+  return `async function ${name}(
+  client: { scan(cursor: string, options: { match: string; count: number }): Promise<[string | number, string[]]> },
+  pattern: string,
+): Promise<string[]> {
+  // The client drops an empty pattern, and would then scan every key.
+  if (pattern === '') return [];
+  const keys = new Set<string>();
+  let cursor = '0';
+  do {
+    const [next, page] = await client.scan(cursor, { match: pattern, count: 1000 });
+    page.forEach((key) => keys.add(key));
+    cursor = String(next);
+  } while (cursor !== '0');
+  return Array.from(keys);
+}`;
+}

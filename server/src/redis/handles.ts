@@ -1,0 +1,150 @@
+import type { ts } from 'ts-morph';
+import { declaredDependency, splitSpecifier } from '../project/manifest';
+import { isRelative } from '../project/modules';
+import type { Project } from '../project/project';
+import { packageName, packageVersion, type Version } from '../project/versions';
+import type { External, Step } from '../resolve/meaning';
+import { commandOfMethod, MODULE_NAMESPACES, RAW_METHODS } from './commands';
+import type { BatchKind, ClientLibrary, Dialect, Topology, Transition } from './dialect';
+import { callbackDialect } from './dialects/node-redis';
+import { type ConfiguredClient, libraryOf, PROVIDERS } from './libraries';
+
+const MAX_PATH_LENGTH = 200;
+const RETURNS_ITSELF = /^\.(?:on|once|off|addListener|removeListener|removeAllListeners|setMaxListeners)\(\)$/;
+
+/** Something that takes commands: a client, or a batch that was opened on one. */
+export interface Handle {
+  library: ClientLibrary;
+  package: string;
+  version: Version | undefined;
+  dialect: Dialect;
+  topology: Topology;
+  /** The `new`, the factory call or the `duplicate()` that made the client. */
+  made?: { node: ts.NewExpression | ts.CallExpression; copyOf?: Handle };
+  /** True for a cluster's node, or a connection on loan from a pool. */
+  isBorrowed?: boolean;
+  /** True when its type may lack other commands, or give other replies, than the client's own. */
+  isRestricted?: boolean;
+  /** With no `start`, the batch came from elsewhere, as a parameter does. */
+  batch?: { kind: BatchKind; start?: ts.CallExpression };
+}
+
+/** How far a chain of steps has come: the last handle on it, and the path walked since. */
+export interface Position {
+  handle?: Handle;
+  path: string;
+}
+
+/** Reads the steps that the resolver recorded from a package's import. */
+export class Handles {
+  private readonly positions = new WeakMap<External, Position>();
+
+  constructor(
+    private readonly project: Project,
+    private readonly configured: ConfiguredClient[],
+  ) {}
+
+  /** The client or batch that `external` is, if it is one. */
+  of(external: External): Handle | undefined {
+    const { handle, path } = this.positionOf(external);
+    return path === '' ? handle : undefined;
+  }
+
+  positionOf(external: External): Position {
+    let position = this.positions.get(external);
+    if (!position) {
+      const { step } = external;
+      position = step ? this.advance(external, this.positionOf(step.from), step) : { path: '' };
+      this.positions.set(external, position);
+    }
+    return position;
+  }
+
+  private advance(external: External, from: Position, step: Step): Position {
+    if (step.kind === 'subset') return { ...from, handle: from.handle && { ...from.handle, isRestricted: true } };
+    if (from.path.length > MAX_PATH_LENGTH) return from;
+    const path = from.path + spell(step);
+    const node = 'node' in step ? step.node : undefined;
+    const handle = from.handle && follow(from.handle, path, node as ts.CallExpression | undefined);
+    if (handle) return { handle, path: '' };
+    if (from.handle) return { handle: from.handle, path };
+    const entered = this.enter(external, path, node);
+    return entered ? { handle: entered, path: '' } : { path };
+  }
+
+  private enter(
+    { specifier, importer }: External,
+    fullPath: string,
+    node?: ts.NewExpression | ts.CallExpression,
+  ): Handle | undefined {
+    const configured = this.configured.find(
+      (client) => client.module === specifier && fullPath === `.${client.export}`,
+    );
+    if (configured) return this.open(configured.package, configured.package, importer, 'single');
+    if (isRelative(specifier)) return undefined;
+
+    const name = packageName(this.project, importer, specifier);
+    const path = splitSpecifier(specifier).subpath ? fullPath : fullPath.replace(/^\.default(?!\w)/, '');
+    const entries = libraryOf(name)?.entries;
+    const entry = entries && Object.hasOwn(entries, path) ? entries[path] : undefined;
+    if (entry) {
+      const handle = this.open(name, specifier, importer, entry === 'batch' ? 'single' : entry);
+      return (
+        handle &&
+        (entry === 'batch' ? { ...handle, batch: { kind: 'pipeline' } } : { ...handle, made: node && { node } })
+      );
+    }
+    const isDeclared = (plugin: string): boolean => declaredDependency(this.project, importer, plugin) !== undefined;
+    const provider = PROVIDERS.find(
+      (candidate) =>
+        candidate.modules.includes(name) && candidate.path.test(path) && (candidate.requires?.some(isDeclared) ?? true),
+    );
+    return provider && this.open(provider.package, provider.package, importer, provider.topology ?? 'single');
+  }
+
+  private open(name: string, specifier: string, importer: string, topology: Topology): Handle | undefined {
+    const library = libraryOf(name);
+    const version = packageVersion(this.project, importer, specifier);
+    return library && { library, package: name, version, dialect: library.dialect(name, version), topology };
+  }
+}
+
+function spell(step: Step): string {
+  if (step.kind === 'member') return `.${step.name}`;
+  if (step.kind === 'parameter') return `<${step.index}>`;
+  return { instance: '#', call: '()', element: '[]', subset: '' }[step.kind];
+}
+
+function follow(handle: Handle, path: string, node: ts.CallExpression | undefined): Handle | undefined {
+  // A configured export may be a function or a type that gives the client, rather than the client itself.
+  if (path === '()' || path === '#') return handle;
+  if (handle.batch) return queuesCommand(path) || path === '.multi()' ? handle : undefined;
+  if (RETURNS_ITSELF.test(path)) return handle;
+  const transition: Transition | undefined = handle.library.transitions[path];
+  switch (transition) {
+    case undefined:
+      return undefined;
+    case 'same':
+      return handle;
+    case 'view':
+      return { ...handle, isRestricted: true };
+    case 'legacy':
+      return { ...handle, dialect: callbackDialect };
+    case 'duplicate':
+      return { ...handle, made: node && { node, copyOf: handle } };
+    case 'connection':
+      return { ...handle, topology: 'single', isBorrowed: true };
+    case 'pool':
+      return { ...handle, topology: 'pool' };
+    default:
+      return { ...handle, batch: { kind: transition, start: node } };
+  }
+}
+
+function queuesCommand(path: string): boolean {
+  const [, namespace, method] = /^(?:\.(\w+))?\.(\w+)\(\)$/.exec(path) ?? [];
+  if (namespace !== undefined) return MODULE_NAMESPACES.has(namespace);
+  return (
+    method !== undefined && method !== 'exec' && (RAW_METHODS.has(method) || commandOfMethod(method) !== undefined)
+  );
+}

@@ -1,0 +1,72 @@
+import type { ClientLibrary, Topology } from './dialect';
+import { ioredis } from './dialects/ioredis';
+import { nodeRedis } from './dialects/node-redis';
+import { upstash } from './dialects/upstash';
+
+const LIBRARIES = [ioredis, nodeRedis, upstash];
+
+export const CLIENT_PACKAGES = LIBRARIES.flatMap((library) => library.packages);
+
+export function libraryOf(packageName: string): ClientLibrary | undefined {
+  return LIBRARIES.find((library) => library.packages.includes(packageName));
+}
+
+/** A package that is no client itself but hands one out. */
+export interface Provider {
+  modules: string[];
+  /** The path from the import to the client, in the notation of `ClientLibrary`. */
+  path: RegExp;
+  package: string;
+  topology?: Topology;
+  /** The path means a client only when the project also depends on one of these. */
+  requires?: string[];
+}
+
+const NEST_MODULES = [
+  '@liaoliaots/nestjs-redis',
+  '@songkeys/nestjs-redis',
+  '@nestjs-labs/nestjs-ioredis',
+  'nestjs-redis',
+];
+const FASTIFY_INSTANCE = String.raw`(?:\(\)|\.fastify\(\)|\.FastifyInstance#|\.FastifyPlugin\w*#<0>|\.Fastify(?:Request|Reply)#\.server)`;
+const FASTIFY_REDIS = String.raw`(?:\.register<0>|\.\w+<[01]>\.server|\.\w+\(\))*\.redis(?:\.\w+)?$`;
+const FASTIFY_PLUGINS = ['@fastify/redis', 'fastify-redis'];
+
+export const PROVIDERS: Provider[] = [
+  { modules: NEST_MODULES, path: /^\.RedisService#\.(?:getClient|getOrThrow|getOrNil)\(\)$/, package: 'ioredis' },
+  {
+    modules: NEST_MODULES,
+    path: /^\.ClusterService#\.(?:getClient|getOrThrow|getOrNil)\(\)$/,
+    package: 'ioredis',
+    topology: 'cluster',
+  },
+  { modules: ['@nestjs-labs/nestjs-redis'], path: /^\.RedisService#\.getClient\(\)$/, package: 'redis' },
+  { modules: ['@nestjs-modules/ioredis'], path: /^\.Redis#$/, package: 'ioredis' },
+  { modules: FASTIFY_PLUGINS, path: /^\.FastifyRedis#$/, package: 'ioredis' },
+  {
+    modules: ['fastify'],
+    path: new RegExp(`^${FASTIFY_INSTANCE}${FASTIFY_REDIS}`),
+    package: 'ioredis',
+    requires: FASTIFY_PLUGINS,
+  },
+  {
+    modules: ['fastify-plugin'],
+    path: new RegExp(String.raw`^(?:\.fastifyPlugin)?<0>${FASTIFY_REDIS}`),
+    package: 'ioredis',
+    requires: FASTIFY_PLUGINS,
+  },
+  {
+    modules: ['bullmq'],
+    path: /^\.(?:Queue|Worker|QueueEvents|FlowProducer)#\.(?:client|waitUntilReady\(\))$|^\.RedisClient#$/,
+    package: 'ioredis',
+    topology: 'either',
+  },
+  { modules: ['bull'], path: /^(?:\.Queue)?#\.client$/, package: 'ioredis' },
+];
+
+/** An entry of the configuration's `clients`: an export that is a client, or a function or a type that gives one. */
+export interface ConfiguredClient {
+  module: string;
+  export: string;
+  package: string;
+}

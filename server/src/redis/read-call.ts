@@ -1,0 +1,103 @@
+import { ts } from 'ts-morph';
+import { type Access, calleeName, isFunction, unwrap } from '../project/syntax';
+import type { Evaluator } from '../resolve/evaluator';
+import { numberOf, textOf } from '../resolve/value';
+import { type Argument, readArgument } from './arguments';
+import type { Expiry, RedisCall } from './call';
+import type { Client } from './clients';
+import { commandOfMethod, isCommand, STRING_WRITES } from './commands';
+import type { Spelling } from './dialect';
+import { readKeys } from './keys';
+import { EXPIRY_OPTIONS, optionsStart, readOptions } from './options';
+
+const EXPIRY_ARGUMENT: Record<string, Expiry['kind']> = {
+  SETEX: 'EX',
+  EXPIRE: 'EX',
+  PSETEX: 'PX',
+  PEXPIRE: 'PX',
+  EXPIREAT: 'EXAT',
+  PEXPIREAT: 'PXAT',
+};
+
+/** Reads a call of `method` on a client. `method` is dotted for a module's command, as in `json.get`. */
+export function readCall(
+  evaluator: Evaluator,
+  node: ts.CallExpression,
+  method: string,
+  client: Client,
+): RedisCall | undefined {
+  const access = unwrap(node.expression) as Access;
+  const written = node.arguments.filter((argument, index) => !isExtra(argument, index, node));
+  const sent = sentCommand(
+    method,
+    written.map((argument) => readArgument(evaluator, argument)),
+    client,
+  );
+  if (!sent) return undefined;
+
+  const keys = readKeys(evaluator, { ...sent, client });
+  const options = sortOptions({ ...sent, client });
+  return {
+    ...sent,
+    ...options,
+    node,
+    name: ts.isPropertyAccessExpression(access) ? access.name : access.argumentExpression,
+    receiver: access.expression,
+    client,
+    batch: undefined,
+    hasExtraArguments: written.length < node.arguments.length,
+    keys,
+    key: keys[0],
+    expiry: readExpiry(sent.command, sent.args, options.options),
+  };
+}
+
+/** The spellings that work for a call's options, with the one that fixes write first. */
+export function spellingsOf({ command, form, client }: Pick<RedisCall, 'command' | 'form' | 'client'>): Spelling[] {
+  return form === 'raw' ? ['words'] : client.dialect.spellings(command, form === 'iterator');
+}
+
+function isExtra(argument: ts.Expression, index: number, call: ts.CallExpression): boolean {
+  if (index === 0 && /(?:^|\.)commandOptions$/.test(calleeName(argument))) return true;
+  return index === call.arguments.length - 1 && isFunction(unwrap(argument));
+}
+
+type Sent = Pick<RedisCall, 'command' | 'form' | 'args'>;
+
+function sentCommand(method: string, args: Argument[], client: Client): Sent | undefined {
+  if (method.includes('.')) return { command: method.toUpperCase(), form: 'variant', args };
+  const meaning = commandOfMethod(method);
+  if (meaning) return { ...meaning, args };
+  const [name, ...rest] = client.dialect.rawArguments(method, args, client.topology) ?? [];
+  const command = textOf(name?.value)?.toUpperCase();
+  const isKnown = command !== undefined && (isCommand(command) || /^[A-Z]+\.[A-Z_]+$/.test(command));
+  return isKnown ? { command, form: 'raw', args: rest } : undefined;
+}
+
+function sortOptions(
+  call: Sent & { client: Client },
+): Pick<RedisCall, 'options' | 'misspeltOptions' | 'hasUnknownOptions'> {
+  const start = optionsStart(call.command, call.form === 'iterator');
+  if (start === undefined) return { options: new Map(), misspeltOptions: [], hasUnknownOptions: false };
+  const leading = call.args.slice(0, start);
+  const isShifted = leading.length < start || leading.some((argument) => argument.isSpread);
+  const { options, isOpen } = readOptions(call.command, isShifted ? [] : call.args.slice(start));
+  const working = [...spellingsOf(call), ...(call.form === 'raw' ? [] : call.client.dialect.doubtfulSpellings)];
+  return {
+    options: new Map(
+      options.filter(({ spelling }) => working.includes(spelling)).map((option) => [option.name, option]),
+    ),
+    misspeltOptions: options.filter(({ spelling }) => !working.includes(spelling)),
+    hasUnknownOptions: isOpen || isShifted,
+  };
+}
+
+function readExpiry(command: string, args: Argument[], options: RedisCall['options']): Expiry | undefined {
+  const option =
+    STRING_WRITES.has(command) || command === 'GETEX' ? EXPIRY_OPTIONS.find((name) => options.has(name)) : undefined;
+  const kind = (option as Expiry['kind'] | undefined) ?? EXPIRY_ARGUMENT[command];
+  const argument = option ? options.get(option)?.argument : args[1];
+  if (!kind || !argument || args[0]?.isSpread) return undefined;
+  const amount = kind.endsWith('AT') ? undefined : numberOf(argument.value);
+  return { kind, argument, seconds: amount !== undefined && kind === 'PX' ? amount / 1000 : amount };
+}
