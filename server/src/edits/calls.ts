@@ -1,0 +1,70 @@
+import { ts } from 'ts-morph';
+import { isAccess, unwrap } from '../project/syntax';
+import type { RedisCall } from '../redis/call';
+import { commentsIn, insertAt, replace, type Span, type TextEdit } from './edit';
+import { indentOf, styleOf } from './style';
+
+/** Whether evaluating an expression twice is the same as evaluating it once. */
+export function isRepeatable(expression: ts.Expression): boolean {
+  const node = unwrap(expression);
+  if (ts.isPropertyAccessExpression(node)) return isRepeatable(node.expression);
+  if (ts.isTemplateExpression(node)) return node.templateSpans.every((span) => isRepeatable(span.expression));
+  if (ts.isBinaryExpression(node)) {
+    return node.operatorToken.kind === ts.SyntaxKind.PlusToken && isRepeatable(node.left) && isRepeatable(node.right);
+  }
+  return ts.isIdentifier(node) || ts.isLiteralExpression(node) || node.kind === ts.SyntaxKind.ThisKeyword;
+}
+
+/** Makes a call send another command, by its method's name. */
+export function renameMethod(call: RedisCall, command: string): TextEdit {
+  const method = call.client.dialect.method(command);
+  const isQuoted = ts.isStringLiteralLike(call.name);
+  return replace(call.name, isQuoted ? styleOf(call.node.getSourceFile()).quote(method) : method);
+}
+
+/** Turns `client.method(args)` into `helper(client, args)`. `firstArguments` is the code of any that go between. */
+export function callThroughHelper(
+  call: RedisCall,
+  helper: string,
+  firstArguments: string[] = [],
+): TextEdit[] | undefined {
+  const { node, receiver } = call;
+  if (!isAccess(node.expression)) return undefined;
+  const between: Span = { start: receiver.end, end: node.arguments.pos };
+  const [first] = node.arguments;
+  const isOnOwnLine = first && /^\s*\n|^\s*\/\//.test(first.getFullText());
+  const separator = firstArguments.map((code) => `, ${code}`).join('') + (!first ? '' : isOnOwnLine ? ',' : ', ');
+  const edits = [
+    receiver.kind === ts.SyntaxKind.SuperKeyword
+      ? replace(receiver, `${helper}(this`)
+      : insertAt(receiver.getStart(), `${helper}(`),
+    { ...between, text: separator + carriedComments(node, between) },
+  ];
+  if (!ts.isOptionalChain(node)) return edits;
+
+  // `client?.keys(p)` skips the call, and the rest of its chain, when there is no client.
+  const continuesChain = ts.isOptionalChain(node.parent) && node.parent.expression === node;
+  if (!isRepeatable(receiver) || continuesChain) return undefined;
+  const needsParentheses =
+    ts.isExpression(node.parent) && !ts.isParenthesizedExpression(node.parent) && !ts.isArrowFunction(node.parent);
+  const [open, close] = needsParentheses ? ['(', ')'] : ['', ''];
+  return [
+    insertAt(node.getStart(), `${open}${receiver.getText()} ? `),
+    ...edits,
+    insertAt(node.end, ` : undefined${close}`),
+  ];
+}
+
+/** The comments of a span that is being replaced, as code to put among the arguments of a call. */
+export function carriedComments(within: ts.Node, span: Span, kept = ''): string {
+  const file = within.getSourceFile();
+  const { newline, indent } = styleOf(file);
+  return commentsIn(within, span)
+    .map((comment) => ({ ...comment, text: file.text.slice(comment.pos, comment.end) }))
+    .filter(({ text }) => !kept.includes(text))
+    .map(
+      ({ kind, text }) =>
+        text + (kind === ts.SyntaxKind.SingleLineCommentTrivia ? newline + indentOf(within) + indent : ' '),
+    )
+    .join('');
+}

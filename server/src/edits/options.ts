@@ -1,0 +1,61 @@
+import { ts } from 'ts-morph';
+import { contains, unwrap } from '../project/syntax';
+import type { RedisCall } from '../redis/call';
+import type { Spelling } from '../redis/dialect';
+import { EXPIRY_OPTIONS, type NewOption, optionsStart, spellOptions } from '../redis/options';
+import { spellingsOf } from '../redis/read-call';
+import { insertAt, type TextEdit } from './edit';
+import { appendArguments, appendProperties, insertAfterItem } from './lists';
+import { styleOf } from './style';
+
+/** The arguments that pass options to a command, in the spelling of the call's client. */
+export function optionArguments(
+  call: Pick<RedisCall, 'command' | 'form' | 'client' | 'node'>,
+  options: NewOption[],
+): string[] {
+  const [spelling = 'words'] = spellingsOf(call);
+  const codes = spellOptions(spelling, options, styleOf(call.node.getSourceFile()).quote);
+  return spelling === 'words' || codes.length === 0 ? codes : [`{ ${codes.join(', ')} }`];
+}
+
+/** Adds options to a call and keeps those that it has. Nothing when they cannot all be seen, or some do not work. */
+export function addOptions(call: RedisCall, options: NewOption[]): TextEdit[] | undefined {
+  const start = optionsStart(call.command, call.form === 'iterator');
+  if (start === undefined || call.hasUnknownOptions || call.misspeltOptions.length > 0) return undefined;
+  const spelling = spellingInUse(call);
+  const { quote } = styleOf(call.node.getSourceFile());
+  const codes = spellOptions(spelling, call.form === 'raw' ? asText(call, options, quote) : options, quote);
+
+  const existing = call.args[start];
+  if (spelling === 'words' || !existing) {
+    const items = spelling === 'words' ? codes : [`{ ${codes.join(', ')} }`];
+    // The typings of ioredis take the expiry first, then NX or XX, then GET.
+    const isExpiry = options.some(([name]) => EXPIRY_OPTIONS.includes(name) || name === 'KEEPTTL');
+    const anchor = isExpiry
+      ? call.args[start - 1]
+      : call.args.findLast(({ node }) => node !== call.options.get('GET')?.node);
+    if (!anchor) return call.node.arguments.length === 0 ? appendArguments(call.node, items) : undefined;
+    return isWrittenIn(call, anchor.node) && !anchor.isSpread ? insertAfterItem(anchor.node, items) : undefined;
+  }
+  const object = unwrap(existing.node);
+  if (ts.isObjectLiteralExpression(object)) return appendProperties(object, codes);
+  if (existing.value.kind !== 'object') return undefined;
+  return [insertAt(existing.node.getStart(), '{ ...'), insertAt(existing.node.end, `, ${codes.join(', ')} }`)];
+}
+
+/** Whether a node stands in the call's own arguments, and not in a constant that they name. */
+export function isWrittenIn(call: RedisCall, node: ts.Node): boolean {
+  return contains(call.node, node) && node.pos >= call.node.arguments.pos;
+}
+
+/** node-redis 5 has two spellings, and one call should not mix them. */
+function spellingInUse(call: RedisCall): Spelling {
+  const [preferred = 'words'] = spellingsOf(call);
+  return [...call.options.values()][0]?.spelling ?? preferred;
+}
+
+/** node-redis's `sendCommand` throws on a number. */
+function asText(call: RedisCall, options: NewOption[], quote: (text: string) => string): NewOption[] {
+  if (call.client.dialect.family !== 'node-redis') return options;
+  return options.map(([name, code]) => [name, code && (/^\d+$/.test(code) ? quote(code) : `String(${code})`)]);
+}

@@ -1,0 +1,129 @@
+import { ts } from 'ts-morph';
+import { contains, isFunction, perNode, unwrap } from '../project/syntax';
+
+/** A condition, and whether it is true or false wherever the guarded code runs. */
+export interface Guard {
+  condition: ts.Expression;
+  holds: boolean;
+}
+
+/**
+ * What is known on reaching `node`: from `if`, `?:`, `&&`, `||`, loop conditions and earlier exits.
+ * Negations are unwrapped, and conditions are split wherever each part is known. By default it stops at the function.
+ */
+export function guardsOf(node: ts.Node, { crossFunctions = false } = {}): Guard[] {
+  const guards: Guard[] = [];
+  for (
+    let child = node;
+    child.parent && (crossFunctions || child === node || !isFunction(child));
+    child = child.parent
+  ) {
+    guards.push(...guardsBetween(child.parent, child).flatMap(split));
+  }
+  return guards;
+}
+
+/** Whether no run of the function reaches both nodes: they are in different branches, or the first is followed by an exit. */
+export function areExclusive(a: ts.Node, b: ts.Node): boolean {
+  const [first, second] = a.pos <= b.pos ? [a, b] : [b, a];
+  for (let child = first; child.parent && !isFunction(child); child = child.parent) {
+    const { parent } = child;
+    if (!contains(parent, second)) {
+      if (ts.isStatement(child) && !ts.isIfStatement(parent) && statementsOf(parent).slice(-1).some(leavesFunction))
+        return true;
+      if (ts.isIfStatement(parent) && child !== parent.expression && leavesFunction(child as ts.Statement)) return true;
+      continue;
+    }
+    if (ts.isIfStatement(parent)) return child === parent.thenStatement;
+    if (ts.isConditionalExpression(parent)) return child === parent.whenTrue;
+    return ts.isCaseBlock(parent) && statementsOf(child).slice(-1).some(exits);
+  }
+  return false;
+}
+
+/** Whether control never goes on to the next statement. */
+export function exits(statement: ts.Statement): boolean {
+  return endsWith(statement, (last) => leavesFunction(last) || ts.isBreakOrContinueStatement(last));
+}
+
+function leavesFunction(statement: ts.Statement): boolean {
+  return endsWith(statement, (last) => ts.isReturnStatement(last) || ts.isThrowStatement(last));
+}
+
+function endsWith(statement: ts.Statement | undefined, test: (last: ts.Statement) => boolean): boolean {
+  if (!statement) return false;
+  if (ts.isBlock(statement)) return endsWith(statement.statements.at(-1), test);
+  if (ts.isIfStatement(statement))
+    return endsWith(statement.thenStatement, test) && endsWith(statement.elseStatement, test);
+  return test(statement);
+}
+
+/** The statements directly in a block, a file or a `case`. */
+export function statementsOf(node: ts.Node): readonly ts.Statement[] {
+  return (node as Partial<ts.Block>).statements ?? [];
+}
+
+/** The statement that `node` is part of, within its function. Nothing in an arrow function without braces. */
+export function statementOf(node: ts.Node): ts.Statement | undefined {
+  const found = ts.findAncestor(
+    node,
+    (ancestor) => ts.isStatement(ancestor) || (ancestor !== node && isFunction(ancestor)),
+  );
+  return found && ts.isStatement(found) && !isFunction(found) ? found : undefined;
+}
+
+/** Whether only the truth of this expression's value is used. */
+export function isTested(node: ts.Expression): boolean {
+  const { parent } = node;
+  if (ts.isParenthesizedExpression(parent)) return isTested(parent);
+  if (ts.isPrefixUnaryExpression(parent)) return parent.operator === ts.SyntaxKind.ExclamationToken;
+  if (ts.isIfStatement(parent) || ts.isWhileStatement(parent) || ts.isDoStatement(parent)) return true;
+  if (ts.isConditionalExpression(parent) || ts.isForStatement(parent)) return parent.condition === node;
+  if (ts.isCallExpression(parent)) return parent.expression !== node && parent.expression.getText() === 'Boolean';
+  return ts.isBinaryExpression(parent) && (isAnd(parent) || isOr(parent)) && isTested(parent);
+}
+
+function guardsBetween(parent: ts.Node, child: ts.Node): Guard[] {
+  if (ts.isIfStatement(parent) && child !== parent.expression) {
+    return [{ condition: parent.expression, holds: child === parent.thenStatement }];
+  }
+  if (ts.isConditionalExpression(parent) && child !== parent.condition) {
+    return [{ condition: parent.condition, holds: child === parent.whenTrue }];
+  }
+  if (ts.isBinaryExpression(parent) && child === parent.right && (isAnd(parent) || isOr(parent))) {
+    return [{ condition: parent.left, holds: isAnd(parent) }];
+  }
+  if (ts.isWhileStatement(parent) && child === parent.statement) return [{ condition: parent.expression, holds: true }];
+  if (ts.isForStatement(parent) && child === parent.statement && parent.condition) {
+    return [{ condition: parent.condition, holds: true }];
+  }
+  return earlyExitsIn(parent).filter(({ end }) => end <= child.pos);
+}
+
+const earlyExitsIn = perNode((block: ts.Node): (Guard & { end: number })[] =>
+  statementsOf(block)
+    .filter(ts.isIfStatement)
+    .flatMap(({ expression: condition, thenStatement, elseStatement, end }): (Guard & { end: number })[] => {
+      if (exits(thenStatement)) return [{ condition, holds: false, end }];
+      return elseStatement && exits(elseStatement) ? [{ condition, holds: true, end }] : [];
+    }),
+);
+
+function split({ condition: written, holds }: Guard): Guard[] {
+  const condition = unwrap(written);
+  if (ts.isPrefixUnaryExpression(condition) && condition.operator === ts.SyntaxKind.ExclamationToken) {
+    return split({ condition: condition.operand, holds: !holds });
+  }
+  if (ts.isBinaryExpression(condition) && (holds ? isAnd(condition) : isOr(condition))) {
+    return [condition.left, condition.right].flatMap((part) => split({ condition: part, holds }));
+  }
+  return [{ condition, holds }];
+}
+
+function isAnd(node: ts.BinaryExpression): boolean {
+  return node.operatorToken.kind === ts.SyntaxKind.AmpersandAmpersandToken;
+}
+
+function isOr(node: ts.BinaryExpression): boolean {
+  return node.operatorToken.kind === ts.SyntaxKind.BarBarToken;
+}

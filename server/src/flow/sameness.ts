@@ -1,0 +1,66 @@
+import { ts } from 'ts-morph';
+import { contains, findAll, isFunction, unwrap } from '../project/syntax';
+import type { Key, RedisCall } from '../redis/call';
+import { declarationOf } from '../resolve/scopes';
+import type { StringPart } from '../resolve/value';
+
+/** Whether two expressions are written alike and use the same variables. */
+export function sameExpression(a: ts.Expression, b: ts.Expression): boolean {
+  const [left, right] = [unwrap(a), unwrap(b)];
+  if (left === right) return true;
+  if (compactText(left) !== compactText(right)) return false;
+  const others = variablesIn(right);
+  return variablesIn(left).every((declaration, index) => declaration === others[index]);
+}
+
+/** Whether two keys are one key when the code runs: the same text with the same variables in it. */
+export function sameKey(a: Key, b: Key): boolean {
+  if (sameExpression(a.node, b.node)) return true;
+  return (
+    a.parts.length === b.parts.length &&
+    a.parts.every((part, index) => {
+      const other = b.parts[index];
+      if (typeof part === 'string' || typeof other !== 'object') return part === other;
+      // A part from inside a helper, such as `user.id`, stands for something else at each call.
+      return sameExpression(part, other) && isVisibleFrom(part, a.node);
+    })
+  );
+}
+
+/** Equal for keys of one kind: the same fixed text, whatever fills the gaps. Nothing when there is no fixed text. */
+export function shapeId(parts: StringPart[]): string | undefined {
+  const hasFixedText = parts.some((part) => typeof part === 'string' && /[\p{L}\p{N}]/u.test(part));
+  return hasFixedText ? parts.map((part) => (typeof part === 'string' ? part : '\0')).join('') : undefined;
+}
+
+/** Whether two calls go through one connection, as far as this file shows. */
+export function sameClient(a: RedisCall, b: RedisCall): boolean {
+  if (a.client.creation && b.client.creation && a.client.creation !== b.client.creation) return false;
+  return sameExpression(clientExpression(a), clientExpression(b));
+}
+
+/** The client that a call is made on: its receiver, or what its batch was opened on. */
+export function clientExpression(call: RedisCall): ts.Expression {
+  const opener = call.batch?.start && unwrap(call.batch.start.expression);
+  return opener && ts.isPropertyAccessExpression(opener) ? opener.expression : call.receiver;
+}
+
+function compactText(node: ts.Node): string {
+  return ts.isStringLiteralLike(node) || ts.isTemplateExpression(node)
+    ? node.getText()
+    : node.getText().replace(/\s+/g, '');
+}
+
+function variablesIn(node: ts.Node): (ts.Node | undefined)[] {
+  return findAll(node, ts.isIdentifier)
+    .filter((name) => !ts.isPropertyAccessExpression(name.parent) || name.parent.name !== name)
+    .map(declarationOf)
+    .filter((declaration) => !declaration || !contains(node, declaration));
+}
+
+function isVisibleFrom(part: ts.Node, place: ts.Node): boolean {
+  return variablesIn(part).every((declaration) => {
+    const owner = declaration && ts.findAncestor(declaration.parent, isFunction);
+    return !owner || contains(owner, place);
+  });
+}
