@@ -1,0 +1,87 @@
+import path from 'node:path';
+import picomatch from 'picomatch';
+import { nearestManifest, textField } from '../project/manifest';
+import { relativePath } from '../project/paths';
+import type { Project } from '../project/project';
+import { type ConfigProblem, readConfig, type ReadConfig } from './read';
+import type { Config } from './schema';
+import {
+  DEFAULT_LIMITS,
+  DEFAULT_REDIS,
+  DEFAULT_TTL_SECONDS,
+  type Preset,
+  type Settings,
+  STRICT_LIMITS,
+} from './settings';
+
+export const CONFIG_FILE_NAME = 'redis-lint.json';
+
+const TEST_FILE = /\.(?:test|spec|e2e-spec)\.[^/]+$|(?:^|\/)(?:test|tests|__tests__)\//;
+
+export interface ConfigSources {
+  /** From the editor's settings. A configuration file wins over them. */
+  defaults?: Pick<Config, 'preset' | 'rules'>;
+  /** From the command line, which wins over a configuration file. */
+  preset?: Preset;
+  /** Used in place of the nearest configuration file. */
+  configFile?: string;
+}
+
+export interface BrokenConfig {
+  file: string;
+  text: string;
+  problems: ConfigProblem[];
+}
+
+export function loadConfig(project: Project, file: string): ReadConfig {
+  return project.layoutFact(`config ${file}`, () => {
+    const contents = project.load(file);
+    if ('text' in contents) return readConfig(contents.text);
+    return { problems: [{ start: 0, end: 0, message: `The configuration is not usable: ${contents.problem}.` }] };
+  });
+}
+
+export function settingsFor(
+  project: Project,
+  file: string,
+  sources: ConfigSources,
+): { settings: Settings } | { broken: BrokenConfig } {
+  const configFile = sources.configFile ?? project.filesAbove(file, CONFIG_FILE_NAME)[0];
+  const loaded = configFile ? loadConfig(project, configFile) : { config: {} };
+  if ('problems' in loaded) {
+    return {
+      broken: { file: configFile as string, text: project.text(configFile as string) ?? '', problems: loaded.problems },
+    };
+  }
+  const { config } = loaded;
+  const matches = (globs: string[] = []): boolean =>
+    globs.length > 0 && matcher(project, globs)(relativePath(path.dirname(configFile ?? file), file));
+  const overrides = (config.overrides ?? []).filter(({ files }) => matches(files)).map(({ rules }) => rules);
+  const preset = sources.preset ?? config.preset ?? sources.defaults?.preset ?? 'recommended';
+  const manifest = nearestManifest(project, file);
+  return {
+    settings: {
+      file: configFile,
+      preset,
+      rules: Object.assign({}, sources.defaults?.rules, config.rules, ...overrides),
+      overriddenRules: new Set(overrides.flatMap(Object.keys)),
+      limits: { ...(preset === 'strict' ? STRICT_LIMITS : DEFAULT_LIMITS), ...config.limits },
+      app: config.app ?? (manifest && textField(project.json(manifest), 'name')?.replace(/^@.*\//, '')) ?? 'app',
+      defaultTtlSeconds: config.defaultTtlSeconds ?? DEFAULT_TTL_SECONDS,
+      persistentKeys: config.persistentKeys ?? [],
+      redis: { ...DEFAULT_REDIS, ...config.redis },
+      clients: config.clients ?? [],
+      isIgnored: matches(config.ignore),
+      isTestFile: TEST_FILE.test(relativePath(path.dirname(manifest ?? file), file)),
+    },
+  };
+}
+
+/** A glob that names a folder covers what is in it, and one that starts with `!` takes files back out. */
+function matcher(project: Project, globs: string[]): (file: string) => boolean {
+  return project.layoutFact(`globs ${JSON.stringify(globs)}`, () => {
+    const expand = (list: string[]): string[] => list.flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]);
+    const excluded = globs.filter((glob) => /^!./.test(glob)).map((glob) => glob.slice(1));
+    return picomatch(expand(globs.filter((glob) => !glob.startsWith('!'))), { dot: true, ignore: expand(excluded) });
+  });
+}

@@ -1,0 +1,87 @@
+import {
+  findNodeAtLocation,
+  getNodeValue,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from 'jsonc-parser';
+import type * as z from 'zod/mini';
+import { didYouMean } from './nearest-name';
+import { type Config, configSchema } from './schema';
+
+export interface ConfigProblem {
+  start: number;
+  end: number;
+  message: string;
+}
+
+export type ReadConfig = { config: Config } | { problems: ConfigProblem[] };
+
+/** Reads the text of a redis-lint.json. */
+export function readConfig(text: string): ReadConfig {
+  const errors: ParseError[] = [];
+  const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const [error] = errors;
+  if (error) {
+    const cause = printParseErrorCode(error.error)
+      .replace(/\B[A-Z]/g, ' $&')
+      .toLowerCase();
+    return {
+      problems: [{ start: error.offset, end: error.offset + error.length, message: `Not valid JSON: ${cause}.` }],
+    };
+  }
+  if (!root) return { config: {} };
+  const result = configSchema.safeParse(getNodeValue(root));
+  if (result.success) return { config: result.data };
+  return { problems: result.error.issues.flatMap((issue) => describe(issue, root)).sort((a, b) => a.start - b.start) };
+}
+
+function describe(issue: z.core.$ZodIssue, root: Node): ConfigProblem[] {
+  const path = issue.path as (string | number)[];
+  const at = (node: Node, message: string): ConfigProblem => ({
+    start: node.offset,
+    end: node.offset + node.length,
+    message,
+  });
+  if (issue.code === 'unrecognized_keys') {
+    const kind = path.at(-1) === 'rules' ? 'rule' : 'setting';
+    return issue.keys.map((key) => {
+      const name = findNodeAtLocation(root, [...path, key])?.parent?.children?.[0] ?? root;
+      return at(name, `Unknown ${kind} ${JSON.stringify(key)}. ${didYouMean(key, namesAt(path))}`);
+    });
+  }
+  const node = findNodeAtLocation(root, path);
+  const name = path.length > 0 ? `"${path.join('.')}"` : 'The configuration';
+  if (!node) return [at(findNodeAtLocation(root, path.slice(0, -1)) ?? root, `${name} is missing.`)];
+  return [at(node, `${name} ${complaint(issue, getNodeValue(node))}`)];
+}
+
+function complaint(issue: z.core.$ZodIssue, value: unknown): string {
+  switch (issue.code) {
+    case 'invalid_value': {
+      const valid = issue.values.map(String);
+      return `must be one of ${valid.join(', ')}.${typeof value === 'string' ? ` ${didYouMean(value, valid)}` : ''}`;
+    }
+    case 'invalid_type':
+      return `must be ${{ int: 'a whole number', array: 'a list', object: 'an object' }[issue.expected as string] ?? `a ${issue.expected}`}.`;
+    case 'too_small':
+      return issue.origin === 'string'
+        ? 'must not be empty.'
+        : `must be ${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum}.`;
+    case 'too_big':
+      return 'is too large.';
+    default:
+      return `is not valid: ${issue.message}.`;
+  }
+}
+
+/** The names that the object at a path may have. */
+function namesAt(path: (string | number)[]): string[] {
+  type Definition = { innerType?: Schema; element?: Schema; shape?: Record<string, Schema> };
+  type Schema = { def: Definition };
+  const definition = (schema: Schema | undefined): Definition | undefined => schema?.def.innerType?.def ?? schema?.def;
+  let current = definition(configSchema as unknown as Schema);
+  for (const step of path) current = definition(typeof step === 'number' ? current?.element : current?.shape?.[step]);
+  return Object.keys(current?.shape ?? {});
+}

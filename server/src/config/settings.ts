@@ -1,0 +1,50 @@
+import type { ConfiguredClient } from '../redis/libraries';
+
+export const SEVERITIES = ['off', 'hint', 'info', 'warning', 'error'] as const;
+export const PRESETS = ['recommended', 'strict'] as const;
+
+export type RuleLevel = (typeof SEVERITIES)[number];
+export type Severity = Exclude<RuleLevel, 'off'>;
+export type Preset = (typeof PRESETS)[number];
+
+export const DEFAULT_LIMITS = {
+  maxTtlSeconds: 10_800,
+  minKeySegments: 2,
+  maxKeyBytes: 128,
+  maxValueBytes: 10_240,
+  maxElements: 2000,
+  maxBatchSize: 100,
+  maxRetries: 3,
+  maxMemoryGb: 6,
+};
+export const STRICT_LIMITS = { ...DEFAULT_LIMITS, minKeySegments: 3 };
+export const DEFAULT_TTL_SECONDS = 3600;
+export const DEFAULT_REDIS = { version: '7.0', cluster: false };
+
+/** The configuration as it applies to one file, with every default filled in. */
+export interface Settings {
+  /** The configuration file that it came from. */
+  file: string | undefined;
+  preset: Preset;
+  /** Only the levels that the user set. */
+  rules: Record<string, RuleLevel>;
+  /** The rules that an entry of `overrides` names for this file. They apply even in a test file. */
+  overriddenRules: Set<string>;
+  limits: typeof DEFAULT_LIMITS;
+  app: string;
+  defaultTtlSeconds: number;
+  persistentKeys: string[];
+  redis: typeof DEFAULT_REDIS;
+  clients: ConfiguredClient[];
+  isIgnored: boolean;
+  isTestFile: boolean;
+}
+
+export function isAtLeastLevel(level: RuleLevel, floor: RuleLevel): boolean {
+  return SEVERITIES.indexOf(level) >= SEVERITIES.indexOf(floor);
+}
+
+/** Whether the configured server has what came with a version such as `6.2`. */
+export function serverHas(settings: Settings, version: string): boolean {
+  return `${settings.redis.version}.0`.localeCompare(version, 'en', { numeric: true }) >= 0;
+}

@@ -1,0 +1,55 @@
+import type { ts } from 'ts-morph';
+import { type ConfigSources, settingsFor } from './config/discover';
+import type { Settings } from './config/settings';
+import { CallIndex } from './flow/call-index';
+import type { Checked, Failure, LintResult } from './linter/finding';
+import { isSoundCall, isSoundPlace } from './linter/half-typed';
+import { runRules } from './linter/run-rules';
+import { isDeclarationPath, isInNodeModules, isRedisConfPath, isSourcePath } from './project/paths';
+import type { Project } from './project/project';
+import { RedisUsage } from './redis/usage';
+import { CONF_RULES, SOURCE_RULES } from './rules';
+
+export function isLintable(file: string): boolean {
+  return !isInNodeModules(file) && (isRedisConfPath(file) || (isSourcePath(file) && !isDeclarationPath(file)));
+}
+
+/** The facade: a file in, findings out. `file` is a path as `normalizePath` gives it. */
+export function lintFile(project: Project, file: string, sources: ConfigSources = {}): LintResult {
+  if (!isLintable(file)) return { status: 'ignored' };
+  const found = settingsFor(project, file, sources);
+  if ('broken' in found) return { status: 'misconfigured', config: found.broken };
+  const { settings } = found;
+  if (settings.isIgnored) return { status: 'ignored' };
+
+  const contents = project.load(file);
+  if ('problem' in contents) return { status: 'skipped', reason: contents.problem };
+  const result: Checked = { status: 'checked', text: contents.text, settings, calls: [], findings: [], failures: [] };
+  if (isRedisConfPath(file)) {
+    return { ...result, findings: runRules(CONF_RULES, { text: contents.text, settings }, result.failures) };
+  }
+
+  const parsed = project.parse(file);
+  if ('problem' in parsed) return { status: 'skipped', reason: parsed.problem };
+  try {
+    return { ...result, ...checkSource(project, parsed.tree, settings, result.failures) };
+  } catch (error) {
+    return { ...result, failures: [{ error }] };
+  }
+}
+
+function checkSource(
+  project: Project,
+  file: ts.SourceFile,
+  settings: Settings,
+  failures: Failure[],
+): Pick<Checked, 'calls' | 'findings'> {
+  const usage = new RedisUsage(project, file, settings);
+  if (usage.calls.length === 0 && usage.creations.length === 0) return { calls: [], findings: [] };
+  const calls = usage.calls.filter((call) => isSoundCall(call.node) && !usage.ambiguousCalls.has(call));
+  const context = { file, settings, calls, usage, index: new CallIndex(calls) };
+  const findings = runRules(SOURCE_RULES, context, failures, (fix) =>
+    fix.edits.every((edit) => isSoundPlace(file, edit)),
+  );
+  return { calls: usage.calls, findings };
+}

@@ -1,0 +1,39 @@
+import type { Settings, Severity } from '../config/settings';
+import type { BrokenConfig } from '../config/discover';
+import type { Span } from '../edits/edit';
+import type { RedisCall } from '../redis/call';
+import type { Fix } from '../rules/rule';
+
+export interface Finding extends Span {
+  rule: string;
+  severity: Severity;
+  message: string;
+  /** The calls at fault. */
+  calls: RedisCall[];
+  /** Worked out on the first request. Ask before the project changes. */
+  fixes(): Fix[];
+}
+
+/** A rule that threw, or with no `rule`, the analysis itself. */
+export interface Failure {
+  rule?: string;
+  error: unknown;
+}
+
+export interface Checked {
+  status: 'checked';
+  text: string;
+  settings: Settings;
+  calls: RedisCall[];
+  findings: Finding[];
+  /** Grows when working out a fix throws. */
+  failures: Failure[];
+}
+
+export type LintResult =
+  | Checked
+  /** `reason` is worded to follow "skipped:". */
+  | { status: 'skipped'; reason: string }
+  /** By the configuration, or because it is no kind of file that is checked. */
+  | { status: 'ignored' }
+  | { status: 'misconfigured'; config: BrokenConfig };

@@ -1,0 +1,52 @@
+import type { Settings } from '../config/settings';
+import { spanOf } from '../edits/edit';
+import type { RedisCall } from '../redis/call';
+import type { Fix, Report, Rule } from '../rules/rule';
+import type { Failure, Finding } from './finding';
+import { levelOf, softened } from './levels';
+
+/** Runs the rules that are on. One that throws is recorded in `failures`, and the others still report. */
+export function runRules<Context extends { settings: Settings }>(
+  rules: Rule<Context>[],
+  context: Context,
+  failures: Failure[],
+  isUsable: (fix: Fix) => boolean = () => true,
+): Finding[] {
+  const attempt = <T>(rule: Rule<Context>, work: () => T[]): T[] => {
+    try {
+      return work();
+    } catch (error) {
+      failures.push({ rule: rule.id, error });
+      return [];
+    }
+  };
+
+  const findings = rules.flatMap((rule) => {
+    const level = levelOf(rule, context.settings);
+    if (level === 'off') return [];
+    const toFinding = ({ at, message, calls = [], atMost, fixes }: Report): Finding => {
+      let known: Fix[] | undefined;
+      return {
+        ...('kind' in at ? spanOf(at) : { start: at.start, end: at.end }),
+        rule: rule.id,
+        severity: softened(level, atMost, context.settings),
+        message,
+        calls,
+        fixes: () =>
+          (known ??= attempt(rule, () => (fixes?.() ?? []).filter((fix) => fix !== undefined).filter(isUsable))),
+      };
+    };
+    return attempt(rule, () => Array.from(rule.check(context), toFinding));
+  });
+  return withoutSuperseded(findings, rules).sort((a, b) => a.start - b.start || a.rule.localeCompare(b.rule));
+}
+
+/** One fault gets one finding. */
+function withoutSuperseded<Context>(findings: Finding[], rules: Rule<Context>[]): Finding[] {
+  const supersedes = new Map(rules.map((rule) => [rule.id, rule.supersedes ?? []]));
+  const silenced = new Map<RedisCall, string[]>();
+  for (const { rule, calls } of findings) {
+    for (const call of calls) silenced.set(call, [...(silenced.get(call) ?? []), ...(supersedes.get(rule) ?? [])]);
+  }
+  return findings.filter(({ rule, calls }) => !calls.some((call) => silenced.get(call)?.includes(rule)));
+}

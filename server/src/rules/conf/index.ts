@@ -1,0 +1,3 @@
+import type { ConfContext, Rule } from '../rule';
+
+export const confRules: Rule<ConfContext>[] = [];

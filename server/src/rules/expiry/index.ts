@@ -1,0 +1,4 @@
+import type { Rule } from '../rule';
+import { requireTtl } from './require-ttl';
+
+export const expiryRules: Rule[] = [requireTtl];

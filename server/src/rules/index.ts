@@ -1,0 +1,26 @@
+import { cachingRules } from './caching';
+import { commandRules } from './commands';
+import { confRules } from './conf';
+import { connectionRules } from './connections';
+import { expiryRules } from './expiry';
+import { keyRules } from './keys';
+import { replyRules } from './replies';
+import type { Rule, RuleInfo } from './rule';
+import { valueRules } from './values';
+
+const SOURCE_FAMILIES: Record<string, Rule[]> = {
+  Keys: keyRules,
+  Values: valueRules,
+  Expiry: expiryRules,
+  Commands: commandRules,
+  Connections: connectionRules,
+  Caching: cachingRules,
+  Replies: replyRules,
+};
+
+export const SOURCE_RULES = Object.values(SOURCE_FAMILIES).flat();
+export const CONF_RULES = confRules;
+
+/** Every rule, under its heading in the rule index. */
+export const RULE_FAMILIES: Record<string, RuleInfo[]> = { ...SOURCE_FAMILIES, 'redis.conf': CONF_RULES };
+export const ALL_RULES = Object.values(RULE_FAMILIES).flat();

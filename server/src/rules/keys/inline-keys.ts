@@ -1,0 +1,110 @@
+import { ts } from 'ts-morph';
+import { shapeId } from '../../flow/sameness';
+import { sourcesOf } from '../../flow/sources';
+import { enclosingFunction, isAccess, methodCall, unwrap, wrapped } from '../../project/syntax';
+import type { Key } from '../../redis/call';
+import { declarationOf } from '../../resolve/scopes';
+import { joinParts, type StringPart, textOf } from '../../resolve/value';
+import { perAnalysis, type SourceContext } from '../rule';
+
+/** A string literal, a template or a concatenation that is written out where a key is needed. */
+export interface InlineKey {
+  node: ts.Expression;
+  pieces: Piece[];
+  /** The variable parts, which become a builder's arguments. */
+  holes: ts.Expression[];
+  /** Equal for inline keys that one builder can make. */
+  shape: string;
+}
+
+/** Literal text, a top-level constant with its text, or a variable part. */
+export type Piece = { text: string; constant?: ts.Expression } | { hole: ts.Expression };
+
+/** The inline key that a call's key is: written in the call, or in a variable that the call is given. */
+export function inlineKeyOf(context: SourceContext, key: Key): InlineKey | undefined {
+  const node = context.usage.evaluator.definition(key.node);
+  return node.getSourceFile() === context.file && !isBuilderBody(node) ? readInlineKey(context, node) : undefined;
+}
+
+/** Every inline key that reaches a Redis call in this file, also by way of a list, grouped by shape. */
+export const inlineKeysByShape = perAnalysis((context): Map<string, InlineKey[]> => {
+  const keys = context.calls.flatMap((call) => call.keys);
+  const direct = keys.flatMap((key) => inlineKeyOf(context, key)?.node ?? []);
+  const lists = keys.filter((key) => key.value.kind !== 'string').map((key) => key.node);
+  const listed = [...sourcesOf(lists)].filter(isListElement);
+  const groups = new Map<string, InlineKey[]>();
+  for (const node of new Set([...direct, ...listed])) {
+    const inline = readInlineKey(context, node);
+    if (!inline) continue;
+    const group = groups.get(inline.shape);
+    if (group) group.push(inline);
+    else groups.set(inline.shape, [inline]);
+  }
+  return groups;
+});
+
+export function readInlineKey(context: SourceContext, node: ts.Expression): InlineKey | undefined {
+  if (!isText(node)) return undefined;
+  const pieces = writtenParts(node).map((part): Piece => {
+    if (typeof part === 'string') return { text: part };
+    const text = isTopLevelName(part) ? textOf(context.usage.evaluator.evaluate(part)) : undefined;
+    return text === undefined ? { hole: part } : { text, constant: part };
+  });
+  const joined = joinParts(
+    node,
+    pieces.map((piece) => ('hole' in piece ? piece.hole : piece.text)),
+  );
+  const shape = joined.kind === 'string' ? shapeId(joined.parts) : undefined;
+  const holes = pieces.flatMap((piece) => ('hole' in piece ? [piece.hole] : []));
+  return shape === undefined ? undefined : { node, pieces, holes, shape };
+}
+
+/** `a + b` is a sum unless text comes into it. */
+function isText(node: ts.Expression): boolean {
+  let rest = node;
+  for (; isPlus(rest); rest = unwrap(rest.left)) if (isText(unwrap(rest.right))) return true;
+  return ts.isStringLiteralLike(rest) || ts.isTemplateExpression(rest);
+}
+
+function isPlus(node: ts.Node): node is ts.BinaryExpression {
+  return ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.PlusToken;
+}
+
+function writtenParts(written: ts.Expression): StringPart[] {
+  const node = unwrap(written);
+  if (!isText(node)) return [ts.isParenthesizedExpression(written) ? written.expression : written];
+  if (ts.isStringLiteralLike(node)) return [node.text];
+  if (isPlus(node)) return [...writtenParts(node.left), ...writtenParts(node.right)];
+  const { head, templateSpans } = node as ts.TemplateExpression;
+  return [head.text, ...templateSpans.flatMap((span) => [...writtenParts(span.expression), span.literal.text])];
+}
+
+function isTopLevelName(node: ts.Expression): boolean {
+  if (isAccess(node)) return ts.isPropertyAccessExpression(node) && isTopLevelName(node.expression);
+  const declaration = ts.isIdentifier(node) ? declarationOf(node) : undefined;
+  const statement = declaration && ts.findAncestor(declaration, (ancestor) => ts.isSourceFile(ancestor.parent));
+  const isLocal =
+    declaration &&
+    ts.findAncestor(
+      declaration.parent,
+      (ancestor) => ts.isBlock(ancestor) || ts.isFunctionLike(ancestor) || ts.isModuleBlock(ancestor),
+    );
+  return statement !== undefined && !isLocal && !ts.isIterationStatement(statement, false);
+}
+
+/** Whether this is all that a named function or a getter returns, which makes that function a key builder already. */
+export function isBuilderBody(node: ts.Expression): boolean {
+  const { parent } = wrapped(node);
+  const isResult = ts.isReturnStatement(parent) || ts.isArrowFunction(parent);
+  return isResult && !ts.isCallExpression(enclosingFunction(node)?.parent ?? node);
+}
+
+/** An element of an array literal, the argument of `push`, or the result of a `map` callback. */
+function isListElement(node: ts.Node): node is ts.Expression {
+  if (!ts.isExpression(node) || !isText(node)) return false;
+  const { parent } = wrapped(node);
+  if (ts.isArrayLiteralExpression(parent)) return !isAccess(wrapped(parent).parent);
+  if (/^(?:push|unshift|add)$/.test(methodCall(parent)?.name ?? '')) return true;
+  const isResult = ts.isReturnStatement(parent) || ts.isArrowFunction(parent);
+  return isResult && /^(?:map|flatMap)$/.test(methodCall(enclosingFunction(node)?.parent ?? node)?.name ?? '');
+}

@@ -1,0 +1,84 @@
+import path from 'node:path';
+import type { ts } from 'ts-morph';
+import { shapeId } from '../../flow/sameness';
+import { contains } from '../../project/syntax';
+import type { Key, RedisCall } from '../../redis/call';
+import { describeParts, type StringPart } from '../../resolve/value';
+import { type Fix, manualFix, perAnalysis, type Rule, type SourceContext } from '../rule';
+import { quoted } from '../wording';
+import { type InlineKey, inlineKeyOf, type Piece } from './inline-keys';
+import { useKeyBuilder } from './key-builder';
+
+export const keyFormat: Rule = {
+  id: 'key-format',
+  summary: 'A key with too few colon-separated segments to show who owns it.',
+  severity: 'info',
+  fix: 'rename it through a key builder',
+  supersedes: ['prefer-key-builder'],
+  *check(context) {
+    const wanted = context.settings.limits.minKeySegments;
+    const reported = new Set<ts.Node>();
+    for (const call of context.calls) {
+      for (const key of call.keys) {
+        const parts = [...call.client.keyPrefix, ...key.parts];
+        if (key.value.kind !== 'string' || typeof parts[0] !== 'string' || typeof key.parts[0] !== 'string') continue;
+        if (segmentCount(parts) >= wanted) continue;
+        const inline = inlineKeyOf(context, key);
+        const at = inline?.node ?? key.node;
+        if (reported.has(at)) continue;
+        reported.add(at);
+        yield {
+          at: contains(context.file, at) ? at : call.name,
+          calls: [call],
+          message: `The key ${quoted(describeParts(parts))} has fewer than ${wanted} segments, so it can collide with another feature's keys. Name it app:business:id.`,
+          fixes: () => [inline && rename(context, call, inline)],
+        };
+      }
+    }
+  },
+};
+
+function segmentCount(parts: StringPart[]): number {
+  const text = parts.map((part) => (typeof part === 'string' ? part : '*')).join('');
+  return text.split(':').filter(Boolean).length;
+}
+
+/** The shapes that some call gets from a helper or another file. Renaming only the inline uses would split such a key. */
+const shapesMadeElsewhere = perAnalysis((context) => {
+  const isElsewhere = (key: Key): boolean => inlineKeyOf(context, key)?.shape !== shapeId(key.parts);
+  return new Set(context.calls.flatMap((call) => call.keys.filter(isElsewhere).map((key) => shapeId(key.parts))));
+});
+
+function rename(context: SourceContext, call: RedisCall, inline: InlineKey): Fix | undefined {
+  const isWhole = call.keys.some((key) => shapeId(key.parts) === inline.shape);
+  if (!isWhole || shapesMadeElsewhere(context).has(inline.shape)) return undefined;
+  const pieces = renamed(context, inline);
+  const name = describeParts(pieces.map((piece) => ('hole' in piece ? piece.hole : piece.text)));
+  return manualFix(
+    `Insert key builder and rename to ${quoted(name)} (stored keys change; other files and patterns are not updated)`,
+    useKeyBuilder(context, inline, pieces)?.edits,
+  );
+}
+
+/** Puts the application first, and gives each variable part a segment of its own. */
+function renamed({ settings, file }: SourceContext, { shape, holes }: InlineKey): Piece[] {
+  const own = shape
+    .split(/:|(\{[^{}]*\}|\0)/)
+    .map((segment) => asSegment(segment ?? ''))
+    .filter(Boolean);
+  const app = asSegment(settings.app) || 'app';
+  const rest = own[0] === app ? own.slice(1) : own;
+  const fileName = asSegment(path.basename(file.fileName).split('.')[0] ?? '');
+  const missing = Math.max(0, settings.limits.minKeySegments - 1 - rest.length);
+  const business = Array.from({ length: missing }, (_, index) =>
+    index === 0 && fileName && fileName !== rest[0] ? fileName : 'data',
+  );
+  return [app, ...business, ...rest]
+    .join(':')
+    .split('\0')
+    .flatMap((text, index): Piece[] => [{ text }, ...holes.slice(index, index + 1).map((hole) => ({ hole }))]);
+}
+
+function asSegment(text: string): string {
+  return text.replace(/[\s'"`\\]+/g, '-').replace(/^[-_./|#]+|[-_./|#]+$/g, '');
+}

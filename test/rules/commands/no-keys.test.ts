@@ -1,0 +1,95 @@
+import { IOREDIS, MODERN, NODE_REDIS } from '../../support/clients';
+import { testRule } from '../../support/rule-harness';
+
+testRule('no-keys', {
+  hits: {
+    'an awaited call': {
+      clients: MODERN,
+      code: `export const all: string[] = await redis.«keys»('shop:*');`,
+      fixed: `await scanKeys(redis, 'shop:*');`,
+      title: /^Replace KEYS with SCAN$/,
+      safe: true,
+      severity: 'error',
+    },
+    'a chained call': {
+      code: `export const size = (p: string) => redis.«keys»(p).then((keys) => keys.length);`,
+      fixed: `scanKeys(redis, p).then((keys) => keys.length)`,
+    },
+    'a call with comments in it': {
+      code: `
+        export const all = redis // the shared client
+          .«keys»(/* everything */ '*');`,
+      fixed: `scanKeys(redis, // the shared client\n  /* everything */ '*');`,
+    },
+    'an optional client': {
+      code: `export const all = async (client?: Redis) => (await client?.«keys»('*')) ?? [];`,
+      fixed: `(await (client ? scanKeys(client, '*') : undefined)) ?? []`,
+    },
+    'a subclass': {
+      code: `export class Store extends Redis { all() { return super.«keys»('*'); } }`,
+      fixed: `return scanKeys(this, '*');`,
+    },
+    'a taken name': {
+      code: `export const all = (scanKeys: string) => redis.«keys»(scanKeys);`,
+      fixed: `scanKeys2(redis, scanKeys)`,
+    },
+    'tabs, double quotes and no semicolons': {
+      code: `import Redis from "ioredis"\n\nexport function all(redis: Redis) {\n\treturn redis.«keys»("*")\n}\n`,
+      fixed: `\tlet cursor = "0"\n\tdo {\n\t\tconst [next, page] = await client.scan(cursor, "MATCH", pattern, "COUNT", 1000)\n`,
+    },
+    'node-redis without semicolons': {
+      clients: NODE_REDIS,
+      code: `import type { RedisClientType } from 'redis'\nexport const all = (redis: RedisClientType) => redis.«KEYS»('*')\n`,
+      fixed: `const keys = new Set<string>()\n`,
+    },
+    JavaScript: {
+      clients: ['ioredis5', 'redis5', 'upstash'],
+      file: 'sample.js',
+      code: `export const all = () => redis.«keys»('*');`,
+      fixed: `async function scanKeys(client, pattern) {`,
+    },
+    'an ioredis cluster': {
+      clients: IOREDIS,
+      code: `import { Cluster } from 'ioredis';\nexport const all = (cluster: Cluster) => cluster.«keys»('*');`,
+      fixed: `client.nodes?.('master')`,
+    },
+    'a client or a cluster': {
+      clients: IOREDIS,
+      code: `import { Cluster, Redis } from 'ioredis';\nexport const all = (redis: Redis | Cluster) => redis.«keys»('*');`,
+      fixed: `scanClusterKeys(redis, '*')`,
+    },
+    'a node-redis cluster': {
+      clients: ['redis5', 'redis6'],
+      code: `import { createCluster } from 'redis';\nexport const all = createCluster({ rootNodes: [] }).«keys»('*');`,
+      fixed: `cluster.nodeClient(master)`,
+    },
+    'a pool and a sentinel': {
+      clients: ['redis5', 'redis6'],
+      code: `
+        import { createClientPool, createSentinel } from 'redis';
+        export const pooled = createClientPool().«keys»('*');
+        export const watched = createSentinel({ name: 'main', sentinelRootNodes: [] }).«keys»('*');`,
+      fixed: `cursor = page.cursor;`,
+    },
+    'a pipeline, with no fix': `await redis.pipeline().«keys»('*').exec();`,
+    'a raw command, with no fix': `await redis.«call»('keys', '*');`,
+    'buffers, with no fix': `await redis.«keysBuffer»('*');`,
+    'a callback, with no fix': `redis.«keys»('*', (error, keys) => console.log(error, keys));`,
+    'a type that hides scan, with no fix': `export const all = (client: Pick<Redis, 'keys'>) => client.«keys»('*');`,
+    'node-redis 3, with no fix': { clients: ['redis3'], code: `redis.«keys»('*');` },
+  },
+  quiet: {
+    'Object.keys': `Object.keys(redis.options);`,
+    'a Map': `new Map<string, Redis>().keys();`,
+    'a Map called redis': `export const all = (redis: Map<string, string>) => redis.keys();`,
+    'a client or a Map': `export const all = (store: Redis | Map<string, string>) => store instanceof Map && store.keys();`,
+    'an untyped parameter called redis': `export const all = (redis) => redis.keys('*');`,
+    'a wrapper': `class Cache { keys(pattern: string) { return [pattern]; } }\nnew Cache().keys('*');`,
+    'an override': `class Safe extends Redis { keys(): any {} }\nnew Safe().keys();`,
+    HKEYS: `await redis.hkeys('shop:stock');`,
+    'a reply': `(await redis.smembers('shop:tags')).keys();`,
+    'Lua in a string': `await redis.eval("return redis.call('keys', '*')", 0);`,
+    'a comment': `// redis.keys('*')`,
+    'a test file': { file: 'sample.test.ts', code: `await redis.keys('*');` },
+  },
+});

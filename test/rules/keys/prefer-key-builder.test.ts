@@ -1,0 +1,91 @@
+import { MODERN } from '../../support/clients';
+import { testRule } from '../../support/rule-harness';
+
+testRule('prefer-key-builder', {
+  hits: {
+    'a template': {
+      clients: MODERN,
+      code: 'export const read = (id: string) => redis.get(«`shop:user:${id}`»);',
+      fixed: 'function userKey(id: string): string {\n  return `shop:user:${id}`;\n}',
+      title: /^Insert key builder/,
+      safe: true,
+    },
+    'every use of the shape': {
+      code: `
+        export const read = (id: string) => redis.get(«'shop:user:' + id»);
+        export const drop = (ids: number[]) => redis.del(ids.map((id) => \`shop:user:\${id}\`));
+        export const label = (id: string) => \`shop:user:\${id}!\`;`,
+      fixed: `
+        export const read = (id: string) => redis.get(userKey(id));
+        export const drop = (ids: number[]) => redis.del(ids.map((id) => userKey(id)));
+        export const label = (id: string) => \`shop:user:\${id}!\`;`,
+    },
+    'a key in a variable': {
+      code: 'export function read(id: number) {\n  const key = «`shop:user:${id}`»;\n  return [redis.get(key), redis.ttl(key)];\n}',
+      fixed: 'const key = userKey(id);',
+    },
+    'a part of unknown type': {
+      code: 'export const read = (day: Date, n?: number) => redis.get(«`shop:sales:${day}:${n ?? 0}`»);',
+      fixed: 'salesKey(String(day), String(n ?? 0))',
+    },
+    'a sum before the text': {
+      code: `export const read = (a: number, b: number) => redis.get(«a + b + ':shop:total'»);`,
+      fixed: 'totalKey(String(a + b))',
+    },
+    'a constant prefix': {
+      code: "const APP = 'shop';\nexport const read = (user: { class: string }) => redis.get(«`${APP}:rank:${user.class}`»);",
+      fixed: 'function rankKey(value: string): string {\n  return `${APP}:rank:${value}`;',
+    },
+    'text that needs escaping': {
+      code: "export const read = (id: string) => redis.get(«'shop:a`${b}\\\\:' + id»);",
+      fixed: 'return `shop:a\\`\\${b}\\\\:${id}`;',
+    },
+    'a comment in the key': {
+      code: `export const read = (id: string) => redis.get(«'shop:user:' + /* trusted */ id»);`,
+      fixed: 'userKey(/* trusted */ id)',
+    },
+    'a builder in the file': {
+      code: 'const line = (item: string, cart: string) => `shop:cart:${cart}:${item}`;\nexport const read = (c: string, i: string) => redis.get(«`shop:cart:${c}:${i}`»);',
+      fixed: 'redis.get(line(i, c))',
+    },
+    'an imported builder': {
+      files: { 'keys.ts': 'export const userKey = (id: string) => `shop:user:${id}`;' },
+      code: "import type Redis from 'ioredis';\nimport { userKey } from './keys';\nexport const read = (redis: Redis, id: string) => redis.get(«`shop:user:${id}`»);",
+      fixed: 'redis.get(userKey(id))',
+    },
+    'a method that builds it': {
+      code: `
+        export class Users {
+          key(id: string) { return \`shop:user:\${id}\`; }
+          read(id: string) { return redis.get(this.key(id)); }
+          drop(id: string) { return redis.del(«\`shop:user:\${id}\`»); }
+        }`,
+      fixed: 'redis.del(this.key(id))',
+    },
+    'a builder that is hidden': {
+      code: 'export const userKey = (id: string) => `shop:user:${id}`;\nexport const read = (userKey: string) => redis.get(«`shop:user:${userKey}`»);',
+      fixed: 'redis.get(userKey2(userKey))',
+    },
+    CommonJS: {
+      file: 'sample.cjs',
+      code: "#!/usr/bin/env node\n'use strict'\nconst Redis = require('ioredis')\nexports.read = (id) => new Redis().get(«'shop:user:' + id»)",
+      fixed: "require('ioredis')\n\nfunction userKey(id) {\n  return `shop:user:${id}`\n}\n",
+    },
+  },
+  quiet: {
+    'a fixed key': `await redis.get('shop:banner');`,
+    'constants only': "const APP = 'shop';\nawait redis.get(`${APP}:banner`);",
+    'a builder':
+      'const userKey = (id: string) => `shop:user:${id}`;\nexport const read = (id: string) => redis.get(userKey(id));',
+    'a getter':
+      'export class User {\n  id = "";\n  get key() { return `shop:user:${this.id}`; }\n  read() { return redis.get(this.key); }\n}',
+    'a parameter': `export const read = (key: string) => redis.get(key);`,
+    'variable parts only': 'export const read = (a: string, b: string) => redis.get(`${a}:${b}`);',
+    'a value': "export const put = (id: string) => redis.setex('shop:last', 9, `user:${id}`);",
+    'a hash field': "export const read = (id: string) => redis.hget('shop:users', `user:${id}`);",
+    'a channel': "export const tell = (id: string) => redis.publish(`shop:user:${id}`, 'x');",
+    'a pattern': "export const find = (id: string) => redis.scan(0, 'MATCH', `shop:${id}:*`);",
+    'a key that key-format reports': 'export const read = (id: string) => redis.get(`user-${id}`);',
+    'a Map': 'export const read = (map: Map<string, string>, id: string) => map.get(`shop:user:${id}`);',
+  },
+});

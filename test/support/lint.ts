@@ -1,0 +1,48 @@
+import { fileURLToPath } from 'node:url';
+import { expect } from 'vitest';
+import { applyEdits } from '../../server/src/edits/edit';
+import { lintFile } from '../../server/src/linter';
+import { joinPath, normalizePath } from '../../server/src/project/paths';
+import { Project } from '../../server/src/project/project';
+
+export const ROOT = normalizePath(fileURLToPath(new URL('../..', import.meta.url)));
+
+/** No such folder exists. Files are placed in it as unsaved buffers, where the installed clients are in reach. */
+export const SAMPLES = joinPath(ROOT, 'samples');
+
+export interface Setting {
+  /** The sample's name. */
+  file?: string;
+  /** Other files beside it. */
+  files?: Record<string, string>;
+  /** Its redis-lint.json. */
+  config?: object;
+}
+
+export function lintText(
+  text: string,
+  { file = 'sample.ts', files = {}, config = {} }: Setting = {},
+  folder = SAMPLES,
+) {
+  const project = new Project();
+  const all = {
+    'package.json': '{ "name": "shop" }',
+    'redis-lint.json': JSON.stringify(config),
+    ...files,
+    [file]: text,
+  };
+  for (const [name, contents] of Object.entries(all)) project.setBuffer(joinPath(folder, name), contents);
+  const result = lintFile(project, joinPath(folder, file));
+  if (result.status !== 'checked') throw new Error(`Not checked: ${JSON.stringify(result)}`);
+  for (const finding of result.findings) finding.fixes();
+  if (result.failures.length > 0) throw result.failures[0].error;
+  return result;
+}
+
+/** Applies a fix of the rule's first finding: the first fix, or the one whose title matches. */
+export function fixText(text: string, rule: string, { title = /./, ...setting }: Setting & { title?: RegExp } = {}) {
+  const finding = lintText(text, setting).findings.find((each) => each.rule === rule);
+  const fix = finding?.fixes().find((each) => title.test(each.title));
+  expect(fix, `a fix for ${rule} in\n${text}`).toBeDefined();
+  return applyEdits(text, fix!.edits);
+}

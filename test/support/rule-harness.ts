@@ -1,0 +1,141 @@
+import { describe, expect, it } from 'vitest';
+import { isAtLeastLevel } from '../../server/src/config/settings';
+import { applyEdits, commentsIn } from '../../server/src/edits/edit';
+import { parseSource, syntaxErrors } from '../../server/src/project/parse';
+import { isSourcePath, joinPath } from '../../server/src/project/paths';
+import { type ClientName, dedent, sourceFor } from './clients';
+import { lintText, SAMPLES, type Setting } from './lint';
+import { typeErrors } from './type-check';
+
+interface Sample extends Setting {
+  /** Each expected finding of the rule stands between « and ». */
+  code: string;
+  /** By default ioredis 5. */
+  clients?: ClientName[];
+}
+
+interface Hit extends Sample {
+  /** For each fix of the first finding, in order, text that the fixed file contains. Left out, there must be no fix. */
+  fixed?: string | string[];
+  title?: RegExp;
+  safe?: boolean;
+  severity?: string;
+  message?: RegExp;
+}
+
+/**
+ * The one harness for source rules. Besides what a sample states, every fix must parse, remove or soften its finding,
+ * bring no new error or warning, keep the comments, follow CRLF line ends, and compile against the real typings.
+ */
+export function testRule(
+  rule: string,
+  samples: { hits: Record<string, Hit | string>; quiet: Record<string, Sample | string> },
+) {
+  const toCompile = new Map<string, string>();
+
+  describe(rule, () => {
+    for (const { name, client, sample, marked } of expand(samples.hits)) {
+      it(`reports ${name}`, () => {
+        const fixedTexts = checkHit(rule, marked, sample);
+        for (const text of fixedTexts) {
+          const folder = joinPath(SAMPLES, `${name.replace(/\W+/g, '-')}-${toCompile.size}`);
+          const others = Object.entries(sample.files ?? {}).filter(([file]) => isSourcePath(file));
+          for (const [file, code] of others) toCompile.set(joinPath(folder, file), pointedAt(client, code));
+          toCompile.set(joinPath(folder, sample.file ?? 'sample.ts'), text);
+        }
+      });
+    }
+    for (const { name, sample, marked } of expand(samples.quiet)) {
+      it(`is quiet on ${name}`, () => {
+        expect(parseErrors(marked, sample)).toEqual([]);
+        expect(markFindings(rule, marked, sample)).toBe(marked);
+      });
+    }
+    if (Object.values(samples.hits).some((hit) => typeof hit !== 'string' && hit.fixed)) {
+      it('has fixes that compile under strict', () => expect(typeErrors(toCompile)).toEqual([]));
+    }
+  });
+}
+
+function* expand<S extends Sample>(samples: Record<string, S | string>) {
+  for (const [title, written] of Object.entries(samples)) {
+    const given = (typeof written === 'string' ? { code: written } : written) as S;
+    for (const client of given.clients ?? ['ioredis5' as const]) {
+      const files = Object.entries(given.files ?? {}).map(([file, code]) => [file, pointedAt(client, dedent(code))]);
+      const marked = sourceFor(client, dedent(given.code), { isJavaScript: /\.[cm]?jsx?$/.test(given.file ?? '') });
+      const name = given.clients ? `${title} (${client})` : title;
+      yield { name, client, marked, sample: { ...given, files: Object.fromEntries(files) } };
+    }
+  }
+}
+
+function pointedAt(client: ClientName, code: string) {
+  return /\bimport\b|\brequire\(/.test(code) ? sourceFor(client, code) : code;
+}
+
+function findingsOf(rule: string, text: string, setting: Setting) {
+  return lintText(text, setting).findings.filter((finding) => finding.rule === rule);
+}
+
+function markFindings(rule: string, text: string, setting: Setting) {
+  const marks = findingsOf(rule, text, setting).flatMap(({ start, end }) => [
+    { start, end: start, text: '«' },
+    { start: end, end, text: '»' },
+  ]);
+  return applyEdits(text, marks);
+}
+
+function checkHit(rule: string, marked: string, hit: Hit): string[] {
+  const text = marked.replace(/[«»]/g, '');
+  expect(marked, 'a hit marks its finding').not.toBe(text);
+  expect(markFindings(rule, text, hit)).toBe(marked);
+
+  const findings = findingsOf(rule, text, hit);
+  const [first] = findings;
+  if (hit.severity) expect(first.severity).toBe(hit.severity);
+  if (hit.message) expect(first.message).toMatch(hit.message);
+  const expected = [hit.fixed ?? []].flat().map((code) => dedent(code).trim());
+  expect(first.fixes().map(({ title }) => title)).toHaveLength(expected.length);
+  for (const [index, { edits }] of first.fixes().entries()) expect(applyEdits(text, edits)).toContain(expected[index]);
+  if (hit.title) expect(first.fixes()[0].title).toMatch(hit.title);
+  if (hit.safe !== undefined) expect(first.fixes()[0].safe).toBe(hit.safe);
+
+  const crlfText = text.replaceAll('\n', '\r\n');
+  const crlfFindings = findingsOf(rule, crlfText, hit);
+  const fixedTexts = findings.flatMap((finding, position) =>
+    finding.fixes().map(({ edits }, index) => {
+      const fixed = applyEdits(text, edits);
+      checkFixed(finding, text, fixed, hit);
+      const crlfFixed = applyEdits(crlfText, crlfFindings[position].fixes()[index].edits);
+      expect(crlfFixed, 'the same fix with CRLF').toBe(fixed.replaceAll('\n', '\r\n'));
+      return fixed;
+    }),
+  );
+  return [...new Set(fixedTexts)];
+}
+
+function checkFixed({ rule, severity }, before: string, after: string, setting: Setting) {
+  expect(parseErrors(after, setting).length, `syntax errors in\n${after}`).toBeLessThanOrEqual(
+    parseErrors(before, setting).length,
+  );
+  const remaining = (text: string) =>
+    findingsOf(rule, text, setting).filter((each) => isAtLeastLevel(each.severity, severity));
+  expect(remaining(after).length, `the finding is gone from\n${after}`).toBeLessThan(remaining(before).length);
+
+  const recommended = { ...setting, config: { ...setting.config, preset: 'recommended' } };
+  const serious = (text: string) =>
+    lintText(text, recommended).findings.flatMap((each) =>
+      isAtLeastLevel(each.severity, 'warning') ? [each.rule] : [],
+    );
+  const known = serious(before);
+  const added = serious(after).filter((each) => !known.includes(each) || !known.splice(known.indexOf(each), 1));
+  expect(added, `new errors or warnings in\n${after}`).toEqual([]);
+
+  const tree = parseSource(setting.file ?? 'sample.ts', before)!;
+  for (const { pos, end } of commentsIn(tree, { start: 0, end: before.length }))
+    expect(after).toContain(before.slice(pos, end));
+}
+
+function parseErrors(text: string, { file = 'sample.ts' }: Setting) {
+  return syntaxErrors(parseSource(file, text)!).map((error) => error.messageText);
+}
