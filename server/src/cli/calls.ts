@@ -1,0 +1,44 @@
+import { Lines } from '../project/lines';
+import { plainDuration, printable } from '../rules/wording';
+import { displayPath, lintPaths } from './run';
+import { count, skippedLines } from './reporters/text';
+
+interface ListedCall {
+  file: string;
+  line: number;
+  column: number;
+  command: string;
+  client: string;
+  key: string | null;
+  ttlSeconds: number | null;
+}
+
+/** `redis-lint calls`. Returns the exit status. */
+export function listCalls(paths: string[], { format }: { format: 'text' | 'json' }): number {
+  const calls: ListedCall[] = [];
+  const run = lintPaths(paths, {}, (file, result) => {
+    const lines = result.calls.length > 0 ? new Lines(result.text) : undefined;
+    for (const { name, command, client, key, expiry } of result.calls) {
+      const place = (lines as Lines).placeOf(name.getStart());
+      calls.push({
+        file: displayPath(file),
+        ...place,
+        command,
+        client: client.package,
+        key: key?.shape ?? null,
+        ttlSeconds: expiry?.seconds ?? null,
+      });
+    }
+  });
+  const summary = `${count(run.callCount, 'Redis call')} in ${count(run.fileCount, 'file')}.`;
+  if (format === 'json') console.log(JSON.stringify({ version: 1, calls, skipped: run.skipped }, null, 2));
+  else console.log([...calls.map(describe), ...skippedLines(run), summary].join('\n'));
+  return run.hasFailed ? 2 : 0;
+}
+
+function describe({ file, line, column, command, client, key, ttlSeconds }: ListedCall): string {
+  const ttl = ttlSeconds === null ? null : `TTL ${plainDuration(ttlSeconds)}`;
+  return printable(
+    [`${file}:${line}:${column}`, command, key, ttl, `(${client})`].filter((part) => part !== null).join('  '),
+  );
+}

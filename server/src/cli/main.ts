@@ -1,0 +1,52 @@
+#!/usr/bin/env node
+import { Command, CommanderError, Option } from 'commander';
+import { version } from '../../../package.json';
+import { PRESETS } from '../config/settings';
+import type { CheckOptions } from './check';
+import { UsageError } from './usage-error';
+
+// Each command loads its own code, so that the language server starts without the reporters, and `--help` without the parser.
+const program = new Command('redis-lint')
+  .description('Finds Redis anti-patterns in TypeScript, JavaScript and redis.conf.')
+  .version(version)
+  .exitOverride()
+  .configureOutput({
+    outputError: (message, write) => write(message.replace(/^error:/, 'redis-lint:').replace(/\n(?=\()/, ' ')),
+  });
+
+program
+  .command('check')
+  .description('report findings')
+  .argument('[paths...]', 'files and folders (default: the current folder)')
+  .addOption(new Option('--preset <name>', 'the set of severities').choices(PRESETS))
+  .option('--config <file>', 'use this file in place of the nearest redis-lint.json')
+  .option('--hints', 'show hints too')
+  .addOption(new Option('--format <name>', 'the output format').choices(['text', 'json']).default('text'))
+  .addOption(
+    new Option('--fail-on <level>', 'the lowest severity that fails').choices(['warning', 'error']).default('warning'),
+  )
+  .action(async (paths: string[], options: CheckOptions) => {
+    process.exitCode = (await import('./check')).check(paths, options);
+  });
+
+program
+  .command('calls')
+  .description('list every Redis call that is recognised')
+  .argument('[paths...]', 'files and folders (default: the current folder)')
+  .addOption(new Option('--format <name>', 'the output format').choices(['text', 'json']).default('text'))
+  .action(async (paths: string[], options: { format: 'text' | 'json' }) => {
+    process.exitCode = (await import('./calls')).listCalls(paths, options);
+  });
+
+program
+  .command('lsp')
+  .description('run the language server on standard input and output')
+  .option('--stdio', 'accepted for editors that pass it')
+  .addOption(new Option('--clientProcessId <id>').hideHelp())
+  .action(async () => (await import('../lsp/server')).startServer());
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof UsageError) console.error(error.message.replace(/^/gm, 'redis-lint: '));
+  else if (!(error instanceof CommanderError)) console.error('redis-lint: internal failure:', error);
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
+});

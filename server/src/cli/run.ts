@@ -1,0 +1,74 @@
+import type { BrokenConfig, ConfigSources } from '../config/discover';
+import { isLintable, lintFile } from '../linter';
+import type { Checked } from '../linter/finding';
+import { discoverFiles } from '../project/discovery';
+import { kindOnDisk } from '../project/disk';
+import { Lines } from '../project/lines';
+import { normalizePath, relativePath } from '../project/paths';
+import { Project } from '../project/project';
+import { printable } from '../rules/wording';
+import { UsageError } from './usage-error';
+
+export interface Run {
+  fileCount: number;
+  callCount: number;
+  skipped: { file: string; reason: string }[];
+  /** Whether a rule or the analysis threw. */
+  hasFailed: boolean;
+}
+
+export function displayPath(file: string): string {
+  return relativePath(process.cwd(), file);
+}
+
+/** Lints the files under some paths one at a time. `visit` must take what it needs: a result holds the file's whole tree. */
+export function lintPaths(
+  paths: string[],
+  sources: ConfigSources,
+  visit: (file: string, result: Checked) => void,
+): Run {
+  const project = new Project();
+  const run: Run = { fileCount: 0, callCount: 0, skipped: [], hasFailed: false };
+  for (const file of filesUnder(paths, run)) {
+    const result = lintFile(project, file, sources);
+    if (result.status === 'misconfigured') throw configError(result.config);
+    if (result.status === 'skipped') run.skipped.push({ file: displayPath(file), reason: result.reason });
+    if (result.status !== 'checked') continue;
+    run.fileCount++;
+    run.callCount += result.calls.length;
+    visit(file, result);
+    for (const { rule, error } of result.failures) {
+      run.hasFailed = true;
+      console.error(
+        printable(`redis-lint: ${rule ? `the rule ${rule}` : 'the analysis'} failed on ${displayPath(file)}: ${error}`),
+      );
+    }
+  }
+  return run;
+}
+
+function filesUnder(paths: string[], run: Run): Set<string> {
+  const files = (paths.length > 0 ? paths : ['.']).flatMap((given) => {
+    const path = normalizePath(given);
+    const kind = kindOnDisk(path);
+    if (kind === 'missing') throw new UsageError(printable(`no such file or folder: ${given}`));
+    if (kind === 'file') {
+      if (!isLintable(path))
+        run.skipped.push({ file: displayPath(path), reason: 'it is not a kind of file that is checked' });
+      return [path];
+    }
+    const { files, unreadable } = discoverFiles(path, isLintable);
+    run.skipped.push(...unreadable.map(({ file, reason }) => ({ file: displayPath(file), reason })));
+    return files;
+  });
+  return new Set(files);
+}
+
+function configError({ file, text, problems }: BrokenConfig): UsageError {
+  const lines = new Lines(text);
+  const messages = problems.map(({ start, message }) => {
+    const { line, column } = lines.placeOf(start);
+    return printable(`${displayPath(file)}:${line}:${column}: ${message}`);
+  });
+  return new UsageError(messages.join('\n'));
+}
