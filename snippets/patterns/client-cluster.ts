@@ -1,0 +1,52 @@
+// #if ioredis node-redis
+// #description One shared Cluster client with a timeout, bounded retries and endless reconnection.
+// #endif
+// #if ioredis
+import { Cluster } from 'ioredis';
+
+/** The one cluster client of this process. REDIS_CLUSTER_URLS lists a few nodes, with commas between them. */
+export const $cluster = new Cluster((process.env.REDIS_CLUSTER_URLS ?? 'redis://127.0.0.1:7000').split(','), {
+  redisOptions: {
+    password: process.env.REDIS_PASSWORD,
+    connectTimeout: 5000,
+    commandTimeout: 500,
+    maxRetriesPerRequest: 3,
+  },
+  maxRedirections: 3,
+  // The cluster's own queue has no timeout, so while it is down, commands fail at once instead.
+  enableOfflineQueue: false,
+  // Commands give up, but reconnection never does.
+  clusterRetryStrategy: (attempts) => Math.min(attempts * 100, 2000) + Math.random() * 100,
+});
+$cluster.on('error', (error) => console.error('Redis Cluster:', error));
+
+/** Settles on the first connection. Commands sent before that fail. */
+export const $clusterReady = new Promise<void>((resolve) => $cluster.once('ready', resolve));
+// #endif
+// #if node-redis
+import { createCluster } from 'redis';
+
+/**
+ * The one cluster client of this process. REDIS_CLUSTER_URLS lists a few nodes, with commas between them.
+ * It waits for ever on a node that is connected but silent, so bound each wait, as the cache snippets do.
+ */
+export const $cluster = createCluster({
+  rootNodes: (process.env.REDIS_CLUSTER_URLS ?? 'redis://127.0.0.1:7000').split(',').map((url) => ({ url })),
+  maxCommandRedirections: 3,
+  defaults: {
+    password: process.env.REDIS_PASSWORD,
+    // While a node is down, its commands fail at once instead of piling up.
+    disableOfflineQueue: true,
+    socket: {
+      connectTimeout: 5000,
+      // Commands give up, but reconnection never does.
+      reconnectStrategy: (attempts) => Math.min(attempts * 100, 2000) + Math.random() * 100,
+    },
+  },
+});
+// Without a listener, a lost connection ends the process.
+$cluster.on('error', (error) => console.error('Redis Cluster:', error));
+
+/** Await this at start-up: commands sent before it fail. It rejects when no node can be reached. */
+export const $clusterReady = $cluster.connect();
+// #endif

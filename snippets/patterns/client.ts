@@ -1,0 +1,49 @@
+// #description One shared client with a timeout, bounded retries and recovery from an outage.
+// #if ioredis
+import { Redis } from 'ioredis';
+
+/** The one client of this process. Blocking commands and subscriptions need a client of their own. */
+export const $redis = new Redis(process.env.REDIS_URL ?? 'redis://127.0.0.1:6379', {
+  connectTimeout: 5000,
+  commandTimeout: 500,
+  maxRetriesPerRequest: 3,
+  // Commands give up, but reconnection never does.
+  retryStrategy: (attempts) => Math.min(attempts * 100, 2000) + Math.random() * 100,
+});
+$redis.on('error', (error) => console.error('Redis:', error));
+// #endif
+// #if node-redis
+import { createClient } from 'redis';
+
+/**
+ * The one client of this process. Blocking commands and subscriptions need a client of their own.
+ * It waits for ever on a server that is connected but silent, so bound each wait, as the cache snippets do.
+ */
+export const $redis = createClient({
+  url: process.env.REDIS_URL ?? 'redis://127.0.0.1:6379',
+  // While the connection is down, commands fail at once instead of piling up.
+  disableOfflineQueue: true,
+  socket: {
+    connectTimeout: 5000,
+    // Commands give up, but reconnection never does.
+    reconnectStrategy: (attempts) => Math.min(attempts * 100, 2000) + Math.random() * 100,
+  },
+});
+// Without a listener, a lost connection ends the process.
+$redis.on('error', (error) => console.error('Redis:', error));
+
+/** Settles on the first connection. Commands sent before that fail. */
+export const $redisReady = $redis.connect().catch((error) => console.error('Redis:', error));
+// #endif
+// #if upstash
+import { Redis } from '@upstash/redis';
+
+/** The one client of this process. It speaks HTTP, so there is no connection to restore or listen to. */
+export const $redis = new Redis({
+  url: process.env.UPSTASH_REDIS_REST_URL,
+  token: process.env.UPSTASH_REDIS_REST_TOKEN,
+  // A function, so that each request gets a fresh signal.
+  signal: () => AbortSignal.timeout(500),
+  retry: { retries: 2, backoff: (attempts) => 50 * 2 ** attempts },
+});
+// #endif
