@@ -8,12 +8,17 @@ import { commandHasFlag, isCommand } from './commands';
 
 // Redis counts a shard channel as a key, to route it.
 const CHANNEL_COMMANDS = new Set(['SPUBLISH', 'SSUBSCRIBE', 'SUNSUBSCRIBE']);
+const HAS_SUBCOMMAND = new Set(['XGROUP', 'XINFO', 'OBJECT']);
 
 export function readKeys(evaluator: Evaluator, call: Pick<RedisCall, 'command' | 'form' | 'args' | 'client'>): Key[] {
   const { command, form, args, client } = call;
   const [first] = args;
   if (!first || CHANNEL_COMMANDS.has(command)) return [];
   if (command.startsWith('MSET') && first.value.kind === 'object') return propertyKeys(evaluator, first.value);
+  // Where the subcommand is in the method's name or in the options, the key comes first.
+  if (HAS_SUBCOMMAND.has(command) && (form === 'variant' || args[1]?.value.kind === 'object')) {
+    return [keyOf(first.node, first.value, first.isSpread)];
+  }
   const keyArguments =
     (form === 'raw' ? undefined : client.dialect.keyArguments(command, args)) ?? byPosition(command, args);
   return keyArguments.map(({ node, value, isSpread }) => keyOf(node, value, isSpread));
@@ -47,7 +52,7 @@ function propertyKeys(evaluator: Evaluator, object: Value & { kind: 'object' }):
   });
 }
 
-function keyOf(node: ts.Expression, value: Value, isSpread: boolean): Key {
+export function keyOf(node: ts.Expression, value: Value, isSpread: boolean): Key {
   const parts = partsOf(value);
   const hasFixedText = parts.some((part) => typeof part === 'string');
   return { node, value, parts, shape: hasFixedText ? describeParts(parts) : undefined, isSpread };

@@ -1,5 +1,8 @@
 import type { Rule } from '../rule';
 import { keyFormat } from './key-format';
+import { maxKeyLength } from './max-key-length';
+import { noMultiKeyTransaction } from './no-multi-key-transaction';
+import { noSpecialKeyChars } from './no-special-key-chars';
 import { preferKeyBuilder } from './prefer-key-builder';
 
-export const keyRules: Rule[] = [keyFormat, preferKeyBuilder];
+export const keyRules: Rule[] = [keyFormat, preferKeyBuilder, noSpecialKeyChars, maxKeyLength, noMultiKeyTransaction];

@@ -1,3 +1,6 @@
 import type { Rule } from '../rule';
+import { maxValueSize } from './max-value-size';
+import { noPrettyJson } from './no-pretty-json';
+import { noUnboundedCollection } from './no-unbounded-collection';
 
-export const valueRules: Rule[] = [];
+export const valueRules: Rule[] = [maxValueSize, noPrettyJson, noUnboundedCollection];

@@ -1,0 +1,105 @@
+import { ts } from 'ts-morph';
+import { replace, type TextEdit } from '../../edits/edit';
+import { escapeTemplateText, styleOf } from '../../edits/style';
+import { shapeId } from '../../flow/sameness';
+import { contains, unwrap } from '../../project/syntax';
+import { describeParts, type StringPart } from '../../resolve/value';
+import { manualFix, perAnalysis, type Rule, type SourceContext } from '../rule';
+import { quoted } from '../wording';
+import { keysByPlace, type WrittenKey } from './written-keys';
+
+type Literal = ts.StringLiteralLike | ts.TemplateHead | ts.TemplateMiddle | ts.TemplateTail;
+
+const SPECIAL = /[\s'"`\p{Cc}]/u;
+
+export const noSpecialKeyChars: Rule = {
+  id: 'no-special-key-chars',
+  summary: 'A key with a space, a line break, a quote or a control character in it.',
+  severity: 'warning',
+  fix: 'replace them',
+  *check(context) {
+    for (const [at, key] of keysByPlace(context)) {
+      const [character] = SPECIAL.exec(fixedText(key.parts)) ?? [];
+      if (character === undefined) continue;
+      yield {
+        at,
+        calls: [key.call],
+        message: `The key ${quoted(describeParts(key.parts))} contains ${nameOf(character)}, which breaks redis-cli, scripts and logs that handle it. Use letters, digits, colons and dashes.`,
+        fixes: () => [
+          manualFix(
+            'Replace the special characters (stored keys change; other files and patterns are not updated)',
+            cleanShape(context, key),
+          ),
+        ],
+      };
+    }
+  },
+};
+
+function fixedText(parts: StringPart[]): string {
+  return parts.filter((part) => typeof part === 'string').join('');
+}
+
+function nameOf(character: string): string {
+  if (/['"`]/.test(character)) return 'a quote';
+  if (/[\r\n]/.test(character)) return 'a line break';
+  return /\p{Cc}/u.test(character) ? 'a control character' : 'a space';
+}
+
+const keysByShape = perAnalysis((context) => {
+  const groups = new Map<string | undefined, WrittenKey[]>();
+  for (const key of keysByPlace(context).values()) {
+    const group = groups.get(shapeId(key.parts));
+    if (group) group.push(key);
+    else groups.set(shapeId(key.parts), [key]);
+  }
+  return groups;
+});
+
+/** Renames every key of this shape in the file, or none: a partial rename would part the readers from the writers. */
+function cleanShape(context: SourceContext, key: WrittenKey): TextEdit[] | undefined {
+  const edits = new Map<Literal, TextEdit>();
+  for (const { value, parts } of keysByShape(context).get(shapeId(key.parts)) ?? []) {
+    const literals = literalsOf(context, value.node);
+    const special = literals.filter(({ text }) => SPECIAL.test(text));
+    const isWhole = specialsIn(literals.map(({ text }) => text).join('')) === specialsIn(fixedText(parts));
+    if (!isWhole || !special.every((literal) => contains(context.file, literal))) return undefined;
+    for (const literal of special) {
+      const isFirst = literal === literals[0] && typeof parts[0] === 'string';
+      const isLast = literal === literals.at(-1) && typeof parts.at(-1) === 'string';
+      edits.set(literal, rewrite(literal, cleaned(literal.text, isFirst, isLast)));
+    }
+  }
+  return [...edits.values()];
+}
+
+function specialsIn(text: string): string {
+  return Array.from(text.matchAll(new RegExp(SPECIAL, 'gu'))).join('');
+}
+
+/** The pieces of text that make up a string, in order, through constants. */
+function literalsOf(context: SourceContext, written: ts.Expression): Literal[] {
+  const { evaluator } = context.usage;
+  if (evaluator.evaluate(written).kind !== 'string') return [];
+  const node = evaluator.definition(unwrap(written));
+  if (ts.isStringLiteralLike(node)) return [node];
+  if (ts.isBinaryExpression(node)) return [node.left, node.right].flatMap((side) => literalsOf(context, side));
+  if (!ts.isTemplateExpression(node)) return [];
+  const spans = node.templateSpans.flatMap((span) => [...literalsOf(context, span.expression), span.literal]);
+  return [node.head, ...spans].filter(({ text }) => text !== '');
+}
+
+/** A gap between words becomes a dash. Beside a colon or at an end of the key it is dropped, as quotes are. */
+function cleaned(text: string, isFirst: boolean, isLast: boolean): string {
+  return text.replace(/['"`]/g, '').replace(/[\s\p{Cc}]+/gu, (gap: string, index: number, whole: string) => {
+    const before = whole[index - 1] ?? (isFirst ? ':' : '');
+    const after = whole[index + gap.length] ?? (isLast ? ':' : '');
+    return before === ':' || after === ':' ? '' : '-';
+  });
+}
+
+function rewrite(literal: Literal, text: string): TextEdit {
+  if (ts.isStringLiteral(literal)) return replace(literal, styleOf(literal.getSourceFile()).quote(text));
+  const closerLength = ts.isTemplateHead(literal) || ts.isTemplateMiddle(literal) ? 2 : 1;
+  return { start: literal.getStart() + 1, end: literal.end - closerLength, text: escapeTemplateText(text) };
+}

@@ -1,0 +1,80 @@
+import { ts } from 'ts-morph';
+import { guardsOf } from '../../flow/guards';
+import { contains } from '../../project/syntax';
+import type { RedisCall } from '../../redis/call';
+import { partsOf } from '../../resolve/value';
+import type { Report, Rule, SourceContext } from '../rule';
+import { elementsIn, pushesInLoop } from './added-elements';
+import { contentsOf, isUnlimitedQuery, readsWholeFile } from './bulk-sources';
+import { leastBytes, leastElements } from './sizes';
+import { isKept, type Stored, storedArguments, storedValues } from './stored-values';
+
+const STALLS = 'and one big value holds up every other client while it is sent';
+
+export const maxValueSize: Rule = {
+  id: 'max-value-size',
+  summary: 'A value that is over 10 KB or 2,000 elements, or that is a whole file.',
+  severity: 'warning',
+  *check(context) {
+    for (const call of context.calls.filter(isKept)) {
+      const report = tooManyElements(context, call) ?? tooLarge(context, call);
+      if (report) yield { ...report, at: contains(context.file, report.at) ? report.at : call.name, calls: [call] };
+    }
+  },
+};
+
+type Fault = Pick<Report, 'message'> & { at: ts.Node };
+
+function tooManyElements(context: SourceContext, call: RedisCall): Fault | undefined {
+  const { maxElements } = context.settings.limits;
+  if (!/^(?:[LR]PUSH|[SZ]ADD|HM?SET)$/.test(call.command)) return undefined;
+  const stored = storedArguments(call);
+  const count = stored.reduce((total, each) => total + elementsIn(context, call, each), 0);
+  const total = Math.max(count, pushesInLoop(context, call));
+  if (total <= maxElements) return undefined;
+  return {
+    at: (count > maxElements ? stored[0]?.node : undefined) ?? call.name,
+    message: `This puts ${total} elements in one key, over the limit of ${maxElements}, and reading or deleting it will block the server. Split it into buckets.`,
+  };
+}
+
+function tooLarge(context: SourceContext, call: RedisCall): Fault | undefined {
+  const document = call.command === 'JSON.SET' ? call.args.slice(2, 3) : [];
+  const values = storedValues(context, call);
+  for (const stored of [...values, ...document.map(({ node }): Stored => ({ node, holds: 'value' }))]) {
+    const message = sizeMessage(context, call, stored);
+    if (message) return { at: stored.node, message };
+  }
+  return undefined;
+}
+
+function sizeMessage({ usage, settings }: SourceContext, call: RedisCall, { node, holds }: Stored): string | undefined {
+  const { maxValueBytes, maxElements } = settings.limits;
+  const bytes = leastBytes(usage, partsOf(usage.evaluator.evaluate(node)));
+  if (bytes > maxValueBytes) {
+    return `This value is at least ${bytes} bytes, over the limit of ${maxValueBytes}, ${STALLS}. Compress it or split it.`;
+  }
+  const contents = contentsOf(usage, node);
+  const elements = holds === 'value' ? Math.max(0, ...contents.map((each) => leastElements(usage, each))) : 0;
+  if (elements > maxElements) {
+    return `This value holds ${elements} elements, over the limit of ${maxElements}, ${STALLS}. Split it into buckets.`;
+  }
+  if (isSizeChecked(call)) return undefined;
+  if (contents.some((each) => readsWholeFile(usage, each))) {
+    return `A whole file can be of any size, ${STALLS}. Keep the file elsewhere and store its path, or check its size first.`;
+  }
+  if (settings.preset === 'strict' && contents.some((each) => isUnlimitedQuery(usage, each))) {
+    return `A query with no limit grows with its table, ${STALLS}. Cache one page at a time, or each row under its own key.`;
+  }
+  return undefined;
+}
+
+function isSizeChecked(call: RedisCall): boolean {
+  return guardsOf(call.node).some(
+    ({ condition }) =>
+      ts.isBinaryExpression(condition) &&
+      /^[<>]/.test(condition.operatorToken.getText()) &&
+      /length|size|bytes/i.test(condition.getText()) &&
+      condition.right.getText() !== '0',
+  );
+}

@@ -1,0 +1,76 @@
+import { shapeId } from '../../flow/sameness';
+import type { RedisCall } from '../../redis/call';
+import { DELETES, EXPIRES } from '../../redis/commands';
+import { spellingsOf } from '../../redis/read-call';
+import { mayHaveProperty, textOf } from '../../resolve/value';
+import { writtenKeysOf } from '../keys/written-keys';
+import { type Rule, type SourceContext, unsafeFix } from '../rule';
+import { quoted } from '../wording';
+import { capStream, trimList } from './cap-collection';
+
+type Kind = 'list' | 'stream';
+
+const GROWS: Record<string, Kind> = { LPUSH: 'list', RPUSH: 'list', XADD: 'stream' };
+const SHRINKS_LIST = /^(?:LTRIM|LREM|B?[LR]POP|B?LMPOP|B?LMOVE|B?RPOPLPUSH)$/;
+const SHRINKS_STREAM = /^(?:XTRIM|XDEL|XDELEX|XACKDEL)$/;
+const MAY_REMOVE = /^(?:RENAME|EVAL|FCALL)/;
+
+export const noUnboundedCollection: Rule = {
+  id: 'no-unbounded-collection',
+  summary: 'A list or a stream that this file grows and never trims, pops or expires.',
+  severity: 'hint',
+  fix: 'LTRIM, or MAXLEN',
+  *check(context) {
+    const growing = context.calls.filter((call) => GROWS[call.command] && !mayCapItself(call));
+    const bounded = growing.length > 0 ? boundedShapes(context) : new Set();
+    const limit = context.settings.limits.maxElements;
+    for (const call of growing) {
+      const kind = GROWS[call.command];
+      const shape = call.key && shapeId(call.key.parts);
+      if (!shape || bounded.has(shape) || bounded.has(`any ${kind}`)) continue;
+      const name = quoted(call.key?.shape ?? '');
+      yield {
+        at: call.name,
+        calls: [call],
+        message:
+          kind === 'list'
+            ? `Nothing in this file trims, pops or expires the list ${name}, so it can grow until memory runs out. Cap it with LTRIM.`
+            : `Nothing in this file trims or expires the stream ${name}, and reading removes no entry, so it can grow until memory runs out. Cap it with MAXLEN.`,
+        fixes: () => [
+          kind === 'list'
+            ? unsafeFix(`Keep the newest ${limit} with LTRIM (drops the rest, read or not)`, trimList(call, limit))
+            : unsafeFix(`Keep about ${limit} with MAXLEN (drops the rest, read or not)`, capStream(call, limit)),
+        ],
+      };
+    }
+  },
+};
+
+function mayCapItself(call: RedisCall): boolean {
+  if (call.command !== 'XADD') return false;
+  const { args } = call;
+  if (spellingsOf(call)[0] !== 'words') return ['TRIM', 'trim'].some((name) => mayHaveProperty(args[3]?.value, name));
+  // The options stand between the key and the entry's id.
+  const next = args.slice(1, 3).find(({ value }) => textOf(value)?.toUpperCase() !== 'NOMKSTREAM');
+  return !/^[*\d]/.test(textOf(next?.value) ?? '');
+}
+
+/** The shapes of the keys that something shrinks or removes. Where such a key is unknown, it may be any of its kind. */
+function boundedShapes(context: SourceContext): Set<string> {
+  const shapes = new Set<string>();
+  for (const call of context.calls) {
+    const { command } = call;
+    const isStream = SHRINKS_STREAM.test(command) || mayCapItself(call);
+    const kind = SHRINKS_LIST.test(command) ? 'list' : isStream ? 'stream' : undefined;
+    if (!kind && !EXPIRES.has(command) && !DELETES.has(command) && !MAY_REMOVE.test(command)) continue;
+    const keys = writtenKeysOf(context, call);
+    // A move takes from its first key, and adds to its second.
+    const shrunk = /MOVE|POPLPUSH/.test(command) ? keys.slice(0, 1) : keys;
+    const found = shrunk.map(({ parts }) => shapeId(parts));
+    for (const shape of found) if (shape) shapes.add(shape);
+    if (found.length > 0 && !found.includes(undefined)) continue;
+    if (kind) shapes.add(`any ${kind}`);
+    else if (EXPIRES.has(command)) shapes.add('any list').add('any stream');
+  }
+  return shapes;
+}
