@@ -1,0 +1,25 @@
+import { type ConfContext, type Report, type Rule, unsafeFix } from '../rule';
+import { confOf, setWord } from './conf-file';
+
+export const confAppendfsync: Rule<ConfContext> = {
+  id: 'conf-appendfsync',
+  summary: 'An append-only file that is not synced once a second.',
+  severity: 'warning',
+  fix: 'everysec',
+  *check(context) {
+    const conf = confOf(context);
+    const word = conf.value('appendfsync');
+    if (!word || !conf.is('appendonly', 'yes')) return;
+    const fixes: Report['fixes'] = () => [unsafeFix('Sync once a second', [setWord(word, 'everysec')])];
+    if (conf.is('appendfsync', 'always')) {
+      yield { at: word, fixes, message: 'With appendfsync always, every write waits for the disk. Use everysec.' };
+    } else if (conf.is('appendfsync', 'no')) {
+      yield {
+        at: word,
+        fixes,
+        atMost: 'info',
+        message: 'With appendfsync no, a power cut loses all that the system has not yet flushed. Use everysec.',
+      };
+    }
+  },
+};

@@ -1,0 +1,70 @@
+import { type ConfContext, type Report, type Rule, unsafeFix } from '../rule';
+import { type ConfFile, confOf, setWord } from './conf-file';
+import { bytesOf, type Directive, modernName, type Word } from './reader';
+
+const MB = 2 ** 20;
+const MIN_BACKLOG = 10 * MB;
+const NEW_BACKLOG = '64mb';
+const DEFAULT_HARD_LIMIT = 256 * MB;
+const DEFAULT_SOFT_LIMIT = 64 * MB;
+
+export const confReplicationBuffers: Rule<ConfContext> = {
+  id: 'conf-replication-buffers',
+  summary: 'A replication backlog or a replica output buffer so small that it forces full syncs.',
+  severity: 'info',
+  fix: 'raise it',
+  *check(context) {
+    const conf = confOf(context);
+    yield* checkBacklog(conf);
+    yield* checkOutputBuffer(conf);
+  },
+};
+
+function* checkBacklog(conf: ConfFile): Iterable<Report> {
+  const word = conf.value('repl-backlog-size');
+  const sign = conf.hasDefault('repl-backlog-size') ? signOfReplication(conf) : undefined;
+  const at = (bytesOf(word) ?? Infinity) < MIN_BACKLOG ? word : sign?.nameWord;
+  if (!at) return;
+  const edits = word ? [setWord(word, NEW_BACKLOG)] : conf.addLines([`repl-backlog-size ${NEW_BACKLOG}`], sign);
+  yield {
+    at,
+    message: `${word ? 'A backlog this small' : 'The default backlog of 1 MB'} overflows during a short disconnection, and the replica then needs a full sync. Raise repl-backlog-size.`,
+    fixes: () => [unsafeFix(`Set repl-backlog-size to ${NEW_BACKLOG}`, edits)],
+  };
+}
+
+/** A replica's own backlog matters too: it is used after a failover. */
+function signOfReplication(conf: ConfFile): Directive | undefined {
+  const switchedOff = /^(?:no|0|)$/i;
+  return ['replicaof', 'cluster-enabled', 'masterauth', 'primaryauth', 'min-replicas-to-write', 'replica-announce-ip']
+    .map((name) => conf.last(name))
+    .find((directive) => !switchedOff.test(directive?.args[0]?.text ?? ''));
+}
+
+function* checkOutputBuffer(conf: ConfFile): Iterable<Report> {
+  const [hard, soft] = replicaLimits(conf);
+  const backlog = bytesOf(conf.value('repl-backlog-size')) ?? 0;
+  const low = [
+    { word: hard, least: Math.max(DEFAULT_HARD_LIMIT, backlog) },
+    { word: soft, least: DEFAULT_SOFT_LIMIT },
+  ].flatMap(({ word, least }) => {
+    // Zero turns a limit off.
+    const bytes = bytesOf(word);
+    return word && bytes && bytes < least ? [{ word, size: `${Math.ceil(least / MB)}mb` }] : [];
+  });
+  if (!low[0]) return;
+  const edits = low.map(({ word, size }) => setWord(word, size));
+  yield {
+    at: low[0].word,
+    message: `A replica that falls this far behind is dropped, and may never finish a sync. Raise the limit to at least ${low[0].size}.`,
+    fixes: () => [unsafeFix('Raise the output buffer limit for replicas', edits)],
+  };
+}
+
+/** Each class keeps its last limits, and one line may set several classes, with four words for each. */
+function replicaLimits(conf: ConfFile): Word[] {
+  const isReplicaClass = (word: Word, index: number): boolean => index % 4 === 0 && modernName(word.text) === 'replica';
+  const args = conf.all('client-output-buffer-limit').flatMap(({ args }) => (args.length % 4 === 0 ? args : []));
+  const index = args.findLastIndex(isReplicaClass);
+  return index === -1 ? [] : args.slice(index + 1, index + 3);
+}
