@@ -32,7 +32,6 @@ import { createCluster } from 'redis';
  */
 export const $cluster = createCluster({
   rootNodes: (process.env.REDIS_CLUSTER_URLS ?? 'redis://127.0.0.1:7000').split(',').map((url) => ({ url })),
-  maxCommandRedirections: 3,
   defaults: {
     password: process.env.REDIS_PASSWORD,
     // While a node is down, its commands fail at once instead of piling up.
@@ -47,6 +46,15 @@ export const $cluster = createCluster({
 // Without a listener, a lost connection ends the process.
 $cluster.on('error', (error) => console.error('Redis Cluster:', error));
 
-/** Await this at start-up: commands sent before it fail. It rejects when no node can be reached. */
-export const $clusterReady = $cluster.connect();
+/** Settles on the first connection, which the client alone would try only once. Commands sent before that fail. */
+export const $clusterReady = (async () => {
+  for (;;) {
+    try {
+      return await $cluster.connect();
+    } catch (error) {
+      console.error('Redis Cluster is unreachable:', error);
+      await new Promise((resolve) => setTimeout(resolve, 1000));
+    }
+  }
+})();
 // #endif

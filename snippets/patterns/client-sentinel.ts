@@ -36,7 +36,7 @@ export const $sentinel = createSentinel({
     const { hostname, port } = new URL(`redis://${address}`);
     return { host: hostname, port: Number(port || 26379) };
   }),
-  // Commands give up, but once the client has connected, its search for a master never does.
+  // Commands give up, but the search for a master never does.
   maxCommandRediscovers: 3,
   nodeClientOptions: { password: process.env.REDIS_PASSWORD, socket: { connectTimeout: 5000 } },
   sentinelClientOptions: { socket: { connectTimeout: 5000 } },
@@ -44,6 +44,16 @@ export const $sentinel = createSentinel({
 // Without a listener, a lost connection ends the process.
 $sentinel.on('error', (error) => console.error('Redis Sentinel:', error));
 
-/** Await this at start-up. It rejects when no sentinel can be reached. */
-export const $sentinelReady = $sentinel.connect();
+/** Settles on the first connection, which the client alone would give up on after a few tries. */
+export const $sentinelReady = (async () => {
+  for (;;) {
+    try {
+      return await $sentinel.connect();
+    } catch (error) {
+      console.error('Redis Sentinel is unreachable:', error);
+      await $sentinel.destroy();
+      await new Promise((resolve) => setTimeout(resolve, 1000));
+    }
+  }
+})();
 // #endif
