@@ -1,3 +1,7 @@
 import type { Rule } from '../rule';
+import { preferDeleteOnWrite } from './prefer-delete-on-write';
+import { requireNullCaching } from './require-null-caching';
+import { requireStampedeGuard } from './require-stampede-guard';
+import { requireTtlJitter } from './require-ttl-jitter';
 
-export const cachingRules: Rule[] = [];
+export const cachingRules: Rule[] = [requireTtlJitter, requireNullCaching, requireStampedeGuard, preferDeleteOnWrite];

@@ -1,0 +1,159 @@
+import { ts } from 'ts-morph';
+import { renameMethod } from '../../edits/calls';
+import { losesComment, type TextEdit } from '../../edits/edit';
+import { areExclusive } from '../../flow/guards';
+import { replyOf } from '../../flow/replies';
+import { sourcesOf } from '../../flow/sources';
+import {
+  accessedName,
+  calleeName,
+  findAll,
+  isAccess,
+  isAssignment,
+  perNode,
+  walk,
+  wrapped,
+} from '../../project/syntax';
+import type { Key, RedisCall } from '../../redis/call';
+import { declarationOf } from '../../resolve/scopes';
+import { perAnalysis, type Rule, type SourceContext, unsafeFix } from '../rule';
+import { isDatabaseWrite, wholeChain } from './database-writes';
+import { cacheFills } from './fills';
+import { anyWord, labelOf, namesTimedEntry, wordsOf } from './names';
+import { awaitedSourcesOf, callTaking, scopesAround, storedBy, VALUE_WRITES } from './origins';
+
+const namesOtherData = anyWord('last latest recent job pending draft');
+const namesDetail = anyWord('id key token now date time timestamp ttl');
+/** Members that give the record itself, not one of its fields. */
+const WHOLE_RECORD = /^(?:0|rows|raw|value|data|dataValues|toJSON|toObject|get|toString)$/;
+
+export const preferDeleteOnWrite: Rule = {
+  id: 'prefer-delete-on-write',
+  summary: 'A database write that is followed by a SET of the same record.',
+  severity: 'hint',
+  fix: 'delete the entry',
+  supersedes: ['require-ttl-jitter'],
+  *check(context) {
+    for (const call of context.calls) {
+      const { key } = call;
+      if (!key || !VALUE_WRITES.has(call.command) || call.options.has('NX') || cacheFills(context).has(call)) continue;
+      if (namesTimedEntry(labelOf(key)) || namesOtherData(labelOf(key))) continue;
+      if (!changesBefore(context, call).some((change) => storesRecord(call, change) && namesRecord(key, change)))
+        continue;
+      yield {
+        at: call.name,
+        calls: [call],
+        message:
+          'Two concurrent updates can reach the database in one order and Redis in the other, which leaves the older value cached. Delete the entry, and let the next read fill it.',
+        fixes: () => [unsafeFix('Delete the entry instead', deleteInstead(call))],
+      };
+    }
+  },
+};
+
+const changesIn = perAnalysis((context) =>
+  perNode((scope: ts.Node) =>
+    findAll(scope, (node) => ts.isCallExpression(node) || ts.isTaggedTemplateExpression(node))
+      .filter((node) => isDatabaseWrite(context, node))
+      .map((node) => ({ node, owner: ownerOf(node) })),
+  ),
+);
+
+/** The function that a node's callbacks, such as `then` or a transaction's, belong to. */
+function ownerOf(node: ts.Node): ts.Node {
+  const scopes = scopesAround(node);
+  const isStep = (call: ts.CallExpression | undefined): boolean =>
+    call !== undefined && scopes.length > 1 && !ts.isStringLiteralLike(call.arguments[0] ?? call);
+  return scopes.find((scope) => !isStep(callTaking(scope))) ?? scopes.at(-1) ?? node;
+}
+
+function changesBefore(context: SourceContext, call: RedisCall): ts.Expression[] {
+  const scopes = scopesAround(call.node);
+  return changesIn(context)(scopes.at(-1) ?? context.file)
+    .filter(({ node, owner }) => node.pos < call.node.pos && scopes.includes(owner) && !areExclusive(node, call.node))
+    .map(({ node }) => node);
+}
+
+/** Whether the value is what the change was given, what it returned, or the record as read again afterwards. */
+function storesRecord(call: RedisCall, change: ts.Expression): boolean {
+  const stored = storedBy(call);
+  const given = variablesOf(change, call);
+  const records = stored.flatMap((node) => wholeVariablesIn(node));
+  if (records.some((name) => given.has(declarationOf(name)) && !namesDetail(name.text))) return true;
+  return awaitedSourcesOf(records).some((source) => {
+    if (source.pos <= change.pos && change.end <= source.end) return true;
+    const isReload = source.pos >= change.end && /find|select|query|get|load/i.test(source.getText());
+    return isReload && [...variablesOf(source, call)].some((variable) => given.has(variable));
+  });
+}
+
+/** The variables that an expression takes whole, directly or through `const json = JSON.stringify(user)`. */
+function wholeVariablesIn(expression: ts.Expression, depth = 0): ts.Identifier[] {
+  return findAll(expression, ts.isIdentifier).flatMap((name) => {
+    const declaration = isTakenWhole(name) ? declarationOf(name) : undefined;
+    if (!declaration) return [];
+    const initializer = ts.isVariableDeclaration(declaration) ? declaration.initializer : undefined;
+    const isCopy = initializer && depth < 3 && findAll(initializer, ts.isAwaitExpression).length === 0;
+    return isCopy ? [name, ...wholeVariablesIn(initializer, depth + 1)] : [name];
+  });
+}
+
+function isTakenWhole(node: ts.Expression): boolean {
+  const outer = wrapped(node);
+  const { parent } = outer;
+  if (isAccess(parent)) return parent.expression === outer && WHOLE_RECORD.test(accessedName(parent) ?? '');
+  if (ts.isPropertyAssignment(parent)) return parent.initializer === outer;
+  return !ts.isCallExpression(parent) || parent.expression !== outer;
+}
+
+/** Whether the key is built from what identifies the changed record, or is named after its table. */
+function namesRecord(key: Key, change: ts.Expression): boolean {
+  if (key.parts.every((part) => typeof part === 'string')) {
+    const changeWords = wordsOf(wholeChain(change).getText());
+    return wordsOf(labelOf(key)).some((word) => word.length > 3 && changeWords.includes(word));
+  }
+  const sources = sourcesOf(key.node);
+  const given = [...sourcesOf(wholeChain(change))].filter(
+    (node) => ts.isParameter(node) || ts.isVariableDeclaration(node),
+  );
+  return sources.has(change) || given.some((variable) => sources.has(variable));
+}
+
+/** The declarations of the variables in a query, leaving out a callback that holds the cache's own call. */
+function variablesOf(query: ts.Expression, call: RedisCall): Set<ts.Node | undefined> {
+  const variables = new Set<ts.Node | undefined>();
+  walk(wholeChain(query), (node) => {
+    if (node === call.node) return 'skip';
+    const isMember = ts.isPropertyAccessExpression(node.parent) && node.parent.name === node;
+    const declaration = ts.isIdentifier(node) && !isMember ? declarationOf(node) : undefined;
+    if (declaration) variables.add(declaration);
+    return undefined;
+  });
+  return variables;
+}
+
+function deleteInstead(call: RedisCall): TextEdit[] | undefined {
+  const { node, client, batch } = call;
+  const [key, ...dropped] = node.arguments;
+  if (!key || call.form !== 'method' || call.hasExtraArguments || call.hasUnknownOptions) return undefined;
+  if (client.isRestricted || !client.dialect.returnsPromises || node.typeArguments) return undefined;
+  const replies = batch ? batch.runs : [node];
+  if (replies.length === 0 || !replies.every(isIgnored) || dropped.some(mayHaveEffect)) return undefined;
+  const removal = { start: key.end, end: node.end - 1, text: '' };
+  const isOnOwnLine = key.getFullText().includes('\n');
+  const edits = [...(isOnOwnLine ? [{ start: key.pos, end: key.getStart(), text: '' }] : []), removal];
+  return edits.some((edit) => losesComment(node, edit)) ? undefined : [renameMethod(call, 'DEL'), ...edits];
+}
+
+function isIgnored(call: ts.CallExpression): boolean {
+  const { isDiscarded, expression } = replyOf(call);
+  const list = expression.parent;
+  const isInAll = ts.isArrayLiteralExpression(list) && /^Promise\.all/.test(calleeName(list.parent));
+  return isDiscarded || (isInAll && isIgnored(list.parent as ts.CallExpression));
+}
+
+function mayHaveEffect(argument: ts.Expression): boolean {
+  const isEffect = (node: ts.Node): node is ts.Expression =>
+    ts.isAwaitExpression(node) || isAssignment(node) || ts.isPostfixUnaryExpression(node);
+  return findAll(argument, isEffect).length > 0;
+}

@@ -1,0 +1,74 @@
+import { ts } from 'ts-morph';
+import { areExclusive, type Guard, guardsOf } from '../../flow/guards';
+import { sameExpression } from '../../flow/sameness';
+import { sourcesOf } from '../../flow/sources';
+import { enclosingScope, findAll, isAccess, methodCall, perNode, unwrap } from '../../project/syntax';
+import { declarationOf } from '../../resolve/scopes';
+import type { Rule, SourceContext } from '../rule';
+import { type CacheFill, cacheFills, ENTRY_WRITES } from './fills';
+import { anyWord, nameOf } from './names';
+import { awaitedSourcesOf, storedBy } from './origins';
+import { equalityOf, presenceOf } from './presence';
+
+const THROWS_WHEN_MISSING = /(?:^orFail|OrFail|OrThrow)$/;
+const namesCaching = anyWord('cache negative tombstone remember');
+
+export const requireNullCaching: Rule = {
+  id: 'require-null-caching',
+  summary: 'A cache fill that stores nothing when the source has no such record.',
+  severity: 'hint',
+  *check(context) {
+    for (const fill of cacheFills(context).values()) {
+      if (!skipsNotFound(fill) || recordsNotFound(context, fill)) continue;
+      yield {
+        at: fill.write.name,
+        calls: [fill.write],
+        message:
+          '"Not found" is never cached, so every request for a missing record reaches the source. Cache it too, with a short TTL.',
+      };
+    }
+  },
+};
+
+function skipsNotFound(fill: CacheFill): boolean {
+  if (fill.loads.some((load) => THROWS_WHEN_MISSING.test(methodCall(load)?.name ?? ''))) return true;
+  const loadStart = Math.min(...fill.loads.map((load) => load.pos));
+  return guardsOf(fill.write.node, { crossFunctions: true })
+    .filter(({ condition }) => condition.end > loadStart)
+    .some((guard) => {
+      const subject = subjectFoundBy(guard);
+      const declaration = subject && ts.isIdentifier(subject) ? declarationOf(subject) : undefined;
+      if (!subject || !declaration || !sourcesOf(storedBy(fill.write)).has(declaration)) return false;
+      return awaitedSourcesOf([subject]).some((source) => fill.loads.includes(source));
+    });
+}
+
+/** The value that a guard shows to exist: the `user` of `if (user)`, or the `response` whose status is not 404. */
+function subjectFoundBy(guard: Guard): ts.Expression | undefined {
+  const { condition, holds } = guard;
+  if (ts.isBinaryExpression(condition) && condition.right.getText() === '404' && equalityOf(condition) === !holds) {
+    const status = unwrap(condition.left);
+    return isAccess(status) ? status.expression : undefined;
+  }
+  const presence = presenceOf(guard);
+  return presence?.isPresent ? presence.subject : undefined;
+}
+
+/** Whether another branch after the load writes a marker, itself or through a helper. */
+function recordsNotFound({ index }: SourceContext, { key, read, loads, write }: CacheFill): boolean {
+  const loadStart = Math.min(...loads.map((load) => load.getStart()));
+  return callsIn(enclosingScope(read.node)).some((node) => {
+    if (node.getStart() <= loadStart || !isOnOtherPath(node, write.node)) return false;
+    const call = index.at(node);
+    if (call) return ENTRY_WRITES.has(call.command) || call.command === 'SADD';
+    const isLogging = /^(?:log|debug|info|warn|error|trace)$/.test(nameOf(node.expression));
+    const takesKey = node.arguments.some((argument) => sameExpression(argument, key.node));
+    return !isLogging && (namesCaching(nameOf(node.expression)) || (takesKey && nameOf(node.expression) !== 'delete'));
+  });
+}
+
+function isOnOtherPath(node: ts.Node, write: ts.Node): boolean {
+  return areExclusive(node, write) || ts.findAncestor(node, ts.isCatchClause) !== undefined;
+}
+
+const callsIn = perNode((scope: ts.Node) => findAll(scope, ts.isCallExpression));

@@ -1,0 +1,31 @@
+import { ts } from 'ts-morph';
+import type { RedisCall } from '../../redis/call';
+import type { Rule, SourceContext } from '../rule';
+import { callsExcluder, mayRunAlone } from './exclusion';
+import { type CacheFill, cacheFills } from './fills';
+
+export const requireStampedeGuard: Rule = {
+  id: 'require-stampede-guard',
+  summary: 'A cache fill that every concurrent miss runs for itself.',
+  severity: 'hint',
+  *check(context) {
+    const reads = new Set<RedisCall>();
+    for (const fill of cacheFills(context).values()) if (!isGuarded(context, fill)) reads.add(fill.read);
+    for (const read of reads) {
+      yield {
+        at: read.name,
+        calls: [read],
+        message:
+          'When this entry expires, every concurrent request misses and loads it from the source at once. Share one promise per key, or rebuild under a lock.',
+      };
+    }
+  },
+};
+
+function isGuarded(context: SourceContext, { read, loads }: CacheFill): boolean {
+  return (
+    mayRunAlone(context, read.node) ||
+    // A promise that was made elsewhere may be one that all callers share.
+    loads.some((load) => !ts.isCallExpression(load) || callsExcluder(context, load))
+  );
+}

@@ -1,0 +1,122 @@
+import { ts } from 'ts-morph';
+import { insertAt, losesComment, replace, type TextEdit } from '../../edits/edit';
+import { jitteredCode } from '../../edits/jitter';
+import { isWrittenIn } from '../../edits/options';
+import { loopsAround } from '../../flow/loops';
+import { sourcesOf } from '../../flow/sources';
+import { contains, isFunction, unwrap } from '../../project/syntax';
+import type { Expiry, Key, RedisCall } from '../../redis/call';
+import { COUNTER_WRITES, EXPIRES } from '../../redis/commands';
+import { numberOf, type Value } from '../../resolve/value';
+import { type Rule, type SourceContext, unsafeFix } from '../rule';
+import { plainDuration } from '../wording';
+import { cacheFills, ENTRY_WRITES } from './fills';
+import { labelOf, nameOf, namesTimedEntry, partNamesOf } from './names';
+import { callsAround, isBefore, storedBy } from './origins';
+
+/** A tenth of anything shorter spreads nothing. */
+const MIN_SECONDS = 20;
+
+interface FixedTtl {
+  node: ts.Expression;
+  value: Value;
+  /** In the command's own unit. */
+  amount: number;
+}
+
+export const requireTtlJitter: Rule = {
+  id: 'require-ttl-jitter',
+  summary: 'A fixed TTL on a cache fill or a bulk write.',
+  severity: 'hint',
+  fix: 'add jitter',
+  *check(context) {
+    for (const call of context.calls) {
+      const { expiry, key } = call;
+      if (!expiry || !key || expiry.kind.endsWith('AT')) continue;
+      const write = writeExpiredBy(context, call, key);
+      if (!write || !(cacheFills(context).has(write) || isBulkWrite(context, write, key))) continue;
+      const ttl = longestFixedTtl(context, expiry);
+      const perSecond = expiry.kind === 'PX' ? 1000 : 1;
+      if (!ttl || ttl.amount < MIN_SECONDS * perSecond || hasExactLifetime(context, call, key, expiry)) continue;
+      const limit = context.settings.limits.maxTtlSeconds * perSecond;
+      yield {
+        at: call.name,
+        calls: [call],
+        message: `Entries that are written together all expire ${plainDuration(ttl.amount / perSecond)} later, and their reloads hit the source at once. Add random jitter to the TTL.`,
+        fixes: () => [unsafeFix('Add jitter to the TTL', addJitter(call, ttl, limit))],
+      };
+    }
+  },
+};
+
+function writeExpiredBy(context: SourceContext, call: RedisCall, key: Key): RedisCall | undefined {
+  if (!EXPIRES.has(call.command)) return ENTRY_WRITES.has(call.command) ? call : undefined;
+  const previous = callsAround(context, call, key).findLast((other) => isBefore(other, call));
+  return previous && ENTRY_WRITES.has(previous.command) ? previous : undefined;
+}
+
+/** A loop that stores data under a key for each item. A constant is a marker, and NX a claim. */
+function isBulkWrite({ usage }: SourceContext, write: RedisCall, key: Key): boolean {
+  const loops = loopsAround(write.node).filter(({ node }) => isFunction(node) || isOverCollection(node));
+  if (loops.length === 0 || write.command === 'SETNX' || write.options.has('NX')) return false;
+  const variesIn = (expressions: ts.Expression[]): boolean =>
+    [...sourcesOf(expressions)].some(
+      (source) =>
+        (ts.isVariableDeclaration(source) || ts.isParameter(source) || ts.isBindingElement(source)) &&
+        loops.some((loop) => contains(loop.node, source)),
+    );
+  const data = storedBy(write).filter((node) => !ts.isLiteralExpression(usage.evaluator.definition(node)));
+  return variesIn([key.node]) && variesIn(data);
+}
+
+/** `while` and `for await` take their items as they come, so those are not written together. */
+function isOverCollection(loop: ts.IterationStatement): boolean {
+  if (ts.isForOfStatement(loop)) return !loop.awaitModifier;
+  return ts.isForInStatement(loop) || (ts.isForStatement(loop) && loop.condition !== undefined);
+}
+
+/** Of `found ? 600 : 30` it gives 600. Nothing when any branch is unknown, since that may have jitter already. */
+function longestFixedTtl({ usage }: SourceContext, { argument }: Expiry): FixedTtl | undefined {
+  const branches = branchesOf(argument.node).map((node) => {
+    const value = node === argument.node ? argument.value : usage.evaluator.evaluate(node);
+    return { node, value, amount: numberOf(value) ?? NaN };
+  });
+  return branches.every(({ amount }) => Number.isFinite(amount))
+    ? branches.sort((a, b) => b.amount - a.amount)[0]
+    : undefined;
+}
+
+function branchesOf(node: ts.Expression): ts.Expression[] {
+  const inner = unwrap(node);
+  return ts.isConditionalExpression(inner) ? [inner.whenTrue, inner.whenFalse].flatMap(branchesOf) : [node];
+}
+
+function hasExactLifetime(context: SourceContext, call: RedisCall, key: Key, expiry: Expiry): boolean {
+  const isCounter = context.index.onShape(key, COUNTER_WRITES).length > 0;
+  const storedNames = EXPIRES.has(call.command) ? [] : storedBy(call).map(nameOf);
+  const names = [labelOf(key), partNamesOf(key), nameOf(expiry.argument.node), ...storedNames];
+  return isCounter || namesTimedEntry(names.join(' '));
+}
+
+function addJitter(call: RedisCall, { node, value, amount }: FixedTtl, limit: number): TextEdit[] | undefined {
+  // In a constant, the random number would be drawn once for all entries.
+  if (!isWrittenIn(call, node) || !call.client.dialect.returnsPromises) return undefined;
+  const isText = value.kind === 'string';
+  const code = jitteredCode(isText ? numericCode(node, amount) : operandCode(node), amount, limit);
+  if (code === undefined) return undefined;
+  if (ts.isShorthandPropertyAssignment(node.parent)) return [insertAt(node.end, `: ${code}`)];
+  const edit = replace(node, isText ? `String(${code})` : code);
+  return losesComment(call.node, edit) ? undefined : [edit];
+}
+
+function numericCode(text: ts.Expression, amount: number): string {
+  return ts.isStringLiteralLike(text) ? String(amount) : `Number(${text.getText()})`;
+}
+
+/** The code of an expression, such that it can stand on the left of `+`. */
+function operandCode(node: ts.Expression): string {
+  const isLoose = ts.isBinaryExpression(node)
+    ? !/^[-+*/%]+$/.test(node.operatorToken.getText())
+    : unwrap(node) !== node;
+  return isLoose && !ts.isParenthesizedExpression(node) ? `(${node.getText()})` : node.getText();
+}
