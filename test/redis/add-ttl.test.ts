@@ -35,3 +35,35 @@ it.each([
   expect(await live.admin.get('shop:banner')).toBe('first');
   expect(await live.admin.ttl('shop:banner')).toBeGreaterThan(3500);
 });
+
+it.each(MODERN)('Add TTL with jitter spreads the expiries with %s', async (client) => {
+  const code = sourceFor(client, `export const put = (id: number) => redis.set('shop:page:' + id, 'on');`);
+  const { put } = await live.load(fixText(code, 'require-ttl', { title: /jitter/ }));
+  const ids = Array.from({ length: 20 }, (_, id) => id);
+  await Promise.all(ids.map((id) => put(id)));
+  const ttls = await Promise.all(ids.map((id) => live.admin.ttl(`shop:page:${id}`)));
+  expect(Math.min(...ttls)).toBeGreaterThan(3500);
+  expect(Math.max(...ttls)).toBeLessThanOrEqual(3960);
+  expect(new Set(ttls).size).toBeGreaterThan(5);
+});
+
+it.each(MODERN)('Add TTL expires a counter and does not renew it with %s', async (client) => {
+  const code = sourceFor(client, `export const hit = async () => await redis.incr('shop:visits');`);
+  expect(await (await live.load(code)).hit()).toBe(1);
+  expect(await live.admin.ttl('shop:visits')).toBe(-1);
+  const { hit } = await live.load(fixText(code, 'require-ttl', { config: { preset: 'strict' } }));
+  expect(await hit()).toBe(2);
+  expect(await live.admin.ttl('shop:visits')).toBeGreaterThan(3500);
+  await live.admin.expire('shop:visits', 100);
+  expect(await hit()).toBe(3);
+  expect(await live.admin.ttl('shop:visits')).toBeLessThanOrEqual(100);
+});
+
+it.each(MODERN)('Lower the TTL keeps an entry within the limit with %s', async (client) => {
+  const code = sourceFor(client, `const DAY = 86400;\nexport const keep = () => redis.expire('shop:banner', DAY);`);
+  await live.admin.set('shop:banner', 'on');
+  await (await live.load(code)).keep();
+  expect(await live.admin.ttl('shop:banner')).toBeGreaterThan(86_000);
+  await (await live.load(fixText(code, 'max-ttl'))).keep();
+  expect(await live.admin.ttl('shop:banner')).toBeCloseTo(10_800, -2);
+});

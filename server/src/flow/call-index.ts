@@ -1,24 +1,24 @@
 import type { ts } from 'ts-morph';
 import { enclosingScope } from '../project/syntax';
 import type { Key, RedisCall } from '../redis/call';
-import { sameKey, shapeId } from './sameness';
+import { keyId, shapeId } from './sameness';
 
 /** Finds the calls that belong with a call without a pass over all of them, which would make a rule quadratic. */
 export class CallIndex {
   private readonly byNode = new Map<ts.Node, RedisCall>();
   private readonly byScope = new Map<ts.Node, RedisCall[]>();
   private readonly byShapeAndCommand = new Map<string, RedisCall[]>();
-  private readonly byScopeAndShape = new Map<ts.Node, Map<string, RedisCall[]>>();
+  private readonly byScopeAndKey = new Map<ts.Node, Map<string, RedisCall[]>>();
 
   constructor(calls: RedisCall[]) {
     for (const call of calls) {
       const scope = enclosingScope(call.node);
       this.byNode.set(call.node, call);
       append(this.byScope, scope, call);
-      const shapes = this.byScopeAndShape.get(scope) ?? new Map<string, RedisCall[]>();
-      this.byScopeAndShape.set(scope, shapes);
+      const keys = this.byScopeAndKey.get(scope) ?? new Map<string, RedisCall[]>();
+      this.byScopeAndKey.set(scope, keys);
+      for (const id of new Set(call.keys.map(keyId))) append(keys, id, call);
       for (const shape of new Set(call.keys.map((key) => shapeId(key.parts)))) {
-        append(shapes, shape ?? '', call);
         if (shape !== undefined) append(this.byShapeAndCommand, `${call.command} ${shape}`, call);
       }
     }
@@ -36,8 +36,7 @@ export class CallIndex {
 
   /** The calls on this very key that are directly in a function, in source order. */
   onKey(key: Key, scope: ts.Node): RedisCall[] {
-    const candidates = this.byScopeAndShape.get(scope)?.get(shapeId(key.parts) ?? '') ?? [];
-    return candidates.filter((call) => call.keys.some((other) => sameKey(key, other)));
+    return [...(this.byScopeAndKey.get(scope)?.get(keyId(key)) ?? [])];
   }
 
   /** The calls of some commands, anywhere in the file, on a key with the same fixed text. */
@@ -48,7 +47,7 @@ export class CallIndex {
   }
 }
 
-function append<K>(groups: Map<K, RedisCall[]>, key: K, call: RedisCall): void {
+export function append<K>(groups: Map<K, RedisCall[]>, key: K, call: RedisCall): void {
   const group = groups.get(key);
   if (group) group.push(call);
   else groups.set(key, [call]);

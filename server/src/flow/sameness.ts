@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { contains, findAll, isFunction, unwrap } from '../project/syntax';
+import { contains, findAll, isFunction, perNode, unwrap } from '../project/syntax';
 import type { Key, RedisCall } from '../redis/call';
 import { declarationOf } from '../resolve/scopes';
 import type { StringPart } from '../resolve/value';
@@ -25,6 +25,22 @@ export function sameKey(a: Key, b: Key): boolean {
       return sameExpression(part, other) && isVisibleFrom(part, a.node);
     })
   );
+}
+
+/** Equal for the keys that `sameKey` takes for one, so that they can be grouped without comparing each pair. */
+export function keyId({ node, parts }: Key): string {
+  const isSelfContained = parts.every((part) => typeof part === 'string' || isVisibleFrom(part, node));
+  if (!isSelfContained) return expressionId(unwrap(node));
+  return JSON.stringify(parts.map((part) => (typeof part === 'string' ? part : [expressionId(unwrap(part))])));
+}
+
+let declarationCount = 0;
+const declarationNumber = perNode((): number => ++declarationCount);
+
+function expressionId(node: ts.Expression): string {
+  return `${variablesIn(node)
+    .map((declaration) => declaration && declarationNumber(declaration))
+    .join()} ${compactText(node)}`;
 }
 
 /** Equal for keys of one kind: the same fixed text, whatever fills the gaps. Nothing when there is no fixed text. */

@@ -1,12 +1,17 @@
 import { IOREDIS, UPSTASH } from '../../support/clients';
 import { testRule } from '../../support/rule-harness';
 
+const STRICT = { preset: 'strict' };
+
 testRule('require-ttl', {
   hits: {
     'positional options': {
-      clients: [...IOREDIS, 'redis3'],
+      clients: IOREDIS,
       code: `redis.«set»('shop:banner', 'on');`,
-      fixed: `redis.set('shop:banner', 'on', 'EX', 3600);`,
+      fixed: [
+        `redis.set('shop:banner', 'on', 'EX', 3600);`,
+        `redis.set('shop:banner', 'on', 'EX', 3600 + Math.floor(Math.random() * 360));`,
+      ],
       title: /^Add TTL/,
       safe: false,
     },
@@ -20,7 +25,11 @@ testRule('require-ttl', {
       code: `redis.«set»('shop:banner', 'on', (error) => console.log(error));`,
       fixed: `'on', 'EX', 3600, (error)`,
     },
-    'node-redis 4': { clients: ['redis4'], code: `redis.«set»('shop:banner', 'on');`, fixed: `'on', { EX: 3600 });` },
+    'node-redis 4': {
+      clients: ['redis4'],
+      code: `redis.«set»('shop:banner', 'on');`,
+      fixed: [`'on', { EX: 3600 });`, `'on', { EX: 3600 + Math.floor(Math.random() * 360) });`],
+    },
     'node-redis 5 and 6': {
       clients: ['redis5', 'redis6'],
       code: `redis.«set»('shop:banner', 'on', { condition: 'NX' });`,
@@ -47,27 +56,80 @@ testRule('require-ttl', {
           'shop:banner',
           'on', // for now
         );`,
-      fixed: `  'on', // for now\n  'EX',\n  3600,\n);`,
+      fixed: [
+        `  'on', // for now\n  'EX',\n  3600,\n);`,
+        `  'on', // for now\n  'EX',\n  3600 + Math.floor(Math.random() * 360),\n);`,
+      ],
     },
     'a configured TTL': {
       config: { defaultTtlSeconds: 90 },
       code: `await redis.multi().«set»('shop:banner', 'on').exec();`,
-      fixed: `'on', 'EX', 90)`,
+      fixed: [`'on', 'EX', 90)`, `'on', 'EX', 90 + Math.floor(Math.random() * 9))`],
     },
     'a raw command': {
       clients: ['redis4', 'redis5'],
       code: `await redis.«sendCommand»(['SET', 'shop:banner', 'on']);`,
-      fixed: `['SET', 'shop:banner', 'on', 'EX', '3600']`,
+      fixed: [
+        `['SET', 'shop:banner', 'on', 'EX', '3600']`,
+        `['SET', 'shop:banner', 'on', 'EX', String(3600 + Math.floor(Math.random() * 360))]`,
+      ],
     },
     'SETNX as a condition': {
       code: `if (await redis.«setnx»('shop:banner', 'on')) console.log('first');`,
       fixed: `redis.set('shop:banner', 'on', 'EX', 3600, 'NX')`,
     },
-    'SETNX whose number is used, with no fix': `export const added = (await redis.«setnx»('shop:banner', 'on')) === 1;`,
+    'SETNX inside a comparison, with no fix': {
+      clients: ['ioredis5', 'upstash'],
+      code: `export const added = (await redis.«setnx»('shop:banner', 'on')) === 1;`,
+    },
+    'SETNX whose number is kept': {
+      clients: ['ioredis5', 'upstash'],
+      code: `export const added: number = await redis.«setnx»('shop:banner', 'on');`,
+      fixed: `) === 'OK');`,
+    },
+    'a token, with no jitter': {
+      code: 'export const put = (id: string) => redis.«set»(`shop:reset-token:${id}`, 1);',
+      fixed: `1, 'EX', 3600)`,
+    },
+    'a lock, with no jitter': {
+      code: `export const takeLock = (name: string) => redis.«set»(name, 1);`,
+      fixed: `1, 'EX', 3600)`,
+    },
+    'an EXPIRE in the other branch': `
+      export async function put(key: string, isKnown: boolean) {
+        if (isKnown) await redis.expire(key, 60);
+        else await redis.«getset»(key, 'on');
+      }`,
+    'a counter under strict': {
+      config: STRICT,
+      clients: ['ioredis5', 'redis4', 'redis5', 'upstash'],
+      code: `export const visits: number = await redis.«incr»('shop:visits');`,
+      fixed: `redis.multi().incr('shop:visits').expire('shop:visits', 3600, 'NX').exec()`,
+      title: /^Add TTL.*Redis 7\.0\+/,
+    },
+    'a counter on Redis 6, with no fix': {
+      config: { ...STRICT, redis: { version: '6.2' } },
+      code: `await redis.«incr»('shop:visits');`,
+    },
+    'a collection under strict': {
+      config: STRICT,
+      code: `await redis.«sadd»('shop:tags', 'new');`,
+      fixed: `repliesOrThrow(await redis.multi().sadd('shop:tags', 'new').expire('shop:tags', 3600).exec());`,
+    },
+    'a collection in a MULTI': {
+      config: STRICT,
+      clients: ['redis5'],
+      code: `await redis.multi().«hSet»('shop:cart', 'a', 1).exec();`,
+      fixed: `.hSet('shop:cart', 'a', 1).expire('shop:cart', 3600).exec()`,
+    },
+    'a batch whose replies are read, with no fix': {
+      config: STRICT,
+      code: `export const replies = await redis.multi().«sadd»('shop:tags', 'new').scard('shop:tags').exec();`,
+    },
     'MSET, with no fix': `await redis.«mset»({ 'shop:a': 1, 'shop:b': 2 });`,
     'an expiry on another key': {
       code: `await redis.«set»('shop:a', 'on');\nawait redis.expire('shop:b', 60);`,
-      fixed: `'on', 'EX', 3600)`,
+      fixed: [`'on', 'EX', 3600)`, `'on', 'EX', 3600 + Math.floor(Math.random() * 360))`],
     },
     'the sound part of half-typed code': {
       file: 'sample.js',
@@ -100,6 +162,38 @@ testRule('require-ttl', {
       code: 'export const put = (name: string) => redis.set(`shop:config:${name}`, 1);',
     },
     'a counter': `await redis.incr('shop:visits');`,
+    'a spread into SETEX': `export const put = (...all: [string, number, string]) => redis.setex(...all);`,
+    'an EXPIRE in a callback': `redis.set('shop:a', 'on').then(() => redis.expire('shop:a', 60));`,
+    'a later loop of EXPIREs': `
+      export async function put(entries: Record<string, string>) {
+        await redis.mset(entries);
+        for (const key of Object.keys(entries)) await redis.expire(key, 60);
+      }`,
+    'a helper that expires the key': `
+      const touch = (id: string) => redis.expire('shop:cart:' + id, 60);
+      export async function put(id: string) {
+        await redis.set('shop:cart:' + id, 1);
+        await touch(id);
+      }`,
+    PERSIST: `await redis.set('shop:a', 'on');\nawait redis.persist('shop:a');`,
+    'a collection whose shape is expired elsewhere': {
+      config: STRICT,
+      code: `
+        export const add = (id: string) => redis.sadd('shop:cart:' + id, 1);
+        export const keep = (cart: string) => redis.expire('shop:cart:' + cart, 60);`,
+    },
+    'a counter that starts with a TTL': {
+      config: STRICT,
+      code: `await redis.set('shop:hits', 0, 'EX', 60, 'NX');\nawait redis.incr('shop:hits');`,
+    },
+    'a queue': {
+      config: STRICT,
+      code: `export const add = () => redis.rpush('shop:jobs', 1);\nexport const take = () => redis.lpop('shop:jobs');`,
+    },
+    'a permanent collection': {
+      config: { ...STRICT, persistentKeys: ['shop:tags'] },
+      code: `await redis.sadd('shop:tags', 'new');`,
+    },
     'a Map': `new Map().set('shop:banner', 'on');`,
     'a test file': { file: '__tests__/sample.ts', code: `await redis.set('shop:banner', 'on');` },
   },

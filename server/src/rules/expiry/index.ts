@@ -1,4 +1,6 @@
 import type { Rule } from '../rule';
+import { maxTtl } from './max-ttl';
+import { requireAtomicExpire } from './require-atomic-expire';
 import { requireTtl } from './require-ttl';
 
-export const expiryRules: Rule[] = [requireTtl];
+export const expiryRules: Rule[] = [requireTtl, requireAtomicExpire, maxTtl];

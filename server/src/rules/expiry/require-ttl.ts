@@ -1,54 +1,63 @@
-import { renameMethod } from '../../edits/calls';
-import type { TextEdit } from '../../edits/edit';
-import { insertAfterItem } from '../../edits/lists';
-import { addOptions, optionArguments } from '../../edits/options';
-import { areExclusive, isTested } from '../../flow/guards';
-import { replyOf } from '../../flow/replies';
-import { enclosingScope } from '../../project/syntax';
-import type { Key, RedisCall } from '../../redis/call';
-import { EXPIRES, STRING_WRITES } from '../../redis/commands';
-import { type Rule, type SourceContext, unsafeFix } from '../rule';
+import { jitteredCode } from '../../edits/jitter';
+import type { RedisCall } from '../../redis/call';
+import { COLLECTION_WRITES, COUNTER_WRITES } from '../../redis/commands';
+import { type Fix, type Rule, type SourceContext, unsafeFix } from '../rule';
 import { plainDuration } from '../wording';
-import { isPersistent } from './persistent-keys';
+import { addExpireCommand, addExpiryOption, isCounter } from './add-ttl';
+import { lastingStringKeys, neverExpires } from './lasting-writes';
+import { isNamedFor } from './purpose';
+
+/** What must last exactly as long as it is told to. */
+const EXACT_LIFETIME =
+  /^(?:lock|mutex|lease|semaphore|token|jwt|session|sess|otp|code|captcha|nonce|csrf|secret|password|challenge|verif\w+|idempoten\w+|limit|limiter|ratelimit|throttle|cooldown|window)s?$/;
 
 export const requireTtl: Rule = {
   id: 'require-ttl',
   summary: 'A write to a key that is given no expiry.',
   severity: 'warning',
-  fix: 'add a TTL',
+  fix: 'add a TTL, with or without jitter',
   *check(context) {
-    const seconds = context.settings.defaultTtlSeconds;
     for (const call of context.calls) {
-      if (!STRING_WRITES.has(call.command) || call.expiry || call.hasUnknownOptions || call.options.has('KEEPTTL'))
-        continue;
-      if (!call.keys.some((key) => !isPersistent(context.settings, call, key) && !expiresElsewhere(context, call, key)))
-        continue;
-      yield {
-        at: call.name,
-        calls: [call],
-        message: `${call.command} with no TTL keeps the key for ever, so memory fills and stale data stays. Give it an expiry.`,
-        fixes: () => [unsafeFix(`Add TTL (${plainDuration(seconds)})`, addTtl(call, String(seconds)))],
-      };
+      if (lastingStringKeys(context, call).length > 0) {
+        yield {
+          at: call.name,
+          calls: [call],
+          message: `${call.command} with no TTL keeps the key for ever, so memory fills and stale data stays. Give it an expiry.`,
+          fixes: () => stringFixes(context, call),
+        };
+      } else if (context.settings.preset === 'strict' && createsLastingKey(context, call)) {
+        yield {
+          at: call.name,
+          calls: [call],
+          message: `${call.command} creates a key that nothing in this file expires, so it stays for ever. Send an EXPIRE with it in one MULTI.`,
+          fixes: () => [expireFix(context, call)],
+        };
+      }
     }
   },
 };
 
-function expiresElsewhere({ index }: SourceContext, call: RedisCall, key: Key): boolean {
-  const nearby = index.onKey(key, enclosingScope(call.node));
-  // With an optional TTL, the caller decides.
-  const hasBranchWithTtl = nearby.some((other) => other.expiry && areExclusive(call.node, other.node));
-  return hasBranchWithTtl || nearby.some((other) => EXPIRES.has(other.command) && other.name.pos > call.name.pos);
+function createsLastingKey(context: SourceContext, call: RedisCall): boolean {
+  const creates = COUNTER_WRITES.has(call.command) || COLLECTION_WRITES.has(call.command);
+  return creates && call.key !== undefined && !call.key.isSpread && neverExpires(context, call, call.key);
 }
 
-function addTtl(call: RedisCall, secondsCode: string): TextEdit[] | undefined {
-  if (call.command === 'SET') return addOptions(call, [['EX', secondsCode]]);
-  const value = call.args[1];
-  if (call.command !== 'SETNX' || call.form !== 'method' || call.client.isRestricted || !value || value.isSpread)
-    return undefined;
-  // SET NX answers 'OK' or null where SETNX answers 1 or 0.
-  const { isDiscarded, uses } = replyOf(call.node);
-  if (call.batch || call.hasExtraArguments || !(isDiscarded || (uses.length > 0 && uses.every(isTested))))
-    return undefined;
-  const options = optionArguments({ ...call, command: 'SET' }, [['EX', secondsCode], ['NX']]);
-  return [renameMethod(call, 'SET'), ...insertAfterItem(value.node, options)];
+function stringFixes({ settings }: SourceContext, call: RedisCall): (Fix | undefined)[] {
+  const seconds = settings.defaultTtlSeconds;
+  const duration = plainDuration(seconds);
+  const isExact = call.command === 'SETNX' || call.options.has('NX') || isNamedFor(call, EXACT_LIFETIME);
+  const mayJitter = !isExact && call.client.dialect.returnsPromises;
+  const jittered = mayJitter ? jitteredCode(String(seconds), seconds, settings.limits.maxTtlSeconds) : undefined;
+  return [
+    unsafeFix(`Add TTL (${duration})`, addExpiryOption(call, ['EX', String(seconds)])),
+    jittered === undefined
+      ? undefined
+      : unsafeFix(`Add TTL with jitter (about ${duration})`, addExpiryOption(call, ['EX', jittered])),
+  ];
+}
+
+function expireFix(context: SourceContext, call: RedisCall): Fix | undefined {
+  const seconds = context.settings.defaultTtlSeconds;
+  const title = `Add TTL (${plainDuration(seconds)}${isCounter(call) ? ', Redis 7.0+' : ''})`;
+  return unsafeFix(title, addExpireCommand(context, call, seconds));
 }

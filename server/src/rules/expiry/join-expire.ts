@@ -1,0 +1,111 @@
+import { ts } from 'ts-morph';
+import { serverHas } from '../../config/settings';
+import { applyEdits, commentsIn, replace, spanOf, type TextEdit } from '../../edits/edit';
+import { removeStatement } from '../../edits/statements';
+import { indentOf, styleOf } from '../../edits/style';
+import { inTransaction } from '../../edits/transactions';
+import { loopsAround } from '../../flow/loops';
+import { replyOf } from '../../flow/replies';
+import { sameKey } from '../../flow/sameness';
+import { contains, unwrap } from '../../project/syntax';
+import type { Batch, Expiry, RedisCall } from '../../redis/call';
+import { type Fix, safeFix, type SourceContext, unsafeFix } from '../rule';
+import { addExpiryOption, isWatching } from './add-ttl';
+import { isLoneCall, isPure, type Pair, readPair } from './write-and-expire';
+
+/** The fix that makes a write and its EXPIRE one step. */
+export function joinWithExpire(context: SourceContext, write: RedisCall, expire: RedisCall): Fix | undefined {
+  if (!write.client.dialect.returnsPromises || write.hasExtraArguments || expire.hasExtraArguments) return undefined;
+  if (write.batch && write.batch === expire.batch) return pipelineToMulti(context, write, write.batch);
+  if (write.batch || expire.batch || !expire.expiry || expire.hasUnknownOptions) return undefined;
+  const pair = readPair(context, write, expire);
+  if (!pair || commentsIn(pair.expireStatement).length > 0) return undefined;
+  if (!write.command.startsWith('SET')) return inOneMulti(context, write, expire, pair);
+  return expire.options.size === 0 && expire.form !== 'raw' ? inOneSet(context, write, expire.expiry, pair) : undefined;
+}
+
+function inOneSet(context: SourceContext, write: RedisCall, expiry: Expiry, pair: Pair): Fix | undefined {
+  const isTimestamp = expiry.kind.endsWith('AT');
+  // node-redis takes a Date for EXPIREAT, but not for SET.
+  const mayBeDate =
+    isTimestamp && write.client.dialect.family === 'node-redis' && !/^Math\./.test(expiry.argument.node.getText());
+  if (mayBeDate || (isTimestamp && !serverHas(context.settings, '6.2'))) return undefined;
+  const edits = addExpiryOption(write, [expiry.kind, expiry.argument.node.getText()]);
+  if (!edits) return undefined;
+  const title = `Set the value and its TTL in one command${isTimestamp ? ' (Redis 6.2+)' : ''}`;
+  if (pair.when === 'asked') return unsafeFix(title, intoBranches(write, pair, edits));
+
+  // SET rejects a TTL of zero, which EXPIRE takes. And a SET that is refused no longer renews the TTL.
+  const mayBeRefused = write.command === 'SETNX' || write.options.has('NX') || write.options.has('XX');
+  const isSame = (expiry.seconds ?? 0) > 0 && (!mayBeRefused || pair.when === 'created');
+  return (isSame ? safeFix : unsafeFix)(title, [...edits, removeExpire(write, pair)]);
+}
+
+/** Turns `set(); if (ttl) expire();` into `if (ttl) set(with the TTL); else set();`. */
+function intoBranches(write: RedisCall, pair: Pair, addTtl: TextEdit[]): TextEdit[] | undefined {
+  const { writeStatement, expireStatement, soleIf } = pair;
+  if (!soleIf || !pair.isAdjacent || !isPure(soleIf.expression) || !isLoneCall(writeStatement, write.node))
+    return undefined;
+  const { newline, indent } = styleOf(soleIf.getSourceFile());
+  const start = writeStatement.getStart();
+  const plain = writeStatement.getText();
+  const timed = applyEdits(
+    plain,
+    addTtl.map((edit) => ({ ...edit, start: edit.start - start, end: edit.end - start })),
+  );
+  // The lines of a template literal are its value.
+  const deeper = (code: string): string => (/`[^]*\n[^]*`/.test(code) ? code : code.replaceAll('\n', `\n${indent}`));
+  const margin = newline + indentOf(soleIf);
+  const hasBraces = ts.isBlock(soleIf.thenStatement);
+  const end = ts.getTrailingCommentRanges(soleIf.getSourceFile().text, soleIf.end)?.at(-1)?.end ?? soleIf.end;
+  const isLastOnLine = /^[ \t]*\r?$/m.exec(soleIf.getSourceFile().text.slice(end, end + 80))?.index === 0;
+  if (!hasBraces && !isLastOnLine) return undefined;
+  const otherwise = hasBraces
+    ? { start: soleIf.end, end: soleIf.end, text: ` else {${margin}${indent}${deeper(plain)}${margin}}` }
+    : { start: end, end, text: `${margin}else ${plain}` };
+  return [removeStatement(writeStatement), replace(expireStatement, hasBraces ? deeper(timed) : timed), otherwise];
+}
+
+function inOneMulti(context: SourceContext, write: RedisCall, expire: RedisCall, pair: Pair): Fix | undefined {
+  // Only the first hit may start the window.
+  const needsNx = pair.when === 'created' && !expire.options.has('NX');
+  if (pair.when === 'asked' || expire.form !== 'method' || isWatching(context, write)) return undefined;
+  if (needsNx && (expire.options.size > 0 || !serverHas(context.settings, '7.0'))) return undefined;
+
+  const args = [
+    ...expire.args.map(({ node }) => node.getText()),
+    ...(needsNx ? [styleOf(context.file).quote('NX')] : []),
+  ];
+  const queued = `.${expire.client.dialect.method(expire.command)}(${args.join(', ')})`;
+  const edits = inTransaction(write, replyOf(write.node), queued);
+  const all = edits && [...edits, removeExpire(write, pair)];
+  return needsNx
+    ? unsafeFix('Send both in one MULTI, with EXPIRE NX (Redis 7.0+)', all)
+    : safeFix('Send both in one MULTI', all);
+}
+
+function removeExpire(write: RedisCall, { soleIf, expireStatement }: Pair): TextEdit {
+  const isIdle = soleIf && !contains(soleIf, write.node) && isPure(soleIf.expression);
+  if (!isIdle) return removeStatement(expireStatement);
+  const file = soleIf.getSourceFile();
+  const comments = commentsIn(soleIf).map(({ pos, end }) => file.text.slice(pos, end));
+  if (comments.length === 0) return removeStatement(soleIf);
+  const endsLine = /^[ \t]*\r?\n/.test(file.text.slice(soleIf.end, soleIf.end + 80));
+  const margin = styleOf(file).newline + indentOf(soleIf);
+  return { ...spanOf(soleIf), text: comments.join(margin) + (endsLine ? '' : margin) };
+}
+
+/** Only over one key, since a cluster refuses a MULTI that spans slots. */
+function pipelineToMulti(context: SourceContext, write: RedisCall, batch: Batch): Fix | undefined {
+  const { key } = write;
+  const isOneKey = key && batch.calls.every((call) => call.keys.every((other) => sameKey(key, other)));
+  if (!isOneKey || !batch.start || write.client.isRestricted || isWatching(context, write)) return undefined;
+  if (loopsAround(write.node).length > loopsAround(batch.start).length) return undefined;
+  const { open, run } = write.client.dialect.batchMethods('multi');
+  const rename = (call: ts.CallExpression, name: string): TextEdit[] => {
+    const callee = unwrap(call.expression);
+    return ts.isPropertyAccessExpression(callee) && callee.name.text !== name ? [replace(callee.name, name)] : [];
+  };
+  const edits = [...rename(batch.start, open), ...batch.runs.flatMap((each) => rename(each, run))];
+  return safeFix('Send both in one MULTI', edits.length > 0 ? edits : undefined);
+}

@@ -1,0 +1,62 @@
+import { areExclusive } from '../../flow/guards';
+import { sameClient } from '../../flow/sameness';
+import type { Key, RedisCall } from '../../redis/call';
+import { COLLECTION_WRITES, COUNTER_WRITES, EXPIRES, STRING_WRITES } from '../../redis/commands';
+import { perAnalysis, type Rule, type SourceContext } from '../rule';
+import { joinWithExpire } from './join-expire';
+import { followingExpire, historyOf, isWrite, workOf } from './key-history';
+import { isPlainStringWrite } from './lasting-writes';
+
+export const requireAtomicExpire: Rule = {
+  id: 'require-atomic-expire',
+  summary: 'A write whose expiry is set by a separate command.',
+  severity: 'warning',
+  fix: 'one SET with options, or MULTI',
+  *check(context) {
+    for (const call of context.calls) {
+      if (!isJudged(context, call)) continue;
+      const expire = call.keys.map((key) => separateExpire(context, call, key)).find(Boolean);
+      if (!expire) continue;
+      const remedy = /^SET/.test(call.command) ? 'Pass the TTL to SET itself.' : 'Send both in one MULTI.';
+      yield {
+        at: call.name,
+        calls: [call],
+        message: `If the process or the connection fails between ${call.command} and ${expire.command}, the key is left with no expiry. ${remedy}`,
+        fixes: () => [joinWithExpire(context, call, expire)],
+      };
+    }
+  },
+};
+
+function isJudged({ settings }: SourceContext, call: RedisCall): boolean {
+  if (COLLECTION_WRITES.has(call.command)) return settings.preset === 'strict';
+  return COUNTER_WRITES.has(call.command) || isPlainStringWrite(call);
+}
+
+function separateExpire(context: SourceContext, write: RedisCall, key: Key): RedisCall | undefined {
+  const expire = followingExpire(context, write, key);
+  // An EXPIRE of zero is a way to delete.
+  if (!expire || (expire.expiry?.seconds ?? 1) <= 0 || !sameClient(write, expire)) return undefined;
+  if (areSentTogether(context, write, expire)) return undefined;
+  if (STRING_WRITES.has(write.command)) return expire;
+  // Other writes keep a TTL, so only the one that creates the key is at fault.
+  const previous = historyOf(context, write, key).earlier.findLast(
+    (other) => (isWrite(other) || EXPIRES.has(other.command)) && !areExclusive(other.node, write.node),
+  );
+  return previous && isWrite(previous) ? undefined : expire;
+}
+
+function areSentTogether(context: SourceContext, write: RedisCall, expire: RedisCall): boolean {
+  if (openTransactions(context).has(workOf(context, write.node))) return true;
+  const { batch } = write;
+  if (!batch || !expire.batch) return false;
+  if (!batch.start || !expire.batch.start) return true;
+  // A pipeline is not atomic, but it leaves the process in one piece.
+  return batch === expire.batch && (batch.kind === 'multi' || context.settings.preset !== 'strict');
+}
+
+/** The functions that open a transaction with a raw command, after which the client's own calls are queued. */
+const openTransactions = perAnalysis(
+  (context) =>
+    new Set(context.calls.filter(({ command }) => command === 'MULTI').map(({ node }) => workOf(context, node))),
+);
