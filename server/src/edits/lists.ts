@@ -31,3 +31,12 @@ export function appendProperties(object: ts.ObjectLiteralExpression, properties:
   const last = object.properties.at(-1);
   return last ? insertAfterItem(last, properties) : [insertAt(object.properties.pos, ` ${properties.join(', ')} `)];
 }
+
+/** Removes a property that is not its object's only one, with its comma. */
+export function removeProperty(property: ts.ObjectLiteralElementLike): TextEdit {
+  const { properties } = property.parent as ts.ObjectLiteralExpression;
+  const index = properties.indexOf(property);
+  const previous = properties[index - 1];
+  if (previous) return { start: previous.end, end: property.end, text: '' };
+  return { start: property.getStart(), end: properties[index + 1]?.getStart() ?? property.end, text: '' };
+}

@@ -15,7 +15,7 @@ export function optionArguments(
 ): string[] {
   const [spelling = 'words'] = spellingsOf(call);
   const codes = spellOptions(spelling, options, styleOf(call.node.getSourceFile()).quote);
-  return spelling === 'words' || codes.length === 0 ? codes : [`{ ${codes.join(', ')} }`];
+  return spelling === 'words' || codes.length === 0 ? codes : [objectArgument(call, codes)];
 }
 
 /** Adds options to a call and keeps those that it has. Nothing when they cannot all be seen, or some do not work. */
@@ -28,7 +28,7 @@ export function addOptions(call: RedisCall, options: NewOption[]): TextEdit[] | 
 
   const existing = call.args[start];
   if (spelling === 'words' || !existing) {
-    const items = spelling === 'words' ? codes : [`{ ${codes.join(', ')} }`];
+    const items = spelling === 'words' ? codes : [objectArgument(call, codes)];
     // The typings of ioredis take the expiry first, then NX or XX, then GET.
     const isExpiry = options.some(([name]) => EXPIRY_OPTIONS.includes(name) || name === 'KEEPTTL');
     const anchor = isExpiry
@@ -46,6 +46,11 @@ export function addOptions(call: RedisCall, options: NewOption[]): TextEdit[] | 
 /** Whether a node stands in the call's own arguments, and not in a constant that they name. */
 export function isWrittenIn(call: RedisCall, node: ts.Node): boolean {
   return contains(call.node, node) && node.pos >= call.node.arguments.pos;
+}
+
+function objectArgument({ client, command }: Pick<RedisCall, 'client' | 'command'>, properties: string[]): string {
+  const object = `{ ${properties.join(', ')} }`;
+  return client.dialect.optionsInArray.includes(command) ? `[${object}]` : object;
 }
 
 /** node-redis 5 has two spellings, and one call should not mix them. */

@@ -2,6 +2,8 @@ import type { ts } from 'ts-morph';
 import type { Version } from '../project/versions';
 import type { Evaluator } from '../resolve/evaluator';
 import { mayHaveProperty, partsOf, propertyOf, type StringPart, type Value } from '../resolve/value';
+import { isAddress } from './addresses';
+import type { Connection } from './connection';
 import type { Dialect, Topology } from './dialect';
 import type { Handle } from './handles';
 
@@ -29,6 +31,7 @@ export interface Creation {
   version: Version | undefined;
   dialect: Dialect;
   topology: Topology;
+  connection: Connection;
   /** True for `duplicate()`, whose options only override those of `original`. */
   isDuplicate: boolean;
   original: Creation | undefined;
@@ -78,9 +81,10 @@ export class Clients {
       const args = handle.dialect.creationArguments(node.arguments ?? [], handle.topology);
       const values = args.map((argument) => this.evaluator.evaluate(argument));
       const last = values.at(-1);
-      const hasOptions = last?.kind === 'object' || (last?.kind === 'unknown' && !isFromEnvironment(last));
+      const hasOptions = last?.kind === 'object' || (last?.kind === 'unknown' && !isAddress(this.evaluator, last.node));
       const options = hasOptions ? last : undefined;
-      const legacyMode = propertyOf(options, 'legacyMode');
+      const original = copyOf && this.creationOf(copyOf);
+      const legacyMode = propertyOf(options, 'legacyMode') ?? clientOption(original, 'legacyMode');
       const isLegacy = handle.version?.major === 4 && legacyMode?.kind === 'boolean' && legacyMode.boolean;
       creation = {
         node,
@@ -88,8 +92,9 @@ export class Clients {
         version: handle.version,
         dialect: isLegacy ? handle.library.dialect(handle.package, { major: 3, minor: 0 }) : handle.dialect,
         topology: handle.topology,
+        connection: handle.dialect.connection(handle.topology),
         isDuplicate: copyOf !== undefined,
-        original: copyOf && this.creationOf(copyOf),
+        original,
         optionsArgument: hasOptions ? args.at(-1) : undefined,
         options,
         url: values[0]?.kind === 'string' ? values[0] : propertyOf(options, 'url'),
@@ -126,9 +131,4 @@ function prefixOf(creation: Creation | undefined): StringPart[] | undefined {
   const prefix = paths.map((path) => clientOption(creation, ...path)).find(Boolean);
   if (prefix) return prefix.kind === 'undefined' ? [] : partsOf(prefix);
   return paths.some((path) => mayHaveClientOption(creation, ...path)) ? undefined : [];
-}
-
-/** An environment variable is text, so it is a URL and never an options object. */
-function isFromEnvironment(value: Value): boolean {
-  return /^process\.env\b/.test(value.node.getText());
 }

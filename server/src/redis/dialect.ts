@@ -1,6 +1,7 @@
 import type { ts } from 'ts-morph';
 import type { Version } from '../project/versions';
 import type { Argument } from './arguments';
+import type { Connection } from './connection';
 
 /** `either` is a value that may be a cluster or a single client. */
 export type Topology = 'single' | 'cluster' | 'either' | 'sentinel' | 'pool';
@@ -49,6 +50,12 @@ export interface Dialect {
   spellings(command: string, isIterator: boolean): Spelling[];
   /** Spellings that may work, depending on a version that is unknown. */
   doubtfulSpellings: Spelling[];
+  /** The wrong spellings that make a command fail. The others are dropped without a word. */
+  rejectedSpellings: Spelling[];
+  /** The commands whose options object works only inside an array. */
+  optionsInArray: string[];
+  /** For a command that takes several keys or members only as one array, the index of that argument. */
+  arrayPosition(command: string): number | undefined;
   /** The command's name and arguments in a raw call such as `call('GET', key)`. */
   rawArguments(method: string, args: Argument[], topology: Topology): Argument[] | undefined;
   /** The arguments that hold keys, where this client departs from the order of Redis's own syntax. */
@@ -83,4 +90,5 @@ export interface Dialect {
   commandsWhileSubscribed: boolean | undefined;
   /** The client option that puts a prefix on every key. */
   keyPrefixOption: string | undefined;
+  connection(topology: Topology): Connection;
 }

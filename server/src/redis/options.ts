@@ -1,5 +1,5 @@
 import type { ts } from 'ts-morph';
-import { textOf } from '../resolve/value';
+import { numberOf, textOf } from '../resolve/value';
 import { type Argument, flatten } from './arguments';
 import type { Spelling } from './dialect';
 
@@ -47,8 +47,10 @@ export function readOptions(command: string, args: Argument[]): WrittenOptions {
       if (name === 'LIMIT') pending.shift();
       written.options.push({ name, spelling: 'words', node, argument: following });
     } else if (value.kind === 'object') {
-      readProperties(argument, written);
-    } else if (value.kind === 'number' && command === 'SET') {
+      if (command === 'GETEX' && argument.property('type')) readNested(node, argument, written);
+      else readProperties(argument, written);
+    } else if (numberOf(value) !== undefined && (command === 'SET' || command === 'GETEX') && !written.isOpen) {
+      // After an unknown argument, which may be the word EX, a number is not bare.
       written.options.push({ name: 'EX', spelling: 'number', node, argument });
     } else if (value.kind !== 'undefined' && value.kind !== 'null') {
       written.isOpen = true;
@@ -62,7 +64,7 @@ function readProperties(object: Argument, written: WrittenOptions): void {
   written.isOpen ||= object.value.open;
   for (const [property, { declaration: node }] of object.value.properties) {
     const argument = object.property(property);
-    if (!argument) continue;
+    if (!argument || property === 'matchValue') continue;
     if (property === 'expiration' || property === 'condition') {
       readNested(node, argument, written);
       continue;

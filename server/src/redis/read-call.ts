@@ -1,9 +1,10 @@
 import { ts } from 'ts-morph';
-import { type Access, calleeName, isFunction, unwrap } from '../project/syntax';
+import { type Access, calleeName, methodCall, unwrap } from '../project/syntax';
 import type { Evaluator } from '../resolve/evaluator';
 import { numberOf, textOf } from '../resolve/value';
 import { type Argument, readArgument } from './arguments';
 import type { Expiry, RedisCall } from './call';
+import { isCallback } from './callbacks';
 import type { Client } from './clients';
 import { commandOfMethod, isCommand, STRING_WRITES } from './commands';
 import type { Spelling } from './dialect';
@@ -27,7 +28,11 @@ export function readCall(
   client: Client,
 ): RedisCall | undefined {
   const access = unwrap(node.expression) as Access;
-  const written = node.arguments.filter((argument, index) => !isExtra(argument, index, node));
+  const written = node.arguments.filter(
+    (argument, index) =>
+      !(index === 0 && isCommandOptions(evaluator, argument, client)) &&
+      !(index === node.arguments.length - 1 && isCallback(evaluator, argument, client.dialect)),
+  );
   const sent = sentCommand(
     method,
     written.map((argument) => readArgument(evaluator, argument)),
@@ -57,9 +62,15 @@ export function spellingsOf({ command, form, client }: Pick<RedisCall, 'command'
   return form === 'raw' ? ['words'] : client.dialect.spellings(command, form === 'iterator');
 }
 
-function isExtra(argument: ts.Expression, index: number, call: ts.CallExpression): boolean {
-  if (index === 0 && /(?:^|\.)commandOptions$/.test(calleeName(argument))) return true;
-  return index === call.arguments.length - 1 && isFunction(unwrap(argument));
+/** The spellings that work, and those that may work in a version that is unknown. */
+export function workingSpellings(call: Pick<RedisCall, 'command' | 'form' | 'client'>): Spelling[] {
+  return [...spellingsOf(call), ...(call.form === 'raw' ? [] : call.client.dialect.doubtfulSpellings)];
+}
+
+function isCommandOptions(evaluator: Evaluator, argument: ts.Expression, client: Client): boolean {
+  if (client.dialect.family !== 'node-redis') return false;
+  const made = evaluator.definition(argument);
+  return (methodCall(made)?.name ?? calleeName(made)) === 'commandOptions';
 }
 
 type Sent = Pick<RedisCall, 'command' | 'form' | 'args'>;
@@ -82,7 +93,8 @@ function sortOptions(
   const leading = call.args.slice(0, start);
   const isShifted = leading.length < start || leading.some((argument) => argument.isSpread);
   const { options, isOpen } = readOptions(call.command, isShifted ? [] : call.args.slice(start));
-  const working = [...spellingsOf(call), ...(call.form === 'raw' ? [] : call.client.dialect.doubtfulSpellings)];
+  const needsArray = call.form !== 'raw' && call.client.dialect.optionsInArray.includes(call.command);
+  const working = needsArray && !call.args[start]?.items() ? [] : workingSpellings(call);
   return {
     options: new Map(
       options.filter(({ spelling }) => working.includes(spelling)).map((option) => [option.name, option]),

@@ -1,5 +1,6 @@
 import { isAtLeast } from '../../project/versions';
 import { flatten } from '../arguments';
+import { type Connection, movedInto } from '../connection';
 import type { ClientLibrary, Topology } from '../dialect';
 
 /** ioredis, and iovalkey, which is a fork of its version 5. */
@@ -30,6 +31,9 @@ export const ioredis: ClientLibrary = {
 
     spellings: (_command, isIterator) => [isIterator ? 'lower' : 'words'],
     doubtfulSpellings: [],
+    rejectedSpellings: ['upper', 'lower', 'nested', 'number'],
+    optionsInArray: [],
+    arrayPosition: () => undefined,
     rawArguments: (method, args) => (/^(?:call|callBuffer|send_command)$/.test(method) ? flatten(args) : undefined),
     keyArguments: () => undefined,
     creationArguments: (args, topology) => (topology === 'cluster' ? args.slice(1) : args),
@@ -50,7 +54,41 @@ export const ioredis: ClientLibrary = {
     spansCluster: false,
     commandsWhileSubscribed: packageName === 'ioredis' && version && isAtLeast(version, 6),
     keyPrefixOption: 'keyPrefix',
+    connection: (topology) => (topology === 'cluster' ? CLUSTER : SINGLE),
   }),
+};
+
+const SINGLE: Connection = {
+  opens: 'at once',
+  lazyOption: 'lazyConnect',
+  unheardError: 'is logged',
+  timeout: { path: ['commandTimeout'], code: String, alternatives: [] },
+  retries: { path: ['maxRetriesPerRequest'], byDefault: 20 },
+  reconnect: { path: ['retryStrategy'], stopsOn: 'any but a number' },
+  protocolOption: 'protocol',
+  address: 'no url option',
+  foreignOptions: {
+    url: {},
+    socket: { own: ['host'] },
+    database: { own: ['db'], isMovable: true },
+    auth_pass: { own: ['password'], isMovable: true },
+    connect_timeout: { own: ['connectTimeout'] },
+    enable_offline_queue: { own: ['enableOfflineQueue'], isMovable: true },
+    disableOfflineQueue: { own: ['enableOfflineQueue'] },
+    commandOptions: { own: ['commandTimeout'] },
+    retry_strategy: { own: ['retryStrategy'] },
+    reconnectStrategy: { own: ['retryStrategy'] },
+    prefix: { own: ['keyPrefix'] },
+  },
+};
+
+const CLUSTER: Connection = {
+  opens: 'at once',
+  lazyOption: 'lazyConnect',
+  unheardError: 'is logged',
+  timeout: { path: ['redisOptions', 'commandTimeout'], code: String, alternatives: [] },
+  reconnect: { path: ['clusterRetryStrategy'], stopsOn: 'any but a number' },
+  foreignOptions: movedInto('redisOptions', 'username', 'password', 'tls', 'commandTimeout'),
 };
 
 // Not `scanStream`: given an empty pattern, version 5 scans every key.

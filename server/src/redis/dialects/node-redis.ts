@@ -2,6 +2,7 @@ import { isAtLeast, type Version } from '../../project/versions';
 import { type Argument, flatten } from '../arguments';
 import { commandHasFlag, EXPIRES } from '../commands';
 import type { ClientLibrary, Dialect, Spelling, Topology } from '../dialect';
+import { CALLBACK_CONNECTION, promiseConnection } from './node-redis-connection';
 
 /** node-redis 3 to 6. Where the version is unknown, it is taken for one of 4 to 6. */
 export const nodeRedis: ClientLibrary = {
@@ -56,6 +57,13 @@ const CAMEL_CASE = new Map(
     .map((method) => [method.toUpperCase(), method]),
 );
 
+const ARRAY_POSITIONS = new Map(
+  [
+    'DEL UNLINK EXISTS TOUCH WATCH MGET SINTER SUNION SDIFF PFCOUNT',
+    'SADD SREM SMISMEMBER HSET HDEL HMGET LPUSH RPUSH LPUSHX RPUSHX ZREM ZMSCORE PFADD XDEL SINTERSTORE SUNIONSTORE SDIFFSTORE',
+  ].flatMap((commands, position) => commands.split(' ').map((command) => [command, position] as const)),
+);
+
 function promiseDialect(version: Version | undefined): Dialect {
   const is4 = version && version.major === 4;
   return {
@@ -64,9 +72,13 @@ function promiseDialect(version: Version | undefined): Dialect {
 
     spellings(command): Spelling[] {
       if (EXPIRES.has(command) || command.startsWith('FLUSH')) return ['words'];
+      if (command === 'GETEX' && isAtLeast(version, 5)) return ['upper', 'nested'];
       return command === 'SET' && isAtLeast(version, 5) ? ['nested', 'upper'] : ['upper'];
     },
     doubtfulSpellings: version ? [] : ['words', 'nested'],
+    rejectedSpellings: [],
+    optionsInArray: [],
+    arrayPosition: (command) => version && ARRAY_POSITIONS.get(command),
     rawArguments(method, args, topology) {
       if (method !== 'sendCommand' && method !== 'addCommand') return undefined;
       // A cluster takes a key and a flag first, and a sentinel a flag.
@@ -93,6 +105,7 @@ function promiseDialect(version: Version | undefined): Dialect {
     spansCluster: version && isAtLeast(version, 6, 2),
     commandsWhileSubscribed: version && isAtLeast(version, 6),
     keyPrefixOption: !version || isAtLeast(version, 6) ? 'keyPrefix' : undefined,
+    connection: (topology) => promiseConnection(version, topology),
   };
 }
 
@@ -101,6 +114,8 @@ export const callbackDialect: Dialect = {
   ...promiseDialect({ major: 3, minor: 0 }),
   returnsPromises: false,
   spellings: () => ['words'],
+  rejectedSpellings: ['upper', 'lower', 'nested', 'number'],
+  arrayPosition: () => undefined,
   rawArguments: (method, args) => (method === 'send_command' || method === 'sendCommand' ? flatten(args) : undefined),
   keyArguments: () => undefined,
   creationArguments: (args) => args,
@@ -110,6 +125,7 @@ export const callbackDialect: Dialect = {
   scanIteratorYields: undefined,
   missingHash: 'null',
   keyPrefixOption: 'prefix',
+  connection: () => CALLBACK_CONNECTION,
 };
 
 function keyArguments(command: string, args: Argument[]): Argument[] | undefined {

@@ -1,5 +1,7 @@
+import { isAtLeast } from '../../project/versions';
 import { flatten } from '../arguments';
 import { EXPIRES } from '../commands';
+import type { Connection } from '../connection';
 import type { ClientLibrary } from '../dialect';
 
 /** Upstash's HTTP client, and Vercel's wrapper of it. */
@@ -18,12 +20,15 @@ export const upstash: ClientLibrary = {
     '.pipeline()': 'pipeline',
     '.multi()': 'multi',
   },
-  dialect: (packageName) => ({
+  dialect: (packageName, version) => ({
     family: 'upstash',
     returnsPromises: true,
 
     spellings: (command) => [EXPIRES.has(command) ? 'words' : 'lower'],
     doubtfulSpellings: [],
+    rejectedSpellings: ['words', 'number'],
+    optionsInArray: ['FLUSHALL'],
+    arrayPosition: () => undefined,
     rawArguments: (method, args) => (method === 'exec' ? args[0]?.items() : undefined),
     keyArguments(command, args) {
       if (command.startsWith('EVAL')) return flatten(args.slice(1, 2));
@@ -47,7 +52,20 @@ export const upstash: ClientLibrary = {
     spansCluster: true,
     commandsWhileSubscribed: true,
     keyPrefixOption: undefined,
+    connection: () => ({
+      opens: 'never',
+      // Older versions take one signal for all requests, and Vercel's version does not show which one it wraps.
+      timeout: packageName === '@upstash/redis' && isAtLeast(version, 1, 36) ? TIMEOUT : undefined,
+      retries: { path: ['retry', 'retries'], byDefault: 5 },
+      foreignOptions: {},
+    }),
   }),
+};
+
+const TIMEOUT: Connection['timeout'] = {
+  path: ['signal'],
+  code: (milliseconds) => `() => AbortSignal.timeout(${milliseconds})`,
+  alternatives: [],
 };
 
 function scanKeysHelper(name: string): string {

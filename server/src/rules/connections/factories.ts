@@ -1,0 +1,29 @@
+import { ts } from 'ts-morph';
+import { usesOfClient } from '../../flow/client-uses';
+import { functionName } from '../../flow/functions';
+import { enclosingFunction, type FunctionNode, isFunction, unwrap } from '../../project/syntax';
+import type { Creation } from '../../redis/clients';
+import type { RedisUsage } from '../../redis/usage';
+
+/** The expression that a client comes from, through constants and `await`. */
+export function originOf(usage: RedisUsage, client: ts.Expression): ts.Expression {
+  const origin = usage.evaluator.definition(client);
+  return ts.isAwaitExpression(origin) ? usage.evaluator.definition(unwrap(origin.expression)) : origin;
+}
+
+/** The user's own function that a call runs, when there is only one and it is not wrapped in another. */
+export function calledFunction(usage: RedisUsage, call: ts.CallExpression): FunctionNode | undefined {
+  const [callee, ...others] = usage.resolver.valueOf(call.expression);
+  const fn = callee?.kind === 'function' && others.length === 0 ? callee.node : undefined;
+  return fn && isFunction(fn) && functionName(fn) !== undefined ? fn : undefined;
+}
+
+/** Whether a call runs a factory that makes this client anew each time. */
+export function makesAnew(usage: RedisUsage, call: ts.CallExpression, creation: Creation): boolean {
+  const factory = calledFunction(usage, call);
+  if (!factory || factory !== enclosingFunction(creation.node)) return false;
+  // Behind a constant there may be `once(factory)`, whose type is the factory's own.
+  if (ts.isCallExpression(usage.evaluator.definition(call.expression))) return false;
+  const { isReturned, stores, passes } = usesOfClient(creation.node);
+  return isReturned && stores.length === 0 && passes.length === 0;
+}

@@ -1,0 +1,65 @@
+import type { ts } from 'ts-morph';
+import { setClientOption } from '../../edits/client-options';
+import type { RedisCall } from '../../redis/call';
+import { type Creation, mayHaveClientOption } from '../../redis/clients';
+import { commandHasFlag } from '../../redis/commands';
+import { numberOf, propertyOf } from '../../resolve/value';
+import { type Report, type Rule, type SourceContext, unsafeFix } from '../rule';
+import { blocks, placeOfOption, waitsOnPurpose } from './creations';
+import { retryAround } from './retry-loops';
+
+const REMOVES = /DEL$|REM|POP|TRIM$|^UNLINK$|^XACK$|^FLUSH/;
+
+export const maxRetries: Rule = {
+  id: 'max-retries',
+  summary: 'More than three retries for a command, or a retry loop round a write.',
+  severity: 'hint',
+  fix: 'lower the number of retries',
+  *check(context) {
+    for (const creation of context.usage.creations) yield* checkOptions(context, creation);
+    for (const write of retriedWrites(context.calls)) {
+      yield {
+        at: write.name,
+        calls: [write],
+        message: `A ${write.command} that timed out has usually run, so retrying it repeats the write and adds load to a struggling server. Let it fail, or retry only reads and deletes.`,
+      };
+    }
+  },
+};
+
+function* checkOptions(context: SourceContext, creation: Creation): Iterable<Report> {
+  const { retries } = creation.connection;
+  if (!retries) return;
+  const { path, byDefault } = retries;
+  const limit = context.settings.limits.maxRetries;
+  const value = propertyOf(creation.options, ...path);
+  const isDefault = context.settings.preset === 'strict' && keepsDefault(creation, path);
+  const count = value?.kind === 'null' ? Infinity : isDefault ? byDefault : numberOf(value);
+  if (count === undefined || count <= limit || waitsOnPurpose(context)(creation)) return;
+  const amount = count === Infinity ? 'without limit' : `${count} times${isDefault ? ' by default' : ''}`;
+  yield {
+    at: placeOfOption(creation, path),
+    message: `This client retries a command ${amount}, so requests pile up while Redis is down. Set ${path.join('.')} to ${limit} or less.`,
+    fixes: () => [unsafeFix(`Set ${path.join('.')} to ${limit}`, setClientOption(creation, path, String(limit)))],
+  };
+}
+
+function keepsDefault(creation: Creation, path: string[]): boolean {
+  const isSwitchedOff = propertyOf(creation.options, ...path.slice(0, -1))?.kind === 'boolean';
+  return !creation.isDuplicate && !isSwitchedOff && !mayHaveClientOption(creation, ...path);
+}
+
+/** The first write of each retry loop. */
+function retriedWrites(calls: RedisCall[]): RedisCall[] {
+  const writes = new Map<ts.Node, RedisCall>();
+  const contended = new Set<ts.Node>();
+  for (const call of calls) {
+    const contends = call.command === 'WATCH' || call.command.endsWith('NX') || call.options.has('NX');
+    const isWrite = commandHasFlag(call.command, 'write') && !REMOVES.test(call.command) && !blocks(call);
+    const loop = contends || (isWrite && !call.hasUnknownOptions) ? retryAround(call.node) : undefined;
+    if (loop && contends) contended.add(loop);
+    else if (loop && !writes.has(loop)) writes.set(loop, call);
+  }
+  // Taking a lock and an optimistic transaction both work by trying again.
+  return [...writes].flatMap(([loop, write]) => (contended.has(loop) ? [] : [write]));
+}

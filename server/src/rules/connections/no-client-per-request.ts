@@ -1,0 +1,93 @@
+import { ts } from 'ts-morph';
+import { type ClientUses, usesOfClient } from '../../flow/client-uses';
+import { guardsOf } from '../../flow/guards';
+import { loopsAround } from '../../flow/loops';
+import { clientExpression } from '../../flow/sameness';
+import { sourcesOf } from '../../flow/sources';
+import { contains, enclosingFunction, isAssignment } from '../../project/syntax';
+import type { RedisCall } from '../../redis/call';
+import type { Creation } from '../../redis/clients';
+import type { Rule, SourceContext } from '../rule';
+import { blocks, headOf } from './creations';
+import { makesAnew, originOf } from './factories';
+import { isHandler, runnerOf, runsOnce } from './lifetimes';
+
+type Site = ts.NewExpression | ts.CallExpression;
+
+const NEEDS_OWN_CONNECTION = /SUBSCRIBE$|^(?:WATCH|MONITOR|SELECT)$/i;
+const PROBES = /^(?:PING|INFO|QUIT|AUTH|CLIENT|CONFIG)$/;
+
+export const noClientPerRequest: Rule = {
+  id: 'no-client-per-request',
+  summary: 'A client that is made anew for each call, request or iteration.',
+  severity: 'warning',
+  *check(context) {
+    for (const [site, creation] of sitesOf(context)) {
+      const occasion = creation.connection.opens === 'never' ? undefined : occasionOf(context, site);
+      if (!occasion) continue;
+      yield {
+        at: headOf(site),
+        message: `A new client for each ${occasion} pays for a connection every time, and under load uses up the server's connections. Make one client and share it.`,
+      };
+    }
+  },
+};
+
+/** Where the file makes a client: itself, or by calling a factory. */
+function sitesOf({ usage, calls, file }: SourceContext): Map<Site, Creation> {
+  const sites = new Map(usage.creations.map((creation) => [creation.node, creation]));
+  for (const call of calls) {
+    const { creation } = call.client;
+    if (!creation || !enclosingFunction(creation.node)) continue;
+    const origin = originOf(usage, clientExpression(call));
+    if (ts.isCallExpression(origin) && contains(file, origin) && makesAnew(usage, origin, creation))
+      sites.set(origin, creation);
+  }
+  return sites;
+}
+
+function occasionOf({ index }: SourceContext, site: Site): 'request' | 'iteration' | 'call' | undefined {
+  const runner = runnerOf(site);
+  const [loop] = loopsAround(site);
+  if (!runner && !loop) return undefined;
+  const uses = usesOfClient(site);
+  const commands = uses.methods.flatMap(({ node }) => index.at(node) ?? []);
+  if (uses.isReturned || commands.some(blocks) || uses.methods.some(({ name }) => NEEDS_OWN_CONNECTION.test(name)))
+    return undefined;
+
+  const isKept = uses.stores.length > 0 || uses.passes.length > 0;
+  const works = uses.methods.some(({ name }) => /^(?:multi|pipeline)$/.test(name)) || commands.some(isWork);
+  if (loop && works && !isKept && !variesWith(site, loop.node)) return 'iteration';
+  if (!runner || variesWith(site, runner)) return undefined;
+  if (isHandler(runner)) {
+    // A duplicate that is handed on is usually a subscriber or a worker's connection.
+    const isHandedCopy = uses.passes.length > 0 && site.expression.getText().endsWith('duplicate');
+    return isMemoised(site, uses) || isHandedCopy ? undefined : 'request';
+  }
+  const servesLater = uses.methods.some(({ node }) => contains(runner, node) && runnerOf(node) !== runner);
+  return works && !isKept && !servesLater && !runsOnce(runner) ? 'call' : undefined;
+}
+
+function isWork(call: RedisCall): boolean {
+  return !PROBES.test(call.command);
+}
+
+/** Whether the address comes from a parameter or a loop's item, so that each client may be for another server. */
+function variesWith(site: Site, owner: ts.Node): boolean {
+  return [...sourcesOf([...(site.arguments ?? [])])].some((source) => {
+    const root = ts.isBindingElement(source) ? ts.walkUpBindingElementsAndPatterns(source) : source;
+    return ts.isParameter(root)
+      ? root.parent === owner
+      : ts.isVariableDeclaration(root) && root.parent.parent === owner;
+  });
+}
+
+function isMemoised(site: Site, { stores, passes }: ClientUses): boolean {
+  if (stores.length === 0 && passes.length === 0) return false;
+  // `limiter ??= new Limiter(new Redis())` keeps the client as well.
+  const around = ts.findAncestor(site, isAssignment);
+  const isOnce = (node: ts.Node | undefined): boolean =>
+    node !== undefined && isAssignment(node) && node.operatorToken.kind !== ts.SyntaxKind.EqualsToken;
+  const isFallback = ts.findAncestor(site, (node) => ts.isBinaryExpression(node) && !isAssignment(node)) !== undefined;
+  return [around, ...stores].some(isOnce) || isFallback || guardsOf(site).length > 0;
+}

@@ -1,0 +1,77 @@
+import { IOREDIS, NODE_REDIS } from '../../support/clients';
+import { testRule } from '../../support/rule-harness';
+
+const io = (code: string) => `import Redis from 'ioredis';\n${code}`;
+const USE = `const redis = new Redis(); await redis.get('a:b');`;
+
+testRule('no-client-per-request', {
+  hits: {
+    'a function that makes its own': {
+      clients: IOREDIS,
+      code: io(`export async function load(id) { const redis = «new Redis»(); return redis.get(id); }`),
+      message: /each call/,
+    },
+    'one that closes it again': {
+      clients: NODE_REDIS,
+      code: `
+        import { createClient } from 'redis';
+        export const load = async (id) => {
+          const redis = await «createClient»().on('error', log).connect();
+          try { return await redis.get(id); } finally { await redis.quit(); }
+        };`,
+    },
+    'a route': {
+      code: io(`app.get('/', async (c) => { const redis = «new Redis»(); await redis.ping(); });`),
+      message: /request/,
+    },
+    'a handler that passes it on': io(`export async function POST() { await limit({ redis: «new Redis»() }); }`),
+    'a handler that overwrites a field': io(`class A { @Get() list() { this.redis = «new Redis»(); } }`),
+    'a loop': {
+      code: io(`for (const id of ids) { const redis = «new Redis»(); await redis.del(id); }`),
+      message: /iteration/,
+    },
+    'a promise round callbacks': {
+      clients: ['redis3'],
+      file: 'sample.js',
+      code: `
+        const redis = require('redis');
+        exports.load = (id) => new Promise((done) => { const client = redis.«createClient»(); client.get(id, done); });`,
+    },
+    'a factory that remembers nothing': io(
+      `const open = () => new Redis();\nexport const load = (id) => «open»().get(id);`,
+    ),
+    'such a factory in another file': {
+      files: { 'open.ts': io(`export async function open() { const redis = new Redis(); return redis; }`) },
+      code: `import { open } from './open';\nexport async function load(id) { const redis = await «open»(); return redis.get(id); }`,
+    },
+  },
+  quiet: {
+    'a module-level client': `export const load = (id) => redis.get(id);`,
+    'a memoised factory': io(
+      `let one;\nconst open = () => (one ??= new Redis());\nexport const load = (id) => open().get(id);`,
+    ),
+    'a factory with a map': io(`
+      const all = new Map<string, Redis>();
+      function open() { if (all.has('a')) return all.get('a'); const made = new Redis(); all.set('a', made); return made; }
+      export const load = (id) => open().get(id);`),
+    'a lazy client in a handler': io(
+      `let redis;\nexport async function GET() { if (!redis) redis = new Redis(); await redis.get('a:b'); }`,
+    ),
+    'a constructor': io(`class A { constructor() { this.redis = new Redis(); this.redis.get('a:b'); } }`),
+    'start-up code': io(`export async function bootstrap() { ${USE} }`),
+    'a script': io(`async function backfill() { ${USE} }\nbackfill().catch(console.error);`),
+    'a function that runs at once': io(`(async () => { ${USE} })();`),
+    'a client that routes share': io(
+      `export function routes() { const redis = new Redis(); app.get('/', () => redis.get('a:b')); }`,
+    ),
+    'a client that an object keeps': io(
+      `export function makeCache() { const redis = new Redis(); return { load: (id) => redis.get(id) }; }`,
+    ),
+    'a subscriber for each request': `app.get('/', () => { const own = redis.duplicate(); own.subscribe('news'); });`,
+    'a connection for WATCH': `export async function take(key) { const own = redis.duplicate(); await own.watch(key); await own.get(key); }`,
+    'one client for each server': io(
+      `for (const url of urls) { const redis = new Redis(url); await redis.del('a:b'); }`,
+    ),
+    'a client with no connection': `import { Redis } from '@upstash/redis';\nexport const GET = () => Redis.fromEnv().get('a:b');`,
+  },
+});
