@@ -29,7 +29,7 @@ export interface ClientUses {
   /** The assignments and fields that keep it beyond the function that makes it. */
   stores: ts.Node[];
   isReturned: boolean;
-  /** Exported, or kept in a member that other files can read. */
+  /** Exported, kept in a member that other files can read, or given out by an accessor function. */
   isExported: boolean;
 }
 
@@ -60,10 +60,16 @@ class Trail {
     else if (ts.isPropertyDeclaration(parent)) this.field(parent, `this.${parent.name.getText()}`);
     else if (ts.isBinaryExpression(parent)) this.operand(node, parent);
     else if (ts.isExportAssignment(parent) || ts.isExportSpecifier(parent)) this.uses.isExported = true;
-    else if (ts.isReturnStatement(parent) || ts.isArrowFunction(parent)) {
-      if (this.helpers.has(enclosingFunction(node))) this.uses.passes.push(node);
-      else this.uses.isReturned = true;
-    } else if (!ts.isVoidExpression(parent) && !this.argument(node)) this.uses.passes.push(node);
+    else if (ts.isReturnStatement(parent) || ts.isArrowFunction(parent)) this.result(node);
+    else if (!ts.isVoidExpression(parent) && !this.argument(node)) this.uses.passes.push(node);
+  }
+
+  private result(node: ts.Expression): void {
+    const fn = enclosingFunction(node);
+    if (fn && ts.isCallExpression(fn.parent) && methodCall(fn.parent)?.name === 'then') this.reached.add(fn.parent);
+    else if (this.helpers.has(fn)) this.uses.passes.push(node);
+    else if (fn === enclosingFunction(this.made)) this.uses.isReturned = true;
+    else this.uses.isExported = true;
   }
 
   private member(access: Access): void {

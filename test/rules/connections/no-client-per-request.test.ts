@@ -50,6 +50,10 @@ testRule('no-client-per-request', {
     'a memoised factory': io(
       `let one;\nconst open = () => (one ??= new Redis());\nexport const load = (id) => open().get(id);`,
     ),
+    'a memoised promise': io(`
+      let ready;
+      function open() { if (!ready) { const made = new Redis(); ready = made.connect().then(() => made); } return ready; }
+      export const load = async (id) => (await open()).get(id);`),
     'a factory with a map': io(`
       const all = new Map<string, Redis>();
       function open() { if (all.has('a')) return all.get('a'); const made = new Redis(); all.set('a', made); return made; }

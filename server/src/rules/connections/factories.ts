@@ -24,6 +24,6 @@ export function makesAnew(usage: RedisUsage, call: ts.CallExpression, creation: 
   if (!factory || factory !== enclosingFunction(creation.node)) return false;
   // Behind a constant there may be `once(factory)`, whose type is the factory's own.
   if (ts.isCallExpression(usage.evaluator.definition(call.expression))) return false;
-  const { isReturned, stores, passes } = usesOfClient(creation.node);
-  return isReturned && stores.length === 0 && passes.length === 0;
+  const { isReturned, isExported, stores, passes } = usesOfClient(creation.node);
+  return isReturned && !isExported && stores.length === 0 && passes.length === 0;
 }

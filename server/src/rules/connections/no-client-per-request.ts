@@ -55,7 +55,7 @@ function occasionOf({ index }: SourceContext, site: Site): 'request' | 'iteratio
   if (uses.isReturned || commands.some(blocks) || uses.methods.some(({ name }) => NEEDS_OWN_CONNECTION.test(name)))
     return undefined;
 
-  const isKept = uses.stores.length > 0 || uses.passes.length > 0;
+  const isKept = uses.isExported || uses.stores.length > 0 || uses.passes.length > 0;
   const works = uses.methods.some(({ name }) => /^(?:multi|pipeline)$/.test(name)) || commands.some(isWork);
   if (loop && works && !isKept && !variesWith(site, loop.node)) return 'iteration';
   if (!runner || variesWith(site, runner)) return undefined;
