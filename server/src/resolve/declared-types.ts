@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { accessedName, calleeName, isAccess, isFunction, methodCall } from '../project/syntax';
+import { accessedName, calleeName, isAccess, isFunction, isJavaScript, methodCall } from '../project/syntax';
 import { boundName } from './declarations';
 import { followAlias } from './exports';
 import type { Meaning, Resolver, Target } from './meaning';
@@ -58,10 +58,8 @@ export function primitivesOfDeclaration(resolver: Resolver, declaration: ts.Node
     return types && (declaration as ts.ParameterDeclaration).questionToken ? [...types, 'undefined'] : types;
   }
   if (ts.isBindingElement(declaration)) {
-    const whole = resolver.valueOfTargets([{ kind: 'declaration', node: declaration.parent.parent }]);
-    const member =
-      ts.isObjectBindingPattern(declaration.parent) && memberDeclaration(resolver, whole, boundName(declaration));
-    return member && !declaration.initializer ? primitivesOfDeclaration(resolver, member) : undefined;
+    const member = boundMember(resolver, declaration);
+    return member && primitivesOfDeclaration(resolver, member);
   }
   const list = iteratedList(declaration);
   if (list) return primitivesOfElements(resolver, list);
@@ -76,13 +74,39 @@ export function primitivesOfType(resolver: Resolver, type: ts.TypeNode): Primiti
     return parts.every((part) => part !== undefined) ? [...new Set(parts.flat())] : undefined;
   }
   if (ts.isTypeReferenceNode(type) && ts.isIdentifier(type.typeName)) {
-    const alias = soleNode(lookUp(type.typeName.text, type, 'type').flatMap((node) => followAlias(resolver, node)));
+    const alias = typeDeclaration(resolver, type.typeName);
     if (!alias || !ts.isTypeAliasDeclaration(alias)) return undefined;
     return resolver.guard(alias, undefined, () => [primitivesOfType(resolver, alias.type)])[0];
   }
   if (ts.isLiteralTypeNode(type) && ts.isLiteralExpression(type.literal)) return primitivesOf(resolver, type.literal);
   const keyword = KEYWORDS.get(ts.isLiteralTypeNode(type) ? type.literal.kind : type.kind);
   return keyword && [keyword];
+}
+
+/** The one alias, interface, class or type parameter that a type's name refers to. */
+export function typeDeclaration(resolver: Resolver, name: ts.Identifier): ts.Node | undefined {
+  return soleNode(lookUp(name.text, name, 'type').flatMap((node) => followAlias(resolver, node)));
+}
+
+/** The declaration of the member that `{ name }` takes, when it has no default. */
+export function boundMember(resolver: Resolver, element: ts.BindingElement): ts.Node | undefined {
+  if (!ts.isObjectBindingPattern(element.parent) || element.initializer || element.dotDotDotToken) return undefined;
+  const whole = resolver.valueOfTargets([{ kind: 'declaration', node: element.parent.parent }]);
+  return memberDeclaration(resolver, whole, boundName(element));
+}
+
+/** Whether a declaration says that its value may be missing: with `?`, `| undefined` or JSDoc's brackets. */
+export function isDeclaredOptional(resolver: Resolver, declaration: ts.Node): boolean {
+  if (ts.isBindingElement(declaration)) {
+    const member = boundMember(resolver, declaration);
+    return member !== undefined && isDeclaredOptional(resolver, member);
+  }
+  const { questionToken, initializer } = declaration as ts.ParameterDeclaration;
+  if (ts.isParameter(declaration) && initializer) return false;
+  const tags = ts.isParameter(declaration) ? ts.getJSDocParameterTags(declaration) : [declaration];
+  const isBracketed = tags.some((tag) => ts.isJSDocPropertyLikeTag(tag) && tag.isBracketed);
+  if (questionToken || (isBracketed && isJavaScript(declaration.getSourceFile()))) return true;
+  return primitivesOfDeclaration(resolver, declaration)?.includes('undefined') ?? false;
 }
 
 function primitivesOfCall(resolver: Resolver, call: ts.CallExpression): Primitive[] | undefined {
@@ -96,7 +120,7 @@ function primitivesOfCall(resolver: Resolver, call: ts.CallExpression): Primitiv
 }
 
 /** The `ids` of `for (const id of ids)` and of `ids.map((id) => ...)`. */
-function iteratedList(declaration: ts.Node): ts.Expression | undefined {
+export function iteratedList(declaration: ts.Node): ts.Expression | undefined {
   const owner = declaration.parent.parent;
   if (ts.isVariableDeclaration(declaration)) return ts.isForOfStatement(owner) ? owner.expression : undefined;
   if (!isFunction(declaration.parent) || declaration.parent.parameters[0] !== declaration) return undefined;

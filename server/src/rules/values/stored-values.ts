@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { itemsOf } from '../../flow/origins';
-import { contains } from '../../project/syntax';
+import { contains, declaredName } from '../../project/syntax';
 import { type Argument, flatten } from '../../redis/arguments';
 import type { RedisCall } from '../../redis/call';
 import { spellingsOf } from '../../redis/read-call';
@@ -69,11 +69,13 @@ function elementsOf({ usage }: SourceContext, { node }: Stored): Stored[] | unde
 function fieldsOf({ usage }: SourceContext, { node, holds }: Stored): Stored[] | undefined {
   const object = usage.evaluator.definition(node);
   if (holds !== 'fields' || !ts.isObjectLiteralExpression(object)) return undefined;
-  const isChanged = ts.isVariableDeclaration(object.parent) && mutatedProperties(object.parent).size > 0;
-  if (isChanged || object.properties.some(ts.isSpreadAssignment)) return undefined;
-  return object.properties
+  const changed = ts.isVariableDeclaration(object.parent) ? mutatedProperties(object.parent) : new Set();
+  if (changed.has('*')) return undefined;
+  const own = object.properties
+    .filter((property) => !changed.has(declaredName(property)))
     .flatMap((property) => fixedValue(property) ?? [])
-    .map((value) => ({ node: value, holds: 'value' }));
+    .map((value): Stored => ({ node: value, holds: 'value' }));
+  return object.properties.some(ts.isSpreadAssignment) ? [...own, { node, holds }] : own;
 }
 
 /** A published message is sent on, not kept. */

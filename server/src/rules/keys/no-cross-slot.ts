@@ -1,0 +1,46 @@
+import type { ts } from 'ts-morph';
+import { guardsOf } from '../../flow/guards';
+import type { RedisCall } from '../../redis/call';
+import type { Client } from '../../redis/clients';
+import type { Rule, SourceContext } from '../rule';
+import { foundKeys } from './found-keys';
+import { scatteredKeys, scatteredTransactions } from './scattered-keys';
+
+/** The commands that a client which spans a cluster sends once for each slot. */
+const SPLIT_BY_SLOT = new Set(['MGET', 'MSET', 'DEL', 'UNLINK', 'EXISTS', 'TOUCH']);
+
+export const noCrossSlot: Rule = {
+  id: 'no-cross-slot',
+  summary: 'One command or MULTI over keys in different slots of a cluster.',
+  severity: 'error',
+  supersedes: ['no-multi-key-transaction'],
+  *check(context) {
+    const reported = new Set<RedisCall>();
+    for (const { batch, at, keys } of scatteredTransactions(context)) {
+      if (!isOnCluster(context, batch.client, at)) continue;
+      for (const call of batch.calls) reported.add(call);
+      yield { at, calls: batch.calls, message: messageFor(keys, 'this transaction') };
+    }
+    for (const call of context.calls) {
+      if (reported.has(call) || !isOnCluster(context, call.client, call.node) || mayBeSplit(call)) continue;
+      const keys = scatteredKeys(context, [call], call.node) ?? foundKeys(context, call);
+      if (keys) yield { at: call.name, calls: [call], message: messageFor(keys, `this ${call.command}`) };
+    }
+  },
+};
+
+function messageFor(keys: string, what: string): string {
+  return `${keys} are in different slots, so the cluster refuses ${what}. Give them one {hash tag}, or send a command for each key.`;
+}
+
+function isOnCluster({ settings }: SourceContext, { topology, dialect }: Client, place: ts.Node): boolean {
+  if (topology === 'cluster') return true;
+  if (!settings.redis.cluster || topology === 'sentinel' || dialect.family === 'upstash') return false;
+  // Code that runs on both kinds of server asks which one it has.
+  return !guardsOf(place, { crossFunctions: true }).some(({ condition }) => /cluster/i.test(condition.getText()));
+}
+
+function mayBeSplit({ client, command, batch }: RedisCall): boolean {
+  const isClusterClient = client.topology === 'cluster' || client.topology === 'either';
+  return isClusterClient && client.dialect.spansCluster !== false && !batch && SPLIT_BY_SLOT.has(command);
+}

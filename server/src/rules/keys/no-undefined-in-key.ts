@@ -1,0 +1,89 @@
+import { ts } from 'ts-morph';
+import { isCheckedBefore, pathOf } from '../../flow/presence';
+import { contains, enclosingScope, isAccess, unwrap, wrapped } from '../../project/syntax';
+import { declarationBehind, isDeclaredOptional } from '../../resolve/declared-types';
+import { accessesNamed, isReassigned, isWrite } from '../../resolve/references';
+import { declarationOf } from '../../resolve/scopes';
+import { annotationOf } from '../../resolve/types';
+import type { Rule, SourceContext } from '../rule';
+import { quoted } from '../wording';
+import { type WrittenKey, writtenKeysOf } from './written-keys';
+
+export const noUndefinedInKey: Rule = {
+  id: 'no-undefined-in-key',
+  summary: 'A key part that can be undefined: an optional chain or parameter with no guard.',
+  severity: 'warning',
+  *check(context) {
+    const reported = new Set<ts.Node>();
+    for (const key of context.calls.flatMap((call) => writtenKeysOf(context, call))) {
+      for (const part of key.parts) {
+        if (typeof part === 'string' || reported.has(part) || !mayBeMissing(context, key, part)) continue;
+        reported.add(part);
+        const isNear = contains(enclosingScope(key.call.node), part) && contains(context.file, part);
+        const at = isNear ? part : [key.node, key.passedAs.node].find((node) => contains(context.file, node));
+        yield {
+          at: at ?? key.call.name,
+          calls: [key.call],
+          message: `${quoted(part.getText())} can be undefined, and then all such calls share one key and see each other's data. Check it first, or give it a default.`,
+        };
+      }
+    }
+  },
+};
+
+function mayBeMissing(context: SourceContext, key: WrittenKey, part: ts.Expression): boolean {
+  const defined = context.usage.evaluator.definition(part);
+  if ([part, defined].some(isAsserted)) return false;
+  const doubtful = doubtfulValues(context, defined);
+  if (doubtful.length === 0) return false;
+
+  const subjects = [part, defined, ...doubtful].map(pathOf);
+  const isSubject = (path: string): boolean => subjects.some((each) => path === each || path.startsWith(`${each}.`));
+  if ([part, defined].some((place) => isCheckedBefore(place, isSubject))) return false;
+  const scope = enclosingScope(defined);
+  if (contains(scope, key.call.node)) return !isCheckedBefore(key.call.node, isSubject);
+
+  // Inside a key builder, a parameter is whatever the caller passes, and the caller has other names for its members.
+  if (doubtful.some(ts.isIdentifier)) return false;
+  const members = doubtful.map((value) => pathOf(value).split('.').at(-1));
+  return !isCheckedBefore(key.call.node, (path) => path.split('.').some((name) => members.includes(name)));
+}
+
+/** `id!` and `id as string` are the author's word that it is there. */
+function isAsserted(node: ts.Expression): boolean {
+  const outer = wrapped(node);
+  return ts.isNonNullExpression(outer) || ts.isAssertionExpression(outer);
+}
+
+/** The values that leave an expression undefined when they are missing. */
+function doubtfulValues(context: SourceContext, node: ts.Expression): ts.Expression[] {
+  if (!ts.isOptionalChain(node)) return isOptionalParameter(context, node) ? [node] : [];
+  const links: ts.Expression[] = [];
+  for (let link: ts.Expression = node; isAccess(link) || ts.isCallExpression(link); link = unwrap(link.expression)) {
+    if (link.questionDotToken) links.push(unwrap(link.expression));
+  }
+  return links.filter((link) => !isDeclaredPresent(context, link));
+}
+
+/** A parameter, or a member of one: `id?: string`, `{ id }: Options` or `options.id`. */
+function isOptionalParameter({ usage }: SourceContext, node: ts.Expression): boolean {
+  const root = ts.isPropertyAccessExpression(node) ? node.expression : node;
+  const variable = ts.isIdentifier(root) ? declarationOf(root) : undefined;
+  if (!variable || isReassigned(variable)) return false;
+  const owner = ts.isBindingElement(variable) ? ts.walkUpBindingElementsAndPatterns(variable) : variable;
+  const source = ts.isVariableDeclaration(owner) && owner !== variable ? owner.initializer : undefined;
+  const origin = source && ts.isIdentifier(source) ? declarationOf(source) : owner;
+  const declaration = origin && ts.isParameter(origin) ? declarationBehind(usage.resolver, node) : undefined;
+  if (!declaration || !isDeclaredOptional(usage.resolver, declaration)) return false;
+  return !ts.isPropertyAccessExpression(node) || !accessesNamed(node.getSourceFile(), node.name.text).some(isWrite);
+}
+
+/** `user?.id` is only a habit where `user: User` cannot be missing. */
+function isDeclaredPresent({ usage }: SourceContext, node: ts.Expression): boolean {
+  const declaration = declarationBehind(usage.resolver, node);
+  const type = declaration && annotationOf(declaration);
+  if (!type || isDeclaredOptional(usage.resolver, declaration)) return false;
+  return !/\b(?:undefined|null|any|unknown|Partial|Maybe|Nullable|Optional)\b/.test(
+    ts.isTypeLiteralNode(type) ? '' : type.getText(),
+  );
+}

@@ -1,0 +1,132 @@
+import { ts } from 'ts-morph';
+import type { TextEdit } from '../../edits/edit';
+import { guardsOf } from '../../flow/guards';
+import { calleeName, contains, declaredName, methodCall, unwrap } from '../../project/syntax';
+import type { RedisCall } from '../../redis/call';
+import { ANY_NAME } from '../../resolve/members';
+import { elementStructure, type Structure, structureOf } from '../../resolve/structures';
+import { type Report, type Rule, safeFix, type SourceContext } from '../rule';
+import { quoted } from '../wording';
+import { type Stored, storedValues } from './stored-values';
+import { stringify, stringifyEach, stringifyFields, stringifyInstead } from './stringify';
+
+/** Methods that give parsed JSON or a database record, whose types are in packages that are not read. */
+const GIVES_RECORD = /^(?:json|findUnique\w*|findFirst\w*|findMany|findOne\w*|findById|findByPk|findAll)$/;
+
+type Fault = Pick<Report, 'fixes' | 'atMost'> & { at: ts.Node; subject: string; isText?: boolean };
+
+export const noUnserializedValue: Rule = {
+  id: 'no-unserialized-value',
+  summary: 'An object that is stored as "[object Object]".',
+  severity: 'error',
+  fix: 'JSON.stringify',
+  *check(context) {
+    const reported = new Set<ts.Node>();
+    for (const call of context.calls) {
+      for (const stored of storedValues(context, call)) {
+        const fault = turnedToText(context, stored) ?? passedWhole(context, call, stored);
+        if (!fault || reported.has(fault.at) || !contains(context.file, fault.at) || isNarrowed(stored.node)) continue;
+        reported.add(fault.at);
+        const throws = call.client.dialect.family === 'node-redis' && !fault.isText;
+        const outcome = throws
+          ? 'this client refuses it with an error'
+          : 'Redis gets the text "[object Object]" and the data is lost';
+        const { at, fixes, atMost } = fault;
+        yield {
+          at,
+          fixes,
+          atMost,
+          calls: [call],
+          message: `${fault.subject}, so ${outcome}. Store it with JSON.stringify.`,
+        };
+      }
+    }
+  },
+};
+
+/** `String(user)`, `user.toString()` and `${user}` lose the data before any client sees it. */
+function turnedToText({ usage }: SourceContext, { node }: Stored): Fault | undefined {
+  const text = usage.evaluator.definition(node);
+  const subject = convertedBy(text);
+  if (!subject || structureOf(usage.resolver, subject)?.kind !== 'object') return undefined;
+  return {
+    at: text,
+    subject: `${quoted(subject.getText())} is an object`,
+    isText: true,
+    fixes: () => [safeFix('Use JSON.stringify', stringifyInstead(text, subject))],
+  };
+}
+
+function convertedBy(node: ts.Expression): ts.Expression | undefined {
+  if (ts.isTemplateExpression(node)) {
+    const [only, ...others] = node.templateSpans;
+    return node.head.text === '' && only?.literal.text === '' && others.length === 0 ? only.expression : undefined;
+  }
+  if (!ts.isCallExpression(node)) return undefined;
+  const method = methodCall(node);
+  return calleeName(node) === 'String' ? node.arguments[0] : method?.name === 'toString' ? method.receiver : undefined;
+}
+
+function passedWhole(context: SourceContext, call: RedisCall, { node: at, holds }: Stored): Fault | undefined {
+  const { dialect } = call.client;
+  if (dialect.serializesValues) return undefined;
+  const structure = structureOf(context.usage.resolver, at);
+  const name = quoted(unwrap(at).getText());
+  const offer = (edits: () => TextEdit[] | undefined): Report['fixes'] =>
+    dialect.returnsPromises ? () => [safeFix('Wrap in JSON.stringify', edits())] : undefined;
+
+  if (holds === 'fields') {
+    // The properties of a literal are judged one by one, which leaves what is spread into it.
+    const literal = context.usage.evaluator.definition(at);
+    const isOpenedUp = ts.isObjectLiteralExpression(literal) && contains(context.file, literal);
+    const written = isOpenedUp ? literal.properties.map(declaredName) : [];
+    const nested =
+      structure?.kind === 'object'
+        ? [...structure.fields].filter(([key, field]) => !written.includes(key) && isObject(field.structure()))
+        : [];
+    const [[first] = []] = nested;
+    if (first === undefined) return undefined;
+    const isPlain = nested.every(([, field]) => !field.isOptional && field.structure()?.kind !== 'collection');
+    const names = nested.map(([field]) => field);
+    const subject =
+      first === ANY_NAME ? `The values of ${name} are objects` : `The field ${quoted(first)} holds an object`;
+    return { at, subject, fixes: offer(() => (isPlain ? stringifyFields(at, names) : undefined)) };
+  }
+  if (holds === 'list' && structure?.kind === 'list') {
+    if (elementStructure(structure)?.kind !== 'object') return undefined;
+    return { at, subject: `The elements of ${name} are objects`, fixes: offer(() => stringifyEach(at)) };
+  }
+  if (isObject(structure)) {
+    // JSON.stringify gives "{}" for a Map or a Set.
+    return {
+      at,
+      subject: `${name} is an object`,
+      fixes: offer(() => (structure?.kind === 'collection' ? undefined : stringify(at))),
+    };
+  }
+  if (holds !== 'value' || !isLikelyRecord(context, at)) return undefined;
+  return { at, subject: `${name} is loaded as an object`, atMost: 'warning', fixes: offer(() => stringify(at)) };
+}
+
+function isObject(structure: Structure | undefined): boolean {
+  return structure?.kind === 'list' ? elementStructure(structure)?.kind === 'object' : structure !== undefined;
+}
+
+function isLikelyRecord({ usage, index }: SourceContext, node: ts.Expression): boolean {
+  const loaded = usage.evaluator.definition(node);
+  if (!ts.isAwaitExpression(loaded)) return false;
+  const call = unwrap(loaded.expression);
+  const command = index.at(call)?.command;
+  if (command) return command === 'HGETALL';
+  if (!ts.isCallExpression(call) || !GIVES_RECORD.test(methodCall(call)?.name ?? '')) return false;
+  return !usage.resolver.valueOf(call.expression).some(({ kind }) => kind === 'function');
+}
+
+/** After a test of its type, a value may be a string or a Buffer whatever its declaration says. */
+function isNarrowed(node: ts.Expression): boolean {
+  const name = unwrap(node).getText();
+  return guardsOf(node).some(({ condition }) => {
+    const text = condition.getText();
+    return text.includes(name) && /\b(?:typeof|instanceof|isBuffer|isString)\b/.test(text);
+  });
+}
