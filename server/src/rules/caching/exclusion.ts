@@ -20,10 +20,11 @@ import { declarationOf } from '../../resolve/scopes';
 import { perAnalysis, type SourceContext } from '../rule';
 import { cacheFills } from './fills';
 import { anyWord, holderOf, labelOf, nameOf, namesLock } from './names';
-import { callTaking, scopesAround } from './origins';
+import { callsAround, scopesAround } from './nearby';
+import { callTaking, isClaim, VALUE_WRITES } from './origins';
 
 const namesSharing = anyWord(
-  'flight inflight singleflight dedupe dedup deduplicate coalesce memoize memoized exclusive acquire dataloader',
+  'single.?flight in.?flight dedupe dedup deduplicate coalesce memoize memoized exclusive acquire dataloader',
 );
 
 /**
@@ -90,13 +91,18 @@ const answersOf = perAnalysis((context) => {
 function takesLock(context: SourceContext, scope: ts.Node): boolean {
   return findAll(scope, ts.isCallExpression).some((node) => {
     const call = context.index.at(node);
-    return call ? isLockCommand(call) && !cacheFills(context).has(call) : namesExclusion(node);
+    return call ? isLockCommand(context, call) : namesExclusion(node);
   });
 }
 
-function isLockCommand(call: RedisCall): boolean {
+function isLockCommand(context: SourceContext, call: RedisCall): boolean {
   if (call.command.startsWith('EVAL')) return call.keys.some((key) => namesLock(labelOf(key)));
-  return call.command === 'SETNX' || (call.command === 'SET' && call.options.has('NX'));
+  if (!isClaim(call) || !call.key || cacheFills(context).has(call)) return false;
+  // NX also gives a counter its first value.
+  const isData = callsAround(context, call, call.key).some(
+    (other) => VALUE_WRITES.has(other.command) && !isClaim(other),
+  );
+  return !isData || namesLock(labelOf(call.key));
 }
 
 function namesExclusion(node: ts.Expression): boolean {

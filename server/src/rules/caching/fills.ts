@@ -4,8 +4,9 @@ import { contains, enclosingScope, findAll, isAccess, perNode } from '../../proj
 import type { Key, RedisCall } from '../../redis/call';
 import { perAnalysis, type SourceContext } from '../rule';
 import { nameOf } from './names';
-import { awaitedSourcesOf, callsAround, comesFrom, isBefore, storedBy, VALUE_READS, VALUE_WRITES } from './origins';
-import { presenceOf } from './presence';
+import { callsAround, isBefore } from './nearby';
+import { awaitedSourcesOf, comesFrom, storedBy, VALUE_READS, VALUE_WRITES } from './origins';
+import { presenceOf } from './found';
 
 /** Cache-aside: read a key, and on a miss load the value from elsewhere and write it to that key. */
 export interface CacheFill {

@@ -1,7 +1,16 @@
 import type { Rule } from '../rule';
+import { noRacyUpdate } from './no-racy-update';
+import { noUnownedUnlock } from './no-unowned-unlock';
 import { preferDeleteOnWrite } from './prefer-delete-on-write';
 import { requireNullCaching } from './require-null-caching';
 import { requireStampedeGuard } from './require-stampede-guard';
 import { requireTtlJitter } from './require-ttl-jitter';
 
-export const cachingRules: Rule[] = [requireTtlJitter, requireNullCaching, requireStampedeGuard, preferDeleteOnWrite];
+export const cachingRules: Rule[] = [
+  requireTtlJitter,
+  requireNullCaching,
+  requireStampedeGuard,
+  preferDeleteOnWrite,
+  noUnownedUnlock,
+  noRacyUpdate,
+];

@@ -1,13 +1,17 @@
 import { ts } from 'ts-morph';
 import { sourcesOf } from '../../flow/sources';
-import { contains, enclosingFunction, isFunction, methodCall, unwrap, wrapped } from '../../project/syntax';
-import type { Key, RedisCall } from '../../redis/call';
-import type { SourceContext } from '../rule';
+import { isFunction, methodCall, unwrap, wrapped } from '../../project/syntax';
+import type { RedisCall } from '../../redis/call';
 
 export const VALUE_READS = new Set(['GET', 'GETEX']);
 export const VALUE_WRITES = new Set(['SET', 'SETEX', 'PSETEX']);
 
 const ARRAY_METHOD = /^(?:map|flatMap|forEach|filter|find|reduce|sort|toSorted|some|every)$/;
+
+/** Whether a call writes its key only if it is missing. */
+export function isClaim({ command, options }: RedisCall): boolean {
+  return command === 'SETNX' || (command === 'SET' && options.has('NX'));
+}
 
 /** The expressions that a write stores. */
 export function storedBy({ command, args }: RedisCall): ts.Expression[] {
@@ -41,23 +45,4 @@ export function callTaking(fn: ts.Node): ts.CallExpression | undefined {
   const argument = wrapped(fn);
   const { parent } = argument;
   return ts.isCallExpression(parent) && parent.expression !== argument ? parent : undefined;
-}
-
-/** The functions round a node, innermost first. For top-level code, the file. */
-export function scopesAround(node: ts.Node): ts.Node[] {
-  const scopes: ts.Node[] = [];
-  for (let fn = enclosingFunction(node); fn; fn = enclosingFunction(fn)) scopes.push(fn);
-  return scopes.length > 0 ? scopes : [node.getSourceFile()];
-}
-
-/** The calls on a key in the functions round `call`, in source order. */
-export function callsAround({ index }: SourceContext, call: RedisCall, key: Key): RedisCall[] {
-  return scopesAround(call.node)
-    .flatMap((scope) => index.onKey(key, scope))
-    .sort((a, b) => a.name.pos - b.name.pos);
-}
-
-export function isBefore(first: RedisCall, second: RedisCall): boolean {
-  const isArgument = second.args.some(({ node }) => contains(node, first.node));
-  return first !== second && (first.name.pos < second.name.pos || isArgument);
 }

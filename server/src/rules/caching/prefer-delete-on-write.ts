@@ -2,25 +2,17 @@ import { ts } from 'ts-morph';
 import { renameMethod } from '../../edits/calls';
 import { losesComment, type TextEdit } from '../../edits/edit';
 import { areExclusive } from '../../flow/guards';
-import { replyOf } from '../../flow/replies';
 import { sourcesOf } from '../../flow/sources';
-import {
-  accessedName,
-  calleeName,
-  findAll,
-  isAccess,
-  isAssignment,
-  perNode,
-  walk,
-  wrapped,
-} from '../../project/syntax';
+import { accessedName, findAll, isAccess, isAssignment, perNode, walk, wrapped } from '../../project/syntax';
 import type { Key, RedisCall } from '../../redis/call';
 import { declarationOf } from '../../resolve/scopes';
 import { perAnalysis, type Rule, type SourceContext, unsafeFix } from '../rule';
 import { isDatabaseWrite, wholeChain } from './database-writes';
 import { cacheFills } from './fills';
 import { anyWord, labelOf, namesTimedEntry, wordsOf } from './names';
-import { awaitedSourcesOf, callTaking, scopesAround, storedBy, VALUE_WRITES } from './origins';
+import { scopesAround } from './nearby';
+import { awaitedSourcesOf, callTaking, storedBy, VALUE_WRITES } from './origins';
+import { isIgnored, isReplaceable } from './replaceable';
 
 const namesOtherData = anyWord('last latest recent job pending draft');
 const namesDetail = anyWord('id key token now date time timestamp ttl');
@@ -133,23 +125,15 @@ function variablesOf(query: ts.Expression, call: RedisCall): Set<ts.Node | undef
 }
 
 function deleteInstead(call: RedisCall): TextEdit[] | undefined {
-  const { node, client, batch } = call;
+  const { node, batch } = call;
   const [key, ...dropped] = node.arguments;
-  if (!key || call.form !== 'method' || call.hasExtraArguments || call.hasUnknownOptions) return undefined;
-  if (client.isRestricted || !client.dialect.returnsPromises || node.typeArguments) return undefined;
+  if (!key || !isReplaceable(call) || node.typeArguments) return undefined;
   const replies = batch ? batch.runs : [node];
   if (replies.length === 0 || !replies.every(isIgnored) || dropped.some(mayHaveEffect)) return undefined;
   const removal = { start: key.end, end: node.end - 1, text: '' };
   const isOnOwnLine = key.getFullText().includes('\n');
   const edits = [...(isOnOwnLine ? [{ start: key.pos, end: key.getStart(), text: '' }] : []), removal];
   return edits.some((edit) => losesComment(node, edit)) ? undefined : [renameMethod(call, 'DEL'), ...edits];
-}
-
-function isIgnored(call: ts.CallExpression): boolean {
-  const { isDiscarded, expression } = replyOf(call);
-  const list = expression.parent;
-  const isInAll = ts.isArrayLiteralExpression(list) && /^Promise\.all/.test(calleeName(list.parent));
-  return isDiscarded || (isInAll && isIgnored(list.parent as ts.CallExpression));
 }
 
 function mayHaveEffect(argument: ts.Expression): boolean {

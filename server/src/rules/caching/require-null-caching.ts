@@ -8,7 +8,7 @@ import type { Rule, SourceContext } from '../rule';
 import { type CacheFill, cacheFills, ENTRY_WRITES } from './fills';
 import { anyWord, nameOf } from './names';
 import { awaitedSourcesOf, storedBy } from './origins';
-import { equalityOf, presenceOf } from './presence';
+import { equalityOf, presenceOf } from './found';
 
 const THROWS_WHEN_MISSING = /(?:^orFail|OrFail|OrThrow)$/;
 const namesCaching = anyWord('cache negative tombstone remember');

@@ -12,7 +12,8 @@ import { type Rule, type SourceContext, unsafeFix } from '../rule';
 import { plainDuration } from '../wording';
 import { cacheFills, ENTRY_WRITES } from './fills';
 import { labelOf, nameOf, namesTimedEntry, partNamesOf } from './names';
-import { callsAround, isBefore, storedBy } from './origins';
+import { callsAround, isBefore } from './nearby';
+import { isClaim, storedBy } from './origins';
 
 /** A tenth of anything shorter spreads nothing. */
 const MIN_SECONDS = 20;
@@ -58,7 +59,7 @@ function writeExpiredBy(context: SourceContext, call: RedisCall, key: Key): Redi
 /** A loop that stores data under a key for each item. A constant is a marker, and NX a claim. */
 function isBulkWrite({ usage }: SourceContext, write: RedisCall, key: Key): boolean {
   const loops = loopsAround(write.node).filter(({ node }) => isFunction(node) || isOverCollection(node));
-  if (loops.length === 0 || write.command === 'SETNX' || write.options.has('NX')) return false;
+  if (loops.length === 0 || isClaim(write)) return false;
   const variesIn = (expressions: ts.Expression[]): boolean =>
     [...sourcesOf(expressions)].some(
       (source) =>

@@ -1,0 +1,116 @@
+import { ts } from 'ts-morph';
+import { sourcesOf } from '../../flow/sources';
+import {
+  accessedName,
+  calleeName,
+  declaredName,
+  isAccess,
+  isAssignment,
+  methodCall,
+  unwrap,
+  wrapped,
+} from '../../project/syntax';
+import type { RedisCall } from '../../redis/call';
+import { assignmentTo, referencesTo } from '../../resolve/references';
+import { declarationOf } from '../../resolve/scopes';
+import { comesFrom } from './origins';
+
+const ARITHMETIC = /^(?:[-+*/]=?)$/;
+const PASSES_NUMBER = /^(?:String|Number|BigInt|parseInt|parseFloat|JSON\.stringify|Math\.\w+|Number\.parse\w+)$/;
+
+/**
+ * Whether a value is the result of arithmetic on what a read gave: the value as a whole, or a field on that same field.
+ * So `{ count: old.count + 1 }` is, and `{ expiresAt: Date.now() + old.ttl }` is not.
+ */
+export function isComputedFrom(value: ts.Expression, read: RedisCall): boolean {
+  const seen = new Set<ts.Node>();
+
+  function isOldValue(operand: ts.Expression, field: string | undefined): boolean {
+    if (!comesFrom(operand, read.node)) return false;
+    if (field === undefined) return true;
+    return [...sourcesOf(operand)].some((node) =>
+      isAccess(node) ? accessedName(node) === field : ts.isBindingElement(node) && declaredName(node) === field,
+    );
+  }
+
+  function isComputed(expression: ts.Expression, field?: string): boolean {
+    const node = unwrap(expression);
+    if (seen.has(node)) return false;
+    seen.add(node);
+    const operands = operandsOf(node);
+    if (operands) return operands.some((operand) => isOldValue(operand, field));
+    if (ts.isObjectLiteralExpression(node)) {
+      return node.properties.some((property) => {
+        if (ts.isSpreadAssignment(property)) return isComputed(property.expression);
+        if (ts.isShorthandPropertyAssignment(property)) return isComputed(property.name, property.name.text);
+        return ts.isPropertyAssignment(property) && isComputed(property.initializer, declaredName(property) ?? '');
+      });
+    }
+    return ts.isIdentifier(node)
+      ? holdsComputed(node, field)
+      : partsPassedOn(node).some((part) => isComputed(part, field));
+  }
+
+  function holdsComputed(name: ts.Identifier, field: string | undefined): boolean {
+    const declaration = declarationOf(name);
+    if (!declaration || seen.has(declaration)) return false;
+    seen.add(declaration);
+    const initializer = ts.isVariableDeclaration(declaration) ? declaration.initializer : undefined;
+    if (initializer && isComputed(initializer, field)) return true;
+    const usesBetween = referencesTo(declaration).filter(({ pos }) => read.name.pos < pos && pos < value.pos);
+    return usesBetween.map(wrapped).some((use) => {
+      const target = isAccess(use.parent) && use.parent.expression === use ? use.parent : use;
+      const targetField = isAccess(target) && target !== use ? accessedName(target) : field;
+      const assignment = assignmentTo(target);
+      if (assignment?.operatorToken.kind === ts.SyntaxKind.EqualsToken)
+        return isComputed(assignment.right, targetField);
+      return (
+        (assignment !== undefined || isStep(target.parent)) && isComputed(target.parent as ts.Expression, targetField)
+      );
+    });
+  }
+
+  return isComputed(value);
+}
+
+function operandsOf(node: ts.Expression): ts.Expression[] | undefined {
+  if (isStep(node)) return [node.operand];
+  if (!ts.isBinaryExpression(node) || !ARITHMETIC.test(node.operatorToken.getText()) || joinsText(node))
+    return undefined;
+  return isAssignment(node) ? [node.left] : [node.left, node.right];
+}
+
+function isStep(node: ts.Node): node is ts.PrefixUnaryExpression | ts.PostfixUnaryExpression {
+  if (!ts.isPrefixUnaryExpression(node) && !ts.isPostfixUnaryExpression(node)) return false;
+  return node.operator === ts.SyntaxKind.PlusPlusToken || node.operator === ts.SyntaxKind.MinusMinusToken;
+}
+
+function joinsText(node: ts.Expression): boolean {
+  if (ts.isStringLiteralLike(node) || ts.isTemplateExpression(node)) return true;
+  return (
+    ts.isBinaryExpression(node) &&
+    node.operatorToken.getText().startsWith('+') &&
+    [node.left, node.right].some(joinsText)
+  );
+}
+
+/** The parts whose value an expression hands on, perhaps converted or bounded. */
+function partsPassedOn(node: ts.Expression): readonly ts.Expression[] {
+  if (ts.isConditionalExpression(node)) return [node.whenTrue, node.whenFalse];
+  if (ts.isBinaryExpression(node)) return [node.left, node.right];
+  const converted = convertedBy(node);
+  if (converted) return [converted];
+  return ts.isCallExpression(node) && PASSES_NUMBER.test(calleeName(node)) ? node.arguments : [];
+}
+
+/** The `n` of `String(n)`, `n.toString()`, `n.toFixed(2)` or a template with nothing else in it. */
+export function convertedBy(node: ts.Expression): ts.Expression | undefined {
+  if (ts.isTemplateExpression(node)) {
+    const [span, ...others] = node.templateSpans;
+    return node.head.text === '' && span?.literal.text === '' && others.length === 0 ? span.expression : undefined;
+  }
+  if (!ts.isCallExpression(node)) return undefined;
+  const method = methodCall(node);
+  if (method?.name === 'toString' || method?.name === 'toFixed') return method.receiver;
+  return /^(?:String|JSON\.stringify)$/.test(calleeName(node)) ? node.arguments[0] : undefined;
+}

@@ -1,0 +1,134 @@
+import { ts } from 'ts-morph';
+import { isRepeatable, renameMethod } from '../../edits/calls';
+import { freeName, insertAfterImports } from '../../edits/declarations';
+import { insertAt, losesComment, replace, type TextEdit } from '../../edits/edit';
+import { isWrittenIn } from '../../edits/options';
+import { indentOf, startsLine, styleOf } from '../../edits/style';
+import { statementsOf } from '../../flow/guards';
+import { sameExpression } from '../../flow/sameness';
+import { contains, enclosingScope, findAll, unwrap } from '../../project/syntax';
+import type { Argument } from '../../redis/arguments';
+import type { RedisCall } from '../../redis/call';
+import { primitivesOf } from '../../resolve/declared-types';
+import { isReassigned } from '../../resolve/references';
+import { declarationOf, lookUp } from '../../resolve/scopes';
+import { partsOf } from '../../resolve/value';
+import type { Fix, SourceContext } from '../rule';
+import { callsAround } from './nearby';
+import { isClaim, VALUE_WRITES } from './origins';
+import { isIgnored, isReplaceable } from './replaceable';
+
+const SCRIPT = `if redis.call('GET', KEYS[1]) == ARGV[1] then return redis.call('DEL', KEYS[1]) end return 0`;
+const MAKES_UNIQUE = /random|uuid|nanoid|ulid|cuid|\bv4\(|Date\.now/i;
+
+/** The value that tells this holder from the next, as code for the place of the release. */
+interface Token {
+  code: string;
+  edits: TextEdit[];
+  /** Whether the lock already holds a value that no other holder has. */
+  isUnique: boolean;
+}
+
+export function compareAndDelete(context: SourceContext, taking: RedisCall, release: RedisCall): Fix | undefined {
+  const { node, key, client } = release;
+  const [value, keyArgument] = [taking.args[1], node.arguments[0]];
+  if (!value || !key || keyArgument !== key.node || node.arguments.length > 1 || key.value.kind === 'array')
+    return undefined;
+  if (!isReplaceable(release) || release.batch || !isIgnored(node) || isRewritten(context, taking, value))
+    return undefined;
+  const token = existingToken(context, value, release) ?? newToken(context, taking, value, release);
+  if (!token) return undefined;
+
+  const script = scriptConstant(context.file);
+  // node-redis takes a number as SET's value, but not as a script's argument.
+  const isText = token.edits.length > 0 || primitivesOf(context.usage.resolver, value.node)?.join() === 'string';
+  const needsText = client.dialect.family === 'node-redis' && !isText;
+  const args = client.dialect.evalArguments(
+    script.name,
+    [key.node.getText()],
+    [needsText ? `String(${token.code})` : token.code],
+  );
+  const call = replace(keyArgument, args.join(', '));
+  if ([call, ...token.edits].some((edit) => losesComment(context.file, edit))) return undefined;
+  return {
+    title: 'Release the lock only if it is still ours',
+    safe: token.isUnique,
+    edits: [...script.edits, ...token.edits, renameMethod(release, 'EVAL'), call],
+  };
+}
+
+/** After a write of another value, the token would no longer match and the lock would never be released. */
+function isRewritten(context: SourceContext, taking: RedisCall, value: Argument): boolean {
+  if (!taking.key) return false;
+  const writes = [...callsAround(context, taking, taking.key), ...context.index.onShape(taking.key, VALUE_WRITES)];
+  const keepsValue = (call: RedisCall): boolean =>
+    !isConstant(value) && call.args.some(({ node }) => sameExpression(node, value.node));
+  return writes.some((call) => VALUE_WRITES.has(call.command) && !call.options.has('NX') && !keepsValue(call));
+}
+
+function isConstant({ value }: Argument): boolean {
+  return partsOf(value).every((part) => typeof part === 'string');
+}
+
+function existingToken({ usage }: SourceContext, value: Argument, release: RedisCall): Token | undefined {
+  if (isConstant(value) || !isRepeatable(value.node) || !meansTheSameAt(value.node, release.node)) return undefined;
+  const definition = usage.evaluator.definition(value.node);
+  const isBinary = /(?:randomBytes|Buffer\.\w+)\([^()]*\)$/.test(definition.getText());
+  const isPerRun = !ts.isSourceFile(enclosingScope(definition)) && contains(enclosingScope(definition), release.node);
+  const isUnique = isPerRun && MAKES_UNIQUE.test(definition.getText());
+  // A field may be given the next run's token while this run is still going.
+  const isField = unwrap(value.node).getText().startsWith('this.');
+  return isBinary || (isField && !MAKES_UNIQUE.test(definition.getText()))
+    ? undefined
+    : { code: value.node.getText(), edits: [], isUnique };
+}
+
+function meansTheSameAt(expression: ts.Expression, place: ts.Node): boolean {
+  const classOf = (node: ts.Node): ts.Node | undefined => ts.findAncestor(node, ts.isClassLike);
+  if (/\bthis\b/.test(expression.getText()) && classOf(expression) !== classOf(place)) return false;
+  return findAll(expression, ts.isIdentifier).every((name) => {
+    if (ts.isPropertyAccessExpression(name.parent) && name.parent.name === name) return true;
+    const declaration = declarationOf(name);
+    return lookUp(name.text, place)[0] === declaration && !(declaration && isReassigned(declaration));
+  });
+}
+
+/** Gives a name to a unique value that is made in the call, or puts one in the place of a constant. */
+function newToken(context: SourceContext, taking: RedisCall, value: Argument, release: RedisCall): Token | undefined {
+  const { file } = context;
+  const statement = ts.findAncestor(
+    taking.node,
+    (each) => ts.isStatement(each) && statementsOf(each.parent).includes(each) && contains(each.parent, release.node),
+  );
+  if (!statement || !isWrittenIn(taking, value.node) || taking.options.has('GET')) return undefined;
+  if (enclosingScope(statement) !== enclosingScope(taking.node) || ts.isFunctionDeclaration(statement))
+    return undefined;
+  const written = value.node.getText();
+  const isMovable = MAKES_UNIQUE.test(written) && !isRepeatable(value.node) && meansTheSameAt(value.node, statement);
+  if (!isMovable && !isConstant(value)) return undefined;
+
+  // Bulk fixing may add a token for each of two locks in one function.
+  const claims = context.index.inScope(enclosingScope(taking.node)).filter(isClaim);
+  const name = freeName(file, `lockToken${claims.indexOf(taking) || ''}`);
+  const { newline, semicolon } = styleOf(file);
+  const isText = ts.isTemplateExpression(value.node) || /(?:UUID|toString)\([^()]*\)$/.test(written);
+  const code = isMovable ? (isText ? written : `String(${written})`) : uniqueCode(statement);
+  const end = startsLine(statement) ? semicolon + newline + indentOf(statement) : '; ';
+  const edits = [insertAt(statement.getStart(), `const ${name} = ${code}${end}`), replace(value.node, name)];
+  return { code: name, edits, isUnique: false };
+}
+
+/** Without an import, so that it also runs where `node:crypto` is missing. */
+function uniqueCode(place: ts.Node): string {
+  return lookUp('randomUUID', place).length > 0 ? 'randomUUID()' : '`${Date.now()}-${Math.random()}`';
+}
+
+function scriptConstant(file: ts.SourceFile): { name: string; edits: TextEdit[] } {
+  const existing = file.statements
+    .filter(ts.isVariableStatement)
+    .flatMap(({ declarationList }) => declarationList.declarations)
+    .find(({ initializer }) => initializer && ts.isStringLiteralLike(initializer) && initializer.text === SCRIPT);
+  if (existing) return { name: existing.name.getText(), edits: [] };
+  const name = freeName(file, 'RELEASE_LOCK');
+  return { name, edits: [insertAfterImports(file, `const ${name} = \`${SCRIPT}\`${styleOf(file).semicolon}`)] };
+}

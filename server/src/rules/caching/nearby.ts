@@ -1,0 +1,33 @@
+import type { ts } from 'ts-morph';
+import { contains, enclosingFunction, enclosingScope } from '../../project/syntax';
+import type { Key, RedisCall } from '../../redis/call';
+import { perAnalysis, type SourceContext } from '../rule';
+
+/** The functions round a node, innermost first. For top-level code, the file. */
+export function scopesAround(node: ts.Node): ts.Node[] {
+  const scopes: ts.Node[] = [];
+  for (let fn = enclosingFunction(node); fn; fn = enclosingFunction(fn)) scopes.push(fn);
+  return scopes.length > 0 ? scopes : [node.getSourceFile()];
+}
+
+/** The calls on a key in the functions round `call`, in source order. */
+export function callsAround({ index }: SourceContext, call: RedisCall, key: Key): RedisCall[] {
+  return scopesAround(call.node)
+    .flatMap((scope) => index.onKey(key, scope))
+    .sort((a, b) => a.name.pos - b.name.pos);
+}
+
+export function isBefore(first: RedisCall, second: RedisCall): boolean {
+  const isArgument = second.args.some(({ node }) => contains(node, first.node));
+  return first !== second && (first.name.pos < second.name.pos || isArgument);
+}
+
+/** Whether a WATCH comes first, so that the transaction fails if the key has changed. */
+export function isWatched(context: SourceContext, call: RedisCall): boolean {
+  return scopesAround(call.node).some((scope) => watchingScopes(context).has(scope));
+}
+
+const watchingScopes = perAnalysis(
+  ({ calls }) =>
+    new Set<ts.Node>(calls.filter(({ command }) => command === 'WATCH').map(({ node }) => enclosingScope(node))),
+);

@@ -1,0 +1,64 @@
+import { areExclusive } from '../../flow/guards';
+import type { RedisCall } from '../../redis/call';
+import { DELETES } from '../../redis/commands';
+import type { Report, Rule, SourceContext } from '../rule';
+import { isComputedFrom } from './arithmetic';
+import { mayRunAlone } from './exclusion';
+import { cacheFills } from './fills';
+import { incrementInstead } from './increment';
+import { callsAround, isBefore, isWatched } from './nearby';
+import { storedBy, VALUE_READS, VALUE_WRITES } from './origins';
+import { getDelInstead, singleUseEvidence } from './single-use';
+
+export const noRacyUpdate: Rule = {
+  id: 'no-racy-update',
+  summary: 'A counter that is read and written back, or a single-use value that is read and then deleted.',
+  severity: 'warning',
+  fix: 'INCRBY, GETDEL',
+  *check(context) {
+    const reported = new Set<RedisCall>();
+    for (const call of context.calls) {
+      if (!VALUE_WRITES.has(call.command) && !DELETES.has(call.command)) continue;
+      const read = readBefore(context, call);
+      if (!read || reported.has(read)) continue;
+      const report = DELETES.has(call.command) ? doubleUse(context, read, call) : lostUpdate(context, read, call);
+      if (!report || isWatched(context, call) || mayRunAlone(context, read.node)) continue;
+      reported.add(read);
+      yield report;
+    }
+  },
+};
+
+function readBefore(context: SourceContext, call: RedisCall): RedisCall | undefined {
+  return call.keys
+    .flatMap((key) => callsAround(context, call, key))
+    .findLast(
+      (read) =>
+        VALUE_READS.has(read.command) && !read.batch && isBefore(read, call) && !areExclusive(read.node, call.node),
+    );
+}
+
+function lostUpdate(context: SourceContext, read: RedisCall, write: RedisCall): Report | undefined {
+  const isConditional = ['NX', 'IFEQ'].some((option) => write.options.has(option));
+  if (isConditional || !storedBy(write).some((value) => isComputedFrom(value, read))) return undefined;
+  if (cacheFills(context).has(write)) return undefined;
+  return {
+    at: write.name,
+    calls: [write],
+    message:
+      'Two requests can read the same number and both write back their own result, so one update is lost. Let Redis do the arithmetic, with INCRBY or a script.',
+    fixes: () => [incrementInstead(context, read, write)],
+  };
+}
+
+function doubleUse(context: SourceContext, read: RedisCall, removal: RedisCall): Report | undefined {
+  const evidence = singleUseEvidence(read, removal);
+  if (!evidence) return undefined;
+  return {
+    at: removal.name,
+    calls: [removal],
+    atMost: evidence === 'weak' ? 'info' : undefined,
+    message: `Two requests can both read this value before either deletes it, so it is used twice. Take it with GETDEL, or go on only if ${removal.command} answers 1.`,
+    fixes: () => [getDelInstead(context, read, removal)],
+  };
+}

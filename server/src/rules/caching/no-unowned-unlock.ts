@@ -1,0 +1,126 @@
+import { ts } from 'ts-morph';
+import { areExclusive, guardsOf } from '../../flow/guards';
+import { replyOf } from '../../flow/replies';
+import { sameKey, shapeId } from '../../flow/sameness';
+import { contains, enclosingScope, unwrap } from '../../project/syntax';
+import type { Key, RedisCall } from '../../redis/call';
+import { DELETES, EXPIRES } from '../../redis/commands';
+import { perAnalysis, type Rule, type SourceContext } from '../rule';
+import { compareAndDelete } from './compare-and-delete';
+import { cacheFills } from './fills';
+import { anyWord, functionNameAt, labelOf, namesLock } from './names';
+import { callsAround, isBefore, isWatched, scopesAround } from './nearby';
+import { comesFrom, isClaim, VALUE_READS } from './origins';
+import { isFinallyCallback } from './replaceable';
+import { equalityOf, presenceOf } from './found';
+
+const namesTaking = anyWord('acquire lock obtain');
+const namesRelease = anyWord('release unlock');
+const namesOverride = anyWord('force forced break steal admin stale reset');
+
+export const noUnownedUnlock: Rule = {
+  id: 'no-unowned-unlock',
+  summary: 'A lock with a TTL that is released by a plain DEL.',
+  severity: 'warning',
+  fix: 'compare and delete',
+  *check(context) {
+    for (const release of context.calls) {
+      if (!DELETES.has(release.command)) continue;
+      for (const key of release.keys) {
+        const own = callsAround(context, release, key).findLast(
+          (call) => isBefore(call, release) && takes(context, call),
+        );
+        const taking = own ?? takingElsewhere(context, release, key);
+        if (!taking || (own && !isReleaseOf(own, release, key)) || isWatched(context, release)) continue;
+        const checksOwner = callsAround(context, release, key).some((call) => isOwnerCheck(call, release));
+        yield {
+          at: release.name,
+          calls: [release],
+          atMost: checksOwner ? 'info' : undefined,
+          message: checksOwner
+            ? `The lock can expire and be taken between the owner check and ${release.command}, which then frees the next holder's lock. Compare and delete in one script.`
+            : `If the work outlasts the lock's TTL, ${release.command} frees the next holder's lock and lets a third in. Store a unique token, and delete only while it is still there.`,
+          fixes: () => [compareAndDelete(context, taking, release)],
+        };
+        break;
+      }
+    }
+  },
+};
+
+/** Whether a call claims its key for a limited time. */
+function takes(context: SourceContext, call: RedisCall): boolean {
+  if (!isClaim(call) || !call.key || cacheFills(context).has(call)) return false;
+  return call.expiry !== undefined || callsAround(context, call, call.key).some(({ command }) => EXPIRES.has(command));
+}
+
+function isReleaseOf(taking: RedisCall, release: RedisCall, key: Key): boolean {
+  if (areExclusive(taking.node, release.node) || runsWhenRefused(taking, release)) return false;
+  if (namesLock(labelOf(key)) || isInFinally(release.node)) return true;
+  // A marker against duplicates is also taken with NX, but is deleted only when the work fails.
+  const isConditional = guardsOf(release.node).some(
+    ({ condition }) => condition.pos > taking.node.end && !comesFrom(condition, taking.node),
+  );
+  const isOnMainPath =
+    enclosingScope(release.node) === enclosingScope(taking.node) && !ts.findAncestor(release.node, ts.isCatchClause);
+  const isClaimUsed = !replyOf(taking.node).isDiscarded;
+  return namesLock(functionNameAt(release.node)) || (isOnMainPath && isClaimUsed && !isConditional);
+}
+
+/** Deleting a lock that was refused breaks it on purpose. */
+function runsWhenRefused(taking: RedisCall, release: RedisCall): boolean {
+  const { uses } = replyOf(taking.node);
+  return guardsOf(release.node).some((guard) => {
+    const { condition, holds } = guard;
+    const isReply = (node: ts.Expression): boolean => uses.some((use) => unwrap(use) === unwrap(node));
+    if (ts.isBinaryExpression(condition) && isReply(condition.left) && /^(?:.OK.|1)$/.test(condition.right.getText()))
+      return equalityOf(condition) !== holds;
+    const presence = presenceOf(guard);
+    // With GET, the reply is the previous holder, so nothing means success.
+    return presence !== undefined && isReply(presence.subject) && presence.isPresent === taking.options.has('GET');
+  });
+}
+
+function isInFinally(node: ts.Node): boolean {
+  const scope = enclosingScope(node);
+  if (isFinallyCallback(scope)) return true;
+  const block = ts.findAncestor(
+    node,
+    (each) => ts.isBlock(each) && (each.parent as ts.TryStatement).finallyBlock === each,
+  );
+  return block !== undefined && contains(scope, block);
+}
+
+/** The claim that a sibling function makes on a key of this kind. */
+function takingElsewhere(context: SourceContext, release: RedisCall, key: Key): RedisCall | undefined {
+  const name = functionNameAt(release.node);
+  if (namesOverride(name)) return undefined;
+  const shape = shapeId(key.parts);
+  const taking = takingsByShape(context).get(shape);
+  if (!taking?.key || scopesAround(release.node).includes(enclosingScope(taking.node))) return undefined;
+  const takerName = functionNameAt(taking.node);
+  const isPair = namesRelease(name) && namesTaking(takerName);
+  const isLock = namesLock(labelOf(key)) || namesLock(labelOf(taking.key));
+  if (shape !== undefined)
+    return isPair || isLock || (namesTaking(takerName) && isInFinally(release.node)) ? taking : undefined;
+  // With no fixed text to go by, the keys must be one field, or the functions a pair.
+  return isPair || (isLock && sameKey(key, taking.key)) ? taking : undefined;
+}
+
+/** Where several claims have one shape, a function that is named for taking a lock wins. */
+const takingsByShape = perAnalysis((context) => {
+  const takings = new Map<string | undefined, RedisCall>();
+  for (const call of context.calls.filter((each) => takes(context, each))) {
+    const shape = shapeId(call.key?.parts ?? []);
+    if (!takings.has(shape) || namesTaking(functionNameAt(call.node))) takings.set(shape, call);
+  }
+  return takings;
+});
+
+function isOwnerCheck(read: RedisCall, release: RedisCall): boolean {
+  if (!VALUE_READS.has(read.command) || !isBefore(read, release)) return false;
+  return guardsOf(release.node, { crossFunctions: true }).some(
+    ({ condition, holds }) =>
+      ts.isBinaryExpression(condition) && equalityOf(condition) === holds && comesFrom(condition, read.node),
+  );
+}

@@ -1,0 +1,118 @@
+import { ts } from 'ts-morph';
+import { serverHas } from '../../config/settings';
+import { renameMethod } from '../../edits/calls';
+import { losesComment } from '../../edits/edit';
+import { removeStatement } from '../../edits/statements';
+import { type Guard, guardsOf, isTested, statementOf, statementsOf } from '../../flow/guards';
+import { replyOf } from '../../flow/replies';
+import { sameClient } from '../../flow/sameness';
+import { contains, enclosingScope, findAll, findOwn, unwrap } from '../../project/syntax';
+import type { RedisCall } from '../../redis/call';
+import { type Fix, type SourceContext, unsafeFix } from '../rule';
+import { anyWord, functionNameAt, labelOf, nameOf, namesLock, partNamesOf } from './names';
+import { comesFrom } from './origins';
+import { isIgnored, isReplaceable } from './replaceable';
+import { equalityOf, presenceOf } from './found';
+
+const namesSingleUse = anyWord(`
+  otp totp 2fa mfa nonce captcha challenge ticket magic reset verify verification verifier confirm confirmation invite
+  invitation once onetime ott state code token pin voucher`);
+const namesConsuming = anyWord('consume redeem take pop claim getdel');
+/** Deleting twice does no harm there. */
+const namesRemoval = anyWord(
+  'logout signout out revoke delete remove invalidate clear destroy evict purge cleanup cancel release',
+);
+const namesLastingEntry = anyWord('cache cached session attempt count');
+const namesSuccess = anyWord('valid ok match matched equal compare verify verified correct');
+
+/** How clearly a read and a later delete take a value that must be used only once. */
+export function singleUseEvidence(read: RedisCall, removal: RedisCall): 'strong' | 'weak' | undefined {
+  const { key } = read;
+  const name = functionNameAt(read.node);
+  if (!key || namesLock(labelOf(key)) || namesLastingEntry(labelOf(key))) return undefined;
+  if (namesRemoval(name) && !/^(?:get|read|fetch)/.test(name)) return undefined;
+  // Where the reply of DEL is used, it can tell the one winner.
+  const isUnchecked = !removal.hasExtraArguments && (removal.batch?.runs ?? [removal.node]).every(isIgnored);
+  if (!isUnchecked || replyOf(read.node).isDiscarded || !runsOnSuccess(read, removal)) return undefined;
+  if (namesSingleUse(labelOf(key)) || namesConsuming(name)) return 'strong';
+  return namesSingleUse(partNamesOf(key)) || (followsAtOnce(read, removal) && isReadAfter(read, removal))
+    ? 'weak'
+    : undefined;
+}
+
+/** A delete on an error path throws a bad or expired value away, and does not use it. */
+function runsOnSuccess(read: RedisCall, removal: RedisCall): boolean {
+  const handler = ts.findAncestor(removal.node, ts.isCatchClause);
+  if (handler && !contains(handler, read.node)) return false;
+  return guardsBetween(read, removal).every((guard) => {
+    const branch = ts.findAncestor(guard.condition, ts.isStatement);
+    const isEarlyExit = branch !== undefined && !contains(branch, removal.node);
+    return isEarlyExit || showsFound(read, guard) || showsAccepted(read, guard);
+  });
+}
+
+function guardsBetween(read: RedisCall, removal: RedisCall): Guard[] {
+  return guardsOf(removal.node, { crossFunctions: true }).filter(({ condition }) => condition.end > read.name.pos);
+}
+
+function showsFound(read: RedisCall, guard: Guard): boolean {
+  const presence = presenceOf(guard);
+  if (!presence?.isPresent) return false;
+  const { uses } = replyOf(read.node);
+  const isCallbackReply = read.hasExtraArguments && comesFrom(presence.subject, read.node);
+  return isCallbackReply || uses.some((use) => unwrap(use) === presence.subject);
+}
+
+function showsAccepted(read: RedisCall, { condition, holds }: Guard): boolean {
+  if (!comesFrom(condition, read.node)) return false;
+  if (ts.isBinaryExpression(condition))
+    return (
+      equalityOf(condition) === holds && !ts.isLiteralExpression(condition.right) && !presenceOf({ condition, holds })
+    );
+  const test = ts.isAwaitExpression(condition) ? condition.expression : condition;
+  return holds && namesSuccess(nameOf(ts.isCallExpression(test) ? test.expression : test));
+}
+
+/** Whether every value that is found is deleted, with nothing waited for first. */
+function followsAtOnce(read: RedisCall, removal: RedisCall): boolean {
+  const scope = enclosingScope(read.node);
+  if (scope !== enclosingScope(removal.node)) return false;
+  const siblings = statementsOf(statementOf(read.node)?.parent ?? scope);
+  const from = siblings.findIndex((statement) => contains(statement, read.node));
+  const to = siblings.findIndex((statement) => contains(statement, removal.node));
+  if (from === -1 || to === -1) return false;
+  const isBetween = (node: ts.Node): boolean => node.pos >= read.node.end && node.end <= removal.node.pos;
+  const waits = siblings.slice(from, to + 1).flatMap((statement) => findOwn(statement, ts.isAwaitExpression));
+  const branches = siblings.slice(from, to + 1).flatMap((statement) => findAll(statement, ts.isIfStatement));
+  const guards = guardsBetween(read, removal);
+  const isGuard = ({ expression }: ts.IfStatement): boolean =>
+    guards.some(({ condition }) => contains(expression, condition));
+  return (
+    !waits.some(isBetween) &&
+    branches.filter(isBetween).every(isGuard) &&
+    guards.every((guard) => showsFound(read, guard))
+  );
+}
+
+function isReadAfter(read: RedisCall, removal: RedisCall): boolean {
+  return replyOf(read.node).uses.some((use) => use.pos >= removal.node.end && !isTested(use));
+}
+
+/** Not where the value is checked first: GETDEL would let a wrong guess destroy it. */
+export function getDelInstead({ settings }: SourceContext, read: RedisCall, removal: RedisCall): Fix | undefined {
+  const statement = statementOf(removal.node);
+  if (!statement || !serverHas(settings, '6.2') || read.command !== 'GET' || !followsAtOnce(read, removal))
+    return undefined;
+  if (!isReplaceable(read) || !sameClient(read, removal) || removal.batch || removal.keys.length > 1) return undefined;
+  if (!replyOf(removal.node).isDiscarded || !ts.isExpressionStatement(statement)) return undefined;
+  const edit = removeStatement(emptiedBranch(read, statement) ?? statement);
+  if (losesComment(statement.getSourceFile(), edit)) return undefined;
+  return unsafeFix('Take the value with GETDEL (Redis 6.2+)', [renameMethod(read, 'GETDEL'), edit]);
+}
+
+/** The `if` that would have nothing left in it. */
+function emptiedBranch(read: RedisCall, statement: ts.Statement): ts.Statement | undefined {
+  const body = ts.isBlock(statement.parent) && statement.parent.statements.length === 1 ? statement.parent : statement;
+  const { parent } = body;
+  return ts.isIfStatement(parent) && !parent.elseStatement && !contains(parent, read.node) ? parent : undefined;
+}

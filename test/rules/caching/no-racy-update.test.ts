@@ -1,0 +1,104 @@
+import { IOREDIS, MODERN, NODE_REDIS, UPSTASH } from '../../support/clients';
+import { testRule } from '../../support/rule-harness';
+
+const within = (key: string, body: string, name = 'handle') => `
+  export async function ${name}(id: string, amount: number, guess: string) {
+    const key = \`shop:${key}:\${id}\`;
+    ${body}
+  }`;
+const count = (body: string) => within('views', body);
+const COUNT = 'const next = Number(await redis.get(key)) + 1;';
+const READ = 'const value = await redis.get(key);';
+const TAKE = `${READ}\nif (!value) return null;\nawait redis.«del»(key);\nreturn value;`;
+const PLAIN_TAKE = TAKE.replace(/[«»]/g, '');
+
+testRule('no-racy-update', {
+  hits: {
+    'a counter': {
+      clients: [...IOREDIS, ...UPSTASH],
+      code: count(`${COUNT}\nawait redis.«set»(key, next);\nreturn next;`),
+      fixed: 'const next = await redis.incrby(key, 1);',
+      safe: false,
+      severity: 'warning',
+    },
+    'a counter with a TTL': {
+      clients: NODE_REDIS,
+      code: count(`${COUNT}\nawait redis.«setEx»(key, 60, \`\${next}\`);\nreturn next;`),
+      fixed: `{ keys: [key], arguments: ['1', '60'] }));`,
+    },
+    'a step that may be a fraction': {
+      clients: MODERN,
+      code: count(
+        `${READ}\nconst old = value ? Number(value) : 0;\nawait redis.«set»(key, (old - amount).toString());`,
+      ),
+      fixed: '(key, -amount);',
+      title: /INCRBYFLOAT/,
+    },
+    'one statement': {
+      code: count(`await redis.«set»(key, parseInt((await redis.get(key)) || '0', 10) + 1);`),
+      fixed: 'await redis.incrby(key, 1);',
+    },
+    'another start than 0, with no fix': count(`${READ} await redis.«set»(key, Number(value ?? 100) - 1);`),
+    'a check in between, with no fix': count(`${COUNT} if (next > 5) return; await redis.«set»(key, next);`),
+    'an old value that is used, with no fix': count(`${READ} await redis.«set»(key, Number(value) + 1); return value;`),
+    'a first value set with NX': {
+      code: count(`await redis.setnx(key, 0); ${COUNT} await redis.«set»(key, next);`),
+      fixed: 'incrby',
+    },
+    '++': count(`let views = Number(await redis.get(key)); views++; await redis.«set»(key, views);`),
+    'a field that is changed': count(
+      `${READ} const stats = JSON.parse(value); stats.views += 1; await redis.«set»(key, JSON.stringify(stats));`,
+    ),
+    'a field that is copied': count(
+      `const old = JSON.parse(await redis.get(key)); await redis.«set»(key, JSON.stringify({ ...old, n: old.n + 1 }));`,
+    ),
+    callbacks: {
+      clients: ['redis3'],
+      code: count(`redis.get(key, (error, views) => redis.«set»(key, Number(views) + 1));`),
+    },
+    'a single-use token': {
+      clients: [...IOREDIS, ...UPSTASH],
+      code: within('reset', TAKE),
+      fixed: 'await redis.getdel(key);\nif (!value) return null;\nreturn value;',
+      title: /Redis 6\.2\+/,
+      severity: 'warning',
+    },
+    'a delete that has an if of its own': {
+      clients: NODE_REDIS,
+      code: within('item', `${READ}\nif (value) {\nawait redis.«del»(key);\n}\nreturn value;`, 'consume'),
+      fixed: 'await redis.getDel(key);\nreturn value;',
+    },
+    'a value with no telling name': { code: within('flash', TAKE), severity: 'info', fixed: 'getdel' },
+    'a code that is compared, with no fix': within('otp', `${READ} if (value === guess) await redis.«del»(key);`),
+    'a code with an early exit, with no fix': within(
+      'otp',
+      `${READ} if (value !== guess) return; await redis.«del»(key);`,
+    ),
+    'an old server, with no fix': { code: within('reset', TAKE), config: { redis: { version: '6.0' } } },
+  },
+  quiet: {
+    INCR: count(`await redis.incr(key);`),
+    'another key': count(`${COUNT} await redis.set('shop:total', next);`),
+    'a value that is only copied': count(`${READ} await redis.set(key, value, 'EX', 60);`),
+    'arithmetic in the TTL': count(`${READ} await redis.set(key, guess, 'EX', Number(value) * 2);`),
+    'arithmetic in a condition': count(`${READ} await redis.set(key, Date.now() - Number(value) > 5 ? 'a' : 'b');`),
+    'a field that is made from another': count(
+      `const old = JSON.parse(await redis.get(key)); await redis.set(key, JSON.stringify({ ends: Date.now() + old.ttl }));`,
+    ),
+    'a timestamp': count(`${READ} if (Date.now() - Number(value) > 500) await redis.set(key, Date.now() + 500);`),
+    WATCH: count(`await redis.watch(key); ${COUNT} await redis.multi().set(key, next).exec();`),
+    'a lock': count(`await mutex.runExclusive(async () => { ${COUNT} await redis.set(key, next); });`),
+    'a write after the value was loaded anew': count(`
+      let total = Number(await redis.get(key));
+      if (!total) { total = await countRows(); total += 1; await redis.set(key, total); }`),
+    GETDEL: within('reset', `return redis.getdel(key);`),
+    'a delete whose reply decides': within('otp', `${READ} return value === guess && (await redis.del(key)) === 1;`),
+    MULTI: within('reset', `return redis.multi().get(key).del(key).exec();`),
+    'a corrupt entry': within('token', `${READ} try { return JSON.parse(value); } catch { await redis.del(key); }`),
+    'an expired entry': within('token', `${READ} if (JSON.parse(value).ends < Date.now()) await redis.del(key);`),
+    'a wrong guess': within('otp', `${READ} if (value !== guess) await redis.del(key);`),
+    'a revocation': within('token', PLAIN_TAKE, 'revokeToken'),
+    'a session': within('session', PLAIN_TAKE),
+    'a clean-up after work': within('import', `${READ} await report(value); await redis.del(key);`),
+  },
+});
