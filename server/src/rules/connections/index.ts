@@ -1,6 +1,18 @@
 import type { Rule } from '../rule';
 import { maxRetries } from './max-retries';
 import { noClientPerRequest } from './no-client-per-request';
+import { noIgnoredArgument } from './no-ignored-argument';
+import { requireDedicatedConnection } from './require-dedicated-connection';
+import { requireErrorListener } from './require-error-listener';
+import { requireReconnect } from './require-reconnect';
 import { requireTimeout } from './require-timeout';
 
-export const connectionRules: Rule[] = [requireTimeout, maxRetries, noClientPerRequest];
+export const connectionRules: Rule[] = [
+  requireTimeout,
+  maxRetries,
+  noClientPerRequest,
+  noIgnoredArgument,
+  requireErrorListener,
+  requireReconnect,
+  requireDedicatedConnection,
+];

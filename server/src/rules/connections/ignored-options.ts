@@ -1,0 +1,108 @@
+import { ts } from 'ts-morph';
+import { alternativesOf } from '../../flow/alternatives';
+import { isAccess, isAssignment, unwrap } from '../../project/syntax';
+import { type Argument, readArgument } from '../../redis/arguments';
+import type { RedisCall } from '../../redis/call';
+import { mayHaveClientOption } from '../../redis/clients';
+import { SCANS } from '../../redis/commands';
+import { EXPIRY_OPTIONS, type Option, optionsStart, readOptions } from '../../redis/options';
+import { workingSpellings } from '../../redis/read-call';
+import type { RedisUsage } from '../../redis/usage';
+import { referencesTo } from '../../resolve/references';
+import { declarationOf } from '../../resolve/scopes';
+import { numericKind } from './numbers';
+
+/** Each command's options, in the order that the typings of ioredis ask for. */
+const SET_OPTIONS = [...EXPIRY_OPTIONS, 'KEEPTTL', 'NX', 'XX', 'GET'];
+const GETEX_OPTIONS = [...EXPIRY_OPTIONS, 'PERSIST'];
+const SCAN_OPTIONS = ['MATCH', 'COUNT', 'TYPE'];
+
+/** Names that cache libraries use, and no client does. */
+const BORROWED_SET_OPTIONS = /^(?:TTL|EXPIRES?|EXPIRY|EXPIRESIN|EXPIRATIONTTL)$/;
+
+export function knownOptions(command: string): string[] {
+  if (command === 'SET') return SET_OPTIONS;
+  return command === 'GETEX' ? GETEX_OPTIONS : SCANS.has(command) ? SCAN_OPTIONS : [];
+}
+
+/** The arguments from the place where a call's options start. */
+export function optionArgumentsOf(call: RedisCall): Argument[] {
+  const start = optionsStart(call.command, call.form === 'iterator') ?? call.args.length;
+  return call.args.slice(0, start).some(({ isSpread }) => isSpread) ? [] : call.args.slice(start);
+}
+
+/** The options of SET, GETEX or a scan that the client drops or rejects. */
+export function ignoredOptions(usage: RedisUsage, call: RedisCall): Option[] {
+  const known = knownOptions(call.command);
+  if (known.length === 0 || mayBeLegacy(call)) return [];
+  const working = workingSpellings(call);
+  const written = [
+    ...call.options.values(),
+    ...call.misspeltOptions,
+    ...conditionalOptions(usage, call),
+    ...bareTtl(usage, call),
+  ];
+  // Code that serves two clients may pass an option in both spellings.
+  const effective = new Set(written.filter(({ spelling }) => working.includes(spelling)).map(({ name }) => name));
+  const hasExpiry = EXPIRY_OPTIONS.some((name) => effective.has(name));
+  return written.filter(({ name, spelling, argument }) => {
+    if (argument?.value.kind === 'undefined') return false;
+    if (known.includes(name)) return !working.includes(spelling) && !effective.has(name);
+    if (spelling === 'words') return false;
+    return call.command === 'SET'
+      ? BORROWED_SET_OPTIONS.test(name) && !hasExpiry
+      : name === 'PATTERN' && !effective.has('MATCH');
+  });
+}
+
+/** node-redis 4 takes the arguments of version 3 with `legacyMode`, which is set where the client is made. */
+export function mayBeLegacy({ client, hasExtraArguments }: RedisCall): boolean {
+  if (client.dialect.family !== 'node-redis' || !client.dialect.returnsPromises || (client.version?.major ?? 4) > 4)
+    return false;
+  const { creation } = client;
+  if (creation?.options?.kind === 'object' && creation.options.properties.get('legacyMode')?.value().kind === 'unknown')
+    return true;
+  return hasExtraArguments && mayHaveClientOption(creation, 'legacyMode');
+}
+
+/** The options in `ttl ? { ex: ttl } : undefined` and in `{ ...(ttl && { ex: ttl }) }`. */
+function conditionalOptions(usage: RedisUsage, call: RedisCall): Option[] {
+  const [first] = optionArgumentsOf(call);
+  if (!first || !call.hasUnknownOptions) return [];
+  const source = usage.evaluator.definition(first.node);
+  const choices = ts.isObjectLiteralExpression(source)
+    ? source.properties.filter(ts.isSpreadAssignment).map(({ expression }) => unwrap(expression))
+    : [source];
+  return choices
+    .flatMap((choice) => alternativesOf(choice).filter((alternative) => alternative !== choice))
+    .flatMap((alternative) => readOptions(call.command, [readArgument(usage.evaluator, alternative)]).options);
+}
+
+/** A TTL whose value is unknown, in the place of SET's options. */
+function bareTtl(usage: RedisUsage, call: RedisCall): Option[] {
+  const [argument] = optionArgumentsOf(call);
+  if (SCANS.has(call.command) || argument?.value.kind !== 'unknown' || argument.isSpread) return [];
+  const { node } = argument;
+  return numericKind(usage, node) || isUntypedTtl(unwrap(node))
+    ? [{ name: 'EX', spelling: 'number', node, argument }]
+    : [];
+}
+
+function isUntypedTtl(node: ts.Expression): boolean {
+  if (!ts.isIdentifier(node) || !/^ttl(?:_?(?:in)?_?(?:ms|secs?))?$|seconds$/i.test(node.text)) return false;
+  const declaration = declarationOf(node);
+  return (
+    declaration !== undefined &&
+    ts.isParameter(declaration) &&
+    !declaration.type &&
+    !declaration.initializer &&
+    !isExamined(declaration)
+  );
+}
+
+/** A function that looks into its parameter may take an options object under that name. */
+function isExamined(parameter: ts.ParameterDeclaration): boolean {
+  return referencesTo(parameter).some(
+    ({ parent }) => ts.isTypeOfExpression(parent) || isAccess(parent) || isAssignment(parent),
+  );
+}

@@ -1,0 +1,110 @@
+import { spanOf } from '../../edits/edit';
+import { isWrittenIn, optionArguments } from '../../edits/options';
+import { contains } from '../../project/syntax';
+import { isAddress } from '../../redis/addresses';
+import type { RedisCall } from '../../redis/call';
+import type { Creation } from '../../redis/clients';
+import { SCANS } from '../../redis/commands';
+import { EXPIRY_OPTIONS, type Option } from '../../redis/options';
+import type { RedisUsage } from '../../redis/usage';
+import { type Report, type Rule, safeFix } from '../rule';
+import { looseList, wrapInArray } from './dropped-arguments';
+import { ignoredClientOptions } from './ignored-client-options';
+import { ignoredOptions, knownOptions, optionArgumentsOf } from './ignored-options';
+import { addressToOptions, moveClientOptions } from './move-client-options';
+import { respellOptions } from './respell-options';
+
+export const noIgnoredArgument: Rule = {
+  id: 'no-ignored-argument',
+  summary: "An argument that the client drops or rejects, most often an option in another client's spelling.",
+  severity: 'error',
+  fix: 'respell it',
+  supersedes: ['require-ttl'],
+  *check({ calls, usage }) {
+    for (const call of calls) {
+      yield* checkOptions(usage, call);
+      yield* checkList(usage, call);
+    }
+    for (const creation of usage.creations) yield* checkCreation(usage, creation);
+  },
+};
+
+function* checkOptions(usage: RedisUsage, call: RedisCall): Iterable<Report> {
+  const ignored = ignoredOptions(usage, call);
+  const [first] = ignored;
+  if (!first) return;
+  const argument = optionArgumentsOf(call).find(({ node }) => contains(node, first.node)) ?? optionArgumentsOf(call)[0];
+  const what = first.spelling === 'number' ? 'a bare number as TTL' : `${first.name} in this spelling`;
+  const fails =
+    call.form === 'raw' || (call.form !== 'iterator' && call.client.dialect.rejectedSpellings.includes(first.spelling));
+  const consequence = fails
+    ? `does not take ${what}, so ${call.command} fails`
+    : `drops ${what}, so ${loss(call, first)}`;
+  yield {
+    at: argument && isWrittenIn(call, argument.node) ? argument.node : call.name,
+    calls: [call],
+    message: `${clientName(call.client)} ${consequence}. Write ${example(call, first)}.`,
+    fixes: () => [safeFix('Respell the options', respellOptions(usage, call, ignored))],
+  };
+}
+
+function loss({ command }: RedisCall, { name }: Option): string {
+  if (SCANS.has(command))
+    return name === 'COUNT' ? 'the scan takes ten entries at a time' : 'the scan returns everything';
+  if (name === 'NX' || name === 'XX') return 'the write always happens';
+  return name === 'GET' || name === 'PERSIST' ? 'it has no effect' : 'the key never expires';
+}
+
+function example(call: RedisCall, { name: written }: Option): string {
+  const name = knownOptions(call.command).includes(written) ? written : SCANS.has(call.command) ? 'MATCH' : 'EX';
+  const value = EXPIRY_OPTIONS.includes(name) ? 'ttl' : { MATCH: 'pattern', COUNT: 'size', TYPE: 'kind' }[name];
+  return optionArguments(call, [[name, value]]).join(', ');
+}
+
+function* checkList(usage: RedisUsage, call: RedisCall): Iterable<Report> {
+  const list = looseList(call);
+  const last = list?.at(-1);
+  if (!list || !last) return;
+  const [noun, taken] = call.command === 'HSET' ? ['field', 2] : [list.length === call.args.length ? 'key' : 'item', 1];
+  yield {
+    at: { start: spanOf((list[taken] ?? last).node).start, end: last.node.end },
+    calls: [call],
+    message: `${clientName(call.client)} passes only the first ${noun} to ${call.command} and drops the rest. Pass them in one array.`,
+    fixes: () => [safeFix('Pass them in one array', wrapInArray(usage, call, list))],
+  };
+}
+
+function* checkCreation(usage: RedisUsage, creation: Creation): Iterable<Report> {
+  const [address] = creation.node.arguments ?? [];
+  if (creation.connection.address === 'options only' && address && isAddress(usage.evaluator, address)) {
+    yield {
+      at: address,
+      message: `${clientName(creation)} ignores an address that is not in an options object, and connects to localhost. Write { url }.`,
+      fixes: () => [safeFix('Pass the address as an option', addressToOptions(usage, creation))],
+    };
+    return;
+  }
+  const ignored = ignoredClientOptions(creation);
+  const inline = ignored.find(({ declaration }) => contains(creation.node, declaration));
+  if (ignored.length === 0 || !creation.optionsArgument) return;
+  const names = ignored.map(({ name }) => name);
+  const effect = names.some((name) => /^(?:url|host|socket)$/.test(name))
+    ? 'it may connect to localhost instead'
+    : 'its default applies';
+  const remedies = ignored.map(({ name, own }) => {
+    if (own) return `use ${own.join('.')}`;
+    return name === 'url' ? 'pass the URL as the first argument' : `remove ${name}`;
+  });
+  const remedy = remedies.join(', ');
+  // Version 3 and its callbacks get no fixes.
+  const isFixable = creation.dialect.returnsPromises || creation.connection.opens === 'on connect';
+  yield {
+    at: inline?.declaration.name ?? creation.optionsArgument,
+    message: `${clientName(creation)} ignores ${names.join(', ')} here, so ${effect}. ${remedy.charAt(0).toUpperCase()}${remedy.slice(1)}.`,
+    fixes: () => [safeFix('Respell the options', isFixable ? moveClientOptions(usage, creation, ignored) : undefined)],
+  };
+}
+
+function clientName({ package: name, version }: Pick<Creation, 'package' | 'version'>): string {
+  return name === 'redis' ? `node-redis${version ? ` ${version.major}` : ''}` : name;
+}

@@ -1,0 +1,124 @@
+import { ts } from 'ts-morph';
+import { functionName, isPrivateFunction, mentionsOf } from '../../flow/functions';
+import { areExclusive } from '../../flow/guards';
+import { replyOf } from '../../flow/replies';
+import { contains, enclosingFunction, enclosingScope, isFunction, methodCall, perNode } from '../../project/syntax';
+import type { RedisCall } from '../../redis/call';
+import { clientOption } from '../../redis/clients';
+import { numberOf } from '../../resolve/value';
+import type { Report, Rule } from '../rule';
+import { blocks } from './creations';
+import { isHandler } from './lifetimes';
+import { type SharedConnection, sharedConnections } from './shared-connections';
+
+const SUBSCRIBES = /^[PS]?SUBSCRIBE$/;
+const HOUSEKEEPING = /SUBSCRIBE$|^(?:PING|QUIT|RESET|AUTH|HELLO|SELECT|CLIENT|CONFIG|UNWATCH|XGROUP)$/;
+
+type Hold = 'subscribes' | 'blocks' | 'watches';
+
+export const requireDedicatedConnection: Rule = {
+  id: 'require-dedicated-connection',
+  summary: 'SUBSCRIBE, a blocking command or WATCH on a connection that other commands share.',
+  severity: 'warning',
+  *check({ calls, usage }) {
+    if (!calls.some(holdOf)) return;
+    for (const connection of sharedConnections(usage, calls)) yield* checkConnection(connection);
+  },
+};
+
+function* checkConnection({ calls, isModuleLevel }: SharedConnection): Iterable<Report> {
+  const ordinary = calls.filter((call) => !HOUSEKEEPING.test(call.command) && !blocks(call));
+  const outside = perNode((sequence: ts.Node) => ordinary.find((other) => !isInSequence(other, sequence)));
+  const unsubscribe = calls.findLast(({ command }) => command.endsWith('UNSUBSCRIBE'));
+  for (const call of calls) {
+    const hold = holdOf(call);
+    if (!hold) continue;
+    const sequence = sequenceOf(call.node);
+    const other =
+      hold === 'subscribes'
+        ? ordinary.findLast((each) => mayRunSubscribed(each, call, unsubscribe))
+        : outside(sequence);
+    const isConcurrent = hold === 'watches' && isModuleLevel && !ts.isSourceFile(sequence);
+    if (other || isConcurrent) yield { at: call.name, calls: [call], message: message(call, hold, other) };
+  }
+}
+
+/** How a command takes its connection for itself. Nothing where the client finds it another one. */
+function holdOf(call: RedisCall): Hold | undefined {
+  const { command, client } = call;
+  const hold = SUBSCRIBES.test(command)
+    ? 'subscribes'
+    : command === 'WATCH'
+      ? 'watches'
+      : blocks(call)
+        ? 'blocks'
+        : undefined;
+  if (!hold || client.isBorrowed || client.topology === 'pool' || client.topology === 'sentinel') return undefined;
+  if (client.dialect.connection(client.topology).opens === 'never') return undefined;
+  // node-redis 4 runs a command with `commandOptions({ isolated: true })` on a connection from its pool.
+  const hasCommandOptions = call.hasExtraArguments && call.node.arguments[0] !== call.args[0]?.node;
+  if (hasCommandOptions && call.form !== 'raw') return undefined;
+  if (call.form === 'raw' && call.node.getText().includes('isolated')) return undefined;
+  return hold !== 'subscribes' || refusesCommandsWhileSubscribed(call) ? hold : undefined;
+}
+
+/** A cluster subscribes on a connection of its own, and RESP3 lifts the limit. */
+function refusesCommandsWhileSubscribed({ client: { dialect, topology, creation } }: RedisCall): boolean {
+  if (topology !== 'single') return false;
+  const option = dialect.connection(topology).protocolOption;
+  const protocol = option === undefined ? undefined : clientOption(creation, option);
+  return protocol ? numberOf(protocol) === 2 : dialect.commandsWhileSubscribed === false;
+}
+
+function mayRunSubscribed(other: RedisCall, subscribe: RedisCall, unsubscribe: RedisCall | undefined): boolean {
+  const scope = enclosingScope(other.node);
+  const isEarlier = other.name.pos < subscribe.name.pos;
+  if (scope !== enclosingScope(subscribe.node)) return !isEarlier || !contains(scope, subscribe.node);
+  const hasEnded =
+    unsubscribe &&
+    unsubscribe.name.pos > subscribe.name.pos &&
+    unsubscribe.name.pos < other.name.pos &&
+    enclosingScope(unsubscribe.node) === scope;
+  return !isEarlier && !hasEnded && !areExclusive(subscribe.node, other.node);
+}
+
+/** The function, or the file, whose steps follow one another. A callback that takes up a result is such a step. */
+function sequenceOf(node: ts.Node): ts.Node {
+  const fn = enclosingFunction(node);
+  if (!fn) return node.getSourceFile();
+  const isStep =
+    functionName(fn) === undefined &&
+    !isHandler(fn) &&
+    (methodCall(fn.parent) !== undefined || ts.isNewExpression(fn.parent));
+  return isStep ? sequenceOf(fn) : fn;
+}
+
+/** Whether a command waits its turn anyway: it is in the sequence, in a helper that only it calls, or in its caller. */
+function isInSequence(other: RedisCall, sequence: ts.Node): boolean {
+  const own = sequenceOf(other.node);
+  if (own === sequence || (isFunction(sequence) && contains(sequence, own) && !(isFunction(own) && isHandler(own))))
+    return true;
+  return isOnlyCalledFrom(own, sequence) || isOnlyCalledFrom(sequence, own);
+}
+
+function isOnlyCalledFrom(helper: ts.Node, caller: ts.Node): boolean {
+  if (!isFunction(helper) || !isPrivateFunction(helper)) return false;
+  const mentions = mentionsOf(helper);
+  return mentions.length > 0 && mentions.every((mention) => sequenceOf(mention) === caller && isWaitedFor(mention));
+}
+
+function isWaitedFor(callee: ts.Expression): boolean {
+  const call = callee.parent;
+  if (!ts.isCallExpression(call) || call.expression !== callee) return false;
+  const { isAwaited, isReturned } = replyOf(call);
+  return isAwaited || isReturned;
+}
+
+function message({ command }: RedisCall, hold: Hold, other: RedisCall | undefined): string {
+  const victim = `this file's ${other?.command} on the same client`;
+  if (hold === 'subscribes')
+    return `After ${command} a connection takes no ordinary commands, so ${victim} fails. Subscribe on a duplicate().`;
+  if (hold === 'blocks')
+    return `${command} holds the connection while it waits, so ${victim} waits too. Block on a duplicate().`;
+  return "WATCH belongs to the connection, so another request's EXEC or UNWATCH on this shared client cancels it and updates get lost. Use a Lua script, or a connection for each transaction.";
+}

@@ -1,0 +1,79 @@
+import { ts } from 'ts-morph';
+import { insertAt, type TextEdit } from '../../edits/edit';
+import { insertStatementAfter } from '../../edits/statements';
+import { styleOf } from '../../edits/style';
+import { type ClientUses, usesOfClient } from '../../flow/client-uses';
+import { enclosingScope, findAll, methodCall, wrapped } from '../../project/syntax';
+import { clientOption, type Creation, mayHaveClientOption } from '../../redis/clients';
+import { textOf } from '../../resolve/value';
+import { perAnalysis, type Rule, safeFix, type SourceContext } from '../rule';
+import { headOf } from './creations';
+
+const ADDS_LISTENER = /^(?:on|once|addListener|prependListener)$/;
+
+export const requireErrorListener: Rule = {
+  id: 'require-error-listener',
+  summary: 'A client that connects with no `error` listener.',
+  severity: 'warning',
+  fix: 'add a listener',
+  *check(context) {
+    for (const creation of context.usage.creations) {
+      const { unheardError, mutingOption } = creation.connection;
+      if (!unheardError || (mutingOption && mayHaveClientOption(creation, mutingOption))) continue;
+      const uses = usesOfClient(creation.node);
+      if (!connectsUnseenByOthers(creation, uses) || uses.methods.some(({ node }) => hearsErrors(context, node)))
+        continue;
+      if (heardElsewhere(context).has(creation)) continue;
+      const crashes = unheardError === 'crashes';
+      yield {
+        at: headOf(creation.node),
+        atMost: crashes ? undefined : 'hint',
+        message: `With no 'error' listener, a lost connection ${crashes ? 'crashes the process' : 'is only printed, past your logger'}. Add one before it connects.`,
+        fixes: () => [safeFix("Add an 'error' listener", addListener(creation))],
+      };
+    }
+  },
+};
+
+/** Whether the client connects in this file, before any other code has had the chance to listen. */
+function connectsUnseenByOthers(creation: Creation, { methods, passes }: ClientUses): boolean {
+  const { opens, lazyOption } = creation.connection;
+  const lazy = lazyOption === undefined ? undefined : clientOption(creation, lazyOption);
+  const connect = methods.find(({ name }) => name === 'connect')?.node;
+  if (opens === 'at once' && (!lazy || (lazy.kind === 'boolean' && !lazy.boolean))) return passes.length === 0;
+  if (!connect) return false;
+  const scope = enclosingScope(connect);
+  // A function that gets the client runs later than a `connect()` at the top level.
+  return passes.every((pass) => (enclosingScope(pass) === scope ? pass.end >= connect.end : ts.isSourceFile(scope)));
+}
+
+function hearsErrors({ usage }: SourceContext, call: ts.CallExpression): boolean {
+  const [event] = call.arguments;
+  if (!event || !ADDS_LISTENER.test(methodCall(call)?.name ?? '')) return false;
+  return (textOf(usage.evaluator.evaluate(event)) ?? 'error') === 'error';
+}
+
+/** The clients that get a listener by a longer way, such as from the caller of their factory. */
+const heardElsewhere = perAnalysis((context): Set<Creation | undefined> => {
+  const listeners = findAll(context.file, ts.isCallExpression).filter((call) => hearsErrors(context, call));
+  return new Set(
+    listeners
+      .flatMap((call) => methodCall(call)?.receiver ?? [])
+      .map((client) => context.usage.clientOf(client)?.creation),
+  );
+});
+
+function addListener({ node, dialect, connection }: Creation): TextEdit[] | undefined {
+  if (!dialect.returnsPromises && connection.opens === 'at once') return undefined;
+  const { quote } = styleOf(node.getSourceFile());
+  const listener = `.on(${quote('error')}, (error) => console.error(${quote('Redis connection error')}, error))`;
+  const { parent } = wrapped(node);
+  if (
+    ts.isVariableDeclaration(parent) &&
+    ts.isIdentifier(parent.name) &&
+    ts.isVariableStatement(parent.parent.parent)
+  ) {
+    return insertStatementAfter(parent.parent.parent, parent.name.text + listener);
+  }
+  return [insertAt(node.end, (node.arguments ? '' : '()') + listener)];
+}

@@ -1,0 +1,56 @@
+import { IOREDIS, NODE_REDIS } from '../../support/clients';
+import { testRule } from '../../support/rule-harness';
+
+const io = (code: string) => `import Redis from 'ioredis';\n${code}`;
+const nr = (code: string) => ({
+  clients: NODE_REDIS,
+  code: `import { createClient, createCluster } from 'redis';\n${code}`,
+});
+const LISTENER = `.on('error', (error) => console.error('Redis connection error', error))`;
+
+testRule('require-error-listener', {
+  hits: {
+    'a module': {
+      ...nr(`export const redis = «createClient»();\nredis.on('ready', console.log);\nawait redis.connect();`),
+      fixed: `createClient();\nredis${LISTENER};`,
+      severity: 'warning',
+    },
+    'a chain': {
+      ...nr(`export const open = () => «createClient»().connect();`),
+      fixed: `createClient()${LISTENER}.connect()`,
+    },
+    'a cluster': { ...nr(`await «createCluster»({ rootNodes: [] }).connect();`), fixed: LISTENER },
+    'a field': {
+      ...nr(`export class Cache { private redis = «createClient»(); start() { return this.redis.connect(); } }`),
+      fixed: LISTENER,
+    },
+    'a duplicate, which copies no listener': {
+      clients: NODE_REDIS,
+      code: `const copy = redis.«duplicate»();\nawait copy.connect();\nconsole.log(copy);`,
+      fixed: `copy${LISTENER}`,
+    },
+    'node-redis 3': { ...nr(`export const redis = «createClient»();`), clients: ['redis3'] },
+    ioredis: { clients: IOREDIS, code: io(`export const redis = «new Redis»();`), severity: 'hint', fixed: LISTENER },
+  },
+  quiet: {
+    'a listener': nr(`const redis = createClient();\nawait redis.connect();\nredis.on('error', log);`),
+    'a listener in a chain': nr(`const redis = await createClient().on('ready', log).on('error', log).connect();`),
+    'a listener in another method': nr(`
+      class Cache {
+        constructor() { this.redis = createClient(); this.listen(); }
+        listen() { this.redis?.on('error', log); }
+        start() { return this.redis.connect(); }
+      }`),
+    'a helper that listens': nr(
+      `function watch(client) { client.on('error', log); }\nconst redis = createClient();\nwatch(redis);\nredis.connect();`,
+    ),
+    'unseen code that gets it first': nr(`const redis = createClient();\ninstrument(redis);\nawait redis.connect();`),
+    'a client that is connected elsewhere': nr(`export const redis = createClient();`),
+    'events in a loop': nr(
+      `const redis = createClient();\nfor (const name of events) redis.on(name, log);\nredis.connect();`,
+    ),
+    "a factory's caller that listens": io(`const open = () => new Redis();\nopen().on('error', log);`),
+    'an ioredis client that is passed on': io(`new Queue('mail', { connection: new Redis() });`),
+    Upstash: `import { Redis } from '@upstash/redis';\nexport const redis = Redis.fromEnv();`,
+  },
+});
