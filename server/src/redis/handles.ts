@@ -25,6 +25,7 @@ export interface Handle {
   isBorrowed?: boolean;
   /** True when its type may lack other commands, or give other replies, than the client's own. */
   isRestricted?: boolean;
+  hasNamespaces?: boolean;
   /** With no `start`, the batch came from elsewhere, as a parameter does. */
   batch?: { kind: BatchKind; start?: ts.CallExpression };
 }
@@ -47,7 +48,7 @@ export class Handles {
   /** The client or batch that `external` is, if it is one. */
   of(external: External): Handle | undefined {
     const { handle, path } = this.positionOf(external);
-    return path === '' ? handle : undefined;
+    return path === '' || (handle?.hasNamespaces && /^\.(?!options$)\w+$/.test(path)) ? handle : undefined;
   }
 
   positionOf(external: External): Position {
@@ -99,7 +100,8 @@ export class Handles {
       (candidate) =>
         candidate.modules.includes(name) && candidate.path.test(path) && (candidate.requires?.some(isDeclared) ?? true),
     );
-    return provider && this.open(provider.package, provider.package, importer, provider.topology ?? 'single');
+    const handle = provider && this.open(provider.package, provider.package, importer, provider.topology ?? 'single');
+    return handle && { ...handle, hasNamespaces: provider.hasNamespaces };
   }
 
   private open(name: string, specifier: string, importer: string, topology: Topology): Handle | undefined {

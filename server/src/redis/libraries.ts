@@ -20,6 +20,8 @@ export interface Provider {
   topology?: Topology;
   /** The path means a client only when the project also depends on one of these. */
   requires?: string[];
+  /** Whether the client's other properties are clients too, as in `fastify.redis.sessions`. */
+  hasNamespaces?: boolean;
 }
 
 const NEST_MODULES = [
@@ -29,7 +31,7 @@ const NEST_MODULES = [
   'nestjs-redis',
 ];
 const FASTIFY_INSTANCE = String.raw`(?:\(\)|\.fastify\(\)|\.FastifyInstance#|\.FastifyPlugin\w*#<0>|\.Fastify(?:Request|Reply)#\.server)`;
-const FASTIFY_REDIS = String.raw`(?:\.register<0>|\.\w+<[01]>\.server|\.\w+\(\))*\.redis(?:\.\w+)?$`;
+const FASTIFY_REDIS = String.raw`(?:\.register<0>|\.\w+<[01]>\.server|\.\w+\(\))*\.redis$`;
 const FASTIFY_PLUGINS = ['@fastify/redis', 'fastify-redis'];
 
 export const PROVIDERS: Provider[] = [
@@ -48,12 +50,14 @@ export const PROVIDERS: Provider[] = [
     path: new RegExp(`^${FASTIFY_INSTANCE}${FASTIFY_REDIS}`),
     package: 'ioredis',
     requires: FASTIFY_PLUGINS,
+    hasNamespaces: true,
   },
   {
     modules: ['fastify-plugin'],
     path: new RegExp(String.raw`^(?:\.fastifyPlugin)?<0>${FASTIFY_REDIS}`),
     package: 'ioredis',
     requires: FASTIFY_PLUGINS,
+    hasNamespaces: true,
   },
   {
     modules: ['bullmq'],

@@ -200,8 +200,12 @@ export class Evaluator {
     for (const declaration of node.properties) {
       if (ts.isSpreadAssignment(declaration)) {
         const spread = this.evaluate(declaration.expression, frame);
+        const mayOverride = spread.kind === 'unknown' || (spread.kind === 'object' && spread.open);
+        for (const [name, earlier] of mayOverride ? properties : []) {
+          properties.set(name, { ...earlier, value: () => unknown(declaration.expression) });
+        }
         if (spread.kind === 'object') for (const [name, property] of spread.properties) properties.set(name, property);
-        open ||= spread.kind === 'unknown' || (spread.kind === 'object' && spread.open);
+        open ||= mayOverride;
         continue;
       }
       const computed = ts.isComputedPropertyName(declaration.name)

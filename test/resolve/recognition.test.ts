@@ -1,0 +1,101 @@
+import { describe, expect, it } from 'vitest';
+import { lintText } from '../support/lint';
+import { markCalls } from './support';
+
+const manifest = (dependencies) => ({ 'package.json': JSON.stringify({ dependencies }) });
+
+describe('JavaScript', () => {
+  const files = {
+    'whole.js': `const Redis = require('ioredis');\nmodule.exports = new Redis();`,
+    'named.js': `const { createClient } = require('redis');\nconst client = createClient();\nmodule.exports = { client, get: () => client, map: new Map() };`,
+    'parts.js': `let client;\nexports.open = async () => { client = require('redis').createClient(); return client; };`,
+  };
+  it.each([
+    `require('./whole').«get»('a');`,
+    `import redis from './whole.js';\nredis.«get»('a');`,
+    `const { client, get, map } = require('./named');\nclient.«get»('a'); get().«del»('a'); map.get('a');`,
+    `const named = require('./named');\nnamed.client.«get»('a'); named.get('a');`,
+    `import { client } from './named.js';\nclient.«get»('a');`,
+    `async function go() { (await require('./parts').open()).«get»('a'); }`,
+    `const Redis = require('ioredis').default;\nnew Redis.Cluster([]).«get»('a');`,
+    `const Redis = require('ioredis');\nclass A { constructor() { this.redis = new Redis(); } go() { this.redis.«get»('a'); } }`,
+    `const Redis = require('ioredis');\nconst state = { client: null };\nstate.client = new Redis();\nstate.client.«get»('a');`,
+    `const Redis = require('ioredis');\nglobal.redis ||= new Redis();\nconst redis = global.redis;\nredis.«get»('a');`,
+    `/** @param {import('ioredis').Redis} redis */\nfunction go(redis) { redis.«get»('a'); }`,
+    `const Redis = require('ioredis');\n/** @type {?Redis} */\nlet redis;\nredis.«get»('a');`,
+    `/** @typedef {import('redis').RedisClientType} Client */\n/** @returns {Promise<Client>} */\nconst open = () => lookUp();\n(await open()).«get»('a');`,
+    `/** @import { Redis } from 'ioredis' */\n/** @param {object} deps\n @param {Redis} deps.cache */\nfunction go(deps) { deps.cache.«get»('a'); }`,
+    `class A {\n  /** @param {import('ioredis').Redis} redis */\n  constructor(redis) { this.redis = redis; }\n  go() { this.redis.«get»('a'); }\n}`,
+    `(/** @type {import('ioredis').Redis} */ (lookUp())).«get»('a');`,
+    `function go(redis) { redis.get('a'); }`,
+  ])('%s', (code) => {
+    expect(markCalls(code, { file: 'sample.js', files })).toBe(code);
+  });
+});
+
+describe('clients and their commands', () => {
+  it.each([
+    `import Valkey from 'iovalkey';\nnew Valkey().«scanStream»();`,
+    `import { kv } from '@vercel/kv';\nkv.«get»('a'); kv.json.«get»('a'); kv.pipeline().«incr»('a').exec();`,
+    `import { Redis } from '@upstash/redis/cloudflare';\nRedis.fromEnv().«exec»(['GET', 'a']);`,
+    `import { createClient as make } from '@redis/client';\nconst c = await make().on('error', log).connect();\nc.«zRangeWithScores»('a', 0, 1); c.«configGet»('a');`,
+    `import * as redis from 'redis';\nredis.createClientPool().execute((client) => client.«get»('a'));\nredis.createSentinel().«get»('a');`,
+    `import { createCluster } from 'redis';\nconst c = createCluster();\n(await c.nodeClient(c.masters[0])).«scanIterator»();\nc.«sendCommand»('a', true, ['GET', 'a']);`,
+    `import Redis from 'ioredis';\nconst r = new Redis();\nr.«call»('GET', 'a'); r.call(name, 'a'); r.call('NONSENSE'); r.get.call(r, 'a'); r.constructor(); r.disconnect();`,
+    `import Redis = require('ioredis');\nlet r: any;\nr = new Redis();\nr.«get»('a');`,
+    `import Redis from 'ioredis';\ndeclare global { var shared: Redis }\nshared.«get»('a'); globalThis.shared.«get»('a');`,
+    `import Redis from 'ioredis';\nnew Proxy({} as Redis, {}).«get»('a');`,
+    `import Redis from 'ioredis';\ninterface Cache { get(key: string): unknown }\nconst cache: Cache = new Redis();\ncache.get('a');`,
+    `import { createClient } from '@supabase/supabase-js';\ncreateClient().select('a');`,
+    `import type { RedisOptions } from 'ioredis';\ndeclare const options: RedisOptions;\noptions.sentinels.keys();`,
+  ])('%s', (code) => {
+    expect(markCalls(code)).toBe(code);
+  });
+
+  it('keeps every link of a chain that is deeper than its guard', () => {
+    const { calls } = lintText(
+      `import Redis from 'ioredis';\nnew Redis().pipeline()${`.get('shop:a')`.repeat(10_000)}.exec();`,
+    );
+    expect(calls).toHaveLength(10_000);
+  });
+});
+
+describe('libraries that hand out a client', () => {
+  it.each([
+    `import { RedisService } from '@liaoliaots/nestjs-redis';\nclass A { constructor(private s: RedisService) {} go() { this.s.getOrThrow().«get»('a'); } }`,
+    `import { Queue } from 'bullmq';\nconst queue = new Queue('mail');\n(await queue.client).«llen»('a'); queue.keys();`,
+    `import Fastify from 'fastify';\nconst app = Fastify();\napp.get('/', (request) => [app.redis.«get»('a'), request.server.redis.«get»('a'), request.body.redis.get('a')]);`,
+    `import type { FastifyPluginAsync } from 'fastify';\nconst routes: FastifyPluginAsync = async (fastify) => { const { redis } = fastify; redis.«get»('a'); redis.cache.«get»('a'); redis.pipeline().«get»('a'); };`,
+    `import fp from 'fastify-plugin';\nfp(async (fastify) => fastify.redis.«get»('a'));`,
+  ])('%s', (code) => {
+    expect(markCalls(code, { files: manifest({ '@fastify/redis': '9' }) })).toBe(code);
+  });
+
+  it('does not take fastify.redis for a client without the plugin', () => {
+    expect(lintText(`import Fastify from 'fastify';\nFastify().redis.get('a');`).calls).toEqual([]);
+  });
+
+  it('adds those in the configuration', () => {
+    const clients = ['cache', 'getCache', 'Cache'].map((name) => ({
+      module: '@acme/infra',
+      export: name,
+      package: 'ioredis',
+    }));
+    const code = `import { cache, getCache, type Cache, db } from '@acme/infra';\ncache.«get»('a'); (await getCache()).«get»('a'); (c: Cache) => c.«get»('a'); db.get('a');`;
+    expect(markCalls(code, { config: { clients } })).toBe(code);
+  });
+});
+
+describe('cycles', () => {
+  it.each([
+    `const a = b, b = a;\na.get('a');`,
+    `type A = B | A; type B = A;\ndeclare const a: A;\na.get('a');`,
+    `class A extends B {} class B extends A {}\nnew A().get('a');`,
+    `const go = (n) => (n ? go(go(n)) : go(go(go(n))));\ngo(1).get('a');`,
+    `import { a } from './sample';\nexport { a };\na.get('a');`,
+    `import Redis from 'ioredis';\nlet a = b ?? new Redis();\nlet b = a;\na.«get»(key); b.«get»(key);\nconst key = key + 'a';`,
+    `import Redis from 'ioredis';\nlet batch = new Redis().multi();\nbatch = batch.«get»('a');\nbatch = batch.«get»('b');`,
+  ])('%s', (code) => {
+    expect(markCalls(code)).toBe(code);
+  });
+});
