@@ -5,6 +5,9 @@ import { CallIndex } from './flow/call-index';
 import type { Checked, Failure, LintResult } from './linter/finding';
 import { isSoundCall, isSoundPlace } from './linter/half-typed';
 import { runRules } from './linter/run-rules';
+import { suppress } from './linter/suppress';
+import { hashComments, sourceComments } from './linter/directives';
+import { syntaxErrors } from './project/parse';
 import { isDeclarationPath, isInNodeModules, isRedisConfPath, isSourcePath } from './project/paths';
 import type { Project } from './project/project';
 import { RedisUsage } from './redis/usage';
@@ -26,13 +29,15 @@ export function lintFile(project: Project, file: string, sources: ConfigSources 
   if ('problem' in contents) return { status: 'skipped', reason: contents.problem };
   const result: Checked = { status: 'checked', text: contents.text, settings, calls: [], findings: [], failures: [] };
   if (isRedisConfPath(file)) {
-    return { ...result, findings: runRules(CONF_RULES, { text: contents.text, settings }, result.failures) };
+    result.findings = runRules(CONF_RULES, { text: contents.text, settings }, result.failures);
+    return suppress(result, hashComments(contents.text), true);
   }
 
   const parsed = project.parse(file);
   if ('problem' in parsed) return { status: 'skipped', reason: parsed.problem };
   try {
-    return { ...result, ...checkSource(project, parsed.tree, settings, result.failures) };
+    const checked = { ...result, tree: parsed.tree, ...checkSource(project, parsed.tree, settings, result.failures) };
+    return suppress(checked, sourceComments(parsed.tree), syntaxErrors(parsed.tree).length === 0);
   } catch (error) {
     return { ...result, failures: [{ error }] };
   }
@@ -47,6 +52,7 @@ function checkSource(
   const usage = new RedisUsage(project, file, settings);
   if (usage.calls.length === 0 && usage.creations.length === 0) return { calls: [], findings: [] };
   const calls = usage.calls.filter((call) => isSoundCall(call.node) && !usage.ambiguousCalls.has(call));
+  usage.creations = usage.creations.filter((creation) => isSoundCall(creation.node));
   const context = { file, settings, calls, usage, index: new CallIndex(calls) };
   const findings = runRules(SOURCE_RULES, context, failures, (fix) =>
     fix.edits.every((edit) => isSoundPlace(file, edit)),

@@ -33,12 +33,17 @@ export interface BrokenConfig {
   problems: ConfigProblem[];
 }
 
-export function loadConfig(project: Project, file: string): ReadConfig {
+function loadConfig(project: Project, file: string): ReadConfig {
   return project.layoutFact(`config ${file}`, () => {
     const contents = project.load(file);
     if ('text' in contents) return readConfig(contents.text);
     return { problems: [{ start: 0, end: 0, message: `The configuration is not usable: ${contents.problem}.` }] };
   });
+}
+
+export function brokenConfig(project: Project, file: string): BrokenConfig | undefined {
+  const loaded = loadConfig(project, file);
+  return 'problems' in loaded ? { file, text: project.text(file) ?? '', problems: loaded.problems } : undefined;
 }
 
 export function settingsFor(
@@ -47,13 +52,10 @@ export function settingsFor(
   sources: ConfigSources,
 ): { settings: Settings } | { broken: BrokenConfig } {
   const configFile = sources.configFile ?? project.filesAbove(file, CONFIG_FILE_NAME)[0];
-  const loaded = configFile ? loadConfig(project, configFile) : { config: {} };
-  if ('problems' in loaded) {
-    return {
-      broken: { file: configFile as string, text: project.text(configFile as string) ?? '', problems: loaded.problems },
-    };
-  }
-  const { config } = loaded;
+  const broken = configFile && brokenConfig(project, configFile);
+  if (broken) return { broken };
+  const loaded = configFile ? loadConfig(project, configFile) : undefined;
+  const config = loaded && 'config' in loaded ? loaded.config : {};
   const matches = (globs: string[] = []): boolean =>
     globs.length > 0 && matcher(project, globs)(relativePath(path.dirname(configFile ?? file), file));
   const overrides = (config.overrides ?? []).filter(({ files }) => matches(files)).map(({ rules }) => rules);

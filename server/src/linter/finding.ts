@@ -1,3 +1,4 @@
+import type { ts } from 'ts-morph';
 import type { Settings, Severity } from '../config/settings';
 import type { BrokenConfig } from '../config/discover';
 import type { Span } from '../edits/edit';
@@ -24,6 +25,8 @@ export interface Checked {
   status: 'checked';
   text: string;
   settings: Settings;
+  /** Absent for a redis.conf, and for a file that was seen to have no Redis call without being parsed. */
+  tree?: ts.SourceFile;
   calls: RedisCall[];
   findings: Finding[];
   /** Grows when working out a fix throws. */

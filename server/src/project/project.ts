@@ -23,6 +23,7 @@ export class Project {
     sizeCalculation: (tree) => tree.text.length + 1,
   });
   private readonly kinds = new Map<string, EntryKind>();
+  private readonly visitedFolders = new Set<string>();
   private readonly layoutFacts = new Map<string, unknown>();
   private reads: Set<string> | undefined;
 
@@ -67,6 +68,17 @@ export class Project {
     return 'tree' in parsed ? parsed.tree : undefined;
   }
 
+  /** Runs `work` as if a file had another text. */
+  withText<T>(file: string, text: string, work: () => T): T {
+    const buffer = this.buffers.get(file);
+    this.setBuffer(file, text);
+    try {
+      return work();
+    } finally {
+      this.setBuffer(file, buffer);
+    }
+  }
+
   /** A JSON file's value as far as it can be read: a broken file gives its sound parts. */
   json(file: string): unknown {
     return this.layoutFact(`json ${file}`, () => parseJson(this.text(file) ?? '') as unknown);
@@ -75,9 +87,11 @@ export class Project {
   kind(file: string): EntryKind {
     let kind = this.kinds.get(file);
     if (!kind) {
-      kind = this.buffers.has(file) ? 'file' : kindOnDisk(file);
-      if (kind === 'missing' && this.hasBufferUnder(file)) kind = 'folder';
-      this.kinds.set(file, kind);
+      this.kinds.set(file, (kind = this.currentKind(file)));
+      for (const folder of foldersAbove(file)) {
+        if (this.visitedFolders.has(folder)) break;
+        this.visitedFolders.add(folder);
+      }
     }
     return kind;
   }
@@ -101,6 +115,8 @@ export class Project {
 
   /** Sets an editor's text for a file, or with `undefined` goes back to the disk. Returns as `changed` does. */
   setBuffer(file: string, text: string | undefined): boolean {
+    // Notes whether the file existed before, which `changed` goes by.
+    this.kind(file);
     if (text === undefined) this.buffers.delete(file);
     else this.buffers.set(file, text);
     return this.changed(file);
@@ -111,16 +127,33 @@ export class Project {
    * alter any answer; otherwise only the answers that read this file are stale.
    */
   changed(file: string): boolean {
+    const existed = this.kinds.get(file) === 'file';
     this.contents.delete(file);
     this.trees.delete(file);
-    const before = this.kinds.get(file);
-    this.kinds.delete(file);
-    if (isSourcePath(file) && before === 'file' && this.kind(file) === 'file') return false;
+    if (isSourcePath(file) && existed && this.currentKind(file) === 'file') return false;
     this.forgetLayout(file);
     return true;
   }
 
-  /** Frees everything but the given files. */
+  /** Whether any answer so far has looked at this path, under it, or for a missing folder above it. */
+  concerns(file: string): boolean {
+    if (this.contents.has(file) || this.kinds.has(file) || this.visitedFolders.has(file)) return true;
+    for (const folder of foldersAbove(file)) if (this.kinds.get(folder) === 'missing') return true;
+    return false;
+  }
+
+  /** The paths that differ on disk from what was seen, for changes that no watcher reported. */
+  outdated(): string[] {
+    const rewritten = [...this.contents].filter(([file, known]) => {
+      if (this.buffers.has(file)) return false;
+      const current = refuseBinary(readFromDisk(file));
+      return 'text' in known ? !('text' in current) || current.text !== known.text : 'text' in current;
+    });
+    const replaced = [...this.kinds].filter(([file, kind]) => kind !== this.currentKind(file));
+    return [...rewritten, ...replaced].map(([file]) => file);
+  }
+
+  /** Frees everything but the given files. Answers that were worked out before must then be worked out again. */
   retain(files: ReadonlySet<string>): void {
     for (const file of this.contents.keys()) if (!files.has(file)) this.contents.delete(file);
     for (const file of [...this.trees.keys()]) if (!files.has(file)) this.trees.delete(file);
@@ -129,6 +162,7 @@ export class Project {
 
   private forgetLayout(changed?: string): void {
     this.kinds.clear();
+    this.visitedFolders.clear();
     this.layoutFacts.clear();
     // A folder that is renamed or deleted is reported once, not file by file.
     for (const file of this.contents.keys()) {
@@ -136,12 +170,13 @@ export class Project {
       this.contents.delete(file);
       this.trees.delete(file);
     }
-    for (const file of this.buffers.keys()) this.kinds.set(file, 'file');
   }
 
-  private hasBufferUnder(folder: string): boolean {
-    for (const file of this.buffers.keys()) if (file.startsWith(`${folder}/`)) return true;
-    return false;
+  private currentKind(file: string): EntryKind {
+    const kind = this.buffers.has(file) ? 'file' : kindOnDisk(file);
+    if (kind !== 'missing' || isSourcePath(file)) return kind;
+    for (const buffer of this.buffers.keys()) if (buffer.startsWith(`${file}/`)) return 'folder';
+    return kind;
   }
 }
 

@@ -27,7 +27,7 @@ export class RedisUsage {
   readonly ambiguousCalls = new Set<RedisCall>();
   readonly batches: Batch[] = [];
   /** The clients that this file makes. */
-  readonly creations: Creation[] = [];
+  creations: Creation[] = [];
   readonly evaluator: Evaluator;
   /** Trusts annotations. */
   readonly resolver: Resolver;

@@ -6,6 +6,7 @@ import { expiryRules } from './expiry';
 import { keyRules } from './keys';
 import { replyRules } from './replies';
 import type { Rule, RuleInfo } from './rule';
+import { unusedSuppression } from './unused-suppression';
 import { valueRules } from './values';
 
 const SOURCE_FAMILIES: Record<string, Rule[]> = {
@@ -22,5 +23,9 @@ export const SOURCE_RULES = Object.values(SOURCE_FAMILIES).flat();
 export const CONF_RULES = confRules;
 
 /** Every rule, under its heading in the rule index. */
-export const RULE_FAMILIES: Record<string, RuleInfo[]> = { ...SOURCE_FAMILIES, 'redis.conf': CONF_RULES };
+export const RULE_FAMILIES: Record<string, RuleInfo[]> = {
+  ...SOURCE_FAMILIES,
+  'redis.conf': CONF_RULES,
+  Comments: [unusedSuppression],
+};
 export const ALL_RULES = Object.values(RULE_FAMILIES).flat();

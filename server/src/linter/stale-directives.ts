@@ -1,0 +1,72 @@
+import { closest, distance } from 'fastest-levenshtein';
+import type { TextEdit } from '../edits/edit';
+import { ALL_RULES } from '../rules';
+import { type Report, safeFix, unsafeFix } from '../rules/rule';
+import { unusedSuppression } from '../rules/unused-suppression';
+import { quoted } from '../rules/wording';
+import { type Directive, DIRECTIVE_KINDS, DIRECTIVE_PREFIX, type Word } from './directives';
+import type { Checked } from './finding';
+import { levelOf } from './levels';
+
+const MAX_TYPO_DISTANCE = 3;
+const RULES = new Map(ALL_RULES.map((rule) => [rule.id, rule]));
+
+/** The reports of `unused-suppression`. With no `used`, only misspellings are reported. */
+export function* staleDirectives(
+  { text, settings }: Checked,
+  directives: Directive[],
+  used?: Set<Word>,
+): Iterable<Report> {
+  const isDisabled = new Set<string>();
+  for (const directive of directives) {
+    const { kind, rules } = directive;
+    if (!DIRECTIVE_KINDS.includes(kind.text)) {
+      yield misspelt(kind, DIRECTIVE_KINDS, `${quoted(DIRECTIVE_PREFIX + kind.text)} is no directive`);
+      continue;
+    }
+    for (const word of rules.length > 0 ? rules : [kind]) {
+      const rule = RULES.get(word.text);
+      if (word !== kind && !rule) {
+        yield misspelt(word, [...RULES.keys()], `There is no rule ${quoted(word.text)}`);
+        continue;
+      }
+      if (kind.text === 'disable') isDisabled.add(rule?.id ?? '*');
+      const hasSomethingToEnable = rule ? isDisabled.has(rule.id) || isDisabled.has('*') : isDisabled.size > 0;
+      const isStale = kind.text === 'enable' ? !hasSomethingToEnable : !used?.has(word);
+      // A rule that is off here may be on in another preset or another checkout.
+      if (!used || !isStale || rule === unusedSuppression || (rule && levelOf(rule, settings) === 'off')) continue;
+      yield {
+        at: rule ? word : directive,
+        message:
+          kind.text === 'enable'
+            ? 'Nothing is disabled here, so this comment misleads. Remove it.'
+            : `This comment silences no finding${rule ? ` of ${rule.id}` : ''}, and would hide the next real one. Remove it.`,
+        fixes: () => [safeFix('Remove the unused suppression', [removal(text, directive, word)])],
+      };
+    }
+  }
+}
+
+function misspelt(word: Word, valid: string[], problem: string): Report {
+  const nearest = closest(word.text, valid);
+  const fix = distance(word.text, nearest) <= MAX_TYPO_DISTANCE ? safeFix : unsafeFix;
+  return {
+    at: word,
+    message: `${problem}, so this comment does not silence what it means to. Did you mean "${nearest}"?`,
+    fixes: () => [fix(`Change to ${nearest}`, [{ start: word.start, end: word.end, text: nearest }])],
+  };
+}
+
+/** Removes one rule of several, or else the comment, with its line if nothing else is on it. */
+function removal(text: string, { rules, start, end }: Directive, word: Word): TextEdit {
+  const [previous, next] = [rules[rules.indexOf(word) - 1], rules[rules.indexOf(word) + 1]];
+  if (previous) return { start: previous.end, end: word.end, text: '' };
+  if (next) return { start: word.start, end: next.start, text: '' };
+
+  const before = text.slice(start === 0 ? 0 : text.lastIndexOf('\n', start - 1) + 1, start);
+  const after = /^.*(?:\r?\n)?/.exec(text.slice(end))?.[0] ?? '';
+  // In JSX the comment has braces round it, which go with it.
+  const isAlone = /^(?:|\{\})$/.test(before.trim() + after.trim());
+  if (isAlone) return { start: start - before.length, end: end + after.length, text: '' };
+  return { start: after.trim() ? start : start - (before.length - before.trimEnd().length), end, text: '' };
+}

@@ -1,0 +1,46 @@
+import { ts } from 'ts-morph';
+import { insertAt, type TextEdit } from '../edits/edit';
+import { Lines } from '../project/lines';
+import { walk } from '../project/syntax';
+import { type Directive, DIRECTIVE_PREFIX, hashComments, sourceComments } from './directives';
+import type { Checked, Finding } from './finding';
+
+/** Silences a finding with a comment above its line. Nothing when that line starts inside a string or a comment. */
+export function disableForLine({ text, tree }: Checked, { rule, start }: Finding): TextEdit[] | undefined {
+  const lines = new Lines(text);
+  const { line } = lines.placeOf(start);
+  const isAbove = ({ kind, end }: Directive): boolean =>
+    kind.text === 'disable-next-line' && lines.placeOf(end).line === line - 1;
+  const lastRule = (tree ? sourceComments(tree) : hashComments(text)).find(isAbove)?.rules.at(-1);
+  if (lastRule) return [insertAt(lastRule.end, `, ${rule}`)];
+
+  const lineStart = lines.startOf(line);
+  const directive = `${DIRECTIVE_PREFIX}disable-next-line ${rule}`;
+  const place = tree ? placeAt(tree, lineStart, start) : 'conf';
+  if (place === 'text') return undefined;
+  const comment = { conf: `# ${directive}`, code: `// ${directive}`, jsx: `{/* ${directive} */}` }[place];
+  return [insertAt(lineStart, /^[ \t]*/.exec(lines.textOf(line))?.[0] + comment + newlineOf(text))];
+}
+
+export function disableForFile({ text, tree }: Checked, { rule }: Finding): TextEdit[] {
+  const directive = `${DIRECTIVE_PREFIX}disable ${rule}`;
+  const afterShebang = tree ? (/^#!.*\r?\n/.exec(text)?.[0].length ?? 0) : 0;
+  return [insertAt(afterShebang, (tree ? `/* ${directive} */` : `# ${directive}`) + newlineOf(text))];
+}
+
+function newlineOf(text: string): string {
+  return /\r?\n/.exec(text)?.[0] ?? '\n';
+}
+
+function placeAt(tree: ts.SourceFile, offset: number, findingStart: number): 'code' | 'jsx' | 'text' {
+  let place: 'code' | 'jsx' | 'text' = 'code';
+  walk(tree, (node) => {
+    if (offset < node.pos || node.end < offset) return 'skip';
+    if (ts.isJsxText(node)) place = 'jsx';
+    const isText = ts.isStringLiteralLike(node) || ts.isTemplateLiteralToken(node);
+    if (isText && node.getStart() < offset && offset < node.end) place = 'text';
+    return undefined;
+  });
+  const endsBlockComment = /^(?:(?!\/\*).)*\*\//.test(tree.text.slice(offset, findingStart));
+  return endsBlockComment ? 'text' : place;
+}
