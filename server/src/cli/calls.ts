@@ -1,7 +1,7 @@
 import { Lines } from '../project/lines';
 import { plainDuration, printable } from '../rules/wording';
 import { displayPath, lintPaths } from './run';
-import { count, skippedLines } from './reporters/text';
+import { count, noteLines } from './reporters/summary';
 
 interface ListedCall {
   file: string;
@@ -17,9 +17,10 @@ interface ListedCall {
 export function listCalls(paths: string[], { format }: { format: 'text' | 'json' }): number {
   const calls: ListedCall[] = [];
   const run = lintPaths(paths, {}, (file, result) => {
-    const lines = result.calls.length > 0 ? new Lines(result.text) : undefined;
+    if (result.calls.length === 0) return;
+    const lines = new Lines(result.text);
     for (const { name, command, client, key, expiry } of result.calls) {
-      const place = (lines as Lines).placeOf(name.getStart());
+      const place = lines.placeOf(name.getStart());
       calls.push({
         file: displayPath(file),
         ...place,
@@ -32,7 +33,7 @@ export function listCalls(paths: string[], { format }: { format: 'text' | 'json'
   });
   const summary = `${count(run.callCount, 'Redis call')} in ${count(run.fileCount, 'file')}.`;
   if (format === 'json') console.log(JSON.stringify({ version: 1, calls, skipped: run.skipped }, null, 2));
-  else console.log([...calls.map(describe), ...skippedLines(run), summary].join('\n'));
+  else console.log([...calls.map(describe), ...noteLines(run), summary].join('\n'));
   return run.hasFailed ? 2 : 0;
 }
 

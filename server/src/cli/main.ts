@@ -21,7 +21,13 @@ program
   .addOption(new Option('--preset <name>', 'the set of severities').choices(PRESETS))
   .option('--config <file>', 'use this file in place of the nearest redis-lint.json')
   .option('--hints', 'show hints too')
-  .addOption(new Option('--format <name>', 'the output format').choices(['text', 'json']).default('text'))
+  .addOption(
+    new Option('--format <name>', 'the output format').choices(['text', 'json', 'sarif', 'github']).default('text'),
+  )
+  .option('--fix', 'apply the safe fixes')
+  .option('--unsafe-fixes', 'apply the safe fixes, and those that need your review')
+  .option('--baseline <file>', 'report only the findings that this file does not list')
+  .addOption(new Option('--write-baseline <file>', "record today's findings in this file").conflicts('baseline'))
   .addOption(
     new Option('--fail-on <level>', 'the lowest severity that fails').choices(['warning', 'error']).default('warning'),
   )
@@ -39,11 +45,22 @@ program
   });
 
 program
+  .command('explain')
+  .description("print a rule's page")
+  .argument('<rule>', 'such as require-ttl')
+  .action(async (rule: string) => (await import('./explain')).explain(rule));
+
+program
   .command('lsp')
   .description('run the language server on standard input and output')
   .option('--stdio', 'accepted for editors that pass it')
   .addOption(new Option('--clientProcessId <id>').hideHelp())
   .action(async () => (await import('../lsp/server')).startServer());
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
 
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof UsageError) console.error(error.message.replace(/^/gm, 'redis-lint: '));

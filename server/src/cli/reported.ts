@@ -1,5 +1,6 @@
+import { createHash } from 'node:crypto';
 import type { Severity } from '../config/settings';
-import type { Checked } from '../linter/finding';
+import type { Checked, Finding } from '../linter/finding';
 import { Lines } from '../project/lines';
 import { displayPath } from './run';
 
@@ -14,6 +15,8 @@ export interface ReportedFinding {
   severity: Severity;
   message: string;
   fixes: { title: string; safe: boolean }[];
+  /** The same after the code has been moved or reformatted. Baselines store it, so how it is made must not change. */
+  fingerprint: string;
   /** The line on which it starts. */
   sourceLine: string;
 }
@@ -32,7 +35,15 @@ export function toReported(file: string, { text, findings }: Checked): ReportedF
       severity: finding.severity,
       message: finding.message,
       fixes: finding.fixes().map(({ title, safe }) => ({ title, safe })),
+      fingerprint: fingerprintOf(text, finding),
       sourceLine: lines.textOf(start.line),
     };
   });
+}
+
+/** A hash, because code may hold a password. It covers the call from its method's name on, or else the marked text. */
+function fingerprintOf(text: string, { start, end, calls }: Finding): string {
+  const call = calls.find(({ name }) => name.getStart() === start);
+  const code = text.slice(start, call ? call.node.end : end).replace(/[\s,;'"`()]/g, '');
+  return createHash('sha256').update(code).digest('hex').slice(0, 16);
 }

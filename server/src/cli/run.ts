@@ -1,4 +1,5 @@
-import type { BrokenConfig, ConfigSources } from '../config/discover';
+import { type BrokenConfig, type ConfigSources, settingsFor } from '../config/discover';
+import type { FixOptions } from '../fixer';
 import { isLintable, lintFile } from '../linter';
 import type { Checked } from '../linter/finding';
 import { discoverFiles } from '../project/discovery';
@@ -7,12 +8,22 @@ import { Lines } from '../project/lines';
 import { normalizePath, relativePath } from '../project/paths';
 import { Project } from '../project/project';
 import { printable } from '../rules/wording';
+import { fixOnDisk } from './fix';
+import { Progress } from './progress';
 import { UsageError } from './usage-error';
+
+export interface FileNote {
+  file: string;
+  reason: string;
+}
 
 export interface Run {
   fileCount: number;
   callCount: number;
-  skipped: { file: string; reason: string }[];
+  fixCount: number;
+  skipped: FileNote[];
+  /** The files that have fixes left which could not be applied. */
+  notFixed: FileNote[];
   /** Whether a rule or the analysis threw. */
   hasFailed: boolean;
 }
@@ -24,25 +35,47 @@ export function displayPath(file: string): string {
 /** Lints the files under some paths one at a time. `visit` must take what it needs: a result holds the file's whole tree. */
 export function lintPaths(
   paths: string[],
-  sources: ConfigSources,
+  { sources = {}, fix }: { sources?: ConfigSources; fix?: FixOptions },
   visit: (file: string, result: Checked) => void,
 ): Run {
   const project = new Project();
-  const run: Run = { fileCount: 0, callCount: 0, skipped: [], hasFailed: false };
-  for (const file of filesUnder(paths, run)) {
-    const result = lintFile(project, file, sources);
-    if (result.status === 'misconfigured') throw configError(result.config);
-    if (result.status === 'skipped') run.skipped.push({ file: displayPath(file), reason: result.reason });
-    if (result.status !== 'checked') continue;
-    run.fileCount++;
-    run.callCount += result.calls.length;
-    visit(file, result);
-    for (const { rule, error } of result.failures) {
-      run.hasFailed = true;
-      console.error(
-        printable(`redis-lint: ${rule ? `the rule ${rule}` : 'the analysis'} failed on ${displayPath(file)}: ${error}`),
-      );
+  const run: Run = { fileCount: 0, callCount: 0, fixCount: 0, skipped: [], notFixed: [], hasFailed: false };
+  const files = filesUnder(paths, run);
+  // A bad configuration stops the run before any file has been rewritten.
+  for (const file of fix ? files : []) {
+    const found = settingsFor(project, file, sources);
+    if ('broken' in found) throw configError(found.broken);
+  }
+
+  const progress = new Progress(files.size);
+  try {
+    for (const file of files) {
+      progress.step();
+      let result = lintFile(project, file, sources);
+      if (result.status === 'misconfigured') throw configError(result.config);
+      if (result.status === 'skipped') run.skipped.push({ file: displayPath(file), reason: result.reason });
+      if (result.status !== 'checked') continue;
+      if (fix) {
+        const fixed = fixOnDisk(project, file, sources, result, fix);
+        if (fixed.problem) run.notFixed.push({ file: displayPath(file), reason: fixed.problem });
+        run.fixCount += fixed.fixCount;
+        result = fixed.result;
+      }
+      run.fileCount++;
+      run.callCount += result.calls.length;
+      visit(file, result);
+      for (const { rule, error } of result.failures) {
+        run.hasFailed = true;
+        progress.clear();
+        console.error(
+          printable(
+            `redis-lint: ${rule ? `the rule ${rule}` : 'the analysis'} failed on ${displayPath(file)}: ${error}`,
+          ),
+        );
+      }
     }
+  } finally {
+    progress.clear();
   }
   return run;
 }

@@ -1,7 +1,16 @@
-import type { ReportedFinding } from '../reported';
-import type { Run } from '../run';
+import type { Report } from './summary';
 
-export function jsonReport(findings: ReportedFinding[], { skipped }: Run): string {
+export function jsonReport({ findings, run, baseline }: Report): string {
   const listed = findings.map((finding) => ({ ...finding, sourceLine: undefined }));
-  return JSON.stringify({ version: 1, findings: listed, skipped }, null, 2);
+  const summary = {
+    files: run.fileCount,
+    calls: run.callCount,
+    fixesApplied: run.fixCount,
+    inBaseline: baseline?.count ?? 0,
+  };
+  return JSON.stringify(
+    { version: 1, findings: listed, skipped: run.skipped, notFixed: run.notFixed, summary },
+    null,
+    2,
+  );
 }

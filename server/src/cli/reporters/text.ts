@@ -2,7 +2,7 @@ import picocolors from 'picocolors';
 import stringWidth from 'string-width';
 import { printable } from '../../rules/wording';
 import type { ReportedFinding } from '../reported';
-import type { Run } from '../run';
+import { noteLines, type Report, summaryLines } from './summary';
 
 const MAX_FRAME_WIDTH = 160;
 
@@ -12,17 +12,8 @@ const colors = picocolors.createColors(
 );
 const SEVERITY_COLORS = { error: colors.red, warning: colors.yellow, info: colors.blue, hint: colors.dim };
 
-export function textReport(findings: ReportedFinding[], run: Run, { hints }: { hints?: boolean }): string {
-  const shown = findings.filter(({ severity }) => hints || severity !== 'hint');
-  return [...shown.map(describe), ...skippedLines(run), summary(shown, findings.length - shown.length, run)].join('\n');
-}
-
-export function skippedLines({ skipped }: Run): string[] {
-  return skipped.map(({ file, reason }) => printable(`${file}: skipped: ${reason}`));
-}
-
-export function count(amount: number, noun: string): string {
-  return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
+export function textReport(report: Report): string {
+  return [...report.findings.map(describe), ...noteLines(report.run), ...summaryLines(report)].join('\n');
 }
 
 function describe(finding: ReportedFinding): string {
@@ -43,17 +34,4 @@ function codeFrame({ sourceLine, line, column, endLine, endColumn, severity }: R
     `${colors.dim(`  ${line} |`)} ${shown(from, Infinity)}`,
     `${colors.dim(`  ${' '.repeat(String(line).length)} |`)} ${' '.repeat(stringWidth(before))}${marks}`,
   ];
-}
-
-function summary(shown: ReportedFinding[], hiddenHints: number, run: Run): string {
-  const tally = Object.keys(SEVERITY_COLORS).flatMap((severity) => {
-    const amount = shown.filter((finding) => finding.severity === severity).length;
-    return amount === 0 ? [] : [severity === 'info' ? `${amount} info` : count(amount, severity)];
-  });
-  const found = shown.length === 0 ? 'no findings' : `${count(shown.length, 'finding')} (${tally.join(', ')})`;
-  return [
-    `${count(run.fileCount, 'file')}, ${count(run.callCount, 'Redis call')}, ${found}.`,
-    ...(hiddenHints > 0 ? [`${count(hiddenHints, 'hint')} not shown; see --hints.`] : []),
-    ...(run.callCount === 0 ? ['No Redis call was recognised, so no source code was judged.'] : []),
-  ].join('\n');
 }

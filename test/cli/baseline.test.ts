@@ -1,0 +1,63 @@
+import { spawnSync } from 'node:child_process';
+import { expect, it } from 'vitest';
+import { CLI, makeWorkspace, usingRedis } from '../support/workspace';
+
+const OLD = `await redis.keys('shop:old:*');`;
+
+// Users have files like this in their repositories. It must keep matching, so never regenerate it.
+const VERSION_1 = `{
+  "version": 1,
+  "findings": [
+    {"file":"a.ts","rule":"no-keys","fingerprint":"b3986810bea257c3","count":1}
+  ]
+}
+`;
+
+it('writes format version 1, and exits 0', () => {
+  const { run, read } = makeWorkspace({ 'a.ts': usingRedis(OLD) });
+  expect(run('check', '--write-baseline', 'base.json')).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('1 finding is in the baseline'),
+  });
+  expect(read('base.json')).toBe(VERSION_1);
+});
+
+it('covers a finding that has been moved and reformatted', () => {
+  const moved = usingRedis(
+    '',
+    'export async function all() {',
+    '  return redis',
+    '    .keys(',
+    '      "shop:old:*",',
+    '    );',
+    '}',
+  );
+  const { run } = makeWorkspace({ 'a.ts': moved, 'base.json': `\uFEFF${VERSION_1.replaceAll('\n', '\r\n')}` });
+  expect(run('check', '--baseline', 'base.json').status).toBe(0);
+});
+
+it.each([
+  ['another finding', usingRedis(`await redis.keys('shop:new:*');`, OLD), 2],
+  ['a second copy', usingRedis(OLD, OLD), 3],
+])('fails on %s', (_name, text, line) => {
+  const { run, json } = makeWorkspace({ 'a.ts': text, 'base.json': VERSION_1 });
+  expect(run('check', '--baseline', 'base.json').status).toBe(1);
+  expect(json('check', '--baseline', 'base.json').findings).toMatchObject([{ line }]);
+});
+
+it('works from another folder', () => {
+  const workspace = makeWorkspace({ 'a.ts': usingRedis(OLD), 'base.json': VERSION_1, 'sub/x': '' });
+  expect(
+    spawnSync(process.execPath, [CLI, 'check', '..', '--baseline', '../base.json'], { cwd: workspace.path('sub') })
+      .status,
+  ).toBe(0);
+});
+
+it.each([
+  ['{ "version": 2 }', /needs a newer redis-lint/],
+  ['<<<<<<< HEAD', /not valid JSON/],
+  ['{ "version": 1, "findings": [{}] }', /not a file that --write-baseline wrote/],
+])('refuses %s', (text, message) => {
+  const result = makeWorkspace({ 'base.json': text }).run('check', '--baseline', 'base.json');
+  expect(result).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+});

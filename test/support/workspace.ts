@@ -1,0 +1,44 @@
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { onTestFinished } from 'vitest';
+
+export const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
+
+export const CLIENT_MODULE = `import Redis from 'ioredis';\nexport const redis = new Redis(process.env.REDIS_URL, { commandTimeout: 500 }).on('error', console.error);\n`;
+
+/** A throwaway project on disk, with a client in redis.ts and nothing installed. It is removed after the test. */
+export function makeWorkspace(files: Record<string, string | Buffer> = {}) {
+  const root = realpathSync(mkdtempSync(path.join(tmpdir(), 'redis-lint-')));
+  onTestFinished(() => rmSync(root, { recursive: true, force: true }));
+  const workspace = {
+    root,
+    path: (name: string) => path.join(root, name),
+    uri: (name = '') => pathToFileURL(path.join(root, name)).href,
+    read: (name: string) => readFileSync(path.join(root, name), 'utf8'),
+    write(name: string, contents: string | Buffer) {
+      mkdirSync(path.dirname(path.join(root, name)), { recursive: true });
+      writeFileSync(path.join(root, name), contents);
+    },
+    run: (...args: string[]) =>
+      spawnSync(process.execPath, [CLI, ...args], {
+        cwd: root,
+        encoding: 'utf8',
+        env: { ...process.env, FORCE_COLOR: undefined },
+      }),
+    json: (...args: string[]) => JSON.parse(workspace.run(...args, '--format', 'json').stdout),
+  };
+  const defaults = {
+    'package.json': '{ "name": "shop", "dependencies": { "ioredis": "^5.4.0" } }',
+    'redis.ts': CLIENT_MODULE,
+  };
+  for (const [name, contents] of Object.entries({ ...defaults, ...files })) workspace.write(name, contents);
+  return workspace;
+}
+
+/** A file that uses the workspace's client. */
+export function usingRedis(...lines: string[]) {
+  return [`import { redis } from './redis';`, ...lines, ''].join('\n');
+}
