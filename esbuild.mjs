@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { build } from 'esbuild';
 
@@ -18,9 +18,7 @@ const withoutLibFiles = {
   },
 };
 
-await build({
-  entryPoints: { cli: 'server/src/cli/main.ts', extension: 'client/extension.ts' },
-  outdir: process.argv[2] ?? 'dist',
+const options = {
   bundle: true,
   minify: true,
   platform: 'node',
@@ -30,4 +28,28 @@ await build({
   external: ['vscode'],
   plugins: [withoutLibFiles],
   logLevel: 'warning',
-});
+};
+
+const entryPoints = { cli: 'server/src/cli/main.ts', extension: 'client/extension.ts' };
+const { metafile } = await build({ ...options, entryPoints, outdir: 'dist', metafile: true });
+writeFileSync('dist/third-party-licences.txt', licencesOf(Object.keys(metafile.inputs)));
+writeFileSync('dist/schema.json', JSON.stringify(await configurationSchema(), null, 2));
+
+async function configurationSchema() {
+  await build({ ...options, entryPoints: ['server/src/config/schema.ts'], outfile: '.scratch/schema.cjs' });
+  return require('./.scratch/schema.cjs').jsonSchema();
+}
+
+/** The bundles hold other people's code, whose licences ask for their text to go with it. */
+function licencesOf(inputs) {
+  const folders = new Set(inputs.flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []));
+  const notices = [...folders].sort().map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
+    const files = readdirSync(folder).filter((file) => /^licen[cs]e/i.test(file));
+    return [`${name} ${version} (${license})`, ...files.map((file) => readFileSync(`${folder}/${file}`, 'utf8'))].join(
+      '\n\n',
+    );
+  });
+  // ts-morph carries the TypeScript compiler.
+  return [...notices, `TypeScript\n\n${readFileSync('node_modules/typescript/LICENSE.txt', 'utf8')}`].join('\n\n\n');
+}

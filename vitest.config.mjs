@@ -1,6 +1,6 @@
 import { defineConfig } from 'vitest/config';
 
-const NEED_MORE_THAN_NODE = ['test/redis/**/*.test.ts', 'test/package/**/*.test.ts'];
+const NEED_MORE_THAN_NODE = ['test/redis/**/*.test.ts', 'test/package/**/*.test.ts', 'test/editor/**/*.test.ts'];
 
 // Without isolation a worker parses the clients' typings once, not once per test file.
 const shared = { isolate: false, testTimeout: 180_000, hookTimeout: 180_000 };

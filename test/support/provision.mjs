@@ -7,7 +7,6 @@ import {
   findCodeServer,
   findOnPath,
   findRedisServer,
-  hasDisplay,
   redisPrefix,
 } from './programs.mjs';
 
@@ -25,7 +24,8 @@ const codeServer = {
 };
 const chromium = { name: 'Chromium', find: findChromium, sources: [debian('chromium')] };
 
-const programs = hasDisplay() ? [redisServer] : [redisServer, codeServer, chromium];
+// The keyboard tests drive the editor through a browser, with or without a display.
+const programs = [redisServer, codeServer, chromium];
 const missing = programs.filter((program) => !provide(program));
 for (const program of missing) console.error(`\n${instructions(program)}`);
 process.exitCode = missing.length === 0 ? 0 : 1;

@@ -1,0 +1,86 @@
+import { type Diagnostic, DiagnosticSeverity, type Range, type TextEdit as ProtocolEdit } from 'vscode-languageserver';
+import type { BrokenConfig } from '../config/discover';
+import type { Span, TextEdit } from '../edits/edit';
+import type { Finding, LintResult } from '../linter/finding';
+import { Lines } from '../project/lines';
+import { rulePagePath } from '../rules/pages';
+import type { FileStatus } from './messages';
+import { uriOfPath } from './uris';
+
+export const SOURCE = 'redis-lint';
+
+const SEVERITIES = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  info: DiagnosticSeverity.Information,
+  hint: DiagnosticSeverity.Hint,
+};
+
+export interface EditSupport {
+  /** Whether the editor refuses an edit that was made for an older version of the text. */
+  hasVersions: boolean;
+  canCreateFiles: boolean;
+}
+
+export function toRange(lines: Lines, { start, end }: Span): Range {
+  const [from, to] = [lines.placeOf(start), lines.placeOf(end)];
+  return {
+    start: { line: from.line - 1, character: from.column - 1 },
+    end: { line: to.line - 1, character: to.column - 1 },
+  };
+}
+
+export function toEdits(lines: Lines, edits: TextEdit[]): ProtocolEdit[] {
+  return edits
+    .toSorted((a, b) => a.start - b.start || a.end - b.end)
+    .map((edit) => ({ range: toRange(lines, edit), newText: edit.text }));
+}
+
+export function toDiagnostic(lines: Lines, finding: Finding): Diagnostic {
+  return {
+    range: toRange(lines, finding),
+    severity: SEVERITIES[finding.severity],
+    source: SOURCE,
+    code: finding.rule,
+    codeDescription: { href: uriOfPath(rulePagePath(finding.rule)) },
+    message: finding.message,
+  };
+}
+
+export function toDiagnostics(result: LintResult): Diagnostic[] {
+  if (result.status !== 'checked' || result.findings.length === 0) return [];
+  const lines = new Lines(result.text);
+  return result.findings.map((finding) => toDiagnostic(lines, finding));
+}
+
+export function toConfigDiagnostics({ text, problems }: BrokenConfig): Diagnostic[] {
+  const lines = new Lines(text);
+  return problems.map((problem) => ({
+    range: toRange(lines, problem),
+    severity: DiagnosticSeverity.Error,
+    source: SOURCE,
+    message: problem.message,
+  }));
+}
+
+export function toStatus(uri: string, result: LintResult): FileStatus {
+  const none = { uri, clients: [], callCount: 0 };
+  if (result.status === 'ignored') return { ...none, state: 'ignored' };
+  if (result.status === 'skipped') return { ...none, state: 'skipped', reason: result.reason };
+  if (result.status === 'misconfigured') {
+    return {
+      ...none,
+      state: 'misconfigured',
+      reason: result.config.problems[0]?.message,
+      configUri: uriOfPath(result.config.file),
+    };
+  }
+  const names = result.calls.map(({ client }) =>
+    client.version?.major ? `${client.package} ${client.version.major}` : client.package,
+  );
+  const status = { uri, clients: [...new Set(names)], callCount: result.calls.length };
+  const [failure] = result.failures;
+  return failure
+    ? { ...status, state: 'failed', reason: `${failure.rule ?? 'The analysis'} failed` }
+    : { ...status, state: 'checked' };
+}

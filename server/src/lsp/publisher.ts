@@ -1,0 +1,58 @@
+import type { Connection } from 'vscode-languageserver';
+import type { TextDocument } from 'vscode-languageserver-textdocument';
+import { brokenConfig } from '../config/discover';
+import type { Failure, LintResult } from '../linter/finding';
+import type { Project } from '../project/project';
+import { toConfigDiagnostics, toDiagnostics, toStatus } from './convert';
+import { STATUS } from './messages';
+import { uriOfPath } from './uris';
+
+/** Sends diagnostics, statuses and log lines to the editor. */
+export class Publisher {
+  /** The closed files that have diagnostics showing. */
+  private readonly shown = new Set<string>();
+  private readonly brokenConfigs = new Set<string>();
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly showsStatus: boolean,
+  ) {}
+
+  publish(file: string, document: TextDocument | undefined, result: LintResult): void {
+    const uri = document?.uri ?? uriOfPath(file);
+    const diagnostics = toDiagnostics(result);
+    const wasShown = this.shown.delete(file);
+    if (!document && diagnostics.length > 0) this.shown.add(file);
+    if (document || wasShown || diagnostics.length > 0)
+      void this.connection.sendDiagnostics({ uri, version: document?.version, diagnostics });
+    if (document && this.showsStatus) void this.connection.sendNotification(STATUS, toStatus(uri, result));
+
+    if (result.status === 'misconfigured') this.brokenConfigs.add(result.config.file);
+    if (result.status === 'skipped') this.connection.console.warn(`${file}: skipped: ${result.reason}`);
+    if (result.status === 'checked') this.logFailures(file, result.failures);
+  }
+
+  logFailures(file: string, failures: Failure[]): void {
+    for (const { rule, error } of failures) {
+      const cause = error instanceof Error ? error.stack : String(error);
+      this.connection.console.error(`${rule ? `The rule ${rule}` : 'The analysis'} failed on ${file}: ${cause}`);
+    }
+  }
+
+  clear(file: string, uri: string): void {
+    if (!this.brokenConfigs.has(file)) void this.connection.sendDiagnostics({ uri, diagnostics: [] });
+  }
+
+  /** Covers the configuration files that are open, and those that were broken when last used. */
+  publishConfigProblems(project: Project, openConfigs: string[]): void {
+    for (const file of new Set([...this.brokenConfigs, ...openConfigs])) {
+      const broken = project.kind(file) === 'file' ? brokenConfig(project, file) : undefined;
+      if (broken) this.brokenConfigs.add(file);
+      else this.brokenConfigs.delete(file);
+      void this.connection.sendDiagnostics({
+        uri: uriOfPath(file),
+        diagnostics: broken ? toConfigDiagnostics(broken) : [],
+      });
+    }
+  }
+}
