@@ -47,8 +47,8 @@ export class CallIndex {
   }
 }
 
-export function append<K>(groups: Map<K, RedisCall[]>, key: K, call: RedisCall): void {
+export function append<K, T>(groups: Map<K, T[]>, key: K, item: T): void {
   const group = groups.get(key);
-  if (group) group.push(call);
-  else groups.set(key, [call]);
+  if (group) group.push(item);
+  else groups.set(key, [item]);
 }

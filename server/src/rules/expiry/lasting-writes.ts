@@ -1,15 +1,15 @@
 import { ts } from 'ts-morph';
+import { functionName } from '../../flow/functions';
 import { areExclusive } from '../../flow/guards';
 import { loopsAround } from '../../flow/loops';
 import { keyId, shapeId } from '../../flow/sameness';
-import { calleeName, findAll, methodCall } from '../../project/syntax';
+import { calleeName, findAll, isFunction, methodCall } from '../../project/syntax';
 import type { Key, RedisCall } from '../../redis/call';
 import { EXPIRES, STRING_WRITES } from '../../redis/commands';
 import { EXPIRY_OPTIONS } from '../../redis/options';
 import { perAnalysis, type SourceContext } from '../rule';
 import { callsByWork, followingExpire, historyOf, workOf } from './key-history';
 import { isPersistent } from './persistent-keys';
-import { functionName } from './purpose';
 
 const ANY_SHAPE = '';
 const NAMED_FOR_EXPIRY =
@@ -83,7 +83,7 @@ const indirectExpiries = perAnalysis((context) => {
       shapes.add(shape);
       if (loopsAround(node).length > 0) record(node, shape);
     }
-    const name = functionName(work);
+    const name = isFunction(work) ? functionName(work) : undefined;
     if (name !== undefined && shapes.size > 0) shapesByHelper.set(name, shapes);
   }
   for (const node of findAll(context.file, ts.isCallExpression)) {

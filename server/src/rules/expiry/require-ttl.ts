@@ -1,15 +1,13 @@
 import { jitteredCode } from '../../edits/jitter';
 import type { RedisCall } from '../../redis/call';
 import { COLLECTION_WRITES, COUNTER_WRITES } from '../../redis/commands';
+import { anyWord, functionNameAt, labelOf, namesLock, namesTimedEntry, partNamesOf } from '../caching/names';
 import { type Fix, type Rule, type SourceContext, unsafeFix } from '../rule';
 import { plainDuration } from '../wording';
 import { addExpireCommand, addExpiryOption, isCounter } from './add-ttl';
 import { lastingStringKeys, neverExpires } from './lasting-writes';
-import { isNamedFor } from './purpose';
 
-/** What must last exactly as long as it is told to. */
-const EXACT_LIFETIME =
-  /^(?:lock|mutex|lease|semaphore|token|jwt|session|sess|otp|code|captcha|nonce|csrf|secret|password|challenge|verif\w+|idempoten\w+|limit|limiter|ratelimit|throttle|cooldown|window)s?$/;
+const namesSecret = anyWord('code secret password credential');
 
 export const requireTtl: Rule = {
   id: 'require-ttl',
@@ -45,8 +43,7 @@ function createsLastingKey(context: SourceContext, call: RedisCall): boolean {
 function stringFixes({ settings }: SourceContext, call: RedisCall): (Fix | undefined)[] {
   const seconds = settings.defaultTtlSeconds;
   const duration = plainDuration(seconds);
-  const isExact = call.command === 'SETNX' || call.options.has('NX') || isNamedFor(call, EXACT_LIFETIME);
-  const mayJitter = !isExact && call.client.dialect.returnsPromises;
+  const mayJitter = call.client.dialect.returnsPromises && !hasExactLifetime(call);
   const jittered = mayJitter ? jitteredCode(String(seconds), seconds, settings.limits.maxTtlSeconds) : undefined;
   return [
     unsafeFix(`Add TTL (${duration})`, addExpiryOption(call, ['EX', String(seconds)])),
@@ -54,6 +51,13 @@ function stringFixes({ settings }: SourceContext, call: RedisCall): (Fix | undef
       ? undefined
       : unsafeFix(`Add TTL with jitter (about ${duration})`, addExpiryOption(call, ['EX', jittered])),
   ];
+}
+
+/** A lock, a token or a window must last exactly as long as it is told to. */
+function hasExactLifetime(call: RedisCall): boolean {
+  if (call.command === 'SETNX' || call.options.has('NX')) return true;
+  const names = [functionNameAt(call.node), ...call.keys.flatMap((key) => [labelOf(key), partNamesOf(key)])].join(' ');
+  return namesLock(names) || namesTimedEntry(names) || namesSecret(names);
 }
 
 function expireFix(context: SourceContext, call: RedisCall): Fix | undefined {

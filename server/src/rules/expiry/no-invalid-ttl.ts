@@ -1,0 +1,143 @@
+import { ts } from 'ts-morph';
+import type { TextEdit } from '../../edits/edit';
+import { guardsOf } from '../../flow/guards';
+import { sourcesOf } from '../../flow/sources';
+import { isAccess, unwrap } from '../../project/syntax';
+import type { Expiry, RedisCall } from '../../redis/call';
+import { EXPIRES } from '../../redis/commands';
+import { declarationBehind, primitivesOf } from '../../resolve/declared-types';
+import { isReassigned, referencesTo } from '../../resolve/references';
+import { declarationOf } from '../../resolve/scopes';
+import { numberOf, type Value } from '../../resolve/value';
+import { type Report, type Rule, safeFix, type SourceContext } from '../rule';
+import { fractionReader } from './fractions';
+import { isTtlEditable, placeOfTtl, wrapValue } from './ttl-argument';
+import { choicesOf, convertedValue } from './ttl-sources';
+
+type Fault = Pick<Report, 'message' | 'atMost' | 'fixes'>;
+
+export const noInvalidTtl: Rule = {
+  id: 'no-invalid-ttl',
+  summary: 'A TTL that may be a fraction, or that SET gets as zero, a negative number or undefined.',
+  severity: 'warning',
+  fix: 'round it',
+  *check(context) {
+    for (const call of context.calls) {
+      const { expiry } = call;
+      if (!expiry || expiry.argument.isSpread) continue;
+      const fault = fractionFault(context, call, expiry) ?? rangeFault(context, call, expiry);
+      if (fault) yield { at: placeOfTtl(call, expiry), calls: [call], ...fault };
+    }
+  },
+};
+
+function fractionFault(context: SourceContext, call: RedisCall, expiry: Expiry): Fault | undefined {
+  const { node } = expiry.argument;
+  if (
+    !fractionReader(context)(node) ||
+    guardsOf(call.node).some(({ condition }) => /\bis(?:Safe)?Integer\b/.test(condition.getText()))
+  )
+    return undefined;
+  return {
+    message: `Redis rejects a TTL that is not a whole number, so ${call.command} fails whenever this leaves a fraction. Round it.`,
+    fixes: () => [
+      safeFix('Round the TTL up', isTtlEditable(call, expiry) ? round(context, call, expiry, node) : undefined),
+    ],
+  };
+}
+
+function round(
+  context: SourceContext,
+  call: RedisCall,
+  expiry: Expiry,
+  written: ts.Expression,
+): TextEdit[] | undefined {
+  const node = unwrap(written);
+  const inner = convertedValue(node);
+  if (inner) return round(context, call, expiry, inner);
+  // Each branch is rounded on its own, since another may be undefined.
+  if (ts.isConditionalExpression(node)) {
+    const edits = choicesOf(node)
+      ?.filter(fractionReader(context))
+      .map((each) => round(context, call, expiry, each));
+    return edits?.every((each) => each !== undefined) ? edits.flat() : undefined;
+  }
+  const definition = context.usage.evaluator.definition(node);
+  const isText = convertedValue(definition) !== undefined || ts.isStringLiteralLike(definition);
+  if (isText || possibleValues(context, node).some(isNothing)) return undefined;
+  // SET rejects zero. For EXPIRE it means "delete", which is right when no time is left.
+  const mayBeZero = !EXPIRES.has(call.command) && !expiry.kind.endsWith('AT') && !((expiry.seconds ?? 0) > 0);
+  return mayBeZero ? wrapValue(node, 'Math.max(1, Math.ceil(', '))') : wrapValue(node, 'Math.ceil(', ')');
+}
+
+function rangeFault(context: SourceContext, call: RedisCall, expiry: Expiry): Fault | undefined {
+  const { node, value } = expiry.argument;
+  const values = [value, ...possibleValues(context, node)];
+  const isExpire = EXPIRES.has(call.command);
+  const rejected = values
+    .map(numberOf)
+    .find((each) => each !== undefined && (!Number.isFinite(each) || (each <= 0 && !isExpire)));
+  const isMissing = !isExpire && values.some(isNothing);
+  const isOptional = !isExpire && isOptionalInput(context, node);
+  if ((rejected === undefined && !isMissing && !isOptional) || isChecked(call, node)) return undefined;
+  if (rejected !== undefined) {
+    return {
+      message: `Redis rejects a TTL of ${rejected}, so ${call.command} fails. Pass a whole number of 1 or more, or leave the expiry out.`,
+    };
+  }
+  const spelling = call.options.get(expiry.kind)?.spelling;
+  const isDropped =
+    spelling === 'upper' || spelling === 'lower' || (spelling === 'nested' && call.client.version?.major !== 5);
+  if (!isDropped) {
+    return {
+      message: `${call.command} fails when this TTL is undefined. Give it a default, or leave the expiry out in that case.`,
+    };
+  }
+  return {
+    message: 'When this TTL is undefined the client drops it, and the key never expires. Give it a default.',
+    // Where the client drops it, this is also a way to make a TTL optional on purpose.
+    atMost: isNothing(value) ? undefined : 'info',
+  };
+}
+
+/** The values that the source spells out for an expression: its branches, its fallback, or a parameter's default. */
+function possibleValues({ usage: { evaluator } }: SourceContext, expression: ts.Expression): Value[] {
+  const found = new Set([evaluator.definition(expression)]);
+  for (const node of found) {
+    const declaration = ts.isIdentifier(node) ? declarationOf(node) : undefined;
+    const hasDefault = declaration && (ts.isParameter(declaration) || ts.isBindingElement(declaration));
+    const fallback = hasDefault && !isReassigned(declaration) ? declaration.initializer : undefined;
+    const isSettled = evaluator.evaluate(node).kind !== 'unknown';
+    for (const next of isSettled ? [] : (untestedChoices(node) ?? [fallback ?? []].flat()))
+      found.add(evaluator.definition(next));
+  }
+  return [...found].map((node) => evaluator.evaluate(node));
+}
+
+/** The choices that their own condition does not look at: `ttl` is tested in `ttl || 60` and in `ttl > 0 ? ttl : 60`. */
+function untestedChoices(node: ts.Expression): ts.Expression[] | undefined {
+  if (!ts.isConditionalExpression(node)) return choicesOf(node)?.slice(1);
+  const tested = sourcesOf(node.condition);
+  return choicesOf(node)?.filter((choice) => ![...sourcesOf(choice)].some((source) => tested.has(source)));
+}
+
+function isNothing({ kind }: Value): boolean {
+  return kind === 'undefined' || kind === 'null';
+}
+
+/** A parameter such as `ttl?: number`, which nothing else in its function looks at. */
+function isOptionalInput({ usage }: SourceContext, node: ts.Expression): boolean {
+  const declaration = ts.isIdentifier(node) ? declarationBehind(usage.resolver, node) : undefined;
+  if (!declaration || !ts.isParameter(declaration) || declaration.initializer) return false;
+  return referencesTo(declaration).length === 1 && (primitivesOf(usage.resolver, node)?.includes('undefined') ?? false);
+}
+
+/** Whether a condition on the way to the call looks at anything that the TTL is made from. */
+function isChecked(call: RedisCall, ttl: ts.Expression): boolean {
+  const guards = [call.node, ttl].flatMap((node) => guardsOf(node, { crossFunctions: true }));
+  const tested = sourcesOf(guards.map(({ condition }) => condition));
+  const members = new Set([...tested].filter(isAccess).map((member) => member.getText()));
+  return [...sourcesOf(ttl)].some(
+    (source) => tested.has(source) || (isAccess(source) && members.has(source.getText())),
+  );
+}

@@ -1,0 +1,98 @@
+import { ts } from 'ts-morph';
+import { serverHas } from '../../config/settings';
+import { addOptions } from '../../edits/options';
+import { append } from '../../flow/call-index';
+import { replyOf } from '../../flow/replies';
+import { shapeId } from '../../flow/sameness';
+import { enclosingFunction, findAll } from '../../project/syntax';
+import type { Expiry, Key, RedisCall } from '../../redis/call';
+import { COUNTER_WRITES, STRING_WRITES } from '../../redis/commands';
+import { declarationOf, lookUp } from '../../resolve/scopes';
+import { numberOf } from '../../resolve/value';
+import { type Fix, perAnalysis, type Rule, type SourceContext, unsafeFix } from '../rule';
+import { quoted } from '../wording';
+import { followingExpire, workOf } from './key-history';
+import { lastingStringKeys } from './lasting-writes';
+
+/** A few functions are enough to find one that is not the SET's own, and to see whether their TTLs agree. */
+const MAX_WRITERS = 8;
+
+interface TimedWrite {
+  call: RedisCall;
+  expiry: Expiry;
+  work: ts.Node;
+}
+
+export const noTtlOverwrite: Rule = {
+  id: 'no-ttl-overwrite',
+  summary: 'A plain SET on a key that another function writes with a TTL.',
+  severity: 'warning',
+  fix: 'add the same TTL, or KEEPTTL with XX',
+  supersedes: ['require-ttl'],
+  *check(context) {
+    for (const call of context.calls) {
+      if (call.command.endsWith('NX') || call.options.has('NX') || call.misspeltOptions.length > 0) continue;
+      const key = lastingStringKeys(context, call).find((each) => rivalsOf(context, call, each).length > 0);
+      if (!key) continue;
+      yield {
+        at: call.name,
+        calls: [call],
+        message: `${call.command} removes the TTL that this file gives ${quoted(key.shape ?? '')} elsewhere, so the key never expires. Set the TTL again, or keep it with KEEPTTL.`,
+        fixes: () =>
+          call.command === 'SET' ? [addSameTtl(call, rivalsOf(context, call, key)), keepTtl(context, call)] : [],
+      };
+    }
+  },
+};
+
+function rivalsOf(context: SourceContext, call: RedisCall, key: Key): TimedWrite[] {
+  const work = workOf(context, call.node);
+  const { creation } = call.client;
+  return (timedWrites(context).get(shapeId(key.parts)) ?? []).filter(
+    (other) => other.work !== work && (!creation || (other.call.client.creation ?? creation) === creation),
+  );
+}
+
+const timedWrites = perAnalysis((context) => {
+  const byShape = new Map<string | undefined, TimedWrite[]>();
+  for (const call of context.calls) {
+    if (!call.key || !(STRING_WRITES.has(call.command) || COUNTER_WRITES.has(call.command))) continue;
+    const shape = shapeId(call.key.parts);
+    const expiry = call.expiry ?? followingExpire(context, call, call.key)?.expiry;
+    if (shape === undefined || !expiry) continue;
+    const [known, work] = [byShape.get(shape) ?? [], workOf(context, call.node)];
+    if (known.length < MAX_WRITERS && known.at(-1)?.work !== work) append(byShape, shape, { call, expiry, work });
+  }
+  return byShape;
+});
+
+function addSameTtl(call: RedisCall, rivals: TimedWrite[]): Fix | undefined {
+  const [first, ...others] = rivals.map(({ expiry }) => ({ kind: expiry.kind, code: codeAt(call.node, expiry) }));
+  if (!first?.code || first.kind.endsWith('AT')) return undefined;
+  if (others.some(({ kind, code }) => kind !== first.kind || code !== first.code)) return undefined;
+  return unsafeFix(`Add the same TTL (${first.kind} ${first.code})`, addOptions(call, [[first.kind, first.code]]));
+}
+
+/** A TTL's own code where that means the same at another place, and otherwise its value. */
+function codeAt(place: ts.Node, { argument: { node, value } }: Expiry): string | undefined {
+  const amount = numberOf(value);
+  const names = findAll(node, ts.isIdentifier).filter(
+    (name) => !ts.isPropertyAccessExpression(name.parent) || name.parent.name !== name,
+  );
+  const classOf = (inner: ts.Node): ts.Node | undefined => ts.findAncestor(inner, ts.isClassLike);
+  const isInReach =
+    node.getSourceFile() === place.getSourceFile() &&
+    names.every((name) => lookUp(name.text, place)[0] === declarationOf(name)) &&
+    (!/\bthis\b/.test(node.getText()) || (classOf(node) !== undefined && classOf(node) === classOf(place)));
+  const isText = value.kind === 'string';
+  return isInReach && !isText && !node.getText().includes('\n') ? node.getText() : amount?.toString();
+}
+
+/** Without XX, KEEPTTL would create a missing key with no TTL at all. */
+function keepTtl({ settings }: SourceContext, call: RedisCall): Fix | undefined {
+  if (!serverHas(settings, '6.0') || !call.client.dialect.returnsPromises) return undefined;
+  // With XX the reply may be null, which a declared return type may not allow.
+  if (!call.batch && replyOf(call.node).isReturned && enclosingFunction(call.node)?.type) return undefined;
+  const edits = addOptions(call, call.options.has('XX') ? [['KEEPTTL']] : [['KEEPTTL'], ['XX']]);
+  return unsafeFix('Keep the TTL, and write only if the key exists', edits);
+}

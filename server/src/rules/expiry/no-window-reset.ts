@@ -1,0 +1,122 @@
+import { ts } from 'ts-morph';
+import { serverHas } from '../../config/settings';
+import { addOptions } from '../../edits/options';
+import { areExclusive } from '../../flow/guards';
+import { replyOf } from '../../flow/replies';
+import { shapeId } from '../../flow/sameness';
+import { sourcesOf } from '../../flow/sources';
+import { findAll, isFunction, perNode } from '../../project/syntax';
+import type { Key, RedisCall } from '../../redis/call';
+import { nameOfPart, numberOf } from '../../resolve/value';
+import { anyWord, functionNameAt, labelOf, wordsOf } from '../caching/names';
+import { type Fix, perAnalysis, type Rule, type SourceContext, unsafeFix } from '../rule';
+import { historyOf, workOf } from './key-history';
+import { operatorOf } from './ttl-sources';
+import { guardsBetween } from './write-and-expire';
+
+const COUNTS_UP = /^H?INCR(?:BY)?$/;
+const namesRateLimit = anyWord(
+  'rate ratelimit ratelimiter limit limited limiter rl throttle throttled throttler quota',
+);
+/** A run of failures is usually meant to last until a quiet spell ends it. */
+const namesStreak = anyWord('fail failed failure error strike consecutive streak');
+const namesTimeLeft = anyWord('until till remaining left midnight');
+const CLOCK = /^(?:Date|dayjs|moment|DateTime|Temporal)$/;
+const NAMES_A_PERIOD =
+  /(?:^| )(?:bucket|slot|period|epoch|timestamp|now|today|date|minute|hour|day|week|month|window)(?: (?:id|key|index|start|number))?$/;
+
+export const noWindowReset: Rule = {
+  id: 'no-window-reset',
+  summary: 'A rate limit whose EXPIRE restarts the window on every hit.',
+  severity: 'warning',
+  fix: 'EXPIRE NX',
+  *check(context) {
+    for (const call of context.calls) {
+      if (!/^P?EXPIRE$/.test(call.command) || !call.key || !restartsWindow(context, call, call.key)) continue;
+      yield {
+        at: call.name,
+        calls: [call],
+        message: `${call.command} restarts the window on every hit, so under steady traffic the count never resets and the caller stays blocked. Set the expiry only when the key has none, with NX.`,
+        fixes: () => [addNx(context, call)],
+      };
+    }
+  },
+};
+
+function restartsWindow(context: SourceContext, expire: RedisCall, key: Key): boolean {
+  if (!expire.expiry || expire.hasUnknownOptions || expire.options.has('NX') || expire.options.has('LT')) return false;
+  const { earlier, later } = historyOf(context, expire, key);
+  const others = [...earlier, ...later];
+  const counters = others.filter(({ command }) => COUNTS_UP.test(command));
+  const [counter] = counters;
+  // A hit that is counted in another branch leaves the window alone.
+  if (!counter || counters.some(({ node }) => areExclusive(node, expire.node))) return false;
+  if (guardsBetween(counter, expire).length > 0 || (expire.expiry.seconds ?? 1) <= 0) return false;
+
+  const isCompared = [...counters, ...others.filter(({ command }) => /^H?GET$/.test(command))].some((call) =>
+    isComparedWithLimit(context, call),
+  );
+  const names = `${labelOf(key)} ${functionNameAt(expire.node)}`;
+  if (!namesRateLimit(names) && (!isCompared || namesStreak(names))) return false;
+  if (countsDown(context).has(shapeId(key.parts) ?? workOf(context, expire.node))) return false;
+  const ttl = expire.expiry.argument.node;
+  return !hasKeyPerPeriod(key, ttl) && !endsAtFixedTime(context, ttl);
+}
+
+/** The counters that also go down, by shape or else by function. They count work in progress, not hits. */
+const countsDown = perAnalysis(
+  (context) =>
+    new Set(
+      context.calls.flatMap(({ command, key, node }) =>
+        command.startsWith('DECR') && key ? [shapeId(key.parts) ?? workOf(context, node)] : [],
+      ),
+    ),
+);
+
+function hasKeyPerPeriod(key: Key, ttl: ts.Expression): boolean {
+  const parts = key.parts.filter((part) => typeof part !== 'string').filter((part) => part.getText() !== ttl.getText());
+  const isNamed = parts.some((part) => NAMES_A_PERIOD.test(wordsOf(nameOfPart(part)).join(' ')));
+  return isNamed || [...sourcesOf([key.node, ...parts])].some(readsClock);
+}
+
+/** A TTL that is the time left in the window gives the same end at each hit. */
+function endsAtFixedTime({ index }: SourceContext, ttl: ts.Expression): boolean {
+  const isTimeLeft = (node: ts.Node): boolean => ts.isIdentifier(node) && namesTimeLeft(node.text);
+  return [...sourcesOf(ttl)].some(
+    (node) => readsClock(node) || isTimeLeft(node) || /^P?TTL$/.test(index.at(node)?.command ?? ''),
+  );
+}
+
+function readsClock(node: ts.Node): boolean {
+  return ts.isIdentifier(node) && CLOCK.test(node.text);
+}
+
+function isComparedWithLimit(context: SourceContext, call: RedisCall): boolean {
+  const compared = comparedValues(context)(workOf(context, call.node));
+  return [call.node, ...(call.batch?.runs ?? [])].some((node) => {
+    const callback = node.arguments.at(-1);
+    const parameters = callback && isFunction(callback) ? callback.parameters : [];
+    return compared.has(node) || parameters.some((parameter) => compared.has(parameter));
+  });
+}
+
+/** For a function, everything that goes into its comparisons with a limit. */
+const comparedValues = perAnalysis(({ usage: { evaluator } }) => {
+  const isAgainstLimit = ({ left, right }: ts.BinaryExpression): boolean =>
+    [left, right].every((side) => !side.getText().endsWith('.length')) &&
+    // `count > 1` asks whether the key is new, but `limit - count >= 0` is a limit.
+    ([left, right].every((side) => (numberOf(evaluator.evaluate(side)) ?? Infinity) > 1) ||
+      [left, right].some((side) => ts.isBinaryExpression(evaluator.definition(side))));
+  return perNode((work: ts.Node) =>
+    sourcesOf(
+      findAll(work, ts.isBinaryExpression).filter((node) => /^[<>]=?$/.test(operatorOf(node)) && isAgainstLimit(node)),
+    ),
+  );
+});
+
+function addNx({ settings }: SourceContext, call: RedisCall): Fix | undefined {
+  if (!serverHas(settings, '7.0') || !call.client.dialect.returnsPromises || call.options.size > 0) return undefined;
+  // With NX, the reply is 0 on every hit but the first.
+  if (!call.batch && replyOf(call.node).uses.length > 0) return undefined;
+  return unsafeFix('Expire only on the first hit, with NX (Redis 7.0+)', addOptions(call, [['NX']]));
+}
