@@ -1,3 +1,18 @@
 import type { Rule } from '../rule';
+import { noBrokenScan } from './no-broken-scan';
+import { noDoubleKeyPrefix } from './no-double-key-prefix';
+import { noDoubleParse } from './no-double-parse';
+import { noSingleNodeScan } from './no-single-node-scan';
+import { noTruthyHgetall } from './no-truthy-hgetall';
+import { requireAwait } from './require-await';
+import { requireExecCheck } from './require-exec-check';
 
-export const replyRules: Rule[] = [];
+export const replyRules: Rule[] = [
+  requireAwait,
+  noTruthyHgetall,
+  requireExecCheck,
+  noDoubleParse,
+  noBrokenScan,
+  noSingleNodeScan,
+  noDoubleKeyPrefix,
+];

@@ -1,0 +1,47 @@
+import { ts } from 'ts-morph';
+import { unwrap } from '../project/syntax';
+
+const MIRRORED: Record<string, string> = { '<': '>', '>': '<', '<=': '>=', '>=': '<=' };
+
+export interface Comparison {
+  node: ts.BinaryExpression;
+  /** As it would be with the compared expression on the left. */
+  operator: string;
+  other: ts.Expression;
+}
+
+/** The comparison that an expression is one side of. */
+export function comparisonOf(side: ts.Expression): Comparison | undefined {
+  const { parent: node } = side;
+  if (!ts.isBinaryExpression(node)) return undefined;
+  const operator = node.operatorToken.getText();
+  if (!/^(?:[=!]==?|[<>]=?)$/.test(operator)) return undefined;
+  return node.left === side
+    ? { node, operator, other: unwrap(node.right) }
+    : { node, operator: MIRRORED[operator] ?? operator, other: unwrap(node.left) };
+}
+
+/** The comparison of an expression with `null` or `undefined`. */
+export function nullComparisonOf(side: ts.Expression): Comparison | undefined {
+  const comparison = comparisonOf(side);
+  const other = comparison?.other;
+  const isNothing =
+    other?.kind === ts.SyntaxKind.NullKeyword || (other && ts.isIdentifier(other) && other.text === 'undefined');
+  return isNothing ? comparison : undefined;
+}
+
+/** The `!operand` that an expression is the operand of. */
+export function negationOf({ parent }: ts.Expression): ts.PrefixUnaryExpression | undefined {
+  return ts.isPrefixUnaryExpression(parent) && parent.operator === ts.SyntaxKind.ExclamationToken ? parent : undefined;
+}
+
+/** The operator that an expression is an operand of, such as `&&`. Otherwise ''. */
+export function operatorAround({ parent }: ts.Expression): string {
+  return ts.isBinaryExpression(parent) ? parent.operatorToken.getText() : '';
+}
+
+/** The whole condition that an expression is part of, through `!`, comparisons, `&&` and `||`. */
+export function wholeCondition(part: ts.Expression): ts.Expression {
+  const isPart = ts.isParenthesizedExpression(part.parent) || negationOf(part) || comparisonOf(part);
+  return isPart || /^(?:&&|\|\|)$/.test(operatorAround(part)) ? wholeCondition(part.parent as ts.Expression) : part;
+}

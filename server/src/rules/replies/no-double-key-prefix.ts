@@ -1,0 +1,112 @@
+import { ts } from 'ts-morph';
+import { isRepeatable } from '../../edits/calls';
+import { insertAt, replace, type TextEdit } from '../../edits/edit';
+import { isWrittenIn } from '../../edits/options';
+import { styleOf } from '../../edits/style';
+import { clientExpression, sameExpression } from '../../flow/sameness';
+import { unwrap } from '../../project/syntax';
+import type { RedisCall } from '../../redis/call';
+import { commandHasFlag, DELETES } from '../../redis/commands';
+import { fixedValue } from '../../resolve/definitions';
+import { declarationOf, lookUp } from '../../resolve/scopes';
+import { partsOf, type StringPart } from '../../resolve/value';
+import { manualFix, type Rule, safeFix, unsafeFix } from '../rule';
+import { type Amount, scannedKeys } from './scanned-keys';
+
+const GIVES_KEYS = new Set(['KEYS', 'SCAN', 'RANDOMKEY']);
+
+interface ScannedKey {
+  node: ts.Expression;
+  amount: Amount;
+  scan: RedisCall;
+}
+
+export const noDoubleKeyPrefix: Rule = {
+  id: 'no-double-key-prefix',
+  summary: 'Scanned keys passed back to a client that adds its key prefix to them again.',
+  severity: 'warning',
+  fix: 'strip the prefix',
+  *check({ calls }) {
+    const scanned = new Map<ts.Node, ScannedKey>();
+    for (const scan of calls) {
+      if (!GIVES_KEYS.has(scan.command) || scan.client.keyPrefix.length === 0) continue;
+      for (const [node, amount] of scannedKeys(scan)) scanned.set(node, { node, amount, scan });
+    }
+    for (const call of scanned.size > 0 ? calls.filter(addsPrefix) : []) {
+      const keys = call.keys
+        .flatMap(({ node }) => scanned.get(node) ?? [])
+        .filter(({ scan }) => startsWith(scan.client.keyPrefix, call.client.keyPrefix));
+      if (!keys[0]) continue;
+      // Once the keys are right, the command does change them.
+      const makeFix = DELETES.has(call.command)
+        ? manualFix
+        : commandHasFlag(call.command, 'readonly')
+          ? safeFix
+          : unsafeFix;
+      yield {
+        at: call.name,
+        calls: [call],
+        message: `Keys from ${keys[0].scan.command} come with their prefix, and this client adds it again, so ${call.command} misses them. Strip the prefix first.`,
+        fixes() {
+          const edits = keys.map((key) => stripPrefix(call, key));
+          return [
+            makeFix('Strip the key prefix', edits.every((each) => each !== undefined) ? edits.flat() : undefined),
+          ];
+        },
+      };
+    }
+  },
+};
+
+/** A cluster's nodes, and node-redis's raw commands, take keys as they are. */
+function addsPrefix({ client, form }: RedisCall): boolean {
+  return client.keyPrefix.length > 0 && !client.isBorrowed && (form !== 'raw' || client.dialect.family === 'ioredis');
+}
+
+function startsWith(parts: StringPart[], prefix: StringPart[]): boolean {
+  return prefix.every((wanted, index) => {
+    const part = parts[index];
+    if (typeof wanted !== 'string') return typeof part === 'object' && sameExpression(part, wanted);
+    return typeof part === 'string' && (index === prefix.length - 1 ? part.startsWith(wanted) : part === wanted);
+  });
+}
+
+function stripPrefix(call: RedisCall, { node, amount, scan }: ScannedKey): TextEdit[] | undefined {
+  const prefix = prefixCode(call);
+  if (!prefix || !call.client.dialect.returnsPromises || scan.form === 'variant' || !isWrittenIn(call, node))
+    return undefined;
+  const pattern = scan.command === 'KEYS' ? scan.args[0] : scan.options.get('MATCH')?.argument;
+  const parts = pattern ? partsOf(pattern.value) : [];
+  const isAlwaysPrefixed = startsWith(parts, call.client.keyPrefix);
+  // A pattern that starts otherwise finds none of this client's keys, and stripping would not mend that.
+  if (!isAlwaysPrefixed && typeof parts[0] === 'string' && !parts[0].startsWith('*')) return undefined;
+  const stripped = (key: string): string =>
+    isAlwaysPrefixed
+      ? `${key}.slice(${prefix}.length)`
+      : `${key}.startsWith(${prefix}) ? ${key}.slice(${prefix}.length) : ${key}`;
+  if (amount === 'key') return ts.isIdentifier(node) ? [replace(node, stripped(node.text))] : undefined;
+
+  const name = /\bkey\b/.test(prefix) ? 'scanned' : 'key';
+  const callback = `(${name}${styleOf(node.getSourceFile()).hasTypes ? ': string' : ''}) => ${stripped(name)}`;
+  // What is spread may be a set.
+  return ts.isIdentifier(node) && !ts.isSpreadElement(node.parent)
+    ? [insertAt(node.end, `.map(${callback})`)]
+    : [insertAt(node.getStart(), 'Array.from('), insertAt(node.end, `, ${callback})`)];
+}
+
+/** The constant that the client was given, where it is in reach. Otherwise the prefix's text, or the client's option. */
+function prefixCode(call: RedisCall): string | undefined {
+  const { keyPrefix, creation, dialect, topology, isRestricted } = call.client;
+  const { quote } = styleOf(call.node.getSourceFile());
+  if (keyPrefix.every((part) => typeof part === 'string')) {
+    const option = creation?.options?.kind === 'object' ? creation.options.properties.get('keyPrefix') : undefined;
+    const written = option && fixedValue(option.declaration);
+    const isInReach =
+      written && ts.isIdentifier(written) && lookUp(written.text, call.node)[0] === declarationOf(written);
+    return isInReach ? written.text : quote(keyPrefix.join(''));
+  }
+  const client = unwrap(clientExpression(call));
+  const hasOptions =
+    dialect.family === 'ioredis' && topology === 'single' && !isRestricted && !ts.isOptionalChain(call.node);
+  return hasOptions && isRepeatable(client) ? `(${client.getText()}.options.keyPrefix ?? ${quote('')})` : undefined;
+}

@@ -1,0 +1,141 @@
+import { ts } from 'ts-morph';
+import { losesComment, replace, type TextEdit } from '../../edits/edit';
+import { openingParenthesis, standsAlone } from '../../edits/parentheses';
+import { styleOf } from '../../edits/style';
+import { chained } from '../../flow/replies';
+import { replyTrail, settledTrail } from '../../flow/reply-trail';
+import {
+  elementTrail,
+  fallbackFor,
+  joinTrails,
+  memberTrail,
+  passedTo,
+  pastFallbacks,
+  type Trail,
+  trailOf,
+} from '../../flow/trail';
+import { contains, isAssignment, methodCall, unwrap, wrapped } from '../../project/syntax';
+import type { Batch, RedisCall } from '../../redis/call';
+import { type Client, clientOption, mayHaveClientOption } from '../../redis/clients';
+import { type Report, type Rule, safeFix } from '../rule';
+import { methodNameOf } from './method-name';
+
+const PARSE = /^JSON\.parse$/;
+const RECORD_REPLIES = new Set(['HGETALL', 'HMGET']);
+const LIST_REPLIES = /^(?:MGET|HVALS|[LR]POP|S(?:MEMBERS|POP|RANDMEMBER|INTER|UNION|DIFF)|[LZ]RANGE|ZPOPM..)$/;
+
+export const noDoubleParse: Rule = {
+  id: 'no-double-parse',
+  summary: 'JSON.parse of a reply that the Upstash client has parsed already.',
+  severity: 'warning',
+  fix: 'drop it',
+  *check({ calls, usage }) {
+    for (const call of calls) {
+      // A batch's replies are judged together, below.
+      if (!call.batch && parsesReplies(call.client)) yield* report(call.name, storedValues(call), [call]);
+    }
+    for (const batch of usage.batches) if (parsesReplies(batch.client)) yield* checkBatch(batch);
+  },
+};
+
+function parsesReplies({ dialect, creation }: Client): boolean {
+  if (!dialect.serializesValues) return false;
+  const option = clientOption(creation, 'automaticDeserialization');
+  if (option) return option.kind === 'boolean' && option.boolean;
+  return !creation || !mayHaveClientOption(creation, 'automaticDeserialization');
+}
+
+function* checkBatch({ runs, calls }: Batch): Iterable<Report> {
+  for (const run of runs) {
+    const replies = settledTrail(run);
+    const holdsLists = calls.every(({ command }) => LIST_REPLIES.test(command));
+    if (replies) yield* report(methodNameOf(run), withElements(holdsLists ? elementTrail(replies) : replies), []);
+  }
+}
+
+/** The reply, and the stored values in it. A string inside a stored object is not one: that may well hold JSON. */
+function storedValues(call: RedisCall): Trail {
+  const reply = pastFallbacks(replyTrail(call));
+  if (!RECORD_REPLIES.has(call.command)) return LIST_REPLIES.test(call.command) ? withElements(reply) : reply;
+  const listed = (callee: RegExp): Trail =>
+    joinTrails(reply.reads.flatMap((read) => passedTo(read, callee) ?? []).map(trailOf));
+  const entries = elementTrail(listed(/^Object\.entries$/));
+  return pastFallbacks(
+    joinTrails([
+      memberTrail(reply, () => true),
+      withElements(listed(/^Object\.values$/)),
+      memberTrail(entries, (name) => name === '1'),
+    ]),
+  );
+}
+
+function withElements(list: Trail): Trail {
+  const filtered = list.reads.flatMap((read) => chained(read, 'filter', 'slice', 'reverse') ?? []).map(trailOf);
+  const lists = joinTrails([list, ...filtered]);
+  return joinTrails([lists, pastFallbacks(elementTrail(lists))]);
+}
+
+function* report(at: ts.Node, values: Trail, calls: RedisCall[]): Iterable<Report> {
+  const parses = values.reads.flatMap((read) => {
+    const node = parseOf(read);
+    return node && !copesWithParsed(node, values) ? [{ node, read }] : [];
+  });
+  if (parses.length === 0) return;
+  yield {
+    at,
+    calls,
+    message:
+      'This client parses JSON replies itself, so a later JSON.parse throws on any stored object. Use the reply as it is.',
+    fixes() {
+      const edits = parses.map(({ node, read }) => dropParse(node, read));
+      return [safeFix('Drop JSON.parse', edits.every((edit) => edit !== undefined) ? edits : undefined)];
+    },
+  };
+}
+
+function parseOf(read: ts.Expression): ts.CallExpression | undefined {
+  const mapped = chained(read, 'map');
+  if (mapped) return mapped.arguments[0]?.getText() === 'JSON.parse' ? mapped : undefined;
+  const asText = passedTo(read, /^String$/) ?? chained(read, 'toString');
+  return passedTo(asText ? wrapped(asText) : read, PARSE);
+}
+
+/** Whether the code first asks what it has, or falls back on the reply when parsing fails. */
+function copesWithParsed(parse: ts.CallExpression, { reads, names }: Trail): boolean {
+  const typeTests = reads.filter(
+    (read) => ts.isTypeOfExpression(read.parent) || passedTo(read, /(?:^|\.)is[A-Z]/) !== undefined,
+  );
+  if (typeTests.some((test) => test.pos < parse.pos)) return true;
+  const handler = ts.findAncestor(parse, ts.isTryStatement)?.catchClause;
+  const isKept = (read: ts.Expression): boolean =>
+    ts.isReturnStatement(read.parent) || isAssignment(read.parent) || methodCall(read.parent)?.name === 'push';
+  const isInHandler = (node: ts.Node): boolean => handler !== undefined && contains(handler, node);
+  return reads.filter(isKept).some(isInHandler) || names.some(isInHandler);
+}
+
+function dropParse(parse: ts.CallExpression, read: ts.Expression): TextEdit | undefined {
+  // A reviver does more than parse.
+  if (parse.arguments.length > 1 || chained(read, 'map')) return undefined;
+  const value = unwrap(read);
+  const fallback = ts.isBinaryExpression(value) ? fallbackFor(value.left) : undefined;
+  const reply = fallback ? unwrap(fallback.left) : value;
+  const orElse = fallback && parsedLiteral(fallback.right);
+  if (fallback && !orElse) return undefined;
+
+  // The reply is declared as a string, and JSON.parse gave `any`.
+  const { hasTypes } = styleOf(parse.getSourceFile());
+  const isAwaited = ts.isAwaitExpression(reply);
+  const operand = isAwaited && hasTypes ? `(${reply.getText()})` : reply.getText();
+  const isCast = ts.isAsExpression(parse.parent) && !fallback;
+  const typed = hasTypes ? `${operand} as ${isCast ? 'unknown' : 'any'}` : operand;
+  const code = orElse ? `${hasTypes ? `(${typed})` : typed} ?? ${orElse}` : typed;
+  const isTight = isCast || standsAlone(parse) || (!hasTypes && !isAwaited && !orElse);
+  const edit = replace(parse, isTight ? code : `${openingParenthesis(parse)}${code})`);
+  return losesComment(parse, edit) ? undefined : edit;
+}
+
+/** The code of what a fallback such as `'{}'` was parsed to. */
+function parsedLiteral(fallback: ts.Expression): string | undefined {
+  const text = ts.isStringLiteralLike(fallback) ? fallback.text : '';
+  return /^(?:\{\}|\[\]|null|true|false|0)$/.test(text) ? text : undefined;
+}

@@ -1,0 +1,108 @@
+import { callThroughHelper } from '../../edits/calls';
+import { useHelper } from '../../edits/declarations';
+import type { TextEdit } from '../../edits/edit';
+import { comparisonOf } from '../../flow/comparisons';
+import { guardsOf } from '../../flow/guards';
+import type { RedisCall } from '../../redis/call';
+import { accessesNamed } from '../../resolve/references';
+import { type Rule, type SourceContext, unsafeFix } from '../rule';
+import { cursorReads, isConverted } from './scan-cursor';
+import { cursorTrail } from './scan-replies';
+
+export const noSingleNodeScan: Rule = {
+  id: 'no-single-node-scan',
+  summary: 'SCAN on a cluster client, which sends it to one node.',
+  severity: 'warning',
+  fix: 'scan every master',
+  *check(context) {
+    for (const call of context.calls) {
+      if (call.command !== 'SCAN' || call.client.dialect.spansCluster !== false || !isOnCluster(context, call))
+        continue;
+      // A raw command in node-redis names the key that it is routed by.
+      if (call.form === 'raw' && call.client.dialect.family === 'node-redis') continue;
+      yield {
+        at: call.name,
+        calls: [call],
+        message:
+          'On a cluster this client sends SCAN to one node, so the keys on the others are missed. Scan every master.',
+        fixes: () => [unsafeFix('Scan every master', scanMasters(call))],
+      };
+    }
+  },
+};
+
+function isOnCluster({ file, settings, usage }: SourceContext, call: RedisCall): boolean {
+  const { topology } = call.client;
+  if (topology !== 'either') return topology === 'cluster';
+  // A client that may be either counts when a cluster is one of its origins, and the file takes no care of that.
+  const origins = usage.resolver.valueOf(call.receiver).filter(({ kind }) => kind === 'external');
+  if (origins.length < 2 && !settings.redis.cluster) return false;
+  const visitsNodes = ['nodes', 'masters'].some((name) => accessesNamed(file, name).length > 0);
+  return (
+    !visitsNodes &&
+    !guardsOf(call.node, { crossFunctions: true }).some(({ condition }) =>
+      /cluster|instanceof/i.test(condition.getText()),
+    )
+  );
+}
+
+function scanMasters(call: RedisCall): TextEdit[] | undefined {
+  const { dialect, topology, isRestricted } = call.client;
+  if (call.form !== 'method' || call.batch || call.hasExtraArguments || isRestricted) return undefined;
+  if (call.hasUnknownOptions || call.misspeltOptions.length > 0) return undefined;
+  // The helper's cursor also names the master, so it is no number.
+  const isNumeric = cursorReads(call, cursorTrail(call)).some(
+    (read) => isConverted(read) || /^[<>]/.test(comparisonOf(read)?.operator ?? ''),
+  );
+  const isTuple = dialect.scanReply === 'tuple';
+  if (isNumeric || (!isTuple && (topology !== 'cluster' || dialect.scanCursor !== 'string'))) return undefined;
+  const helper = useHelper(call.node, 'scanMasters', isTuple ? ioredisHelper : nodeRedisHelper);
+  const edits = callThroughHelper(call, helper.name);
+  return edits && [...edits, ...helper.edits];
+}
+
+const READ_CURSOR = `// The cursor is a master's own, then that master's place in the list.
+  const [position = '0', place = '0'] = String(cursor).split('@');`;
+
+function ioredisHelper(name: string): string {
+  return `async function ${name}(
+  client: {
+    ping(): Promise<unknown>;
+    nodes?(role: 'master'): (typeof client)[];
+    call(command: string, ...args: (string | number)[]): Promise<unknown>;
+  },
+  cursor: string | number,
+  ...options: (string | number)[]
+): Promise<[string, string[]]> {
+  ${READ_CURSOR}
+  // A cluster knows its masters only once it has connected.
+  if (position === '0') await client.ping();
+  const [master, following] = (client.nodes?.('master') ?? [client]).slice(Number(place));
+  if (!master) throw new Error('The cluster changed during the scan.');
+  const reply = await master.call('SCAN', position, ...options);
+  const [next, keys] = reply as [string, string[]];
+  if (next !== '0') return [\`\${next}@\${place}\`, keys];
+  return [following ? \`0@\${Number(place) + 1}\` : '0', keys];
+}`;
+}
+
+function nodeRedisHelper(name: string): string {
+  return `async function ${name}<Master>(
+  cluster: {
+    masters: Master[];
+    nodeClient(master: Master): Promise<{
+      scan(cursor: string, options?: object): Promise<{ cursor: string; keys: string[] }>;
+    }>;
+  },
+  cursor: string,
+  options?: { MATCH?: string; COUNT?: number; TYPE?: string },
+): Promise<{ cursor: string; keys: string[] }> {
+  ${READ_CURSOR}
+  const [master, following] = cluster.masters.slice(Number(place));
+  if (!master) throw new Error('The cluster changed during the scan.');
+  const node = await cluster.nodeClient(master);
+  const { cursor: next, keys } = await node.scan(position, options);
+  if (next !== '0') return { cursor: \`\${next}@\${place}\`, keys };
+  return { cursor: following ? \`0@\${Number(place) + 1}\` : '0', keys };
+}`;
+}

@@ -1,0 +1,118 @@
+import { ts } from 'ts-morph';
+import { insertAt, losesComment, replace, type TextEdit } from '../../edits/edit';
+import { openingParenthesis, standsAlone } from '../../edits/parentheses';
+import { comparisonOf, negationOf, nullComparisonOf, operatorAround, wholeCondition } from '../../flow/comparisons';
+import { isTested, statementsOf } from '../../flow/guards';
+import { chained } from '../../flow/replies';
+import { replyTrail } from '../../flow/reply-trail';
+import { fallbackFor, memberTrail, passedTo, pastFallbacks, type Trail, trailOf } from '../../flow/trail';
+import { contains, unwrap, wrapped } from '../../project/syntax';
+import { type Rule, safeFix } from '../rule';
+import { isPresenceTest } from './promise-uses';
+
+const LISTS_FIELDS = /^Object\.(?:keys|values|entries)$/;
+
+export const noTruthyHgetall: Rule = {
+  id: 'no-truthy-hgetall',
+  summary: 'A test of whether HGETALL found anything, on a client that answers `{}` for a missing key.',
+  severity: 'warning',
+  fix: 'test its size',
+  *check({ calls }) {
+    for (const call of calls) {
+      if (call.command !== 'HGETALL' || call.client.dialect.missingHash !== 'empty') continue;
+      // With `?.` or a `catch`, the test has something else to find.
+      if (ts.isOptionalChain(call.node) || chained(wrapped(call.node), 'catch')) continue;
+      const hash = replyTrail(call);
+      const tests = hash.reads.filter((read) => isPresenceTest(read) && !makesNoDifference(hash, read));
+      if (tests.length === 0 || noticesEmptiness(pastFallbacks(hash))) continue;
+      yield {
+        at: call.name,
+        calls: [call],
+        message:
+          'HGETALL answers an empty object for a missing key, so the test of its reply never sees a miss. Test the number of fields.',
+        fixes: () => [safeFix('Test the number of fields', testSizes(hash, tests))],
+      };
+    }
+  },
+};
+
+/** Whether an empty hash leads to the same result as the branch for a missing one. */
+function makesNoDifference(hash: Trail, test: ts.Expression): boolean {
+  const condition = wholeCondition(test);
+  if (hash.reads.some((read) => read !== test && contains(condition, read))) return true;
+  const onMiss = outcomeOfMiss(test);
+  if (onMiss && /^(?:\{\s*\}|\[\s*\]|new Map\b.*)$/.test(onMiss.getText())) return true;
+  const isListed = (read: ts.Expression): boolean => ts.isForInStatement(read.parent) || !!passedTo(read, LISTS_FIELDS);
+  const others = hash.reads.filter((read) => !isPresenceTest(read));
+  return !onMiss && others.length > 0 && others.every(isListed);
+}
+
+/** What the code gives or throws when the test finds nothing. */
+function outcomeOfMiss(test: ts.Expression): ts.Expression | undefined {
+  const fallback = fallbackFor(test);
+  if (fallback && !isTested(fallback)) return unwrap(fallback.right);
+  const { parent } = wholeCondition(test);
+  const isInverted = meansMissing(test);
+  if (ts.isConditionalExpression(parent)) return unwrap(isInverted ? parent.whenTrue : parent.whenFalse);
+  const branch = ts.isIfStatement(parent) ? (isInverted ? parent.thenStatement : parent.elseStatement) : undefined;
+  const last = branch && (statementsOf(branch).at(-1) ?? branch);
+  const outcome = last && (ts.isReturnStatement(last) || ts.isThrowStatement(last)) ? last.expression : undefined;
+  return outcome && unwrap(outcome);
+}
+
+function meansMissing(test: ts.Expression): boolean {
+  return negationOf(test) !== undefined || (nullComparisonOf(test)?.operator.startsWith('=') ?? false);
+}
+
+/** Whether the code also counts the fields, or branches on one being there. */
+function noticesEmptiness(hash: Trail): boolean {
+  const isCounted = hash.reads.some((read) => {
+    const fields = passedTo(read, LISTS_FIELDS);
+    if (fields) return memberTrail(trailOf(fields), (name) => name === 'length').reads.length > 0;
+    return operatorAround(read) === 'in' || passedTo(read, /empty|size|^Object\.hasOwn$|safeParse$/i) !== undefined;
+  });
+  const isRequired = (field: ts.Expression): boolean =>
+    ts.isIfStatement(wholeCondition(field).parent) &&
+    (isPresenceTest(field) || (comparisonOf(field)?.operator.startsWith('!') ?? false));
+  return isCounted || memberTrail(hash, () => true).reads.some(isRequired);
+}
+
+function testSizes(hash: Trail, tests: ts.Expression[]): TextEdit[] | undefined {
+  const mayBeNull = hash.names.some(mayHoldNull);
+  const edits = tests.map((test) => testSize(test, mayBeNull));
+  return edits.every((each) => each !== undefined) ? edits.flat() : undefined;
+}
+
+/** The test for null then stays, for the compiler and for the variable's other values. */
+function mayHoldNull({ parent }: ts.Identifier): boolean {
+  if (ts.isParameter(parent)) return parent.parent.parameters[0] !== parent;
+  return !ts.isVariableDeclaration(parent) || /\b(?:null|undefined)\b/.test(parent.getText());
+}
+
+function testSize(test: ts.Expression, mayBeNull: boolean): TextEdit[] | undefined {
+  const reply = unwrap(test);
+  const isName = ts.isIdentifier(reply);
+  const code = reply.getText();
+  const size = `Object.keys(${code}).length`;
+  const isMissing = meansMissing(test);
+  const replaced = negationOf(test) ?? nullComparisonOf(test)?.node ?? test;
+  const fallback = replaced === test && !isTested(test) ? fallbackFor(test) : undefined;
+  if (mayBeNull && !isName) return undefined;
+  if (fallback) {
+    // The value is needed a second time, and `a || b || c` has more than one fallback.
+    if (!isName || !standsAlone(fallback)) return undefined;
+    const guard = mayBeNull ? `${code} && ` : '';
+    return [insertAt(test.getStart(), `${guard}${size} > 0 ? `), replace(fallback.operatorToken, ':')];
+  }
+  // `hash && use(hash)` would give false where it gave the reply's type.
+  if (replaced === test && !isTested(test)) return undefined;
+  const guard = !mayBeNull ? '' : isMissing ? `!${code} || ` : `!!${code} && `;
+  const sizeTest = `${isTested(replaced) && !negationOf(replaced) ? guard.replace('!!', '') : guard}${size} ${isMissing ? '===' : '>'} 0`;
+  const isOperand =
+    ts.isConditionalExpression(replaced.parent) || (!guard && /^(?:&&|\|\|)$/.test(operatorAround(replaced)));
+  const edit = replace(
+    replaced,
+    standsAlone(replaced) || isOperand ? sizeTest : `${openingParenthesis(replaced)}${sizeTest})`,
+  );
+  return losesComment(replaced, edit) ? undefined : [edit];
+}

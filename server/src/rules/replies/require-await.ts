@@ -1,0 +1,124 @@
+import { ts } from 'ts-morph';
+import { insertAt, type TextEdit } from '../../edits/edit';
+import { openingParenthesis } from '../../edits/parentheses';
+import { operatorAround } from '../../flow/comparisons';
+import { isTested } from '../../flow/guards';
+import { chained, replyOf } from '../../flow/replies';
+import { memberTrail, type Trail, trailOf } from '../../flow/trail';
+import { contains, findOwn, hasModifier, isAccess, isFunction, perNode, unwrap } from '../../project/syntax';
+import type { RedisCall } from '../../redis/call';
+import { commandHasFlag } from '../../redis/commands';
+import { declarationOf } from '../../resolve/scopes';
+import { type Rule, safeFix, type SourceContext } from '../rule';
+import { methodNameOf } from './method-name';
+import { answersPredicate, isPresenceTest, needsValue } from './promise-uses';
+
+const CONSEQUENCES = {
+  condition: 'is a promise, which counts as true whatever Redis answers',
+  value: 'is a promise, which is used here as if it were the reply',
+};
+
+export const requireAwait: Rule = {
+  id: 'require-await',
+  summary: "A command's promise used as a condition or as its reply.",
+  severity: 'error',
+  fix: 'await it',
+  *check(context) {
+    for (const call of context.calls) {
+      const misuse = mustBeAwaited(call) && misuseOf(context, call.node);
+      if (!misuse) continue;
+      const { returnsPromises } = call.client.dialect;
+      yield {
+        at: call.name,
+        calls: [call],
+        message: returnsPromises
+          ? `The result of ${call.command} ${CONSEQUENCES[misuse]}. Await it.`
+          : `This client gives the reply of ${call.command} to a callback, and what the call returns is not that reply. Pass a callback.`,
+        fixes: () => [safeFix('Await the reply', returnsPromises ? addAwait(context, call.node) : undefined)],
+      };
+    }
+    for (const { runs, client } of context.usage.batches) {
+      for (const run of client.dialect.returnsPromises ? runs : []) {
+        const misuse = misuseOf(context, run);
+        if (!misuse) continue;
+        yield {
+          at: methodNameOf(run),
+          message: `The result of running this batch ${CONSEQUENCES[misuse]}. Await it.`,
+          fixes: () => [safeFix('Await the replies', addAwait(context, run))],
+        };
+      }
+    }
+  },
+};
+
+function mustBeAwaited({ batch, form, command, client, hasExtraArguments }: RedisCall): boolean {
+  // Upstash's `subscribe` gives an emitter at once.
+  if (batch || form === 'iterator' || command.endsWith('SUBSCRIBE')) return false;
+  // A call in node-redis 3 says whether it was sent at once, which a writer may want to know.
+  return client.dialect.returnsPromises || (commandHasFlag(command, 'readonly') && !hasExtraArguments);
+}
+
+function misuseOf(context: SourceContext, call: ts.CallExpression): keyof typeof CONSEQUENCES | undefined {
+  const { expression, isAwaited } = replyOf(call);
+  if (isAwaited) return undefined;
+  const trail = trailOf(expression);
+  // A variable that is assigned later, or a call through `?.`, may hold nothing: testing for that is sound.
+  const isDeclared = trail.names.every(({ parent }) => ts.isVariableDeclaration(parent));
+  const isSettled = trail.reads.some((read) => ts.isAwaitExpression(read.parent) || isChained(read));
+  const isCertain = isDeclared && !ts.isOptionalChain(call);
+  const isCondition = (read: ts.Expression): boolean =>
+    isCertain ? isPresenceTest(read) && !isSettled : read === expression && isTested(read);
+  if (trail.reads.some((read) => isCondition(read) || answersPredicate(context, read))) return 'condition';
+  if (!isDeclared && !trail.names.every((name) => trail.reads.every((read) => isInBlockOf(name, read))))
+    return undefined;
+  const isTakenApart = trail.patterns.length > 0 && memberTrail(trail, (name) => name === 'then').names.length === 0;
+  return isTakenApart || trail.reads.some((read) => needsValue(context, read)) ? 'value' : undefined;
+}
+
+/** Outside the block that assigns it, a variable may hold something else. */
+function isInBlockOf(name: ts.Identifier, read: ts.Expression): boolean {
+  const block = ts.findAncestor(name, ts.isStatement)?.parent;
+  return block !== undefined && !ts.isIfStatement(block) && contains(block, read);
+}
+
+function isChained(read: ts.Expression): boolean {
+  return chained(read, 'then', 'catch', 'finally') !== undefined;
+}
+
+function addAwait(context: SourceContext, call: ts.CallExpression): TextEdit[] | undefined {
+  const { expression } = replyOf(call);
+  const trail = trailOf(expression);
+  if (!canAwait(call) || staysPromise(expression, trail)) return undefined;
+  if (trail.reads.some((read) => answersPredicate(context, read))) return undefined;
+  const promise = unwrap(expression);
+  const { parent } = promise;
+  // Parentheses would end the chain that `?.` skips.
+  if (ts.isOptionalChain(parent) && ts.isOptionalChain(promise) && parent.expression === promise) return undefined;
+  const isReceiver = (isAccess(parent) && parent.expression === promise) || ts.isNonNullExpression(parent);
+  if (isReceiver && ts.isAwaitExpression(parent.parent)) {
+    return [insertAt(parent.parent.getStart(), openingParenthesis(parent.parent)), insertAt(promise.end, ')')];
+  }
+  return isReceiver || ts.isPrefixUnaryExpression(parent) || operatorAround(promise) === '**'
+    ? [insertAt(promise.getStart(), `${openingParenthesis(promise)}await `), insertAt(promise.end, ')')]
+    : [insertAt(promise.getStart(), 'await ')];
+}
+
+/** Whether other code, or a type, relies on the promise. */
+function staysPromise(expression: ts.Expression, { reads, names }: Trail): boolean {
+  const types = names.map((name) => (declarationOf(name) as ts.VariableDeclaration | undefined)?.type?.getText() ?? '');
+  const cast = expression.getText().slice(unwrap(expression).end - expression.getStart());
+  return reads.some(isChained) || [cast, ...types].some((type) => type.includes('Promise'));
+}
+
+/** Making a function async would hand its callers the same fault, so that is left to the author. */
+function canAwait(node: ts.Node): boolean {
+  const owner = ts.findAncestor(
+    node,
+    (each) => isFunction(each) || ts.isParameter(each) || ts.isClassLike(each) || ts.isModuleBlock(each),
+  );
+  return owner ? hasModifier(owner, ts.SyntaxKind.AsyncKeyword) : allowsTopLevelAwait(node.getSourceFile());
+}
+
+const allowsTopLevelAwait = perNode(
+  (file: ts.SourceFile) => /\.m[jt]s$/.test(file.fileName) || findOwn(file, ts.isAwaitExpression).length > 0,
+);

@@ -1,0 +1,48 @@
+import { ts } from 'ts-morph';
+import { chained } from '../../flow/replies';
+import { settledTrail } from '../../flow/reply-trail';
+import { elementTrail, memberTrail, parameterTrail, pastFallbacks, type Trail } from '../../flow/trail';
+import { accessedName, isAccess } from '../../project/syntax';
+import type { Rule } from '../rule';
+import { methodNameOf } from './method-name';
+import { isPresenceTest } from './promise-uses';
+
+export const requireExecCheck: Rule = {
+  id: 'require-exec-check',
+  summary: 'An ioredis pipeline or MULTI whose errors nobody reads.',
+  severity: 'info',
+  *check({ usage }) {
+    for (const { runs, client, kind } of usage.batches) {
+      for (const run of client.dialect.batchReplies === 'pairs' ? runs : []) {
+        // A callback that is passed by name gets the replies too.
+        const hasUnseenCallback = run.arguments.length > 0 && !parameterTrail(run.arguments[0], 1);
+        const replies = hasUnseenCallback ? undefined : settledTrail(run);
+        if (!replies || mayReadErrors(pastFallbacks(replies))) continue;
+        yield {
+          at: methodNameOf(run),
+          message: `This ${kind === 'multi' ? 'MULTI' : 'pipeline'} resolves even when a command in it fails, so the failure goes unnoticed. Check the error in each [error, value] pair.`,
+        };
+      }
+    }
+  },
+};
+
+function mayReadErrors(replies: Trail): boolean {
+  const pairs = pastFallbacks(elementTrail(replies));
+  if (!replies.reads.every(onlyReachesPairs) || !pairs.reads.every(onlyReachesValue)) return true;
+  if ([...replies.patterns, ...pairs.patterns].some((pattern) => pattern.getText().includes('...'))) return true;
+  const errors = memberTrail(pairs, (name) => name === '0');
+  return errors.reads.length > 0 || errors.patterns.length > 0;
+}
+
+function onlyReachesPairs(read: ts.Expression): boolean {
+  const { parent } = read;
+  const visit = chained(read, 'map', 'forEach', 'flatMap', 'some', 'every');
+  if (visit) return parameterTrail(visit.arguments[0], 0) !== undefined;
+  const isLength = isAccess(parent) && accessedName(parent) === 'length';
+  return isLength || ts.isElementAccessExpression(parent) || ts.isForOfStatement(parent) || isPresenceTest(read);
+}
+
+function onlyReachesValue(read: ts.Expression): boolean {
+  return isAccess(read.parent) ? accessedName(read.parent) === '1' : isPresenceTest(read);
+}

@@ -1,0 +1,65 @@
+import { IOREDIS, NODE_REDIS, UPSTASH } from '../../support/clients';
+import { testRule } from '../../support/rule-harness';
+
+const sample = (body: string, fixed?: string) => ({
+  clients: UPSTASH,
+  code: `export async function load(key: string) {\n  ${body}\n}`,
+  fixed,
+});
+const GET = `const raw = await redis.get<string>(key);\n  `;
+const MARKED = GET.replace('get', '«get»');
+const madeWith = (options: string) => ({
+  code: `import { Redis } from '@upstash/redis';\nconst redis = ${options};\nJSON.parse(await redis.get('a:b'));`,
+});
+
+testRule('no-double-parse', {
+  hits: {
+    'a variable': {
+      ...sample(`${MARKED}return raw ? JSON.parse(raw) : null;`, `raw ? (raw as any) : null`),
+      safe: true,
+    },
+    'a cast result': sample(`${MARKED}return JSON.parse(raw!) as number[];`, `return raw as unknown as number[];`),
+    'a fallback': sample(
+      `return JSON.parse((await redis.«get»(key)) ?? '[]');`,
+      `((await redis.get(key)) as any) ?? []`,
+    ),
+    'a conversion': sample(`${MARKED}return JSON.parse(String(raw)).id;`, `(raw as any).id`),
+    JavaScript: {
+      ...sample(`return JSON.parse(await redis.«get»(key)).id;`, `(await redis.get(key)).id`),
+      file: 'a.js',
+    },
+    'a list': sample(`return (await redis.«lrange»(key, 0, 9)).map((item) => JSON.parse(item));`, `=> item as any)`),
+    'a filtered list': sample(
+      `const all = await redis.«mget»(key);\n  return all.filter(Boolean).map((item) => JSON.parse(item as string));`,
+      `=> item as any)`,
+    ),
+    'a field': sample(
+      `const user = await redis.«hgetall»(key);\n  return JSON.parse(user?.tags as string);`,
+      `user?.tags as any`,
+    ),
+    'a pipeline': sample(
+      `const [raw] = await redis.pipeline().get(key).«exec»();\n  return JSON.parse(raw as string);`,
+      `raw as any`,
+    ),
+    'a swallowed error': sample(`${MARKED}try { return JSON.parse(raw!); } catch { console.log(raw); }`, `raw as any`),
+    'JSON.parse as a callback': sample(`return (await redis.«smembers»(key)).map(JSON.parse);`),
+    'a reviver': sample(`${MARKED}return JSON.parse(raw!, (_name, value) => value);`),
+  },
+  quiet: {
+    'clients that give text': {
+      ...sample(`return JSON.parse(await redis.get(key));`),
+      clients: [...IOREDIS, ...NODE_REDIS],
+    },
+    'parsing turned off': madeWith(`new Redis({ url: '', token: '', automaticDeserialization: false })`),
+    'parsing turned off for fromEnv': madeWith(`Redis.fromEnv({ automaticDeserialization: false })`),
+    'unseen options': madeWith(`new Redis(loadOptions())`),
+    'no parse': sample(`return redis.get(key);`),
+    'a test for a string': sample(`${GET}return typeof raw === 'string' ? JSON.parse(raw) : raw;`),
+    'a test for an object': sample(`${GET}if (typeof raw === 'object') return raw;\n  return JSON.parse(raw);`),
+    'a fallback on failure': sample(`${GET}try { return JSON.parse(raw); } catch { return raw; }`),
+    'a copy': sample(`${GET}return JSON.parse(JSON.stringify(raw));`),
+    'decoded text': sample(`${GET}return JSON.parse(decrypt(raw));`),
+    'text inside a stored object': sample(`const job = await redis.get(key);\n  return JSON.parse(job.body);`),
+    'another value': sample(`${GET}return raw ?? JSON.parse(key);`),
+  },
+});
