@@ -17,7 +17,11 @@ const fill = (client, keys: string[]) => Promise.all(keys.map((key) => client.se
 const isNodeRedis = (client: ClientName) => NODE_REDIS.includes(client);
 
 it.each(MODERN)('a promise is true for a missing key with %s', async (client) => {
-  const code = `export const run = async () => (redis.exists('shop:none') ? 'found' : 'missing');`;
+  const code = `export async function run() {
+    const answer = redis.exists('shop:none') ? 'found' : 'missing';
+    await redis.ping();
+    return answer;
+  }`;
   const [before, after] = await beforeAndAfter('require-await', client, code);
   expect([await before(), await after()]).toEqual(['found', 'missing']);
 });

@@ -131,9 +131,10 @@ testRule('no-broken-scan', {
     'a cursor that becomes null': loop({ body: `cursor = next === '0' ? null : next;`, end: 'cursor' }),
     'a first cursor of 0': loop({ start: 'let cursor: string | number = 0;' }),
     'an early Upstash release': {
-      code: loop({ end: 'cursor !== 0' }),
-      clients: ['upstash'],
-      files: { 'node_modules/@upstash/redis/package.json': '{ "version": "1.28.0" }' },
+      code: `import { Redis } from 'early';
+const redis = Redis.fromEnv();
+${loop({ end: 'cursor !== 0' })}`,
+      files: { 'package.json': '{ "dependencies": { "early": "npm:@upstash/redis@1.28.0" } }' },
     },
     'a skipped empty page': loop({ body: 'cursor = next;\n    if (!keys.length) continue;' }),
     'a search for any key': loop({ body: 'cursor = next;\n    if (keys.length > 0) return keys;' }),

@@ -3,7 +3,7 @@ import { testRule } from '../../support/rule-harness';
 
 const sample = (body: string, fixed?: string) => ({
   clients: UPSTASH,
-  code: `export async function load(key: string) {\n  ${body}\n}`,
+  code: `export async function load(key = 'a:b') {\n  ${body}\n}`,
   fixed,
 });
 const GET = `const raw = await redis.get<string>(key);\n  `;

@@ -59,6 +59,7 @@ testRule('require-await', {
     'a variable that is settled': inAsync(`let v: any = redis.get(key);\n  v = await v;\n  return v.length;`),
     'a shared load': `let load;\nexport function get() { load = redis.get('a:b'); return load; }\nexport const isBusy = () => !!load;`,
     'a promise compared with another': inAsync(`const p = redis.get(key);\n  return p === globalThis.latest;`),
+    'a promise that is reset': `let ready = redis.ping();\nexport const isUp = () => !!ready;\nredis.on('end', () => (ready = null));`,
     'a promise in a map': inAsync(`new Map().set(key, redis.get(key));`),
     'a test for a thenable': inAsync(`const p = redis.get(key);\n  return typeof p.then === 'function';`),
     'a choice of promises': inAsync(`await (key ? redis.get(key) : redis.get('a:b'));`),

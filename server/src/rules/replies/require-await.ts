@@ -5,9 +5,19 @@ import { operatorAround } from '../../flow/comparisons';
 import { isTested } from '../../flow/guards';
 import { chained, replyOf } from '../../flow/replies';
 import { memberTrail, type Trail, trailOf } from '../../flow/trail';
-import { contains, findOwn, hasModifier, isAccess, isFunction, perNode, unwrap } from '../../project/syntax';
+import {
+  contains,
+  enclosingScope,
+  findOwn,
+  hasModifier,
+  isAccess,
+  isFunction,
+  perNode,
+  unwrap,
+} from '../../project/syntax';
 import type { RedisCall } from '../../redis/call';
 import { commandHasFlag } from '../../redis/commands';
+import { isReassigned } from '../../resolve/references';
 import { declarationOf } from '../../resolve/scopes';
 import { type Rule, safeFix, type SourceContext } from '../rule';
 import { methodNameOf } from './method-name';
@@ -66,8 +76,10 @@ function misuseOf(context: SourceContext, call: ts.CallExpression): keyof typeof
   const isDeclared = trail.names.every(({ parent }) => ts.isVariableDeclaration(parent));
   const isSettled = trail.reads.some((read) => ts.isAwaitExpression(read.parent) || isChained(read));
   const isCertain = isDeclared && !ts.isOptionalChain(call);
+  const mayBeReset = (read: ts.Expression): boolean =>
+    enclosingScope(read) !== enclosingScope(call) && trail.names.some(({ parent }) => isReassigned(parent));
   const isCondition = (read: ts.Expression): boolean =>
-    isCertain ? isPresenceTest(read) && !isSettled : read === expression && isTested(read);
+    isCertain ? isPresenceTest(read) && !isSettled && !mayBeReset(read) : read === expression && isTested(read);
   if (trail.reads.some((read) => isCondition(read) || answersPredicate(context, read))) return 'condition';
   if (!isDeclared && !trail.names.every((name) => trail.reads.every((read) => isInBlockOf(name, read))))
     return undefined;

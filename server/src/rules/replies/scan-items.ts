@@ -124,7 +124,7 @@ function flattenPages(call: RedisCall, { loop, item }: Consumer): TextEdit[] | u
   const helper = useHelper(
     loop,
     'entriesOfPages',
-    (name) => `async function* ${name}<Entry>(pages: AsyncIterable<Entry[]>): AsyncIterable<Entry> {
+    (name) => `async function* ${name}<Entry = string>(pages: AsyncIterable<Entry[]>): AsyncIterable<Entry> {
   for await (const page of pages) yield* page;
 }`,
   );
