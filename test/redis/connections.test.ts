@@ -11,9 +11,13 @@ const eventually = (check: () => unknown) => vi.waitFor(check, { timeout: 20_000
 const dropConnections = () => live.admin.call('CLIENT', 'KILL', 'TYPE', 'normal');
 
 it.each([...IOREDIS, 'upstash'])('the timeout fix ends the wait for a frozen server with %s', async (client) => {
-  const code = sourceFor(client, `export const read = async () => redis.get('shop:a');`);
+  const code = sourceFor(client, `export const read = async () => redis.get('shop:a');`).replace(
+    'console.error',
+    '() => {}',
+  );
   const [before, after] = [await live.load(code), await live.load(fixText(code, 'require-timeout'))];
   await before.read();
+  await eventually(() => after.read());
   live.server.pause();
   const waiting = before.read();
   try {

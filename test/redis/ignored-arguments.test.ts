@@ -10,7 +10,7 @@ const run = async (code: string) => (await live.load(code)).run();
 it.each([
   ...NODE_REDIS.flatMap((client) => [`'EX', 60`, `{ ex: 60 }`, `60`].map((options) => [client, options])),
   ['redis4', `{ expiration: { type: 'EX', value: 60 } }`],
-  ...UPSTASH.map((client) => [client, `{ EX: 60 }`]),
+  ...UPSTASH.flatMap((client) => [`{ EX: 60 }`, `{ ex: '60' }`].map((options) => [client, options])),
 ])('%s drops the TTL in %s until it is respelled', async (client, options) => {
   const code = sourceFor(client, `export const run = () => redis.set('shop:banner', 'on', ${options});`);
   await run(code);

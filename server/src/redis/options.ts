@@ -13,6 +13,8 @@ export interface Option {
   argument?: Argument;
   /** True for a flag such as `NX: onlyIfNew`, whose value is unknown. */
   isConditional?: boolean;
+  /** True for a property that no client reads: in mixed case, with a TTL as text in `ex`, or in a second object. */
+  isUnread?: boolean;
 }
 
 export interface WrittenOptions {
@@ -39,6 +41,7 @@ export function optionsStart(command: string, isIterator: boolean): number | und
 export function readOptions(command: string, args: Argument[]): WrittenOptions {
   const written: WrittenOptions = { options: [], isOpen: false };
   const pending = flatten(args);
+  let objects = 0;
   for (let argument = pending.shift(); argument; argument = pending.shift()) {
     const { node, value } = argument;
     const name = textOf(value)?.toUpperCase();
@@ -48,7 +51,7 @@ export function readOptions(command: string, args: Argument[]): WrittenOptions {
       written.options.push({ name, spelling: 'words', node, argument: following });
     } else if (value.kind === 'object') {
       if (command === 'GETEX' && argument.property('type')) readNested(node, argument, written);
-      else readProperties(argument, written);
+      else readProperties(argument, written, objects++ > 0);
     } else if (numberOf(value) !== undefined && (command === 'SET' || command === 'GETEX') && !written.isOpen) {
       // After an unknown argument, which may be the word EX, a number is not bare.
       written.options.push({ name: 'EX', spelling: 'number', node, argument });
@@ -59,7 +62,7 @@ export function readOptions(command: string, args: Argument[]): WrittenOptions {
   return written;
 }
 
-function readProperties(object: Argument, written: WrittenOptions): void {
+function readProperties(object: Argument, written: WrittenOptions, isSecond: boolean): void {
   if (object.value.kind !== 'object') return;
   written.isOpen ||= object.value.open;
   for (const [property, { declaration: node }] of object.value.properties) {
@@ -72,9 +75,12 @@ function readProperties(object: Argument, written: WrittenOptions): void {
     const name = property.toUpperCase();
     const spelling = name === property ? 'upper' : 'lower';
     const { value } = argument;
-    if (TAKES_A_VALUE.has(name)) written.options.push({ name, spelling, node, argument });
+    const isExpiry = EXPIRY_OPTIONS.includes(name);
+    const isMiscased = (isExpiry || /^(?:KEEPTTL|NX|XX|MATCH|COUNT)$/.test(name)) && property !== lowerCase(name);
+    const isUnread = isSecond || (spelling === 'lower' && (isMiscased || (isExpiry && value.kind === 'string')));
+    if (TAKES_A_VALUE.has(name)) written.options.push({ name, spelling, node, argument, isUnread });
     else if (value.kind === 'boolean' ? value.boolean : value.kind !== 'undefined') {
-      written.options.push({ name, spelling, node, isConditional: value.kind !== 'boolean' });
+      written.options.push({ name, spelling, node, isUnread, isConditional: value.kind !== 'boolean' });
     }
   }
 }
@@ -95,7 +101,7 @@ const CAMEL_CASE: Record<string, string> = { KEEPTTL: 'keepTtl', WITHSCORES: 'wi
 export function spellOptions(spelling: Spelling, options: NewOption[], quote: (text: string) => string): string[] {
   return options.flatMap(([name, code]) => {
     if (spelling === 'words') return code === undefined ? [quote(name)] : [quote(name), code];
-    if (spelling === 'lower') return property(CAMEL_CASE[name] ?? name.toLowerCase(), code);
+    if (spelling === 'lower') return property(lowerCase(name), code);
     if (spelling === 'nested') {
       if (name === 'NX' || name === 'XX') return `condition: ${quote(name)}`;
       if (name === 'KEEPTTL') return `expiration: ${quote(name)}`;
@@ -103,6 +109,10 @@ export function spellOptions(spelling: Spelling, options: NewOption[], quote: (t
     }
     return property(name, code);
   });
+}
+
+function lowerCase(name: string): string {
+  return CAMEL_CASE[name] ?? name.toLowerCase();
 }
 
 function property(name: string, code = 'true'): string {

@@ -9,7 +9,7 @@ import type { Client } from './clients';
 import { commandOfMethod, isCommand, STRING_WRITES } from './commands';
 import type { Spelling } from './dialect';
 import { readKeys } from './keys';
-import { EXPIRY_OPTIONS, optionsStart, readOptions } from './options';
+import { EXPIRY_OPTIONS, type Option, optionsStart, readOptions } from './options';
 
 const EXPIRY_ARGUMENT: Record<string, Expiry['kind']> = {
   SETEX: 'EX',
@@ -62,9 +62,10 @@ export function spellingsOf({ command, form, client }: Pick<RedisCall, 'command'
   return form === 'raw' ? ['words'] : client.dialect.spellings(command, form === 'iterator');
 }
 
-/** The spellings that work, and those that may work in a version that is unknown. */
-export function workingSpellings(call: Pick<RedisCall, 'command' | 'form' | 'client'>): Spelling[] {
-  return [...spellingsOf(call), ...(call.form === 'raw' ? [] : call.client.dialect.doubtfulSpellings)];
+/** Whether the client reads an option, or may do so in a version that is unknown. */
+export function takesEffect(call: Pick<RedisCall, 'command' | 'form' | 'client'>, option: Option): boolean {
+  const doubtful = call.form === 'raw' ? [] : call.client.dialect.doubtfulSpellings;
+  return !option.isUnread && [...spellingsOf(call), ...doubtful].includes(option.spelling);
 }
 
 function isCommandOptions(evaluator: Evaluator, argument: ts.Expression, client: Client): boolean {
@@ -94,12 +95,10 @@ function sortOptions(
   const isShifted = leading.length < start || leading.some((argument) => argument.isSpread);
   const { options, isOpen } = readOptions(call.command, isShifted ? [] : call.args.slice(start));
   const needsArray = call.form !== 'raw' && call.client.dialect.optionsInArray.includes(call.command);
-  const working = needsArray && !call.args[start]?.items() ? [] : workingSpellings(call);
+  const works = (option: Option): boolean => takesEffect(call, option) && !(needsArray && !call.args[start]?.items());
   return {
-    options: new Map(
-      options.filter(({ spelling }) => working.includes(spelling)).map((option) => [option.name, option]),
-    ),
-    misspeltOptions: options.filter(({ spelling }) => !working.includes(spelling)),
+    options: new Map(options.filter(works).map((option) => [option.name, option])),
+    misspeltOptions: options.filter((option) => !works(option)),
     hasUnknownOptions: isOpen || isShifted,
   };
 }

@@ -20,6 +20,7 @@ testRule('no-client-per-request', {
           try { return await redis.get(id); } finally { await redis.quit(); }
         };`,
     },
+    'a name that only begins like start-up code': io(`export const startSession = (id) => «new Redis»().del(id);`),
     'a route': {
       code: io(`app.get('/', async (c) => { const redis = «new Redis»(); await redis.ping(); });`),
       message: /request/,

@@ -64,6 +64,10 @@ testRule('require-timeout', {
       code: nr(`createClient();`),
     },
     'no offline queue': { clients: ['redis5'], code: nr(`createClient({ disableOfflineQueue: true });`) },
+    'no offline queue on a cluster': {
+      clients: ['redis5'],
+      code: nr(`createCluster({ rootNodes: [], defaults: { disableOfflineQueue: true } });`),
+    },
     'a signal': upstash(`Redis.fromEnv({ signal: () => AbortSignal.timeout(900) });`),
   },
 });

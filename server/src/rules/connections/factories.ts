@@ -1,7 +1,8 @@
 import { ts } from 'ts-morph';
 import { usesOfClient } from '../../flow/client-uses';
 import { functionName } from '../../flow/functions';
-import { enclosingFunction, type FunctionNode, isFunction, unwrap } from '../../project/syntax';
+import { functionBehind } from '../../flow/origins';
+import { enclosingFunction, type FunctionNode, unwrap } from '../../project/syntax';
 import type { Creation } from '../../redis/clients';
 import type { RedisUsage } from '../../redis/usage';
 
@@ -13,9 +14,8 @@ export function originOf(usage: RedisUsage, client: ts.Expression): ts.Expressio
 
 /** The user's own function that a call runs, when there is only one and it is not wrapped in another. */
 export function calledFunction(usage: RedisUsage, call: ts.CallExpression): FunctionNode | undefined {
-  const [callee, ...others] = usage.resolver.valueOf(call.expression);
-  const fn = callee?.kind === 'function' && others.length === 0 ? callee.node : undefined;
-  return fn && isFunction(fn) && functionName(fn) !== undefined ? fn : undefined;
+  const fn = functionBehind(usage, call.expression);
+  return fn && functionName(fn) !== undefined ? fn : undefined;
 }
 
 /** Whether a call runs a factory that makes this client anew each time. */

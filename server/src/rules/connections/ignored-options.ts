@@ -6,7 +6,7 @@ import type { RedisCall } from '../../redis/call';
 import { mayHaveClientOption } from '../../redis/clients';
 import { SCANS } from '../../redis/commands';
 import { EXPIRY_OPTIONS, type Option, optionsStart, readOptions } from '../../redis/options';
-import { workingSpellings } from '../../redis/read-call';
+import { takesEffect } from '../../redis/read-call';
 import type { RedisUsage } from '../../redis/usage';
 import { referencesTo } from '../../resolve/references';
 import { declarationOf } from '../../resolve/scopes';
@@ -35,7 +35,6 @@ export function optionArgumentsOf(call: RedisCall): Argument[] {
 export function ignoredOptions(usage: RedisUsage, call: RedisCall): Option[] {
   const known = knownOptions(call.command);
   if (known.length === 0 || mayBeLegacy(call)) return [];
-  const working = workingSpellings(call);
   const written = [
     ...call.options.values(),
     ...call.misspeltOptions,
@@ -43,16 +42,23 @@ export function ignoredOptions(usage: RedisUsage, call: RedisCall): Option[] {
     ...bareTtl(usage, call),
   ];
   // Code that serves two clients may pass an option in both spellings.
-  const effective = new Set(written.filter(({ spelling }) => working.includes(spelling)).map(({ name }) => name));
+  const effective = new Set(
+    written.filter((option) => takesEffect(call, option) && !lacksTtl(option)).map(({ name }) => name),
+  );
   const hasExpiry = EXPIRY_OPTIONS.some((name) => effective.has(name));
-  return written.filter(({ name, spelling, argument }) => {
+  return written.filter((option) => {
+    const { name, spelling, argument } = option;
     if (argument?.value.kind === 'undefined') return false;
-    if (known.includes(name)) return !working.includes(spelling) && !effective.has(name);
+    if (known.includes(name)) return !takesEffect(call, option) && !effective.has(name);
     if (spelling === 'words') return false;
     return call.command === 'SET'
       ? BORROWED_SET_OPTIONS.test(name) && !hasExpiry
       : name === 'PATTERN' && !effective.has('MATCH');
   });
+}
+
+function lacksTtl({ name, argument }: Option): boolean {
+  return EXPIRY_OPTIONS.includes(name) && !argument;
 }
 
 /** node-redis 4 takes the arguments of version 3 with `legacyMode`, which is set where the client is made. */

@@ -3,8 +3,11 @@ import { functionName, isPrivateFunction, mentionsOf } from '../../flow/function
 import { loopsAround } from '../../flow/loops';
 import { calleeName, enclosingFunction, type FunctionNode, methodCall, perNode, wrapped } from '../../project/syntax';
 
-const START_UP =
-  /^(?:main|run|default|constructor|up|down|useFactory|on(?:Module|Application)\w+)$|^(?:boot|init|start|set[uU]p|tear[dD]own|connect|register|configure|migrat|seed|warm|preload|waitFor|shutdown)/;
+const START_UP_NAME = /^(?:main|run|default|constructor|up|down|useFactory|on(?:Module|Application)\w+)$/;
+const START_UP_VERB = /^(?:boot|set[uU]p$|tear[dD]own|migrat|seed|warm|preload|waitFor|shutdown)/;
+/** `startServer` runs once, and `startSession` for every user. */
+const START_UP_TASK =
+  /^(?:init(?:iali[sz]e)?|start(?:[uU]p)?|set[uU]p|connect|register|configure)(?:$|\w*(?:App|Server|Worker|Redis|Cache|Client|Connection|Route|Plugin|Queue|Service|Module|Db|Database|Config|Script))/;
 const ONE_OFF_FILE = /\/(?:scripts?|bin|migrations?|seeds?|seeders?|cli|tools)\/[^/]*$/;
 const HANDLER_NAME = /^(?:GET|POST|PUT|PATCH|DELETE|HEAD|handler|middleware|getServerSideProps)$/;
 const HANDLER_DECORATOR =
@@ -40,15 +43,19 @@ export const runsOnce = perNode((fn: FunctionNode): boolean => {
   if (isHandler(fn)) return false;
   const name = functionName(fn) ?? '';
   const isDefaultWithInput = name === 'default' && fn.parameters.length > 0;
-  if ((START_UP.test(name) && !isDefaultWithInput) || ONE_OFF_FILE.test(fn.getSourceFile().fileName)) return true;
+  if ((isStartUp(name) && !isDefaultWithInput) || ONE_OFF_FILE.test(fn.getSourceFile().fileName)) return true;
   const mentions = mentionsOf(fn).filter((mention) => !isExport(mention));
   const [only, ...others] = mentions;
   if (!only || others.length > 0 || loopsAround(only).length > 0) return false;
   const caller = runnerOf(only);
   const isCalled = ts.isCallExpression(only.parent) && only.parent.expression === only;
   if (!caller) return isCalled || /^(?:then|action|listen|once)$/.test(methodCall(only.parent)?.name ?? '');
-  return isCalled && isPrivateFunction(fn) && !isHandler(caller) && START_UP.test(functionName(caller) ?? '');
+  return isCalled && isPrivateFunction(fn) && !isHandler(caller) && isStartUp(functionName(caller) ?? '');
 });
+
+function isStartUp(name: string): boolean {
+  return [START_UP_NAME, START_UP_VERB, START_UP_TASK].some((pattern) => pattern.test(name));
+}
 
 function isExport(mention: ts.Expression): boolean {
   const { parent } = mention;

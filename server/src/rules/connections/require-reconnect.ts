@@ -2,6 +2,7 @@ import { ts } from 'ts-morph';
 import { alternativesOf } from '../../flow/alternatives';
 import { usesOfClient } from '../../flow/client-uses';
 import { exits, type Guard, guardsOf } from '../../flow/guards';
+import { functionBehind } from '../../flow/origins';
 import { sourcesOf } from '../../flow/sources';
 import {
   contains,
@@ -65,8 +66,7 @@ function strategyOf(usage: RedisUsage, property: ts.ObjectLiteralElementLike | u
   if (!property || ts.isSpreadAssignment(property)) return undefined;
   if (isFunction(property)) return property;
   const value = ts.isPropertyAssignment(property) ? property.initializer : property.name;
-  const [meaning, ...others] = usage.resolver.valueOf(value);
-  return meaning?.kind === 'function' && others.length === 0 && isFunction(meaning.node) ? meaning.node : undefined;
+  return functionBehind(usage, value);
 }
 
 function stops(usage: RedisUsage, answer: ts.Expression, stopsOn: Reconnect['stopsOn']): boolean {

@@ -33,6 +33,8 @@ export const requireTimeout: Rule = {
 function mayUse(creation: Creation, optionOrMethod: string): boolean {
   return (
     mayHaveClientOption(creation, optionOrMethod) ||
+    // A cluster's options for each of its nodes.
+    mayHaveClientOption(creation, 'defaults', optionOrMethod) ||
     usesOfClient(creation.node).methods.some(({ name }) => name === optionOrMethod)
   );
 }

@@ -24,7 +24,8 @@ export function respellOptions(usage: RedisUsage, call: RedisCall, ignored: Opti
   const spellings = spellingsOf(call);
   const objectSpelling = spellings.find((spelling) => spelling === 'upper' || spelling === 'lower');
   const isObjectOnly = ignored.every(({ spelling }) => spelling === 'upper' || spelling === 'lower');
-  if (objectSpelling && isObjectOnly) return ignored.map((option) => renameProperty(usage, option, objectSpelling));
+  if (objectSpelling && isObjectOnly && optionArgumentsOf(call).length === 1)
+    return ignored.map((option) => renameProperty(usage, option, objectSpelling));
   // The raw calls of node-redis take only text.
   return call.form === 'raw' && dialect.family === 'node-redis' ? undefined : rewriteAll(usage, call, ignored);
 }
