@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { isAccess, unwrap } from '../project/syntax';
+import { contains, isAccess, unwrap } from '../project/syntax';
 import type { RedisCall } from '../redis/call';
 import { commentsIn, insertAt, replace, type Span, type TextEdit } from './edit';
 import { indentOf, styleOf } from './style';
@@ -8,6 +8,7 @@ import { indentOf, styleOf } from './style';
 export function isRepeatable(expression: ts.Expression): boolean {
   const node = unwrap(expression);
   if (ts.isPropertyAccessExpression(node)) return isRepeatable(node.expression);
+  if (ts.isElementAccessExpression(node)) return isRepeatable(node.expression) && isRepeatable(node.argumentExpression);
   if (ts.isTemplateExpression(node)) return node.templateSpans.every((span) => isRepeatable(span.expression));
   if (ts.isBinaryExpression(node)) {
     return node.operatorToken.kind === ts.SyntaxKind.PlusToken && isRepeatable(node.left) && isRepeatable(node.right);
@@ -29,16 +30,39 @@ export function callThroughHelper(
   firstArguments: string[] = [],
 ): TextEdit[] | undefined {
   const { node, receiver } = call;
-  if (!isAccess(node.expression)) return undefined;
   const between: Span = { start: receiver.end, end: node.arguments.pos };
   const [first] = node.arguments;
   const isOnOwnLine = first && /^\s*\n|^\s*\/\//.test(first.getFullText());
   const separator = firstArguments.map((code) => `, ${code}`).join('') + (!first ? '' : isOnOwnLine ? ',' : ', ');
+  return withClientFirst(call, helper, [{ ...between, text: separator + carriedComments(node, between) }]);
+}
+
+/** Turns a call into `helper(client, ...kept)`. The rest of its arguments go, with any brackets and dots round `kept`. */
+export function passToHelper(call: RedisCall, helper: string, kept: ts.Expression[]): TextEdit[] | undefined {
+  const { node, receiver } = call;
+  if (!kept.every((argument) => contains(node, argument))) return undefined;
+  const gaps = [receiver, ...kept].map((before, index) => {
+    const next = kept[index];
+    const gap = { start: before.end, end: next?.getStart() ?? node.end };
+    const comments = carriedComments(node, gap);
+    return { ...gap, text: next ? `, ${comments}` : `${comments && ` ${comments}`})` };
+  });
+  return withClientFirst(call, helper, gaps);
+}
+
+/** A call's type arguments as written, for a helper that takes the same ones. */
+export function typeArgumentsOf({ node }: RedisCall): string {
+  return node.typeArguments ? `<${node.typeArguments.map((type) => type.getText()).join(', ')}>` : '';
+}
+
+function withClientFirst(call: RedisCall, helper: string, argumentEdits: TextEdit[]): TextEdit[] | undefined {
+  const { node, receiver } = call;
+  if (!isAccess(node.expression)) return undefined;
   const edits = [
     receiver.kind === ts.SyntaxKind.SuperKeyword
       ? replace(receiver, `${helper}(this`)
       : insertAt(receiver.getStart(), `${helper}(`),
-    { ...between, text: separator + carriedComments(node, between) },
+    ...argumentEdits,
   ];
   if (!ts.isOptionalChain(node)) return edits;
 

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { contains, type FunctionNode, isFunction, methodCall, wrapped } from '../project/syntax';
+import { contains, type FunctionNode, isFunction, methodCall, unwrap, wrapped } from '../project/syntax';
 
 const VISITS_EACH = /^(?:map|forEach|flatMap|filter|reduce|some|every)$/;
 
@@ -26,4 +26,27 @@ export function loopsAround(node: ts.Node): Loop[] {
     }
   }
   return loops;
+}
+
+/** The variable that a `for` loop of any kind declares first. */
+export function loopVariable(loop: ts.Node): ts.VariableDeclaration | undefined {
+  const isFor = ts.isForStatement(loop) || ts.isForOfStatement(loop) || ts.isForInStatement(loop);
+  const initializer = isFor ? loop.initializer : undefined;
+  return initializer && ts.isVariableDeclarationList(initializer) ? initializer.declarations[0] : undefined;
+}
+
+/** The `list` of a loop that runs while `i < list.length`, or while `list.length` is not zero. */
+export function countedList(loop: ts.Node): ts.Expression | undefined {
+  const condition = ts.isForStatement(loop) ? loop.condition : ts.isWhileStatement(loop) ? loop.expression : undefined;
+  if (!condition) return undefined;
+  const test = unwrap(condition);
+  const start = loopVariable(loop)?.initializer;
+  const bounds = [...(ts.isBinaryExpression(test) ? [test.right, test.left] : [test]), ...(start ? [start] : [])];
+  return bounds.map((bound) => measuredList(ts.isBinaryExpression(bound) ? bound.left : bound)).find(Boolean);
+}
+
+/** The `list` of `list.length` or `list.size`. */
+export function measuredList(expression: ts.Expression): ts.Expression | undefined {
+  const node = unwrap(expression);
+  return ts.isPropertyAccessExpression(node) && /^(?:length|size)$/.test(node.name.text) ? node.expression : undefined;
 }

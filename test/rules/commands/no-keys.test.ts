@@ -72,7 +72,26 @@ testRule('no-keys', {
       fixed: `cursor = page.cursor;`,
     },
     'a pipeline, with no fix': `await redis.pipeline().«keys»('*').exec();`,
-    'a raw command, with no fix': `await redis.«call»('keys', '*');`,
+    'a raw command': {
+      clients: IOREDIS,
+      code: `export const all = (await redis.«call»('keys', /* all */ '*')) as string[];`,
+      fixed: `(await scanKeys(redis, /* all */ '*')) as string[]`,
+    },
+    'a raw command in an array': {
+      clients: NODE_REDIS,
+      code: `export const all = (p: string) => redis.«sendCommand»<string[]>(['KEYS', p]);`,
+      fixed: `=> scanKeys(redis, p);`,
+    },
+    'a raw command with options, with no fix': {
+      clients: ['redis4'],
+      code: `await redis.«sendCommand»(['KEYS', '*'], { returnBuffers: true });`,
+    },
+    'a raw command in a constant, with no fix': {
+      clients: ['redis5'],
+      code: `const command = ['KEYS', '*'];\nawait redis.«sendCommand»(command);`,
+    },
+    'raw buffers, with no fix': `await redis.«callBuffer»('keys', '*');`,
+    'a named callback, with no fix': `export const all = (done) => [redis.«keys»('*', done), redis.«call»('KEYS', ['*'], done)];`,
     'buffers, with no fix': `await redis.«keysBuffer»('*');`,
     'a callback, with no fix': `redis.«keys»('*', (error, keys) => console.log(error, keys));`,
     'a type that hides scan, with no fix': `export const all = (client: Pick<Redis, 'keys'>) => client.«keys»('*');`,

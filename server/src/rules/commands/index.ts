@@ -1,4 +1,20 @@
 import type { Rule } from '../rule';
+import { maxBatchSize } from './max-batch-size';
+import { noCommandInLoop } from './no-command-in-loop';
+import { noEmptyKeyList } from './no-empty-key-list';
+import { noFlush } from './no-flush';
 import { noKeys } from './no-keys';
+import { noMonitor } from './no-monitor';
+import { noSelect } from './no-select';
+import { noUnboundedRead } from './no-unbounded-read';
 
-export const commandRules: Rule[] = [noKeys];
+export const commandRules: Rule[] = [
+  noKeys,
+  noFlush,
+  noMonitor,
+  noSelect,
+  noUnboundedRead,
+  noCommandInLoop,
+  maxBatchSize,
+  noEmptyKeyList,
+];

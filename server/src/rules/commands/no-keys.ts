@@ -1,8 +1,9 @@
-import { callThroughHelper } from '../../edits/calls';
+import { callThroughHelper, passToHelper } from '../../edits/calls';
 import { useHelper } from '../../edits/declarations';
 import type { TextEdit } from '../../edits/edit';
 import type { RedisCall } from '../../redis/call';
 import { type Rule, safeFix } from '../rule';
+import { isReplaceable } from './replaceable';
 
 export const noKeys: Rule = {
   id: 'no-keys',
@@ -23,14 +24,15 @@ export const noKeys: Rule = {
 };
 
 function scanInstead(call: RedisCall): TextEdit[] | undefined {
-  const { dialect, topology, isRestricted } = call.client;
+  const { dialect, topology } = call.client;
   const [pattern, ...others] = call.args;
-  if (call.batch || call.form !== 'method' || call.hasExtraArguments || isRestricted) return undefined;
+  if (!isReplaceable(call)) return undefined;
   if (!pattern || pattern.isSpread || others.length > 0) return undefined;
 
   const wanted = topology === 'cluster' || topology === 'either' ? 'scanClusterKeys' : 'scanKeys';
   if (dialect.scanKeysHelper(wanted, topology) === undefined) return undefined;
   const helper = useHelper(call.node, wanted, (name) => dialect.scanKeysHelper(name, topology) ?? '');
-  const edits = callThroughHelper(call, helper.name);
+  const edits =
+    call.form === 'raw' ? passToHelper(call, helper.name, [pattern.node]) : callThroughHelper(call, helper.name);
   return edits && [...edits, ...helper.edits];
 }

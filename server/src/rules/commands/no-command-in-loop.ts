@@ -1,0 +1,77 @@
+import { ts } from 'ts-morph';
+import { testsLimit } from '../../flow/chunks';
+import { guardsOf, statementsOf } from '../../flow/guards';
+import { loopsAround } from '../../flow/loops';
+import { chained, replyOf } from '../../flow/replies';
+import { contains, findAll } from '../../project/syntax';
+import type { RedisCall } from '../../redis/call';
+import { commandHasFlag, SCANS } from '../../redis/commands';
+import { declarationOf } from '../../resolve/scopes';
+import { type Rule } from '../rule';
+import { batchLoop } from './batch-loop';
+import { runsPerItem } from './per-item';
+
+const CONNECTION_COMMANDS = /SUBSCRIBE$|^(?:(?:UN)?WATCH|SELECT|PING|AUTH|QUIT|WAIT|MONITOR)$/;
+
+export const noCommandInLoop: Rule = {
+  id: 'no-command-in-loop',
+  summary: 'A command that is awaited once for each item of a list.',
+  severity: 'warning',
+  fix: 'MGET or a pipeline, in chunks',
+  *check(context) {
+    for (const call of context.calls) {
+      if (call.batch || !isBatchable(call) || !isAwaited(call.node)) continue;
+      // The callbacks of `map` and `forEach` do not wait for each other.
+      const loop = loopsAround(call.node)[0]?.node;
+      if (!loop || !ts.isIterationStatement(loop, false) || !contains(loop.statement, call.node)) continue;
+      if (!runsOnMostTurns(call, loop) || !runsPerItem(context, call, loop)) continue;
+      yield {
+        at: call.name,
+        calls: [call],
+        message: `${call.command} waits for one round trip per item, so the time grows with the list. ${remedyFor(call)}`,
+        fixes: () => [batchLoop(context, loop)],
+      };
+    }
+  },
+};
+
+function remedyFor({ command, client }: RedisCall): string {
+  if (client.topology === 'cluster' || client.topology === 'either') return 'Send a chunk at a time with Promise.all.';
+  return `Use ${command === 'GET' ? 'MGET' : 'a pipeline'}, in chunks.`;
+}
+
+function isBatchable({ command, options, node }: RedisCall): boolean {
+  if (SCANS.has(command) || CONNECTION_COMMANDS.test(command) || commandHasFlag(command, 'blocking')) return false;
+  // A lock is taken just before the work that it protects.
+  return !(options.has('NX') && command === 'SET' && !replyOf(node).isDiscarded);
+}
+
+function isAwaited(node: ts.CallExpression): boolean {
+  const reply = replyOf(node);
+  const next = chained(reply.expression, 'then');
+  return reply.isAwaited || (next !== undefined && isAwaited(next));
+}
+
+/** Not when it handles an error, ends the loop, or waits for a buffer to fill. */
+function runsOnMostTurns({ node }: RedisCall, loop: ts.IterationStatement): boolean {
+  for (let child: ts.Node = node; child !== loop; child = child.parent) {
+    const last = statementsOf(child).at(-1);
+    const endsLoop =
+      last &&
+      (ts.isReturnStatement(last) ||
+        ts.isThrowStatement(last) ||
+        (ts.isBreakStatement(last) && !ts.isCaseOrDefaultClause(child) && !ts.isCaseOrDefaultClause(child.parent)));
+    const isCleanUp =
+      ts.isCatchClause(child) || (ts.isTryStatement(child.parent) && child.parent.finallyBlock === child);
+    if (endsLoop || isCleanUp || ts.isReturnStatement(child)) return false;
+  }
+  return !guardsOf(node).some(({ condition }) => contains(loop.statement, condition) && isPeriodic(condition, loop));
+}
+
+/** `done % 100 === 0`, or a limit on a list that outlives the turn. */
+function isPeriodic(condition: ts.Expression, loop: ts.Node): boolean {
+  const isOfTurn = (name: ts.Identifier): boolean => contains(loop, declarationOf(name) ?? loop.parent);
+  return findAll(condition, testsLimit).some(
+    (test) => test.operatorToken.kind === ts.SyntaxKind.PercentToken || !findAll(test, ts.isIdentifier).some(isOfTurn),
+  );
+}

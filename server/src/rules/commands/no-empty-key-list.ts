@@ -1,0 +1,87 @@
+import { ts } from 'ts-morph';
+import { guardsOf } from '../../flow/guards';
+import { joined } from '../../flow/list';
+import { loopsAround } from '../../flow/loops';
+import { usesOf } from '../../flow/replies';
+import { sameKey } from '../../flow/sameness';
+import { sourcesOf } from '../../flow/sources';
+import { calleeName, unwrap } from '../../project/syntax';
+import type { Argument } from '../../redis/arguments';
+import type { RedisCall } from '../../redis/call';
+import { DELETES } from '../../redis/commands';
+import { type Rule, safeFix, type SourceContext } from '../rule';
+import { guardList } from './guard-list';
+import { listsOf } from './lists';
+
+const COUNTS = /^(?:EXISTS|[SZ]CARD|[HL]LEN|ZCOUNT)$/;
+
+export const noEmptyKeyList: Rule = {
+  id: 'no-empty-key-list',
+  summary: 'A reply that can be empty, passed to DEL, UNLINK or MGET with no test of its length.',
+  severity: 'warning',
+  fix: 'guard it',
+  *check(context) {
+    for (const call of context.calls) {
+      if (!DELETES.has(call.command) && call.command !== 'MGET') continue;
+      const { topology, dialect } = call.client;
+      // A client that splits the keys by slot sends nothing for an empty list.
+      if (topology === 'cluster' && dialect.spansCluster !== false) continue;
+      const keys = call.args.filter((argument, position) => position === 0 || !isCallback(argument));
+      const lists = keys.map(({ node }) => listsOf(context).listOf(node));
+      const { reply } = joined(lists);
+      const areLists = lists.every(({ form }, position) => form === 'array' || keys[position]?.isSpread);
+      if (!reply || !areLists || isGuarded(context, call, reply)) continue;
+      yield {
+        at: call.name,
+        calls: [call],
+        message: `${reply.command} can give an empty list, and ${call.command} with no keys is an error. Test the length first.`,
+        fixes: () => [safeFix(`Skip ${call.command} when the list is empty`, guardList(context, call))],
+      };
+    }
+  },
+};
+
+function isCallback({ node, value }: Argument): boolean {
+  return value.kind === 'function' || /^(?:cb|callback|done|next)$/.test(node.getText());
+}
+
+/** Any test that draws on the list or on a count of its collection will do, unless it only asks whether there is a list. */
+function isGuarded(context: SourceContext, call: RedisCall, reply: RedisCall): boolean {
+  const lists = listsOf(context);
+  const origins = sourcesOf([...call.node.arguments]);
+  const tests = [
+    ...guardsOf(call.node, { crossFunctions: true }).map(({ condition }) => condition),
+    ...assertionsOn(origins, call),
+  ].filter((test) => !testsPresence(test, (operand) => lists.listOf(operand).form !== undefined));
+  const isList = (node: ts.Node): boolean =>
+    (ts.isIdentifier(node) || ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node)) &&
+    lists.listOf(node).reply === reply;
+  const isCount = (node: ts.Node): boolean => {
+    const other = context.index.at(node);
+    return !!other?.key && !!reply.key && COUNTS.test(other.command) && sameKey(other.key, reply.key);
+  };
+  const isInLoopOverList = loopsAround(call.node).some(({ items }) => items && lists.listOf(items).reply === reply);
+  return isInLoopOverList || [...sourcesOf(tests)].some((node) => isList(node) || isCount(node));
+}
+
+/** `keys`, `keys !== null` or `Array.isArray(keys)`, all of which an empty list passes. */
+function testsPresence(test: ts.Expression, isList: (operand: ts.Expression) => boolean): boolean {
+  const node = unwrap(test);
+  const isNullTest = ts.isBinaryExpression(node) && /^(?:null|undefined)$/.test(node.right.getText());
+  return calleeName(node) === 'Array.isArray' || isList(isNullTest ? node.left : node);
+}
+
+/** Earlier tests that end the program without `return` or `throw`. */
+function assertionsOn(origins: Set<ts.Node>, call: RedisCall): ts.Expression[] {
+  const uses = [...origins].filter(ts.isVariableDeclaration).flatMap(({ name }) => usesOf(name));
+  return uses.flatMap((use) => {
+    const statement = use.end <= call.node.pos ? ts.findAncestor(use, ts.isStatement) : undefined;
+    if (statement && ts.isIfStatement(statement))
+      return /\bprocess\.exit\(/.test(statement.thenStatement.getText()) ? [statement.expression] : [];
+    return statement &&
+      ts.isExpressionStatement(statement) &&
+      /^(?:assert|invariant)/.test(calleeName(statement.expression))
+      ? [statement.expression]
+      : [];
+  });
+}

@@ -1,0 +1,18 @@
+import type { Rule } from '../rule';
+
+export const noMonitor: Rule = {
+  id: 'no-monitor',
+  summary: 'MONITOR, which copies every command to one client.',
+  severity: 'warning',
+  *check({ calls }) {
+    for (const call of calls) {
+      if (call.command !== 'MONITOR') continue;
+      yield {
+        at: call.name,
+        calls: [call],
+        message:
+          'MONITOR copies every command to this client, which slows the server and can fill its memory. Use SLOWLOG, or monitor briefly by hand.',
+      };
+    }
+  },
+};

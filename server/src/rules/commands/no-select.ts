@@ -1,0 +1,47 @@
+import type { ts } from 'ts-morph';
+import { contains } from '../../project/syntax';
+import type { Creation } from '../../redis/clients';
+import { numberOf, propertyOf, type Value } from '../../resolve/value';
+import type { Rule } from '../rule';
+
+export const noSelect: Rule = {
+  id: 'no-select',
+  summary: 'SELECT, and under `strict` a client on a database other than 0.',
+  severity: 'warning',
+  *check({ calls, usage, settings }) {
+    for (const call of calls) {
+      if (call.command !== 'SELECT') continue;
+      yield {
+        at: call.name,
+        calls: [call],
+        message:
+          'SELECT switches the database for everyone who shares this connection. Use a key prefix, or a client of its own.',
+      };
+    }
+    if (settings.preset !== 'strict') return;
+    for (const creation of usage.creations) {
+      const database = databaseOf(creation);
+      if (!database) continue;
+      yield {
+        at: placeOf(database, creation),
+        message:
+          'Numbered databases share one thread and one memory limit, and a cluster has only database 0. Use a key prefix, or a separate instance.',
+      };
+    }
+  },
+};
+
+/** The option or the URL that names a database other than 0. */
+function databaseOf({ dialect, options, url }: Creation): Value | undefined {
+  if (dialect.family === 'upstash') return undefined;
+  const option = propertyOf(options, dialect.family === 'node-redis' && dialect.returnsPromises ? 'database' : 'db');
+  if ((numberOf(option) ?? 0) > 0) return option;
+  const text = url?.kind === 'string' ? url.parts.map((part) => (typeof part === 'string' ? part : 'x')).join('') : '';
+  return /^(?:\w+:\/\/)?[^/]+\/0*[1-9]\d*(?:\?|$)|[?&]db=0*[1-9]/.test(text) ? url : undefined;
+}
+
+function placeOf({ node }: Value, creation: Creation): ts.Node {
+  return contains(creation.node, node)
+    ? node
+    : (creation.optionsArgument ?? creation.node.arguments?.[0] ?? creation.node);
+}

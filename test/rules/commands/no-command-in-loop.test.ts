@@ -1,0 +1,125 @@
+import { IOREDIS, MODERN, NODE_REDIS, UPSTASH } from '../../support/clients';
+import { testRule } from '../../support/rule-harness';
+import { CHUNKED_LISTS } from './chunked-lists';
+
+const withIds = (body: string) => `export async function run(ids: string[], out: unknown[]) {\n  ${body}\n}`;
+
+testRule('no-command-in-loop', {
+  hits: {
+    GET: {
+      clients: MODERN,
+      code: withIds(
+        `for (const id of ids) {\n    const value = await redis.«get»(\`a:\${id}\`);\n    if (value) out.push([id, value]);\n  }`,
+      ),
+      fixed: `for (const [id, value] of await getEach(redis, ids, (id) => \`a:\${id}\`)) {\n    if (value)`,
+      severity: 'warning',
+      safe: false,
+    },
+    'a named key': {
+      code: withIds(`for (const id of ids) {\n    const key = 'a:' + id;\n    out.push(await redis.«get»(key));\n  }`),
+      fixed: `for (const [, reply] of await getEach(redis, ids, (id) => 'a:' + id)) {\n    out.push(reply);`,
+    },
+    'another read': {
+      clients: NODE_REDIS,
+      code: withIds(`for (const id of ids) out.push(await redis.«hGet»(id, 'name'));`),
+      fixed: `await sendEach(redis, ids, (connection, id) => connection.hGet(id, 'name'))`,
+    },
+    'a type argument': {
+      clients: UPSTASH,
+      code: withIds(`for (const id of ids) out.push(await redis.«get»<number>(id));`),
+      fixed: `connection.get<number>(id)`,
+    },
+    writes: {
+      clients: MODERN,
+      code: withIds(
+        `for (const id of ids) {\n    if (!id) continue;\n    await redis.«del»(id); // the entry\n    await redis.«del»(id + ':meta');\n  }`,
+      ),
+      fixed: `for await (const [id, queue] of pipelined(redis, ids)) {\n    if (!id) continue;\n    queue.del(id); // the entry\n    queue.del(id + ':meta');`,
+    },
+    'an index': {
+      code: withIds(`for (let i = 0; i < ids.length; i++) await redis.«lpush»('a:b', ids[i]);`),
+      fixed: `[i, queue] of pipelined(redis, ids.keys())`,
+    },
+    'for...in': {
+      code: `export async function run(user: Record<string, string>) {\n  for (const name in user) await redis.«hset»('a:b', name, user[name]);\n}`,
+      fixed: `pipelined(redis, Object.keys(user))`,
+    },
+    entries: {
+      code: `export async function run(tags: Map<string, string[]>) {\n  for (const [key, members] of tags) await redis.«sadd»(key, ...members);\n}`,
+      fixed: `[[key, members], queue]`,
+    },
+    JavaScript: {
+      clients: ['ioredis5', 'upstash'],
+      file: 'sample.js',
+      code: `for (const id of process.argv) await redis.«del»(id);`,
+      fixed: `async function* pipelined(client, items) {`,
+    },
+    'a cluster': {
+      code: `import { Cluster } from 'ioredis';\nconst redis = new Cluster([]);\n${withIds(`for (const id of ids) await redis.«del»(id);`)}`,
+      fixed: `  await sendEach(redis, ids, (connection, id) => connection.del(id));\n`,
+    },
+    'each key of a page': {
+      code: `for await (const found of redis.scanStream()) for (const key of found) await redis.«unlink»(key);`,
+      fixed: `pipelined(redis, found)`,
+    },
+    'each item of a batch': {
+      code: `export async function run(batch: string[]) {\n  for (const key of batch) await redis.«del»(key);\n}`,
+      fixed: `pipelined(redis, batch)`,
+    },
+    'a reply that hides the list': {
+      code: `export async function run(data: string[]) {\n  for (const key of data) {\n    const data = await redis.«get»(key);\n    console.log(data);\n  }\n}`,
+      fixed: `const data = reply;`,
+    },
+    'a narrowed property, with no fix': `export async function run(ids: string[], job: { key?: string }) {\n  if (job.key) for (const id of ids) console.log(await redis.«hget»(job.key, id));\n}`,
+    'a loop that waits for other work, with no fix': withIds(
+      `for (const id of ids) { await save(id); await redis.«del»(id); }`,
+    ),
+    'a read that depends on the last, with no fix': withIds(
+      `let last = '';\n  for (const id of ids) last = await redis.«get»(last + id);`,
+    ),
+    'a read beside a write, with no fix': withIds(
+      `for (const id of ids) { const n = await redis.«get»(id); await redis.«set»('a:b', n); }`,
+    ),
+    'errors caught per item, with no fix': withIds(`for (const id of ids) try { await redis.«del»(id); } catch {}`),
+    'a search by index, with no fix': withIds(
+      `for (let i = 0, n = ids.length; i < n; i++) if (await redis.«exists»(ids[i])) return i;`,
+    ),
+    'a test of each item, with no fix': withIds(
+      `for (const id of ids) if (id.length > 9) out.push(await redis.«del»(id));`,
+    ),
+    'a stack, with no fix': withIds(`while (ids.length > 0) await redis.«del»(ids.pop());`),
+    'a counter in the key, with no fix': `for (let day = 0; day < 30; day++) await redis.«del»('a:' + day);`,
+    'a raw command, with no fix': withIds(`for (const id of ids) await redis.«call»('DEL', id);`),
+  },
+  quiet: {
+    ...CHUNKED_LISTS,
+    'Promise.all': { clients: MODERN, code: withIds(`await Promise.all(ids.map(async (id) => await redis.get(id)));`) },
+    'a pipeline': {
+      clients: [...IOREDIS, ...UPSTASH],
+      code: withIds(
+        `const pipeline = redis.pipeline();\nfor (const id of ids) pipeline.del(id);\nawait pipeline.exec();`,
+      ),
+    },
+    'promises that are collected': withIds(`for (const id of ids) out.push(redis.get(id));`),
+    'the list of the loop': `for (const id of await redis.smembers('a:b')) console.log(id);`,
+    retries: `for (let attempt = 0; attempt < 3; attempt++) { try { await redis.set('a:b', attempt); break; } catch {} }`,
+    'retries with delays': `for (const ms of [10, 20, 40]) { const value = await redis.get('a:b'); if (value) break; }`,
+    polling: { clients: MODERN, code: `while (!(await redis.get('a:b'))) await redis.incr('a:c');` },
+    'a throttled loop': withIds(
+      `for (const id of ids) { await redis.del(id); await new Promise((done) => setTimeout(done, 9)); }`,
+    ),
+    paging: `for (let page = 0; page < 9; page++) await redis.lrange('a:b', page * 50, page * 50 + 49);`,
+    'a worker': `for (;;) { const job = await redis.blpop('a:b', 0); await redis.incr('a:c'); }`,
+    'a connection per item': `export async function run(nodes: Redis[]) { for (const node of nodes) await node.dbsize(); }`,
+    'a command that ends the loop': withIds(`for (const id of ids) if (id) { await redis.del(id); return; }`),
+    'an error handler': withIds(
+      `for (const id of ids) try { await save(id); } catch { await redis.sadd('a:failed', id); }`,
+    ),
+    'a progress mark': withIds(`for (const [n, id] of ids.entries()) if (n % 100 === 0) await redis.set('a:b', id);`),
+    'a lock': withIds(`for (const id of ids) if (await redis.set(id, 1, 'EX', 9, 'NX')) await save(id);`),
+    'two items': `for (const key of ['a:b', 'a:c']) await redis.del(key);`,
+    'a function that the loop only defines': withIds(
+      `for (const id of ids) out.push(async () => await redis.get(id));`,
+    ),
+  },
+});
