@@ -75,6 +75,18 @@ testRule('no-unowned-unlock', {
         async forget(key) { await redis.del(key); }
       }`,
     'a value that changes, with no fix': run(`${take()} await redis.setex(key, 30, 'half'); ${FINALLY}`),
+    'a second attempt, with no fix': run(`if (!(await redis.set(key, '1', 'EX', 30, 'NX'))) { ${take()} } ${FINALLY}`),
+    'a constant that is read, with no fix': run(
+      `${take()} if ((await redis.get(key)) === '1') await redis.«del»(key);`,
+    ),
+    'a release that is handed back': {
+      code: `
+        export async function acquire(key: string) {
+          ${take()}
+          return async () => void (await redis.«del»(key));
+        }`,
+      fixed: 'redis.eval(RELEASE_LOCK, 1, key, lockToken)',
+    },
     'a reply that is used, with no fix': run(`${take()} await work(); return redis.«del»(key);`),
   },
   quiet: {

@@ -48,6 +48,13 @@ testRule('require-stampede-guard', {
         if (hit && !isFresh) return hit;
         await redis.set(key, await render(key));
       }`,
+    'EXISTS before GET': `
+      async function page(key) {
+        if (await redis.«exists»(key)) return redis.get(key);
+        await redis.set(key, await render(key));
+      }`,
+    'a load after ??': `
+      const page = async (key) => (await redis.«get»(key)) ?? render(key).then((html) => redis.set(key, html));`,
     'a promise chain': `
       const page = (key) => redis.«get»(key).then((hit) => {
         if (hit) return hit;

@@ -15,7 +15,7 @@ import { declarationOf, lookUp } from '../../resolve/scopes';
 import { partsOf } from '../../resolve/value';
 import type { Fix, SourceContext } from '../rule';
 import { callsAround } from './nearby';
-import { isClaim, VALUE_WRITES } from './origins';
+import { isClaim, VALUE_READS, VALUE_WRITES } from './origins';
 import { isIgnored, isReplaceable } from './replaceable';
 
 const SCRIPT = `if redis.call('GET', KEYS[1]) == ARGV[1] then return redis.call('DEL', KEYS[1]) end return 0`;
@@ -34,7 +34,7 @@ export function compareAndDelete(context: SourceContext, taking: RedisCall, rele
   const [value, keyArgument] = [taking.args[1], node.arguments[0]];
   if (!value || !key || keyArgument !== key.node || node.arguments.length > 1 || key.value.kind === 'array')
     return undefined;
-  if (!isReplaceable(release) || release.batch || !isIgnored(node) || isRewritten(context, taking, value))
+  if (!isReplaceable(release) || release.batch || !isIgnored(node) || hasOtherValueUse(context, taking, value))
     return undefined;
   const token = existingToken(context, value, release) ?? newToken(context, taking, value, release);
   if (!token) return undefined;
@@ -57,13 +57,19 @@ export function compareAndDelete(context: SourceContext, taking: RedisCall, rele
   };
 }
 
-/** After a write of another value, the token would no longer match and the lock would never be released. */
-function isRewritten(context: SourceContext, taking: RedisCall, value: Argument): boolean {
+/** Whether other code writes another value, or expects the constant. With a token the lock might never be released. */
+function hasOtherValueUse(context: SourceContext, taking: RedisCall, value: Argument): boolean {
   if (!taking.key) return false;
-  const writes = [...callsAround(context, taking, taking.key), ...context.index.onShape(taking.key, VALUE_WRITES)];
-  const keepsValue = (call: RedisCall): boolean =>
-    !isConstant(value) && call.args.some(({ node }) => sameExpression(node, value.node));
-  return writes.some((call) => VALUE_WRITES.has(call.command) && !call.options.has('NX') && !keepsValue(call));
+  const elsewhere = context.index
+    .onShape(taking.key, [...VALUE_WRITES, ...VALUE_READS])
+    .filter((call) => !isClaim(call));
+  return [...callsAround(context, taking, taking.key), ...elsewhere].some((call) => {
+    if (VALUE_READS.has(call.command)) return isConstant(value);
+    if (call === taking || !(VALUE_WRITES.has(call.command) || isClaim(call))) return false;
+    return (
+      isConstant(value) || !isRepeatable(value.node) || !call.args.some(({ node }) => sameExpression(node, value.node))
+    );
+  });
 }
 
 function isConstant({ value }: Argument): boolean {

@@ -18,7 +18,7 @@ export interface CacheFill {
   write: RedisCall;
 }
 
-const READS = new Set([...VALUE_READS, 'HGET', 'HGETALL', 'JSON.GET']);
+const READS = new Set([...VALUE_READS, 'HGET', 'HGETALL', 'JSON.GET', 'EXISTS']);
 export const ENTRY_WRITES = new Set([...VALUE_WRITES, 'SETNX', 'HSET', 'HMSET', 'JSON.SET']);
 
 /** The file's cache fills, by their write. */
@@ -30,7 +30,8 @@ export const cacheFills = perAnalysis((context): Map<RedisCall, CacheFill> => {
 function fillBy(context: SourceContext, write: RedisCall): CacheFill | undefined {
   const { key } = write;
   if (!key) return undefined;
-  const read = callsAround(context, write, key).findLast((call) => READS.has(call.command) && isBefore(call, write));
+  const earlier = callsAround(context, write, key).filter((call) => READS.has(call.command) && isBefore(call, write));
+  const read = earlier.findLast((call) => !areExclusive(call.node, write.node));
   if (!read || read.batch) return undefined;
   const loads = awaitedSourcesOf(storedBy(write)).filter(
     (load) => load.getStart() >= read.name.end && contains(enclosingScope(read.node), load) && !context.index.at(load),
@@ -51,6 +52,12 @@ function runsOnMiss(read: RedisCall, write: RedisCall): boolean {
 
 /** Whether the first test of the reply on the way to a node shows that the read found something, or nothing. */
 function isReplyFoundAt(read: RedisCall, node: ts.Node): boolean | undefined {
+  const isFallback = (each: ts.Node): boolean =>
+    ts.isBinaryExpression(each) &&
+    each.operatorToken.kind === ts.SyntaxKind.QuestionQuestionToken &&
+    contains(each.right, node) &&
+    comesFrom(each.left, read.node);
+  if (ts.findAncestor(node, isFallback)) return false;
   const tests = guardsOf(node, { crossFunctions: true })
     .filter(({ condition }) => condition.end > read.name.pos)
     .flatMap((guard) => presenceOf(guard) ?? [])

@@ -64,7 +64,8 @@ function isReleaseOf(taking: RedisCall, release: RedisCall, key: Key): boolean {
   const isOnMainPath =
     enclosingScope(release.node) === enclosingScope(taking.node) && !ts.findAncestor(release.node, ts.isCatchClause);
   const isClaimUsed = !replyOf(taking.node).isDiscarded;
-  return namesLock(functionNameAt(release.node)) || (isOnMainPath && isClaimUsed && !isConditional);
+  const name = functionNameAt(release.node);
+  return namesLock(name) || namesTaking(name) || namesRelease(name) || (isOnMainPath && isClaimUsed && !isConditional);
 }
 
 /** Deleting a lock that was refused breaks it on purpose. */
