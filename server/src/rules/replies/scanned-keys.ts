@@ -1,18 +1,10 @@
 import { ts } from 'ts-morph';
+import { mentionsOf } from '../../flow/functions';
 import { chained } from '../../flow/replies';
 import { replyTrail, settledTrail } from '../../flow/reply-trail';
 import { elementTrail, joinTrails, passedTo, pastFallbacks, readsAfter, type Trail, trailOf } from '../../flow/trail';
-import {
-  contains,
-  declaredName,
-  enclosingFunction,
-  hasModifier,
-  methodCall,
-  unwrap,
-  wrapped,
-} from '../../project/syntax';
+import { enclosingFunction, hasModifier, isAccess, methodCall, unwrap, wrapped } from '../../project/syntax';
 import type { RedisCall } from '../../redis/call';
-import { accessesNamed, referencesTo } from '../../resolve/references';
 import { consumersOf, pageTrail } from './scan-replies';
 
 export type Amount = 'key' | 'list';
@@ -62,13 +54,13 @@ function collectionOf(item: ts.Expression): Trail {
 function resultsOfFunctionAround(node: ts.Node): Trail[] {
   const fn = enclosingFunction(node);
   if (!fn || !hasModifier(fn, ts.SyntaxKind.AsyncKeyword)) return [];
-  const mentions = ts.isMethodDeclaration(fn)
-    ? accessesNamed(fn.getSourceFile(), declaredName(fn) ?? '').filter(
-        (access) => access.expression.kind === ts.SyntaxKind.ThisKeyword && contains(fn.parent, access),
-      )
-    : referencesTo(ts.isVariableDeclaration(fn.parent) ? fn.parent : fn);
-  return mentions.map(wrapped).flatMap((callee) => {
-    const { parent } = callee;
-    return (ts.isCallExpression(parent) && parent.expression === callee && settledTrail(parent)) || [];
-  });
+  // Another object may have a method of the same name.
+  const isOwn = (use: ts.Expression): boolean => !isAccess(use) || use.expression.kind === ts.SyntaxKind.ThisKeyword;
+  return mentionsOf(fn)
+    .filter(isOwn)
+    .map(wrapped)
+    .flatMap((callee) => {
+      const { parent } = callee;
+      return (ts.isCallExpression(parent) && parent.expression === callee && settledTrail(parent)) || [];
+    });
 }
