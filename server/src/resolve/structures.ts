@@ -62,6 +62,11 @@ function ofExpression(resolver: Resolver, node: ts.Expression): Structure | unde
   if (ts.isCallExpression(node)) return ofCall(resolver, node, false);
   if (!isAccess(node)) return ofDeclaration(resolver, declarationBehind(resolver, node));
 
+  const element =
+    ts.isElementAccessExpression(node) && !ts.isStringLiteralLike(node.argumentExpression)
+      ? elementStructure(of(node.expression))
+      : undefined;
+  if (element) return element;
   const declaration = declarationBehind(resolver, node);
   const isWritten = (): boolean => accessesNamed(node.getSourceFile(), accessedName(node) ?? '').some(isWrite);
   return declaration && !annotationOf(declaration) && isWritten() ? undefined : ofDeclaration(resolver, declaration);
@@ -74,16 +79,23 @@ function ofCall(resolver: Resolver, call: ts.CallExpression, isAwaited: boolean)
     const list = structureOf(resolver, method.receiver);
     if (list?.kind === 'list') return list;
   }
+  const [callback] = call.arguments;
+  if (method?.name === 'map' && callback && isFunction(callback)) {
+    return { kind: 'list', element: () => resultOf(resolver, callback, false) };
+  }
   const [callee, ...others] = resolver.valueOf(call.expression);
-  if (callee?.kind !== 'function' || others.length > 0) return undefined;
-  const type = annotationOf(callee.node);
+  return callee?.kind === 'function' && others.length === 0 ? resultOf(resolver, callee.node, isAwaited) : undefined;
+}
+
+function resultOf(resolver: Resolver, fn: ts.SignatureDeclaration, isAwaited: boolean): Structure | undefined {
+  const type = annotationOf(fn);
   if (type) {
     const isPromise = ts.isTypeReferenceNode(type) && type.typeName.getText() === 'Promise';
     return ofType(resolver, isPromise && isAwaited ? type.typeArguments?.[0] : type);
   }
-  if (!isFunction(callee.node) || callee.node.asteriskToken) return undefined;
-  if (!isAwaited && hasModifier(callee.node, ts.SyntaxKind.AsyncKeyword)) return undefined;
-  return common(returnedExpressions(callee.node).map((result) => structureOf(resolver, result)));
+  if (!isFunction(fn) || fn.asteriskToken) return undefined;
+  if (!isAwaited && hasModifier(fn, ts.SyntaxKind.AsyncKeyword)) return undefined;
+  return common(returnedExpressions(fn).map((result) => structureOf(resolver, result)));
 }
 
 function ofDeclaration(resolver: Resolver, declaration: ts.Node | undefined): Structure | undefined {

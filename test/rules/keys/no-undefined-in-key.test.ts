@@ -23,6 +23,7 @@ testRule('no-undefined-in-key', {
     'a guard that comes too late': run('await redis.get(`shop:${«id»}`);\nif (!id) return;'),
     'a test that only logs': run('if (!id) console.error(1);\nredis.get(`shop:${«id»}`);'),
     'an argument of a builder': run('const key = (part?: string) => `shop:${part}`;\nredis.get(key(«id»));'),
+    'an argument left out': 'const key = (part?: string) => `shop:${part}`;\nredis.get(«key()»);',
     'a chain in a builder': BUILDER + run('redis.get(«cartKey(visit)»);'),
     JavaScript: {
       file: 'sample.js',

@@ -61,6 +61,7 @@ testRule('no-unbounded-collection', {
     'unseen arguments': `export const add = (rest: string[]) => redis.xadd('shop:events', ...rest);`,
     TRIM: { clients: NODE_REDIS, code: `redis.xAdd('shop:events', '*', { a: 'b' }, { TRIM: { threshold: 9 } });` },
     XTRIM: `redis.xadd('shop:events', '*', 'a', 'b');\nredis.xtrim('shop:events', 'MAXLEN', 100);`,
+    'a key that a consumer is given': `const KEY = 'shop:log';\nnew Consumer(KEY);\nredis.rpush(KEY, 'x');`,
     'a set': `redis.sadd('shop:tags', 'x');`,
   },
 });

@@ -65,6 +65,9 @@ testRule('no-unserialized-value', {
       fixed: 'stringify(each)',
     },
     'String()': { clients: MODERN, code: run(`redis.set('shop:a', «String(size)»);`), fixed: 'JSON.stringify(size)' },
+    'an element': { code: run(`redis.set('shop:a', «sizes[0] as any»);`), fixed: 'JSON.stringify(sizes[0])' },
+    'a mapped list': script(`redis.set('shop:a', «process.argv.map((id) => ({ id }))»);`, 'stringify(process.argv.map'),
+    'a concatenation': { code: run(`redis.set('shop:a', «'' + size»);`), fixed: `'shop:a', JSON.stringify(size))` },
     'a template': { code: run("redis.set('shop:a', «`${size}`»);"), fixed: `'shop:a', JSON.stringify(size))` },
     'a spread object, with no fix': run(`redis.hset('shop:a', «{ ...parcel, n: 1 }»);`),
     'optional fields, with no fix': run(`const patch: Partial<Parcel> = parcel;\nredis.hset('shop:a', «patch»);`),
@@ -95,6 +98,7 @@ testRule('no-unserialized-value', {
     'a class with a text form': script(`class Id { toString() { return '1'; } }\nredis.set('shop:a', new Id());`),
     'a subclass of an unknown class': script(`class Link extends URL { n = 1; }\nredis.set('shop:a', new Link(''));`),
     'a tested type': `export const put = (value: object) => Buffer.isBuffer(value) && redis.set('shop:a', value);`,
+    'a list mapped to text': run(`redis.sadd('shop:a', sizes.map((each) => JSON.stringify(each)));`),
     'a list of strings': `export const put = (ids: string[]) => redis.sadd('shop:a', ids);`,
     'an unknown value': `export const put = <T>(value: T, other: any) => redis.mset('shop:a', value as any, 'shop:b', other);`,
     options: {

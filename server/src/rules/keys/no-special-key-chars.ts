@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { replace, type TextEdit } from '../../edits/edit';
 import { escapeTemplateText, styleOf } from '../../edits/style';
+import { append } from '../../flow/call-index';
 import { shapeId } from '../../flow/sameness';
 import { contains, unwrap } from '../../project/syntax';
 import { describeParts, type StringPart } from '../../resolve/value';
@@ -28,7 +29,7 @@ export const noSpecialKeyChars: Rule = {
         fixes: () => [
           manualFix(
             'Replace the special characters (stored keys change; other files and patterns are not updated)',
-            cleanShape(context, key),
+            renamesByShape(context).get(shapeId(key.parts)),
           ),
         ],
       };
@@ -46,20 +47,19 @@ function nameOf(character: string): string {
   return /\p{Cc}/u.test(character) ? 'a control character' : 'a space';
 }
 
-const keysByShape = perAnalysis((context) => {
+/** The edits for each shape that has a special character. */
+const renamesByShape = perAnalysis((context) => {
   const groups = new Map<string | undefined, WrittenKey[]>();
   for (const key of keysByPlace(context).values()) {
-    const group = groups.get(shapeId(key.parts));
-    if (group) group.push(key);
-    else groups.set(shapeId(key.parts), [key]);
+    if (SPECIAL.test(fixedText(key.parts))) append(groups, shapeId(key.parts), key);
   }
-  return groups;
+  return new Map(Array.from(groups, ([shape, keys]) => [shape, rename(context, keys)]));
 });
 
-/** Renames every key of this shape in the file, or none: a partial rename would part the readers from the writers. */
-function cleanShape(context: SourceContext, key: WrittenKey): TextEdit[] | undefined {
+/** Renames every key of a shape, or none: a partial rename would part the readers from the writers. */
+function rename(context: SourceContext, keys: WrittenKey[]): TextEdit[] | undefined {
   const edits = new Map<Literal, TextEdit>();
-  for (const { value, parts } of keysByShape(context).get(shapeId(key.parts)) ?? []) {
+  for (const { value, parts } of keys) {
     const literals = literalsOf(context, value.node);
     const special = literals.filter(({ text }) => SPECIAL.test(text));
     const isWhole = specialsIn(literals.map(({ text }) => text).join('')) === specialsIn(fixedText(parts));

@@ -24,7 +24,7 @@ export const noUndefinedInKey: Rule = {
         yield {
           at: at ?? key.call.name,
           calls: [key.call],
-          message: `${quoted(part.getText())} can be undefined, and then all such calls share one key and see each other's data. Check it first, or give it a default.`,
+          message: `${isMissingArgument(context, part) ? 'An argument of ' : ''}${quoted(part.getText())} can be undefined, and then all such calls share one key and see each other's data. Check it first, or give it a default.`,
         };
       }
     }
@@ -32,6 +32,7 @@ export const noUndefinedInKey: Rule = {
 };
 
 function mayBeMissing(context: SourceContext, key: WrittenKey, part: ts.Expression): boolean {
+  if (isMissingArgument(context, part)) return true;
   const defined = context.usage.evaluator.definition(part);
   if ([part, defined].some(isAsserted)) return false;
   const doubtful = doubtfulValues(context, defined);
@@ -39,7 +40,7 @@ function mayBeMissing(context: SourceContext, key: WrittenKey, part: ts.Expressi
 
   const subjects = [part, defined, ...doubtful].map(pathOf);
   const isSubject = (path: string): boolean => subjects.some((each) => path === each || path.startsWith(`${each}.`));
-  if ([part, defined].some((place) => isCheckedBefore(place, isSubject))) return false;
+  if ([...new Set([part, defined])].some((place) => isCheckedBefore(place, isSubject))) return false;
   const scope = enclosingScope(defined);
   if (contains(scope, key.call.node)) return !isCheckedBefore(key.call.node, isSubject);
 
@@ -47,6 +48,12 @@ function mayBeMissing(context: SourceContext, key: WrittenKey, part: ts.Expressi
   if (doubtful.some(ts.isIdentifier)) return false;
   const members = doubtful.map((value) => pathOf(value).split('.').at(-1));
   return !isCheckedBefore(key.call.node, (path) => path.split('.').some((name) => members.includes(name)));
+}
+
+/** The evaluator stands a builder's call in for a parameter that the call leaves out. */
+function isMissingArgument({ usage }: SourceContext, part: ts.Expression): boolean {
+  const built = ts.isCallExpression(part) ? usage.evaluator.evaluate(part) : undefined;
+  return built?.kind === 'string' && built.parts.includes(part);
 }
 
 /** `id!` and `id as string` are the author's word that it is there. */

@@ -15,6 +15,7 @@ export const maxValueSize: Rule = {
   id: 'max-value-size',
   summary: 'A value that is over 10 KB or 2,000 elements, or that is a whole file.',
   severity: 'warning',
+  supersedes: ['max-batch-size'],
   *check(context) {
     for (const call of context.calls.filter(isKept)) {
       const report = tooManyElements(context, call) ?? tooLarge(context, call);
@@ -59,11 +60,10 @@ function sizeMessage({ usage, settings }: SourceContext, call: RedisCall, { node
   if (elements > maxElements) {
     return `This value holds ${elements} elements, over the limit of ${maxElements}, ${STALLS}. Split it into buckets.`;
   }
-  if (isSizeChecked(call)) return undefined;
-  if (contents.some((each) => readsWholeFile(usage, each))) {
+  if (contents.some((each) => readsWholeFile(usage, each)) && !isSizeChecked(call)) {
     return `A whole file can be of any size, ${STALLS}. Keep the file elsewhere and store its path, or check its size first.`;
   }
-  if (settings.preset === 'strict' && contents.some((each) => isUnlimitedQuery(usage, each))) {
+  if (settings.preset === 'strict' && contents.some((each) => isUnlimitedQuery(usage, each)) && !isSizeChecked(call)) {
     return `A query with no limit grows with its table, ${STALLS}. Cache one page at a time, or each row under its own key.`;
   }
   return undefined;

@@ -1,7 +1,11 @@
+import { ts } from 'ts-morph';
 import { shapeId } from '../../flow/sameness';
+import { perNode } from '../../project/syntax';
 import type { RedisCall } from '../../redis/call';
 import { DELETES, EXPIRES } from '../../redis/commands';
 import { spellingsOf } from '../../redis/read-call';
+import { referencesTo } from '../../resolve/references';
+import { declarationOf } from '../../resolve/scopes';
 import { mayHaveProperty, textOf } from '../../resolve/value';
 import { writtenKeysOf } from '../keys/written-keys';
 import { type Rule, type SourceContext, unsafeFix } from '../rule';
@@ -28,6 +32,7 @@ export const noUnboundedCollection: Rule = {
       const kind = GROWS[call.command];
       const shape = call.key && shapeId(call.key.parts);
       if (!shape || bounded.has(shape) || bounded.has(`any ${kind}`)) continue;
+      if (call.key && isHandedOver(call.key.node)) continue;
       const name = quoted(call.key?.shape ?? '');
       yield {
         at: call.name,
@@ -45,6 +50,16 @@ export const noUnboundedCollection: Rule = {
     }
   },
 };
+
+/** A key that a constructor is given, as in `new Consumer(KEY)`, is probably emptied by that object. */
+function isHandedOver(key: ts.Expression): boolean {
+  const declaration = ts.isIdentifier(key) ? declarationOf(key) : undefined;
+  return declaration !== undefined && goesToConstructor(declaration);
+}
+
+const goesToConstructor = perNode((declaration: ts.Node) =>
+  referencesTo(declaration).some(({ parent }) => ts.isNewExpression(parent)),
+);
 
 function mayCapItself(call: RedisCall): boolean {
   if (call.command !== 'XADD') return false;
