@@ -316,7 +316,9 @@ function loopsSince(declaration: ts.Node, use: ts.Node): Loop[] {
 }
 
 function callsOf(fn: FunctionNode): ts.CallExpression[] {
-  return mentionsOf(fn).flatMap((use) =>
-    ts.isCallExpression(use.parent) && use.parent.expression === use ? [use.parent] : [],
-  );
+  // A wrapper's method often has the name of the client's method that it calls.
+  const isOwn = (use: ts.Expression): boolean => !isAccess(use) || use.expression.kind === ts.SyntaxKind.ThisKeyword;
+  return mentionsOf(fn)
+    .filter(isOwn)
+    .flatMap((use) => (ts.isCallExpression(use.parent) && use.parent.expression === use ? [use.parent] : []));
 }

@@ -51,6 +51,10 @@ testRule('max-batch-size', {
       code: `const all: string[] = [];\nfor await (const found of redis.scanStream()) all.push(...found);\nif (all.length) await redis.«del»(all);`,
       fixed: `delInChunks(redis, all)`,
     },
+    'a wrapper of the same name': {
+      code: `export class Cache {\n  del(keys: string[]) {\n    return redis.«del»(keys);\n  }\n}`,
+      fixed: `delInChunks(redis, keys)`,
+    },
     'a known count': {
       code: `await redis.«del»(Array.from({ length: 500 }, (_, n) => 'a:' + n));`,
       message: /500 elements/,
