@@ -40,6 +40,16 @@ describe.each(MODERN)('require-atomic-expire with %s', (client) => {
     });
   });
 
+  it('keeps what a comparison of that reply says', () => {
+    const setnx = NODE_REDIS.includes(client) ? 'setNX' : 'setnx';
+    const taken = client === 'redis4' ? '!got' : 'got === 0';
+    const body = `const got = await redis.${setnx}(key, 'on');\nif (${taken}) return 'taken';\nawait redis.expire(key, 600);\nreturn 'mine';`;
+    return beforeAndAfter(body, async (run) => {
+      expect([await run(KEY), await run(KEY)]).toEqual(['mine', 'taken']);
+      expect(await live.admin.ttl(KEY)).toBeCloseTo(600, -2);
+    });
+  });
+
   const LIMITER = `const hits = await redis.incr(key);\nif (hits === 1) await redis.expire(key, 600);\nreturn hits;`;
 
   it('keeps the count, and does not restart the window', () =>

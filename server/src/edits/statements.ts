@@ -1,11 +1,11 @@
 import { ts } from 'ts-morph';
-import { statementsOf } from '../flow/guards';
+import { countEndedBy, statementsOf } from '../flow/guards';
 import { insertAt, type TextEdit } from './edit';
 import { indentOf, startsLine, styleOf } from './style';
 
 /** Puts a statement, given without its semicolon, after another. Nothing when that one is a branch without braces. */
 export function insertStatementAfter(statement: ts.Statement, code: string): TextEdit[] | undefined {
-  if (!statementsOf(statement.parent).includes(statement)) return undefined;
+  if (!isInList(statement)) return undefined;
   const file = statement.getSourceFile();
   const { newline, semicolon } = styleOf(file);
   const lineEnd = ts.getTrailingCommentRanges(file.text, statement.end)?.at(-1)?.end ?? statement.end;
@@ -17,9 +17,14 @@ export function insertStatementAfter(statement: ts.Statement, code: string): Tex
 export function removeStatement(statement: ts.Statement): TextEdit {
   const { text } = statement.getSourceFile();
   const start = statement.getStart();
-  if (!statementsOf(statement.parent).includes(statement)) return { start, end: statement.end, text: '{}' };
+  if (!isInList(statement)) return { start, end: statement.end, text: '{}' };
   const [rest = '', lineEnd] = /^[ \t]*(\r?\n)?/.exec(text.slice(statement.end, statement.end + 200)) ?? [];
   if (startsLine(statement))
     return { start: lineEnd ? start - indentOf(statement).length : start, end: statement.end + rest.length, text: '' };
   return { start, end: statement.end, text: '' };
+}
+
+function isInList(statement: ts.Statement): boolean {
+  const siblings = statementsOf(statement.parent);
+  return siblings[countEndedBy(siblings, statement.pos)] === statement;
 }

@@ -10,15 +10,17 @@ export interface Guard {
 /**
  * What is known on reaching `node`: from `if`, `?:`, `&&`, `||`, loop conditions and earlier exits.
  * Negations are unwrapped, and conditions are split wherever each part is known. By default it stops at the function.
+ * `from` leaves out the conditions before a position, of which a long function may have thousands.
  */
-export function guardsOf(node: ts.Node, { crossFunctions = false } = {}): Guard[] {
+export function guardsOf(node: ts.Node, { crossFunctions = false, from = 0 } = {}): Guard[] {
   const guards: Guard[] = [];
   for (
     let child = node;
     child.parent && (crossFunctions || child === node || !isFunction(child));
     child = child.parent
   ) {
-    guards.push(...guardsBetween(child.parent, child).flatMap(split));
+    const own = guardsBetween(child.parent, child, from).filter(({ condition }) => condition.pos >= from);
+    guards.push(...own.flatMap(split));
   }
   return guards;
 }
@@ -83,7 +85,7 @@ export function isTested(node: ts.Expression): boolean {
   return ts.isBinaryExpression(parent) && (isAnd(parent) || isOr(parent)) && isTested(parent);
 }
 
-function guardsBetween(parent: ts.Node, child: ts.Node): Guard[] {
+function guardsBetween(parent: ts.Node, child: ts.Node, from: number): Guard[] {
   if (ts.isIfStatement(parent) && child !== parent.expression) {
     return [{ condition: parent.expression, holds: child === parent.thenStatement }];
   }
@@ -97,7 +99,19 @@ function guardsBetween(parent: ts.Node, child: ts.Node): Guard[] {
   if (ts.isForStatement(parent) && child === parent.statement && parent.condition) {
     return [{ condition: parent.condition, holds: true }];
   }
-  return earlyExitsIn(parent).filter(({ end }) => end <= child.pos);
+  const earlyExits = earlyExitsIn(parent);
+  return earlyExits.slice(countEndedBy(earlyExits, from), countEndedBy(earlyExits, child.pos));
+}
+
+/** How many of some ranges, which are in source order, have ended by a position. */
+export function countEndedBy(ranges: readonly { end: number }[], position: number): number {
+  let [low, high] = [0, ranges.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((ranges[middle]?.end ?? 0) <= position) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }
 
 const earlyExitsIn = perNode((block: ts.Node): (Guard & { end: number })[] =>

@@ -27,6 +27,10 @@ testRule('no-invalid-ttl', {
       code: `export function run(ttl: number) {\n  const ex = ttl * 1.5;\n  return redis.set('shop:a', 'on', { «ex» });\n}`,
       fixed: `{ ex: Math.max(1, Math.ceil(ex)) }`,
     },
+    'jitter that is added in place': {
+      code: `export function run(ttl: number) {\n  ttl += Math.random() * 30;\n  return redis.expire('shop:a', «ttl»);\n}`,
+      fixed: `Math.ceil(ttl)`,
+    },
     'a constant': { code: toSet('', '«45 / 2»'), fixed: `'EX', Math.ceil(45 / 2))` },
     'a helper': {
       code: `const spread = (ttl: number) => ttl * (1 + Math.random());\n${toSet('', '«spread(60)»')}`,

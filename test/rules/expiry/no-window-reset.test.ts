@@ -35,6 +35,10 @@ testRule('no-window-reset', {
       code: inFunction('if (Number(await redis.get(key)) >= 10) return false;', 'await redis.incr(key);', MARKED),
       fixed,
     },
+    'every hit that is let through': {
+      code: inFunction(COUNT, `if (hits > 10) throw new Error('Slow down');`, MARKED),
+      fixed,
+    },
     'what remains': { code: inFunction(COUNT, MARKED, 'const left = 10 - hits;', 'return left >= 0;'), fixed },
     'a count that a limiter hands back': {
       code: inFunction(COUNT, MARKED, 'return hits;').replace('shop:hits', 'shop:ratelimit'),
@@ -66,6 +70,7 @@ testRule('no-window-reset', {
       'else await redis.incr(key);',
       DECIDE,
     ),
+    'a ban past the limit': inFunction(COUNT, `if (hits > 10) ${EXPIRE}`, DECIDE),
     'a counter with no limit': inFunction(COUNT, EXPIRE, 'return hits;'),
     'a test for a repeat': inFunction(COUNT, EXPIRE, 'return hits > 1;'),
     'a key for each window': inFunction(COUNT, EXPIRE, DECIDE).replace(

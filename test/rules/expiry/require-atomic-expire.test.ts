@@ -52,6 +52,16 @@ testRule('require-atomic-expire', {
       fixed: `if (await redis.set(key, value, 'EX', 10, 'NX')) {\n    return true;`,
       safe: true,
     },
+    'a SETNX that is compared': {
+      clients: ['redis5', 'redis6'],
+      code: inFunction(
+        'const got = await redis.«setNX»(key, value);',
+        'if (got === 0) return false;',
+        'await redis.expire(key, 10);',
+        'return got === 1;',
+      ),
+      fixed: `if (got === null) return false;\n  return got === 'OK';`,
+    },
     'a SETNX whose number is read': {
       code: inFunction(
         'const got = await redis.«setnx»(key, value);',

@@ -78,14 +78,20 @@ testRule('require-ttl', {
       code: `if (await redis.«setnx»('shop:banner', 'on')) console.log('first');`,
       fixed: `redis.set('shop:banner', 'on', 'EX', 3600, 'NX')`,
     },
-    'SETNX inside a comparison, with no fix': {
-      clients: ['ioredis5', 'upstash'],
+    'SETNX that is compared with 1': {
+      clients: UPSTASH,
       code: `export const added = (await redis.«setnx»('shop:banner', 'on')) === 1;`,
+      fixed: `})) === 'OK';`,
     },
     'SETNX whose number is kept': {
       clients: ['ioredis5', 'upstash'],
       code: `export const added: number = await redis.«setnx»('shop:banner', 'on');`,
       fixed: `) === 'OK');`,
+    },
+    "a job's bookmark, mildly": { code: `await redis.«getset»('shop:sync:last-run', 1);`, severity: 'info' },
+    'a bookmark for each user': {
+      code: `export const mark = (id: string) => redis.«getset»('shop:last-visit:' + id, 1);`,
+      severity: 'warning',
     },
     'a token, with no jitter': {
       code: 'export const put = (id: string) => redis.«set»(`shop:reset-token:${id}`, 1);',

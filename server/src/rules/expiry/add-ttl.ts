@@ -1,18 +1,19 @@
 import { ts } from 'ts-morph';
 import { serverHas } from '../../config/settings';
 import { isRepeatable, renameMethod } from '../../edits/calls';
-import { insertAt, type TextEdit } from '../../edits/edit';
+import { insertAt, replace, type TextEdit } from '../../edits/edit';
 import { insertAfterItem } from '../../edits/lists';
 import { addOptions, optionArguments } from '../../edits/options';
 import { styleOf } from '../../edits/style';
 import { inTransaction } from '../../edits/transactions';
 import { isTested } from '../../flow/guards';
 import { replyOf } from '../../flow/replies';
+import { wrapped } from '../../project/syntax';
 import type { Batch, RedisCall } from '../../redis/call';
 import { COUNTER_WRITES } from '../../redis/commands';
 import type { NewOption } from '../../redis/options';
-import type { SourceContext } from '../rule';
-import { callsByWork, workOf } from './key-history';
+import { perAnalysis, type SourceContext } from '../rule';
+import { workOf } from './key-history';
 
 /** Gives a SET an expiry option, or turns a SETNX into such a SET. */
 export function addExpiryOption(call: RedisCall, expiry: NewOption): TextEdit[] | undefined {
@@ -31,13 +32,26 @@ function keepSetnxReply(call: RedisCall): TextEdit[] | undefined {
   const { isDiscarded, uses, expression, isAwaited, binding } = replyOf(call.node);
   const isTyped = binding && ts.isIdentifier(binding) && (binding.parent as ts.VariableDeclaration).type;
   const isAssigned = ts.isBinaryExpression(expression.parent) && binding !== undefined;
-  if (isDiscarded || (uses.length > 0 && uses.every(isTested) && !isTyped && !isAssigned)) return [];
+  if (isDiscarded) return [];
   const { booleanReplies } = call.client.dialect;
+  const ok = styleOf(call.node.getSourceFile()).quote('OK');
+  const adapted = uses.map((use) =>
+    isTested(use) ? [] : booleanReplies === false ? adaptComparison(use, ok) : undefined,
+  );
+  if (uses.length > 0 && !isTyped && !isAssigned && adapted.every((edits) => edits !== undefined))
+    return adapted.flat();
   if (!isAwaited || expression !== call.node.parent || booleanReplies === undefined) return undefined;
   if (ts.isOptionalChain(call.node)) return undefined;
-  const ok = styleOf(call.node.getSourceFile()).quote('OK');
   const [before, after] = booleanReplies ? ['Boolean(', ')'] : ['Number((', `) === ${ok})`];
   return [insertAt(expression.getStart(), before), insertAt(expression.end, after)];
+}
+
+/** Turns `reply === 1` into `reply === 'OK'`, and `reply === 0` into `reply === null`. */
+function adaptComparison(use: ts.Expression, ok: string): TextEdit[] | undefined {
+  const { parent } = wrapped(use);
+  if (!ts.isBinaryExpression(parent) || !/^[=!]==?$/.test(parent.operatorToken.getText())) return undefined;
+  const number = parent.right.getText();
+  return number === '1' || number === '0' ? [replace(parent.right, number === '1' ? ok : 'null')] : undefined;
 }
 
 /** Sends an EXPIRE along with the write of a counter or a collection. */
@@ -59,9 +73,13 @@ export function isCounter({ command }: RedisCall): boolean {
 
 /** A new MULTI would use up the function's WATCH. */
 export function isWatching(context: SourceContext, call: RedisCall): boolean {
-  const calls = callsByWork(context).get(workOf(context, call.node)) ?? [];
-  return calls.some(({ command }) => command === 'WATCH');
+  return watchers(context).has(workOf(context, call.node));
 }
+
+const watchers = perAnalysis(
+  (context) =>
+    new Set(context.calls.filter(({ command }) => command === 'WATCH').map(({ node }) => workOf(context, node))),
+);
 
 /** Whether commands can be added to a batch, or changed, without disturbing what is read from it. */
 function areRepliesUnread({ runs }: Batch): boolean {

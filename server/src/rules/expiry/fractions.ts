@@ -1,5 +1,8 @@
 import { ts } from 'ts-morph';
-import { calleeName } from '../../project/syntax';
+import { areExclusive } from '../../flow/guards';
+import { calleeName, enclosingScope } from '../../project/syntax';
+import { type Assignment, assignmentTo, isReassigned, referencesTo } from '../../resolve/references';
+import { declarationOf } from '../../resolve/scopes';
 import { numberOf } from '../../resolve/value';
 import { perAnalysis, type SourceContext } from '../rule';
 import { choicesOf, convertedValue, factorsOf, operatorOf, remembered, sourcesBehind } from './ttl-sources';
@@ -17,6 +20,8 @@ export const fractionReader = perAnalysis((context: SourceContext) => {
     const inner = convertedValue(node);
     const parts = inner ? [inner] : choicesOf(node);
     if (parts) return parts.some(mayBeFraction);
+    const change = ts.isIdentifier(node) ? lastChangeBefore(node) : undefined;
+    if (change) return operatorOf(change) === '/=' || mayBeFraction(change.right);
     if (!ts.isBinaryExpression(node)) return sourcesBehind(context, node).some(mayBeFraction);
     const operator = operatorOf(node);
     if (operator === '+' || operator === '-') return mayBeFraction(node.left) || mayBeFraction(node.right);
@@ -41,3 +46,13 @@ export const fractionReader = perAnalysis((context: SourceContext) => {
 
   return mayBeFraction;
 });
+
+/** The assignment in the same function that a variable has had last when it is read. */
+function lastChangeBefore(use: ts.Identifier): Assignment | undefined {
+  const declaration = declarationOf(use);
+  if (!declaration || !isReassigned(declaration)) return undefined;
+  const change = referencesTo(declaration)
+    .flatMap((each) => assignmentTo(each) ?? [])
+    .findLast((each) => each.end <= use.pos && !areExclusive(each, use));
+  return change && enclosingScope(change) === enclosingScope(use) ? change : undefined;
+}

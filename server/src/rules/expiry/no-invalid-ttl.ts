@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import type { TextEdit } from '../../edits/edit';
 import { guardsOf } from '../../flow/guards';
 import { sourcesOf } from '../../flow/sources';
-import { isAccess, unwrap } from '../../project/syntax';
+import { enclosingScope, isAccess, perNode, unwrap } from '../../project/syntax';
 import type { Expiry, RedisCall } from '../../redis/call';
 import { EXPIRES } from '../../redis/commands';
 import { declarationBehind, primitivesOf } from '../../resolve/declared-types';
@@ -33,11 +33,7 @@ export const noInvalidTtl: Rule = {
 
 function fractionFault(context: SourceContext, call: RedisCall, expiry: Expiry): Fault | undefined {
   const { node } = expiry.argument;
-  if (
-    !fractionReader(context)(node) ||
-    guardsOf(call.node).some(({ condition }) => /\bis(?:Safe)?Integer\b/.test(condition.getText()))
-  )
-    return undefined;
+  if (!fractionReader(context)(node) || isCheckedForInteger(call)) return undefined;
   return {
     message: `Redis rejects a TTL that is not a whole number, so ${call.command} fails whenever this leaves a fraction. Round it.`,
     fixes: () => [
@@ -45,6 +41,12 @@ function fractionFault(context: SourceContext, call: RedisCall, expiry: Expiry):
     ],
   };
 }
+
+function isCheckedForInteger({ node }: RedisCall): boolean {
+  return testsIntegers(enclosingScope(node)) && guardsOf(node).some(({ condition }) => testsIntegers(condition));
+}
+
+const testsIntegers = perNode((node: ts.Node): boolean => /\bis(?:Safe)?Integer\b/.test(node.getText()));
 
 function round(
   context: SourceContext,
@@ -64,10 +66,20 @@ function round(
   }
   const definition = context.usage.evaluator.definition(node);
   const isText = convertedValue(definition) !== undefined || ts.isStringLiteralLike(definition);
-  if (isText || possibleValues(context, node).some(isNothing)) return undefined;
+  const mayBeMissing = primitivesOf(context.usage.resolver, node)?.some((type) => type !== 'number');
+  if (isText || mayBeMissing || isDeclaredEmpty(node) || possibleValues(context, node).some(isNothing))
+    return undefined;
   // SET rejects zero. For EXPIRE it means "delete", which is right when no time is left.
   const mayBeZero = !EXPIRES.has(call.command) && !expiry.kind.endsWith('AT') && !((expiry.seconds ?? 0) > 0);
   return mayBeZero ? wrapValue(node, 'Math.max(1, Math.ceil(', '))') : wrapValue(node, 'Math.ceil(', ')');
+}
+
+/** `let ttl;` stays undefined on any path that does not assign it. */
+function isDeclaredEmpty(node: ts.Expression): boolean {
+  const declaration = ts.isIdentifier(node) ? declarationOf(node) : undefined;
+  return (
+    declaration !== undefined && ts.isVariableDeclaration(declaration) && !declaration.initializer && !declaration.type
+  );
 }
 
 function rangeFault(context: SourceContext, call: RedisCall, expiry: Expiry): Fault | undefined {

@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { serverHas } from '../../config/settings';
 import { addOptions } from '../../edits/options';
-import { areExclusive } from '../../flow/guards';
+import { areExclusive, type Guard } from '../../flow/guards';
 import { replyOf } from '../../flow/replies';
 import { shapeId } from '../../flow/sameness';
 import { sourcesOf } from '../../flow/sources';
@@ -20,6 +20,7 @@ const namesRateLimit = anyWord(
 );
 /** A run of failures is usually meant to last until a quiet spell ends it. */
 const namesStreak = anyWord('fail failed failure error strike consecutive streak');
+const namesLimit = anyWord('limit max maximum quota threshold');
 const namesTimeLeft = anyWord('until till remaining left midnight');
 const CLOCK = /^(?:Date|dayjs|moment|DateTime|Temporal)$/;
 const NAMES_A_PERIOD =
@@ -51,7 +52,8 @@ function restartsWindow(context: SourceContext, expire: RedisCall, key: Key): bo
   const [counter] = counters;
   // A hit that is counted in another branch leaves the window alone.
   if (!counter || counters.some(({ node }) => areExclusive(node, expire.node))) return false;
-  if (guardsBetween(counter, expire).length > 0 || (expire.expiry.seconds ?? 1) <= 0) return false;
+  if ((expire.expiry.seconds ?? 1) <= 0) return false;
+  if (!guardsBetween(counter, expire).every((guard) => meansWithinLimit(context, counter, guard))) return false;
 
   const isCompared = [...counters, ...others.filter(({ command }) => /^H?GET$/.test(command))].some((call) =>
     isComparedWithLimit(context, call),
@@ -61,6 +63,14 @@ function restartsWindow(context: SourceContext, expire: RedisCall, key: Key): bo
   if (countsDown(context).has(shapeId(key.parts) ?? workOf(context, expire.node))) return false;
   const ttl = expire.expiry.argument.node;
   return !hasKeyPerPeriod(key, ttl) && !endsAtFixedTime(context, ttl);
+}
+
+/** After `if (hits > limit) throw`, the EXPIRE still runs on every hit that is let through. */
+function meansWithinLimit({ usage }: SourceContext, counter: RedisCall, { condition, holds }: Guard): boolean {
+  if (!ts.isBinaryExpression(condition) || !/^[<>]=?$/.test(operatorOf(condition))) return false;
+  const limit = usage.evaluator.evaluate(condition.right);
+  const isLimit = limit.kind === 'number' ? limit.number > 2 : namesLimit(condition.right.getText());
+  return isLimit && operatorOf(condition).startsWith('<') === holds && sourcesOf(condition.left).has(counter.node);
 }
 
 /** The counters that also go down, by shape or else by function. They count work in progress, not hits. */

@@ -51,7 +51,11 @@ function unitOf(words: string[]): number | undefined {
   const [before = '', last] = [words.at(-2), words.at(-1)];
   // In `MS_PER_SECOND` and `secondsUntilReset` the unit comes first, and in `msToSeconds` last.
   const isConversion = second === 'to' && unitOfWord(last) !== undefined;
-  if (!isConversion && /^(?:per|in|until|till|to|left|remaining|before|from)$/.test(second) && unitOfWord(first)) {
+  if (
+    !isConversion &&
+    /^(?:per|in|until|till|to|left|remaining|before|from|ttl|timeout|duration|delay|expiry|window)$/.test(second) &&
+    unitOfWord(first)
+  ) {
     return unitOfWord(first);
   }
   if (last === 's' && words.length > 1 && !NUMBER_WORD.test(before)) return SECOND;

@@ -118,7 +118,8 @@ export const timeReader = perAnalysis((context: SourceContext) => {
     // `Math.random() * 1000` is an amount of jitter, in any unit.
     if (above.some(isRandom)) return {};
     const hasThousand = numbers.some((each) => MILLISECOND_FACTORS.has(each));
-    if (divisor === 1000) return { unit: numbers.length === 0 || hasThousand ? SECOND : undefined, role };
+    if (divisor === 1000)
+      return { unit: numbers.length === 0 || (hasThousand && scale > 1) ? SECOND : undefined, role };
     return { unit: hasThousand && divisor < SMALLEST_CONVERSION ? MILLISECOND : undefined, role };
   }
 

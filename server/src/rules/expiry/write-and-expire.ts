@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { type Guard, guardsOf, statementOf, statementsOf } from '../../flow/guards';
+import { countEndedBy, type Guard, guardsOf, statementOf, statementsOf } from '../../flow/guards';
 import { replyOf } from '../../flow/replies';
 import { sameExpression } from '../../flow/sameness';
 import { contains, findAll, isAssignment, unwrap } from '../../project/syntax';
@@ -36,24 +36,32 @@ export function readPair(context: SourceContext, write: RedisCall, expire: Redis
   let holder: ts.Node = expireStatement;
   while (holder.parent !== writeStatement.parent && (ts.isBlock(holder.parent) || ts.isIfStatement(holder.parent)))
     holder = holder.parent;
-  const [from, to] = [siblings.indexOf(writeStatement), siblings.indexOf(holder as ts.Statement)];
-  if (from === -1 || to < from) return undefined;
+  if (siblings.length === 0 || holder.parent !== writeStatement.parent) return undefined;
+  const [from, to] = [countEndedBy(siblings, writeStatement.pos), countEndedBy(siblings, holder.pos)];
 
   const when = conditionBetween(context, write, expire);
   const soleIf = ifAround(expireStatement);
   const isAdjacent = siblings[from + 1] === (soleIf ?? expireStatement);
   if (!when || !canMoveUp(expire, writeStatement, isAdjacent)) return undefined;
   // An exit that hides in a `try`, a `switch` or a nested `if` is a condition too.
-  const hasHiddenExit = findAll(writeStatement.parent, isExit).some(
-    (exit) => exit.pos >= write.node.end && exit.end <= expireStatement.pos && !isGuardOf(exit, expire),
-  );
+  const hasHiddenExit = siblings
+    .slice(from, to + 1)
+    .flatMap((statement) => findAll(statement, isExit))
+    .some(
+      (exit) =>
+        exit.pos >= write.node.end && exit.end <= expireStatement.pos && !isBehind(exit, guardsBetween(write, expire)),
+    );
   return hasHiddenExit ? undefined : { writeStatement, expireStatement, soleIf, isAdjacent, when };
 }
 
-/** What must hold for the EXPIRE to run, beyond what held for the write. */
-export function guardsBetween(write: RedisCall, expire: RedisCall): Guard[] {
-  const known = new Set(guardsOf(write.node, { crossFunctions: true }).map(({ condition }) => condition));
-  return guardsOf(expire.node, { crossFunctions: true }).filter(({ condition }) => !known.has(condition));
+/** What must hold for the second call to run, beyond what holds for the first. */
+export function guardsBetween(first: RedisCall, second: RedisCall): Guard[] {
+  const [early, late] = first.name.pos < second.name.pos ? [first.node, second.node] : [second.node, first.node];
+  // Whatever comes before the place where their paths part guards both.
+  const parting = ts.findAncestor(early, ({ parent }) => !parent || contains(parent, late));
+  const reach = { crossFunctions: true, from: parting?.pos };
+  const known = new Set(guardsOf(first.node, reach).map(({ condition }) => condition));
+  return guardsOf(second.node, reach).filter(({ condition }) => !known.has(condition));
 }
 
 export function isLoneCall(statement: ts.Statement, call: ts.CallExpression): boolean {
@@ -72,8 +80,7 @@ export function isPure(node: ts.Node): boolean {
 }
 
 function conditionBetween(context: SourceContext, write: RedisCall, expire: RedisCall): Pair['when'] | undefined {
-  const ofExpire = new Set(guardsOf(expire.node).map(({ condition }) => condition));
-  if (!guardsOf(write.node).every(({ condition }) => ofExpire.has(condition))) return undefined;
+  if (guardsBetween(expire, write).length > 0) return undefined;
   const [guard, ...others] = guardsBetween(write, expire);
   if (!guard) return 'always';
   return others.length === 0 && meansCreated(context, write, guard) ? 'created' : 'asked';
@@ -121,7 +128,7 @@ function isExit(node: ts.Node): node is ts.Statement {
   return ts.isReturnStatement(node) || ts.isThrowStatement(node) || ts.isBreakOrContinueStatement(node);
 }
 
-function isGuardOf(exit: ts.Node, expire: RedisCall): boolean {
+function isBehind(exit: ts.Node, guards: Guard[]): boolean {
   const choice = ts.findAncestor(exit, ts.isIfStatement);
-  return guardsOf(expire.node).some(({ condition }) => choice !== undefined && contains(choice.expression, condition));
+  return choice !== undefined && guards.some(({ condition }) => contains(choice.expression, condition));
 }
