@@ -62,7 +62,7 @@ function restartsWindow(context: SourceContext, expire: RedisCall, key: Key): bo
   if (!namesRateLimit(names) && (!isCompared || namesStreak(names))) return false;
   if (countsDown(context).has(shapeId(key.parts) ?? workOf(context, expire.node))) return false;
   const ttl = expire.expiry.argument.node;
-  return !hasKeyPerPeriod(key, ttl) && !endsAtFixedTime(context, ttl);
+  return !hasKeyPerPeriod(key, ttl) && (expire.expiry.seconds !== undefined || !endsAtFixedTime(context, ttl));
 }
 
 /** After `if (hits > limit) throw`, the EXPIRE still runs on every hit that is let through. */
