@@ -5,7 +5,7 @@ import { loopsAround } from '../../flow/loops';
 import { usesOf } from '../../flow/replies';
 import { sameKey } from '../../flow/sameness';
 import { sourcesOf } from '../../flow/sources';
-import { calleeName, unwrap } from '../../project/syntax';
+import { calleeName, perNode, unwrap } from '../../project/syntax';
 import type { Argument } from '../../redis/arguments';
 import type { RedisCall } from '../../redis/call';
 import { DELETES } from '../../redis/commands';
@@ -48,10 +48,10 @@ function isCallback({ node, value }: Argument): boolean {
 /** Any test that draws on the list or on a count of its collection will do, unless it only asks whether there is a list. */
 function isGuarded(context: SourceContext, call: RedisCall, reply: RedisCall): boolean {
   const lists = listsOf(context);
-  const origins = sourcesOf([...call.node.arguments]);
+  const variables = [...sourcesOf([...call.node.arguments])].filter(ts.isVariableDeclaration);
   const tests = [
     ...guardsOf(call.node, { crossFunctions: true }).map(({ condition }) => condition),
-    ...assertionsOn(origins, call),
+    ...variables.flatMap(assertionsOn).filter(({ end }) => end <= call.node.pos),
   ].filter((test) => !testsPresence(test, (operand) => lists.listOf(operand).form !== undefined));
   const isList = (node: ts.Node): boolean =>
     (ts.isIdentifier(node) || ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node)) &&
@@ -71,17 +71,17 @@ function testsPresence(test: ts.Expression, isList: (operand: ts.Expression) => 
   return calleeName(node) === 'Array.isArray' || isList(isNullTest ? node.left : node);
 }
 
-/** Earlier tests that end the program without `return` or `throw`. */
-function assertionsOn(origins: Set<ts.Node>, call: RedisCall): ts.Expression[] {
-  const uses = [...origins].filter(ts.isVariableDeclaration).flatMap(({ name }) => usesOf(name));
-  return uses.flatMap((use) => {
-    const statement = use.end <= call.node.pos ? ts.findAncestor(use, ts.isStatement) : undefined;
-    if (statement && ts.isIfStatement(statement))
+/** The tests of a variable that end the program without `return` or `throw`. */
+const assertionsOn = perNode(({ name }: ts.VariableDeclaration): ts.Expression[] =>
+  usesOf(name).flatMap((use) => {
+    const statement = ts.findAncestor(use, ts.isStatement);
+    if (statement && ts.isIfStatement(statement)) {
       return /\bprocess\.exit\(/.test(statement.thenStatement.getText()) ? [statement.expression] : [];
-    return statement &&
+    }
+    const isAssertion =
+      statement &&
       ts.isExpressionStatement(statement) &&
-      /^(?:assert|invariant)/.test(calleeName(statement.expression))
-      ? [statement.expression]
-      : [];
-  });
-}
+      /^(?:assert|invariant)/.test(calleeName(statement.expression));
+    return isAssertion ? [statement.expression] : [];
+  }),
+);
