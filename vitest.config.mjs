@@ -1,9 +1,15 @@
+import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
 const NEED_MORE_THAN_NODE = ['test/redis/**/*.test.ts', 'test/package/**/*.test.ts', 'test/editor/**/*.test.ts'];
 
 // Without isolation a worker parses the clients' typings once, not once per test file.
-const shared = { isolate: false, testTimeout: 180_000, hookTimeout: 180_000 };
+const shared = {
+  isolate: false,
+  testTimeout: 180_000,
+  hookTimeout: 180_000,
+  alias: { 'ts-morph': fileURLToPath(new URL('server/ts-morph-compiler.mjs', import.meta.url)) },
+};
 
 export default defineConfig({
   test: {

@@ -6,10 +6,11 @@ import type { Checked, Failure, LintResult } from './linter/finding';
 import { isSoundCall, isSoundPlace } from './linter/half-typed';
 import { runRules } from './linter/run-rules';
 import { suppress } from './linter/suppress';
-import { hashComments, sourceComments } from './linter/directives';
+import { DIRECTIVE_PREFIX, hashComments, sourceComments } from './linter/directives';
 import { syntaxErrors } from './project/parse';
 import { isDeclarationPath, isInNodeModules, isRedisConfPath, isSourcePath } from './project/paths';
 import type { Project } from './project/project';
+import { mayUseRedis } from './redis/candidates';
 import { RedisUsage } from './redis/usage';
 import { CONF_RULES, SOURCE_RULES } from './rules';
 
@@ -33,6 +34,7 @@ export function lintFile(project: Project, file: string, sources: ConfigSources 
     return suppress(result, hashComments(contents.text), true);
   }
 
+  if (!mayUseRedis(contents.text) && !contents.text.includes(DIRECTIVE_PREFIX)) return result;
   const parsed = project.parse(file);
   if ('problem' in parsed) return { status: 'skipped', reason: parsed.problem };
   try {

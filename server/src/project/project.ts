@@ -25,6 +25,7 @@ export class Project {
   private readonly kinds = new Map<string, EntryKind>();
   private readonly visitedFolders = new Set<string>();
   private readonly layoutFacts = new Map<string, unknown>();
+  private readonly sourceFacts = new Map<string, { result: unknown; reads: Set<string> }>();
   private reads: Set<string> | undefined;
 
   /** Runs `work` and says which source files it read. */
@@ -113,6 +114,14 @@ export class Project {
     return this.layoutFacts.get(key) as T;
   }
 
+  /** Remembers something that follows from the text of source files, until any file changes. */
+  sourceFact<T>(key: string, compute: () => T): T {
+    let fact = this.sourceFacts.get(key);
+    if (!fact) this.sourceFacts.set(key, (fact = this.track(compute)));
+    if (this.reads) for (const file of fact.reads) this.reads.add(file);
+    return fact.result as T;
+  }
+
   /** Sets an editor's text for a file, or with `undefined` goes back to the disk. Returns as `changed` does. */
   setBuffer(file: string, text: string | undefined): boolean {
     // Notes whether the file existed before, which `changed` goes by.
@@ -128,6 +137,7 @@ export class Project {
    */
   changed(file: string): boolean {
     const existed = this.kinds.get(file) === 'file';
+    this.sourceFacts.clear();
     this.contents.delete(file);
     this.trees.delete(file);
     if (isSourcePath(file) && existed && this.currentKind(file) === 'file') return false;
@@ -164,6 +174,7 @@ export class Project {
     this.kinds.clear();
     this.visitedFolders.clear();
     this.layoutFacts.clear();
+    this.sourceFacts.clear();
     // A folder that is renamed or deleted is reported once, not file by file.
     for (const file of this.contents.keys()) {
       if (isSourcePath(file) && !(changed && file.startsWith(`${changed}/`))) continue;

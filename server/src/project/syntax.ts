@@ -43,8 +43,20 @@ export function isFunction(node: ts.Node): node is FunctionNode {
   );
 }
 
+const functionsAroundCalls = new WeakMap<ts.Node, FunctionNode | undefined>();
+
 export function enclosingFunction(node: ts.Node): FunctionNode | undefined {
-  return ts.findAncestor(node.parent, isFunction);
+  // Remembered for the calls on the way up, or each link of a long chain would climb all the others.
+  const calls: ts.Node[] = [];
+  let ancestor: ts.Node | undefined = node.parent;
+  for (; ancestor && !isFunction(ancestor); ancestor = ancestor.parent) {
+    if (!ts.isCallExpression(ancestor)) continue;
+    if (functionsAroundCalls.has(ancestor)) break;
+    calls.push(ancestor);
+  }
+  const found = ancestor && (isFunction(ancestor) ? ancestor : functionsAroundCalls.get(ancestor));
+  for (const call of calls) functionsAroundCalls.set(call, found);
+  return found;
 }
 
 /** The function that `node` runs in, or the file for top-level code. */

@@ -1,4 +1,5 @@
 import { exists, hasFlag } from '@ioredis/commands';
+import { LRUCache } from 'lru-cache';
 
 export interface MethodMeaning {
   command: string;
@@ -21,6 +22,14 @@ const NOT_COMMANDS = new Set(['multi', 'exec', 'discard', 'commandoptions', 'cli
 
 /** The command that a client's method sends, in any client's spelling. */
 export function commandOfMethod(method: string): MethodMeaning | undefined {
+  if (!meanings.has(method)) meanings.set(method, { meaning: readMethod(method) });
+  return meanings.get(method)?.meaning;
+}
+
+// Every method call in every file is asked about, and few names occur.
+const meanings = new LRUCache<string, { meaning: MethodMeaning | undefined }>({ max: 4000 });
+
+function readMethod(method: string): MethodMeaning | undefined {
   const name = method.toLowerCase().replaceAll('_', '');
   if (NOT_COMMANDS.has(name)) return undefined;
   const exact = knownCommand(name);

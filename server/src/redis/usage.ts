@@ -1,18 +1,18 @@
 import { ts } from 'ts-morph';
 import type { Project } from '../project/project';
-import { calleeName, enclosingScope, methodCall, perNode, unwrap, walk } from '../project/syntax';
+import { calleeName, enclosingScope, methodCall, walk } from '../project/syntax';
 import { Evaluator } from '../resolve/evaluator';
 import type { Meaning, Resolver } from '../resolve/meaning';
 import { createResolver } from '../resolve/resolver';
 import type { Batch, RedisCall } from './call';
+import { type CommandTarget, commandTargets, namesClientClass, RUNS_BATCH } from './candidates';
 import { type Client, Clients, type Creation } from './clients';
-import { commandOfMethod, MODULE_NAMESPACES, RAW_METHODS } from './commands';
 import { type Handle, Handles } from './handles';
 import type { ConfiguredClient } from './libraries';
 import { readCall } from './read-call';
 
-const RUNS_BATCH = new Set(['exec', 'EXEC', 'execAsPipeline', 'execTyped', 'execAsPipelineTyped', 'execBuffer']);
 const MAKES_CLIENT = /(?:^|\.)(?:create(?:Client|Cluster|Sentinel)\w*|duplicate|fromEnv)$/;
+const RENAMED_FACTORY = /\bcreate(?:Client|Cluster|Sentinel)\w*(?:\s+as|\s*:)\s+([\w$]+)/g;
 
 export interface RecognitionSettings {
   clients: ConfiguredClient[];
@@ -46,9 +46,11 @@ export class RedisUsage {
     this.handles = new Handles(project, settings.clients);
     this.clients = new Clients(this.evaluator, settings.redis.cluster);
 
+    const namesClass = namesClientClass(file.text);
+    const renamedFactories = new Set(Array.from(file.text.matchAll(RENAMED_FACTORY), (match) => match[1]));
     for (const node of callsInOrder(file)) {
       if (ts.isCallExpression(node)) for (const target of commandTargets(node)) this.readCommand(node, target);
-      this.readCreation(node);
+      if (ts.isNewExpression(node) ? namesClass : isFactoryCall(node, renamedFactories)) this.readCreation(node);
     }
   }
 
@@ -109,53 +111,22 @@ export class RedisUsage {
   }
 
   private readCreation(node: ts.CallExpression | ts.NewExpression): void {
-    if (ts.isCallExpression(node) && !this.mayMakeClient(node)) return;
     const handle = this.handlesOf(this.tracer.valueOf(node)).find(({ made }) => made?.node === node);
     const creation = handle && this.clients.creationOf(handle);
     if (creation) this.creations.push(creation);
   }
-
-  private mayMakeClient(node: ts.CallExpression): boolean {
-    const name = methodCall(node)?.name ?? calleeName(node);
-    // A factory may be imported under another name, which the import's own text then shows.
-    return MAKES_CLIENT.test(name) || (name !== '' && renamedFactories(node.getSourceFile()).has(name));
-  }
 }
 
-const renamedFactories = perNode(
-  (file: ts.SourceFile) =>
-    new Set(
-      Array.from(
-        file.text.matchAll(/\bcreate(?:Client|Cluster|Sentinel)\w*(?:\s+as|\s*:)\s+([\w$]+)/g),
-        (match) => match[1],
-      ),
-    ),
-);
+function isFactoryCall(node: ts.CallExpression, renamedFactories: Set<string | undefined>): boolean {
+  const name = methodCall(node)?.name ?? calleeName(node);
+  return MAKES_CLIENT.test(name) || renamedFactories.has(name);
+}
 
 /** The inner calls of a chain come first, so each link finds the one before it already resolved. */
 function callsInOrder(file: ts.SourceFile): (ts.CallExpression | ts.NewExpression)[] {
   const nodes: (ts.CallExpression | ts.NewExpression)[] = [];
   walk(file, (node) => void ((ts.isCallExpression(node) || ts.isNewExpression(node)) && nodes.push(node)));
   return nodes.sort((a, b) => a.expression.end - b.expression.end);
-}
-
-/** A way to read a call as a command. In `client.json.get(...)` the client's member is `json`. */
-interface CommandTarget {
-  receiver: ts.Expression;
-  member: string;
-  method: string;
-}
-
-function commandTargets(node: ts.CallExpression): CommandTarget[] {
-  const call = methodCall(node);
-  if (!call) return [];
-  const { name, receiver } = call;
-  const isCandidate = RAW_METHODS.has(name) || RUNS_BATCH.has(name) || commandOfMethod(name) !== undefined;
-  const targets = isCandidate ? [{ receiver, member: name, method: name }] : [];
-  const namespace = unwrap(receiver);
-  if (!ts.isPropertyAccessExpression(namespace) || !MODULE_NAMESPACES.has(namespace.name.text)) return targets;
-  const member = namespace.name.text;
-  return [...targets, { receiver: namespace.expression, member, method: `${member}.${name}` }];
 }
 
 /** A value that may be a client or a Map, say, is tested before use, and the resolver does not follow such tests. */

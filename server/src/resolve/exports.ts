@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
-import { isRelative, resolveModule } from '../project/modules';
+import { resolveModule } from '../project/modules';
 import { accessedName, declaredName, hasModifier, isAccess, isAssignment, perNode } from '../project/syntax';
+import { barrelMembers } from './barrels';
 import { type External, type Meaning, type Module, type Resolver, takeStep, type Target } from './meaning';
 import { lookUp, namedParts } from './scopes';
 
@@ -11,8 +12,6 @@ interface Exports {
   /** The right sides of `module.exports =` and `export =`. */
   whole: ts.Expression[];
 }
-
-const STAR_EXPORT = /export\s*(?:type\s*)?\*\s*from/;
 
 export function importModule(resolver: Resolver, specifier: string, from: ts.Node): (Module | External)[] {
   const importer = from.getSourceFile().fileName;
@@ -83,34 +82,21 @@ function moduleSpecifierOf(alias: ts.Node): string | undefined {
   return specifier && ts.isStringLiteralLike(specifier) ? specifier.text : undefined;
 }
 
-/** A barrel may have hundreds of members, so their text decides which are worth parsing. */
 function throughStars(resolver: Resolver, barrel: ts.SourceFile, name: string): Target[] {
-  const { project } = resolver;
-  const barrels = new Set([barrel]);
-  const mentioning = new Map<string, Omit<Module, 'file'>>();
-  const packages: External[] = [];
-  for (const current of barrels) {
-    for (const specifier of exportsOf(current).stars) {
-      const importer = current.fileName;
-      const path = resolveModule(project, importer, specifier);
-      if (path === undefined) {
-        if (!isRelative(specifier)) packages.push({ kind: 'external', specifier, importer });
-        continue;
-      }
-      const text = project.text(path) ?? '';
-      if (text.includes(name)) mentioning.set(path, { kind: 'module', specifier, importer });
-      const nested = STAR_EXPORT.test(text) ? project.tree(path) : undefined;
-      if (nested) barrels.add(nested);
-    }
+  const fromPackages: Target[] = [];
+  for (const { path, specifier, importer } of barrelMembers(
+    resolver.project,
+    barrel,
+    name,
+    (file) => exportsOf(file).stars,
+  )) {
+    const file = path === undefined ? undefined : resolver.project.tree(path);
+    if (file && exportsOf(file).named.has(name))
+      return exportedTargets(resolver, { kind: 'module', file, specifier, importer }, name);
+    if (path === undefined)
+      fromPackages.push(takeStep({ kind: 'external', specifier, importer }, { kind: 'member', name }));
   }
-
-  const declaresName = new RegExp(`export [\\w ]+ ${name.replace(/[^\w]/g, '.')}\\b`);
-  const likelihood = (path: string): number => Number(declaresName.test(project.text(path) ?? ''));
-  for (const [path, module] of [...mentioning].sort(([a], [b]) => likelihood(b) - likelihood(a))) {
-    const file = project.tree(path);
-    if (file && exportsOf(file).named.has(name)) return exportedTargets(resolver, { ...module, file }, name);
-  }
-  return packages.map((external) => takeStep(external, { kind: 'member', name }));
+  return fromPackages;
 }
 
 const exportsOf = perNode((file: ts.SourceFile): Exports => {

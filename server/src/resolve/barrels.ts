@@ -1,0 +1,73 @@
+import type { ts } from 'ts-morph';
+import { isRelative, resolveModule } from '../project/modules';
+import type { Project } from '../project/project';
+
+const STAR_EXPORT = /export\s*(?:type\s*)?\*\s*from/;
+const PLAIN_EXPORT = /^export (?:(?:abstract|async|class|const|declare|enum|function|interface|let|type) )+([\w$]+)/gm;
+
+/** One `export * from`. With no `path`, it names a package. */
+export interface StarExport {
+  specifier: string;
+  importer: string;
+  path?: string;
+}
+
+interface Members {
+  all: StarExport[];
+  /** By a name that the member's text seems to declare. */
+  likely: Map<string, StarExport>;
+}
+
+type StarsOf = (file: ts.SourceFile) => string[];
+
+/**
+ * The modules behind a barrel's `export *` lines that may export a name: the likeliest first, and packages last.
+ * A barrel may have hundreds, so their text decides which are worth parsing.
+ */
+export function* barrelMembers(
+  project: Project,
+  barrel: ts.SourceFile,
+  name: string,
+  starsOf: StarsOf,
+): Generator<StarExport> {
+  if (starsOf(barrel).length === 0) return;
+  const { all, likely } = project.sourceFact(`barrel ${barrel.fileName}`, () => listMembers(project, barrel, starsOf));
+  const best = likely.get(name);
+  if (best) yield best;
+  for (const member of all) if (member.path !== undefined && project.text(member.path)?.includes(name)) yield member;
+  yield* all.filter(({ path, specifier }) => path === undefined && !isRelative(specifier));
+}
+
+function listMembers(project: Project, barrel: ts.SourceFile, starsOf: StarsOf): Members {
+  const members: Members = { all: [], likely: new Map() };
+  const barrels = new Map([[barrel.fileName, barrel]]);
+  for (const [importer, current] of barrels) {
+    for (const specifier of starsOf(current)) {
+      const member = { specifier, importer, path: resolveModule(project, importer, specifier) };
+      members.all.push(member);
+      const contents = member.path === undefined ? undefined : project.load(member.path);
+      if (!member.path || !contents || !('text' in contents)) continue;
+      const { names, hasStars } = glanceAt(contents);
+      for (const name of names) if (!members.likely.has(name)) members.likely.set(name, member);
+      const nested = hasStars && !barrels.has(member.path) ? project.tree(member.path) : undefined;
+      if (nested) barrels.set(member.path, nested);
+    }
+  }
+  return members;
+}
+
+interface Glance {
+  names: string[];
+  hasStars: boolean;
+}
+
+const glances = new WeakMap<{ text: string }, Glance>();
+
+function glanceAt(contents: { text: string }): Glance {
+  let glance = glances.get(contents);
+  if (!glance) {
+    const names = Array.from(contents.text.matchAll(PLAIN_EXPORT), (match) => match[1] ?? '');
+    glances.set(contents, (glance = { names, hasStars: STAR_EXPORT.test(contents.text) }));
+  }
+  return glance;
+}
