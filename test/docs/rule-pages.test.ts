@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { isAtLeastLevel } from '../../server/src/config/settings';
-import { ALL_RULES, CONF_RULES } from '../../server/src/rules';
-import { CLIENTS, sourceFor } from '../support/clients';
+import { ALL_RULES, CONF_RULES, RULE_FAMILIES } from '../../server/src/rules';
 import { lintText, ROOT, SAMPLES } from '../support/lint';
 import { typeErrors } from '../support/type-check';
+import { examples } from './examples';
 
-// What stands above "## Why" in a page comes from the metadata of its rule. `npm run docs` rewrites it.
+// What stands above "## Why" in a page, and the index, come from the rules' metadata. `npm run docs` rewrites them.
 const PAGES = `${ROOT}/docs/rules`;
 const HEADINGS = ['Why', 'Bad', 'Good', 'When it stays quiet'];
 
@@ -19,17 +19,6 @@ function header({ id, summary, severity, fix, supersedes }) {
       : []),
   ];
   return `# ${id}\n\n${summary}\n\n${facts.join('\n')}\n\n`;
-}
-
-/** A fence's words after its language may name the client, as in "ts redis4". Otherwise the imports decide. */
-function examples(page: string, heading: string) {
-  const section = page.split(/^## /m).find((part) => part.startsWith(`${heading}\n`))!;
-  return Array.from(section.matchAll(/^```(ts|conf)(.*)\n([^]*?)^```/gm), ([, language, words, code]) => {
-    const client = words.split(' ').find((word) => word in CLIENTS) ?? 'ioredis5';
-    return language === 'conf'
-      ? { file: 'redis.conf', text: code }
-      : { file: 'sample.ts', text: sourceFor(client, code) };
-  });
 }
 
 const goodExamples = new Map<string, string>();
@@ -71,4 +60,15 @@ it('has no page without a rule, and no rule that supersedes an unknown one', () 
   const pages = readdirSync(PAGES).filter((name) => name !== 'README.md');
   expect(pages.sort()).toEqual(ids.map((id) => `${id}.md`).sort());
   expect(ALL_RULES.flatMap(({ supersedes = [] }) => supersedes).filter((id) => !ids.includes(id))).toEqual([]);
+});
+
+it('has an index of every rule', async () => {
+  const families = Object.entries(RULE_FAMILIES).map(([family, rules]) => {
+    const rows = rules.map(
+      ({ id, severity, summary, fix }) => `| [${id}](${id}.md) | ${severity} | ${summary} | ${fix ?? ''} |`,
+    );
+    return [`## ${family}`, '', '| Rule | Severity | Reports | Fix |', '| --- | --- | --- | --- |', ...rows].join('\n');
+  });
+  const introduction = 'Severities are those of `recommended`. Under `strict` every rule is at least a warning.';
+  await expect(`${['# Rules', introduction, ...families].join('\n\n')}\n`).toMatchFileSnapshot(`${PAGES}/README.md`);
 });

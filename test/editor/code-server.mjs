@@ -39,6 +39,7 @@ export async function startCodeServer({ vsix, trusted = true, settings } = {}) {
     const host = await listeningHost(child);
     return {
       stop,
+      pid: child.pid,
       /** The URI by which the workbench knows a local path. */
       uri: (path) => `vscode-remote://${host}${pathToFileURL(path).pathname}`,
       /** The address that opens `folder`. The payload holds the options that desktop VS Code takes as flags. */

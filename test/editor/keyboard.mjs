@@ -37,7 +37,7 @@ export async function openEditor({ vsix, folder, file, line = 1, column = 1, tru
       : {};
     await page.goto(server.url(folder, payload));
     await page.waitForSelector(file ? '.editor-instance .monaco-editor.focused .view-line' : '.monaco-workbench');
-    return { page, close, screenshot: (path) => page.screenshot({ path }) };
+    return { page, close, pid: server.pid, screenshot: (path) => page.screenshot({ path }) };
   } catch (error) {
     await close();
     throw error;

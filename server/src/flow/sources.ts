@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { isFunction, methodCall, walk, wrapped } from '../project/syntax';
+import { isFunction, methodCall, perNode, walk, wrapped } from '../project/syntax';
 import { assignmentTo, isConstant, referencesTo } from '../resolve/references';
 import { declarationOf } from '../resolve/scopes';
 import { chained } from './replies';
@@ -28,7 +28,7 @@ export function sourcesOf(expressions: ts.Node | ts.Node[]): Set<ts.Node> {
   return sources;
 }
 
-function valuesGivenTo(declaration: ts.Node): ts.Node[] {
+const valuesGivenTo = perNode((declaration: ts.Node): ts.Node[] => {
   const root = ts.isBindingElement(declaration) ? ts.walkUpBindingElementsAndPatterns(declaration) : declaration;
   if (!ts.isVariableDeclaration(root) && !ts.isParameter(root)) return [];
   const later = referencesTo(declaration).flatMap((use) => [
@@ -37,7 +37,7 @@ function valuesGivenTo(declaration: ts.Node): ts.Node[] {
   ]);
   const initializer = root.initializer && !isFunction(root.initializer) ? root.initializer : undefined;
   return [initializer, supplierOf(root), ...later].filter((node) => node !== undefined);
-}
+});
 
 /** What a loop iterates over, or the receiver of the method that a callback is passed to. */
 function supplierOf(declaration: ts.VariableDeclaration | ts.ParameterDeclaration): ts.Node | undefined {

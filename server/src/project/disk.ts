@@ -33,5 +33,6 @@ export function kindOnDisk(file: string): EntryKind {
 }
 
 export function realPathOnDisk(file: string): string {
-  return normalizePath(fs.realpathSync(file));
+  // An editor may still hold a file that has been deleted.
+  return kindOnDisk(file) === 'missing' ? file : normalizePath(fs.realpathSync(file));
 }

@@ -1,0 +1,50 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { cpSync, existsSync, statSync, symlinkSync } from 'node:fs';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect, it } from 'vitest';
+import { ROOT } from '../support/lint';
+import { makeWorkspace, usingRedis } from '../support/workspace';
+
+const INSTALL_TIMEOUT_MS = 900_000;
+
+const run = (cwd, program, ...args) => execFileSync(program, args, { cwd, encoding: 'utf8', stdio: 'pipe' });
+
+/** A copy of the working tree, so that building it leaves alone the bundle that other tests are running. */
+function copyOfProject() {
+  const { root } = makeWorkspace();
+  const copy = path.join(root, 'copy');
+  const files = run(ROOT, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard')
+    .split('\0')
+    .filter(Boolean);
+  for (const file of files.filter((each) => existsSync(path.join(ROOT, each))))
+    cpSync(path.join(ROOT, file), path.join(copy, file));
+  return copy;
+}
+
+function expectWorkingInstall(source) {
+  const { root } = makeWorkspace({ 'package.json': '{}', 'a.ts': usingRedis(`redis.keys('*');`) });
+  run(root, 'npm', 'install', '--prefer-offline', source);
+  const command = (...args) =>
+    spawnSync(path.join(root, 'node_modules/.bin/redis-lint'), args, { cwd: root, encoding: 'utf8' });
+  expect(command('check')).toMatchObject({ status: 1, stdout: expect.stringContaining('a.ts:2:7 error no-keys') });
+  expect(command('explain', 'no-keys').stdout).toContain('## Why');
+}
+
+it('works when installed from the tarball', { timeout: INSTALL_TIMEOUT_MS }, () => {
+  const copy = copyOfProject();
+  symlinkSync(path.join(ROOT, 'node_modules'), path.join(copy, 'node_modules'));
+  expectWorkingInstall(path.join(copy, run(copy, 'npm', 'pack', '--silent').trim().split('\n').at(-1)));
+});
+
+it('works when installed from a git URL', { timeout: INSTALL_TIMEOUT_MS }, () => {
+  const copy = copyOfProject();
+  run(copy, 'git', 'init');
+  run(copy, 'git', 'add', '.');
+  run(copy, 'git', '-c', 'user.name=test', '-c', 'user.email=', '-c', 'commit.gpgsign=false', 'commit', '-m', 'Copy');
+  expectWorkingInstall(`git+${pathToFileURL(copy)}`);
+});
+
+it('makes an extension package of under 2 MB', () => {
+  expect(statSync(path.join(ROOT, 'redis-lint.vsix')).size).toBeLessThan(2_000_000);
+});

@@ -1,0 +1,67 @@
+import { rmSync } from 'node:fs';
+import { expect, it } from 'vitest';
+import { lintFile } from '../../server/src/linter';
+import { normalizePath } from '../../server/src/project/paths';
+import { Project } from '../../server/src/project/project';
+import { editor, eventually } from '../protocol/support';
+import { CLIENT_MODULE } from '../support/workspace';
+import { seeded } from './random';
+
+const user = (from) => `import { redis, TTL } from '${from}';\nredis.keys('*');\nredis.set('shop:a', 1, 'EX', TTL);\n`;
+
+/** The texts that each file may take. The first is the one in which everything is connected. */
+const VERSIONS = {
+  'a.ts': [user('./lib'), user('@/lib'), user('./lib/client')],
+  'b.ts': [user('@/lib/index'), user('./lib'), ''],
+  'lib/index.ts': [
+    `export * from './client';\nexport * from './ttl';`,
+    `export * from './ttl';`,
+    `export * from './deep';`,
+  ],
+  'lib/deep.ts': [`export * from './index';\nexport { redis } from './client';`, `export const TTL = 1 / 3;`],
+  'lib/client.ts': [CLIENT_MODULE, `export { redis } from '../redis';`, 'export const redis = new Map();'],
+  'lib/ttl.ts': ['export const TTL = 99999;', 'export const TTL = 60;'],
+  'tsconfig.json': ['{ "compilerOptions": { "paths": { "@/*": ["./*"] } } }', '{ "compilerOptions": ', '{}'],
+  'redis-lint.json': ['{}', '{ "rules": { "no-keys": "off" } }', '{ "rules": 1 }'],
+};
+
+it.each([1, 2, 3])('shows what a fresh start shows, after any edits (seed %i)', async (seed) => {
+  const { pick } = seeded(seed);
+  const { client, workspace, diagnostics } = await editor(
+    Object.fromEntries(Object.entries(VERSIONS).map(([name, [text]]) => [name, text])),
+  );
+  const buffers = new Map();
+  const outcomes = new Set();
+
+  const type = (name, text) => {
+    const sent = buffers.has(name)
+      ? client.change(workspace.uri(name), text)
+      : client.open(workspace.uri(name), text, name.endsWith('.ts') ? 'typescript' : 'json');
+    buffers.set(name, text);
+    return sent;
+  };
+  const close = (name) => buffers.delete(name) && client.close(workspace.uri(name));
+  const save = (name, text) => (workspace.write(name, text), client.changedOnDisk(workspace.uri(name)));
+  const remove = (name) => (rmSync(workspace.path(name), { force: true }), client.changedOnDisk(workspace.uri(name)));
+
+  const fresh = (name) => {
+    const project = new Project();
+    for (const [other, text] of buffers) project.setBuffer(normalizePath(workspace.path(other)), text);
+    return (lintFile(project, normalizePath(workspace.path(name))).findings ?? []).map(({ rule }) => rule);
+  };
+
+  for (let step = 0; step < 150; step++) {
+    // Left alone, the project would stay disconnected for most of the run.
+    for (const [name, [text]] of step % 6 === 0 ? Object.entries(VERSIONS) : []) {
+      await save(name, text);
+      await (/^[ab]/.test(name) ? type(name, text) : close(name));
+    }
+    const name = pick(Object.keys(VERSIONS));
+    await pick([type, type, save, save, close, remove])(name, pick(VERSIONS[name]));
+    for (const open of ['a.ts', 'b.ts'].filter((each) => buffers.has(each))) {
+      outcomes.add(fresh(open).join());
+      await eventually(() => diagnostics(open)?.map(({ code }) => code)).toEqual(fresh(open));
+    }
+  }
+  expect(outcomes.size).toBeGreaterThan(2);
+});

@@ -1,0 +1,134 @@
+import { expect, it } from 'vitest';
+import { applyEdits } from '../../server/src/edits/edit';
+import { fixAll } from '../../server/src/fixer';
+import { lintFile } from '../../server/src/linter';
+import { runRules } from '../../server/src/linter/run-rules';
+import { parseSource, syntaxErrors } from '../../server/src/project/parse';
+import { Project } from '../../server/src/project/project';
+import { mayUseRedis } from '../../server/src/redis/candidates';
+import { RedisUsage } from '../../server/src/redis/usage';
+import { FIXTURES } from '../resolve/fixtures';
+import { lintText, SAMPLES } from '../support/lint';
+import { mutate, seeded } from './random';
+import { SOURCES } from './samples';
+
+const ROUNDS = Number(process.env.PROPERTY_ROUNDS ?? 12);
+const STRICT = { config: { preset: 'strict' } };
+const FILE = `${SAMPLES}/sample.ts`;
+
+const errorCount = (text) => syntaxErrors(parseSource(FILE, text)).length;
+
+function* mutants(seed) {
+  const random = seeded(seed);
+  for (const source of SOURCES) {
+    yield source;
+    for (let round = 0; round < ROUNDS; round++)
+      yield mutate(round % 3 === 0 ? mutate(source, random) : source, random);
+  }
+}
+
+it('never throws on half-typed code, and no fix adds a syntax error', () => {
+  const problems = [];
+  let fixCount = 0;
+  for (const text of mutants(1)) {
+    try {
+      for (const finding of lintText(text, STRICT).findings) {
+        for (const { edits, title } of finding.fixes()) {
+          fixCount++;
+          const fixed = applyEdits(text, edits);
+          if (errorCount(fixed) > errorCount(text)) problems.push(`${title} breaks\n${text}\ninto\n${fixed}`);
+        }
+      }
+    } catch (error) {
+      problems.push(`${error.stack}\non\n${text}`);
+    }
+  }
+  expect(problems).toEqual([]);
+  expect(fixCount).toBeGreaterThan(SOURCES.length);
+});
+
+it.each(['recommended', 'strict'] as const)('settles under %s: fixing twice equals fixing once', (preset) => {
+  const project = new Project();
+  const fix = (text) => {
+    project.setBuffer(FILE, text);
+    const { result, problem } = fixAll(project, FILE, { preset }, lintFile(project, FILE, { preset }), {
+      unsafe: true,
+    });
+    expect(problem, text).toBeUndefined();
+    return result.text;
+  };
+  const fixed = SOURCES.map(fix);
+  expect(fixed).not.toEqual(SOURCES);
+  expect(fixed.map(fix)).toEqual(fixed);
+});
+
+it('loses no call by leaving a file unparsed', () => {
+  const calls = [
+    `c.get(k)`,
+    `c\n  .get (k)`,
+    `c?.get?.(k)`,
+    `c!.get!(k)`,
+    `c.get<string>(k)`,
+    `c['get'](k)`,
+    'c[ `get` ](k)',
+    `(c.get)(k)`,
+    `(c.get as any)(k)`,
+    `c./* a */get(k)`,
+    `c. // a\n  get(k)`,
+    `c // a\n  .get/* b */(k)`,
+    `c.get(/* a */ k)`,
+    `c.get(...all)`,
+    `c.HGETALL(k)`,
+    `c.getBuffer(k)`,
+    `c.mset({ a: 1 })`,
+    `c.flushdb()`,
+    `c.scanStream({})`,
+    `c.call('GET', k)`,
+    `c.json.set(k)`,
+    `c.json?.arrAppend(k)`,
+    `holder.console.get(k)`,
+    `holder. Object.get(k)`,
+    `c.multi().ping().exec()`,
+    `c.info()`,
+  ];
+  const client = `import Client from 'ioredis';\nexport const c = new Client();\nexport const holder = { console: c, Object: c };`;
+  const projects = [
+    ...calls.map((call) => ({ 'store.ts': client, 'main.ts': `import { c, holder } from './store';\n${call};` })),
+    ...Object.values(FIXTURES),
+  ];
+  const random = seeded(2);
+  for (const files of projects) {
+    const project = new Project();
+    for (const [name, text] of Object.entries(files)) project.setBuffer(`${SAMPLES}/${name}`, text);
+    const callsWhenParsed = (text) =>
+      project.withText(
+        `${SAMPLES}/main.ts`,
+        text,
+        () => new RedisUsage(project, project.tree(`${SAMPLES}/main.ts`), { clients: [], redis: {} }).calls,
+      );
+    expect(callsWhenParsed(files['main.ts']), files['main.ts']).not.toEqual([]);
+    for (const text of [
+      files['main.ts'],
+      ...Array.from({ length: 4 * ROUNDS }, () => mutate(files['main.ts'], random)),
+    ]) {
+      if (errorCount(text) === 0 && !mayUseRedis(text)) expect(callsWhenParsed(text).length, text).toBe(0);
+    }
+  }
+  expect(mayUseRedis(`const sizes = Object.keys(rows).sort(); console.info(z.object({}), map.keys());`)).toBe(false);
+});
+
+it('records a rule or a fix that throws, and lets the others report', () => {
+  const { settings } = lintText('');
+  const at = { start: 0, end: 0 };
+  const fail = () => {
+    throw new Error('broken');
+  };
+  const rules = [
+    { id: 'throws', severity: 'error', check: fail },
+    { id: 'works', severity: 'error', check: () => [{ at, message: '', fixes: fail }] },
+  ];
+  const failures = [];
+  const findings = runRules(rules, { settings }, failures);
+  expect(findings.map((finding) => [finding.rule, finding.fixes()])).toEqual([['works', []]]);
+  expect(failures.map(({ rule }) => rule)).toEqual(['throws', 'works']);
+});
