@@ -1,0 +1,117 @@
+// npm run bench [DIR FILE]. Both sides run in turn in this one run. Times are CPU times, and figures are medians.
+import { readFileSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { copyOf, longFile, manyCalls, monorepo } from './projects.mjs';
+import { eslintCheck, eslintServer, ourCheck, ourServer } from './sides.mjs';
+
+const RUNS = 3;
+const EDITS = 30;
+
+const [given, givenFile] = process.argv.slice(2);
+if (given && !givenFile) throw new Error('Usage: npm run bench [DIR FILE], with FILE relative to DIR.');
+const { folder, file: name } = given
+  ? { folder: copyOf(path.resolve(process.env.INIT_CWD ?? '.', given)), file: givenFile }
+  : monorepo(2000);
+const file = path.join(folder, name);
+const text = readFileSync(file, 'utf8');
+
+const median = (numbers) => numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)];
+const show = (number) => number.toFixed(number < 100 ? 1 : 0);
+
+/** Runs each side RUNS times, taking turns, and gives each side's median of every figure. */
+async function measure(sides) {
+  const samples = sides.map(() => []);
+  for (let run = 0; run < RUNS; run++) for (const [index, side] of sides.entries()) samples[index].push(await side());
+  return samples.map((runs) =>
+    Object.fromEntries(Object.keys(runs[0]).map((key) => [key, median(runs.map((run) => run[key]))])),
+  );
+}
+
+async function openAndEdit(server) {
+  await server.lint(file, text);
+  const { cpuMs: firstMs } = await server.usage();
+  const edits = [];
+  for (let edit = 0; edit < EDITS; edit++) {
+    const before = await server.usage();
+    await server.lint(file, `${text}\nexport const edit${edit} = ${edit};\n`);
+    edits.push((await server.usage()).cpuMs - before.cpuMs);
+  }
+  const { peakMb } = await server.usage();
+  server.stop();
+  return { firstMs, editMs: median(edits), peakMb };
+}
+
+async function oneOpenFile() {
+  const [ours, typed, untyped] = await measure([
+    async () => openAndEdit(await ourServer(folder)),
+    async () => openAndEdit(await eslintServer(folder, 'typed')),
+    async () => openAndEdit(await eslintServer(folder, 'untyped')),
+  ]);
+  const labels = {
+    firstMs: 'Start to first diagnostics, ms',
+    editMs: 'An edit to its diagnostics, ms',
+    peakMb: 'Peak memory, MB',
+  };
+  for (const [key, label] of Object.entries(labels)) {
+    const others = `ESLint with types ${show(typed[key])} (${show(typed[key] / ours[key])}x), without ${show(untyped[key])}`;
+    console.log(`${label}: ours ${show(ours[key])}; ${others}`);
+  }
+}
+
+async function wholeRepository() {
+  const [ours, eslint] = await measure([() => ourCheck(folder), () => eslintCheck(folder)]);
+  const cost = ({ cpuMs, peakMb }) => `${show(cpuMs / 1000)} s in ${show(peakMb)} MB`;
+  console.log(
+    `Whole repository: ours ${cost(ours)}; ESLint without types ${cost(eslint)} (${show(eslint.cpuMs / ours.cpuMs)}x)`,
+  );
+}
+
+async function scaling() {
+  const sizes = [
+    ['files', 400, (count) => monorepo(count).folder],
+    ['lines in one file', 2400, longFile],
+    ['Redis calls in one file', 600, manyCalls],
+  ];
+  for (const [label, size, make] of sizes) {
+    const [idle, small, large] = await measure(
+      [0, size, 10 * size].map((count) => make(count)).map((each) => () => ourCheck(each)),
+    );
+    const growth = (large.cpuMs - idle.cpuMs) / (small.cpuMs - idle.cpuMs);
+    console.log(`Ten times the ${label} (${size} to ${10 * size}), start-up aside: ${show(growth)}x the time`);
+  }
+}
+
+async function heapGrowth() {
+  const server = await ourServer(folder);
+  const { folder: other, sources } = monorepo(500);
+  const edit = async (count) => {
+    for (let index = 0; index < count; index++) await server.lint(file, `${text}\nexport const edit${index} = 1;\n`);
+  };
+  const openThenClose = async (names) => {
+    for (const each of names) await server.lint(path.join(other, each), readFileSync(path.join(other, each), 'utf8'));
+    for (const each of names) await server.close(path.join(other, each));
+    await edit(1);
+  };
+  const heap = async () => (await server.usage('heap')).heapMb;
+
+  await edit(500);
+  await openThenClose(sources.slice(0, 20));
+  const warm = await heap();
+  await edit(5000);
+  const afterEdits = await heap();
+  await openThenClose(sources);
+  const afterFiles = await heap();
+  server.stop();
+  const growth = (size) => `${show(size)} MB (${show((100 * (size - warm)) / warm)}%)`;
+  console.log(
+    `Heap: ${show(warm)} MB warmed up, ${growth(afterEdits)} after 5,000 edits, ${growth(afterFiles)} after 500 more files`,
+  );
+}
+
+await oneOpenFile();
+await wholeRepository();
+await scaling();
+await heapGrowth();
+console.log(
+  `redis-lint.vsix: ${(statSync(new URL('../../redis-lint.vsix', import.meta.url)).size / 1e6).toFixed(2)} MB`,
+);

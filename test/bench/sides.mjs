@@ -1,0 +1,63 @@
+// Starts each side as its users do, and reads its cost through the probe.
+import { fork, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { startServer } from '../support/lsp-client.mjs';
+
+const here = (name) => fileURLToPath(new URL(name, import.meta.url));
+const NODE_ARGUMENTS = ['--require', here('probe.cjs'), '--expose-gc'];
+const ROOMY = '--max-old-space-size=8192';
+
+async function ask(child, message) {
+  child.send(message);
+  const [answer] = await once(child, 'message');
+  return answer;
+}
+
+/** Our language server, with the debounce at zero. */
+export async function ourServer(folder) {
+  const folders = [pathToFileURL(folder).href];
+  const client = await startServer({
+    folders,
+    options: { debounceMs: 0 },
+    nodeArguments: NODE_ARGUMENTS,
+    stdio: ['ipc'],
+  });
+  const opened = new Set();
+  return {
+    async lint(file, text) {
+      const uri = pathToFileURL(file).href;
+      const published = client.published(uri);
+      await (opened.has(uri) ? client.change(uri, text) : client.open(uri, text));
+      opened.add(uri);
+      await published;
+      client.notifications.length = 0;
+    },
+    close: (file) => opened.delete(pathToFileURL(file).href) && client.close(pathToFileURL(file).href),
+    usage: (kind = 'usage') => ask(client.child, kind),
+    stop: client.stop,
+  };
+}
+
+export async function eslintServer(folder, types) {
+  const child = fork(here('eslint-side.mjs'), ['serve', types], { cwd: folder, execArgv: [...NODE_ARGUMENTS, ROOMY] });
+  child.on('exit', (status) => {
+    if (status) throw new Error(`ESLint's side ended with status ${status}.`);
+  });
+  await once(child, 'message');
+  return {
+    lint: (file, text) => ask(child, { file, text }),
+    usage: () => ask(child, 'usage'),
+    stop: () => child.kill(),
+  };
+}
+
+function runToEnd(folder, args) {
+  const options = { cwd: folder, stdio: ['ignore', 'ignore', 'inherit', 'pipe'], encoding: 'utf8' };
+  const { status, output } = spawnSync(process.execPath, [...NODE_ARGUMENTS, ...args], options);
+  if (status !== 0 && status !== 1) throw new Error(`${args.join(' ')} ended with status ${status}.`);
+  return JSON.parse(output[3]);
+}
+
+export const ourCheck = (folder) => runToEnd(folder, [here('../../dist/cli.js'), 'check']);
+export const eslintCheck = (folder) => runToEnd(folder, [ROOMY, here('eslint-side.mjs'), 'check']);
