@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { checkout, copyExample, makeTempFolder, removeFolder } from './folders.mjs';
@@ -12,8 +12,6 @@ const SETTINGS = {
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'editor.minimap.enabled': false,
   'files.autoSave': 'off',
-  // The copy of the example has no node_modules, so TypeScript would mark its imports.
-  'typescript.validate.enable': false,
 };
 
 function useEditor(trusted: boolean) {
@@ -83,14 +81,6 @@ describe('the installed package', () => {
     await fixKeys(editor, 'quick-fix');
   });
 
-  it("opens a rule's page from its finding", async () => {
-    await editor.page.locator('.markers-panel .monaco-link', { hasText: 'require-ttl' }).first().click();
-    await see(editor, '.tab', 'Preview require-ttl.md');
-    await editor.page.waitForTimeout(3000);
-    await picture(editor, 'rule-page');
-    await editor.page.locator('.tab', { hasText: 'Preview' }).click({ button: 'middle' });
-  });
-
   it('shows an inlay hint and a hover', async () => {
     await goTo(editor, 'cart.ts:16:16');
     await see(editor, '.view-line', /7\sdays/);
@@ -115,6 +105,15 @@ describe('the installed package', () => {
     await see(editor, '.statusbar-item', 'bad configuration');
     await see(editor, '.markers-panel', 'Did you mean "no-keys"');
     await picture(editor, 'bad-configuration');
+  });
+
+  // Last, because the page takes the keyboard's focus.
+  it("opens a rule's page from its finding", async () => {
+    rmSync(path.join(editor.folder, 'redis-lint.json'));
+    await editor.page.locator('.markers-panel .monaco-link', { hasText: 'require-ttl' }).first().click();
+    const frameTexts = () => Promise.all(editor.page.frames().map((frame) => frame.evaluate('document.body?.innerText').catch(String)));
+    await expect.poll(async () => (await frameTexts()).join(), { timeout: 60_000 }).toContain('When it stays quiet');
+    await picture(editor, 'rule-page');
   });
 });
 

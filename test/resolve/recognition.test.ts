@@ -36,7 +36,7 @@ describe('JavaScript', () => {
 describe('clients and their commands', () => {
   it.each([
     `import Valkey from 'iovalkey';\nnew Valkey().«scanStream»();`,
-    `import { kv } from '@vercel/kv';\nkv.«get»('a'); kv.json.«get»('a'); kv.pipeline().«incr»('a').exec();`,
+    `import { kv } from '@vercel/kv';\nkv.«get»('a'); kv.json.«get»('a'); kv.pipeline().«get»<string[]>('a').«incr»('a').exec();`,
     `import { Redis } from '@upstash/redis/cloudflare';\nRedis.fromEnv().«exec»(['GET', 'a']);`,
     `import { createClient as make } from '@redis/client';\nconst c = await make().on('error', log).connect();\nc.«zRangeWithScores»('a', 0, 1); c.«configGet»('a');`,
     `import * as redis from 'redis';\nredis.createClientPool().execute((client) => client.«get»('a'));\nredis.createSentinel().«get»('a');`,
@@ -46,6 +46,8 @@ describe('clients and their commands', () => {
     `import Redis from 'ioredis';\ndeclare global { var shared: Redis }\nshared.«get»('a'); globalThis.shared.«get»('a');`,
     `import Redis from 'ioredis';\nnew Proxy({} as Redis, {}).«get»('a');`,
     `import Redis from 'ioredis';\ninterface Cache { get(key: string): unknown }\nconst cache: Cache = new Redis();\ncache.get('a');`,
+    `import Redis from 'ioredis';\nimport { once } from 'lodash';\nconst open = once(() => new Redis());\nopen().«get»('a');`,
+    `import Redis from 'ioredis';\nimport { container } from 'tsyringe';\ncontainer.resolve<Redis>('a').«get»('a'); container.resolve<Map<string, Redis>>('b').get('a');`,
     `import { createClient } from '@supabase/supabase-js';\ncreateClient().select('a');`,
     `import type { RedisOptions } from 'ioredis';\ndeclare const options: RedisOptions;\noptions.sentinels.keys();`,
   ])('%s', (code) => {

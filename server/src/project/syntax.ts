@@ -156,3 +156,22 @@ export function perNode<N extends ts.Node, T>(compute: (node: N) => T): (node: N
     return results.get(node) as T;
   };
 }
+
+/** Like `perNode`, for something that follows from a file and a name. */
+export function perName<T>(
+  compute: (file: ts.SourceFile, name: string) => T,
+): (file: ts.SourceFile, name: string) => T {
+  const resultsOf = perNode<ts.SourceFile, Map<string, T>>(() => new Map());
+  return (file, name) => {
+    const results = resultsOf(file);
+    if (!results.has(name)) results.set(name, compute(file, name));
+    return results.get(name) as T;
+  };
+}
+
+/** Adds an item to the list under a key. */
+export function addTo<K, V>(groups: Map<K, V[]>, key: K, item: V): void {
+  const group = groups.get(key);
+  if (group) group.push(item);
+  else groups.set(key, [item]);
+}

@@ -28,10 +28,22 @@ export function callValue(resolver: Resolver, call: ts.CallExpression, bindings?
   const builtIn =
     builtInCall(resolver, call, bindings) ??
     (method && builtInMethod(resolver, resolver.valueOf(method.receiver, bindings), method.name, call, bindings));
-  return (
-    builtIn ??
-    resolver.valueOf(call.expression, bindings).flatMap((callee) => resolver.resultOf(callee, call, bindings))
-  );
+  if (builtIn) return builtIn;
+  const callees = resolver.valueOf(call.expression, bindings);
+  const passed = callees.some(({ kind }) => kind === 'external') ? passedThroughPackage(resolver, call, bindings) : [];
+  return [...passed, ...callees.flatMap((callee) => resolver.resultOf(callee, call, bindings))];
+}
+
+/** Packages are not read, but these names mean the same in all of them: `once(make)`, and a container's `get<Redis>(token)`. */
+function passedThroughPackage(resolver: Resolver, call: ts.CallExpression, bindings?: Bindings): Meaning[] {
+  const name = methodCall(call)?.name ?? calleeName(call);
+  const [type, ...otherTypes] = call.typeArguments ?? [];
+  if (type && otherTypes.length === 0 && /^(?:get|resolve|inject)$/.test(name)) {
+    return resolver.typeOf(type, bindings).filter(({ kind }) => kind === 'external');
+  }
+  const [make, ...others] = call.arguments;
+  const isMemoised = make && others.length === 0 && /^(?:once|memoize|cache)$/.test(name);
+  return isMemoised ? resolver.valueOf(make, bindings).filter(({ kind }) => kind === 'function') : [];
 }
 
 export function constructedValue(resolver: Resolver, node: ts.NewExpression, bindings?: Bindings): Meaning[] {

@@ -8,6 +8,7 @@ import {
   isAccess,
   isAssignment,
   methodCall,
+  perName,
   perNode,
   returnedExpressions,
   wrapped,
@@ -59,15 +60,24 @@ function isFixedField(field: ts.PropertyDeclaration): boolean {
   // A subclass or a caller may set any other field, unseen.
   const isOwn = hasModifier(field, ts.SyntaxKind.PrivateKeyword) || hasModifier(field, ts.SyntaxKind.StaticKeyword);
   if (!isOwn && !ts.isPrivateIdentifier(field.name)) return false;
-  return !accessesNamed(field.getSourceFile(), declaredName(field) ?? '').some(isWrite);
+  return !isMemberWritten(field.getSourceFile(), declaredName(field) ?? '');
 }
 
+const isMemberWritten = perName((file, name) => accessesNamed(file, name).some(isWrite));
+
 /** The properties that the file changes on the object or array that a declaration holds. `*` stands for any. */
-export const mutatedProperties = perNode((declaration: ts.Node): Set<string> => {
-  const isVariable = ts.isVariableDeclaration(declaration);
-  const uses = isVariable
-    ? referencesTo(declaration)
-    : accessesNamed(declaration.getSourceFile(), declaredName(declaration) ?? '');
+export function mutatedProperties(declaration: ts.Node): Set<string> {
+  if (ts.isVariableDeclaration(declaration)) return variableMutations(declaration);
+  return memberMutations(
+    declaration.getSourceFile(),
+    declaredName(ts.isBinaryExpression(declaration) ? declaration.left : declaration) ?? '',
+  );
+}
+
+const variableMutations = perNode((variable: ts.Node) => mutationsBy(referencesTo(variable)));
+const memberMutations = perName((file, name) => mutationsBy(accessesNamed(file, name)));
+
+function mutationsBy(uses: ts.Expression[]): Set<string> {
   const mutated = new Set<string>();
   for (const use of uses) {
     const outer = wrapped(use);
@@ -82,7 +92,7 @@ export const mutatedProperties = perNode((declaration: ts.Node): Set<string> => 
     else if (isMutatingCall || isWrite(deepest)) mutated.add(accessedName(parent) ?? '*');
   }
   return mutated;
-});
+}
 
 function isCallee(node: ts.Expression): boolean {
   return ts.isCallExpression(node.parent) && node.parent.expression === node;

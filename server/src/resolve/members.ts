@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { declaredName, hasModifier, perNode } from '../project/syntax';
+import { type Access, addTo, declaredName, hasModifier, perName, perNode } from '../project/syntax';
 import { exportedTargets } from './exports';
 import {
   bindTypeArguments,
@@ -56,8 +56,7 @@ function declaredMember(resolver: Resolver, owner: Declared, name: string): Targ
   const declared = ts.isClassLike(node)
     ? named.filter((member) => isStatic(member) === (owner.kind === 'static'))
     : named;
-  const isOwner = (meaning: Meaning): boolean => meaning.kind === owner.kind && meaning.node === node;
-  const assigned = assignmentsToMember(resolver, node.getSourceFile(), name, isOwner);
+  const assigned = assignmentsToMember(resolver, owner, name);
   const own = [...declared, ...assigned].map((member): Target => ({ kind: 'declaration', node: member, bindings }));
   if (declared.length > 0) return [...own, ...laterSpreads(resolver, owner, name, declared)];
 
@@ -87,9 +86,9 @@ function laterSpreads(resolver: Resolver, { node, bindings }: Declared, name: st
   );
 }
 
-function globalMember(resolver: Resolver, { file }: GlobalObject, name: string): Target[] {
-  const assigned = assignmentsToMember(resolver, file, name, (meaning) => meaning.kind === 'global');
-  return [...globalDeclarations(file, name), ...assigned].map((node) => ({ kind: 'declaration', node }));
+function globalMember(resolver: Resolver, owner: GlobalObject, name: string): Target[] {
+  const assigned = assignmentsToMember(resolver, owner, name);
+  return [...globalDeclarations(owner.file, name), ...assigned].map((node) => ({ kind: 'declaration', node }));
 }
 
 /** What the file's `declare global` blocks say of a name. */
@@ -101,18 +100,37 @@ const globalBlocks = perNode((file: ts.SourceFile) =>
   file.statements.filter((node) => ts.isModuleDeclaration(node) && node.flags & ts.NodeFlags.GlobalAugmentation),
 );
 
-function assignmentsToMember(
-  resolver: Resolver,
-  file: ts.SourceFile,
-  name: string,
-  isOwner: (meaning: Meaning) => boolean,
-): Assignment[] {
+/** The assignments to `something.name`, in the owner's own file, where that something is the owner. */
+function assignmentsToMember(resolver: Resolver, owner: Declared | GlobalObject, name: string): Assignment[] {
+  const node = owner.kind === 'global' ? owner.file : owner.node;
+  const file = node.getSourceFile();
   // Most members are never assigned, and the text shows that without a walk over the tree.
   if (!assignedNames(file).has(name)) return [];
-  return accessesNamed(file, name).flatMap((access) => {
-    const assignment = assignmentTo(access);
-    return assignment && resolver.valueOf(access.expression).some(isOwner) ? [assignment] : [];
-  });
+  const isOwner = (meaning: Meaning): boolean =>
+    meaning.kind === owner.kind && ('node' in meaning ? meaning.node === node : true);
+  const byClass = assignmentsByClass(file, name);
+  return [...(byClass.get(node) ?? []), ...(byClass.get(undefined) ?? [])].flatMap((access) =>
+    resolver.valueOf(access.expression).some(isOwner) ? (assignmentTo(access) ?? []) : [],
+  );
+}
+
+/** `this.name = ...` is filed under its class or object literal, so that no other has to resolve it. */
+const assignmentsByClass = perName((file, name) => {
+  const byClass = new Map<ts.Node | undefined, Access[]>();
+  for (const access of accessesNamed(file, name).filter(assignmentTo)) {
+    const isOwn = access.expression.kind === ts.SyntaxKind.ThisKeyword;
+    addTo(byClass, isOwn ? memberAround(access)?.owner : undefined, access);
+  }
+  return byClass;
+});
+
+/** The method, field or function whose `this` is in force at a node, and the class or object literal that has it. */
+export function memberAround(node: ts.Node): { member: ts.Node; owner: ts.Node } | undefined {
+  const member = ts.findAncestor(
+    node,
+    (ancestor) => ts.isClassElement(ancestor) || (ts.isFunctionLike(ancestor) && !ts.isArrowFunction(ancestor)),
+  );
+  return member && { member, owner: ts.isPropertyAssignment(member.parent) ? member.parent.parent : member.parent };
 }
 
 const assignedNames = perNode(
@@ -130,7 +148,7 @@ const membersOf = perNode((owner: ts.Node): Map<string, ts.Node[]> => {
   const byName = new Map<string, ts.Node[]>();
   for (const member of memberNodes(owner)) {
     const name = ts.isIndexSignatureDeclaration(member) ? ANY_NAME : memberName(member);
-    if (name !== undefined) byName.set(name, [...(byName.get(name) ?? []), member]);
+    if (name !== undefined) addTo(byName, name, member);
   }
   return byName;
 });

@@ -2,6 +2,8 @@ import { ts } from 'ts-morph';
 import {
   type Access,
   accessedName,
+  addTo,
+  perName,
   declaredName,
   isAccess,
   isAssignment,
@@ -15,12 +17,7 @@ export type Assignment = ts.AssignmentExpression<ts.AssignmentOperatorToken>;
 
 const identifiersIn = perNode((file: ts.SourceFile) => {
   const byName = new Map<string, ts.MemberName[]>();
-  walk(file, (node) => {
-    if (!ts.isMemberName(node)) return;
-    const named = byName.get(node.text);
-    if (named) named.push(node);
-    else byName.set(node.text, [node]);
-  });
+  walk(file, (node) => void (ts.isMemberName(node) && addTo(byName, node.text, node)));
   return byName;
 });
 
@@ -29,29 +26,19 @@ export function identifiersNamed(file: ts.SourceFile, name: string): ts.MemberNa
   return identifiersIn(file).get(name) ?? [];
 }
 
-const usesByDeclaration = perNode((file: ts.SourceFile) => ({
-  file,
-  names: new Map<string, Map<ts.Node, ts.Identifier[]>>(),
-}));
+// All uses of a name are sorted out at once, so that a thousand functions with a `key` each stay linear.
+const usesByDeclaration = perName((file, name) => {
+  const uses = new Map<ts.Node, ts.Identifier[]>();
+  for (const identifier of identifiersNamed(file, name).filter(isReference)) {
+    for (const declaration of lookUp(name, identifier)) addTo(uses, declaration, identifier);
+  }
+  return uses;
+});
 
 /** The uses of a variable, parameter, function or import in its own file, in source order. */
 export function referencesTo(declaration: ts.Node): ts.Identifier[] {
   const name = declaredName(declaration);
-  if (name === undefined) return [];
-  const { file, names } = usesByDeclaration(declaration.getSourceFile());
-  // All uses of a name are sorted out at once, so that a thousand functions with a `key` each stay linear.
-  let uses = names.get(name);
-  if (!uses) {
-    names.set(name, (uses = new Map<ts.Node, ts.Identifier[]>()));
-    for (const identifier of identifiersNamed(file, name).filter(isReference)) {
-      for (const target of lookUp(name, identifier)) {
-        const known = uses.get(target);
-        if (known) known.push(identifier);
-        else uses.set(target, [identifier]);
-      }
-    }
-  }
-  return uses.get(declaration) ?? [];
+  return name === undefined ? [] : (usesByDeclaration(declaration.getSourceFile(), name).get(declaration) ?? []);
 }
 
 /** Every `something.name` in the file. */

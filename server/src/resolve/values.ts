@@ -13,7 +13,7 @@ import {
   type Resolver,
   type Target,
 } from './meaning';
-import { ANY_NAME, basesOf, globalDeclarations } from './members';
+import { ANY_NAME, basesOf, globalDeclarations, memberAround } from './members';
 import { lookUp } from './scopes';
 
 const GLOBAL_OBJECTS = new Set(['globalThis', 'global']);
@@ -114,15 +114,11 @@ function castOf(node: ts.AssertionExpression | ts.ParenthesizedExpression): ts.T
 }
 
 function thisValue(resolver: Resolver, node: ts.Node, bindings?: Bindings): Meaning[] {
-  const member = ts.findAncestor(
-    node,
-    (ancestor) => ts.isClassElement(ancestor) || (ts.isFunctionLike(ancestor) && !ts.isArrowFunction(ancestor)),
-  );
-  if (!member) return [];
+  const { member, owner } = memberAround(node) ?? {};
+  if (!member || !owner) return [];
   const [first] = ts.isFunctionLike(member) ? member.parameters : [];
   if (first?.type && first.name.getText() === 'this') return resolver.typeOf(first.type, bindings);
 
-  const owner = ts.isPropertyAssignment(member.parent) ? member.parent.parent : member.parent;
   if (!ts.isClassLike(owner) && !ts.isObjectLiteralExpression(owner)) return [];
   const isStatic = hasModifier(member, ts.SyntaxKind.StaticKeyword) || ts.isClassStaticBlockDeclaration(member);
   return [{ kind: isStatic ? 'static' : 'instance', node: owner, bindings: bindingsAround(owner, bindings) }];
