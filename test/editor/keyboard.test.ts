@@ -23,7 +23,7 @@ function useEditor(trusted: boolean) {
     const place = { folder: editor.folder, file: 'src/products.ts', line: 25, column: 29 };
     Object.assign(
       editor,
-      await openEditor({ vsix, ...place, trusted, settings: SETTINGS, viewport: { width: 1180, height: 760 } }),
+      await openEditor({ vsix, ...place, trusted, settings: SETTINGS, viewport: { width: 1360, height: 760 } }),
     );
   });
   afterAll(async () => {
@@ -35,18 +35,6 @@ function useEditor(trusted: boolean) {
 
 const picture = ({ screenshot }, name) => screenshot(path.join(SCREENSHOTS, `${name}.png`));
 const see = ({ page }, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
-
-async function goTo({ page }, place) {
-  await page.keyboard.press('Escape');
-  await page.keyboard.press('Control+P');
-  await page.keyboard.type(place);
-  await page
-    .locator('.quick-input-list .monaco-list-row', { hasText: place.split(':')[0] })
-    .first()
-    .waitFor();
-  await page.keyboard.press('Enter');
-  await page.locator('.quick-input-widget').waitFor({ state: 'hidden' });
-}
 
 async function fixKeys(editor, pictureName) {
   await see(editor, '.statusbar-item', 'ioredis 5: 3 calls');
@@ -82,10 +70,9 @@ describe('the installed package', () => {
   });
 
   it('shows an inlay hint and a hover', async () => {
-    await goTo(editor, 'cart.ts:16:16');
+    await editor.page.locator('.explorer-item', { hasText: 'cart.ts' }).click();
     await see(editor, '.view-line', /7\sdays/);
-    await editor.page.keyboard.press('Control+K');
-    await editor.page.keyboard.press('Control+I');
+    await editor.page.locator('.view-line', { hasText: 'redis.set' }).getByText('set', { exact: true }).hover();
     await see(editor, '.monaco-hover', 'shop:cart:<userId>');
     await picture(editor, 'hover');
   });
@@ -111,7 +98,8 @@ describe('the installed package', () => {
   it("opens a rule's page from its finding", async () => {
     rmSync(path.join(editor.folder, 'redis-lint.json'));
     await editor.page.locator('.markers-panel .monaco-link', { hasText: 'require-ttl' }).first().click();
-    const frameTexts = () => Promise.all(editor.page.frames().map((frame) => frame.evaluate('document.body?.innerText').catch(String)));
+    const frameTexts = () =>
+      Promise.all(editor.page.frames().map((frame) => frame.evaluate('document.body?.innerText').catch(String)));
     await expect.poll(async () => (await frameTexts()).join(), { timeout: 60_000 }).toContain('When it stays quiet');
     await picture(editor, 'rule-page');
   });

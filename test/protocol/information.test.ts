@@ -44,6 +44,22 @@ it('hints at a TTL that is not obvious, until a setting turns that off', async (
   expect(await hints()).toEqual([]);
 });
 
+it('has the hints asked for again when a constant in another file changes', async () => {
+  const files = {
+    'a.ts': usingRedis(`import { TTL } from './ttl';`, `redis.expire('shop:a', TTL);`),
+    'ttl.ts': 'export const TTL = 90;',
+  };
+  const { open, client, workspace } = await editor(files, {
+    capabilities: { workspace: { inlayHint: { refreshSupport: true } } },
+  });
+  await open('a.ts');
+  await open('ttl.ts', 'export const TTL = 7200;');
+  await eventually(() => client.requests.map(({ method }) => method)).toEqual(['workspace/inlayHint/refresh']);
+  expect(await client.ask('textDocument/inlayHint', workspace.uri('a.ts'), { range: EVERYTHING })).toMatchObject([
+    { label: '2 h' },
+  ]);
+});
+
 it('reports the client and the number of calls', async () => {
   const { open, client, workspace } = await editor({ 'a.ts': TTLS, 'b.ts': '' }, { options: { showsStatus: true } });
   await open('a.ts');

@@ -15,7 +15,7 @@ export class Publisher {
 
   constructor(
     private readonly connection: Connection,
-    private readonly showsStatus: boolean,
+    private readonly editor: { showsStatus?: boolean; canRefreshHints?: boolean },
   ) {}
 
   publish(file: string, document: TextDocument | undefined, result: LintResult): void {
@@ -25,11 +25,18 @@ export class Publisher {
     if (!document && diagnostics.length > 0) this.shown.add(file);
     if (document || wasShown || diagnostics.length > 0)
       void this.connection.sendDiagnostics({ uri, version: document?.version, diagnostics });
-    if (document && this.showsStatus) void this.connection.sendNotification(STATUS, toStatus(uri, result));
+    if (document && this.editor.showsStatus) void this.connection.sendNotification(STATUS, toStatus(uri, result));
 
     if (result.status === 'misconfigured') this.brokenConfigs.add(result.config.file);
     if (result.status === 'skipped') this.connection.console.warn(`${file}: skipped: ${result.reason}`);
     if (result.status === 'checked') this.logFailures(file, result.failures);
+  }
+
+  refreshHints(): void {
+    if (!this.editor.canRefreshHints) return;
+    this.connection.languages.inlayHint
+      .refresh()
+      .catch((error) => this.connection.console.warn(`Hints were not refreshed: ${error}`));
   }
 
   logFailures(file: string, failures: Failure[]): void {

@@ -22,6 +22,7 @@ import { EditorSettings } from './editor-settings';
 import { hoverAt } from './hover';
 import { inlayHintsIn } from './inlay-hints';
 import { CHECK_WORKSPACE, FIX_ALL_KIND, type InitializationOptions } from './messages';
+import { Publisher } from './publisher';
 import { Session } from './session';
 import { pathOfUri } from './uris';
 import { checkWorkspace } from './workspace-check';
@@ -52,7 +53,8 @@ function createSession(connection: Connection, params: InitializeParams): Sessio
   const folders = params.workspaceFolders?.map(({ uri }) => uri) ?? (params.rootUri ? [params.rootUri] : []);
   settings.folders = folders.map((uri) => pathOfUri(uri));
   settings.reset(options.settings);
-  return new Session(connection, settings, options);
+  const canRefreshHints = params.capabilities.workspace?.inlayHint?.refreshSupport;
+  return new Session(new Publisher(connection, { ...options, canRefreshHints }), settings, options.debounceMs);
 }
 
 function followDocuments(connection: Connection, session: Session): void {
@@ -69,7 +71,6 @@ function followWorkspace(connection: Connection, session: Session, { workspace }
   const settingsChanged = (pushed?: unknown): void => {
     settings.reset(pushed);
     session.settingsChanged();
-    if (workspace?.inlayHint?.refreshSupport) connection.languages.inlayHint.refresh().catch(logFailure);
   };
   const logFailure = (error: unknown): void => connection.console.warn(`The editor refused a request: ${error}`);
 

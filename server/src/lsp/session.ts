@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { type CancellationToken, type Connection, LSPErrorCodes, ResponseError } from 'vscode-languageserver';
+import { type CancellationToken, LSPErrorCodes, ResponseError } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { CONFIG_FILE_NAME, type ConfigSources } from '../config/discover';
 import { lintFile } from '../linter';
@@ -8,7 +8,7 @@ import type { LintResult } from '../linter/finding';
 import { isInNodeModules } from '../project/paths';
 import { Project } from '../project/project';
 import type { EditorSettings, FolderSettings } from './editor-settings';
-import { Publisher } from './publisher';
+import type { Publisher } from './publisher';
 import { pathOfDocument } from './uris';
 
 const DEFAULT_DEBOUNCE_MS = 120;
@@ -27,7 +27,6 @@ interface Tracked {
 /** Keeps the diagnostics of tracked files equal to those of a fresh start. */
 export class Session {
   readonly project = new Project();
-  readonly publisher: Publisher;
   hasWatcher = false;
   private readonly tracked = new Map<string, Tracked>();
   private readonly pathsByUri = new Map<string, string>();
@@ -37,14 +36,13 @@ export class Session {
   private isRunning = false;
   private shouldCheckDisk = false;
   private shouldFreeMemory = false;
+  private shouldRefreshHints = false;
 
   constructor(
-    connection: Connection,
+    readonly publisher: Publisher,
     readonly settings: EditorSettings,
-    private readonly options: { showsStatus?: boolean; debounceMs?: number },
-  ) {
-    this.publisher = new Publisher(connection, options.showsStatus ?? false);
-  }
+    private readonly debounceMs = DEFAULT_DEBOUNCE_MS,
+  ) {}
 
   edited(document: TextDocument): void {
     const isNew = !this.pathsByUri.has(document.uri);
@@ -86,6 +84,7 @@ export class Session {
 
   settingsChanged(): void {
     for (const file of this.tracked.keys()) this.markStale(file);
+    this.shouldRefreshHints = true;
     this.schedule(0);
   }
 
@@ -122,7 +121,12 @@ export class Session {
   }
 
   private invalidate(changed: string, isLayoutChange: boolean): void {
-    for (const [file, { reads }] of this.tracked) if (isLayoutChange || reads.has(changed)) this.markStale(file);
+    for (const [file, { reads }] of this.tracked) {
+      if (!isLayoutChange && !reads.has(changed)) continue;
+      this.markStale(file);
+      // An editor asks for hints again by itself only in the file that was edited.
+      this.shouldRefreshHints ||= file !== changed;
+    }
   }
 
   private markStale(file: string): void {
@@ -130,7 +134,7 @@ export class Session {
     delete this.tracked.get(file)?.result;
   }
 
-  private schedule(delay = this.options.debounceMs ?? DEFAULT_DEBOUNCE_MS): void {
+  private schedule(delay = this.debounceMs): void {
     clearTimeout(this.timer);
     this.timer = setTimeout(() => {
       this.timer = undefined;
@@ -165,7 +169,8 @@ export class Session {
       this.project.retain(new Set(open.flatMap(([, { reads }]) => [...reads])));
       for (const [file] of open) this.markStale(file);
     }
-    this.shouldCheckDisk = this.shouldFreeMemory = false;
+    if (this.shouldRefreshHints) this.publisher.refreshHints();
+    this.shouldCheckDisk = this.shouldFreeMemory = this.shouldRefreshHints = false;
   }
 
   /** Open files come first. */
