@@ -1,4 +1,8 @@
+import type { ts } from 'ts-morph';
 import type { RedisCall } from '../redis/call';
+import type { RedisUsage } from '../redis/usage';
+import { readsWholeCollection, repliesWithList } from '../redis/whole-reads';
+import type { CallIndex } from './call-index';
 
 /** What the source shows of a value that may be a list. */
 export interface List {
@@ -8,6 +12,13 @@ export interface List {
   size: number | 'limited' | 'unlimited';
   /** The command whose empty reply leaves this list empty. */
   reply?: RedisCall;
+}
+
+/** What each part of the tracing of a list needs from the whole. */
+export interface Tracer {
+  usage: RedisUsage;
+  index: CallIndex;
+  listOf(expression: ts.Expression): List;
 }
 
 export const UNKNOWN: List = { size: 'unlimited' };
@@ -42,4 +53,20 @@ export function either(choices: List[]): List {
 /** Some of a list's elements, so that its count is no longer known. */
 export function partOf(list: List): List {
   return typeof list.size === 'number' ? { ...list, size: 'limited' } : list;
+}
+
+export function replyList(call: RedisCall): List {
+  if (call.batch) return LIMITED;
+  const size = call.command === 'KEYS' || readsWholeCollection(call) ? 'unlimited' : 'limited';
+  if (call.command === 'HGETALL') return { form: 'object', size, reply: call };
+  return repliesWithList(call) ? { form: 'array', size, reply: call } : LIMITED;
+}
+
+export function formOfType(type: ts.TypeNode | undefined): List['form'] {
+  const text = (type?.getText() ?? '')
+    .replace(/^\{(?!\s*\[)(.*)\}$|^Promise<(.*)>$/s, '$1$2')
+    .replace(/\s*\|\s*(?:null|undefined)\b/g, '');
+  if (/^(?:readonly\s+)?(?:[\w.]+|\(.*\)|\{.*\}|\[.*\])\[\]$|^(?:Readonly)?Array</s.test(text)) return 'array';
+  if (/^(?:Readonly)?(?:Set|Map)</.test(text)) return 'set';
+  return /^Record<string\b|^\{\s*\[/.test(text) ? 'object' : undefined;
 }

@@ -1,12 +1,14 @@
 import { IOREDIS, MODERN, NODE_REDIS, UPSTASH } from '../../support/clients';
 import { testRule } from '../../support/rule-harness';
 import { CHUNKED_LISTS } from './chunked-lists';
+import { helperHits } from './scan-helpers';
 
 const withKeys = (body: string) =>
   `export async function run() {\n  const keys = await redis.keys('a:*');\n  ${body}\n}`;
 
 testRule('no-empty-key-list', {
   hits: {
+    ...helperHits('await redis.«del»(keys);', 'if (keys.length > 0) await redis.del(keys);'),
     'a spread reply': {
       clients: [...IOREDIS, ...UPSTASH],
       code: withKeys(`await redis.«del»(...keys);`),
@@ -79,6 +81,14 @@ testRule('no-empty-key-list', {
     },
   },
   quiet: {
+    'a helper that refuses an empty list': `
+      async function find(client) {
+        const keys = await client.keys('a:*');
+        if (keys.length === 0) throw new Error('No keys');
+        return keys;
+      }
+      await redis.del(await find(redis));`,
+    "a helper that lists a map's keys": `const find = (client, map) => [...map.keys()];\nawait redis.del(find(redis, cache));`,
     ...CHUNKED_LISTS,
     'a test of the length': { clients: MODERN, code: withKeys(`if (keys.length) await redis.del(keys);`) },
     'an early return': withKeys(`if (!keys?.length) return;\n  await redis.mget(keys.map((key) => key + ':x'));`),

@@ -1,5 +1,6 @@
 import { IOREDIS } from '../../support/clients';
 import { testRule } from '../../support/rule-harness';
+import { helperHits } from '../commands/scan-helpers';
 
 const prefixed = (body: string, options = `{ keyPrefix: PREFIX }`) =>
   `import Redis from 'ioredis';\nconst PREFIX = 'shop:';\nconst redis = new Redis(${options});\nexport async function run(pattern: string) {\n  ${body}\n}`;
@@ -10,6 +11,7 @@ const STRIP = '(key: string) => key.slice(PREFIX.length)';
 
 testRule('no-double-key-prefix', {
   hits: {
+    ...helperHits('for (const key of keys) await redis.«ttl»(key);', `key.slice('shop:'.length)`),
     'a streamed page': {
       clients: IOREDIS,
       code: prefixed(
@@ -61,6 +63,12 @@ testRule('no-double-key-prefix', {
     },
   },
   quiet: {
+    'a helper that strips the prefix': prefixed(
+      `const find = async (client) => (await client.keys('*')).map((key) => key.slice(5));\n  await redis.del(await find(redis));`,
+    ),
+    'a helper that is given another client': prefixed(
+      `const find = (client) => client.keys('*');\n  await redis.del(await find(new Redis()));`,
+    ),
     'no prefix': prefixed(`${KEYS}await redis.del(keys);`, ''),
     'an empty prefix': prefixed(`${KEYS}await redis.del(keys);`, `{ keyPrefix: '' }`),
     'a stripped list': prefixed(`${KEYS}await redis.del(keys.map((key) => key.replace(PREFIX, '')));`),

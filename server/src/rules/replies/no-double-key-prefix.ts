@@ -3,15 +3,17 @@ import { isRepeatable } from '../../edits/calls';
 import { insertAt, replace, type TextEdit } from '../../edits/edit';
 import { isWrittenIn } from '../../edits/options';
 import { styleOf } from '../../edits/style';
+import { searchBehind } from '../../flow/key-searches';
 import { clientExpression, sameExpression } from '../../flow/sameness';
+import { type Amount, returnedKeys, scannedKeys } from '../../flow/scanned-keys';
+import { sourcesOf } from '../../flow/sources';
 import { unwrap } from '../../project/syntax';
 import type { RedisCall } from '../../redis/call';
 import { commandHasFlag, DELETES } from '../../redis/commands';
 import { fixedValue } from '../../resolve/definitions';
 import { declarationOf, lookUp } from '../../resolve/scopes';
 import { partsOf, type StringPart } from '../../resolve/value';
-import { manualFix, type Rule, safeFix, unsafeFix } from '../rule';
-import { type Amount, scannedKeys } from './scanned-keys';
+import { manualFix, type Rule, safeFix, type SourceContext, unsafeFix } from '../rule';
 
 const GIVES_KEYS = new Set(['KEYS', 'SCAN', 'RANDOMKEY']);
 
@@ -26,13 +28,10 @@ export const noDoubleKeyPrefix: Rule = {
   summary: 'Scanned keys passed back to a client that adds its key prefix to them again.',
   severity: 'warning',
   fix: 'strip the prefix',
-  *check({ calls }) {
-    const scanned = new Map<ts.Node, ScannedKey>();
-    for (const scan of calls) {
-      if (!GIVES_KEYS.has(scan.command) || scan.client.keyPrefix.length === 0) continue;
-      for (const [node, amount] of scannedKeys(scan)) scanned.set(node, { node, amount, scan });
-    }
-    for (const call of scanned.size > 0 ? calls.filter(addsPrefix) : []) {
+  *check(context) {
+    const prefixed = context.calls.filter(addsPrefix);
+    const scanned = scannedKeysIn(context, prefixed);
+    for (const call of prefixed) {
       const keys = call.keys
         .flatMap(({ node }) => scanned.get(node) ?? [])
         .filter(({ scan }) => startsWith(scan.client.keyPrefix, call.client.keyPrefix));
@@ -57,6 +56,22 @@ export const noDoubleKeyPrefix: Rule = {
     }
   },
 };
+
+function scannedKeysIn({ calls, index, usage }: SourceContext, prefixed: RedisCall[]): Map<ts.Node, ScannedKey> {
+  const scanned = new Map<ts.Node, ScannedKey>();
+  const add = (scan: RedisCall, keys: Map<ts.Expression, Amount>): void => {
+    for (const [node, amount] of keys) scanned.set(node, { node, amount, scan });
+  };
+  for (const scan of calls) {
+    if (GIVES_KEYS.has(scan.command) && scan.client.keyPrefix.length > 0) add(scan, scannedKeys(scan));
+  }
+  const sources = sourcesOf(prefixed.flatMap((call) => call.keys.map(({ node }) => node)));
+  for (const call of [...sources].filter(ts.isCallExpression)) {
+    const scan = index.at(call) ? undefined : searchBehind(usage, call);
+    if (scan) add(scan, returnedKeys(call));
+  }
+  return scanned;
+}
 
 /** A cluster's nodes, and node-redis's raw commands, take keys as they are. */
 function addsPrefix({ client, form }: RedisCall): boolean {

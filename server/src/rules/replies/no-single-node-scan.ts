@@ -7,7 +7,7 @@ import type { RedisCall } from '../../redis/call';
 import { accessesNamed } from '../../resolve/references';
 import { type Rule, type SourceContext, unsafeFix } from '../rule';
 import { cursorReads, isConverted } from './scan-cursor';
-import { cursorTrail } from './scan-replies';
+import { cursorTrail } from '../../flow/scan-replies';
 
 export const noSingleNodeScan: Rule = {
   id: 'no-single-node-scan',

@@ -6,7 +6,7 @@ import { comparisonOf, negationOf, nullComparisonOf, operatorAround, wholeCondit
 import { exits, isTested } from '../../flow/guards';
 import { loopsAround } from '../../flow/loops';
 import { chained } from '../../flow/replies';
-import { passedTo, type Trail } from '../../flow/trail';
+import { joinTrails, passedTo, type Trail, trailOf } from '../../flow/trail';
 import { contains, findAll, unwrap, wrapped } from '../../project/syntax';
 import { isAtLeast } from '../../project/versions';
 import type { RedisCall } from '../../redis/call';
@@ -14,7 +14,7 @@ import { isWrite, referencesTo } from '../../resolve/references';
 import { declarationOf } from '../../resolve/scopes';
 import { numberOf } from '../../resolve/value';
 import { type Report, safeFix, type SourceContext } from '../rule';
-import { cursorTrail } from './scan-replies';
+import { cursorTrail } from '../../flow/scan-replies';
 
 type CursorType = 'string' | 'number';
 
@@ -71,7 +71,9 @@ export function checkCursor(context: SourceContext, call: RedisCall): Omit<Repor
   const hasSoundTest = reads.some(
     (read) => !wrong.includes(read) && (isConverted(read) || (comparisonOf(read) && !nullComparisonOf(read))),
   );
-  if (wrong.length === 0 || hasSoundTest) return checkFirstCursor(context, call, type);
+  if (wrong.length === 0 || hasSoundTest) {
+    return checkFirstCursor(context, call, type) ?? checkParsedCursor(context, call, cursor);
+  }
   const zero = zeroCode(call, type);
   return {
     message: `This client answers the cursor as a ${type}, so the test for the end of the scan never sees it. Compare the cursor with ${zero}.`,
@@ -80,6 +82,25 @@ export function checkCursor(context: SourceContext, call: RedisCall): Omit<Repor
       const edits = [...wrong.map((read) => compareWith(read, zero)), ...retype(cursor, type, zero)];
       return [safeFix(`Compare the cursor with ${zero}`, edits)];
     },
+  };
+}
+
+/** A cursor that the code turns into a number, and then compares with '0'. */
+function checkParsedCursor({ usage }: SourceContext, call: RedisCall, cursor: Trail): Omit<Report, 'at'> | undefined {
+  const parsed = cursor.reads.flatMap((read) => passedTo(read, /^(?:Number|(?:Number\.)?parseInt)$/) ?? []);
+  const tests = cursorReads(call, joinTrails([cursor, ...parsed.map(trailOf)])).filter(comparisonOf);
+  const isNumber = new Set(cursorReads(call, joinTrails(parsed.map(trailOf))));
+  const isWrong = (read: ts.Expression): boolean => {
+    const comparison = comparisonOf(read);
+    const other = comparison?.operator.length === 3 ? usage.evaluator.evaluate(comparison.other) : undefined;
+    return isNumber.has(read) && other?.kind === 'string' && numberOf(other) === 0;
+  };
+  if (tests.length === 0 || !tests.every(isWrong)) return undefined;
+  const edits = tests.map((read) => compareWith(read, '0'));
+  return {
+    message:
+      'The cursor is turned into a number, so the test for the end of the scan never sees it. Compare the cursor with 0.',
+    fixes: () => [safeFix('Compare the cursor with 0', call.client.dialect.returnsPromises ? edits : undefined)],
   };
 }
 

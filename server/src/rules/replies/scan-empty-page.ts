@@ -12,7 +12,7 @@ import { assignmentTo } from '../../resolve/references';
 import { declarationOf } from '../../resolve/scopes';
 import { type Report, safeFix } from '../rule';
 import { conditionOf, cursorReads, cursorTypeOf, isConverted, zeroCode } from './scan-cursor';
-import { consumersOf, cursorTrail, pageTrail } from './scan-replies';
+import { consumersOf, cursorTrail, pageTrail } from '../../flow/scan-replies';
 
 /** A test of a page's length that ends the loop when the page is empty. */
 interface EarlyEnd {

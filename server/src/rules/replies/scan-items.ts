@@ -11,7 +11,7 @@ import type { RedisCall } from '../../redis/call';
 import { isReassigned, referencesTo } from '../../resolve/references';
 import { declarationOf } from '../../resolve/scopes';
 import { type Report, safeFix, type SourceContext } from '../rule';
-import { type Consumer, consumersOf } from './scan-replies';
+import { type Consumer, consumersOf } from '../../flow/scan-replies';
 
 const TEXT_METHODS = 'startsWith endsWith split replace replaceAll substring match trim toLowerCase toUpperCase'.split(
   ' ',

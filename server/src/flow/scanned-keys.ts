@@ -1,27 +1,38 @@
 import { ts } from 'ts-morph';
-import { mentionsOf } from '../../flow/functions';
-import { chained } from '../../flow/replies';
-import { replyTrail, settledTrail } from '../../flow/reply-trail';
-import { elementTrail, joinTrails, passedTo, pastFallbacks, readsAfter, type Trail, trailOf } from '../../flow/trail';
-import { enclosingFunction, hasModifier, isAccess, methodCall, unwrap, wrapped } from '../../project/syntax';
-import type { RedisCall } from '../../redis/call';
+import { chained } from './replies';
+import { replyTrail, settledTrail } from './reply-trail';
+import { elementTrail, joinTrails, passedTo, pastFallbacks, readsAfter, type Trail, trailOf } from './trail';
+import { methodCall, unwrap, wrapped } from '../project/syntax';
+import type { RedisCall } from '../redis/call';
 import { consumersOf, pageTrail } from './scan-replies';
 
 export type Amount = 'key' | 'list';
 
 /** The expressions that hold keys just as KEYS, SCAN or RANDOMKEY gave them. */
 export function scannedKeys(call: RedisCall): Map<ts.Expression, Amount> {
+  if (call.form !== 'iterator') {
+    return keysIn(
+      call.command === 'SCAN' ? pageTrail(call) : replyTrail(call),
+      call.command === 'RANDOMKEY' ? 'key' : 'list',
+    );
+  }
+  const yields = call.client.dialect.scanIteratorYields;
+  const items = yields ? consumersOf(call).map(({ item }) => item) : [];
+  return keysIn(joinTrails(items), yields === 'pages' ? 'list' : 'key');
+}
+
+/** The same for the list of keys that a function gives. */
+export function returnedKeys(call: ts.CallExpression): Map<ts.Expression, Amount> {
+  return keysIn(settledTrail(call) ?? joinTrails([]), 'list');
+}
+
+function keysIn(start: Trail, startAmount: Amount): Map<ts.Expression, Amount> {
   const found = new Map<ts.Expression, Amount>();
   const add = (trail: Trail, amount: Amount): void => {
     for (const read of pastFallbacks(trail).reads) if (!found.has(read)) found.set(read, amount);
     if (amount === 'list' && trail.patterns.length > 0) add(elementTrail({ ...trail, reads: [] }), 'key');
   };
-  if (call.form === 'iterator') {
-    const yields = call.client.dialect.scanIteratorYields;
-    if (yields) add(joinTrails(consumersOf(call).map(({ item }) => item)), yields === 'pages' ? 'list' : 'key');
-  } else {
-    add(call.command === 'SCAN' ? pageTrail(call) : replyTrail(call), call.command === 'RANDOMKEY' ? 'key' : 'list');
-  }
+  add(start, startAmount);
   // The loop also visits what is added while it runs.
   for (const [read, amount] of found) {
     if (amount === 'list') add(elementTrail({ reads: [read], names: [], patterns: [] }), 'key');
@@ -33,7 +44,7 @@ export function scannedKeys(call: RedisCall): Map<ts.Expression, Amount> {
 function listsFromList(list: ts.Expression): Trail {
   const { parent } = list;
   if (ts.isSpreadElement(parent)) return collectionOf(parent);
-  if (ts.isReturnStatement(parent)) return joinTrails(resultsOfFunctionAround(parent));
+  if (passedTo(list, /^resolve$/)) return promiseAround(list);
   const isCopied =
     methodCall(parent)?.name === 'concat' ||
     passedTo(list, /^Array\.from$/)?.arguments.length === 1 ||
@@ -50,17 +61,10 @@ function collectionOf(item: ts.Expression): Trail {
   return joinTrails(collection && ts.isIdentifier(collection) ? readsAfter(collection).map(trailOf) : []);
 }
 
-/** Where a function's result goes, at its calls in this file. */
-function resultsOfFunctionAround(node: ts.Node): Trail[] {
-  const fn = enclosingFunction(node);
-  if (!fn || !hasModifier(fn, ts.SyntaxKind.AsyncKeyword)) return [];
-  // Another object may have a method of the same name.
-  const isOwn = (use: ts.Expression): boolean => !isAccess(use) || use.expression.kind === ts.SyntaxKind.ThisKeyword;
-  return mentionsOf(fn)
-    .filter(isOwn)
-    .map(wrapped)
-    .flatMap((callee) => {
-      const { parent } = callee;
-      return (ts.isCallExpression(parent) && parent.expression === callee && settledTrail(parent)) || [];
-    });
+/** Where the value goes that a `new Promise` is resolved with. */
+function promiseAround(value: ts.Expression): Trail {
+  const promise = ts.findAncestor(value, ts.isNewExpression);
+  if (promise?.expression.getText() !== 'Promise') return joinTrails([]);
+  const { parent } = wrapped(promise);
+  return trailOf(ts.isAwaitExpression(parent) ? parent : promise);
 }

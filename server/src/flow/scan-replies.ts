@@ -1,9 +1,9 @@
 import { ts } from 'ts-morph';
-import { chained } from '../../flow/replies';
-import { replyTrail } from '../../flow/reply-trail';
-import { joinTrails, loopTarget, memberTrail, parameterTrail, type Trail, trailInto, trailOf } from '../../flow/trail';
-import { wrapped } from '../../project/syntax';
-import type { RedisCall } from '../../redis/call';
+import { chained } from './replies';
+import { replyTrail } from './reply-trail';
+import { joinTrails, loopTarget, memberTrail, parameterTrail, type Trail, trailInto, trailOf } from './trail';
+import { wrapped } from '../project/syntax';
+import type { RedisCall } from '../redis/call';
 
 /** One place that receives what a scan iterator yields: a `for await` loop, or a stream's `data` listener. */
 export interface Consumer {
