@@ -141,6 +141,17 @@ it.each(MODERN)('a pipelined loop writes the same, and still throws, with %s', a
   expect(await live.admin.mget([...KEYS, 'late'])).toEqual([...KEYS.map(() => '2'), null]);
 });
 
+it.each(['redis4', 'vercel'] as const)('a pipelined scan reaches every key with %s', async (client) => {
+  const code = `export async function run() {
+    for await (const key of redis.scanIterator()) await redis.del(key);
+  }`;
+  const { run } = await live.load(fixText(sourceFor(client, code), 'no-command-in-loop'));
+  await fill();
+  await run();
+  expect(await live.admin.dbsize()).toBe(0);
+  await run();
+});
+
 it.each([
   ['ioredis5', `import { Cluster } from 'ioredis';\nconst redis = new Cluster([process.env.CLUSTER_URL]);`],
   [

@@ -62,6 +62,16 @@ testRule('no-command-in-loop', {
       code: `for await (const found of redis.scanStream()) for (const key of found) await redis.«unlink»(key);`,
       fixed: `pipelined(redis, found)`,
     },
+    'a scan that yields single keys': {
+      clients: ['redis4', 'vercel'],
+      code: `export async function run() {\n  for await (const key of redis.scanIterator()) await redis.«del»(key);\n}`,
+      fixed: `for await (const [key, queue] of pipelinedStream(redis, redis.scanIterator())) queue.del(key);`,
+    },
+    "a query's cursor": {
+      code: `export async function run(users: any) {\n  for await (const user of users.find().cursor()) await redis.«del»(user.id);\n}`,
+      fixed: `pipelinedStream(redis, users.find().cursor())`,
+    },
+    'a read for each line of a file, with no fix': `const lines = createInterface({ input: fs.createReadStream(path) });\nfor await (const line of lines) console.log(await redis.«get»(line));`,
     'each item of a batch': {
       code: `export async function run(batch: string[]) {\n  for (const key of batch) await redis.«del»(key);\n}`,
       fixed: `pipelined(redis, batch)`,
@@ -93,6 +103,12 @@ testRule('no-command-in-loop', {
   },
   quiet: {
     ...CHUNKED_LISTS,
+    'a scan that yields pages': {
+      clients: ['redis5', 'redis6'],
+      code: `for await (const found of redis.scanIterator()) if (found.length) await redis.del(found);`,
+    },
+    'a stream of events': `for await (const event of subscription) await redis.publish('a:b', event);`,
+    'the chunks of a file': `for await (const data of fs.createReadStream(path)) await redis.append('a:b', data);`,
     'Promise.all': { clients: MODERN, code: withIds(`await Promise.all(ids.map(async (id) => await redis.get(id)));`) },
     'a pipeline': {
       clients: [...IOREDIS, ...UPSTASH],

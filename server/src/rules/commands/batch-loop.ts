@@ -9,7 +9,7 @@ import { contains, enclosingScope, findOwn, perNode } from '../../project/syntax
 import type { RedisCall } from '../../redis/call';
 import { type Fix, perAnalysis, type SourceContext, unsafeFix } from '../rule';
 import { asItemLoop, dependsOnTurn, type ItemLoop, replaceHeader } from './item-loop';
-import { pipelinedHelper } from './loop-helpers';
+import { pipelinedHelper, pipelinedStreamHelper } from './loop-helpers';
 import { isReplaceable } from './replaceable';
 import { sendAhead } from './send-ahead';
 
@@ -58,7 +58,9 @@ function queueInPipeline(context: SourceContext, call: RedisCall, loop: ItemLoop
     return undefined;
 
   const size = context.settings.limits.maxBatchSize;
-  const helper = useHelper(node, 'pipelined', (name) => pipelinedHelper(name, call.client.dialect, size));
+  const helper = loop.isStream
+    ? useHelper(node, 'pipelinedStream', (name) => pipelinedStreamHelper(name, call.client.dialect, size))
+    : useHelper(node, 'pipelined', (name) => pipelinedHelper(name, call.client.dialect, size));
   const pipeline = freeName(context.file, 'queue');
   return unsafeFix(`Send the commands in pipelines of ${size} items`, [
     replaceHeader(

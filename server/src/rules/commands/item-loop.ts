@@ -15,6 +15,8 @@ export interface ItemLoop {
   item: ts.BindingName;
   /** Code. */
   items: string;
+  /** True for `for await`, whose items cannot be listed beforehand. */
+  isStream: boolean;
   statements: readonly ts.Statement[];
   calls: RedisCall[];
 }
@@ -46,7 +48,8 @@ export function asItemLoop(context: SourceContext, node: ts.IterationStatement):
   }
   const statements = ts.isBlock(node.statement) ? node.statement.statements : [node.statement];
   const calls = findAll(node.statement, ts.isCallExpression).flatMap((each) => context.index.at(each) ?? []);
-  return { node, item: variable.name, items, statements, calls };
+  const isStream = ts.isForOfStatement(node) && node.awaitModifier !== undefined;
+  return { node, item: variable.name, items, isStream, statements, calls };
 }
 
 export function replaceHeader({ node }: ItemLoop, text: string): TextEdit {

@@ -65,6 +65,32 @@ export function pipelinedHelper(name: string, dialect: Dialect, size: number): s
 }`;
 }
 
+/** The same for the items of an async iterable, which it does not collect first. */
+export function pipelinedStreamHelper(name: string, dialect: Dialect, size: number): string {
+  const { open, run } = dialect.batchMethods('pipeline');
+  const [members, send] = pipelineRun(dialect, run);
+  return `async function* ${name}<Pipeline extends { ${members} }, ${ITEM}>(
+  client: { ${open}(): Pipeline },
+  items: AsyncIterable<Item>,
+): AsyncGenerator<[Item, Pipeline]> {
+  let open = client.${open}();
+  const send = async () => {
+    const pipeline = open;
+    open = client.${open}();
+    ${send}
+  };
+  let count = 0;
+  try {
+    for await (const item of items) {
+      yield [item, open];
+      if (++count % ${size} === 0) await send();
+    }
+  } finally {
+    await send();
+  }
+}`;
+}
+
 /** The members of a pipeline's type, and the code that runs it and throws if a command failed. */
 function pipelineRun(dialect: Dialect, run: string): [members: string, code: string] {
   if (dialect.batchReplies === 'pairs') {

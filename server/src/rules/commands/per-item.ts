@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
 import { isListOfChunks, keepsShort, movesAlongList, namesChunk } from '../../flow/chunks';
+import { scanBehind } from '../../flow/list-pages';
 import { countedList, loopsAround, loopVariable } from '../../flow/loops';
 import { chained, usesOf } from '../../flow/replies';
 import { sameExpression } from '../../flow/sameness';
@@ -23,6 +24,8 @@ import { perAnalysis, type SourceContext } from '../rule';
 import { listsOf } from './lists';
 
 const PAUSES = /^(?:sleep|delay|wait|pause|backoff|setTimeout)(?:Ms|For|Async)?$/i;
+const OPENS_CURSOR = /^(?:cursor|find|aggregate)$/;
+const SPLITS_FILE = /^(?:createInterface|pipe)$/;
 const FEW = 2;
 
 /** Whether a loop sends a command once for each item, and not for each chunk, page or attempt. */
@@ -37,7 +40,8 @@ export function runsPerItem(context: SourceContext, call: RedisCall, loop: ts.It
   if (sendsChunk(context, call, loop, [...sources])) return false;
 
   if (ts.isForOfStatement(loop) || ts.isForInStatement(loop)) {
-    if (ts.isForOfStatement(loop) && (loop.awaitModifier || goesOverChunks(context, loop))) return false;
+    if (ts.isForOfStatement(loop) && goesOverChunks(context, loop)) return false;
+    if (ts.isForOfStatement(loop) && loop.awaitModifier) return yieldsStoredItems(context, loop.expression);
     const { size } = listsOf(context).listOf(loop.expression);
     return (typeof size !== 'number' || size > FEW) && (usesVariable(sources) || !canStopEarly(loop));
   }
@@ -56,6 +60,17 @@ export function runsPerItem(context: SourceContext, call: RedisCall, loop: ts.It
     !!loop.condition &&
     (indexesList || (usesVariable(sources) && !canStopEarly(loop) && !call.command.includes('RANGE')))
   );
+}
+
+/** A scan, a query or a file, one item at a time. The events of another stream must not wait for a chunk to fill. */
+function yieldsStoredItems(context: SourceContext, stream: ts.Expression): boolean {
+  const scan = scanBehind(listsOf(context), stream);
+  if (scan) return scan.client.dialect.scanIteratorYields === 'keys';
+  const names = [...sourcesOf(stream)].map((source) => methodCall(source)?.name ?? calleeName(source));
+  const origin = context.usage.evaluator.definition(stream);
+  // Until its lines or rows are split, a file comes in chunks.
+  const isSplitFile = names.includes('createReadStream') && names.some((name) => SPLITS_FILE.test(name));
+  return isSplitFile || OPENS_CURSOR.test(methodCall(origin)?.name ?? '');
 }
 
 /** A slice that the loop cuts, or a buffer that it fills and empties, given to a command as its list. */

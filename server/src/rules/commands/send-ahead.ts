@@ -23,7 +23,8 @@ export function sendAhead(
   loop: ItemLoop,
   isCluster: boolean,
 ): Fix | undefined {
-  const { node, statements } = loop;
+  const { node, statements, isStream } = loop;
+  if (isStream) return undefined;
   const awaited = call.node.parent;
   const statement = statementOf(call.node);
   const key = keyConstant(call, loop);
