@@ -20,6 +20,10 @@ const FLATTENED = 'of entriesOfPages(redis.scanIterator()))';
 
 testRule('no-broken-scan', {
   hits: {
+    "a parsed cursor compared with '0'": hit(
+      { start: 'let cursor: any = 0;', body: 'cursor = parseInt(next, 10);' },
+      'while (cursor !== 0)',
+    ),
     'a string cursor compared with 0': {
       fixed: `let cursor: string = '0';`,
       clients: [...IOREDIS, ...UPSTASH],

@@ -18,7 +18,27 @@ testRule('no-double-parse', {
       ...sample(`${MARKED}return raw ? JSON.parse(raw) : null;`, `raw ? (raw as any) : null`),
       safe: true,
     },
-    'a cast result': sample(`${MARKED}return JSON.parse(raw!) as number[];`, `return raw as unknown as number[];`),
+    'a cast result': sample(
+      `${MARKED}return JSON.parse(raw!) as number[];`,
+      `get<number[]>(key);\n  return raw as number[];`,
+    ),
+    'a tested reply with a cast': sample(
+      `${MARKED}return raw ? (JSON.parse(raw) as (number | null)[]) : null;`,
+      `get<(number | null)[]>(key);\n  return raw ? raw : null;`,
+    ),
+    'a typed variable': sample(
+      `const raw = await redis.«hget»(key, 'ids');\n  const ids: number[] = JSON.parse(raw as string);\n  return ids;`,
+      `hget<number[]>(key, 'ids');\n  const ids: number[] = raw!;`,
+    ),
+    'a typed result': {
+      clients: UPSTASH,
+      code: `export async function load<T>(key: string): Promise<T | null> {\n  ${MARKED}return raw ? JSON.parse(raw) : null;\n}`,
+      fixed: `get<T>(key);\n  return raw ? raw : null;`,
+    },
+    'a reply that is also used as text': sample(
+      `${MARKED}console.log(raw?.trim());\n  return JSON.parse(raw!) as number[];`,
+      `return raw as unknown as number[];`,
+    ),
     'a fallback': sample(
       `return JSON.parse((await redis.«get»(key)) ?? '[]');`,
       `((await redis.get(key)) as any) ?? []`,

@@ -25,7 +25,7 @@ testRule('no-truthy-hgetall', {
     'a comparison with null': hit(`if (user === null) throw new Error();\n  return user;`, `if (${EMPTY})`),
     'a conditional': hit(`return user ? user.name : null;`, `return ${FILLED} ? user.name`),
     'a fallback': hit(`return user ?? null;`, `return ${FILLED} ? user : null;`),
-    'a boolean': hit(`return !!user;`, `return !(${EMPTY});`),
+    'a boolean': hit(`return !!user;`, `return ${FILLED};`),
     'one part of a condition': hit(`if (key && user) return user;`, `if (key && ${FILLED})`),
     'an optional field': hit(`if (!user) return null;\n  return { age: user.age ? +user.age : 0 };`, EMPTY),
     'a miss before a listing': hit(`if (!user) return null;\n  return Object.entries(user);`, EMPTY),

@@ -1,23 +1,12 @@
 import { ts } from 'ts-morph';
-import { losesComment, replace, type TextEdit } from '../../edits/edit';
-import { openingParenthesis, standsAlone } from '../../edits/parentheses';
-import { styleOf } from '../../edits/style';
 import { chained } from '../../flow/replies';
 import { replyTrail, settledTrail } from '../../flow/reply-trail';
-import {
-  elementTrail,
-  fallbackFor,
-  joinTrails,
-  memberTrail,
-  passedTo,
-  pastFallbacks,
-  type Trail,
-  trailOf,
-} from '../../flow/trail';
-import { contains, isAssignment, methodCall, unwrap, wrapped } from '../../project/syntax';
+import { elementTrail, joinTrails, memberTrail, passedTo, pastFallbacks, type Trail, trailOf } from '../../flow/trail';
+import { contains, isAssignment, methodCall, wrapped } from '../../project/syntax';
 import type { Batch, RedisCall } from '../../redis/call';
 import { type Client, clientOption, mayHaveClientOption } from '../../redis/clients';
 import { type Report, type Rule, safeFix } from '../rule';
+import { dropParse, retypeReply } from './drop-parse';
 import { methodNameOf } from './method-name';
 
 const PARSE = /^JSON\.parse$/;
@@ -87,6 +76,10 @@ function* report(at: ts.Node, values: Trail, calls: RedisCall[]): Iterable<Repor
     message:
       'This client parses JSON replies itself, so a later JSON.parse throws on any stored object. Use the reply as it is.',
     fixes() {
+      const [call] = calls;
+      const [only, ...others] = parses;
+      const retyped = call && only && others.length === 0 && retypeReply(call, only.node, only.read);
+      if (retyped) return [safeFix('Drop JSON.parse', retyped)];
       const edits = parses.map(({ node, read }) => dropParse(node, read));
       return [safeFix('Drop JSON.parse', edits.every((edit) => edit !== undefined) ? edits : undefined)];
     },
@@ -111,31 +104,4 @@ function copesWithParsed(parse: ts.CallExpression, { reads, names }: Trail): boo
     ts.isReturnStatement(read.parent) || isAssignment(read.parent) || methodCall(read.parent)?.name === 'push';
   const isInHandler = (node: ts.Node): boolean => handler !== undefined && contains(handler, node);
   return reads.filter(isKept).some(isInHandler) || names.some(isInHandler);
-}
-
-function dropParse(parse: ts.CallExpression, read: ts.Expression): TextEdit | undefined {
-  // A reviver does more than parse.
-  if (parse.arguments.length > 1 || chained(read, 'map')) return undefined;
-  const value = unwrap(read);
-  const fallback = ts.isBinaryExpression(value) ? fallbackFor(value.left) : undefined;
-  const reply = fallback ? unwrap(fallback.left) : value;
-  const orElse = fallback && parsedLiteral(fallback.right);
-  if (fallback && !orElse) return undefined;
-
-  // The reply is declared as a string, and JSON.parse gave `any`.
-  const { hasTypes } = styleOf(parse.getSourceFile());
-  const isAwaited = ts.isAwaitExpression(reply);
-  const operand = isAwaited && hasTypes ? `(${reply.getText()})` : reply.getText();
-  const isCast = ts.isAsExpression(parse.parent) && !fallback;
-  const typed = hasTypes ? `${operand} as ${isCast ? 'unknown' : 'any'}` : operand;
-  const code = orElse ? `${hasTypes ? `(${typed})` : typed} ?? ${orElse}` : typed;
-  const isTight = isCast || standsAlone(parse) || (!hasTypes && !isAwaited && !orElse);
-  const edit = replace(parse, isTight ? code : `${openingParenthesis(parse)}${code})`);
-  return losesComment(parse, edit) ? undefined : edit;
-}
-
-/** The code of what a fallback such as `'{}'` was parsed to. */
-function parsedLiteral(fallback: ts.Expression): string | undefined {
-  const text = ts.isStringLiteralLike(fallback) ? fallback.text : '';
-  return /^(?:\{\}|\[\]|null|true|false|0)$/.test(text) ? text : undefined;
 }

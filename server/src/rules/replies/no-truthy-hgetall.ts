@@ -94,8 +94,10 @@ function testSize(test: ts.Expression, mayBeNull: boolean): TextEdit[] | undefin
   const isName = ts.isIdentifier(reply);
   const code = reply.getText();
   const size = `Object.keys(${code}).length`;
-  const isMissing = meansMissing(test);
-  const replaced = negationOf(test) ?? nullComparisonOf(test)?.node ?? test;
+  const negation = negationOf(test);
+  const doubleNegation = negation && negationOf(negation);
+  const isMissing = meansMissing(test) && !doubleNegation;
+  const replaced = doubleNegation ?? negation ?? nullComparisonOf(test)?.node ?? test;
   const fallback = replaced === test && !isTested(test) ? fallbackFor(test) : undefined;
   if (mayBeNull && !isName) return undefined;
   if (fallback) {
