@@ -1,25 +1,29 @@
 import type { ts } from 'ts-morph';
-import { enclosingScope } from '../project/syntax';
+import { addTo, enclosingScope } from '../project/syntax';
 import type { Key, RedisCall } from '../redis/call';
+import { countEndedBy } from './guards';
 import { keyId, shapeId } from './sameness';
+
+/** Looking further would make a function with thousands of calls on one key quadratic. */
+export const REACH = 12;
 
 /** Finds the calls that belong with a call without a pass over all of them, which would make a rule quadratic. */
 export class CallIndex {
   private readonly byNode = new Map<ts.Node, RedisCall>();
   private readonly byScope = new Map<ts.Node, RedisCall[]>();
   private readonly byShapeAndCommand = new Map<string, RedisCall[]>();
-  private readonly byScopeAndKey = new Map<ts.Node, Map<string, RedisCall[]>>();
+  private readonly byScopeAndKey = new Map<ts.Node, Map<string, { call: RedisCall; end: number }[]>>();
 
   constructor(calls: RedisCall[]) {
     for (const call of calls) {
       const scope = enclosingScope(call.node);
       this.byNode.set(call.node, call);
-      append(this.byScope, scope, call);
-      const keys = this.byScopeAndKey.get(scope) ?? new Map<string, RedisCall[]>();
+      addTo(this.byScope, scope, call);
+      const keys = this.byScopeAndKey.get(scope) ?? new Map<string, { call: RedisCall; end: number }[]>();
       this.byScopeAndKey.set(scope, keys);
-      for (const id of new Set(call.keys.map(keyId))) append(keys, id, call);
+      for (const id of new Set(call.keys.map(keyId))) addTo(keys, id, { call, end: call.name.end });
       for (const shape of new Set(call.keys.map((key) => shapeId(key.parts)))) {
-        if (shape !== undefined) append(this.byShapeAndCommand, `${call.command} ${shape}`, call);
+        if (shape !== undefined) addTo(this.byShapeAndCommand, `${call.command} ${shape}`, call);
       }
     }
   }
@@ -34,9 +38,11 @@ export class CallIndex {
     return this.byScope.get(scope) ?? [];
   }
 
-  /** The calls on this very key that are directly in a function, in source order. */
-  onKey(key: Key, scope: ts.Node): RedisCall[] {
-    return [...(this.byScopeAndKey.get(scope)?.get(keyId(key)) ?? [])];
+  /** The calls on this very key that are directly in a function and nearest to a place, in source order. */
+  onKey(key: Key, scope: ts.Node, place: ts.Node): RedisCall[] {
+    const group = this.byScopeAndKey.get(scope)?.get(keyId(key)) ?? [];
+    const middle = countEndedBy(group, place.pos);
+    return group.slice(Math.max(0, middle - REACH), middle + REACH + 1).map(({ call }) => call);
   }
 
   /** The calls of some commands, anywhere in the file, on a key with the same fixed text. */
@@ -45,10 +51,4 @@ export class CallIndex {
     if (shape === undefined) return [];
     return [...commands].flatMap((command) => this.byShapeAndCommand.get(`${command} ${shape}`) ?? []);
   }
-}
-
-export function append<K, T>(groups: Map<K, T[]>, key: K, item: T): void {
-  const group = groups.get(key);
-  if (group) group.push(item);
-  else groups.set(key, [item]);
 }

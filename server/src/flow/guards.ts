@@ -7,10 +7,13 @@ export interface Guard {
   holds: boolean;
 }
 
+/** Of a block's early exits only the first and the nearest count, so that a function with thousands stays linear. */
+const EXITS_IN_SIGHT = 40;
+
 /**
  * What is known on reaching `node`: from `if`, `?:`, `&&`, `||`, loop conditions and earlier exits.
  * Negations are unwrapped, and conditions are split wherever each part is known. By default it stops at the function.
- * `from` leaves out the conditions before a position, of which a long function may have thousands.
+ * `from` leaves out the conditions that have ended by a position.
  */
 export function guardsOf(node: ts.Node, { crossFunctions = false, from = 0 } = {}): Guard[] {
   const guards: Guard[] = [];
@@ -19,8 +22,8 @@ export function guardsOf(node: ts.Node, { crossFunctions = false, from = 0 } = {
     child.parent && (crossFunctions || child === node || !isFunction(child));
     child = child.parent
   ) {
-    const own = guardsBetween(child.parent, child, from).filter(({ condition }) => condition.pos >= from);
-    guards.push(...own.flatMap(split));
+    const own = branchGuard(child.parent, child);
+    guards.push(...(own ? split(own) : earlyExitsBefore(child, from)).filter(({ condition }) => condition.end > from));
   }
   return guards;
 }
@@ -65,6 +68,13 @@ export function statementsOf(node: ts.Node): readonly ts.Statement[] {
   return (node as Partial<ts.Block>).statements ?? [];
 }
 
+/** The statements of one block, from the one that holds `first` to the one that holds `last`. Otherwise none. */
+export function statementsSpanning(first: ts.Node, last: ts.Node): ts.Statement[] {
+  const block = statementOf(first)?.parent;
+  const siblings = block && contains(block, last) ? statementsOf(block) : [];
+  return siblings.slice(countEndedBy(siblings, first.pos), countEndedBy(siblings, last.pos) + 1);
+}
+
 /** The statement that `node` is part of, within its function. Nothing in an arrow function without braces. */
 export function statementOf(node: ts.Node): ts.Statement | undefined {
   const found = ts.findAncestor(
@@ -85,22 +95,28 @@ export function isTested(node: ts.Expression): boolean {
   return ts.isBinaryExpression(parent) && (isAnd(parent) || isOr(parent)) && isTested(parent);
 }
 
-function guardsBetween(parent: ts.Node, child: ts.Node, from: number): Guard[] {
+function branchGuard(parent: ts.Node, child: ts.Node): Guard | undefined {
   if (ts.isIfStatement(parent) && child !== parent.expression) {
-    return [{ condition: parent.expression, holds: child === parent.thenStatement }];
+    return { condition: parent.expression, holds: child === parent.thenStatement };
   }
   if (ts.isConditionalExpression(parent) && child !== parent.condition) {
-    return [{ condition: parent.condition, holds: child === parent.whenTrue }];
+    return { condition: parent.condition, holds: child === parent.whenTrue };
   }
   if (ts.isBinaryExpression(parent) && child === parent.right && (isAnd(parent) || isOr(parent))) {
-    return [{ condition: parent.left, holds: isAnd(parent) }];
+    return { condition: parent.left, holds: isAnd(parent) };
   }
-  if (ts.isWhileStatement(parent) && child === parent.statement) return [{ condition: parent.expression, holds: true }];
-  if (ts.isForStatement(parent) && child === parent.statement && parent.condition) {
-    return [{ condition: parent.condition, holds: true }];
-  }
-  const earlyExits = earlyExitsIn(parent);
-  return earlyExits.slice(countEndedBy(earlyExits, from), countEndedBy(earlyExits, child.pos));
+  if (ts.isWhileStatement(parent) && child === parent.statement) return { condition: parent.expression, holds: true };
+  const isInFor = ts.isForStatement(parent) && child === parent.statement;
+  return isInFor && parent.condition ? { condition: parent.condition, holds: true } : undefined;
+}
+
+function earlyExitsBefore(node: ts.Node, from: number): Guard[] {
+  if (statementsOf(node.parent).length === 0) return [];
+  const all = earlyExitsIn(node.parent);
+  const [start, end] = [countEndedBy(all, from), countEndedBy(all, node.pos)];
+  const firstEnd = Math.min(end, start + EXITS_IN_SIGHT);
+  const inSight = [...all.slice(start, firstEnd), ...all.slice(Math.max(firstEnd, end - EXITS_IN_SIGHT), end)];
+  return inSight.flatMap(({ guards }) => guards);
 }
 
 /** How many of some ranges, which are in source order, have ended by a position. */
@@ -114,12 +130,12 @@ export function countEndedBy(ranges: readonly { end: number }[], position: numbe
   return low;
 }
 
-const earlyExitsIn = perNode((block: ts.Node): (Guard & { end: number })[] =>
+const earlyExitsIn = perNode((block: ts.Node): { guards: Guard[]; end: number }[] =>
   statementsOf(block)
     .filter(ts.isIfStatement)
-    .flatMap(({ expression: condition, thenStatement, elseStatement, end }): (Guard & { end: number })[] => {
-      if (exits(thenStatement)) return [{ condition, holds: false, end }];
-      return elseStatement && exits(elseStatement) ? [{ condition, holds: true, end }] : [];
+    .flatMap(({ expression: condition, thenStatement, elseStatement, end }) => {
+      if (exits(thenStatement)) return { guards: split({ condition, holds: false }), end };
+      return elseStatement && exits(elseStatement) ? { guards: split({ condition, holds: true }), end } : [];
     }),
 );
 

@@ -3,6 +3,7 @@ import { contains, findAll, isFunction, perNode, unwrap } from '../project/synta
 import type { Key, RedisCall } from '../redis/call';
 import { declarationOf } from '../resolve/scopes';
 import type { StringPart } from '../resolve/value';
+import { lastCertainChangeBefore } from './changes';
 
 /** Whether two expressions are written alike and use the same variables. */
 export function sameExpression(a: ts.Expression, b: ts.Expression): boolean {
@@ -13,34 +14,34 @@ export function sameExpression(a: ts.Expression, b: ts.Expression): boolean {
   return variablesIn(left).every((declaration, index) => declaration === others[index]);
 }
 
-/** Whether two keys are one key when the code runs: the same text with the same variables in it. */
+/** Whether two keys are one key when the code runs: the same text with the same variables in it, unchanged. */
 export function sameKey(a: Key, b: Key): boolean {
-  if (sameExpression(a.node, b.node)) return true;
-  return (
-    a.parts.length === b.parts.length &&
-    a.parts.every((part, index) => {
-      const other = b.parts[index];
-      if (typeof part === 'string' || typeof other !== 'object') return part === other;
-      // A part from inside a helper, such as `user.id`, stands for something else at each call.
-      return sameExpression(part, other) && isVisibleFrom(part, a.node);
-    })
-  );
+  return keyId(a) === keyId(b);
 }
 
-/** Equal for the keys that `sameKey` takes for one, so that they can be grouped without comparing each pair. */
-export function keyId({ node, parts }: Key): string {
+const keyIds = new WeakMap<Key, string>();
+
+/** Equal for keys that are one key, so that they can be grouped without comparing each pair. */
+export function keyId(key: Key): string {
+  const id = keyIds.get(key) ?? idOfParts(key);
+  keyIds.set(key, id);
+  return id;
+}
+
+function idOfParts({ node, parts }: Key): string {
+  // A part from inside a helper, such as `user.id`, stands for something else at each call.
   const isSelfContained = parts.every((part) => typeof part === 'string' || isVisibleFrom(part, node));
   if (!isSelfContained) return expressionId(unwrap(node));
   return JSON.stringify(parts.map((part) => (typeof part === 'string' ? part : [expressionId(unwrap(part))])));
 }
 
-let declarationCount = 0;
-const declarationNumber = perNode((): number => ++declarationCount);
+let nodeCount = 0;
+const numberOfNode = perNode((): number => ++nodeCount);
 
+/** A variable is told by where it last got its value, so `key` is another key after `key += ':x'`. */
 function expressionId(node: ts.Expression): string {
-  return `${variablesIn(node)
-    .map((declaration) => declaration && declarationNumber(declaration))
-    .join()} ${compactText(node)}`;
+  const origins = outerNamesIn(node).map((name) => lastCertainChangeBefore(name) ?? declarationOf(name));
+  return `${origins.map((origin) => origin && numberOfNode(origin)).join()} ${compactText(node)}`;
 }
 
 /** Equal for keys of one kind: the same fixed text, whatever fills the gaps. Nothing when there is no fixed text. */
@@ -68,10 +69,15 @@ function compactText(node: ts.Node): string {
 }
 
 function variablesIn(node: ts.Node): (ts.Node | undefined)[] {
-  return findAll(node, ts.isIdentifier)
-    .filter((name) => !ts.isPropertyAccessExpression(name.parent) || name.parent.name !== name)
-    .map(declarationOf)
-    .filter((declaration) => !declaration || !contains(node, declaration));
+  return outerNamesIn(node).map(declarationOf);
+}
+
+function outerNamesIn(node: ts.Node): ts.Identifier[] {
+  return findAll(node, ts.isIdentifier).filter((name) => {
+    if (ts.isPropertyAccessExpression(name.parent) && name.parent.name === name) return false;
+    const declaration = declarationOf(name);
+    return !declaration || !contains(node, declaration);
+  });
 }
 
 function isVisibleFrom(part: ts.Node, place: ts.Node): boolean {

@@ -68,7 +68,37 @@ testRule('no-racy-update', {
       code: within('item', `${READ}\nif (value) {\nawait redis.«del»(key);\n}\nreturn value;`, 'consume'),
       fixed: 'await redis.getDel(key);\nreturn value;',
     },
-    'a value with no telling name': { code: within('flash', TAKE), severity: 'info', fixed: 'getdel' },
+    'a value with no telling name': { code: within('flash', TAKE), severity: 'warning', fixed: 'getdel' },
+    'a telling name in a part of the key alone, mildly': {
+      code: `export async function finish(state: string) {
+        await report(await redis.get('shop:hook:' + state));
+        await redis.«del»('shop:hook:' + state);
+      }`,
+      severity: 'info',
+    },
+    'a value that is only used afterwards, mildly': {
+      code: within('slug', `${READ}\nawait redis.«del»(key);\nconsole.log(value);`),
+      fixed: 'getdel',
+      severity: 'info',
+    },
+    'a value that is parsed and then returned': {
+      code: within('flash', `${READ}\nconst note = JSON.parse(value ?? '1');\nawait redis.«del»(key);\nreturn note;`),
+      fixed: 'getdel',
+      severity: 'warning',
+    },
+    'a function that verifies': within(
+      'auth',
+      `${READ} if (value !== guess) return; await redis.«del»(key);`,
+      'verifyPhone',
+    ),
+    'both in Promise.all': within(
+      'flash',
+      `const [value] = await Promise.all([redis.get(key), redis.«del»(key)]); return value;`,
+    ),
+    'a delete under an unrelated condition': within(
+      'reset',
+      `${READ} if (amount > 0) await redis.«del»(key); return value;`,
+    ),
     'a code that is compared, with no fix': within('otp', `${READ} if (value === guess) await redis.«del»(key);`),
     'a code with an early exit, with no fix': within(
       'otp',
@@ -93,6 +123,15 @@ testRule('no-racy-update', {
       if (!total) { total = await countRows(); total += 1; await redis.set(key, total); }`),
     GETDEL: within('reset', `return redis.getdel(key);`),
     'a delete whose reply decides': within('otp', `${READ} return value === guess && (await redis.del(key)) === 1;`),
+    'a delete in Promise.all whose reply decides': within(
+      'otp',
+      `const [value, won] = await Promise.all([redis.get(key), redis.del(key)]); return won ? value : null;`,
+    ),
+    'too many guesses': within('otp', `${READ} if (amount > 5) { await redis.del(key); return null; } return value;`),
+    'a key that changes in between': `export async function redeem(key: string) {
+      ${READ} key += ':hint'; await redis.del(key); return value;
+    }`,
+    'a probe': within('token', `await redis.setex(key, 5, 'ok'); ${PLAIN_TAKE}`),
     MULTI: within('reset', `return redis.multi().get(key).del(key).exec();`),
     'a corrupt entry': within('token', `${READ} try { return JSON.parse(value); } catch { await redis.del(key); }`),
     'an expired entry': within('token', `${READ} if (JSON.parse(value).ends < Date.now()) await redis.del(key);`),

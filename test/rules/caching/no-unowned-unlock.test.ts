@@ -62,7 +62,7 @@ testRule('no-unowned-unlock', {
     'a finally callback': { code: run(`${take()} return work().finally(() => redis.«del»(key));`), fixed: 'eval' },
     'an owner check in two steps': {
       code: run(`${TOKEN}${take('token')} if ((await redis.get(key)) === token) await redis.«del»(key);`),
-      severity: 'info',
+      severity: 'warning',
       fixed: 'eval',
     },
     'a sibling function, with no fix': `

@@ -74,10 +74,24 @@ testRule('no-invalid-ttl', {
     'an optional parameter that is dropped': {
       clients: NODE_REDIS,
       code: given('ttl?: number', `set('shop:a', 'on', { EX: «ttl» })`),
-      severity: 'info',
+      severity: 'warning',
+    },
+    'a member of optional options': toSet('options?: { ttl: number }', '«options?.ttl»'),
+    'an optional member': toSet('options: { ttl?: number }', '«options.ttl»'),
+    'an optional member that is destructured': toSet('{ ttl }: { ttl?: number }', '«ttl»'),
+    'jitter, which needs no floor': {
+      code: toSet('', '«300 + Math.random() * 60»'),
+      fixed: `'EX', Math.ceil(300 + Math.random() * 60))`,
+    },
+    'an amount that has its floor': {
+      code: toSet('ms: number', '«Math.max(1, ms / 1000)»'),
+      fixed: `'EX', Math.ceil(Math.max(1, ms / 1000)))`,
     },
   },
   quiet: {
+    'a required member': toSet('options: { ttl: number }', 'options.ttl'),
+    'an optional member with a default': toSet('{ ttl = 60 }: { ttl?: number }', 'ttl'),
+    'optional options with a fallback': toSet('options?: { ttl: number }', 'options?.ttl ?? 60'),
     'Math.ceil': toSet('ms: number', 'Math.ceil(ms / 1000)'),
     'rounded jitter': toSet('', '60 + Math.floor(Math.random() * 10)'),
     'bitwise rounding': toSet('ms: number', '((ms / 1000) | 0) + ~~(ms / 500)'),

@@ -89,6 +89,34 @@ testRule('require-ttl', {
       fixed: `) === 'OK');`,
     },
     "a job's bookmark, mildly": { code: `await redis.«getset»('shop:sync:last-run', 1);`, severity: 'info' },
+    'one key that each run clears, mildly': {
+      code: `await redis.del('shop:notice'); await redis.«getset»('shop:notice', 1);`,
+      severity: 'info',
+    },
+    'a record that a sorted set tracks, mildly': {
+      code: `export const put = (id: string) =>
+        redis.multi().«getset»('shop:visit:' + id, 1).zadd('shop:visits', Date.now(), id).exec();`,
+      severity: 'info',
+    },
+    'a record beside a sorted set of something else': {
+      code: `export const put = (id: string, page: string) =>
+        redis.multi().«getset»('shop:visit:' + id, 1).zadd('shop:pages', 1, page).exec();`,
+      severity: 'warning',
+    },
+    'the id of something created elsewhere, mildly': {
+      code: `export async function open(user: string, createThread: () => Promise<string>) {
+        if (await redis.get('shop:thread:' + user)) return;
+        const threadId = await createThread();
+        await redis.«set»('shop:thread:' + user, threadId);
+      }`,
+      fixed: [`'EX', 3600)`, 'Math.random()'],
+      severity: 'info',
+    },
+    'a key that changes before the EXPIRE': `export async function put(key: string) {
+      await redis.«getset»(key, 1);
+      key += ':meta';
+      await redis.expire(key, 60);
+    }`,
     'a bookmark for each user': {
       code: `export const mark = (id: string) => redis.«getset»('shop:last-visit:' + id, 1);`,
       severity: 'warning',
@@ -143,6 +171,11 @@ testRule('require-ttl', {
     },
   },
   quiet: {
+    'a key that each branch chooses, with one EXPIRE after them': `export async function put(isNew: boolean) {
+      let key;
+      if (isNew) { key = 'shop:new'; await redis.set(key, 1); } else { key = 'shop:old'; await redis.set(key, 2); }
+      await redis.expire(key, 60);
+    }`,
     EX: `await redis.set('shop:banner', 'on', 'EX', 60);`,
     'px in lower case': `await redis.set('shop:banner', 'on', 'px', 60);`,
     KEEPTTL: `await redis.set('shop:banner', 'on', 'KEEPTTL');`,

@@ -1,8 +1,9 @@
 import { ts } from 'ts-morph';
 import { isRepeatable, renameMethod } from '../../edits/calls';
-import { freeName, insertAfterImports } from '../../edits/declarations';
+import { freeName } from '../../edits/declarations';
 import { insertAt, losesComment, replace, type TextEdit } from '../../edits/edit';
 import { isWrittenIn } from '../../edits/options';
+import { useScript } from '../../edits/scripts';
 import { indentOf, startsLine, styleOf } from '../../edits/style';
 import { statementsOf } from '../../flow/guards';
 import { sameExpression } from '../../flow/sameness';
@@ -39,7 +40,7 @@ export function compareAndDelete(context: SourceContext, taking: RedisCall, rele
   const token = existingToken(context, value, release) ?? newToken(context, taking, value, release);
   if (!token) return undefined;
 
-  const script = scriptConstant(context.file);
+  const script = useScript(context.file, 'RELEASE_LOCK', SCRIPT);
   // node-redis takes a number as SET's value, but not as a script's argument.
   const isText = token.edits.length > 0 || primitivesOf(context.usage.resolver, value.node)?.join() === 'string';
   const needsText = client.dialect.family === 'node-redis' && !isText;
@@ -127,14 +128,4 @@ function newToken(context: SourceContext, taking: RedisCall, value: Argument, re
 /** Without an import, so that it also runs where `node:crypto` is missing. */
 function uniqueCode(place: ts.Node): string {
   return lookUp('randomUUID', place).length > 0 ? 'randomUUID()' : '`${Date.now()}-${Math.random()}`';
-}
-
-function scriptConstant(file: ts.SourceFile): { name: string; edits: TextEdit[] } {
-  const existing = file.statements
-    .filter(ts.isVariableStatement)
-    .flatMap(({ declarationList }) => declarationList.declarations)
-    .find(({ initializer }) => initializer && ts.isStringLiteralLike(initializer) && initializer.text === SCRIPT);
-  if (existing) return { name: existing.name.getText(), edits: [] };
-  const name = freeName(file, 'RELEASE_LOCK');
-  return { name, edits: [insertAfterImports(file, `const ${name} = \`${SCRIPT}\`${styleOf(file).semicolon}`)] };
 }

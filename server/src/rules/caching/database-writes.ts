@@ -3,7 +3,7 @@ import { chained, replyOf } from '../../flow/replies';
 import { declaredName, isAccess, isFunction, methodCall, unwrap } from '../../project/syntax';
 import { partsOf, propertyOf } from '../../resolve/value';
 import type { SourceContext } from '../rule';
-import { anyWord, nameOf } from './names';
+import { anyWord, nameOf } from '../names';
 import { awaitedSourcesOf } from './origins';
 
 const SQL_WRITE = /^\s*(?:update\s[^]{1,200}?\sset\s|(?:insert|replace|merge)\s+(?:\w+\s+){0,2}into\s)/i;

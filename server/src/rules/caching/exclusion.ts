@@ -19,7 +19,7 @@ import { accessesNamed, assignmentTo, referencesTo } from '../../resolve/referen
 import { declarationOf } from '../../resolve/scopes';
 import { perAnalysis, type SourceContext } from '../rule';
 import { cacheFills } from './fills';
-import { anyWord, holderOf, labelOf, nameOf, namesLock } from './names';
+import { anyWord, holderOf, labelOf, nameOf, namesLock } from '../names';
 import { callsAround, scopesAround } from './nearby';
 import { callTaking, isClaim, VALUE_WRITES } from './origins';
 

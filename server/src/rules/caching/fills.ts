@@ -1,10 +1,10 @@
 import { ts } from 'ts-morph';
 import { areExclusive, guardsOf } from '../../flow/guards';
-import { contains, enclosingScope, findAll, isAccess, perNode } from '../../project/syntax';
+import { contains, enclosingScope, isAccess } from '../../project/syntax';
 import type { Key, RedisCall } from '../../redis/call';
 import { perAnalysis, type SourceContext } from '../rule';
-import { nameOf } from './names';
-import { callsAround, isBefore } from './nearby';
+import { nameOf } from '../names';
+import { callsAround, isBefore, returnsAfter } from './nearby';
 import { awaitedSourcesOf, comesFrom, storedBy, VALUE_READS, VALUE_WRITES } from './origins';
 import { presenceOf } from './found';
 
@@ -45,8 +45,8 @@ function runsOnMiss(read: RedisCall, write: RedisCall): boolean {
   // A value that is built on the old one is an update.
   if (comesFrom(storedBy(write), read.node)) return false;
   // No guard of the write shows a hit that returns from inside `try`, or behind a second condition.
-  return returnsIn(enclosingScope(read.node))
-    .filter((exit) => exit.pos >= read.name.end && exit.end <= write.node.pos && areExclusive(exit, write.node))
+  return returnsAfter(read)
+    .filter((exit) => exit.end <= write.node.pos && areExclusive(exit, write.node))
     .some((exit) => isReplyFoundAt(read, exit) ?? comesFrom(exit, read.node));
 }
 
@@ -58,12 +58,9 @@ function isReplyFoundAt(read: RedisCall, node: ts.Node): boolean | undefined {
     contains(each.right, node) &&
     comesFrom(each.left, read.node);
   if (ts.findAncestor(node, isFallback)) return false;
-  const tests = guardsOf(node, { crossFunctions: true })
-    .filter(({ condition }) => condition.end > read.name.pos)
+  const tests = guardsOf(node, { crossFunctions: true, from: read.name.pos })
     .flatMap((guard) => presenceOf(guard) ?? [])
     .filter(({ subject }) => !isAccess(subject) && !/^err/i.test(nameOf(subject)))
     .sort((a, b) => a.subject.pos - b.subject.pos);
   return tests.find(({ subject }) => comesFrom(subject, read.node))?.isPresent;
 }
-
-const returnsIn = perNode((scope: ts.Node) => findAll(scope, ts.isReturnStatement));

@@ -1,10 +1,11 @@
 import { ts } from 'ts-morph';
 import { isRepeatable } from '../../edits/calls';
-import { losesComment, replace } from '../../edits/edit';
+import { losesComment, replace, type TextEdit } from '../../edits/edit';
 import { isWrittenIn } from '../../edits/options';
+import { useScript } from '../../edits/scripts';
 import { removeStatement } from '../../edits/statements';
 import { styleOf } from '../../edits/style';
-import { statementOf, statementsOf } from '../../flow/guards';
+import { statementOf, statementsSpanning } from '../../flow/guards';
 import { replyOf } from '../../flow/replies';
 import { sameClient } from '../../flow/sameness';
 import { calleeName, contains, findAll, hasModifier, unwrap } from '../../project/syntax';
@@ -55,8 +56,8 @@ export function incrementInstead(context: SourceContext, read: RedisCall, write:
   if (carried.some(usesRemoved) || variables.some((each) => !comesFrom(each.name, read.node))) return undefined;
 
   const step = stepOf(context, sum, variables);
-  const call = step && incrementCode(write, step);
-  if (!step || !call) return undefined;
+  if (!step || !write.key) return undefined;
+  const { call, declarations } = incrementCode(write, write.key.node.getText(), step);
   const isNumber = step.command === 'INCRBY' && !write.expiry;
   const result = isNumber ? `await ${call}` : `Number(await ${call})`;
   const code = kept ? `const ${kept.name.getText()} = ${result}` : `await ${call}`;
@@ -66,7 +67,7 @@ export function incrementInstead(context: SourceContext, read: RedisCall, write:
   ];
   return edits.some((edit) => losesComment(statement.parent, edit))
     ? undefined
-    : unsafeFix(`Count with ${step.command}`, edits);
+    : unsafeFix(`Count with ${step.command}`, [...declarations, ...edits]);
 }
 
 function arePlain(read: RedisCall, write: RedisCall): boolean {
@@ -80,10 +81,9 @@ function arePlain(read: RedisCall, write: RedisCall): boolean {
 
 /** The variables from the read up to the write. Nothing when any other statement stands there. */
 function variablesBetween(read: RedisCall, last: ts.Statement): ts.VariableDeclaration[] | undefined {
-  const siblings = statementsOf(last.parent);
-  const first = siblings.findIndex((statement) => contains(statement, read.node));
-  if (first === -1 || !siblings.includes(last)) return undefined;
-  const variables = siblings.slice(first, siblings.indexOf(last)).map((statement) => {
+  const statements = statementsSpanning(read.node, last);
+  if (statements.pop() !== last) return undefined;
+  const variables = statements.map((statement) => {
     if (!ts.isVariableStatement(statement) || hasModifier(statement, ts.SyntaxKind.ExportKeyword)) return undefined;
     const [only, ...others] = statement.declarationList.declarations;
     const isSimple = only && others.length === 0 && ts.isIdentifier(only.name) && !isReassigned(only);
@@ -131,20 +131,19 @@ function stepOf({ usage }: SourceContext, sum: ts.BinaryExpression, variables: t
 }
 
 function incrementCode(
-  { client: { dialect }, receiver, key, expiry, node }: RedisCall,
+  { client: { dialect }, receiver, expiry, node }: RedisCall,
+  key: string,
   step: Step,
-): string | undefined {
-  if (!key) return undefined;
-  if (!expiry) return `${receiver.getText()}.${dialect.method(step.command)}(${key.node.getText()}, ${step.code})`;
+): { call: string; declarations: TextEdit[] } {
+  const send = (command: string, args: string[]): string =>
+    `${receiver.getText()}.${dialect.method(command)}(${args.join(', ')})`;
+  if (!expiry) return { call: send(step.command, [key, step.code]), declarations: [] };
   // A script keeps the count and its expiry together, and fails or answers alike on every client.
   const expire = expiry.kind === 'PX' ? 'PEXPIRE' : 'EXPIRE';
-  const script = `\`local n = redis.call('${step.command}', KEYS[1], ARGV[1]) redis.call('${expire}', KEYS[1], ARGV[2]) return n\``;
-  const { quote } = styleOf(node.getSourceFile());
-  const asText = (code: string): string => (/^-?\d+$/.test(code) ? quote(code) : `String(${code})`);
-  const args = dialect.evalArguments(
-    script,
-    [key.node.getText()],
-    [step.code, expiry.argument.node.getText()].map(asText),
-  );
-  return `${receiver.getText()}.${dialect.method('EVAL')}(${args.join(', ')})`;
+  const lua = `local n = redis.call('${step.command}', KEYS[1], ARGV[1]) redis.call('${expire}', KEYS[1], ARGV[2]) return n`;
+  const file = node.getSourceFile();
+  const script = useScript(file, `${step.command}_AND_${expire}`, lua);
+  const asText = (code: string): string => (/^-?\d+$/.test(code) ? styleOf(file).quote(code) : `String(${code})`);
+  const args = dialect.evalArguments(script.name, [key], [step.code, expiry.argument.node.getText()].map(asText));
+  return { call: send('EVAL', args), declarations: script.edits };
 }

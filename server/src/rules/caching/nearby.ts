@@ -1,5 +1,7 @@
-import type { ts } from 'ts-morph';
-import { contains, enclosingFunction, enclosingScope } from '../../project/syntax';
+import { ts } from 'ts-morph';
+import { REACH } from '../../flow/call-index';
+import { countEndedBy } from '../../flow/guards';
+import { contains, enclosingFunction, enclosingScope, findAll, perNode } from '../../project/syntax';
 import type { Key, RedisCall } from '../../redis/call';
 import { perAnalysis, type SourceContext } from '../rule';
 
@@ -10,12 +12,21 @@ export function scopesAround(node: ts.Node): ts.Node[] {
   return scopes.length > 0 ? scopes : [node.getSourceFile()];
 }
 
-/** The calls on a key in the functions round `call`, in source order. */
+/** The nearest calls on a key in the functions round `call`, in source order. */
 export function callsAround({ index }: SourceContext, call: RedisCall, key: Key): RedisCall[] {
   return scopesAround(call.node)
-    .flatMap((scope) => index.onKey(key, scope))
+    .flatMap((scope) => index.onKey(key, scope, call.name))
     .sort((a, b) => a.name.pos - b.name.pos);
 }
+
+/** The next few `return` statements after a call, in its function or the callbacks of that. */
+export function returnsAfter({ node, name }: RedisCall): ts.ReturnStatement[] {
+  const all = returnsIn(enclosingScope(node));
+  const first = countEndedBy(all, name.end);
+  return all.slice(first, first + REACH).filter(({ pos }) => pos >= name.end);
+}
+
+const returnsIn = perNode((scope: ts.Node) => findAll(scope, ts.isReturnStatement).sort((a, b) => a.end - b.end));
 
 export function isBefore(first: RedisCall, second: RedisCall): boolean {
   const isArgument = second.args.some(({ node }) => contains(node, first.node));

@@ -52,7 +52,7 @@ function lostUpdate(context: SourceContext, read: RedisCall, write: RedisCall): 
 }
 
 function doubleUse(context: SourceContext, read: RedisCall, removal: RedisCall): Report | undefined {
-  const evidence = singleUseEvidence(read, removal);
+  const evidence = singleUseEvidence(context, read, removal);
   if (!evidence) return undefined;
   return {
     at: removal.name,

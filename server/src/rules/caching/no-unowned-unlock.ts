@@ -8,7 +8,7 @@ import { DELETES, EXPIRES } from '../../redis/commands';
 import { perAnalysis, type Rule, type SourceContext } from '../rule';
 import { compareAndDelete } from './compare-and-delete';
 import { cacheFills } from './fills';
-import { anyWord, functionNameAt, labelOf, namesLock } from './names';
+import { anyWord, functionNameAt, labelOf, namesLock } from '../names';
 import { callsAround, isBefore, isWatched, scopesAround } from './nearby';
 import { comesFrom, isClaim, VALUE_READS } from './origins';
 import { isFinallyCallback } from './replaceable';
@@ -36,7 +36,6 @@ export const noUnownedUnlock: Rule = {
         yield {
           at: release.name,
           calls: [release],
-          atMost: checksOwner ? 'info' : undefined,
           message: checksOwner
             ? `The lock can expire and be taken between the owner check and ${release.command}, which then frees the next holder's lock. Compare and delete in one script.`
             : `If the work outlasts the lock's TTL, ${release.command} frees the next holder's lock and lets a third in. Store a unique token, and delete only while it is still there.`,
@@ -58,8 +57,8 @@ function isReleaseOf(taking: RedisCall, release: RedisCall, key: Key): boolean {
   if (areExclusive(taking.node, release.node) || runsWhenRefused(taking, release)) return false;
   if (namesLock(labelOf(key)) || isInFinally(release.node)) return true;
   // A marker against duplicates is also taken with NX, but is deleted only when the work fails.
-  const isConditional = guardsOf(release.node).some(
-    ({ condition }) => condition.pos > taking.node.end && !comesFrom(condition, taking.node),
+  const isConditional = guardsOf(release.node, { from: taking.node.end }).some(
+    ({ condition }) => !comesFrom(condition, taking.node),
   );
   const isOnMainPath =
     enclosingScope(release.node) === enclosingScope(taking.node) && !ts.findAncestor(release.node, ts.isCatchClause);
@@ -71,7 +70,7 @@ function isReleaseOf(taking: RedisCall, release: RedisCall, key: Key): boolean {
 /** Deleting a lock that was refused breaks it on purpose. */
 function runsWhenRefused(taking: RedisCall, release: RedisCall): boolean {
   const { uses } = replyOf(taking.node);
-  return guardsOf(release.node).some((guard) => {
+  return guardsOf(release.node, { from: taking.node.pos }).some((guard) => {
     const { condition, holds } = guard;
     const isReply = (node: ts.Expression): boolean => uses.some((use) => unwrap(use) === unwrap(node));
     if (ts.isBinaryExpression(condition) && isReply(condition.left) && /^(?:.OK.|1)$/.test(condition.right.getText()))
@@ -120,7 +119,7 @@ const takingsByShape = perAnalysis((context) => {
 
 function isOwnerCheck(read: RedisCall, release: RedisCall): boolean {
   if (!VALUE_READS.has(read.command) || !isBefore(read, release)) return false;
-  return guardsOf(release.node, { crossFunctions: true }).some(
+  return guardsOf(release.node, { crossFunctions: true, from: read.name.pos }).some(
     ({ condition, holds }) =>
       ts.isBinaryExpression(condition) && equalityOf(condition) === holds && comesFrom(condition, read.node),
   );

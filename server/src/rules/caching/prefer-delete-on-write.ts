@@ -1,7 +1,8 @@
 import { ts } from 'ts-morph';
 import { renameMethod } from '../../edits/calls';
 import { losesComment, type TextEdit } from '../../edits/edit';
-import { areExclusive } from '../../flow/guards';
+import { REACH } from '../../flow/call-index';
+import { areExclusive, countEndedBy } from '../../flow/guards';
 import { sourcesOf } from '../../flow/sources';
 import { accessedName, findAll, isAccess, isAssignment, perNode, walk, wrapped } from '../../project/syntax';
 import type { Key, RedisCall } from '../../redis/call';
@@ -9,7 +10,7 @@ import { declarationOf } from '../../resolve/scopes';
 import { perAnalysis, type Rule, type SourceContext, unsafeFix } from '../rule';
 import { isDatabaseWrite, wholeChain } from './database-writes';
 import { cacheFills } from './fills';
-import { anyWord, labelOf, namesTimedEntry, wordsOf } from './names';
+import { anyWord, labelOf, namesTimedEntry, wordsOf } from '../names';
 import { scopesAround } from './nearby';
 import { awaitedSourcesOf, callTaking, storedBy, VALUE_WRITES } from './origins';
 import { isIgnored, isReplaceable } from './replaceable';
@@ -47,7 +48,8 @@ const changesIn = perAnalysis((context) =>
   perNode((scope: ts.Node) =>
     findAll(scope, (node) => ts.isCallExpression(node) || ts.isTaggedTemplateExpression(node))
       .filter((node) => isDatabaseWrite(context, node))
-      .map((node) => ({ node, owner: ownerOf(node) })),
+      .map((node) => ({ node, owner: ownerOf(node), end: (ts.isCallExpression(node) ? node.expression : node).end }))
+      .sort((a, b) => a.end - b.end),
   ),
 );
 
@@ -61,8 +63,11 @@ function ownerOf(node: ts.Node): ts.Node {
 
 function changesBefore(context: SourceContext, call: RedisCall): ts.Expression[] {
   const scopes = scopesAround(call.node);
-  return changesIn(context)(scopes.at(-1) ?? context.file)
-    .filter(({ node, owner }) => node.pos < call.node.pos && scopes.includes(owner) && !areExclusive(node, call.node))
+  const changes = changesIn(context)(scopes.at(-1) ?? context.file);
+  const count = countEndedBy(changes, call.node.pos);
+  return changes
+    .slice(Math.max(0, count - REACH), count)
+    .filter(({ node, owner }) => scopes.includes(owner) && !areExclusive(node, call.node))
     .map(({ node }) => node);
 }
 

@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
+import { countEndedBy } from '../../flow/guards';
 import { replyOf } from '../../flow/replies';
-import { calleeName, enclosingScope, methodCall } from '../../project/syntax';
+import { calleeName, enclosingScope, methodCall, perNode } from '../../project/syntax';
 import type { RedisCall } from '../../redis/call';
 import { callTaking } from './origins';
 
@@ -14,11 +15,35 @@ export function isReplaceable(call: RedisCall): boolean {
 /** Whether nobody looks at a call's reply, also when it goes to `Promise.all` or comes from a `finally` callback. */
 export function isIgnored(call: ts.CallExpression): boolean {
   const { isDiscarded, isReturned, expression } = replyOf(call);
-  const list = expression.parent;
-  if (ts.isArrayLiteralExpression(list) && ts.isCallExpression(list.parent))
-    return calleeName(list.parent).startsWith('Promise.all') && isIgnored(list.parent);
-  return isDiscarded || (isReturned && isFinallyCallback(enclosingScope(call)));
+  const gathering = gatheringOf(expression);
+  if (!gathering) return isDiscarded || (isReturned && isFinallyCallback(enclosingScope(call)));
+  const pattern = replyOf(gathering.call).binding;
+  if (!pattern || !ts.isArrayBindingPattern(pattern)) return isIgnored(gathering.call);
+  // After a spread or before a rest, places in the list and in the pattern do not match.
+  return !hasSpread(pattern) && !hasSpread(expression.parent) && !receiverInList(call);
 }
+
+/** The name that gets a call's reply in `const [a, b] = await Promise.all([...])`. */
+export function receiverInList(call: ts.CallExpression): ts.BindingName | undefined {
+  const gathering = gatheringOf(replyOf(call).expression);
+  const pattern = gathering && replyOf(gathering.call).binding;
+  const element = pattern && ts.isArrayBindingPattern(pattern) ? pattern.elements[gathering.index] : undefined;
+  return element && ts.isBindingElement(element) ? element.name : undefined;
+}
+
+/** The `Promise.all` that an expression is listed in, and its place there. */
+function gatheringOf(expression: ts.Expression): { call: ts.CallExpression; index: number } | undefined {
+  const list = expression.parent;
+  if (!ts.isArrayLiteralExpression(list) || !ts.isCallExpression(list.parent)) return undefined;
+  const index = countEndedBy(list.elements, expression.pos);
+  return calleeName(list.parent).startsWith('Promise.all') ? { call: list.parent, index } : undefined;
+}
+
+const hasSpread = perNode(
+  (list: ts.Node): boolean =>
+    ts.forEachChild(list, (item) => ts.isSpreadElement(item) || (ts.isBindingElement(item) && !!item.dotDotDotToken)) ??
+    false,
+);
 
 export function isFinallyCallback(fn: ts.Node): boolean {
   const call = callTaking(fn);

@@ -1,15 +1,17 @@
 import { ts } from 'ts-morph';
-import { areExclusive, type Guard, guardsOf } from '../../flow/guards';
+import { areExclusive, countEndedBy, type Guard, guardsOf } from '../../flow/guards';
 import { sameExpression } from '../../flow/sameness';
 import { sourcesOf } from '../../flow/sources';
 import { enclosingScope, findAll, isAccess, methodCall, perNode, unwrap } from '../../project/syntax';
 import { declarationOf } from '../../resolve/scopes';
 import type { Rule, SourceContext } from '../rule';
 import { type CacheFill, cacheFills, ENTRY_WRITES } from './fills';
-import { anyWord, nameOf } from './names';
+import { anyWord, nameOf } from '../names';
 import { awaitedSourcesOf, storedBy } from './origins';
 import { equalityOf, presenceOf } from './found';
 
+/** Looking further would make a function with thousands of fills quadratic. */
+const CALLS_IN_SIGHT = 100;
 const THROWS_WHEN_MISSING = /(?:^orFail|OrFail|OrThrow)$/;
 const namesCaching = anyWord('cache negative tombstone remember');
 
@@ -33,14 +35,12 @@ export const requireNullCaching: Rule = {
 function skipsNotFound(fill: CacheFill): boolean {
   if (fill.loads.some((load) => THROWS_WHEN_MISSING.test(methodCall(load)?.name ?? ''))) return true;
   const loadStart = Math.min(...fill.loads.map((load) => load.pos));
-  return guardsOf(fill.write.node, { crossFunctions: true })
-    .filter(({ condition }) => condition.end > loadStart)
-    .some((guard) => {
-      const subject = subjectFoundBy(guard);
-      const declaration = subject && ts.isIdentifier(subject) ? declarationOf(subject) : undefined;
-      if (!subject || !declaration || !sourcesOf(storedBy(fill.write)).has(declaration)) return false;
-      return awaitedSourcesOf([subject]).some((source) => fill.loads.includes(source));
-    });
+  return guardsOf(fill.write.node, { crossFunctions: true, from: loadStart }).some((guard) => {
+    const subject = subjectFoundBy(guard);
+    const declaration = subject && ts.isIdentifier(subject) ? declarationOf(subject) : undefined;
+    if (!subject || !declaration || !sourcesOf(storedBy(fill.write)).has(declaration)) return false;
+    return awaitedSourcesOf([subject]).some((source) => fill.loads.includes(source));
+  });
 }
 
 /** The value that a guard shows to exist: the `user` of `if (user)`, or the `response` whose status is not 404. */
@@ -57,7 +57,9 @@ function subjectFoundBy(guard: Guard): ts.Expression | undefined {
 /** Whether another branch after the load writes a marker, itself or through a helper. */
 function recordsNotFound({ index }: SourceContext, { key, read, loads, write }: CacheFill): boolean {
   const loadStart = Math.min(...loads.map((load) => load.getStart()));
-  return callsIn(enclosingScope(read.node)).some((node) => {
+  const calls = callsIn(enclosingScope(read.node));
+  const first = countEndedBy(calls, loadStart);
+  return calls.slice(first, first + CALLS_IN_SIGHT).some((node) => {
     if (node.getStart() <= loadStart || !isOnOtherPath(node, write.node)) return false;
     const call = index.at(node);
     if (call) return ENTRY_WRITES.has(call.command) || call.command === 'SADD';
@@ -71,4 +73,4 @@ function isOnOtherPath(node: ts.Node, write: ts.Node): boolean {
   return areExclusive(node, write) || ts.findAncestor(node, ts.isCatchClause) !== undefined;
 }
 
-const callsIn = perNode((scope: ts.Node) => findAll(scope, ts.isCallExpression));
+const callsIn = perNode((scope: ts.Node) => findAll(scope, ts.isCallExpression).sort((a, b) => a.end - b.end));

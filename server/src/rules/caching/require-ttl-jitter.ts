@@ -11,7 +11,7 @@ import { numberOf, type Value } from '../../resolve/value';
 import { type Rule, type SourceContext, unsafeFix } from '../rule';
 import { plainDuration } from '../wording';
 import { cacheFills, ENTRY_WRITES } from './fills';
-import { labelOf, nameOf, namesTimedEntry, partNamesOf } from './names';
+import { labelOf, nameOf, namesTimedEntry, partNamesOf } from '../names';
 import { callsAround, isBefore } from './nearby';
 import { isClaim, storedBy } from './origins';
 

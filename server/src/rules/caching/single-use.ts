@@ -3,56 +3,72 @@ import { serverHas } from '../../config/settings';
 import { renameMethod } from '../../edits/calls';
 import { losesComment } from '../../edits/edit';
 import { removeStatement } from '../../edits/statements';
-import { type Guard, guardsOf, isTested, statementOf, statementsOf } from '../../flow/guards';
-import { replyOf } from '../../flow/replies';
+import { areExclusive, type Guard, guardsOf, isTested, statementOf, statementsSpanning } from '../../flow/guards';
+import { replyOf, usesOf } from '../../flow/replies';
 import { sameClient } from '../../flow/sameness';
 import { contains, enclosingScope, findAll, findOwn, unwrap } from '../../project/syntax';
 import type { RedisCall } from '../../redis/call';
 import { type Fix, type SourceContext, unsafeFix } from '../rule';
-import { anyWord, functionNameAt, labelOf, nameOf, namesLock, partNamesOf } from './names';
-import { comesFrom } from './origins';
-import { isIgnored, isReplaceable } from './replaceable';
+import { anyWord, functionNameAt, labelOf, nameOf, namesLock, partNamesOf } from '../names';
+import { callsAround, isBefore, returnsAfter } from './nearby';
+import { comesFrom, VALUE_WRITES } from './origins';
+import { isIgnored, isReplaceable, receiverInList } from './replaceable';
 import { equalityOf, presenceOf } from './found';
 
 const namesSingleUse = anyWord(`
   otp totp 2fa mfa nonce captcha challenge ticket magic reset verify verification verifier confirm confirmation invite
   invitation once onetime ott state code token pin voucher`);
-const namesConsuming = anyWord('consume redeem take pop claim getdel');
+const namesConsuming = anyWord('consume redeem take pop claim getdel otp nonce captcha verify reset.password');
 /** Deleting twice does no harm there. */
 const namesRemoval = anyWord(
-  'logout signout out revoke delete remove invalidate clear destroy evict purge cleanup cancel release',
+  'logout signout out revoke delete remove invalidate clear destroy evict purge cleanup cancel release disconnect close',
 );
 const namesLastingEntry = anyWord('cache cached session attempt count');
 const namesSuccess = anyWord('valid ok match matched equal compare verify verified correct');
 
 /** How clearly a read and a later delete take a value that must be used only once. */
-export function singleUseEvidence(read: RedisCall, removal: RedisCall): 'strong' | 'weak' | undefined {
+export function singleUseEvidence(
+  context: SourceContext,
+  read: RedisCall,
+  removal: RedisCall,
+): 'strong' | 'weak' | undefined {
   const { key } = read;
   const name = functionNameAt(read.node);
   if (!key || namesLock(labelOf(key)) || namesLastingEntry(labelOf(key))) return undefined;
   if (namesRemoval(name) && !/^(?:get|read|fetch)/.test(name)) return undefined;
   // Where the reply of DEL is used, it can tell the one winner.
   const isUnchecked = !removal.hasExtraArguments && (removal.batch?.runs ?? [removal.node]).every(isIgnored);
-  if (!isUnchecked || replyOf(read.node).isDiscarded || !runsOnSuccess(read, removal)) return undefined;
-  if (namesSingleUse(labelOf(key)) || namesConsuming(name)) return 'strong';
-  return namesSingleUse(partNamesOf(key)) || (followsAtOnce(read, removal) && isReadAfter(read, removal))
-    ? 'weak'
-    : undefined;
+  if (!isUnchecked || isIgnored(read.node)) return undefined;
+  // A value that this run has just written is a probe, and nobody else waits for it.
+  const isOwn = (call: RedisCall): boolean =>
+    VALUE_WRITES.has(call.command) && isBefore(call, read) && !areExclusive(call.node, read.node);
+  if (callsAround(context, read, key).some(isOwn)) return undefined;
+  const isNamed = namesSingleUse(labelOf(key)) || namesConsuming(name);
+  if (!runsOnSuccess(read, removal, isNamed)) return undefined;
+  const isTaken = followsAtOnce(read, removal);
+  if (isNamed || (isTaken && isHandedOut(read, removal))) return 'strong';
+  return namesSingleUse(partNamesOf(key)) || (isTaken && isReadAfter(read, removal)) ? 'weak' : undefined;
+}
+
+function isHandedOut(read: RedisCall, removal: RedisCall): boolean {
+  return returnsAfter(removal).some((exit) => !areExclusive(removal.node, exit) && comesFrom(exit, read.node));
 }
 
 /** A delete on an error path throws a bad or expired value away, and does not use it. */
-function runsOnSuccess(read: RedisCall, removal: RedisCall): boolean {
+function runsOnSuccess(read: RedisCall, removal: RedisCall, isNamed: boolean): boolean {
   const handler = ts.findAncestor(removal.node, ts.isCatchClause);
   if (handler && !contains(handler, read.node)) return false;
   return guardsBetween(read, removal).every((guard) => {
     const branch = ts.findAncestor(guard.condition, ts.isStatement);
     const isEarlyExit = branch !== undefined && !contains(branch, removal.node);
-    return isEarlyExit || showsFound(read, guard) || showsAccepted(read, guard);
+    if (isEarlyExit || showsFound(read, guard) || showsAccepted(read, guard)) return true;
+    // A condition that says nothing about the value does not reject it, if it is still used afterwards.
+    return isNamed && !comesFrom(guard.condition, read.node) && isReadAfter(read, removal);
   });
 }
 
 function guardsBetween(read: RedisCall, removal: RedisCall): Guard[] {
-  return guardsOf(removal.node, { crossFunctions: true }).filter(({ condition }) => condition.end > read.name.pos);
+  return guardsOf(removal.node, { crossFunctions: true, from: read.name.pos });
 }
 
 function showsFound(read: RedisCall, guard: Guard): boolean {
@@ -75,27 +91,29 @@ function showsAccepted(read: RedisCall, { condition, holds }: Guard): boolean {
 
 /** Whether every value that is found is deleted, with nothing waited for first. */
 function followsAtOnce(read: RedisCall, removal: RedisCall): boolean {
-  const scope = enclosingScope(read.node);
-  if (scope !== enclosingScope(removal.node)) return false;
-  const siblings = statementsOf(statementOf(read.node)?.parent ?? scope);
-  const from = siblings.findIndex((statement) => contains(statement, read.node));
-  const to = siblings.findIndex((statement) => contains(statement, removal.node));
-  if (from === -1 || to === -1) return false;
+  const statements = statementsSpanning(read.node, removal.node);
+  if (statements.length === 0 || enclosingScope(read.node) !== enclosingScope(removal.node)) return false;
   const isBetween = (node: ts.Node): boolean => node.pos >= read.node.end && node.end <= removal.node.pos;
-  const waits = siblings.slice(from, to + 1).flatMap((statement) => findOwn(statement, ts.isAwaitExpression));
-  const branches = siblings.slice(from, to + 1).flatMap((statement) => findAll(statement, ts.isIfStatement));
+  // The `await` of `report(await get(key))` starts before the read, but waits after it.
+  const readEnd = replyOf(read.node).expression.end;
+  const waitsBetween = ({ end }: ts.Node): boolean => end > readEnd && end <= removal.node.pos;
+  const waits = statements.flatMap((statement) => findOwn(statement, ts.isAwaitExpression));
+  const branches = statements.flatMap((statement) => findAll(statement, ts.isIfStatement));
   const guards = guardsBetween(read, removal);
   const isGuard = ({ expression }: ts.IfStatement): boolean =>
     guards.some(({ condition }) => contains(expression, condition));
   return (
-    !waits.some(isBetween) &&
+    !waits.some(waitsBetween) &&
     branches.filter(isBetween).every(isGuard) &&
     guards.every((guard) => showsFound(read, guard))
   );
 }
 
 function isReadAfter(read: RedisCall, removal: RedisCall): boolean {
-  return replyOf(read.node).uses.some((use) => use.pos >= removal.node.end && !isTested(use));
+  const { binding } = replyOf(read.node);
+  const name = binding ?? receiverInList(read.node);
+  const uses = name && ts.isIdentifier(name) ? usesOf(name) : [];
+  return uses.some((use) => use.pos >= removal.node.end && !isTested(use) && !areExclusive(removal.node, use));
 }
 
 /** Not where the value is checked first: GETDEL would let a wrong guess destroy it. */

@@ -1,8 +1,6 @@
 import { ts } from 'ts-morph';
-import { areExclusive } from '../../flow/guards';
-import { calleeName, enclosingScope } from '../../project/syntax';
-import { type Assignment, assignmentTo, isReassigned, referencesTo } from '../../resolve/references';
-import { declarationOf } from '../../resolve/scopes';
+import { lastChangeBefore } from '../../flow/changes';
+import { calleeName, isAssignment } from '../../project/syntax';
 import { numberOf } from '../../resolve/value';
 import { perAnalysis, type SourceContext } from '../rule';
 import { choicesOf, convertedValue, factorsOf, operatorOf, remembered, sourcesBehind } from './ttl-sources';
@@ -21,7 +19,7 @@ export const fractionReader = perAnalysis((context: SourceContext) => {
     const parts = inner ? [inner] : choicesOf(node);
     if (parts) return parts.some(mayBeFraction);
     const change = ts.isIdentifier(node) ? lastChangeBefore(node) : undefined;
-    if (change) return operatorOf(change) === '/=' || mayBeFraction(change.right);
+    if (change) return isAssignment(change) && (operatorOf(change) === '/=' || mayBeFraction(change.right));
     if (!ts.isBinaryExpression(node)) return sourcesBehind(context, node).some(mayBeFraction);
     const operator = operatorOf(node);
     if (operator === '+' || operator === '-') return mayBeFraction(node.left) || mayBeFraction(node.right);
@@ -46,13 +44,3 @@ export const fractionReader = perAnalysis((context: SourceContext) => {
 
   return mayBeFraction;
 });
-
-/** The assignment in the same function that a variable has had last when it is read. */
-function lastChangeBefore(use: ts.Identifier): Assignment | undefined {
-  const declaration = declarationOf(use);
-  if (!declaration || !isReassigned(declaration)) return undefined;
-  const change = referencesTo(declaration)
-    .flatMap((each) => assignmentTo(each) ?? [])
-    .findLast((each) => each.end <= use.pos && !areExclusive(each, use));
-  return change && enclosingScope(change) === enclosingScope(use) ? change : undefined;
-}

@@ -1,14 +1,12 @@
 import { ts } from 'ts-morph';
-import { append } from '../../flow/call-index';
+import { REACH } from '../../flow/call-index';
 import { areExclusive } from '../../flow/guards';
 import { keyId } from '../../flow/sameness';
-import { enclosingScope, methodCall } from '../../project/syntax';
+import { addTo, enclosingScope, methodCall } from '../../project/syntax';
 import type { Key, RedisCall } from '../../redis/call';
 import { COLLECTION_WRITES, COUNTER_WRITES, EXPIRES, STRING_WRITES } from '../../redis/commands';
 import { perAnalysis, type SourceContext } from '../rule';
 
-/** Looking further would make a function with thousands of calls on one key quadratic. */
-const REACH = 12;
 const RUNS_CALLBACK = /^(?:then|catch|finally|forEach|map|flatMap|exec)$/;
 
 /** The nearest calls on the same key in the same piece of work, in source order. */
@@ -47,7 +45,7 @@ function isContinuation({ index }: SourceContext, taker: ts.Node): boolean {
 /** The calls of each piece of work, in source order. */
 export const callsByWork = perAnalysis((context) => {
   const groups = new Map<ts.Node, RedisCall[]>();
-  for (const call of context.calls) append(groups, workOf(context, call.node), call);
+  for (const call of context.calls) addTo(groups, workOf(context, call.node), call);
   return groups;
 });
 
@@ -55,7 +53,7 @@ const historiesIn = perAnalysis((context) => {
   const histories = new Map(context.calls.map((call) => [call, new Map<string, KeyHistory>()]));
   for (const calls of callsByWork(context).values()) {
     const byKey = new Map<string, RedisCall[]>();
-    for (const call of calls) for (const id of new Set(call.keys.map(keyId))) append(byKey, id, call);
+    for (const call of calls) for (const id of new Set(call.keys.map(keyId))) addTo(byKey, id, call);
     for (const [id, group] of byKey) {
       // However many writes come first, the EXPIRE that ends them stays in sight.
       let nextExpire: RedisCall | undefined;

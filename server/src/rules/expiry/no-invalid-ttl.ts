@@ -2,17 +2,17 @@ import { ts } from 'ts-morph';
 import type { TextEdit } from '../../edits/edit';
 import { guardsOf } from '../../flow/guards';
 import { sourcesOf } from '../../flow/sources';
-import { enclosingScope, isAccess, perNode, unwrap } from '../../project/syntax';
+import { accessedName, calleeName, enclosingScope, isAccess, perNode, unwrap } from '../../project/syntax';
 import type { Expiry, RedisCall } from '../../redis/call';
 import { EXPIRES } from '../../redis/commands';
-import { declarationBehind, primitivesOf } from '../../resolve/declared-types';
+import { primitivesOf } from '../../resolve/declared-types';
 import { isReassigned, referencesTo } from '../../resolve/references';
 import { declarationOf } from '../../resolve/scopes';
 import { numberOf, type Value } from '../../resolve/value';
 import { type Report, type Rule, safeFix, type SourceContext } from '../rule';
 import { fractionReader } from './fractions';
 import { isTtlEditable, placeOfTtl, wrapValue } from './ttl-argument';
-import { choicesOf, convertedValue } from './ttl-sources';
+import { choicesOf, convertedValue, factorsOf, operatorOf } from './ttl-sources';
 
 type Fault = Pick<Report, 'message' | 'atMost' | 'fixes'>;
 
@@ -70,8 +70,22 @@ function round(
   if (isText || mayBeMissing || isDeclaredEmpty(node) || possibleValues(context, node).some(isNothing))
     return undefined;
   // SET rejects zero. For EXPIRE it means "delete", which is right when no time is left.
-  const mayBeZero = !EXPIRES.has(call.command) && !expiry.kind.endsWith('AT') && !((expiry.seconds ?? 0) > 0);
+  const mayBeZero = !EXPIRES.has(call.command) && !expiry.kind.endsWith('AT') && !isPositive(context, node);
   return mayBeZero ? wrapValue(node, 'Math.max(1, Math.ceil(', '))') : wrapValue(node, 'Math.ceil(', ')');
+}
+
+/** Whether an amount is above zero whatever its variables hold, as `300 + Math.random() * 60` is. */
+function isPositive(context: SourceContext, expression: ts.Expression): boolean {
+  const { evaluator } = context.usage;
+  const isAboveZero = (node: ts.Expression): boolean => (numberOf(evaluator.evaluate(node)) ?? 0) > 0;
+  const node = evaluator.definition(expression);
+  if (ts.isCallExpression(node) && calleeName(node) === 'Math.max') return node.arguments.some(isAboveZero);
+  if (!ts.isBinaryExpression(node) || operatorOf(node) !== '+') return isAboveZero(node);
+  const { above, below } = factorsOf(node.right);
+  return (
+    isAboveZero(node.left) &&
+    [...above, ...below].every((each) => isAboveZero(each) || calleeName(each) === 'Math.random')
+  );
 }
 
 /** `let ttl;` stays undefined on any path that does not assign it. */
@@ -107,8 +121,8 @@ function rangeFault(context: SourceContext, call: RedisCall, expiry: Expiry): Fa
   }
   return {
     message: 'When this TTL is undefined the client drops it, and the key never expires. Give it a default.',
-    // Where the client drops it, this is also a way to make a TTL optional on purpose.
-    atMost: isNothing(value) ? undefined : 'info',
+    // A branch that spells out `undefined` usually means no expiry.
+    atMost: isNothing(value) || isOptional ? undefined : 'info',
   };
 }
 
@@ -137,11 +151,20 @@ function isNothing({ kind }: Value): boolean {
   return kind === 'undefined' || kind === 'null';
 }
 
-/** A parameter such as `ttl?: number`, which nothing else in its function looks at. */
+/** An input such as `ttl?: number`, `{ ttl }` or `options?.ttl`, which nothing else in its function looks at. */
 function isOptionalInput({ usage }: SourceContext, node: ts.Expression): boolean {
-  const declaration = ts.isIdentifier(node) ? declarationBehind(usage.resolver, node) : undefined;
-  if (!declaration || !ts.isParameter(declaration) || declaration.initializer) return false;
-  return referencesTo(declaration).length === 1 && (primitivesOf(usage.resolver, node)?.includes('undefined') ?? false);
+  const root = isAccess(node) ? node.expression : node;
+  const declaration = ts.isIdentifier(root) ? declarationOf(root) : undefined;
+  if (!declaration || !(ts.isParameter(declaration) || ts.isBindingElement(declaration))) return false;
+  const input = ts.isParameter(declaration) ? declaration : ts.walkUpBindingElementsAndPatterns(declaration);
+  const uses = referencesTo(declaration);
+  if (!ts.isParameter(input) || (root === node && declaration.initializer)) return false;
+  const isOtherMember = ({ parent }: ts.Node): boolean =>
+    isAccess(node) && isAccess(parent) && accessedName(parent) !== accessedName(node);
+  if (!uses.every((use) => use === root || isOtherMember(use))) return false;
+  return (
+    primitivesOf(usage.resolver, node)?.includes('undefined') ?? (ts.isOptionalChain(node) && !!input.questionToken)
+  );
 }
 
 /** Whether a condition on the way to the call looks at anything that the TTL is made from. */

@@ -1,10 +1,9 @@
 import { ts } from 'ts-morph';
 import { serverHas } from '../../config/settings';
 import { addOptions } from '../../edits/options';
-import { append } from '../../flow/call-index';
 import { replyOf } from '../../flow/replies';
 import { shapeId } from '../../flow/sameness';
-import { enclosingFunction, findAll } from '../../project/syntax';
+import { addTo, enclosingFunction, findAll } from '../../project/syntax';
 import type { Expiry, Key, RedisCall } from '../../redis/call';
 import { COUNTER_WRITES, STRING_WRITES } from '../../redis/commands';
 import { declarationOf, lookUp } from '../../resolve/scopes';
@@ -61,7 +60,7 @@ const timedWrites = perAnalysis((context) => {
     const expiry = call.expiry ?? followingExpire(context, call, call.key)?.expiry;
     if (shape === undefined || !expiry) continue;
     const [known, work] = [byShape.get(shape) ?? [], workOf(context, call.node)];
-    if (known.length < MAX_WRITERS && known.at(-1)?.work !== work) append(byShape, shape, { call, expiry, work });
+    if (known.length < MAX_WRITERS && known.at(-1)?.work !== work) addTo(byShape, shape, { call, expiry, work });
   }
   return byShape;
 });

@@ -8,7 +8,7 @@ import { sourcesOf } from '../../flow/sources';
 import { findAll, isFunction, perNode } from '../../project/syntax';
 import type { Key, RedisCall } from '../../redis/call';
 import { nameOfPart, numberOf } from '../../resolve/value';
-import { anyWord, functionNameAt, labelOf, wordsOf } from '../caching/names';
+import { anyWord, functionNameAt, labelOf, wordsOf } from '../names';
 import { type Fix, perAnalysis, type Rule, type SourceContext, unsafeFix } from '../rule';
 import { historyOf, workOf } from './key-history';
 import { operatorOf } from './ttl-sources';

@@ -1,14 +1,13 @@
 import { jitteredCode } from '../../edits/jitter';
-import type { Key, RedisCall } from '../../redis/call';
+import type { RedisCall } from '../../redis/call';
 import { COLLECTION_WRITES, COUNTER_WRITES } from '../../redis/commands';
-import { textOf } from '../../resolve/value';
-import { anyWord, functionNameAt, labelOf, namesLock, namesTimedEntry, partNamesOf } from '../caching/names';
+import { anyWord, functionNameAt, labelOf, namesLock, namesTimedEntry, partNamesOf } from '../names';
 import { type Fix, type Rule, type SourceContext, unsafeFix } from '../rule';
 import { plainDuration } from '../wording';
 import { addExpireCommand, addExpiryOption, isCounter } from './add-ttl';
 import { lastingStringKeys, neverExpires } from './lasting-writes';
+import { looksLikeState } from './stored-state';
 
-const namesBookmark = anyWord('last cursor checkpoint offset watermark timestamp heartbeat version');
 const namesSecret = anyWord('code secret password credential');
 
 export const requireTtl: Rule = {
@@ -23,7 +22,7 @@ export const requireTtl: Rule = {
           at: call.name,
           calls: [call],
           message: `${call.command} with no TTL keeps the key for ever, so memory fills and stale data stays. Give it an expiry.`,
-          atMost: call.keys.every(isBookmark) ? 'info' : undefined,
+          atMost: call.keys.every((key) => looksLikeState(context, call, key)) ? 'info' : undefined,
           fixes: () => stringFixes(context, call),
         };
       } else if (context.settings.preset === 'strict' && createsLastingKey(context, call)) {
@@ -37,11 +36,6 @@ export const requireTtl: Rule = {
     }
   },
 };
-
-/** One fixed key that records how far a job has come cannot fill memory, and is usually meant to stay. */
-function isBookmark(key: Key): boolean {
-  return textOf(key.value) !== undefined && namesBookmark(labelOf(key)) && !/cache/i.test(labelOf(key));
-}
 
 function createsLastingKey(context: SourceContext, call: RedisCall): boolean {
   const creates = COUNTER_WRITES.has(call.command) || COLLECTION_WRITES.has(call.command);

@@ -1,4 +1,4 @@
-import { wordsOf } from '../caching/names';
+import { wordsOf } from '../names';
 
 /** What the source shows of an amount of time. A part that it does not show is left out. */
 export interface Time {

@@ -1,9 +1,8 @@
 import { ts } from 'ts-morph';
 import { replace, type TextEdit } from '../../edits/edit';
 import { escapeTemplateText, styleOf } from '../../edits/style';
-import { append } from '../../flow/call-index';
 import { shapeId } from '../../flow/sameness';
-import { contains, unwrap } from '../../project/syntax';
+import { addTo, contains, unwrap } from '../../project/syntax';
 import { describeParts, type StringPart } from '../../resolve/value';
 import { manualFix, perAnalysis, type Rule, type SourceContext } from '../rule';
 import { quoted } from '../wording';
@@ -51,7 +50,7 @@ function nameOf(character: string): string {
 const renamesByShape = perAnalysis((context) => {
   const groups = new Map<string | undefined, WrittenKey[]>();
   for (const key of keysByPlace(context).values()) {
-    if (SPECIAL.test(fixedText(key.parts))) append(groups, shapeId(key.parts), key);
+    if (SPECIAL.test(fixedText(key.parts))) addTo(groups, shapeId(key.parts), key);
   }
   return new Map(Array.from(groups, ([shape, keys]) => [shape, rename(context, keys)]));
 });

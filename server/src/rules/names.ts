@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
-import { declaredName, enclosingFunction, isAccess, unwrap, wrapped } from '../../project/syntax';
-import type { Key } from '../../redis/call';
-import { nameOfPart } from '../../resolve/value';
+import { declaredName, enclosingFunction, isAccess, unwrap, wrapped } from '../project/syntax';
+import type { Key } from '../redis/call';
+import { nameOfPart } from '../resolve/value';
 
 /** A test for whole words in a name or a key, in any case, singular or plural: `lock` is in `jobLocks`, not in `block`. */
 export function anyWord(words: string): (text: string) => boolean {
