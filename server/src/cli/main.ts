@@ -1,9 +1,13 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../../package.json';
 import { PRESETS } from '../config/settings';
 import type { CheckOptions } from './check';
 import { UsageError } from './usage-error';
+
+// Optimising the parser costs more CPU than a run of a few seconds wins back. These save a third, in `check` and per edit.
+setFlagsFromString('--no-turbo-inlining --always-sparkplug');
 
 // Each command loads its own code, so that the language server starts without the reporters, and `--help` without the parser.
 const program = new Command('redis-lint')

@@ -114,7 +114,7 @@ export class Project {
     return this.layoutFacts.get(key) as T;
   }
 
-  /** Remembers something that follows from the text of source files, until any file changes. */
+  /** Remembers something that follows from the text of source files, until one of them changes. */
   sourceFact<T>(key: string, compute: () => T): T {
     let fact = this.sourceFacts.get(key);
     if (!fact) this.sourceFacts.set(key, (fact = this.track(compute)));
@@ -137,7 +137,7 @@ export class Project {
    */
   changed(file: string): boolean {
     const existed = this.kinds.get(file) === 'file';
-    this.sourceFacts.clear();
+    for (const [key, { reads }] of this.sourceFacts) if (reads.has(file)) this.sourceFacts.delete(key);
     this.contents.delete(file);
     this.trees.delete(file);
     if (isSourcePath(file) && existed && this.currentKind(file) === 'file') return false;
