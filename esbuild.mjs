@@ -4,9 +4,12 @@ import { build } from 'esbuild';
 
 const require = createRequire(import.meta.url);
 
+const isForDebugging = process.argv.includes('--debug');
+
 const options = {
   bundle: true,
-  minify: true,
+  minify: !isForDebugging,
+  sourcemap: isForDebugging,
   platform: 'node',
   target: 'node20',
   alias: {

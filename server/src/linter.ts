@@ -2,17 +2,19 @@ import type { ts } from 'ts-morph';
 import { type ConfigSources, settingsFor } from './config/discover';
 import type { Settings } from './config/settings';
 import { CallIndex } from './flow/call-index';
-import type { Checked, Failure, LintResult } from './linter/finding';
+import { DIRECTIVE_PREFIX, hashComments, sourceComments } from './linter/directives';
+import type { Checked, Failure, Finding, LintResult } from './linter/finding';
 import { isSoundCall, isSoundPlace } from './linter/half-typed';
 import { runRules } from './linter/run-rules';
 import { suppress } from './linter/suppress';
-import { DIRECTIVE_PREFIX, hashComments, sourceComments } from './linter/directives';
 import { syntaxErrors } from './project/parse';
 import { isDeclarationPath, isInNodeModules, isRedisConfPath, isSourcePath } from './project/paths';
 import type { Project } from './project/project';
 import { mayUseRedis } from './redis/candidates';
 import { RedisUsage } from './redis/usage';
 import { CONF_RULES, SOURCE_RULES } from './rules';
+import { requireTtl } from './rules/expiry/require-ttl';
+import type { Fix } from './rules/rule';
 
 export function isLintable(file: string): boolean {
   return !isInNodeModules(file) && (isRedisConfPath(file) || (isSourcePath(file) && !isDeclarationPath(file)));
@@ -38,11 +40,17 @@ export function lintFile(project: Project, file: string, sources: ConfigSources 
   const parsed = project.parse(file);
   if ('problem' in parsed) return { status: 'skipped', reason: parsed.problem };
   try {
-    const checked = { ...result, tree: parsed.tree, ...checkSource(project, parsed.tree, settings, result.failures) };
-    return suppress(checked, sourceComments(parsed.tree), syntaxErrors(parsed.tree).length === 0);
+    Object.assign(result, checkSource(project, parsed.tree, settings, result.failures));
   } catch (error) {
-    return { ...result, failures: [{ error }] };
+    result.failures.push({ error });
   }
+  // The parser reads a chain of thousands of operators in a loop, and a rule that follows it may not.
+  if (result.failures.some(isStackOverflow)) return { status: 'skipped', reason: 'it is nested too deeply to analyse' };
+  return suppress(
+    { ...result, tree: parsed.tree },
+    sourceComments(parsed.tree),
+    syntaxErrors(parsed.tree).length === 0,
+  );
 }
 
 function checkSource(
@@ -56,8 +64,17 @@ function checkSource(
   const calls = usage.calls.filter((call) => isSoundCall(call.node) && !usage.ambiguousCalls.has(call));
   usage.creations = usage.creations.filter((creation) => isSoundCall(creation.node));
   const context = { file, settings, calls, usage, index: new CallIndex(calls) };
-  const findings = runRules(SOURCE_RULES, context, failures, (fix) =>
-    fix.edits.every((edit) => isSoundPlace(file, edit)),
-  );
+  const isUsable = (fix: Fix, finding: Finding): boolean =>
+    canTakeFix(finding) && fix.edits.every((edit) => isSoundPlace(file, edit));
+  const findings = runRules(SOURCE_RULES, context, failures, isUsable);
   return { calls: usage.calls, findings };
+}
+
+/** A client with callbacks, which is node-redis 3, gets no fix but Add TTL. */
+function canTakeFix({ rule, calls }: Finding): boolean {
+  return rule === requireTtl.id || calls.every(({ client }) => client.dialect.returnsPromises);
+}
+
+function isStackOverflow({ error }: Failure): boolean {
+  return error instanceof RangeError && error.message.includes('call stack');
 }

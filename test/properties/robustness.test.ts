@@ -8,6 +8,7 @@ import { Project } from '../../server/src/project/project';
 import { mayUseRedis } from '../../server/src/redis/candidates';
 import { RedisUsage } from '../../server/src/redis/usage';
 import { FIXTURES } from '../resolve/fixtures';
+import { sourceFor } from '../support/clients';
 import { lintText, SAMPLES } from '../support/lint';
 import { mutate, seeded } from './random';
 import { SOURCES } from './samples';
@@ -115,6 +116,13 @@ it('loses no call by leaving a file unparsed', () => {
     }
   }
   expect(mayUseRedis(`const sizes = Object.keys(rows).sort(); console.info(z.object({}), map.keys());`)).toBe(false);
+});
+
+it('offers no fix but Add TTL on node-redis 3', () => {
+  const code = 'export const put = (id) => [redis.set(`shop:a:${id}`, JSON.stringify(id, null, 2)), redis.flushdb()];';
+  const { findings } = lintText(sourceFor('redis3', code));
+  expect(findings.length).toBeGreaterThan(3);
+  expect(findings.filter((finding) => finding.fixes().length > 0).map(({ rule }) => rule)).toEqual(['require-ttl']);
 });
 
 it('records a rule or a fix that throws, and lets the others report', () => {

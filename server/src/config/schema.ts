@@ -10,7 +10,7 @@ function setting<T extends z.ZodMiniType>(type: T, description: string, defaultV
 const count = z.int().check(z.minimum(1));
 const texts = z.array(z.string().check(z.minLength(1)));
 
-export const rulesSchema = z.strictObject(
+const rulesSchema = z.strictObject(
   Object.fromEntries(ALL_RULES.map((rule) => [rule.id, setting(z.enum(SEVERITIES), rule.summary, rule.severity)])),
 );
 

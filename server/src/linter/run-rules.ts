@@ -10,7 +10,7 @@ export function runRules<Context extends { settings: Settings }>(
   rules: Rule<Context>[],
   context: Context,
   failures: Failure[],
-  isUsable: (fix: Fix) => boolean = () => true,
+  isUsable: (fix: Fix, finding: Finding) => boolean = () => true,
 ): Finding[] {
   const attempt = <T>(rule: Rule<Context>, work: () => T[]): T[] => {
     try {
@@ -26,15 +26,18 @@ export function runRules<Context extends { settings: Settings }>(
     if (level === 'off') return [];
     const toFinding = ({ at, message, calls = [], atMost, fixes }: Report): Finding => {
       let known: Fix[] | undefined;
-      return {
+      const finding: Finding = {
         ...('kind' in at ? spanOf(at) : { start: at.start, end: at.end }),
         rule: rule.id,
         severity: softened(level, atMost, context.settings),
         message,
         calls,
         fixes: () =>
-          (known ??= attempt(rule, () => (fixes?.() ?? []).filter((fix) => fix !== undefined).filter(isUsable))),
+          (known ??= attempt(rule, () =>
+            (fixes?.() ?? []).filter((fix) => fix !== undefined).filter((fix) => isUsable(fix, finding)),
+          )),
       };
+      return finding;
     };
     return attempt(rule, () => Array.from(rule.check(context), toFinding));
   });

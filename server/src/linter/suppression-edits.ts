@@ -24,8 +24,8 @@ export function disableForLine({ text, tree }: Checked, { rule, start }: Finding
 
 export function disableForFile({ text, tree }: Checked, { rule }: Finding): TextEdit[] {
   const directive = `${DIRECTIVE_PREFIX}disable ${rule}`;
-  const afterShebang = tree ? (/^#!.*\r?\n/.exec(text)?.[0].length ?? 0) : 0;
-  return [insertAt(afterShebang, (tree ? `/* ${directive} */` : `# ${directive}`) + newlineOf(text))];
+  const top = /^\uFEFF?(?:#!.*\r?\n)?/.exec(text)?.[0].length ?? 0;
+  return [insertAt(top, (tree ? `/* ${directive} */` : `# ${directive}`) + newlineOf(text))];
 }
 
 function newlineOf(text: string): string {

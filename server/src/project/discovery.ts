@@ -31,7 +31,7 @@ export function discoverFiles(root: string, isWanted: (file: string) => boolean)
       ? [...ignoreFileIn(folder), ...inherited]
       : inherited;
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
-      const child = path.posix.join(folder, entry.name);
+      const child = folder.replace(/\/?$/, '/') + entry.name;
       if (entry.isDirectory()) {
         if (!NEVER_ENTERED.has(entry.name) && !isIgnored(`${child}/`, ignoreFiles)) visit(child, ignoreFiles);
       } else if (

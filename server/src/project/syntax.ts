@@ -43,21 +43,28 @@ export function isFunction(node: ts.Node): node is FunctionNode {
   );
 }
 
-const functionsAroundCalls = new WeakMap<ts.Node, FunctionNode | undefined>();
+const SHORT_CLIMB = 32;
 
-export function enclosingFunction(node: ts.Node): FunctionNode | undefined {
-  // Remembered for the calls on the way up, or each link of a long chain would climb all the others.
-  const calls: ts.Node[] = [];
-  let ancestor: ts.Node | undefined = node.parent;
-  for (; ancestor && !isFunction(ancestor); ancestor = ancestor.parent) {
-    if (!ts.isCallExpression(ancestor)) continue;
-    if (functionsAroundCalls.has(ancestor)) break;
-    calls.push(ancestor);
-  }
-  const found = ancestor && (isFunction(ancestor) ? ancestor : functionsAroundCalls.get(ancestor));
-  for (const call of calls) functionsAroundCalls.set(call, found);
-  return found;
+/** Makes a search for a node's nearest ancestor of some kind. It remembers long climbs, or a long chain would be quadratic. */
+export function nearestAncestor<T extends ts.Node>(
+  test: (node: ts.Node) => node is T,
+): (node: ts.Node) => T | undefined {
+  const remembered = new WeakMap<ts.Node, T | undefined>();
+  return (node) => {
+    const passed: ts.Node[] = [];
+    let ancestor: ts.Node | undefined = node.parent;
+    for (let steps = 0; ancestor && !test(ancestor); ancestor = ancestor.parent, steps++) {
+      if (steps < SHORT_CLIMB) continue;
+      if (remembered.has(ancestor)) break;
+      passed.push(ancestor);
+    }
+    const found = ancestor && (test(ancestor) ? ancestor : remembered.get(ancestor));
+    for (const each of passed) remembered.set(each, found);
+    return found;
+  };
 }
+
+export const enclosingFunction = nearestAncestor(isFunction);
 
 /** The function that `node` runs in, or the file for top-level code. */
 export function enclosingScope(node: ts.Node): FunctionNode | ts.SourceFile {

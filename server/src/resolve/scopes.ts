@@ -1,21 +1,21 @@
 import { ts } from 'ts-morph';
-import { declaredName, isFunction, perNode, walk } from '../project/syntax';
+import { declaredName, isFunction, nearestAncestor, perNode, walk } from '../project/syntax';
 
 export type Space = 'value' | 'type';
 type Locals = Map<string, ts.Node[]>;
 
 /** The declarations that `name` refers to at `position`. Empty for a global. */
 export function lookUp(name: string, position: ts.Node, space: Space = 'value'): ts.Node[] {
-  for (let scope: ts.Node | undefined = position; scope; scope = scope.parent) {
-    const found = isScope(scope)
-      ? localsOf(scope)
-          .get(name)
-          ?.filter((node) => isIn(space, node))
-      : undefined;
+  for (let scope = isScope(position) ? position : scopeAround(position); scope; scope = scopeAround(scope)) {
+    const found = localsOf(scope)
+      .get(name)
+      ?.filter((node) => isIn(space, node));
     if (found?.length) return found;
   }
   return [];
 }
+
+const scopeAround = nearestAncestor((node): node is ts.Node => isScope(node));
 
 /** The variable, parameter, function, class or import that an identifier refers to. */
 export function declarationOf(identifier: ts.Identifier): ts.Node | undefined {
