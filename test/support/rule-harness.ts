@@ -19,6 +19,8 @@ interface Hit extends Sample {
   fixed?: string | string[];
   title?: RegExp;
   safe?: boolean;
+  /** Whether the first fix is left out of bulk fixing. */
+  manual?: boolean;
   severity?: string;
   message?: RegExp;
 }
@@ -97,6 +99,7 @@ function checkHit(rule: string, marked: string, hit: Hit): string[] {
   const expected = [hit.fixed ?? []].flat().map((code) => dedent(code).trim());
   expect(first.fixes().map(({ title }) => title)).toHaveLength(expected.length);
   for (const [index, { edits }] of first.fixes().entries()) expect(applyEdits(text, edits)).toContain(expected[index]);
+  if (hit.manual !== undefined) expect(first.fixes()[0].isManual ?? false).toBe(hit.manual);
   if (hit.title) expect(first.fixes()[0].title).toMatch(hit.title);
   if (hit.safe !== undefined) expect(first.fixes()[0].safe).toBe(hit.safe);
 

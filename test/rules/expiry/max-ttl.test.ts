@@ -10,7 +10,11 @@ testRule('max-ttl', {
       message: /1 day.*3 h/,
       severity: 'hint',
       safe: false,
+      manual: false,
     },
+    'a claim': { code: `await redis.set('shop:a', 'on', 'EX', «86400», 'NX');`, fixed: '10800', manual: true },
+    'a session': { code: `await redis.expire('shop:session:a', «86400»);`, fixed: '10800', manual: true },
+    'a TTL with a comment': { code: `await redis.expire('shop:a', «86400»); // a day`, fixed: '10800', manual: true },
     milliseconds: { clients: NODE_REDIS, code: `await redis.pExpire('shop:a', «86_400_000»);`, fixed: `10800000` },
     'a shorthand property': {
       clients: UPSTASH,

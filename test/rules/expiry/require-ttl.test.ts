@@ -111,6 +111,13 @@ testRule('require-ttl', {
       }`,
       fixed: [`'EX', 3600)`, 'Math.random()'],
       severity: 'info',
+      manual: true,
+    },
+    'a list, which may be a queue': {
+      config: STRICT,
+      code: `await redis.«rpush»('shop:events', 1);`,
+      fixed: `.expire('shop:events', 3600)`,
+      manual: true,
     },
     'a key that changes before the EXPIRE': `export async function put(key: string) {
       await redis.«getset»(key, 1);

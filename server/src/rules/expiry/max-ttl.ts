@@ -2,9 +2,10 @@ import { ts } from 'ts-morph';
 import { commentsIn, type TextEdit } from '../../edits/edit';
 import { styleOf } from '../../edits/style';
 import { findAll } from '../../project/syntax';
-import type { Expiry } from '../../redis/call';
+import type { Expiry, RedisCall } from '../../redis/call';
 import { numberOf } from '../../resolve/value';
-import { type Rule, type SourceContext, unsafeFix } from '../rule';
+import { labelOf, namesTimedEntry } from '../names';
+import { manualFix, type Rule, type SourceContext, unsafeFix } from '../rule';
 import { plainDuration } from '../wording';
 import { isTtlEditable, placeOfTtl, replaceValue, wrapValue } from './ttl-argument';
 
@@ -27,7 +28,7 @@ export const maxTtl: Rule = {
         calls: [call],
         message: `A TTL of ${plainDuration(seconds)} keeps cold and stale entries in memory. Stay within ${plainDuration(limit)}, or raise limits.maxTtlSeconds.`,
         fixes: () => [
-          unsafeFix(
+          (needsJudgement(call, expiry) ? manualFix : unsafeFix)(
             `Lower the TTL to ${plainDuration(limit)}`,
             isFixable ? lower(expiry, limit * perSecond) : undefined,
           ),
@@ -36,6 +37,12 @@ export const maxTtl: Rule = {
     }
   },
 };
+
+/** A shorter claim, token or window changes what the application does, and a comment beside the TTL would turn false. */
+function needsJudgement({ keys, options }: RedisCall, { argument: { node } }: Expiry): boolean {
+  const hasComment = /^[^\n'"`]*\/[/*]/.test(node.getSourceFile().text.slice(node.end, node.end + 200));
+  return options.has('NX') || hasComment || keys.some((key) => namesTimedEntry(labelOf(key)));
+}
 
 /** The fixed part of `86400 + Math.floor(Math.random() * 600)`. */
 function amountBeforeJitter({ usage: { evaluator } }: SourceContext, node: ts.Expression): number | undefined {

@@ -2,7 +2,7 @@ import { jitteredCode } from '../../edits/jitter';
 import type { RedisCall } from '../../redis/call';
 import { COLLECTION_WRITES, COUNTER_WRITES } from '../../redis/commands';
 import { anyWord, functionNameAt, labelOf, namesLock, namesTimedEntry, partNamesOf } from '../names';
-import { type Fix, type Rule, type SourceContext, unsafeFix } from '../rule';
+import { type Fix, manualFix, type Rule, type SourceContext, unsafeFix } from '../rule';
 import { plainDuration } from '../wording';
 import { addExpireCommand, addExpiryOption, isCounter } from './add-ttl';
 import { lastingStringKeys, neverExpires } from './lasting-writes';
@@ -18,12 +18,13 @@ export const requireTtl: Rule = {
   *check(context) {
     for (const call of context.calls) {
       if (lastingStringKeys(context, call).length > 0) {
+        const isState = call.keys.every((key) => looksLikeState(context, call, key));
         yield {
           at: call.name,
           calls: [call],
           message: `${call.command} with no TTL keeps the key for ever, so memory fills and stale data stays. Give it an expiry.`,
-          atMost: call.keys.every((key) => looksLikeState(context, call, key)) ? 'info' : undefined,
-          fixes: () => stringFixes(context, call),
+          atMost: isState ? 'info' : undefined,
+          fixes: () => stringFixes(context, call, isState ? manualFix : unsafeFix),
         };
       } else if (context.settings.preset === 'strict' && createsLastingKey(context, call)) {
         yield {
@@ -42,16 +43,16 @@ function createsLastingKey(context: SourceContext, call: RedisCall): boolean {
   return creates && call.key !== undefined && !call.key.isSpread && neverExpires(context, call, call.key);
 }
 
-function stringFixes({ settings }: SourceContext, call: RedisCall): (Fix | undefined)[] {
+function stringFixes({ settings }: SourceContext, call: RedisCall, fix: typeof unsafeFix): (Fix | undefined)[] {
   const seconds = settings.defaultTtlSeconds;
   const duration = plainDuration(seconds);
   const mayJitter = call.client.dialect.returnsPromises && !hasExactLifetime(call);
   const jittered = mayJitter ? jitteredCode(String(seconds), seconds, settings.limits.maxTtlSeconds) : undefined;
   return [
-    unsafeFix(`Add TTL (${duration})`, addExpiryOption(call, ['EX', String(seconds)])),
+    fix(`Add TTL (${duration})`, addExpiryOption(call, ['EX', String(seconds)])),
     jittered === undefined
       ? undefined
-      : unsafeFix(`Add TTL with jitter (about ${duration})`, addExpiryOption(call, ['EX', jittered])),
+      : fix(`Add TTL with jitter (about ${duration})`, addExpiryOption(call, ['EX', jittered])),
   ];
 }
 
@@ -65,5 +66,7 @@ function hasExactLifetime(call: RedisCall): boolean {
 function expireFix(context: SourceContext, call: RedisCall): Fix | undefined {
   const seconds = context.settings.defaultTtlSeconds;
   const title = `Add TTL (${plainDuration(seconds)}${isCounter(call) ? ', Redis 7.0+' : ''})`;
-  return unsafeFix(title, addExpireCommand(context, call, seconds));
+  // A list or a stream may be a queue that another file empties, and a TTL would lose its items.
+  const fix = /PUSH|XADD/.test(call.command) ? manualFix : unsafeFix;
+  return fix(title, addExpireCommand(context, call, seconds));
 }
