@@ -39,14 +39,20 @@ export function testsLimit(node: ts.Node): node is ts.BinaryExpression {
 
 /** Whether this use of a list keeps it short: it is held against a limit, or emptied inside a loop or a callback. */
 export function keepsShort(use: ts.Expression, scope: ts.Node): boolean {
-  const { parent } = wrapped(use);
-  const length = ts.isPropertyAccessExpression(parent) && measuredList(parent) ? parent : undefined;
+  const length = lengthOf(use);
   if (length && testsLimit(wrapped(length).parent)) return true;
-  const isEmptied =
-    /^(?:\[\]|\{\}|0)$/.test(assignmentTo(length ?? use)?.right.getText() ?? '') ||
-    /^(?:clear|splice)$/.test((ts.isPropertyAccessExpression(parent) && methodCall(parent.parent)?.name) || '');
   const repeater = ts.findAncestor(use, (node) => ts.isIterationStatement(node, false) || isFunction(node));
-  return isEmptied && repeater !== undefined && repeater !== scope;
+  return empties(use) && repeater !== undefined && repeater !== scope;
+}
+
+export function empties(use: ts.Expression): boolean {
+  const isReset = /^(?:\[\]|\{\}|0)$/.test(assignmentTo(lengthOf(use) ?? use)?.right.getText() ?? '');
+  return isReset || chained(wrapped(use), 'clear', 'splice') !== undefined;
+}
+
+function lengthOf(list: ts.Expression): ts.Expression | undefined {
+  const { parent } = wrapped(list);
+  return ts.isPropertyAccessExpression(parent) && measuredList(parent) ? parent : undefined;
 }
 
 /** Whether a list's elements are themselves lists: by its name, its type, or the code that builds it. */

@@ -13,12 +13,14 @@ import {
 import { assignmentTo, isWrite, referencesTo } from '../resolve/references';
 import { declarationOf } from '../resolve/scopes';
 import { annotationOf } from '../resolve/types';
+import { numberOf } from '../resolve/value';
 import { cutsPiece, keepsShort, namesChunk } from './chunks';
 import { mentionsOf } from './functions';
+import { guardsOf } from './guards';
 import { either, EMPTY, formOfType, joined, LIMITED, type List, partOf, replyList, type Tracer, UNKNOWN } from './list';
 import { elementsOf } from './list-operations';
 import { iteratedPage, pageOf, scanBehind } from './list-pages';
-import { countedList, type Loop, loopsAround } from './loops';
+import { countedList, type Loop, loopsAround, loopVariable } from './loops';
 import { chained } from './replies';
 
 type Variable = ts.VariableDeclaration | ts.ParameterDeclaration | ts.BindingElement;
@@ -32,11 +34,11 @@ export function heldList(tracer: Tracer, declaration: Variable): List {
     ...uses.flatMap((use) => assignedList(tracer, use, declaration) ?? []),
   ]);
   const added = uses.flatMap((use) => addedList(tracer, use, declaration) ?? []);
-  const list = added.length > 0 ? partOf(joined([given, ...added])) : given;
+  const list = added.length > 0 ? joined([given, ...added]) : given;
   const form = formOfType(annotationOf(declaration)) ?? initial?.form ?? given.form;
   const scope = enclosingScope(declaration);
   const isShort =
-    list.size === 'unlimited' &&
+    (list.size === 'unlimited' || added.length > 0) &&
     (namesChunk(declaredName(declaration) ?? '') || uses.some((use) => keepsShort(use, scope)));
   // An empty list that nothing here fills is filled by other code.
   return { form, size: isShort ? 'limited' : list.size === 0 ? 'unlimited' : list.size, reply: list.reply };
@@ -99,11 +101,28 @@ function addedList(tracer: Tracer, use: ts.Identifier, declaration: ts.Node): Li
   const adder = chained(wrapped(use), 'push', 'unshift', 'add', 'set');
   if (!adder && !isStore) return undefined;
   const each = adder ? elementsOf(tracer, adder.arguments) : { size: 1 };
+  const count = certainTurns(tracer, loopsSince(declaration, use), use);
+  if (count && chained(wrapped(use), 'push') && typeof each.size === 'number') return { size: count * each.size };
   const turns = loopsSince(declaration, use).map((loop) => turnsOf(tracer, loop));
   // Outside any loop, another function may still add to it any number of times.
   const isElsewhere = enclosingScope(loopsSince(declaration, use).at(-1)?.node ?? use) !== enclosingScope(declaration);
   const { size } = partOf(joined([each, ...turns, isElsewhere ? UNKNOWN : EMPTY]));
   return { size, reply: each.reply ?? turns.find(({ reply }) => reply)?.reply };
+}
+
+/** How often a lone `for (let i = 0; i < 500; i++)` is sure to reach `use`. */
+function certainTurns({ usage }: Tracer, [loop, ...outer]: Loop[], use: ts.Node): number | undefined {
+  const node = loop?.node;
+  if (!node || outer.length > 0 || !ts.isForStatement(node) || !/\+\+/.test(node.incrementor?.getText() ?? ''))
+    return undefined;
+  const test = node.condition;
+  if (!test || !ts.isBinaryExpression(test) || !/^<=?$/.test(test.operatorToken.getText())) return undefined;
+  const [from, to] = [loopVariable(node)?.initializer, test.right].map(
+    (bound) => bound && numberOf(usage.evaluator.evaluate(bound)),
+  );
+  if (from === undefined || to === undefined || to <= from) return undefined;
+  const isSkipped = guardsOf(use).some(({ condition }) => contains(node.statement, condition));
+  return isSkipped ? undefined : to - from + (test.operatorToken.getText() === '<=' ? 1 : 0);
 }
 
 function turnsOf(tracer: Tracer, { node, items = countedList(node) }: Loop): List {

@@ -35,9 +35,14 @@ export function loopVariable(loop: ts.Node): ts.VariableDeclaration | undefined 
   return initializer && ts.isVariableDeclarationList(initializer) ? initializer.declarations[0] : undefined;
 }
 
+export function conditionOf(loop: ts.Node): ts.Expression | undefined {
+  if (ts.isForStatement(loop)) return loop.condition;
+  return ts.isWhileStatement(loop) || ts.isDoStatement(loop) ? loop.expression : undefined;
+}
+
 /** The `list` of a loop that runs while `i < list.length`, or while `list.length` is not zero. */
 export function countedList(loop: ts.Node): ts.Expression | undefined {
-  const condition = ts.isForStatement(loop) ? loop.condition : ts.isWhileStatement(loop) ? loop.expression : undefined;
+  const condition = conditionOf(loop);
   if (!condition) return undefined;
   const test = unwrap(condition);
   const start = loopVariable(loop)?.initializer;

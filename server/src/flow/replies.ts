@@ -31,7 +31,17 @@ export function replyOf(call: ts.CallExpression): Reply {
   const isDiscarded = ts.isExpressionStatement(parent) || ts.isVoidExpression(parent);
   const isReturned = ts.isReturnStatement(parent) || (ts.isArrowFunction(parent) && parent.body === expression);
   const direct = isAwaited && !isDiscarded ? [expression] : [];
-  return { expression, isAwaited, isDiscarded, isReturned, binding, uses: binding ? usesOf(binding) : direct };
+  return {
+    expression,
+    isAwaited,
+    isDiscarded,
+    isReturned,
+    binding,
+    // Lazy, because a variable that is used again and again has many uses, and few callers want them.
+    get uses() {
+      return binding ? usesOf(binding) : direct;
+    },
+  };
 }
 
 /** The reads of a variable after the place where `name` gives it a value. A pattern has none. */

@@ -2,6 +2,7 @@ import { ts } from 'ts-morph';
 import { accessedName, calleeName, declaredName, isAccess, isFunction, unwrap, wrapped } from '../project/syntax';
 import { assignmentTo, isWrite, referencesTo } from '../resolve/references';
 import { declarationOf } from '../resolve/scopes';
+import { countEndedBy } from './guards';
 import { chained } from './replies';
 
 type Pattern = ts.BindingPattern | ts.ArrayLiteralExpression | ts.ObjectLiteralExpression;
@@ -115,10 +116,14 @@ export function passedTo(read: ts.Expression, callee: RegExp): ts.CallExpression
 export function readsAfter(name: ts.Identifier): ts.Identifier[] {
   const declaration = declarationOf(name);
   const start = assignmentTo(name)?.end ?? name.end;
-  const later = (declaration ? referencesTo(declaration) : []).filter((use) => use.pos >= start);
-  const write = later.find(isWrite);
-  const end = write ? (assignmentTo(write)?.end ?? write.end) : Infinity;
-  return later.filter((use) => use.end <= end && !isWrite(use));
+  const uses = declaration ? referencesTo(declaration) : [];
+  const reads: ts.Identifier[] = [];
+  let end = Infinity;
+  for (let at = countEndedBy(uses, start), use = uses[at]; use && use.end <= end; use = uses[++at]) {
+    if (isWrite(use)) end = Math.min(end, assignmentTo(use)?.end ?? use.end);
+    else reads.push(use);
+  }
+  return reads;
 }
 
 function targetOf(place: ts.Expression): ts.Identifier | Pattern | undefined {

@@ -7,6 +7,16 @@ const many = (count: number) => Array.from({ length: count }, (_, index) => `'a:
 
 testRule('max-batch-size', {
   hits: {
+    'a spread cast': {
+      code: withKeys(`redis.«del»(...(keys as [string]))`),
+      fixed: `delInChunks(redis, keys as [string])`,
+    },
+    'a list that a counted loop fills': {
+      code: `const keys: string[] = [];\nfor (let n = 0; n < 500; n++) keys.push('a:' + n);\nexport const run = () => redis.«del»(keys);`,
+      message: /500 elements/,
+      fixed: `delInChunks(redis, keys)`,
+    },
+    'a hash that is made from a list': withKeys(`redis.«hset»('a:b', Object.fromEntries(keys.map((key) => [key, 1])))`),
     'a spread list': {
       clients: [...IOREDIS, ...UPSTASH],
       code: withKeys(`redis.«mget»(...keys)`),
@@ -77,6 +87,8 @@ testRule('max-batch-size', {
     'a named callback, with no fix': `export const run = (keys: string[], done) => redis.«mget»(keys, done);`,
   },
   quiet: {
+    'a short counted loop': `const keys = [];\nfor (let n = 0; n < 50; n++) keys.push('a:' + n);\nawait redis.del(keys);`,
+    'a buffer in a counted loop': `let keys = [];\nfor (let n = 0; n < 500; n++) {\nkeys.push('a:' + n);\nif (keys.length === 50) { await redis.del(keys); keys = []; }\n}`,
     ...CHUNKED_LISTS,
     'one key': {
       clients: [...IOREDIS, ...NODE_REDIS, ...UPSTASH],

@@ -99,6 +99,23 @@ testRule('no-command-in-loop', {
     ),
     'a stack, with no fix': withIds(`while (ids.length > 0) await redis.«del»(ids.pop());`),
     'a counter in the key, with no fix': `for (let day = 0; day < 30; day++) await redis.«del»('a:' + day);`,
+    'a list that is read up to a limit, with no fix': withIds(
+      `for (const id of ids) { if (out.length >= 50) break; out.push(await redis.«get»(id)); }`,
+    ),
+    'the rows of a table': {
+      code: `export async function run(rows: string[][]) {\n  for (const [name, value] of rows) await redis.«hset»('a:b', name, value);\n}`,
+      fixed: `pipelined(redis, rows)`,
+    },
+    'records that are called batches': {
+      code: `export async function run(batches: { id: string }[]) {\n  for (const batch of batches) await redis.«del»(batch.id);\n}`,
+      fixed: `pipelined(redis, batches)`,
+    },
+    'a key for each hour, with no fix': `for (let at = from; at < to; at += 3600) await redis.«get»('a:' + at);`,
+    'a counter in a while loop, with no fix': `let day = 0;\nwhile (day < 30) await redis.«del»('a:' + day++);`,
+    'a range of each shard, with no fix': `for (let shard = 0; shard < count; shard++) await redis.«lrange»('a:' + shard, 0, 9);`,
+    'a client that the loop tests, with no fix': withIds(
+      `for (const id of ids) if (redis.status) await redis.«del»(id);`,
+    ),
     'a raw command, with no fix': withIds(`for (const id of ids) await redis.«call»('DEL', id);`),
   },
   quiet: {
@@ -125,6 +142,9 @@ testRule('no-command-in-loop', {
       `for (const id of ids) { await redis.del(id); await new Promise((done) => setTimeout(done, 9)); }`,
     ),
     paging: `for (let page = 0; page < 9; page++) await redis.lrange('a:b', page * 50, page * 50 + 49);`,
+    'pages that are loaded': `for (let n = 0; n < count; n++) await redis.sadd('a:b', ...(await load(n)));`,
+    'attempts that are recorded': `for (let attempt = 1; attempt < 4 && !done; attempt++) await redis.hset('a:b', 'n', attempt);`,
+    'a value that is stored in pieces': `for (let at = 0; at < size; at += 999) await redis.set('a:' + at, text.slice(at, at + 999));`,
     'a worker': `for (;;) { const job = await redis.blpop('a:b', 0); await redis.incr('a:c'); }`,
     'a connection per item': `export async function run(nodes: Redis[]) { for (const node of nodes) await node.dbsize(); }`,
     'a command that ends the loop': withIds(`for (const id of ids) if (id) { await redis.del(id); return; }`),

@@ -74,6 +74,9 @@ testRule('no-unbounded-read', {
     'an Upstash hash, with no fix': { clients: UPSTASH, code: `await redis.«hgetall»<Record<string, string>>('a:b');` },
   },
   quiet: {
+    'records that are read side by side': `const users = await Promise.all(keys.map((key) => redis.hgetall(key)));\nusers.map((user) => user.name);`,
+    'a record that is awaited later': `const pending = redis.hgetall('a:b');\nconsole.log((await pending).name);`,
+    'a record in a batch': `const [[, user]] = await redis.multi().hgetall('a:b').exec();\nconsole.log(user.name);`,
     'a named field': {
       clients: [...IOREDIS, ...UPSTASH],
       code: `const user = await redis.hgetall('a:b');\nif (Object.keys(user).length > 0) console.log(user.name);`,

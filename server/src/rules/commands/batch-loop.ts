@@ -2,10 +2,9 @@ import { ts } from 'ts-morph';
 import { isRepeatable } from '../../edits/calls';
 import { freeName, useHelper } from '../../edits/declarations';
 import { losesComment } from '../../edits/edit';
-import { guardsOf } from '../../flow/guards';
 import { replyOf } from '../../flow/replies';
 import { sameClient } from '../../flow/sameness';
-import { contains, enclosingScope, findOwn, perNode } from '../../project/syntax';
+import { enclosingScope, findAll, findOwn, perNode, unwrap } from '../../project/syntax';
 import type { RedisCall } from '../../redis/call';
 import { type Fix, perAnalysis, type SourceContext, unsafeFix } from '../rule';
 import { asItemLoop, dependsOnTurn, type ItemLoop, replaceHeader } from './item-loop';
@@ -24,7 +23,7 @@ const fixerOf = perAnalysis((context) => perNode((node: ts.IterationStatement) =
 function fixLoop(context: SourceContext, node: ts.IterationStatement): Fix | undefined {
   const loop = asItemLoop(context, node);
   const call = loop?.calls[0];
-  if (!loop || !call || !loop.calls.every((each) => isMovable(each, node))) return undefined;
+  if (!loop || !call || !loop.calls.every(isMovable) || !onlySendsCommands(loop)) return undefined;
   if (dependsOnTurn(call.receiver, loop)) return undefined;
 
   const isCluster = call.client.topology === 'cluster' || call.client.topology === 'either';
@@ -35,13 +34,19 @@ function fixLoop(context: SourceContext, node: ts.IterationStatement): Fix | und
   return fix?.edits.some((edit) => edit.end <= node.end && losesComment(node, edit)) ? undefined : fix;
 }
 
-/** The client will be named before the loop, so it must need no test that the loop makes. */
-function isMovable(call: RedisCall, loop: ts.Node): boolean {
-  if (!isReplaceable(call) || call.form !== 'method' || ts.isOptionalChain(call.node)) return false;
-  const isTestedInLoop = guardsOf(call.node).some(
-    ({ condition }) => contains(loop, condition) && condition.getText().includes(call.receiver.getText()),
-  );
-  return isRepeatable(call.receiver) && !isTestedInLoop;
+function isMovable(call: RedisCall): boolean {
+  return isReplaceable(call) && call.form === 'method' && !ts.isOptionalChain(call.node) && isRepeatable(call.receiver);
+}
+
+/** The client will be named before the loop, so the loop must not test it first, or hand it to other code. */
+function onlySendsCommands({ node, calls }: ItemLoop): boolean {
+  const receivers = new Set<ts.Node>(calls.map(({ receiver }) => unwrap(receiver)));
+  const clients = new Set([...receivers].map((receiver) => receiver.getText()));
+  const names = [
+    ...findAll(node.statement, ts.isIdentifier),
+    ...findAll(node.statement, ts.isPropertyAccessExpression),
+  ];
+  return names.every((name) => receivers.has(name) || !clients.has(name.getText()));
 }
 
 /** For a loop that waits for nothing but commands whose replies it drops. */

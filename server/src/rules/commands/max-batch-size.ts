@@ -1,3 +1,4 @@
+import type { ts } from 'ts-morph';
 import { joined, type List } from '../../flow/list';
 import type { Argument } from '../../redis/arguments';
 import type { RedisCall } from '../../redis/call';
@@ -43,10 +44,17 @@ function elementsIn(context: SourceContext, { command, args, client }: RedisCall
 
   const list = listsOf(context).listOf(node);
   // An object of unknown size that is written to a hash is usually a record.
-  if (!isSpread && /^HM?SET/.test(command) && list.form !== 'array' && typeof list.size !== 'number') return one;
+  const mayBeRecord = list.form !== 'array' && typeof list.size !== 'number' && !isMadeFromList(context, node);
+  if (!isSpread && /^HM?SET/.test(command) && mayBeRecord) return one;
   const isKeyedByName = list.form === 'object' || list.form === 'set';
   const mustBeList = args.length === 1 && /^M[GS]ET/.test(command);
   if (!isSpread && !mustBeList && list.form !== 'array' && !(takesPairs && isKeyedByName)) return one;
   const isFlat = takesPairs && !isKeyedByName && client.dialect.family === 'ioredis';
   return isFlat && typeof list.size === 'number' ? { size: list.size / 2 } : list;
+}
+
+/** `Object.fromEntries(rows.map(...))`, unlike a record whose own entries were mapped. */
+function isMadeFromList({ usage }: SourceContext, object: ts.Expression): boolean {
+  const origin = usage.evaluator.definition(object);
+  return /^Object\.fromEntries\(\s*(?!Object\.)[\w.]+\s*\.map\(/.test(origin.getText());
 }

@@ -1,12 +1,11 @@
 import { ts } from 'ts-morph';
-import { testsLimit } from '../../flow/chunks';
+import { empties, testsLimit } from '../../flow/chunks';
 import { guardsOf, statementsOf } from '../../flow/guards';
-import { loopsAround } from '../../flow/loops';
+import { loopsAround, measuredList } from '../../flow/loops';
 import { chained, replyOf } from '../../flow/replies';
-import { contains, findAll } from '../../project/syntax';
+import { contains, findAll, perNode } from '../../project/syntax';
 import type { RedisCall } from '../../redis/call';
 import { commandHasFlag, SCANS } from '../../redis/commands';
-import { declarationOf } from '../../resolve/scopes';
 import { type Rule } from '../rule';
 import { batchLoop } from './batch-loop';
 import { runsPerItem } from './per-item';
@@ -65,13 +64,20 @@ function runsOnMostTurns({ node }: RedisCall, loop: ts.IterationStatement): bool
       ts.isCatchClause(child) || (ts.isTryStatement(child.parent) && child.parent.finallyBlock === child);
     if (endsLoop || isCleanUp || ts.isReturnStatement(child)) return false;
   }
-  return !guardsOf(node).some(({ condition }) => contains(loop.statement, condition) && isPeriodic(condition, loop));
-}
-
-/** `done % 100 === 0`, or a limit on a list that outlives the turn. */
-function isPeriodic(condition: ts.Expression, loop: ts.Node): boolean {
-  const isOfTurn = (name: ts.Identifier): boolean => contains(loop, declarationOf(name) ?? loop.parent);
-  return findAll(condition, testsLimit).some(
-    (test) => test.operatorToken.kind === ts.SyntaxKind.PercentToken || !findAll(test, ts.isIdentifier).some(isOfTurn),
+  const periodic = periodicTests(loop);
+  if (periodic.length === 0) return true;
+  return !guardsOf(node, { from: loop.statement.pos }).some(({ condition }) =>
+    periodic.some((test) => contains(condition, test)),
   );
 }
+
+/** `done % 100 === 0`, or a limit on a buffer that the loop empties. */
+const periodicTests = perNode(({ statement }: ts.IterationStatement): ts.Expression[] => {
+  const names = [...findAll(statement, ts.isIdentifier), ...findAll(statement, ts.isPropertyAccessExpression)];
+  const emptied = new Set(names.filter(empties).map((name) => name.getText()));
+  const isBuffer = (side: ts.Expression): boolean => emptied.has(measuredList(side)?.getText() ?? '');
+  return findAll(statement, testsLimit).filter(
+    ({ left, operatorToken, right }) =>
+      operatorToken.kind === ts.SyntaxKind.PercentToken || isBuffer(left) || isBuffer(right),
+  );
+});

@@ -1,15 +1,15 @@
 import { ts } from 'ts-morph';
-import { guardsOf } from '../../flow/guards';
+import { guardsOf, statementOf } from '../../flow/guards';
 import { joined } from '../../flow/list';
 import { loopsAround } from '../../flow/loops';
 import { usesOf } from '../../flow/replies';
 import { sameKey } from '../../flow/sameness';
 import { sourcesOf } from '../../flow/sources';
-import { calleeName, perNode, unwrap } from '../../project/syntax';
+import { calleeName, contains, enclosingScope, isAccess, perNode, unwrap } from '../../project/syntax';
 import type { Argument } from '../../redis/arguments';
 import type { RedisCall } from '../../redis/call';
 import { DELETES } from '../../redis/commands';
-import { type Rule, safeFix, type SourceContext } from '../rule';
+import { perAnalysis, type Rule, safeFix, type SourceContext } from '../rule';
 import { guardList } from './guard-list';
 import { listsOf } from './lists';
 
@@ -45,23 +45,46 @@ function isCallback({ node, value }: Argument): boolean {
   return value.kind === 'function' || /^(?:cb|callback|done|next)$/.test(node.getText());
 }
 
-/** Any test that draws on the list or on a count of its collection will do, unless it only asks whether there is a list. */
+/** Any test that draws on the list or on a count of its collection will do. */
 function isGuarded(context: SourceContext, call: RedisCall, reply: RedisCall): boolean {
   const lists = listsOf(context);
   const variables = [...sourcesOf([...call.node.arguments])].filter(ts.isVariableDeclaration);
+  const from = earliestGuard(context, call, reply, variables);
   const tests = [
-    ...guardsOf(call.node, { crossFunctions: true }).map(({ condition }) => condition),
+    ...guardsOf(call.node, { crossFunctions: true, from }).map(({ condition }) => condition),
     ...variables.flatMap(assertionsOn).filter(({ end }) => end <= call.node.pos),
-  ].filter((test) => !testsPresence(test, (operand) => lists.listOf(operand).form !== undefined));
-  const isList = (node: ts.Node): boolean =>
-    (ts.isIdentifier(node) || ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node)) &&
-    lists.listOf(node).reply === reply;
-  const isCount = (node: ts.Node): boolean => {
-    const other = context.index.at(node);
-    return !!other?.key && !!reply.key && COUNTS.test(other.command) && sameKey(other.key, reply.key);
-  };
-  const isInLoopOverList = loopsAround(call.node).some(({ items }) => items && lists.listOf(items).reply === reply);
-  return isInLoopOverList || [...sourcesOf(tests)].some((node) => isList(node) || isCount(node));
+  ];
+  const isCount = ({ command, key }: RedisCall): boolean =>
+    COUNTS.test(command) && !!key && !!reply.key && sameKey(key, reply.key);
+  const isInLoopOverList = loopsAround(call.node).some(
+    ({ items }) => items && lists.listOf(items).reply?.node === reply.node,
+  );
+  return (
+    isInLoopOverList ||
+    tests.some((test) => repliesTestedBy(context)(test).some((other) => other.node === reply.node || isCount(other)))
+  );
+}
+
+/** The commands whose replies a test draws on, unless it only asks whether there is a list. */
+const repliesTestedBy = perAnalysis((context) =>
+  perNode((test: ts.Expression): RedisCall[] => {
+    const lists = listsOf(context);
+    if (testsPresence(test, (operand) => lists.listOf(operand).form !== undefined)) return [];
+    return [...sourcesOf(test)].flatMap((node) => {
+      if (ts.isIdentifier(node) || isAccess(node)) return lists.listOf(node).reply ?? [];
+      const call = context.index.at(node);
+      return call && COUNTS.test(call.command) ? [call] : [];
+    });
+  }),
+);
+
+/** No test that stands before the reply, its variables and any count of its collection can be about the list. */
+function earliestGuard({ index }: SourceContext, call: RedisCall, reply: RedisCall, variables: ts.Node[]): number {
+  const scope = enclosingScope(call.node);
+  if (enclosingScope(reply.node) !== scope) return 0;
+  const counts = reply.key ? index.onKey(reply.key, scope).filter(({ command }) => COUNTS.test(command)) : [];
+  const places = [reply.node, ...variables, ...counts.map(({ node }) => node)].filter((node) => contains(scope, node));
+  return places.reduce((first, node) => Math.min(first, statementOf(node)?.pos ?? 0), call.node.pos);
 }
 
 /** `keys`, `keys !== null` or `Array.isArray(keys)`, all of which an empty list passes. */

@@ -1,8 +1,6 @@
 import { ts } from 'ts-morph';
-import { isListOfChunks, keepsShort, movesAlongList, namesChunk } from '../../flow/chunks';
-import { scanBehind } from '../../flow/list-pages';
-import { countedList, loopsAround, loopVariable } from '../../flow/loops';
-import { chained, usesOf } from '../../flow/replies';
+import { isListOfChunks, keepsShort, movesAlongList } from '../../flow/chunks';
+import { conditionOf, countedList, loopsAround, loopVariable } from '../../flow/loops';
 import { sameExpression } from '../../flow/sameness';
 import { sourcesOf } from '../../flow/sources';
 import {
@@ -14,24 +12,23 @@ import {
   isAssignment,
   methodCall,
   perNode,
-  wrapped,
 } from '../../project/syntax';
 import type { RedisCall } from '../../redis/call';
-import { primitivesOf } from '../../resolve/declared-types';
-import { referencesTo } from '../../resolve/references';
+import { isReassigned } from '../../resolve/references';
+import { declarationOf } from '../../resolve/scopes';
 import { numberOf } from '../../resolve/value';
 import { perAnalysis, type SourceContext } from '../rule';
 import { listsOf } from './lists';
+import { visitsItems } from './loop-items';
 
 const PAUSES = /^(?:sleep|delay|wait|pause|backoff|setTimeout)(?:Ms|For|Async)?$/i;
-const OPENS_CURSOR = /^(?:cursor|find|aggregate)$/;
-const SPLITS_FILE = /^(?:createInterface|pipe)$/;
+const COUNTS_TURNS = /attempt|retr|tries|page|batch|chunk|offset|round/i;
 const FEW = 2;
 
 /** Whether a loop sends a command once for each item, and not for each chunk, page or attempt. */
 export function runsPerItem(context: SourceContext, call: RedisCall, loop: ts.IterationStatement): boolean {
   if (pauses(loop) || watchingLoops(context).has(loop)) return false;
-  const variable = loopVariable(loop);
+  const variable = loopVariable(loop) ?? comparedCounter(loop);
   const usesVariable = (sources: Set<ts.Node>): boolean =>
     variable !== undefined && [...sources].some((source) => contains(variable.name, source) || source === variable);
   // Each item has a connection of its own.
@@ -40,82 +37,62 @@ export function runsPerItem(context: SourceContext, call: RedisCall, loop: ts.It
   if (sendsChunk(context, call, loop, [...sources])) return false;
 
   if (ts.isForOfStatement(loop) || ts.isForInStatement(loop)) {
-    if (ts.isForOfStatement(loop) && goesOverChunks(context, loop)) return false;
-    if (ts.isForOfStatement(loop) && loop.awaitModifier) return yieldsStoredItems(context, loop.expression);
+    if (ts.isForOfStatement(loop) && !visitsItems(context, loop)) return false;
     const { size } = listsOf(context).listOf(loop.expression);
     return (typeof size !== 'number' || size > FEW) && (usesVariable(sources) || !canStopEarly(loop));
   }
-  if (takesLongSteps(context, loop)) return false;
   const list = countedList(loop);
-  if (list) return !isListOfChunks(context.usage, list) && takesItemOf(list, loop);
+  const isStepping = takesLongSteps(context, loop);
+  if (list) return !isStepping && !isListOfChunks(context.usage, list) && takesItemOf(list, loop);
+  const counter = variable?.name.getText();
+  if (!counter || !conditionOf(loop)) return false;
   const indexesList = [...sources].some(
     (source) =>
       ts.isElementAccessExpression(source) &&
-      source.argumentExpression.getText() === variable?.name.getText() &&
+      source.argumentExpression.getText() === counter &&
       !isListOfChunks(context.usage, source.expression),
   );
+  if (indexesList) return !isStepping;
+
   // A counter that names the key or the value is an item. One that only counts is an attempt or a page.
-  return (
-    ts.isForStatement(loop) &&
-    !!loop.condition &&
-    (indexesList || (usesVariable(sources) && !canStopEarly(loop) && !call.command.includes('RANGE')))
+  if (canStopEarly(loop) || COUNTS_TURNS.test(counter) || takesList(context, call)) return false;
+  if (call.key && usesVariable(sourcesOf(call.key.node))) return !cutsPieces(loop);
+  return ts.isForStatement(loop) && !isStepping && usesVariable(sources) && !call.command.includes('RANGE');
+}
+
+/** The `at` of `while (at < end)`. */
+function comparedCounter(loop: ts.IterationStatement): ts.VariableDeclaration | undefined {
+  const test = conditionOf(loop);
+  const side =
+    test && ts.isBinaryExpression(test) && /^[<>]/.test(test.operatorToken.getText()) ? test.left : undefined;
+  const declaration = side && ts.isIdentifier(side) ? declarationOf(side) : undefined;
+  return declaration && ts.isVariableDeclaration(declaration) && isReassigned(declaration) ? declaration : undefined;
+}
+
+function takesList(context: SourceContext, { args }: RedisCall): boolean {
+  return args.some(
+    ({ node, isSpread }) => isSpread || /^(?:array|set)$/.test(listsOf(context).listOf(node).form ?? ''),
   );
 }
 
-/** A scan, a query or a file, one item at a time. The events of another stream must not wait for a chunk to fill. */
-function yieldsStoredItems(context: SourceContext, stream: ts.Expression): boolean {
-  const scan = scanBehind(listsOf(context), stream);
-  if (scan) return scan.client.dialect.scanIteratorYields === 'keys';
-  const names = [...sourcesOf(stream)].map((source) => methodCall(source)?.name ?? calleeName(source));
-  const origin = context.usage.evaluator.definition(stream);
-  // Until its lines or rows are split, a file comes in chunks.
-  const isSplitFile = names.includes('createReadStream') && names.some((name) => SPLITS_FILE.test(name));
-  return isSplitFile || OPENS_CURSOR.test(methodCall(origin)?.name ?? '');
-}
+const cutsPieces = perNode(({ statement }: ts.IterationStatement) => findAll(statement, movesAlongList).length > 0);
 
 /** A slice that the loop cuts, or a buffer that it fills and empties, given to a command as its list. */
 function sendsChunk(context: SourceContext, call: RedisCall, loop: ts.IterationStatement, sources: ts.Node[]): boolean {
-  const takesList = call.args.some(
-    ({ node, isSpread }) => isSpread || listsOf(context).listOf(node).form !== undefined,
-  );
-  if (!takesList) return /^M[GS]ET$/.test(call.command) && call.args.length === 1;
-  const isBuffer = (source: ts.Node): boolean =>
-    ts.isVariableDeclaration(source) &&
-    !contains(loop, source) &&
-    referencesTo(source).some((use) => contains(loop.statement, use) && keepsShort(use, enclosingScope(loop)));
-  return sources.some((source) => (contains(loop.statement, source) && movesAlongList(source)) || isBuffer(source));
-}
-
-/** `split(keys, 100)`, whatever the function is called. */
-function isSplitBySize(context: SourceContext, list: ts.Expression): boolean {
-  const { evaluator, resolver } = context.usage;
-  const origin = evaluator.definition(list);
-  const [whole, size, ...others] = ts.isCallExpression(origin) ? origin.arguments : [];
-  if (!whole || !size || others.length > 0 || listsOf(context).listOf(whole).form === undefined) return false;
-  return evaluator.evaluate(size).kind === 'number' || primitivesOf(resolver, size)?.join() === 'number';
-}
-
-function goesOverChunks(context: SourceContext, loop: ts.ForOfStatement): boolean {
-  const name = loopVariable(loop)?.name;
-  if (isListOfChunks(context.usage, loop.expression) || isSplitBySize(context, loop.expression)) return true;
-  return (
-    name !== undefined &&
-    ts.isIdentifier(name) &&
-    ((namesChunk(name.text) && name.text !== 'page') || isUsedAsList(name))
+  const takesObject = call.args.some(({ node }) => listsOf(context).listOf(node).form === 'object');
+  if (!takesList(context, call) && !takesObject) return /^M[GS]ET$/.test(call.command) && call.args.length === 1;
+  return sources.some(
+    (source) => (contains(loop.statement, source) && movesAlongList(source)) || buffersOf(loop).has(source),
   );
 }
 
-const isUsedAsList = perNode((name: ts.Identifier): boolean =>
-  usesOf(name).some((use) => {
-    const { parent } = wrapped(use);
-    return (
-      ts.isSpreadElement(parent) ||
-      ts.isForOfStatement(parent) ||
-      chained(use, 'map', 'flatMap', 'forEach') ||
-      calleeName(parent) === 'Object.fromEntries'
-    );
-  }),
-);
+/** The variables from outside a loop that it keeps short. */
+const buffersOf = perNode((loop: ts.IterationStatement): Set<ts.Node> => {
+  const scope = enclosingScope(loop);
+  const uses = findAll(loop.statement, ts.isIdentifier).filter((use) => keepsShort(use, scope));
+  const declarations = uses.flatMap((use) => declarationOf(use) ?? []);
+  return new Set(declarations.filter((each) => ts.isVariableDeclaration(each) && !contains(loop, each)));
+});
 
 /** `at += size`. A step of two walks a flat list of pairs. */
 function takesLongSteps({ usage }: SourceContext, loop: ts.IterationStatement): boolean {

@@ -1,16 +1,10 @@
 import { ts } from 'ts-morph';
-import { replyOf, usesOf } from '../../flow/replies';
+import { operatorAround } from '../../flow/comparisons';
+import { replyOf } from '../../flow/replies';
+import { replyTrail } from '../../flow/reply-trail';
 import { shapeId } from '../../flow/sameness';
-import {
-  accessedName,
-  calleeName,
-  enclosingFunction,
-  isAccess,
-  isFunction,
-  methodCall,
-  unwrap,
-  wrapped,
-} from '../../project/syntax';
+import { type Trail, trailInto, trailOf } from '../../flow/trail';
+import { accessedName, calleeName, enclosingFunction, isAccess, methodCall, unwrap } from '../../project/syntax';
 import type { RedisCall } from '../../redis/call';
 import { declarationBehind } from '../../resolve/declared-types';
 import { followAlias } from '../../resolve/exports';
@@ -27,57 +21,48 @@ const NO_FIELD = /^(?:length|hasOwnProperty|toString|then|catch|finally)$/;
 export function isReadAsRecord(context: SourceContext, call: RedisCall): boolean {
   if (call.node.typeArguments?.some((type) => isRecordType(context, type))) return true;
   if (call.key && recordShapes(context).get(shapeId(call.key.parts))) return true;
-  if (call.batch) return false;
-
-  const { expression, binding } = replyOf(call.node);
-  const callback = call.node.arguments.at(-1);
-  const name = binding ?? (callback && isFunction(callback) ? callback.parameters[1]?.name : amongPromises(expression));
-  return isRecordUse(context, expression, 0) || (name !== undefined && isRecordName(context, name, 0));
+  // A promise that is returned has no trail, but its function may have a type.
+  const isTyped = !call.batch && isRecordUse(context, replyOf(call.node).expression, 0);
+  return isTyped || isRecordTrail(context, replyTrail(call), 0);
 }
 
-/** The `user` of `const [user] = await Promise.all([expression])`. */
-function amongPromises(expression: ts.Expression): ts.BindingName | undefined {
-  const { parent: promises } = expression;
-  if (!ts.isArrayLiteralExpression(promises) || calleeName(promises.parent) !== 'Promise.all') return undefined;
-  const { binding } = replyOf(promises.parent as ts.CallExpression);
-  const element =
-    binding && ts.isArrayBindingPattern(binding) && binding.elements[promises.elements.indexOf(expression)];
-  return element && ts.isBindingElement(element) ? element.name : undefined;
+function isRecordTrail(context: SourceContext, { reads, names, patterns }: Trail, hops: number): boolean {
+  const isTyped = ({ parent }: ts.Identifier): boolean =>
+    isRecordType(context, annotationOf(parent)) ||
+    (ts.isVariableDeclaration(parent) && isCastToRecord(context, parent.initializer));
+  if (patterns.some(namesField) || names.some(isTyped)) return true;
+  return hops < MAX_HOPS && reads.some((read) => isRecordUse(context, read, hops + 1));
 }
 
-function isRecordName(context: SourceContext, name: ts.BindingName, hops: number): boolean {
-  if (ts.isObjectBindingPattern(name))
-    return name.elements.some(({ propertyName }) => !propertyName || !ts.isComputedPropertyName(propertyName));
-  if (isRecordType(context, annotationOf(name.parent))) return true;
-  return hops < MAX_HOPS && usesOf(name).some((use) => isRecordUse(context, use, hops + 1));
+function namesField(pattern: ts.Node): boolean {
+  const isNamed = ({ dotDotDotToken, propertyName }: ts.BindingElement): boolean =>
+    !dotDotDotToken && !(propertyName && ts.isComputedPropertyName(propertyName));
+  return ts.isObjectBindingPattern(pattern) && pattern.elements.some(isNamed);
 }
 
-function isRecordUse(context: SourceContext, use: ts.Expression, hops: number): boolean {
-  const outer = wrapped(use);
-  const { parent } = outer;
-  if (ts.isAssertionExpression(outer) && isRecordType(context, outer.type)) return true;
-  if (
-    ts.isParenthesizedExpression(outer) &&
-    ts.isAssertionExpression(outer.expression) &&
-    isRecordType(context, outer.expression.type)
-  )
-    return true;
-  if (isAccess(parent)) return parent.expression === outer && isNamedField(context, parent);
-  if (ts.isVariableDeclaration(parent)) return isRecordName(context, parent.name, hops);
+function isCastToRecord(context: SourceContext, value: ts.Expression | undefined): boolean {
+  const inner = value && ts.isParenthesizedExpression(value) ? value.expression : value;
+  return inner !== undefined && ts.isAssertionExpression(inner) && isRecordType(context, inner.type);
+}
+
+function isRecordUse(context: SourceContext, read: ts.Expression, hops: number): boolean {
+  const { parent } = read;
+  if (isCastToRecord(context, read)) return true;
+  if (isAccess(parent)) return parent.expression === read && isNamedField(context, parent);
   const isChoice = ts.isConditionalExpression(parent)
-    ? parent.condition !== outer
-    : ts.isBinaryExpression(parent) && /^(?:\?\?|\|\|)$/.test(parent.operatorToken.getText());
-  if (isChoice) return isRecordUse(context, parent as ts.Expression, hops);
+    ? parent.condition !== read
+    : /^(?:\?\?|\|\|)$/.test(operatorAround(read));
+  if (isChoice) return isRecordTrail(context, trailOf(parent as ts.Expression), hops);
   if (ts.isReturnStatement(parent) || ts.isArrowFunction(parent))
-    return isRecordType(context, enclosingFunction(outer)?.type);
+    return isRecordType(context, enclosingFunction(read)?.type);
   if (!ts.isCallExpression(parent)) return false;
 
   // A schema names the fields.
   if (/^(?:safeParse|parse)(?:Async)?$/.test(methodCall(parent)?.name ?? '') && calleeName(parent) !== 'JSON.parse')
     return true;
   return context.usage.resolver.valueOf(parent.expression).some((callee) => {
-    const parameter = callee.kind === 'function' && callee.node.parameters[parent.arguments.indexOf(outer)];
-    return parameter && isRecordName(context, parameter.name, hops);
+    const parameter = callee.kind === 'function' && callee.node.parameters[parent.arguments.indexOf(read)];
+    return parameter && isRecordTrail(context, trailInto(parameter.name), hops);
   });
 }
 

@@ -1,3 +1,4 @@
+import { ts } from 'ts-morph';
 import { passToHelper, typeArgumentsOf } from '../../edits/calls';
 import { useHelper } from '../../edits/declarations';
 import type { Argument } from '../../redis/arguments';
@@ -34,7 +35,7 @@ export function sendInChunks(context: SourceContext, call: RedisCall, elements: 
   const edits = passToHelper(
     call,
     helper.name + typeArgumentsOf(call),
-    args.map(({ node }) => node),
+    args.map(({ node }) => (ts.isParenthesizedExpression(node) ? node.expression : node)),
   );
   return unsafeFix(`Send ${command} in chunks of ${size}`, edits && [...edits, ...helper.edits]);
 }

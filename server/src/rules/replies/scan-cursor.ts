@@ -4,7 +4,7 @@ import { openingParenthesis, standsAlone } from '../../edits/parentheses';
 import { styleOf } from '../../edits/style';
 import { comparisonOf, negationOf, nullComparisonOf, operatorAround, wholeCondition } from '../../flow/comparisons';
 import { exits, isTested } from '../../flow/guards';
-import { loopsAround } from '../../flow/loops';
+import { conditionOf, loopsAround } from '../../flow/loops';
 import { chained } from '../../flow/replies';
 import { joinTrails, passedTo, type Trail, trailOf } from '../../flow/trail';
 import { contains, findAll, unwrap, wrapped } from '../../project/syntax';
@@ -42,11 +42,6 @@ export function cursorReads(call: RedisCall, cursor: Trail): ts.Expression[] {
   const names = condition ? findAll(condition, ts.isIdentifier) : [];
   const tested = names.filter((name) => lastValues.some((declaration) => declaration === declarationOf(name)));
   return [...new Set([...cursor.reads, ...tested.map(wrapped)])];
-}
-
-export function conditionOf(loop: ts.Node): ts.Expression | undefined {
-  if (ts.isForStatement(loop)) return loop.condition;
-  return ts.isWhileStatement(loop) || ts.isDoStatement(loop) ? loop.expression : undefined;
 }
 
 export function isConverted(read: ts.Expression): boolean {

@@ -4,14 +4,14 @@ import { losesComment, replace, type TextEdit } from '../../edits/edit';
 import { indentOf, startsLine, styleOf } from '../../edits/style';
 import { comparisonOf, negationOf, operatorAround } from '../../flow/comparisons';
 import { exits, statementOf, statementsOf } from '../../flow/guards';
-import { loopsAround } from '../../flow/loops';
+import { conditionOf, loopsAround } from '../../flow/loops';
 import { memberTrail, type Trail, trailOf } from '../../flow/trail';
 import { contains, findAll, isFunction, unwrap, wrapped } from '../../project/syntax';
 import type { RedisCall } from '../../redis/call';
 import { assignmentTo } from '../../resolve/references';
 import { declarationOf } from '../../resolve/scopes';
 import { type Report, safeFix } from '../rule';
-import { conditionOf, cursorReads, cursorTypeOf, isConverted, zeroCode } from './scan-cursor';
+import { cursorReads, cursorTypeOf, isConverted, zeroCode } from './scan-cursor';
 import { consumersOf, cursorTrail, pageTrail } from '../../flow/scan-replies';
 
 /** A test of a page's length that ends the loop when the page is empty. */
