@@ -32,6 +32,8 @@ it.each([
 it.each([
   ...IOREDIS.map((client) => [client, `scanStream({ MATCH: 'shop:*' })`]),
   ...NODE_REDIS.map((client) => [client, `scanIterator({ match: 'shop:*' })`]),
+  ...IOREDIS.map((client) => [client, `scanStream('shop:*')`]),
+  ...NODE_REDIS.map((client) => [client, `scanIterator('shop:*')`]),
   ['vercel', `scanIterator({ MATCH: 'shop:*' })`],
 ])('%s scans every key with %s until it is respelled', async (client, scan) => {
   await live.admin.mset('shop:a', 1, 'other:a', 1);

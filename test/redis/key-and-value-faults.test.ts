@@ -39,6 +39,24 @@ it.each([...IOREDIS, ...NODE_REDIS])('no-cross-slot reports exactly what a clust
   expect(refused.slice(refused.length / 2)).not.toContain(true);
 });
 
+it.each([...IOREDIS, ...NODE_REDIS])('a pipeline over several nodes fails with %s, and is reported', async (client) => {
+  const [open, send] = IOREDIS.includes(client) ? ['pipeline', 'exec'] : ['multi', 'execAsPipeline'];
+  const reading = (key: string) =>
+    onCluster(
+      client,
+      `export async function run(ids: string[]) {
+        const batch = redis.${open}();
+        for (const id of ids) batch.get(\`${key}\`);
+        return batch.${send}();
+      }`,
+    );
+  const ids = Array.from({ length: 20 }, (_, index) => `${index}`);
+  const [scattered, tagged] = ['shop:cart:${id}', 'shop:{cart}:${id}'].map(reading);
+  await expect((await live.load(scattered)).run(ids)).rejects.toThrow(/same slots|MOVED/);
+  expect(await (await live.load(tagged)).run(ids)).toHaveLength(ids.length);
+  expect([scattered, tagged].map((code) => isReported(code, 'no-cross-slot'))).toEqual([true, false]);
+});
+
 const CLEAR = `export const clear = () => redis.del('cart:*');`;
 const prefixed = `import Redis from 'ioredis';\nconst redis = new Redis(process.env.REDIS_URL, { keyPrefix: 'shop:' });`;
 

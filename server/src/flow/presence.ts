@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { calleeName, findOwn, isAccess, methodCall, perNode, unwrap, walk } from '../project/syntax';
-import { guardsOf, statementsOf } from './guards';
+import { exits, guardsOf, statementsOf } from './guards';
 import { sourcesOf } from './sources';
 
 const ASSERTS = /assert|invariant|ensure|require|validate|check|guard|authori[sz]e|verify/i;
@@ -13,41 +13,51 @@ export function pathOf(expression: ts.Expression): string {
 }
 
 /**
- * Whether some test on the way to `place` looks at a value that `isSubject` accepts: a guard, an assertion,
- * or a condition that is made from one. It does not ask which way the test goes.
+ * Whether some test on the way to `place` looks at one of some subjects: a guard, an assertion, or a condition that is
+ * made from one. It does not ask which way the test goes. A subject is a path, or `*.name` for that name in any path.
  */
-export function isCheckedBefore(place: ts.Node, isSubject: (path: string) => boolean): boolean {
-  const tests: ts.Node[] = guardsOf(place, { crossFunctions: true }).map(({ condition }) => condition);
+export function isCheckedBefore(place: ts.Node, subjects: string[]): boolean {
   for (let child = place; child.parent; child = child.parent) {
     const { parent, pos } = child;
-    if (ts.isCaseBlock(parent)) tests.push(parent.parent.expression);
-    tests.push(...assertionsIn(parent).filter(({ end }) => end <= pos));
+    if (subjects.some((subject) => (firstChecksIn(parent).get(subject) ?? Infinity) <= pos)) return true;
+    if (statementsOf(parent).length > 0) continue;
+    const tests = ts.isCaseBlock(parent)
+      ? [parent.parent.expression]
+      : guardsOf(child, { from: parent.pos }).map(({ condition }) => condition);
+    if (tests.some((test) => subjects.some((subject) => subjectsOf(test).has(subject)))) return true;
   }
-  return tests.some((test) => pathsIn(test).some(isSubject));
+  return false;
 }
 
-/** The calls such as `assert(id)` in a block, and the conditions under which it calls something that never returns. */
-const assertionsIn = perNode((block: ts.Node): ts.Node[] =>
-  statementsOf(block).flatMap((statement) => {
-    if (ts.isIfStatement(statement)) {
-      const calls = findOwn(statement.thenStatement, ts.isCallExpression);
-      const stops = calls.some(
-        (call) => NEVER_RETURNS.test(nameOf(call)) && !/^(?:console|log)/i.test(calleeName(call)),
-      );
-      return stops ? [statement.expression] : [];
-    }
-    if (!ts.isExpressionStatement(statement)) return [];
-    const call = ts.isAwaitExpression(statement.expression) ? statement.expression.expression : statement.expression;
-    return ts.isCallExpression(call) && ASSERTS.test(call.expression.getText()) ? [...call.arguments] : [];
-  }),
-);
+/** For each subject, the end of the first statement of a block that checks it. */
+const firstChecksIn = perNode((block: ts.Node): Map<string, number> => {
+  const ends = new Map<string, number>();
+  for (const statement of statementsOf(block).toReversed()) {
+    for (const test of testsMadeBy(statement)) for (const subject of subjectsOf(test)) ends.set(subject, statement.end);
+  }
+  return ends;
+});
 
-function nameOf(call: ts.CallExpression): string {
-  return methodCall(call)?.name ?? calleeName(call);
+/** The arguments of a call such as `assert(id)`, or the condition of an `if` that may stop what follows. */
+function testsMadeBy(statement: ts.Statement): ts.Node[] {
+  if (ts.isIfStatement(statement)) {
+    const { thenStatement, elseStatement, expression } = statement;
+    const stops =
+      [thenStatement, elseStatement].some((branch) => branch && exits(branch)) ||
+      findOwn(thenStatement, ts.isCallExpression).some(neverReturns);
+    return stops ? [expression] : [];
+  }
+  if (!ts.isExpressionStatement(statement)) return [];
+  const call = ts.isAwaitExpression(statement.expression) ? statement.expression.expression : statement.expression;
+  return ts.isCallExpression(call) && ASSERTS.test(call.expression.getText()) ? [...call.arguments] : [];
 }
 
-/** The whole paths that a test reads, itself or through its variables: `a.b.c`, but not the `a.b` in it. */
-const pathsIn = perNode((test: ts.Node): string[] => {
+function neverReturns(call: ts.CallExpression): boolean {
+  return NEVER_RETURNS.test(methodCall(call)?.name ?? calleeName(call)) && !/^(?:console|log)/i.test(calleeName(call));
+}
+
+/** What a test reads, itself or through its variables: `a.b` gives `a`, `a.b`, `*.a` and `*.b`. */
+const subjectsOf = perNode((test: ts.Node): Set<string> => {
   const paths = new Set<string>();
   const inText = new Set<ts.Node>();
   const sources = sourcesOf(test);
@@ -57,5 +67,8 @@ const pathsIn = perNode((test: ts.Node): string[] => {
     const isPath = ts.isIdentifier(node) || isAccess(node);
     if (isPath && !ts.isPropertyAccessExpression(node.parent) && !inText.has(node)) paths.add(pathOf(node));
   }
-  return [...paths];
+  const subjects = [...paths].flatMap((path) =>
+    path.split('.').flatMap((name, index, names) => [`*.${name}`, names.slice(0, index + 1).join('.')]),
+  );
+  return new Set(subjects);
 });

@@ -10,9 +10,9 @@ export type BatchKind = 'pipeline' | 'multi';
 /**
  * How a command's options are written:
  * `words` is `'EX', 60`; `upper` is `{ EX: 60 }`; `lower` is `{ ex: 60 }`;
- * `nested` is `{ expiration: { type: 'EX', value: 60 } }`; `number` is a bare `60`, which no client takes.
+ * `nested` is `{ expiration: { type: 'EX', value: 60 } }`; `bare` is a lone `60` or `'user:*'`, which no client takes.
  */
-export type Spelling = 'words' | 'upper' | 'lower' | 'nested' | 'number';
+export type Spelling = 'words' | 'upper' | 'lower' | 'nested' | 'bare';
 
 /**
  * One family of client packages. Its tables are keyed by the path from an import or from a client:

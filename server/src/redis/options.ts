@@ -54,7 +54,7 @@ export function readOptions(command: string, args: Argument[]): WrittenOptions {
       else readProperties(argument, written, objects++ > 0);
     } else if (numberOf(value) !== undefined && (command === 'SET' || command === 'GETEX') && !written.isOpen) {
       // After an unknown argument, which may be the word EX, a number is not bare.
-      written.options.push({ name: 'EX', spelling: 'number', node, argument });
+      written.options.push({ name: 'EX', spelling: 'bare', node, argument });
     } else if (value.kind !== 'undefined' && value.kind !== 'null') {
       written.isOpen = true;
     }

@@ -1,5 +1,14 @@
 import { ts } from 'ts-morph';
-import { accessedName, calleeName, isAccess, isFunction, isJavaScript, methodCall } from '../project/syntax';
+import {
+  accessedName,
+  calleeName,
+  findAll,
+  isAccess,
+  isFunction,
+  isJavaScript,
+  methodCall,
+  unwrap,
+} from '../project/syntax';
 import { boundName } from './declarations';
 import { followAlias } from './exports';
 import type { Meaning, Resolver, Target } from './meaning';
@@ -11,6 +20,8 @@ import { identifierTargets } from './values';
 export type Primitive = 'string' | 'number' | 'boolean' | 'undefined' | 'null';
 
 const GIVES_TEXT = /^(?:toString|toLowerCase|toUpperCase|toISOString|toFixed|trim|join|digest)$/;
+const KEEPS_TEXT = /^(?:replace|replaceAll|slice|substring|padStart|padEnd|normalize)$/;
+const GIVES_NUMBER = /^get(?:UTC)?(?:Time|FullYear|Month|Hours|Minutes)$/;
 const GLOBAL_RESULTS: [RegExp, Primitive][] = [
   [/^(?:String|JSON\.stringify|encodeURIComponent|(?:crypto\.)?randomUUID)$/, 'string'],
   [/^(?:Number|parseInt|parseFloat|Date\.now|Math\.\w+)$/, 'number'],
@@ -30,17 +41,59 @@ const KEYWORDS = new Map<ts.SyntaxKind, Primitive>([
 export function primitivesOf(resolver: Resolver, node: ts.Expression): Primitive[] | undefined {
   if (ts.isParenthesizedExpression(node)) return primitivesOf(resolver, node.expression);
   if (ts.isAssertionExpression(node)) return primitivesOfType(resolver, node.type);
-  if (ts.isNonNullExpression(node)) {
-    return primitivesOf(resolver, node.expression)?.filter((type) => type !== 'undefined' && type !== 'null');
-  }
+  if (ts.isNonNullExpression(node)) return present(primitivesOf(resolver, node.expression));
   if (ts.isOptionalChain(node)) return undefined;
   if (ts.isStringLiteralLike(node) || ts.isTemplateExpression(node)) return ['string'];
   if (ts.isNumericLiteral(node)) return ['number'];
   if (ts.isCallExpression(node)) return primitivesOfCall(resolver, node);
+  if (ts.isBinaryExpression(node)) return primitivesOfOperation(resolver, node);
+  if (ts.isConditionalExpression(node)) {
+    return union([node.whenTrue, node.whenFalse].map((branch) => primitivesOf(resolver, branch)));
+  }
   const declaration = declarationBehind(resolver, node);
   if (!declaration) return undefined;
   const [types] = resolver.guard(declaration, undefined, () => [primitivesOfDeclaration(resolver, declaration)]);
-  return types;
+  return types && isAccess(node) && mayBePartial(resolver, node.expression) ? union([types, ['undefined']]) : types;
+}
+
+function primitivesOfOperation(resolver: Resolver, node: ts.BinaryExpression): Primitive[] | undefined {
+  const operator = node.operatorToken.getText();
+  if (!/^(?:[-+*/%]|\?\?|\|\|)$/.test(operator)) return undefined;
+  const [left, right] = [node.left, node.right].map((side) => primitivesOf(resolver, side));
+  if (operator === '??' || operator === '||') return union([present(left), right]);
+  const sides = [left?.join(), right?.join()];
+  if (operator === '+' && sides.includes('string')) return ['string'];
+  // Only a sum takes a number together with something else.
+  const numbers = sides.filter((side) => side === 'number').length;
+  return numbers >= (operator === '+' ? 2 : 1) ? ['number'] : undefined;
+}
+
+export function present(types: Primitive[] | undefined): Primitive[] | undefined {
+  return types?.filter((type) => type !== 'undefined' && type !== 'null');
+}
+
+function union(parts: (Primitive[] | undefined)[]): Primitive[] | undefined {
+  return parts.every((part) => part !== undefined) ? [...new Set(parts.flat())] : undefined;
+}
+
+/** The resolver takes `Partial<User>` for `User`, but each of its members may be missing. */
+function mayBePartial(resolver: Resolver, owner: ts.Node): boolean {
+  const pending = new Set<ts.Node | undefined>([owner]);
+  for (const node of pending) {
+    if (!node) continue;
+    if (ts.isTypeNode(node)) {
+      const names = ts.isTypeLiteralNode(node) ? [] : findAll(node, ts.isIdentifier);
+      if (names.some(({ text }) => text === 'Partial')) return true;
+      for (const name of names) pending.add(typeDeclaration(resolver, name));
+    } else if (ts.isInterfaceDeclaration(node)) {
+      for (const base of node.heritageClauses?.flatMap(({ types }) => types) ?? []) pending.add(base);
+    } else if (ts.isAssertionExpression(node)) pending.add(node.type);
+    else if (ts.isAwaitExpression(node) || ts.isCallExpression(node)) pending.add(node.expression);
+    else if (ts.isExpression(node) && !isFunction(node)) pending.add(declarationBehind(resolver, unwrap(node)));
+    else if (ts.isBindingElement(node)) pending.add(boundMember(resolver, node));
+    else pending.add(annotationOf(node) ?? (node as ts.VariableDeclaration).initializer ?? iteratedList(node));
+  }
+  return false;
 }
 
 /** The one declaration of a name or a member: a variable, a parameter, a field or a property's signature. */
@@ -59,22 +112,27 @@ export function primitivesOfDeclaration(resolver: Resolver, declaration: ts.Node
   }
   if (ts.isBindingElement(declaration)) {
     const member = boundMember(resolver, declaration);
-    return member && primitivesOfDeclaration(resolver, member);
+    const types = member && primitivesOfDeclaration(resolver, member);
+    return types && mayBePartial(resolver, declaration.parent.parent) ? union([types, ['undefined']]) : types;
   }
   const list = iteratedList(declaration);
   if (list) return primitivesOfElements(resolver, list);
   const { initializer } = declaration as ts.VariableDeclaration;
-  return initializer && !isReassigned(declaration) ? primitivesOf(resolver, initializer) : undefined;
+  // In TypeScript, `let page = 0` stays a number whatever it is given later.
+  const isTyped = initializer && ts.isLiteralExpression(initializer) && !isJavaScript(declaration.getSourceFile());
+  return initializer && (isTyped || !isReassigned(declaration)) ? primitivesOf(resolver, initializer) : undefined;
 }
 
 export function primitivesOfType(resolver: Resolver, type: ts.TypeNode): Primitive[] | undefined {
   if (ts.isJSDocTypeExpression(type) || ts.isParenthesizedTypeNode(type)) return primitivesOfType(resolver, type.type);
-  if (ts.isUnionTypeNode(type)) {
-    const parts = type.types.map((part) => primitivesOfType(resolver, part));
-    return parts.every((part) => part !== undefined) ? [...new Set(parts.flat())] : undefined;
-  }
+  if (ts.isUnionTypeNode(type)) return union(type.types.map((part) => primitivesOfType(resolver, part)));
   if (ts.isTypeReferenceNode(type) && ts.isIdentifier(type.typeName)) {
     const alias = typeDeclaration(resolver, type.typeName);
+    if (alias && ts.isEnumDeclaration(alias)) {
+      return union(
+        alias.members.map(({ initializer }) => (initializer ? primitivesOf(resolver, initializer) : ['number'])),
+      );
+    }
     if (!alias || !ts.isTypeAliasDeclaration(alias)) return undefined;
     return resolver.guard(alias, undefined, () => [primitivesOfType(resolver, alias.type)])[0];
   }
@@ -112,7 +170,9 @@ export function isDeclaredOptional(resolver: Resolver, declaration: ts.Node): bo
 function primitivesOfCall(resolver: Resolver, call: ts.CallExpression): Primitive[] | undefined {
   const global = GLOBAL_RESULTS.find(([names]) => names.test(calleeName(call)));
   if (global) return [global[1]];
-  const method = methodCall(call)?.name ?? '';
+  const { name: method = '', receiver } = methodCall(call) ?? {};
+  if (receiver && KEEPS_TEXT.test(method) && primitivesOf(resolver, receiver)?.join() === 'string') return ['string'];
+  if (GIVES_NUMBER.test(method) && receiver && /^new Date\b/.test(receiver.getText())) return ['number'];
   if (GIVES_TEXT.test(method) && (method !== 'digest' || call.arguments.length > 0)) return ['string'];
   const [callee, ...others] = resolver.valueOf(call.expression);
   const type = callee?.kind === 'function' && others.length === 0 ? annotationOf(callee.node) : undefined;
@@ -121,7 +181,8 @@ function primitivesOfCall(resolver: Resolver, call: ts.CallExpression): Primitiv
 
 /** The `ids` of `for (const id of ids)` and of `ids.map((id) => ...)`. */
 export function iteratedList(declaration: ts.Node): ts.Expression | undefined {
-  const owner = declaration.parent.parent;
+  const owner = declaration.parent?.parent;
+  if (!owner) return undefined;
   if (ts.isVariableDeclaration(declaration)) return ts.isForOfStatement(owner) ? owner.expression : undefined;
   if (!isFunction(declaration.parent) || declaration.parent.parameters[0] !== declaration) return undefined;
   const method = methodCall(owner);

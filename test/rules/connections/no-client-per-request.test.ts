@@ -45,8 +45,22 @@ testRule('no-client-per-request', {
       files: { 'open.ts': io(`export async function open() { const redis = new Redis(); return redis; }`) },
       code: `import { open } from './open';\nexport async function load(id) { const redis = await «open»(); return redis.get(id); }`,
     },
+    'a getter': io(`export class Store { get redis() { return «new Redis»(); } }`),
+    'a field that each call overwrites': io(
+      `export class Store { read(id) { this.redis = «new Redis»(); return this.redis.get(id); } }`,
+    ),
+    'a client that is lent to a callback': io(
+      `export async function withRedis(work) { const redis = «new Redis»(); try { return await work(redis); } finally { redis.quit(); } }`,
+    ),
   },
   quiet: {
+    'a getter that keeps it': io(`export class Store { get redis() { return (this.made ??= new Redis()); } }`),
+    'a field that the first call fills': io(
+      `export class Store { read(id) { if (!this.redis) this.redis = new Redis(); return this.redis.get(id); } }`,
+    ),
+    'a field that is replaced on reconnecting': io(
+      `export class Store { reconnect(why) { this.redis = new Redis(); return this.redis.set('a:b', why); } }`,
+    ),
     'a module-level client': `export const load = (id) => redis.get(id);`,
     'a memoised factory': io(
       `let one;\nconst open = () => (one ??= new Redis());\nexport const load = (id) => open().get(id);`,

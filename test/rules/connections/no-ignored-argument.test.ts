@@ -148,8 +148,21 @@ testRule('no-ignored-argument', {
       clients: ['redis3'],
       code: made(`createClient({ «socket»: { host: 'cache' } })`),
     },
+    'a bare pattern': {
+      clients: NODE_REDIS,
+      code: `redis.scanIterator(«'shop:*'»);`,
+      fixed: `scanIterator({ MATCH: 'shop:*' })`,
+      message: /drops a bare pattern, so the scan returns everything/,
+    },
+    'a bare pattern in a parameter': {
+      code: typed('pattern: string', `redis.hscanStream('a:b', «pattern»)`),
+      fixed: `'a:b', { match: pattern })`,
+    },
+    'a bare pattern after the cursor': { code: `redis.scan('0', «'shop:*'»);`, fixed: `'0', 'MATCH', 'shop:*')` },
   },
   quiet: {
+    'a word after the cursor': `redis.hscan('a:b', '0', 'NOVALUES');`,
+    'scan options in a parameter': typed('pattern: { match: string }', 'redis.scanStream(pattern)'),
     words: {
       clients: [...IOREDIS, 'redis3'],
       code: `redis.set('a:b', 'c', 'ex', 60, 'NX'); redis.scan('0', 'MATCH', 'a*');`,

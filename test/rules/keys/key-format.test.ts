@@ -38,6 +38,12 @@ testRule('key-format', {
     'a shape that a helper makes too, with no fix':
       'const userKey = (id: string) => `user-${id}`;\nredis.get(«`user-${process.pid}`»);\nredis.del(«userKey(process.title)»);',
     'an enum member, with no fix': `enum Keys { Banner = «'banner'» }\nawait redis.get(Keys.Banner);`,
+    'keys made by map': {
+      code: 'export const read = (ids: string[]) => redis.mget(ids.map((id) => «`user_${id}`»));',
+      fixed: 'ids.map((id) => userKey(id))',
+    },
+    'no rename while a list gets the shape from a builder':
+      'const key = (id: string) => `user_${id}`;\nexport const read = (id: string) => redis.get(«`user_${id}`»);\nexport const drop = (ids: string[]) => redis.del(«ids.map(key)»);',
   },
   quiet: {
     'two segments': `await redis.get('shop:banner');`,

@@ -41,8 +41,22 @@ testRule('no-cross-slot', {
     'the reply of KEYS': io(`const keys = await redis.keys('shop:*');\nredis.«del»(keys);`),
     'a page of SCAN': io(`const [, page] = await redis.scan(0, 'MATCH', 'shop:*');\nredis.«unlink»(...page);`),
     'a configured cluster': { config, clients: ['ioredis5', 'redis6'], code: `redis.«del»(['shop:a', 'shop:b']);` },
+    'a pipeline over a list': {
+      clients: IOREDIS,
+      code: io(
+        'const batch = redis.«pipeline»();\nids.forEach((each) => batch.get(`shop:a:${each}`));\nawait batch.exec();',
+      ),
+      severity: 'warning',
+    },
+    'a pipeline of node-redis': {
+      clients: NODE_REDIS,
+      code: node(`redis.«multi»().get('shop:a').get('shop:b').execAsPipeline();`),
+      message: /pipeline fails unless one node/,
+    },
   },
   quiet: {
+    'a pipeline with one tag': io('redis.pipeline().get(`shop:a:{${id}}`).get(`shop:b:{${id}}`).exec();'),
+    'a pipeline through a proxy': { config, code: `redis.pipeline().get('shop:a').get('shop:b').exec();` },
     'a single server': `redis.del('shop:a', 'shop:b');`,
     'a client of either kind': either(`redis.del('shop:a', 'shop:b');`),
     'the branch for a single server': { config, code: either(`if (!redis.isCluster) redis.del('shop:a', 'shop:b');`) },

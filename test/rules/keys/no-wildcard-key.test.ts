@@ -35,8 +35,11 @@ testRule('no-wildcard-key', {
     'a pipeline, with no fix': `redis.pipeline().«del»('shop:*');`,
     'a raw command, with no fix': `redis.«call»('DEL', 'shop:*');`,
     'node-redis 3, with no fix': { clients: ['redis3'], code: `redis.«del»('shop:*');` },
+    'a loop over patterns': `for (const pattern of ['shop:a', 'shop:b:*']) await redis.«del»(pattern);`,
+    'a callback over patterns': `const all = ['shop:a:*'];\nawait Promise.all(all.map((each) => redis.«unlink»(each)));`,
   },
   quiet: {
+    'a loop that sets patterns aside': `for (const key of ['shop:a', 'shop:b:*']) if (!key.includes('*')) await redis.del(key);`,
     'a plain key': `redis.del('shop:cart:7');`,
     'a scan': `redis.scan(0, 'MATCH', 'shop:*');`,
     'a channel pattern': `redis.psubscribe('shop:*');`,

@@ -13,7 +13,7 @@ testRule('prefer-key-builder', {
     'every use of the shape': {
       code: `
         export const read = (id: string) => redis.get(«'shop:user:' + id»);
-        export const drop = (ids: number[]) => redis.del(ids.map((id) => \`shop:user:\${id}\`));
+        export const drop = (ids: number[]) => redis.del(ids.map((id) => «\`shop:user:\${id}\`»));
         export const label = (id: string) => \`shop:user:\${id}!\`;`,
       fixed: `
         export const read = (id: string) => redis.get(userKey(id));
@@ -26,11 +26,11 @@ testRule('prefer-key-builder', {
     },
     'a part of unknown type': {
       code: 'export const read = (day: Date, n?: number) => redis.get(«`shop:sales:${day}:${n ?? 0}`»);',
-      fixed: 'salesKey(String(day), String(n ?? 0))',
+      fixed: 'salesKey(day: unknown, n: number)',
     },
     'a sum before the text': {
       code: `export const read = (a: number, b: number) => redis.get(«a + b + ':shop:total'»);`,
-      fixed: 'totalKey(String(a + b))',
+      fixed: 'totalKey(a: number)',
     },
     'a constant prefix': {
       code: "const APP = 'shop';\nexport const read = (user: { class: string }) => redis.get(«`${APP}:rank:${user.class}`»);",
@@ -64,15 +64,51 @@ testRule('prefer-key-builder', {
     },
     'a builder that is hidden': {
       code: 'export const userKey = (id: string) => `shop:user:${id}`;\nexport const read = (userKey: string) => redis.get(«`shop:user:${userKey}`»);',
-      fixed: 'redis.get(userKey2(userKey))',
+      fixed: 'redis.get(buildUserKey(userKey))',
     },
     CommonJS: {
       file: 'sample.cjs',
       code: "#!/usr/bin/env node\n'use strict'\nconst Redis = require('ioredis')\nexports.read = (id) => new Redis().get(«'shop:user:' + id»)",
       fixed: "require('ioredis')\n\nfunction userKey(id) {\n  return `shop:user:${id}`\n}\n",
     },
+    'one use of unknown type among typed ones': {
+      code: 'export const read = (id: string) => redis.get(«`shop:user:${id}`»);\nexport const drop = (at: Date) => redis.del(«`shop:user:${at}`»);',
+      fixed: 'redis.del(userKey(String(at)))',
+    },
+    'the ids of two records': {
+      code: 'export const read = (user: { id: string }, order: { id: number }) => redis.get(«`shop:order:${user.id}:${order.id}`»);',
+      fixed: 'orderKey(userId: string, orderId: number)',
+    },
+    'parts that are computed': {
+      code: `
+        enum Plan { Free = 'free' }
+        export async function read(plan: Plan, name: string, all: boolean) {
+          for (let page = 0; page < 3; page++)
+            await redis.get(«\`shop:list:\${plan}:\${name.slice(1)}:\${all ? 'a' : 'b'}:\${page}:\${new Date().getFullYear()}\`»);
+        }`,
+      fixed: '(plan: string, name: string, value: string, page: number, getFullYear: number)',
+    },
+    'an optional part after its guard': {
+      code: 'export function read(id?: string) {\n  if (!id) return;\n  return redis.get(«`shop:user:${id}`»);\n}',
+      fixed: 'userKey(id: string)',
+    },
+    'the members of a Partial': {
+      code: `
+        interface User { name: string; age: number; city: string }
+        type Patch = Partial<User>;
+        interface Change extends Patch { at: Date }
+        export function read(patch: Patch, { age }: Partial<User>, changes: Change[]) {
+          const { name } = patch;
+          return changes.map((change) => redis.get(«\`shop:user:\${name}:\${age}:\${change.city}\`»));
+        }`,
+      fixed: '(name: string | undefined, age: number | undefined, city: string | undefined)',
+    },
+    'a joined list, with no fix': `export const read = (id: string) => redis.get(«['shop', 'user', id].join(':')»);`,
   },
   quiet: {
+    'a builder that joins': `const key = (id: string) => ['shop', 'user', id].join(':');\nexport const read = (id: string) => redis.get(key(id));`,
+    'a builder given to map':
+      'const key = (id: string) => `shop:user:${id}`;\nexport const read = (ids: string[]) => redis.mget(ids.map(key));',
     'a fixed key': `await redis.get('shop:banner');`,
     'constants only': "const APP = 'shop';\nawait redis.get(`${APP}:banner`);",
     'a builder':

@@ -35,8 +35,12 @@ testRule('max-value-size', {
     'find under strict': query('db.User.find({}).lean()', MARKS),
     'a query builder under strict': query('db.select().from(db.users)', MARKS),
     'SQL under strict': query(`db.query('SELECT * FROM users')`, MARKS),
+    'a file in a callback': withFiles(`fs.readFile('a', (error, data) => redis.set('shop:a', «data»));`),
+    'a file after then': withFiles(`readFile('a').then((data) => redis.set('shop:a', «data.toString()»));`),
+    'an upload': `export const put = (req) => redis.set('shop:a', «req.file.buffer»);`,
   },
   quiet: {
+    'the error of a read': withFiles(`fs.readFile('a', (error, data) => redis.set('shop:a', String(error)));`),
     'the limit itself': `redis.set('shop:a', 'x'.repeat(10240));`,
     'an unknown value': `export const put = (value: object) => redis.set('shop:a', JSON.stringify(value));`,
     'an unknown count': `export const put = (n: number) => redis.set('shop:a', 'x'.repeat(n));`,

@@ -73,8 +73,14 @@ testRule('no-unserialized-value', {
     'optional fields, with no fix': run(`const patch: Partial<Parcel> = parcel;\nredis.hset('shop:a', «patch»);`),
     'a Map, with no fix': script(`redis.set('shop:a', «new Map()»);`),
     'node-redis 3, with no fix': { ...script(`redis.set('shop:a', «{ id: 1 }»);`), clients: ['redis3'] },
+    'the body of a request': {
+      ...script(`export const put = (req) => redis.set('shop:a', «req.body»);`, 'JSON.stringify(req.body)'),
+      severity: 'warning',
+      safe: false,
+    },
   },
   quiet: {
+    'a field of the body': script(`export const put = (req) => redis.set('shop:a', req.body.name);`),
     JSON: run(`redis.set('shop:a', JSON.stringify(size));`),
     'a client that serialises': {
       clients: UPSTASH,

@@ -31,7 +31,7 @@ export const ioredis: ClientLibrary = {
 
     spellings: (_command, isIterator) => [isIterator ? 'lower' : 'words'],
     doubtfulSpellings: [],
-    rejectedSpellings: ['upper', 'lower', 'nested', 'number'],
+    rejectedSpellings: ['upper', 'lower', 'nested', 'bare'],
     optionsInArray: [],
     arrayPosition: () => undefined,
     rawArguments: (method, args) => (/^(?:call|callBuffer|send_command)$/.test(method) ? flatten(args) : undefined),

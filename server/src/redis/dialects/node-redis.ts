@@ -114,7 +114,7 @@ export const callbackDialect: Dialect = {
   ...promiseDialect({ major: 3, minor: 0 }),
   returnsPromises: false,
   spellings: () => ['words'],
-  rejectedSpellings: ['upper', 'lower', 'nested', 'number'],
+  rejectedSpellings: ['upper', 'lower', 'nested', 'bare'],
   arrayPosition: () => undefined,
   rawArguments: (method, args) => (method === 'send_command' || method === 'sendCommand' ? flatten(args) : undefined),
   keyArguments: () => undefined,

@@ -26,7 +26,7 @@ export const upstash: ClientLibrary = {
 
     spellings: (command) => [EXPIRES.has(command) ? 'words' : 'lower'],
     doubtfulSpellings: [],
-    rejectedSpellings: ['words', 'number'],
+    rejectedSpellings: ['words', 'bare'],
     optionsInArray: ['FLUSHALL'],
     arrayPosition: () => undefined,
     rawArguments: (method, args) => (method === 'exec' ? args[0]?.items() : undefined),

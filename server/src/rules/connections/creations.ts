@@ -10,6 +10,8 @@ import type { OptionPath } from '../../redis/connection';
 import { propertyOf, textOf } from '../../resolve/value';
 import { perAnalysis } from '../rule';
 
+export const CLOSES = /^(?:quit|QUIT|disconnect|destroy|close|end)$/;
+
 /** The `new Redis`, the `createClient` or the `duplicate`, without arguments that may fill a screen. */
 export function headOf(node: ts.NewExpression | ts.CallExpression): Span {
   const callee = unwrap(node.expression);

@@ -8,8 +8,10 @@ import { SCANS } from '../../redis/commands';
 import { EXPIRY_OPTIONS, type Option, optionsStart, readOptions } from '../../redis/options';
 import { takesEffect } from '../../redis/read-call';
 import type { RedisUsage } from '../../redis/usage';
+import { primitivesOf } from '../../resolve/declared-types';
 import { referencesTo } from '../../resolve/references';
 import { declarationOf } from '../../resolve/scopes';
+import { nameOfPart } from '../../resolve/value';
 import { numericKind } from './numbers';
 
 /** Each command's options, in the order that the typings of ioredis ask for. */
@@ -39,7 +41,7 @@ export function ignoredOptions(usage: RedisUsage, call: RedisCall): Option[] {
     ...call.options.values(),
     ...call.misspeltOptions,
     ...conditionalOptions(usage, call),
-    ...bareTtl(usage, call),
+    ...(SCANS.has(call.command) ? barePattern(usage, call) : bareTtl(usage, call)),
   ];
   // Code that serves two clients may pass an option in both spellings.
   const effective = new Set(
@@ -84,19 +86,36 @@ function conditionalOptions(usage: RedisUsage, call: RedisCall): Option[] {
     .flatMap((alternative) => readOptions(call.command, [readArgument(usage.evaluator, alternative)]).options);
 }
 
+/** A pattern on its own, as KEYS takes it, in the place of a scan's options. */
+function barePattern(usage: RedisUsage, call: RedisCall): Option[] {
+  const [argument, ...others] = optionArgumentsOf(call);
+  if (!argument || argument.isSpread || others.length > 0) return [];
+  const { node, value } = argument;
+  const isPattern =
+    value.kind === 'string'
+      ? value.parts.some((part) => typeof part === 'string' && /[*?:]/.test(part))
+      : value.kind === 'unknown' &&
+        /pattern$|glob$/i.test(nameOfPart(node)) &&
+        (primitivesOf(usage.resolver, unwrap(node))?.join() === 'string' || isUntypedParameter(unwrap(node)));
+  return isPattern ? [{ name: 'MATCH', spelling: 'bare', node, argument }] : [];
+}
+
 /** A TTL whose value is unknown, in the place of SET's options. */
 function bareTtl(usage: RedisUsage, call: RedisCall): Option[] {
   const [argument] = optionArgumentsOf(call);
-  if (SCANS.has(call.command) || argument?.value.kind !== 'unknown' || argument.isSpread) return [];
+  if (argument?.value.kind !== 'unknown' || argument.isSpread) return [];
   const { node } = argument;
   return numericKind(usage, node) || isUntypedTtl(unwrap(node))
-    ? [{ name: 'EX', spelling: 'number', node, argument }]
+    ? [{ name: 'EX', spelling: 'bare', node, argument }]
     : [];
 }
 
 function isUntypedTtl(node: ts.Expression): boolean {
-  if (!ts.isIdentifier(node) || !/^ttl(?:_?(?:in)?_?(?:ms|secs?))?$|seconds$/i.test(node.text)) return false;
-  const declaration = declarationOf(node);
+  return /^ttl(?:_?(?:in)?_?(?:ms|secs?))?$|seconds$/i.test(node.getText()) && isUntypedParameter(node);
+}
+
+function isUntypedParameter(node: ts.Expression): boolean {
+  const declaration = ts.isIdentifier(node) ? declarationOf(node) : undefined;
   return (
     declaration !== undefined &&
     ts.isParameter(declaration) &&

@@ -1,20 +1,23 @@
 import { ts } from 'ts-morph';
 import { type ClientUses, usesOfClient } from '../../flow/client-uses';
+import { functionName } from '../../flow/functions';
 import { guardsOf } from '../../flow/guards';
 import { loopsAround } from '../../flow/loops';
 import { clientExpression } from '../../flow/sameness';
 import { sourcesOf } from '../../flow/sources';
-import { contains, enclosingFunction, isAssignment } from '../../project/syntax';
+import { contains, enclosingFunction, type FunctionNode, isAssignment } from '../../project/syntax';
 import type { RedisCall } from '../../redis/call';
 import type { Creation } from '../../redis/clients';
+import { declarationOf } from '../../resolve/scopes';
 import type { Rule, SourceContext } from '../rule';
-import { blocks, headOf } from './creations';
+import { blocks, CLOSES, headOf } from './creations';
 import { makesAnew, originOf } from './factories';
 import { isHandler, runnerOf, runsOnce } from './lifetimes';
 
 type Site = ts.NewExpression | ts.CallExpression;
 
 const NEEDS_OWN_CONNECTION = /SUBSCRIBE$|^(?:WATCH|MONITOR|SELECT)$/i;
+const OPENS = /connect|open|init|start|setup|create|build|reset|load$|config/i;
 const PROBES = /^(?:PING|INFO|QUIT|AUTH|CLIENT|CONFIG)$/;
 
 export const noClientPerRequest: Rule = {
@@ -52,20 +55,36 @@ function occasionOf({ index }: SourceContext, site: Site): 'request' | 'iteratio
   if (!runner && !loop) return undefined;
   const uses = usesOfClient(site);
   const commands = uses.methods.flatMap(({ node }) => index.at(node) ?? []);
+  const isStored = uses.isExported || uses.stores.length > 0;
+  if (runner && ts.isGetAccessor(runner) && uses.isReturned && !isStored && uses.passes.length === 0) return 'call';
   if (uses.isReturned || commands.some(blocks) || uses.methods.some(({ name }) => NEEDS_OWN_CONNECTION.test(name)))
     return undefined;
 
-  const isKept = uses.isExported || uses.stores.length > 0 || uses.passes.length > 0;
+  const isKept = isStored || uses.passes.length > 0;
   const works = uses.methods.some(({ name }) => /^(?:multi|pipeline)$/.test(name)) || commands.some(isWork);
   if (loop && works && !isKept && !variesWith(site, loop.node)) return 'iteration';
   if (!runner || variesWith(site, runner)) return undefined;
-  if (isHandler(runner)) {
-    // A duplicate that is handed on is usually a subscriber or a worker's connection.
-    const isHandedCopy = uses.passes.length > 0 && site.expression.getText().endsWith('duplicate');
-    return isMemoised(site, uses) || isHandedCopy ? undefined : 'request';
-  }
+  // A duplicate that is handed on is usually a subscriber or a worker's connection.
+  if (uses.passes.length > 0 && site.expression.getText().endsWith('duplicate')) return undefined;
+  if (isHandler(runner)) return isMemoised(site, uses) ? undefined : 'request';
   const servesLater = uses.methods.some(({ node }) => contains(runner, node) && runnerOf(node) !== runner);
-  return works && !isKept && !servesLater && !runsOnce(runner) ? 'call' : undefined;
+  if (servesLater || runsOnce(runner)) return undefined;
+  if (!isStored) return (isKept ? isLent(runner, uses) : works) ? 'call' : undefined;
+  // A field that is overwritten before each command keeps nothing.
+  const worksHere = commands.some((call) => isWork(call) && contains(runner, call.node));
+  const isOverwritten =
+    runner.parameters.length > 0 && !OPENS.test(functionName(runner) ?? '') && !isMemoised(site, uses);
+  return worksHere && isOverwritten ? 'call' : undefined;
+}
+
+/** `withRedis(work)`: the function hands its client to a callback of the caller's, and then closes it. */
+function isLent(runner: FunctionNode, { passes, methods }: ClientUses): boolean {
+  const isCallback = ({ parent }: ts.Node): boolean =>
+    ts.isCallExpression(parent) &&
+    ts.isIdentifier(parent.expression) &&
+    declarationOf(parent.expression)?.parent === runner;
+  const isDedicated = /dedicated|isolated|watch|transaction|block|subscri/i.test(functionName(runner) ?? '');
+  return !isDedicated && passes.every(isCallback) && methods.some(({ name }) => CLOSES.test(name));
 }
 
 function isWork(call: RedisCall): boolean {

@@ -34,7 +34,8 @@ function* checkOptions(usage: RedisUsage, call: RedisCall): Iterable<Report> {
   const [first] = ignored;
   if (!first) return;
   const argument = optionArgumentsOf(call).find(({ node }) => contains(node, first.node)) ?? optionArgumentsOf(call)[0];
-  const what = first.spelling === 'number' ? 'a bare number as TTL' : `${first.name} in this spelling`;
+  const bare = first.name === 'MATCH' ? 'a bare pattern' : 'a bare number as TTL';
+  const what = first.spelling === 'bare' ? bare : `${first.name} in this spelling`;
   const fails =
     call.form === 'raw' || (call.form !== 'iterator' && call.client.dialect.rejectedSpellings.includes(first.spelling));
   const consequence = fails

@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { unwrap } from '../../project/syntax';
 import type { RedisUsage } from '../../redis/usage';
-import { primitivesOf } from '../../resolve/declared-types';
+import { present, primitivesOf } from '../../resolve/declared-types';
 
 const ARITHMETIC = /^[-*/%]$/;
 
@@ -11,8 +11,7 @@ export function numericKind(usage: RedisUsage, expression: ts.Expression): 'numb
   if (usage.evaluator.evaluate(node).kind === 'number') return 'number';
   const types = primitivesOf(usage.resolver, node);
   if (types) {
-    const present = types.filter((type) => type !== 'undefined' && type !== 'null');
-    if (present.join() !== 'number') return undefined;
+    if (present(types)?.join() !== 'number') return undefined;
     return types.length === 1 ? 'number' : 'optional';
   }
   const source = usage.evaluator.definition(node);

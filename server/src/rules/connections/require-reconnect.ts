@@ -17,11 +17,9 @@ import type { Connection } from '../../redis/connection';
 import type { RedisUsage } from '../../redis/usage';
 import { propertyOf, textOf } from '../../resolve/value';
 import type { Rule } from '../rule';
-import { optionDeclaration, placeOfOption } from './creations';
+import { CLOSES, optionDeclaration, placeOfOption } from './creations';
 
 type Reconnect = NonNullable<Connection['reconnect']>;
-
-const CLOSES = /^(?:quit|QUIT|disconnect|destroy|close|end)$/;
 
 export const requireReconnect: Rule = {
   id: 'require-reconnect',

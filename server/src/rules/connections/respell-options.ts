@@ -43,8 +43,8 @@ function rewriteAll(usage: RedisUsage, call: RedisCall, ignored: Option[]): Text
   const [first, last] = [args[0], args.at(-1)];
   const known = knownOptions(call.command);
   const options = [...new Set([...call.options.values(), ...call.misspeltOptions, ...ignored])];
-  const isOneBareTtl = args.length === 1 && ignored[0]?.node === first?.node;
-  if (!first || !last || (call.hasUnknownOptions && !isOneBareTtl)) return undefined;
+  const isOneBareValue = args.length === 1 && ignored[0]?.node === first?.node;
+  if (!first || !last || (call.hasUnknownOptions && !isOneBareValue)) return undefined;
   if (args.some(({ node, isSpread }) => isSpread || !isWrittenIn(call, node))) return undefined;
   if (new Set(options.map(({ name }) => name)).size < options.length) return undefined;
   if (!options.every((option) => known.includes(option.name) && isComplete(option) && isWrittenIn(call, option.node)))
@@ -80,14 +80,14 @@ function spellingFor(usage: RedisUsage, call: RedisCall, options: Option[]): Spe
   if (kinds.includes('optional')) return tolerant;
   if (!kinds.includes(undefined)) return spellings[0];
   // An option that was dropped when its value was missing must not turn into a syntax error.
-  const wasTolerant = options.some(({ spelling }) => spelling === 'number');
+  const wasTolerant = options.some(({ spelling }) => spelling === 'bare');
   return tolerant ?? (wasTolerant && spellings[0] === 'words' ? undefined : spellings[0]);
 }
 
 function rewritten(usage: RedisUsage, { name, spelling, argument }: Option): NewOption {
   if (!argument) return [name];
   const code = TAKES_A_NUMBER.includes(name) ? numberCode(usage, argument.node) : argument.node.getText();
-  return [spelling === 'number' && isMilliseconds(usage, argument.node) ? 'PX' : name, code];
+  return [name === 'EX' && spelling === 'bare' && isMilliseconds(usage, argument.node) ? 'PX' : name, code];
 }
 
 function isMilliseconds(usage: RedisUsage, ttl: ts.Expression): boolean {

@@ -1,17 +1,18 @@
 import { ts } from 'ts-morph';
 import { carriedComments } from '../../edits/calls';
-import { freeName, insertAfterImports } from '../../edits/declarations';
+import { insertAfterImports } from '../../edits/declarations';
 import { replace, spanOf, type TextEdit } from '../../edits/edit';
 import { escapeTemplateText, styleOf } from '../../edits/style';
+import { guardsOf } from '../../flow/guards';
 import { shapeId } from '../../flow/sameness';
 import { contains, wrapped } from '../../project/syntax';
-import { primitivesOf } from '../../resolve/declared-types';
-import { nameOfPart } from '../../resolve/value';
+import { present, type Primitive, primitivesOf } from '../../resolve/declared-types';
+import { isReassigned } from '../../resolve/references';
+import { declarationOf } from '../../resolve/scopes';
 import { perAnalysis, type SourceContext } from '../rule';
+import { builderName, parameterNames } from './builder-names';
 import { type Builder, buildersByShape } from './existing-builders';
 import { type InlineKey, inlineKeysByShape, type Piece } from './inline-keys';
-
-const MAX_NAME_WORDS = 4;
 
 export interface BuilderEdits {
   name: string;
@@ -63,7 +64,7 @@ function reuse(context: SourceContext, builder: Builder, uses: InlineKey[]): Bui
 function create(context: SourceContext, pieces: Piece[], uses: InlineKey[]): BuilderEdits {
   const { file } = context;
   const { indent, newline, semicolon, hasTypes, quote } = styleOf(file);
-  const name = freeName(file, builderName(pieces));
+  const name = builderName(file, pieces);
   const names = parameterNames(pieces);
   const types = names.map((_, index) =>
     parameterType(
@@ -80,7 +81,7 @@ function create(context: SourceContext, pieces: Piece[], uses: InlineKey[]): Bui
   const plainText = pieces.map((piece) => ('hole' in piece || piece.constant ? undefined : piece.text));
   const result = plainText.includes(undefined) ? `\`${template.join('')}\`` : quote(plainText.join(''));
   const parameters = names.map((parameter, index) =>
-    hasTypes ? `${parameter}: ${types[index]?.join(' | ')}` : parameter,
+    hasTypes ? `${parameter}: ${types[index]?.join(' | ') ?? 'unknown'}` : parameter,
   );
   const signature = `function ${name}(${parameters.join(', ')})${hasTypes ? ': string' : ''}`;
   const code = [`${signature} {`, `${indent}return ${result}${semicolon}`, '}'].join(newline);
@@ -89,7 +90,7 @@ function create(context: SourceContext, pieces: Piece[], uses: InlineKey[]): Bui
     callEdit(
       use,
       name,
-      use.holes.map((hole, index) => argumentCode(context, hole, hasTypes ? types[index] : 'any') ?? ''),
+      use.holes.map((hole, index) => argumentCode(context, hole, types[index] ?? 'any') ?? ''),
     ),
   );
   return { name, isNew: true, edits: [insertAfterImports(file, code), ...calls] };
@@ -100,12 +101,26 @@ function callEdit({ node }: InlineKey, callee: string, args: string[]): TextEdit
   return replace(node, `${callee}(${carriedComments(node, spanOf(node), code)}${code})`);
 }
 
-function parameterType(context: SourceContext, holes: ts.Expression[]): ('string' | 'number')[] {
-  const isNumber = holes.map((hole) => primitivesOf(context.usage.resolver, hole)?.join() === 'number');
-  return isNumber.every(Boolean) ? ['number'] : isNumber.includes(true) ? ['string', 'number'] : ['string'];
+/** The types that the uses are seen to pass. Nothing when none shows one, since a guess might not compile. */
+function parameterType(context: SourceContext, holes: ts.Expression[]): Primitive[] | undefined {
+  const types = holes.map((hole) => typesOf(context, hole));
+  if (types.every((each) => !each?.length)) return undefined;
+  const passed = new Set(types.flatMap((each) => each ?? ['string']));
+  return (['string', 'number', 'boolean', 'null', 'undefined'] as const).filter((type) => passed.has(type));
 }
 
-/** A part whose type is not plain to see goes through `String`, which gives the text that the template gave. */
+/** A part's declared types, less what `if (!id) return` rules out. */
+function typesOf({ usage }: SourceContext, hole: ts.Expression): Primitive[] | undefined {
+  const types = primitivesOf(usage.resolver, hole);
+  const declaration = ts.isIdentifier(hole) ? declarationOf(hole) : undefined;
+  if (!declaration || present(types)?.length === types?.length || isReassigned(declaration)) return types;
+  const isTruthy = guardsOf(hole, { from: declaration.end }).some(
+    ({ condition, holds }) => holds && ts.isIdentifier(condition) && declarationOf(condition) === declaration,
+  );
+  return isTruthy ? present(types) : types;
+}
+
+/** A part that may not fit the parameter goes through `String`, which gives the text that the template gave. */
 function argumentCode(
   context: SourceContext,
   hole: ts.Expression,
@@ -114,54 +129,6 @@ function argumentCode(
   const isSequence = ts.isBinaryExpression(hole) && hole.operatorToken.kind === ts.SyntaxKind.CommaToken;
   const code = isSequence ? `(${hole.getText()})` : hole.getText();
   if (accepts === 'any' || !styleOf(context.file).hasTypes) return code;
-  if (primitivesOf(context.usage.resolver, hole)?.every((type) => accepts?.includes(type))) return code;
+  if (typesOf(context, hole)?.every((type) => accepts?.includes(type))) return code;
   return accepts?.includes('string') ? `String(${code})` : undefined;
-}
-
-/** `userOrdersKey` for `shop:user:<id>:orders`: the owner's segment is left out when there are others. */
-function builderName(pieces: Piece[]): string {
-  const segments = pieces
-    .map((piece) => ('hole' in piece ? ' ' : piece.text))
-    .join('')
-    .split(':');
-  const words = segments
-    .map((segment) => segment.match(/\p{L}[\p{L}\p{Nd}]*/gu) ?? [])
-    .filter((list) => list.length > 0);
-  const [first = 'redis', ...rest] = (words.length > 1 ? words.slice(1) : words)
-    .flat()
-    .slice(0, MAX_NAME_WORDS)
-    .map(asWord);
-  return [first, ...[...rest, 'key'].map((word) => word.charAt(0).toUpperCase() + word.slice(1))]
-    .join('')
-    .replace(/KeyKey$/, 'Key');
-}
-
-function asWord(word: string): string {
-  return word === word.toUpperCase() ? word.toLowerCase() : word.charAt(0).toLowerCase() + word.slice(1);
-}
-
-function parameterNames(pieces: Piece[]): string[] {
-  const constants = pieces.flatMap((piece) => ('hole' in piece ? [] : (piece.constant?.getText().split('.')[0] ?? [])));
-  const taken = new Set(constants);
-  return pieces.flatMap((piece) => {
-    if (!('hole' in piece)) return [];
-    const wanted = isPlainIdentifier(nameOfPart(piece.hole)) ? nameOfPart(piece.hole) : 'value';
-    let name = wanted;
-    for (let suffix = 2; taken.has(name); suffix++) name = `${wanted}${suffix}`;
-    taken.add(name);
-    return [name];
-  });
-}
-
-/** A property may be called `class` or `0`, and a parameter may not. */
-function isPlainIdentifier(name: string): boolean {
-  const scanner = ts.createScanner(ts.ScriptTarget.Latest, false, ts.LanguageVariant.Standard, name);
-  const token = scanner.scan();
-  const isReserved = token >= ts.SyntaxKind.FirstFutureReservedWord && token <= ts.SyntaxKind.LastFutureReservedWord;
-  return (
-    scanner.isIdentifier() &&
-    scanner.getTokenEnd() === name.length &&
-    !isReserved &&
-    !/^(?:await|eval|arguments)$/.test(name)
-  );
 }

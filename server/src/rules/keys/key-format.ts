@@ -2,12 +2,13 @@ import path from 'node:path';
 import type { ts } from 'ts-morph';
 import { shapeId } from '../../flow/sameness';
 import { contains } from '../../project/syntax';
-import type { Key, RedisCall } from '../../redis/call';
+import type { Key } from '../../redis/call';
 import { describeParts, type StringPart } from '../../resolve/value';
 import { type Fix, manualFix, perAnalysis, type Rule, type SourceContext } from '../rule';
 import { quoted } from '../wording';
 import { type InlineKey, inlineKeyOf, type Piece } from './inline-keys';
 import { useKeyBuilder } from './key-builder';
+import { writtenKeysOf } from './written-keys';
 
 export const keyFormat: Rule = {
   id: 'key-format',
@@ -19,19 +20,19 @@ export const keyFormat: Rule = {
     const wanted = context.settings.limits.minKeySegments;
     const reported = new Set<ts.Node>();
     for (const call of context.calls) {
-      for (const key of call.keys) {
+      for (const key of writtenKeysOf(context, call)) {
         const parts = [...call.client.keyPrefix, ...key.parts];
         if (key.value.kind !== 'string' || typeof parts[0] !== 'string' || typeof key.parts[0] !== 'string') continue;
         if (segmentCount(parts) >= wanted) continue;
         const inline = inlineKeyOf(context, key);
-        const at = inline?.node ?? key.node;
+        const at = inline?.node ?? key.passedAs.node;
         if (reported.has(at)) continue;
         reported.add(at);
         yield {
           at: contains(context.file, at) ? at : call.name,
           calls: [call],
           message: `The key ${quoted(describeParts(parts))} has fewer than ${wanted} segments, so it can collide with another feature's keys. Name it app:business:id.`,
-          fixes: () => [inline && rename(context, call, inline)],
+          fixes: () => [inline && rename(context, key, inline)],
         };
       }
     }
@@ -46,11 +47,12 @@ function segmentCount(parts: StringPart[]): number {
 /** The shapes that some call gets from a helper or another file. Renaming only the inline uses would split such a key. */
 const shapesMadeElsewhere = perAnalysis((context) => {
   const isElsewhere = (key: Key): boolean => inlineKeyOf(context, key)?.shape !== shapeId(key.parts);
-  return new Set(context.calls.flatMap((call) => call.keys.filter(isElsewhere).map((key) => shapeId(key.parts))));
+  const keys = context.calls.flatMap((call) => writtenKeysOf(context, call));
+  return new Set(keys.filter(isElsewhere).map((key) => shapeId(key.parts)));
 });
 
-function rename(context: SourceContext, call: RedisCall, inline: InlineKey): Fix | undefined {
-  const isWhole = call.keys.some((key) => shapeId(key.parts) === inline.shape);
+function rename(context: SourceContext, key: Key, inline: InlineKey): Fix | undefined {
+  const isWhole = shapeId(key.parts) === inline.shape;
   if (!isWhole || shapesMadeElsewhere(context).has(inline.shape)) return undefined;
   const pieces = renamed(context, inline);
   const name = describeParts(pieces.map((piece) => ('hole' in piece ? piece.hole : piece.text)));

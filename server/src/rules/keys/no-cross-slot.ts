@@ -4,7 +4,7 @@ import type { RedisCall } from '../../redis/call';
 import type { Client } from '../../redis/clients';
 import type { Rule, SourceContext } from '../rule';
 import { foundKeys } from './found-keys';
-import { scatteredKeys, scatteredTransactions } from './scattered-keys';
+import { scatteredBatches, scatteredKeys } from './scattered-keys';
 
 /** The commands that a client which spans a cluster sends once for each slot. */
 const SPLIT_BY_SLOT = new Set(['MGET', 'MSET', 'DEL', 'UNLINK', 'EXISTS', 'TOUCH']);
@@ -16,7 +16,9 @@ export const noCrossSlot: Rule = {
   supersedes: ['no-multi-key-transaction'],
   *check(context) {
     const reported = new Set<RedisCall>();
-    for (const { batch, at, keys } of scatteredTransactions(context)) {
+    const { batches } = context.usage;
+    const transactions = batches.filter(({ kind }) => kind === 'multi');
+    for (const { batch, at, keys } of scatteredBatches(context, transactions)) {
       if (!isOnCluster(context, batch.client, at)) continue;
       for (const call of batch.calls) reported.add(call);
       yield { at, calls: batch.calls, message: messageFor(keys, 'this transaction') };
@@ -24,7 +26,22 @@ export const noCrossSlot: Rule = {
     for (const call of context.calls) {
       if (reported.has(call) || !isOnCluster(context, call.client, call.node) || mayBeSplit(call)) continue;
       const keys = scatteredKeys(context, [call], call.node) ?? foundKeys(context, call);
-      if (keys) yield { at: call.name, calls: [call], message: messageFor(keys, `this ${call.command}`) };
+      if (!keys) continue;
+      reported.add(call);
+      yield { at: call.name, calls: [call], message: messageFor(keys, `this ${call.command}`) };
+    }
+    // A proxy in front of a cluster routes each command of a pipeline, and a cluster client does not.
+    const pipelines = batches.filter(
+      ({ kind, client, calls }) =>
+        kind === 'pipeline' && client.topology === 'cluster' && !calls.some((call) => reported.has(call)),
+    );
+    for (const { batch, at, keys } of scatteredBatches(context, pipelines)) {
+      yield {
+        at,
+        calls: batch.calls,
+        atMost: 'warning',
+        message: `${keys} are in different slots, so this pipeline fails unless one node holds them all. Give them one {hash tag}, or send the commands with Promise.all.`,
+      };
     }
   },
 };

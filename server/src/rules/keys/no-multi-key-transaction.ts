@@ -1,12 +1,13 @@
 import type { Rule } from '../rule';
-import { scatteredTransactions } from './scattered-keys';
+import { scatteredBatches } from './scattered-keys';
 
 export const noMultiKeyTransaction: Rule = {
   id: 'no-multi-key-transaction',
   summary: 'MULTI over keys that have no hash tag in common.',
   severity: 'off',
   *check(context) {
-    for (const { batch, at, keys } of scatteredTransactions(context)) {
+    const transactions = context.usage.batches.filter(({ kind }) => kind === 'multi');
+    for (const { batch, at, keys } of scatteredBatches(context, transactions)) {
       yield {
         at,
         calls: batch.calls,

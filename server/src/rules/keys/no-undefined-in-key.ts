@@ -39,15 +39,14 @@ function mayBeMissing(context: SourceContext, key: WrittenKey, part: ts.Expressi
   if (doubtful.length === 0) return false;
 
   const subjects = [part, defined, ...doubtful].map(pathOf);
-  const isSubject = (path: string): boolean => subjects.some((each) => path === each || path.startsWith(`${each}.`));
-  if ([...new Set([part, defined])].some((place) => isCheckedBefore(place, isSubject))) return false;
+  if ([...new Set([part, defined])].some((place) => isCheckedBefore(place, subjects))) return false;
   const scope = enclosingScope(defined);
-  if (contains(scope, key.call.node)) return !isCheckedBefore(key.call.node, isSubject);
+  if (contains(scope, key.call.node)) return !isCheckedBefore(key.call.node, subjects);
 
   // Inside a key builder, a parameter is whatever the caller passes, and the caller has other names for its members.
   if (doubtful.some(ts.isIdentifier)) return false;
-  const members = doubtful.map((value) => pathOf(value).split('.').at(-1));
-  return !isCheckedBefore(key.call.node, (path) => path.split('.').some((name) => members.includes(name)));
+  const members = doubtful.map((value) => `*.${pathOf(value).split('.').at(-1)}`);
+  return !isCheckedBefore(key.call.node, members);
 }
 
 /** The evaluator stands a builder's call in for a parameter that the call leaves out. */

@@ -1,7 +1,13 @@
+import { ts } from 'ts-morph';
+import { guardsOf } from '../../flow/guards';
+import { itemsOf } from '../../flow/origins';
 import { shapeId } from '../../flow/sameness';
+import type { Key } from '../../redis/call';
 import { commandHasFlag, DELETES, EXPIRES } from '../../redis/commands';
-import { describeParts, type StringPart } from '../../resolve/value';
-import { manualFix, perAnalysis, type Rule } from '../rule';
+import { iteratedList } from '../../resolve/declared-types';
+import { declarationOf } from '../../resolve/scopes';
+import { describeParts, partsOf, type StringPart } from '../../resolve/value';
+import { manualFix, perAnalysis, type Rule, type SourceContext } from '../rule';
 import { quoted } from '../wording';
 import { unlinkMatching } from './unlink-matching';
 import { writtenKeysOf } from './written-keys';
@@ -21,20 +27,29 @@ export const noWildcardKey: Rule = {
   *check(context) {
     for (const call of context.calls) {
       if (!LOOKS_UP.has(call.command)) continue;
-      const key = writtenKeysOf(context, call).find(
-        ({ parts }) => isPattern(parts) && !createdShapes(context).has(shapeOf(parts)),
-      );
-      if (!key) continue;
+      const pattern = writtenKeysOf(context, call)
+        .flatMap((key) => textsOf(context, key))
+        .find((parts) => isPattern(parts) && !createdShapes(context).has(shapeOf(parts)));
+      if (!pattern) continue;
       const outcome = DELETES.has(call.command) ? 'deletes nothing' : 'finds nothing';
       yield {
         at: call.name,
         calls: [call],
-        message: `${call.command} takes ${quoted(describeParts(key.parts))} as one exact name, not as a pattern, so it ${outcome}. Find the keys with SCAN first.`,
+        message: `${call.command} takes ${quoted(describeParts(pattern))} as one exact name, not as a pattern, so it ${outcome}. Find the keys with SCAN first.`,
         fixes: () => [manualFix('Scan and unlink every key that matches', unlinkMatching(context, call))],
       };
     }
   },
 };
+
+/** A key's own text, or that of each item when a loop over a visible list sends them all. */
+function textsOf({ usage }: SourceContext, { node, value, parts }: Key): StringPart[][] {
+  const variable = value.kind === 'unknown' && ts.isIdentifier(node) ? declarationOf(node) : undefined;
+  const list = variable && iteratedList(variable);
+  // A test in the loop may send the patterns another way.
+  if (!list || guardsOf(node, { from: variable.end }).length > 0) return [parts];
+  return itemsOf(usage, list).map((item) => partsOf(usage.evaluator.evaluate(item.node)));
+}
 
 function shapeOf(parts: StringPart[]): string {
   return shapeId(parts) ?? parts.filter((part) => typeof part === 'string').join('');
@@ -47,5 +62,5 @@ function isPattern(parts: StringPart[]): boolean {
 /** A key that the file creates, star and all, is a name after all. */
 const createdShapes = perAnalysis((context) => {
   const writes = context.calls.filter(({ command }) => !LOOKS_UP.has(command) && commandHasFlag(command, 'write'));
-  return new Set(writes.flatMap((call) => call.keys.map(({ parts }) => shapeOf(parts))));
+  return new Set(writes.flatMap((call) => call.keys.flatMap((key) => textsOf(context, key)).map(shapeOf)));
 });

@@ -1,7 +1,11 @@
-import type { ts } from 'ts-morph';
+import { ts } from 'ts-morph';
+import { shapeId } from '../../flow/sameness';
+import { contains, methodCall, unwrap } from '../../project/syntax';
+import type { Key } from '../../redis/call';
 import { type Fix, type Rule, safeFix, type SourceContext } from '../rule';
-import { type InlineKey, inlineKeyOf } from './inline-keys';
+import { type InlineKey, inlineKeyOf, isBuilderBody } from './inline-keys';
 import { useKeyBuilder } from './key-builder';
+import { writtenKeysOf } from './written-keys';
 
 export const preferKeyBuilder: Rule = {
   id: 'prefer-key-builder',
@@ -11,21 +15,30 @@ export const preferKeyBuilder: Rule = {
   *check(context) {
     const reported = new Set<ts.Node>();
     for (const call of context.calls) {
-      for (const key of call.keys) {
+      for (const key of writtenKeysOf(context, call)) {
         const inline = inlineKeyOf(context, key);
-        if (!inline || reported.has(inline.node) || key.parts.every((part) => typeof part === 'string')) continue;
-        reported.add(inline.node);
+        const at = inline?.node ?? inlineJoin(context, key);
+        if (!at || reported.has(at) || key.parts.every((part) => typeof part === 'string')) continue;
+        reported.add(at);
         yield {
-          at: inline.node,
+          at,
           calls: [call],
           message:
             'A key that is built inline drifts from its other copies, and reads then miss. Build it in one named function.',
-          fixes: () => [insertBuilder(context, inline)],
+          fixes: () => [inline && insertBuilder(context, inline)],
         };
       }
     }
   },
 };
+
+/** `['user', id].join(':')`. It gets no fix, because `join` writes nothing for a missing part and a template does not. */
+function inlineJoin({ usage, file }: SourceContext, key: Key): ts.Expression | undefined {
+  const node = usage.evaluator.definition(key.node);
+  const method = methodCall(node);
+  const isJoin = method?.name === 'join' && ts.isArrayLiteralExpression(unwrap(method.receiver));
+  return isJoin && shapeId(key.parts) && contains(file, node) && !isBuilderBody(node) ? node : undefined;
+}
 
 function insertBuilder(context: SourceContext, inline: InlineKey): Fix | undefined {
   const builder = useKeyBuilder(context, inline, inline.pieces);

@@ -32,11 +32,14 @@ export function scatteredKeys(context: SourceContext, calls: RedisCall[], once: 
   return undefined;
 }
 
-/** The transactions whose keys fall in different slots, each with the name of its `multi` call. */
-export function* scatteredTransactions(context: SourceContext): Iterable<{ batch: Batch; at: ts.Node; keys: string }> {
-  for (const batch of context.usage.batches) {
-    const { start, kind, runs, client } = batch;
-    if (!start || kind !== 'multi' || !contains(context.file, start)) continue;
+/** The batches whose keys fall in different slots, each with the name of the call that opens it. */
+export function* scatteredBatches(
+  context: SourceContext,
+  batches: Batch[],
+): Iterable<{ batch: Batch; at: ts.Node; keys: string }> {
+  for (const batch of batches) {
+    const { start, runs, client } = batch;
+    if (!start || !contains(context.file, start)) continue;
     // Where one method opens both kinds of batch, only the call that runs it tells which this is.
     if (runs.length === 0 && client.dialect.batchMethods('pipeline').open === 'multi') continue;
     const calls = batch.calls.filter((call) => context.index.at(call.node));
@@ -81,6 +84,7 @@ function variablesOf(loop: ts.Node): readonly ts.Node[] {
 
 function isGroupedBySlot(items: ts.Expression): boolean {
   return [...sourcesOf(items)].some(
-    (node) => ts.isIdentifier(node) && /(?:by|per|key|calculate|same)_?slot/i.test(node.text),
+    (node) =>
+      ts.isIdentifier(node) && /(?:by|per|key|calculate|same)_?slot|(?:by|per)_?(?:node|shard)/i.test(node.text),
   );
 }

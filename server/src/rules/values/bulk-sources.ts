@@ -3,12 +3,14 @@ import { originsOf } from '../../flow/origins';
 import { calleeName, isFunction, methodCall, unwrap } from '../../project/syntax';
 import type { RedisUsage } from '../../redis/usage';
 import { fixedValue } from '../../resolve/definitions';
+import { isReassigned } from '../../resolve/references';
 import { declarationOf } from '../../resolve/scopes';
 import { mayHaveProperty, partsOf } from '../../resolve/value';
 import { reencoded } from './sizes';
 
 const FILE_SYSTEM = /^(?:node:)?(?:fs|fs\/promises|fs-extra|graceful-fs)$/;
 const READS_FILE = /^read(?:File|Json|JSON)(?:Sync)?$/;
+const UPLOAD = /^req(?:uest)?\.file[?!]?\.buffer$/;
 const LIMITS_ROWS = /^(?:limit|take|first|paginate|count|executeTakeFirst\w*|getOne|findOne)$/;
 const SHAPES_QUERY = /^(?:lean|exec|toArray|sort|select|populate|where|orderBy|\w*[jJ]oin\w*|execute)$/;
 
@@ -24,7 +26,7 @@ export function contentsOf(usage: RedisUsage, value: ts.Expression): ts.Expressi
 function wholeParts(node: ts.Expression): ts.Expression[] {
   if (ts.isObjectLiteralExpression(node)) return node.properties.flatMap((property) => fixedValue(property) ?? []);
   if (ts.isPropertyAccessExpression(node)) return node.name.text === 'rows' ? [node.expression] : [];
-  if (ts.isIdentifier(node)) return rowsSource(node);
+  if (ts.isIdentifier(node)) return [...rowsSource(node), ...callbackSource(node)];
   if (!ts.isCallExpression(node)) return [];
   if (/^JSON\.(?:stringify|parse)$/.test(calleeName(node))) return node.arguments.slice(0, 1);
   const method = methodCall(node);
@@ -37,7 +39,19 @@ function rowsSource(name: ts.Identifier): ts.Expression[] {
   return declaration && ts.isBindingElement(declaration) ? [fixedValue(declaration.parent.parent) ?? []].flat() : [];
 }
 
+/** The call whose result a parameter is: in `load().then((data) => ...)` or `load((error, data) => ...)`. */
+function callbackSource(name: ts.Identifier): ts.Expression[] {
+  const parameter = declarationOf(name);
+  if (!parameter || !ts.isParameter(parameter) || isReassigned(parameter)) return [];
+  const { parameters, parent: call } = parameter.parent;
+  if (!ts.isCallExpression(call)) return [];
+  const method = methodCall(call);
+  if (method?.name === 'then') return call.arguments[0] === parameter.parent ? [method.receiver] : [];
+  return parameters[1] === parameter && /^e(?:rr|rror)?$/.test(parameters[0]?.name.getText() ?? '') ? [call] : [];
+}
+
 export function readsWholeFile({ resolver }: RedisUsage, node: ts.Expression): boolean {
+  if (ts.isPropertyAccessExpression(node)) return UPLOAD.test(node.getText());
   if (!ts.isCallExpression(node)) return false;
   return resolver
     .valueOf(node.expression)

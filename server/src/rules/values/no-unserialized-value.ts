@@ -5,13 +5,16 @@ import { calleeName, contains, declaredName, methodCall, unwrap } from '../../pr
 import type { RedisCall } from '../../redis/call';
 import { ANY_NAME } from '../../resolve/members';
 import { elementStructure, type Structure, structureOf } from '../../resolve/structures';
-import { type Report, type Rule, safeFix, type SourceContext } from '../rule';
+import { type Fix, type Report, type Rule, safeFix, type SourceContext, unsafeFix } from '../rule';
 import { quoted } from '../wording';
 import { type Stored, storedValues } from './stored-values';
 import { stringify, stringifyEach, stringifyFields, stringifyInstead } from './stringify';
 
 /** Methods that give parsed JSON or a database record, whose types are in packages that are not read. */
 const GIVES_RECORD = /^(?:json|findUnique\w*|findFirst\w*|findMany|findOne\w*|findById|findByPk|findAll)$/;
+
+/** Objects, unless a parser for text or raw bytes is in use. */
+const REQUEST_PART = /^req\.(?:body|query|params|session)$/;
 
 type Fault = Pick<Report, 'fixes' | 'atMost'> & { at: ts.Node; subject: string; isText?: boolean };
 
@@ -108,7 +111,14 @@ function passedWhole(context: SourceContext, call: RedisCall, { node: at, holds 
       fixes: offer(() => (structure?.kind === 'collection' ? undefined : stringify(at))),
     };
   }
-  if (holds !== 'value' || !isLikelyRecord(context, at)) return undefined;
+  if (holds !== 'value') return undefined;
+  if (REQUEST_PART.test(context.usage.evaluator.definition(at).getText())) {
+    const fixes = (): (Fix | undefined)[] => [
+      dialect.returnsPromises ? unsafeFix('Wrap in JSON.stringify', stringify(at)) : undefined,
+    ];
+    return { at, subject: `${name} is parsed into an object`, atMost: 'warning', fixes };
+  }
+  if (!isLikelyRecord(context, at)) return undefined;
   return { at, subject: `${name} is loaded as an object`, atMost: 'warning', fixes: offer(() => stringify(at)) };
 }
 
