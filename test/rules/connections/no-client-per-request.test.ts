@@ -52,8 +52,16 @@ testRule('no-client-per-request', {
     'a client that is lent to a callback': io(
       `export async function withRedis(work) { const redis = «new Redis»(); try { return await work(redis); } finally { redis.quit(); } }`,
     ),
+    'the job of a worker': io(`new Worker('mail', (job) => «new Redis»().incr(job.id));`),
+    'a scheduled job': io(`cron.schedule('* * * * *', () => «new Redis»().incr('a:b'));`),
+    'middleware with a context': io(`app.use((ctx) => «new Redis»().incr(ctx.ip));`),
+    'a procedure': io(`export const read = procedure.query(({ input }) => «new Redis»().get(input));`),
   },
   quiet: {
+    'a variable that other functions use': io(
+      `let redis;\nexport function activate(id) { redis = new Redis(); redis.set('a:b', id); }\nexport const read = () => redis.get('a:b');`,
+    ),
+    'the callback of a query': io(`db.query('SELECT 1', async () => { ${USE} });`),
     'a getter that keeps it': io(`export class Store { get redis() { return (this.made ??= new Redis()); } }`),
     'a field that the first call fills': io(
       `export class Store { read(id) { if (!this.redis) this.redis = new Redis(); return this.redis.get(id); } }`,

@@ -53,6 +53,9 @@ testRule('no-cross-slot', {
       code: node(`redis.«multi»().get('shop:a').get('shop:b').execAsPipeline();`),
       message: /pipeline fails unless one node/,
     },
+    'the tags of two kinds of record': io(
+      'return (userId: string, orderId: string) => redis.«del»(`user:{${userId}}`, `order:{${orderId}}`);',
+    ),
   },
   quiet: {
     'a pipeline with one tag': io('redis.pipeline().get(`shop:a:{${id}}`).get(`shop:b:{${id}}`).exec();'),

@@ -32,6 +32,10 @@ testRule('no-undefined-in-key', {
     JSDoc: { file: 'sample.js', code: '/** @param {string} [id] */\nfunction read(id) { redis.get(`shop:${«id»}`); }' },
   },
   quiet: {
+    'a default in the builder':
+      "const key = (locale = 'en') => `shop:home:${locale}`;\nexport const read = (locale?: string) => redis.get(key(locale));",
+    'a list that was filtered':
+      'export const read = (users: any[]) => redis.mget(users.filter((u) => u.org).map((u) => `shop:org:${u.org?.id}`));',
     'an early return': run('if (!visit.user) return;\nredis.get(`shop:${visit.user?.id}`);'),
     'a branch': run('if (id !== undefined) redis.get(`shop:${id}`);'),
     'a guard between the key and its use': run('const key = `shop:${id}`;\nif (!id) return;\nredis.get(key);'),

@@ -37,8 +37,13 @@ testRule('no-wildcard-key', {
     'node-redis 3, with no fix': { clients: ['redis3'], code: `redis.«del»('shop:*');` },
     'a loop over patterns': `for (const pattern of ['shop:a', 'shop:b:*']) await redis.«del»(pattern);`,
     'a callback over patterns': `const all = ['shop:a:*'];\nawait Promise.all(all.map((each) => redis.«unlink»(each)));`,
+    'a parameter that is called a pattern': {
+      code: `export const clear = (pattern: string) => redis.«del»(pattern);`,
+      severity: 'warning',
+    },
   },
   quiet: {
+    'a pattern that is looked at first': `export const clear = (pattern: string) => pattern.includes('*') || redis.del(pattern);`,
     'a loop that sets patterns aside': `for (const key of ['shop:a', 'shop:b:*']) if (!key.includes('*')) await redis.del(key);`,
     'a plain key': `redis.del('shop:cart:7');`,
     'a scan': `redis.scan(0, 'MATCH', 'shop:*');`,

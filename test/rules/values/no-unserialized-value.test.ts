@@ -78,8 +78,14 @@ testRule('no-unserialized-value', {
       severity: 'warning',
       safe: false,
     },
+    'an untyped record': {
+      ...script('export const put = (user) => redis.set(`shop:user:${user.id}`, «user»);', 'JSON.stringify(user)'),
+      severity: 'warning',
+    },
   },
   quiet: {
+    'a Set that is spread': `export const put = (tags: Set<string>) => redis.sadd('shop:a', ...tags);`,
+    'untyped text': script(`export const put = (text) => text.length > 0 && redis.set('shop:a', text);`),
     'a field of the body': script(`export const put = (req) => redis.set('shop:a', req.body.name);`),
     JSON: run(`redis.set('shop:a', JSON.stringify(size));`),
     'a client that serialises': {

@@ -13,6 +13,7 @@ const HANDLER_NAME = /^(?:GET|POST|PUT|PATCH|DELETE|HEAD|handler|middleware|getS
 const HANDLER_DECORATOR =
   /^(?:Get|Post|Put|Patch|Delete|All|Query|Mutation|MessagePattern|EventPattern|SubscribeMessage|Process)$/;
 const ROUTE_METHOD = /^(?:get|post|put|patch|delete|all)$/;
+const TAKES_JOB = /^(?:process|consume|schedule|scheduleJob)$/;
 const REPEATED_EVENT = /^(?:connection|request|message|data)$/;
 
 /** Whether a function's shape shows that it runs for each request, message or tick. */
@@ -24,11 +25,16 @@ export function isHandler(fn: FunctionNode): boolean {
   if (decorators.some(({ expression }) => HANDLER_DECORATOR.test(calleeName(expression)))) return true;
 
   const call = ts.isExpression(fn) ? wrapped(fn).parent : undefined;
+  if (call && ts.isNewExpression(call)) return /^(?:Worker|CronJob)$/.test(call.expression.getText());
   if (!call || !ts.isCallExpression(call)) return false;
   const [first] = call.arguments;
   const subject = first && ts.isStringLiteralLike(first) ? first.text : '';
   const method = methodCall(call)?.name ?? '';
   if (method === 'on') return REPEATED_EVENT.test(subject);
+  if (method === 'use') return /^(?:c|ctx|context|socket)$/.test(fn.parameters[0]?.name.getText() ?? '');
+  // A procedure of tRPC takes only its function. A database's `query` takes the statement first.
+  if (method === 'query' || method === 'mutation') return first === fn;
+  if (TAKES_JOB.test(method)) return first !== fn || method === 'process';
   return calleeName(call) === 'setInterval' || (ROUTE_METHOD.test(method) && subject.startsWith('/'));
 }
 

@@ -71,10 +71,10 @@ function occasionOf({ index }: SourceContext, site: Site): 'request' | 'iteratio
   if (servesLater || runsOnce(runner)) return undefined;
   if (!isStored) return (isKept ? isLent(runner, uses) : works) ? 'call' : undefined;
   // A field that is overwritten before each command keeps nothing.
-  const worksHere = commands.some((call) => isWork(call) && contains(runner, call.node));
+  const worksOnlyHere = works && commands.every((call) => contains(runner, call.node));
   const isOverwritten =
     runner.parameters.length > 0 && !OPENS.test(functionName(runner) ?? '') && !isMemoised(site, uses);
-  return worksHere && isOverwritten ? 'call' : undefined;
+  return worksOnlyHere && isOverwritten ? 'call' : undefined;
 }
 
 /** `withRedis(work)`: the function hands its client to a callback of the caller's, and then closes it. */

@@ -1,7 +1,9 @@
 import { ts } from 'ts-morph';
+import { functionBehind } from '../../flow/origins';
 import { isCheckedBefore, pathOf } from '../../flow/presence';
-import { contains, enclosingScope, isAccess, unwrap, wrapped } from '../../project/syntax';
-import { declarationBehind, isDeclaredOptional } from '../../resolve/declared-types';
+import { sourcesOf } from '../../flow/sources';
+import { contains, enclosingScope, isAccess, methodCall, unwrap, wrapped } from '../../project/syntax';
+import { declarationBehind, isDeclaredOptional, iteratedList } from '../../resolve/declared-types';
 import { accessesNamed, isReassigned, isWrite } from '../../resolve/references';
 import { declarationOf } from '../../resolve/scopes';
 import { annotationOf } from '../../resolve/types';
@@ -34,9 +36,9 @@ export const noUndefinedInKey: Rule = {
 function mayBeMissing(context: SourceContext, key: WrittenKey, part: ts.Expression): boolean {
   if (isMissingArgument(context, part)) return true;
   const defined = context.usage.evaluator.definition(part);
-  if ([part, defined].some(isAsserted)) return false;
+  if ([part, defined].some(isAsserted) || getsDefault(context, part)) return false;
   const doubtful = doubtfulValues(context, defined);
-  if (doubtful.length === 0) return false;
+  if (doubtful.length === 0 || isFilteredItem(defined)) return false;
 
   const subjects = [part, defined, ...doubtful].map(pathOf);
   if ([...new Set([part, defined])].some((place) => isCheckedBefore(place, subjects))) return false;
@@ -53,6 +55,24 @@ function mayBeMissing(context: SourceContext, key: WrittenKey, part: ts.Expressi
 function isMissingArgument({ usage }: SourceContext, part: ts.Expression): boolean {
   const built = ts.isCallExpression(part) ? usage.evaluator.evaluate(part) : undefined;
   return built?.kind === 'string' && built.parts.includes(part);
+}
+
+/** An argument of a key builder whose parameter has a default. */
+function getsDefault({ usage }: SourceContext, part: ts.Expression): boolean {
+  const call = wrapped(part).parent;
+  if (!ts.isCallExpression(call)) return false;
+  const position = call.arguments.indexOf(wrapped(part));
+  return functionBehind(usage, call.expression)?.parameters[position]?.initializer !== undefined;
+}
+
+/** A member of an item from `list.filter(...)`, which is how a list is guarded. */
+function isFilteredItem(node: ts.Expression): boolean {
+  let root = node;
+  while (isAccess(root) || ts.isCallExpression(root)) root = unwrap(root.expression);
+  const variable = ts.isIdentifier(root) ? declarationOf(root) : undefined;
+  const item = variable && ts.isBindingElement(variable) ? ts.walkUpBindingElementsAndPatterns(variable) : variable;
+  const list = item && iteratedList(item);
+  return list !== undefined && [...sourcesOf(list)].some((source) => methodCall(source)?.name === 'filter');
 }
 
 /** `id!` and `id as string` are the author's word that it is there. */

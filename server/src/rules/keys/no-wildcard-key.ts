@@ -5,6 +5,7 @@ import { shapeId } from '../../flow/sameness';
 import type { Key } from '../../redis/call';
 import { commandHasFlag, DELETES, EXPIRES } from '../../redis/commands';
 import { iteratedList } from '../../resolve/declared-types';
+import { referencesTo } from '../../resolve/references';
 import { declarationOf } from '../../resolve/scopes';
 import { describeParts, partsOf, type StringPart } from '../../resolve/value';
 import { manualFix, perAnalysis, type Rule, type SourceContext } from '../rule';
@@ -30,12 +31,15 @@ export const noWildcardKey: Rule = {
       const pattern = writtenKeysOf(context, call)
         .flatMap((key) => textsOf(context, key))
         .find((parts) => isPattern(parts) && !createdShapes(context).has(shapeOf(parts)));
-      if (!pattern) continue;
+      const named = DELETES.has(call.command) ? call.keys.find(isCalledPattern) : undefined;
+      const parts = pattern ?? named?.parts;
+      if (!parts) continue;
       const outcome = DELETES.has(call.command) ? 'deletes nothing' : 'finds nothing';
       yield {
         at: call.name,
         calls: [call],
-        message: `${call.command} takes ${quoted(describeParts(pattern))} as one exact name, not as a pattern, so it ${outcome}. Find the keys with SCAN first.`,
+        atMost: pattern ? undefined : 'warning',
+        message: `${call.command} takes ${quoted(describeParts(parts))} as one exact name, not as a pattern, so it ${outcome}. Find the keys with SCAN first.`,
         fixes: () => [manualFix('Scan and unlink every key that matches', unlinkMatching(context, call))],
       };
     }
@@ -49,6 +53,13 @@ function textsOf({ usage }: SourceContext, { node, value, parts }: Key): StringP
   // A test in the loop may send the patterns another way.
   if (!list || guardsOf(node, { from: variable.end }).length > 0) return [parts];
   return itemsOf(usage, list).map((item) => partsOf(usage.evaluator.evaluate(item.node)));
+}
+
+/** A wrapper's `pattern` that goes to the command without a look at what it holds. */
+function isCalledPattern({ node, value }: Key): boolean {
+  const parameter = value.kind === 'unknown' && ts.isIdentifier(node) ? declarationOf(node) : undefined;
+  if (!parameter || !ts.isParameter(parameter) || !/^(?:key)?pattern$/i.test(node.getText())) return false;
+  return referencesTo(parameter).length === 1;
 }
 
 function shapeOf(parts: StringPart[]): string {

@@ -66,6 +66,7 @@ export function areInDifferentSlots(context: SourceContext, a: Routing, b: Routi
   if (a.hashed.text === b.hashed.text) {
     // Two names may hold one value, unless they are all that tells two keys of a kind apart.
     const isOneKind = a.whole.text === b.whole.text && a.hashed.holes.length === a.whole.holes.length;
+    if (isOwnId(a, b) && isOwnId(b, a)) return true;
     return isOneKind && pairs.some(([hole, other]) => other && areUnrelated(context, hole, other));
   }
   if (!a.isTagged && !b.isTagged) return true;
@@ -73,6 +74,12 @@ export function areInDifferentSlots(context: SourceContext, a: Routing, b: Routi
     a.hashed.holes.length === b.hashed.holes.length &&
     pairs.every(([hole, other]) => other && sameExpression(hole, other));
   return hasSameHoles || startDifferently(a.hashed.text, b.hashed.text);
+}
+
+/** Whether a tag is the id of what its key alone is about, as in `order:{orderId}` beside a key that names no order. */
+function isOwnId({ whole, hashed }: Routing, other: Routing): boolean {
+  const [, kind] = /^([a-z]+)(?:Id|_id|\.id)$/.exec(hashed.holes[0]?.getText() ?? '') ?? [];
+  return kind !== undefined && whole.text.includes(kind) && !other.whole.text.includes(kind);
 }
 
 /** `from` and `to` are, but `user.id` and `userId` are not. */

@@ -5,16 +5,11 @@ import { calleeName, contains, declaredName, methodCall, unwrap } from '../../pr
 import type { RedisCall } from '../../redis/call';
 import { ANY_NAME } from '../../resolve/members';
 import { elementStructure, type Structure, structureOf } from '../../resolve/structures';
-import { type Fix, type Report, type Rule, safeFix, type SourceContext, unsafeFix } from '../rule';
+import { type Report, type Rule, safeFix, type SourceContext, unsafeFix } from '../rule';
 import { quoted } from '../wording';
+import { signOfObject } from './likely-objects';
 import { type Stored, storedValues } from './stored-values';
 import { stringify, stringifyEach, stringifyFields, stringifyInstead } from './stringify';
-
-/** Methods that give parsed JSON or a database record, whose types are in packages that are not read. */
-const GIVES_RECORD = /^(?:json|findUnique\w*|findFirst\w*|findMany|findOne\w*|findById|findByPk|findAll)$/;
-
-/** Objects, unless a parser for text or raw bytes is in use. */
-const REQUEST_PART = /^req\.(?:body|query|params|session)$/;
 
 type Fault = Pick<Report, 'fixes' | 'atMost'> & { at: ts.Node; subject: string; isText?: boolean };
 
@@ -103,6 +98,8 @@ function passedWhole(context: SourceContext, call: RedisCall, { node: at, holds 
     if (elementStructure(structure)?.kind !== 'object') return undefined;
     return { at, subject: `The elements of ${name} are objects`, fixes: offer(() => stringifyEach(at)) };
   }
+  // Spreading a Set gives its members.
+  if (ts.isSpreadElement(at.parent)) return undefined;
   if (isObject(structure)) {
     // JSON.stringify gives "{}" for a Map or a Set.
     return {
@@ -111,29 +108,17 @@ function passedWhole(context: SourceContext, call: RedisCall, { node: at, holds 
       fixes: offer(() => (structure?.kind === 'collection' ? undefined : stringify(at))),
     };
   }
-  if (holds !== 'value') return undefined;
-  if (REQUEST_PART.test(context.usage.evaluator.definition(at).getText())) {
-    const fixes = (): (Fix | undefined)[] => [
-      dialect.returnsPromises ? unsafeFix('Wrap in JSON.stringify', stringify(at)) : undefined,
-    ];
-    return { at, subject: `${name} is parsed into an object`, atMost: 'warning', fixes };
-  }
-  if (!isLikelyRecord(context, at)) return undefined;
-  return { at, subject: `${name} is loaded as an object`, atMost: 'warning', fixes: offer(() => stringify(at)) };
+  const sign = holds === 'value' ? signOfObject(context, at) : undefined;
+  if (!sign) return undefined;
+  const fix = sign === 'is loaded as an object' ? safeFix : unsafeFix;
+  const fixes: Report['fixes'] = () => [
+    fix('Wrap in JSON.stringify', dialect.returnsPromises ? stringify(at) : undefined),
+  ];
+  return { at, subject: `${name} ${sign}`, atMost: 'warning', fixes };
 }
 
 function isObject(structure: Structure | undefined): boolean {
   return structure?.kind === 'list' ? elementStructure(structure)?.kind === 'object' : structure !== undefined;
-}
-
-function isLikelyRecord({ usage, index }: SourceContext, node: ts.Expression): boolean {
-  const loaded = usage.evaluator.definition(node);
-  if (!ts.isAwaitExpression(loaded)) return false;
-  const call = unwrap(loaded.expression);
-  const command = index.at(call)?.command;
-  if (command) return command === 'HGETALL';
-  if (!ts.isCallExpression(call) || !GIVES_RECORD.test(methodCall(call)?.name ?? '')) return false;
-  return !usage.resolver.valueOf(call.expression).some(({ kind }) => kind === 'function');
 }
 
 /** After a test of its type, a value may be a string or a Buffer whatever its declaration says. */
