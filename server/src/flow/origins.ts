@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { type FunctionNode, isFunction, methodCall, returnedExpressions, wrapped } from '../project/syntax';
+import { type FunctionNode, isFunction, methodCall, perNode, returnedExpressions, wrapped } from '../project/syntax';
 import type { RedisUsage } from '../redis/usage';
 import { referencesTo } from '../resolve/references';
 import { declarationOf } from '../resolve/scopes';
@@ -61,8 +61,8 @@ function mappedItems(usage: RedisUsage, node: ts.Expression): ListItem[] {
     .map((result) => ({ node: result, mapper }));
 }
 
-function pushedOnto(literal: ts.ArrayLiteralExpression): ts.Expression[] {
+const pushedOnto = perNode((literal: ts.ArrayLiteralExpression): ts.Expression[] => {
   const { parent } = wrapped(literal);
   const declaration = ts.isVariableDeclaration(parent) && ts.isIdentifier(parent.name) && declarationOf(parent.name);
   return declaration ? referencesTo(declaration).flatMap((use) => chained(use, 'push')?.arguments ?? []) : [];
-}
+});

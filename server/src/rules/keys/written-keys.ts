@@ -14,14 +14,25 @@ export interface WrittenKey extends Key {
   item?: ListItem;
 }
 
+/** One list may be filled in a thousand places and sent in as many. */
+const MAX_ITEMS = 100;
+
+const knownKeys = perAnalysis(() => new Map<RedisCall, WrittenKey[]>());
+
 /** A call's keys, with each list replaced by the keys that visibly fill it. */
-export function writtenKeysOf({ usage }: SourceContext, call: RedisCall): WrittenKey[] {
+export function writtenKeysOf(context: SourceContext, call: RedisCall): WrittenKey[] {
+  const keys = knownKeys(context).get(call) ?? readWrittenKeys(context, call);
+  knownKeys(context).set(call, keys);
+  return keys;
+}
+
+function readWrittenKeys({ usage }: SourceContext, call: RedisCall): WrittenKey[] {
   return call.keys.flatMap((key): WrittenKey[] => {
     const isList = key.value.kind === 'unknown' || key.value.kind === 'array';
     const items = isList ? itemsOf(usage, key.node) : [];
     if (items.length === 0) return [{ ...key, call, passedAs: key }];
     // MSET's list holds values too.
-    const keyItems = call.command.startsWith('MSET') ? items.slice(0, 1) : items;
+    const keyItems = items.slice(0, call.command.startsWith('MSET') ? 1 : MAX_ITEMS);
     return keyItems.map((item) => {
       const value = usage.evaluator.evaluate(item.node);
       const first = value.kind === 'array' ? value.elements[0] : undefined;
