@@ -56,6 +56,6 @@ testRule('no-wildcard-key', {
     'a product in a part': 'redis.del(`shop:slot:${process.pid * 2}`);',
     'a fallback that may be a name': "redis.get(`shop:role:${process.env.ROLE ?? '*'}`);",
     'a hash field': `redis.hget('shop:grants', '*');`,
-    'an unknown key': `export const drop = (pattern: string) => redis.del(pattern);`,
+    'an unknown key': `export const drop = (key: string) => redis.del(key);`,
   },
 });
