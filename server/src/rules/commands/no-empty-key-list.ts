@@ -82,7 +82,9 @@ const repliesTestedBy = perAnalysis((context) =>
 function earliestGuard({ index }: SourceContext, call: RedisCall, reply: RedisCall, variables: ts.Node[]): number {
   const scope = enclosingScope(call.node);
   if (enclosingScope(reply.node) !== scope) return 0;
-  const counts = reply.key ? index.onKey(reply.key, scope).filter(({ command }) => COUNTS.test(command)) : [];
+  const counts = reply.key
+    ? index.onKey(reply.key, scope, reply.node).filter(({ command }) => COUNTS.test(command))
+    : [];
   const places = [reply.node, ...variables, ...counts.map(({ node }) => node)].filter((node) => contains(scope, node));
   return places.reduce((first, node) => Math.min(first, statementOf(node)?.pos ?? 0), call.node.pos);
 }
