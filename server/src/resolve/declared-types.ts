@@ -53,7 +53,7 @@ export function primitivesOf(resolver: Resolver, node: ts.Expression): Primitive
   const declaration = declarationBehind(resolver, node);
   if (!declaration) return undefined;
   const [types] = resolver.guard(declaration, undefined, () => [primitivesOfDeclaration(resolver, declaration)]);
-  return types && isAccess(node) && mayBePartial(resolver, node.expression) ? union([types, ['undefined']]) : types;
+  return types && isAccess(node) ? asMemberOf(resolver, node.expression, types) : types;
 }
 
 function primitivesOfOperation(resolver: Resolver, node: ts.BinaryExpression): Primitive[] | undefined {
@@ -76,24 +76,33 @@ function union(parts: (Primitive[] | undefined)[]): Primitive[] | undefined {
   return parts.every((part) => part !== undefined) ? [...new Set(parts.flat())] : undefined;
 }
 
-/** The resolver takes `Partial<User>` for `User`, but each of its members may be missing. */
-function mayBePartial(resolver: Resolver, owner: ts.Node): boolean {
+/** Corrects a member's types: the resolver takes `Partial<User>` for `User`, and leaves out alternatives that it cannot see. */
+function asMemberOf(resolver: Resolver, owner: ts.Node, types: Primitive[]): Primitive[] | undefined {
   const pending = new Set<ts.Node | undefined>([owner]);
   for (const node of pending) {
     if (!node) continue;
+    if (isMixture(node)) return undefined;
     if (ts.isTypeNode(node)) {
       const names = ts.isTypeLiteralNode(node) ? [] : findAll(node, ts.isIdentifier);
-      if (names.some(({ text }) => text === 'Partial')) return true;
+      if (names.some(({ text }) => text === 'Partial')) return union([types, ['undefined']]);
       for (const name of names) pending.add(typeDeclaration(resolver, name));
     } else if (ts.isInterfaceDeclaration(node)) {
       for (const base of node.heritageClauses?.flatMap(({ types }) => types) ?? []) pending.add(base);
     } else if (ts.isAssertionExpression(node)) pending.add(node.type);
-    else if (ts.isAwaitExpression(node) || ts.isCallExpression(node)) pending.add(node.expression);
+    else if (ts.isAwaitExpression(node) || ts.isCallExpression(node) || ts.isParenthesizedExpression(node))
+      pending.add(node.expression);
     else if (ts.isExpression(node) && !isFunction(node)) pending.add(declarationBehind(resolver, unwrap(node)));
     else if (ts.isBindingElement(node)) pending.add(boundMember(resolver, node));
     else pending.add(annotationOf(node) ?? (node as ts.VariableDeclaration).initializer ?? iteratedList(node));
   }
-  return false;
+  return types;
+}
+
+function isMixture(node: ts.Node): boolean {
+  if (ts.isUnionTypeNode(node))
+    return node.types.filter((part) => !/^(?:null|undefined)$/.test(part.getText())).length > 1;
+  if (ts.isObjectLiteralExpression(node)) return node.properties.some(ts.isSpreadAssignment);
+  return ts.isConditionalExpression(node) || ts.isBinaryExpression(node);
 }
 
 /** The one declaration of a name or a member: a variable, a parameter, a field or a property's signature. */
@@ -113,7 +122,7 @@ export function primitivesOfDeclaration(resolver: Resolver, declaration: ts.Node
   if (ts.isBindingElement(declaration)) {
     const member = boundMember(resolver, declaration);
     const types = member && primitivesOfDeclaration(resolver, member);
-    return types && mayBePartial(resolver, declaration.parent.parent) ? union([types, ['undefined']]) : types;
+    return types && asMemberOf(resolver, declaration.parent.parent, types);
   }
   const list = iteratedList(declaration);
   if (list) return primitivesOfElements(resolver, list);

@@ -104,6 +104,10 @@ testRule('prefer-key-builder', {
       fixed: '(name: string | undefined, age: number | undefined, city: string | undefined)',
     },
     'a joined list, with no fix': `export const read = (id: string) => redis.get(«['shop', 'user', id].join(':')»);`,
+    'a member of one of two objects': {
+      code: 'export function read(user?: { id: string }) {\n  const { id } = user ?? {};\n  return redis.get(«`shop:user:${id}`»);\n}',
+      fixed: 'userKey(id: unknown)',
+    },
   },
   quiet: {
     'a builder that joins': `const key = (id: string) => ['shop', 'user', id].join(':');\nexport const read = (id: string) => redis.get(key(id));`,
