@@ -70,7 +70,7 @@ testRule('no-ignored-argument', {
     'an optional one': {
       clients: NODE_REDIS,
       code: typed('ttl?: number', `redis.set('a:b', 'c', «ttl»)`),
-      fixed: `{ EX: ttl }`,
+      fixed: `ttl ? { EX: ttl } : undefined`,
     },
     'an optional one, which words cannot carry': typed('ttl?: number', `redis.set('a:b', 'c', «ttl»)`),
     arithmetic: {

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { carriedComments } from '../../edits/calls';
+import { carriedComments, isRepeatable } from '../../edits/calls';
 import { replace, type TextEdit } from '../../edits/edit';
 import { isWrittenIn } from '../../edits/options';
 import { styleOf } from '../../edits/style';
@@ -58,7 +58,10 @@ function rewriteAll(usage: RedisUsage, call: RedisCall, ignored: Option[]): Text
     sorted.map((option) => rewritten(usage, option)),
     styleOf(call.node.getSourceFile()).quote,
   );
-  const code = spelling === 'words' ? codes.join(', ') : `{ ${codes.join(', ')} }`;
+  const written = spelling === 'words' ? codes.join(', ') : `{ ${codes.join(', ')} }`;
+  // Says outright that a missing TTL means no expiry.
+  const ttl = isOneBareValue && numericKind(usage, first.node) === 'optional' ? unwrap(first.node) : undefined;
+  const code = ttl && isRepeatable(ttl) ? `${ttl.getText()} ? ${written} : undefined` : written;
   const span = { start: first.node.getStart(), end: last.node.end };
   return [{ ...span, text: carriedComments(call.node, span, code) + code }];
 }
