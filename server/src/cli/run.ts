@@ -51,7 +51,7 @@ export function lintPaths(
   try {
     for (const file of files) {
       progress.step();
-      let result = lintFile(project, file, sources);
+      let result = project.inPassing(file, () => lintFile(project, file, sources));
       if (result.status === 'misconfigured') throw configError(result.config);
       if (result.status === 'skipped') run.skipped.push({ file: displayPath(file), reason: result.reason });
       if (result.status !== 'checked') continue;

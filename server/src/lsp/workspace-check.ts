@@ -27,7 +27,7 @@ export async function checkWorkspace(
       const { sources } = await settings.of(file);
       if (token.isCancellationRequested)
         throw new ResponseError(LSPErrorCodes.RequestCancelled, 'The check was cancelled.');
-      const { result, reads } = project.track(() => lintFile(project, file, sources));
+      const { result, reads } = project.track(() => project.inPassing(file, () => lintFile(project, file, sources)));
       session.trackChecked(file, reads, result);
       if (result.status === 'ignored') continue;
       if (result.status !== 'checked' || result.failures.length > 0) summary.uncheckedCount++;

@@ -6,7 +6,7 @@ import { parseSource } from './parse';
 import { foldersAbove, isSourcePath, joinPath } from './paths';
 
 // A tree takes some twenty times the memory of its text.
-const MAX_PARSED_CHARACTERS = 3 * MAX_FILE_BYTES;
+const MAX_PARSED_CHARACTERS = 1.5 * MAX_FILE_BYTES;
 
 export type Parsed = { tree: ts.SourceFile } | { problem: string };
 
@@ -67,6 +67,17 @@ export class Project {
   tree(file: string): ts.SourceFile | undefined {
     const parsed = this.parse(file);
     return 'tree' in parsed ? parsed.tree : undefined;
+  }
+
+  /** For a pass over many files: drops a file once `work` is done, unless something had needed it before. */
+  inPassing<T>(file: string, work: () => T): T {
+    const [hadContents, hadTree] = [this.contents.has(file), this.trees.has(file)];
+    try {
+      return work();
+    } finally {
+      if (!hadContents) this.contents.delete(file);
+      if (!hadTree) this.trees.delete(file);
+    }
   }
 
   /** Runs `work` as if a file had another text. */

@@ -9,17 +9,26 @@ import { commandHasFlag, commandOfMethod, isCommand, MODULE_NAMESPACES, RAW_METH
 export const RUNS_BATCH = new Set(['exec', 'EXEC', 'execAsPipeline', 'execTyped', 'execAsPipelineTyped', 'execBuffer']);
 
 const GLOBALS = new Set(['Object', 'Reflect', 'console']);
-const NAMED_FIRST = new Set(['KEYS', 'SELECT', 'OBJECT']);
+const NAMED_FIRST = new Set(['KEYS', 'SELECT', 'OBJECT', 'DEBUG']);
+const WORD_FIRST = new Set(['INFO', 'DEBUG']);
 
-const COMMENT = String.raw`\/[*/]`;
 const BEFORE_NAME = String.raw`(?:\.(?:\s*\/\/.*\n){0,20}|\*\/|\[\s*['"\`])\s*`;
-const CALL_FOLLOWS = String.raw`(?:['"\`]\s*\])?[\s)!]*(?:[(<]|\?\.|${COMMENT}|(?:as|satisfies)\s)`;
+const CALL_FOLLOWS = String.raw`(?:['"\`]\s*\])?[\s)!]*(?:[(<]|\?\.\s*[(<]|\/[*/]|(?:as|satisfies)\s)`;
 const METHOD_CALL = new RegExp(`${BEFORE_NAME}([A-Za-z_]\\w*)\\b(?=${CALL_FOLLOWS})`, 'g');
 const MODULE_COMMAND = new RegExp(String.raw`\.\s*(?:${[...MODULE_NAMESPACES].join('|')})[\s)!?]*\.\s*\w+\s*[(<]`);
 const PLAIN_RECEIVER = /[^\w$.#\s]\s*(\w+)$/;
-const MAKES_CLIENT = /create(?:Client|Cluster|Sentinel)|\.duplicate\s*\(|\.fromEnv\s*\(/;
+const CALLS_FACTORY = /\bcreate(?:Client|ClientPool|Cluster|Sentinel)\b|\.(?:duplicate|fromEnv)\s*\(/;
+const NAMES_CLASS =
+  /\bnew\s[\s(\w$.]{0,80}(?:redis|valkey|cluster)|['"](?:ioredis|iovalkey|@upstash\/redis|@vercel\/kv)/i;
 
-type FirstArgument = 'none' | 'object' | 'other';
+/** How an argument list may start. A `literal` is an object, a function or `this`, and a `sentence` is text with a space. */
+const OPENINGS = {
+  none: /\(\s*\)/y,
+  literal: /\(\s*(?:\{|(?:\([^()]*\)|\w+)\s*=>|this\s*[,)])/y,
+  sentence: /\(\s*(?:'[^' \n]* |"[^" \n]* |`[^`{ \n]* )/y,
+};
+
+type Opening = keyof typeof OPENINGS | 'other';
 
 /** Whether a file may send a command or make a client. When not, it need not be parsed. */
 export function mayUseRedis(text: string): boolean {
@@ -28,15 +37,14 @@ export function mayUseRedis(text: string): boolean {
     const receiver = matched.startsWith('.')
       ? PLAIN_RECEIVER.exec(text.slice(Math.max(0, index - 40), index))?.[1]
       : undefined;
-    const opening = /^\(\s*([){])/.exec(text.slice(index + matched.length, index + matched.length + 80))?.[1];
-    if (mayBeCommand(method, receiver, opening === ')' ? 'none' : opening ? 'object' : 'other')) return true;
+    if (mayBeCommand(method, receiver, openingAt(text, index + matched.length))) return true;
   }
-  return MODULE_COMMAND.test(text) || MAKES_CLIENT.test(text) || (namesClientClass(text) && /\bnew\s/.test(text));
+  return MODULE_COMMAND.test(text) || CALLS_FACTORY.test(text) || namesClientClass(text);
 }
 
-/** A file that makes a client with `new` names its class or its package somewhere. */
+/** A file that makes a client with `new` names its package, or a class of the kind. */
 export function namesClientClass(text: string): boolean {
-  return /redis|valkey|cluster|@vercel\/kv/i.test(text);
+  return NAMES_CLASS.test(text);
 }
 
 /** A way to read a call as a command. In `client.json.get(...)` the client's member is `json`. */
@@ -46,14 +54,12 @@ export interface CommandTarget {
   method: string;
 }
 
-export function commandTargets(node: ts.CallExpression): CommandTarget[] {
+export function commandTargets(node: ts.CallExpression, text: string): CommandTarget[] {
   const call = methodCall(node);
   if (!call) return [];
   const { name, receiver } = call;
-  const [first] = node.arguments;
-  const firstArgument = !first ? 'none' : ts.isObjectLiteralExpression(first) ? 'object' : 'other';
-  const isCandidate =
-    RUNS_BATCH.has(name) || mayBeCommand(name, ts.isIdentifier(receiver) ? receiver.text : undefined, firstArgument);
+  const receiverName = ts.isIdentifier(receiver) ? receiver.text : undefined;
+  const isCandidate = RUNS_BATCH.has(name) || mayBeCommand(name, receiverName, openingAt(text, node.arguments.pos - 1));
   const targets = isCandidate ? [{ receiver, member: name, method: name }] : [];
   const namespace = unwrap(receiver);
   if (!ts.isPropertyAccessExpression(namespace) || !MODULE_NAMESPACES.has(namespace.name.text)) return targets;
@@ -61,12 +67,22 @@ export function commandTargets(node: ts.CallExpression): CommandTarget[] {
   return [...targets, { receiver: namespace.expression, member, method: `${member}.${name}` }];
 }
 
-/** `map.keys()` and `schema.object({...})` are no commands, whatever their receivers: those commands take text first. */
-function mayBeCommand(method: string, receiver: string | undefined, firstArgument: FirstArgument): boolean {
+function openingAt(text: string, offset: number): Opening {
+  for (const [opening, pattern] of Object.entries(OPENINGS)) {
+    pattern.lastIndex = offset;
+    if (pattern.test(text)) return opening as Opening;
+  }
+  return 'other';
+}
+
+/** `map.keys()`, `rows.sort((a, b) => ...)` and `log.info('Job done')` are no commands, whatever their receivers. */
+function mayBeCommand(method: string, receiver: string | undefined, opening: Opening): boolean {
   if (receiver !== undefined && GLOBALS.has(receiver)) return false;
-  if (RAW_METHODS.has(method)) return firstArgument === 'other';
-  const command = commandOfMethod(method)?.command;
-  return command !== undefined && (firstArgument === 'other' || !takesTextFirst(command));
+  if (RAW_METHODS.has(method)) return opening === 'other' || opening === 'sentence';
+  const meaning = commandOfMethod(method);
+  if (!meaning || opening === 'other') return meaning !== undefined;
+  if (opening === 'sentence') return !WORD_FIRST.has(meaning.command);
+  return !takesTextFirst(meaning.command);
 }
 
 function takesTextFirst(command: string): boolean {
