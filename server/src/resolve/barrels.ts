@@ -31,26 +31,28 @@ export function* barrelMembers(
   starsOf: StarsOf,
 ): Generator<StarExport> {
   if (starsOf(barrel).length === 0) return;
-  const { all, likely } = project.sourceFact(`barrel ${barrel.fileName}`, () => listMembers(project, barrel, starsOf));
+  const { all, likely } = project.sourceFact(`barrel ${barrel.fileName}`, () =>
+    listMembers(project, barrel.fileName, starsOf),
+  );
   const best = likely.get(name);
   if (best) yield best;
   for (const member of all) if (member.path !== undefined && project.text(member.path)?.includes(name)) yield member;
   yield* all.filter(({ path, specifier }) => path === undefined && !isRelative(specifier));
 }
 
-function listMembers(project: Project, barrel: ts.SourceFile, starsOf: StarsOf): Members {
+function listMembers(project: Project, barrel: string, starsOf: StarsOf): Members {
   const members: Members = { all: [], likely: new Map() };
-  const barrels = new Map([[barrel.fileName, barrel]]);
-  for (const [importer, current] of barrels) {
-    for (const specifier of starsOf(current)) {
+  const barrels = new Set([barrel]);
+  for (const importer of barrels) {
+    const tree = project.tree(importer);
+    for (const specifier of tree ? starsOf(tree) : []) {
       const member = { specifier, importer, path: resolveModule(project, importer, specifier) };
       members.all.push(member);
       const contents = member.path === undefined ? undefined : project.load(member.path);
       if (!member.path || !contents || !('text' in contents)) continue;
       const { names, hasStars } = glanceAt(contents);
       for (const name of names) if (!members.likely.has(name)) members.likely.set(name, member);
-      const nested = hasStars && !barrels.has(member.path) ? project.tree(member.path) : undefined;
-      if (nested) barrels.set(member.path, nested);
+      if (hasStars) barrels.add(member.path);
     }
   }
   return members;
