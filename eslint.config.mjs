@@ -11,5 +11,6 @@ export default tseslint.config(
     files: ['client/**/*.ts', 'server/**/*.ts'],
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
+  { files: ['test/editor/suite/**'], languageOptions: { globals: globals.mocha } },
   { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
 );

@@ -13,8 +13,9 @@ import type { Project } from './project/project';
 import { mayUseRedis } from './redis/candidates';
 import { RedisUsage } from './redis/usage';
 import { CONF_RULES, SOURCE_RULES } from './rules';
-import { requireTtl } from './rules/expiry/require-ttl';
 import type { Fix } from './rules/rule';
+
+const ADD_A_TTL = new Set(['require-ttl', 'no-ttl-overwrite']);
 
 export function isLintable(file: string): boolean {
   return !isInNodeModules(file) && (isRedisConfPath(file) || (isSourcePath(file) && !isDeclarationPath(file)));
@@ -72,7 +73,7 @@ function checkSource(
 
 /** A client with callbacks, which is node-redis 3, gets no fix but Add TTL. */
 function canTakeFix({ rule, calls }: Finding): boolean {
-  return rule === requireTtl.id || calls.every(({ client }) => client.dialect.returnsPromises);
+  return ADD_A_TTL.has(rule) || calls.every(({ client }) => client.dialect.returnsPromises);
 }
 
 function isStackOverflow({ error }: Failure): boolean {

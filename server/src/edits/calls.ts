@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { contains, isAccess, unwrap } from '../project/syntax';
 import type { RedisCall } from '../redis/call';
 import { commentsIn, insertAt, replace, type Span, type TextEdit } from './edit';
-import { indentOf, styleOf } from './style';
+import { indentOf, startsLine, styleOf } from './style';
 
 /** Whether evaluating an expression twice is the same as evaluating it once. */
 export function isRepeatable(expression: ts.Expression): boolean {
@@ -32,8 +32,9 @@ export function callThroughHelper(
   const { node, receiver } = call;
   const between: Span = { start: receiver.end, end: node.arguments.pos };
   const [first] = node.arguments;
-  const isOnOwnLine = first && /^\s*\n|^\s*\/\//.test(first.getFullText());
-  const separator = firstArguments.map((code) => `, ${code}`).join('') + (!first ? '' : isOnOwnLine ? ',' : ', ');
+  const separator =
+    firstArguments.map((code) => `,${argumentBreak(node) || ' '}${code}`).join('') +
+    (!first ? '' : argumentBreak(node) ? ',' : ', ');
   return withClientFirst(call, helper, [{ ...between, text: separator + carriedComments(node, between) }]);
 }
 
@@ -45,7 +46,9 @@ export function passToHelper(call: RedisCall, helper: string, kept: ts.Expressio
     const next = kept[index];
     const gap = { start: before.end, end: next?.getStart() ?? node.end };
     const comments = carriedComments(node, gap);
-    return { ...gap, text: next ? `, ${comments}` : `${comments && ` ${comments}`})` };
+    if (next) return { ...gap, text: `,${argumentBreak(node) || ' '}${comments}` };
+    const closing = argumentBreak(node) ? /,?\s*\)$/.exec(node.getText())?.[0] : undefined;
+    return { ...gap, text: `${comments && ` ${comments}`}${closing ?? ')'}` };
   });
   return withClientFirst(call, helper, gaps);
 }
@@ -55,13 +58,19 @@ export function typeArgumentsOf({ node }: RedisCall): string {
   return node.typeArguments ? `<${node.typeArguments.map((type) => type.getText()).join(', ')}>` : '';
 }
 
+/** The line break and indentation before each argument, in a call that has them on lines of their own. */
+function argumentBreak(call: ts.CallExpression): string {
+  const [first] = call.arguments;
+  return first && startsLine(first) ? styleOf(call.getSourceFile()).newline + indentOf(first) : '';
+}
+
 function withClientFirst(call: RedisCall, helper: string, argumentEdits: TextEdit[]): TextEdit[] | undefined {
   const { node, receiver } = call;
   if (!isAccess(node.expression)) return undefined;
   const edits = [
     receiver.kind === ts.SyntaxKind.SuperKeyword
-      ? replace(receiver, `${helper}(this`)
-      : insertAt(receiver.getStart(), `${helper}(`),
+      ? replace(receiver, `${helper}(${argumentBreak(node)}this`)
+      : insertAt(receiver.getStart(), `${helper}(${argumentBreak(node)}`),
     ...argumentEdits,
   ];
   if (!ts.isOptionalChain(node)) return edits;

@@ -79,7 +79,8 @@ export function insertAfterImports(file: ts.SourceFile, code: string): TextEdit 
   const lastHeader = firstOther === -1 ? file.statements.at(-1) : file.statements[firstOther - 1];
   if (lastHeader) {
     const end = ts.getTrailingCommentRanges(file.text, lastHeader.end)?.at(-1)?.end ?? lastHeader.end;
-    return insertAt(end, newline + newline + code);
+    const hasCodeRightBelow = /^[ \t]*\r?\n[ \t]*\S/.test(file.text.slice(end, end + 200));
+    return insertAt(end, newline + newline + code + (hasCodeRightBelow ? newline : ''));
   }
   // A shebang and pragmas such as `@ts-nocheck` must stay first, and a comment must stay with its statement.
   const start = file.statements[0]?.getStart() ?? file.text.length;

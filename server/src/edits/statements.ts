@@ -18,7 +18,12 @@ export function removeStatement(statement: ts.Statement): TextEdit {
   const { text } = statement.getSourceFile();
   const start = statement.getStart();
   if (!isInList(statement)) return { start, end: statement.end, text: '{}' };
-  const [rest = '', lineEnd] = /^[ \t]*(\r?\n)?/.exec(text.slice(statement.end, statement.end + 200)) ?? [];
+  // A block must not be left starting with a blank line.
+  const isFirst = /\{\s*$/.test(text.slice(statement.pos - 1, start));
+  const [rest = '', lineEnd] =
+    (isFirst ? /^(?:[ \t]*(\r?\n))+|^[ \t]*/ : /^[ \t]*(\r?\n)?/).exec(
+      text.slice(statement.end, statement.end + 200),
+    ) ?? [];
   if (startsLine(statement))
     return { start: lineEnd ? start - indentOf(statement).length : start, end: statement.end + rest.length, text: '' };
   return { start, end: statement.end, text: '' };

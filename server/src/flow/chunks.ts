@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { calleeName, findAll, isFunction, methodCall, perNode, unwrap, wrapped } from '../project/syntax';
 import type { RedisUsage } from '../redis/usage';
-import { declarationBehind } from '../resolve/declared-types';
+import { declarationBehind } from '../resolve/declaration-lookup';
 import { assignmentTo, referencesTo } from '../resolve/references';
 import { declarationOf } from '../resolve/scopes';
 import { annotationOf } from '../resolve/types';

@@ -9,7 +9,7 @@ import {
   unwrap,
 } from '../project/syntax';
 import type { RedisUsage } from '../redis/usage';
-import { declarationBehind } from '../resolve/declared-types';
+import { declarationBehind } from '../resolve/declaration-lookup';
 import { accessesNamed } from '../resolve/references';
 import { declarationOf } from '../resolve/scopes';
 import { annotationOf } from '../resolve/types';

@@ -40,6 +40,7 @@ const firstChecksIn = perNode((block: ts.Node): Map<string, number> => {
 
 /** The arguments of a call such as `assert(id)`, or the condition of an `if` that may stop what follows. */
 function testsMadeBy(statement: ts.Statement): ts.Node[] {
+  if (ts.isTryStatement(statement)) return statement.tryBlock.statements.flatMap(testsMadeBy);
   if (ts.isIfStatement(statement)) {
     const { thenStatement, elseStatement, expression } = statement;
     const stops =

@@ -49,7 +49,8 @@ export class RedisUsage {
     const namesClass = namesClientClass(file.text);
     const renamedFactories = new Set(Array.from(file.text.matchAll(RENAMED_FACTORY), (match) => match[1]));
     for (const node of callsInOrder(file)) {
-      if (ts.isCallExpression(node)) for (const target of commandTargets(node, file.text)) this.readCommand(node, target);
+      if (ts.isCallExpression(node))
+        for (const target of commandTargets(node, file.text)) this.readCommand(node, target);
       if (ts.isNewExpression(node) ? namesClass : isFactoryCall(node, renamedFactories)) this.readCreation(node);
     }
   }

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { declaredName, isAssignment, returnedExpressions } from '../project/syntax';
+import { declaredName, isAssignment, perNode, returnedExpressions } from '../project/syntax';
 import { contextualParameter } from './callbacks';
 import {
   awaited,
@@ -39,11 +39,14 @@ function isAccessorLike(node: ts.Node): boolean {
   return ts.isGetAccessor(node) || ts.isIndexSignatureDeclaration(node);
 }
 
+const laterValues = perNode((variable: ts.Node) =>
+  isConstant(variable) ? [] : referencesTo(variable).flatMap((use) => assignmentTo(use)?.right ?? []),
+);
+
 function assignedValue(resolver: Resolver, node: ts.Node, bindings?: Bindings): Meaning[] {
   const of = (value: ts.Expression | undefined): Meaning[] => (value ? resolver.valueOf(value, bindings) : []);
   if (ts.isVariableDeclaration(node) || ts.isParameter(node) || ts.isBindingElement(node)) {
-    const later = isConstant(node) ? [] : referencesTo(node).map((use) => assignmentTo(use)?.right);
-    return [...suppliedValue(resolver, node, bindings), ...of(node.initializer), ...later.flatMap(of)];
+    return [...suppliedValue(resolver, node, bindings), ...of(node.initializer), ...laterValues(node).flatMap(of)];
   }
   if (ts.isPropertyDeclaration(node) || ts.isPropertyAssignment(node)) return of(node.initializer);
   if (ts.isShorthandPropertyAssignment(node)) return of(node.name);

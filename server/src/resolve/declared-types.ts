@@ -1,21 +1,9 @@
 import { ts } from 'ts-morph';
-import {
-  accessedName,
-  calleeName,
-  findAll,
-  isAccess,
-  isFunction,
-  isJavaScript,
-  methodCall,
-  unwrap,
-} from '../project/syntax';
-import { boundName } from './declarations';
-import { followAlias } from './exports';
-import type { Meaning, Resolver, Target } from './meaning';
+import { calleeName, findAll, isAccess, isFunction, isJavaScript, methodCall, unwrap } from '../project/syntax';
+import { boundMember, declarationBehind, iteratedList, typeDeclaration } from './declaration-lookup';
+import type { Resolver } from './meaning';
 import { isReassigned } from './references';
-import { lookUp } from './scopes';
 import { annotationOf } from './types';
-import { identifierTargets } from './values';
 
 export type Primitive = 'string' | 'number' | 'boolean' | 'undefined' | 'null';
 
@@ -105,15 +93,7 @@ function isMixture(node: ts.Node): boolean {
   return ts.isConditionalExpression(node) || ts.isBinaryExpression(node);
 }
 
-/** The one declaration of a name or a member: a variable, a parameter, a field or a property's signature. */
-export function declarationBehind(resolver: Resolver, node: ts.Expression): ts.Node | undefined {
-  if (ts.isIdentifier(node)) return soleNode(identifierTargets(resolver, node));
-  return isAccess(node)
-    ? memberDeclaration(resolver, resolver.valueOf(node.expression), accessedName(node))
-    : undefined;
-}
-
-export function primitivesOfDeclaration(resolver: Resolver, declaration: ts.Node): Primitive[] | undefined {
+function primitivesOfDeclaration(resolver: Resolver, declaration: ts.Node): Primitive[] | undefined {
   const type = annotationOf(declaration);
   if (type && (!ts.isFunctionLike(declaration) || ts.isGetAccessor(declaration))) {
     const types = primitivesOfType(resolver, type);
@@ -150,18 +130,6 @@ export function primitivesOfType(resolver: Resolver, type: ts.TypeNode): Primiti
   return keyword && [keyword];
 }
 
-/** The one alias, interface, class or type parameter that a type's name refers to. */
-export function typeDeclaration(resolver: Resolver, name: ts.Identifier): ts.Node | undefined {
-  return soleNode(lookUp(name.text, name, 'type').flatMap((node) => followAlias(resolver, node)));
-}
-
-/** The declaration of the member that `{ name }` takes, when it has no default. */
-export function boundMember(resolver: Resolver, element: ts.BindingElement): ts.Node | undefined {
-  if (!ts.isObjectBindingPattern(element.parent) || element.initializer || element.dotDotDotToken) return undefined;
-  const whole = resolver.valueOfTargets([{ kind: 'declaration', node: element.parent.parent }]);
-  return memberDeclaration(resolver, whole, boundName(element));
-}
-
 /** Whether a declaration says that its value may be missing: with `?`, `| undefined` or JSDoc's brackets. */
 export function isDeclaredOptional(resolver: Resolver, declaration: ts.Node): boolean {
   if (ts.isBindingElement(declaration)) {
@@ -188,30 +156,9 @@ function primitivesOfCall(resolver: Resolver, call: ts.CallExpression): Primitiv
   return type && primitivesOfType(resolver, type);
 }
 
-/** The `ids` of `for (const id of ids)` and of `ids.map((id) => ...)`. */
-export function iteratedList(declaration: ts.Node): ts.Expression | undefined {
-  const owner = declaration.parent?.parent;
-  if (!owner) return undefined;
-  if (ts.isVariableDeclaration(declaration)) return ts.isForOfStatement(owner) ? owner.expression : undefined;
-  if (!isFunction(declaration.parent) || declaration.parent.parameters[0] !== declaration) return undefined;
-  const method = methodCall(owner);
-  return method && /^(?:map|forEach|flatMap)$/.test(method.name) ? method.receiver : undefined;
-}
-
 function primitivesOfElements(resolver: Resolver, list: ts.Expression): Primitive[] | undefined {
   const declaration = declarationBehind(resolver, list);
   const declared = declaration && annotationOf(declaration);
   const type = declared && ts.isTypeOperatorNode(declared) ? declared.type : declared;
   return type && ts.isArrayTypeNode(type) ? primitivesOfType(resolver, type.elementType) : undefined;
-}
-
-function memberDeclaration(resolver: Resolver, owners: Meaning[], name: string | undefined): ts.Node | undefined {
-  return name === undefined ? undefined : soleNode(owners.flatMap((owner) => resolver.memberTargets(owner, name)));
-}
-
-function soleNode(targets: Target[]): ts.Node | undefined {
-  const [first, ...others] = targets.filter(
-    (target) => target.kind !== 'declaration' || !ts.isBinaryExpression(target.node),
-  );
-  return first?.kind === 'declaration' && others.length === 0 ? first.node : undefined;
 }

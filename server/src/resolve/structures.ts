@@ -11,7 +11,7 @@ import {
   returnedExpressions,
   wrapped,
 } from '../project/syntax';
-import { boundMember, declarationBehind, iteratedList, typeDeclaration } from './declared-types';
+import { boundMember, declarationBehind, iteratedList, typeDeclaration } from './declaration-lookup';
 import { fixedValue, mutatedProperties } from './definitions';
 import type { Resolver } from './meaning';
 import { ANY_NAME } from './members';

@@ -7,6 +7,10 @@ const many = (count: number) => Array.from({ length: count }, (_, index) => `'a:
 
 testRule('max-batch-size', {
   hits: {
+    'arguments on their own lines': {
+      code: `export const add = (ids: string[]) => redis.«sadd»(\n  'shop:ids',\n  ...ids,\n);`,
+      fixed: `saddInChunks(\n  redis,\n  'shop:ids',\n  ids,\n);`,
+    },
     'a spread cast': {
       code: withKeys(`redis.«del»(...(keys as [string]))`),
       fixed: `delInChunks(redis, keys as [string])`,

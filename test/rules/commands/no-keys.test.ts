@@ -21,6 +21,10 @@ testRule('no-keys', {
           .«keys»(/* everything */ '*');`,
       fixed: `scanKeys(redis, // the shared client\n  /* everything */ '*');`,
     },
+    'an argument on its own line': {
+      code: `export const all = await redis.«keys»(\n  'shop:*',\n);`,
+      fixed: `await scanKeys(\n  redis,\n  'shop:*',\n);`,
+    },
     'an optional client': {
       code: `export const all = async (client?: Redis) => (await client?.«keys»('*')) ?? [];`,
       fixed: `(await (client ? scanKeys(client, '*') : undefined)) ?? []`,

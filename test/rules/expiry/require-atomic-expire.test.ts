@@ -13,6 +13,10 @@ const FIRST_HIT = inFunction(
 
 testRule('require-atomic-expire', {
   hits: {
+    'a write that opens its block, leaving no blank line there': {
+      code: `export async function put(key: string, ttl?: number) {\n  await redis.«set»(key, 1);\n\n  if (ttl) {\n    await redis.expire(key, ttl);\n  }\n}`,
+      fixed: `ttl?: number) {\n  if (ttl) {`,
+    },
     'SET with words': { clients: IOREDIS, code: SET_THEN_EXPIRE, fixed: `set(key, value, 'EX', 60);\n}`, safe: true },
     'SET on node-redis 4': { clients: ['redis4'], code: SET_THEN_EXPIRE, fixed: `set(key, value, { EX: 60 });\n}` },
     'SET on Upstash': { clients: UPSTASH, code: SET_THEN_EXPIRE, fixed: `set(key, value, { ex: 60 });\n}` },

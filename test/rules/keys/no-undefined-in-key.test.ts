@@ -32,6 +32,8 @@ testRule('no-undefined-in-key', {
     JSDoc: { file: 'sample.js', code: '/** @param {string} [id] */\nfunction read(id) { redis.get(`shop:${«id»}`); }' },
   },
   quiet: {
+    'a guard in an earlier try block':
+      'export function read(id?: string) {\n  try {\n    if (!id) return null;\n  } finally {}\n  return redis.get(`shop:user:${id}`);\n}',
     'a default in the builder':
       "const key = (locale = 'en') => `shop:home:${locale}`;\nexport const read = (locale?: string) => redis.get(key(locale));",
     'a list that was filtered':

@@ -3,6 +3,10 @@ import { testRule } from '../../support/rule-harness';
 
 testRule('prefer-key-builder', {
   hits: {
+    'many parts, with a parameter to a line': {
+      code: 'export const read = (organisationId: string, environmentId: string, deploymentId: string, originalFileName: string) => redis.get(«`shop:file:${organisationId}:${environmentId}:${deploymentId}:${originalFileName}`»);',
+      fixed: 'function fileKey(\n  organisationId: string,\n  environmentId: string,',
+    },
     'a template': {
       clients: MODERN,
       code: 'export const read = (id: string) => redis.get(«`shop:user:${id}`»);',

@@ -6,7 +6,7 @@ import { shapeId } from '../../flow/sameness';
 import { type Trail, trailInto, trailOf } from '../../flow/trail';
 import { accessedName, calleeName, enclosingFunction, isAccess, methodCall, unwrap } from '../../project/syntax';
 import type { RedisCall } from '../../redis/call';
-import { declarationBehind } from '../../resolve/declared-types';
+import { declarationBehind } from '../../resolve/declaration-lookup';
 import { followAlias } from '../../resolve/exports';
 import { lookUp } from '../../resolve/scopes';
 import { annotationOf } from '../../resolve/types';

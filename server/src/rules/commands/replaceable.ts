@@ -1,7 +1,7 @@
 import type { ts } from 'ts-morph';
 import { methodCall } from '../../project/syntax';
 import type { RedisCall } from '../../redis/call';
-import { declarationBehind } from '../../resolve/declared-types';
+import { declarationBehind } from '../../resolve/declaration-lookup';
 import { annotationOf } from '../../resolve/types';
 import type { SourceContext } from '../rule';
 

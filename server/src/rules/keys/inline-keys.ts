@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { shapeId } from '../../flow/sameness';
 import { sourcesOf } from '../../flow/sources';
-import { enclosingFunction, isAccess, methodCall, unwrap, wrapped } from '../../project/syntax';
+import { enclosingFunction, isAccess, methodCall, perNode, unwrap, wrapped } from '../../project/syntax';
 import type { Key } from '../../redis/call';
 import { declarationOf } from '../../resolve/scopes';
 import { joinParts, type StringPart, textOf } from '../../resolve/value';
@@ -60,11 +60,11 @@ export function readInlineKey(context: SourceContext, node: ts.Expression): Inli
 }
 
 /** `a + b` is a sum unless text comes into it. */
-function isText(node: ts.Expression): boolean {
-  let rest = node;
-  for (; isPlus(rest); rest = unwrap(rest.left)) if (isText(unwrap(rest.right))) return true;
-  return ts.isStringLiteralLike(rest) || ts.isTemplateExpression(rest);
-}
+const isText = perNode((node: ts.Expression): boolean =>
+  isPlus(node)
+    ? isText(unwrap(node.right)) || isText(unwrap(node.left))
+    : ts.isStringLiteralLike(node) || ts.isTemplateExpression(node),
+);
 
 function isPlus(node: ts.Node): node is ts.BinaryExpression {
   return ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.PlusToken;

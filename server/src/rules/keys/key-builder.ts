@@ -13,6 +13,7 @@ import { perAnalysis, type SourceContext } from '../rule';
 import { builderName, parameterNames } from './builder-names';
 import { type Builder, buildersByShape } from './existing-builders';
 import { type InlineKey, inlineKeysByShape, type Piece } from './inline-keys';
+const MAX_SIGNATURE_LENGTH = 90;
 
 export interface BuilderEdits {
   name: string;
@@ -83,7 +84,11 @@ function create(context: SourceContext, pieces: Piece[], uses: InlineKey[]): Bui
   const parameters = names.map((parameter, index) =>
     hasTypes ? `${parameter}: ${types[index]?.join(' | ') ?? 'unknown'}` : parameter,
   );
-  const signature = `function ${name}(${parameters.join(', ')})${hasTypes ? ': string' : ''}`;
+  const isLong = name.length + parameters.join(', ').length > MAX_SIGNATURE_LENGTH;
+  const list = isLong
+    ? parameters.map((parameter) => `${newline}${indent}${parameter},`).join('') + newline
+    : parameters.join(', ');
+  const signature = `function ${name}(${list})${hasTypes ? ': string' : ''}`;
   const code = [`${signature} {`, `${indent}return ${result}${semicolon}`, '}'].join(newline);
 
   const calls = uses.map((use) =>

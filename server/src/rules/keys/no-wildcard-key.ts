@@ -4,7 +4,7 @@ import { itemsOf } from '../../flow/origins';
 import { shapeId } from '../../flow/sameness';
 import type { Key } from '../../redis/call';
 import { commandHasFlag, DELETES, EXPIRES } from '../../redis/commands';
-import { iteratedList } from '../../resolve/declared-types';
+import { iteratedList } from '../../resolve/declaration-lookup';
 import { referencesTo } from '../../resolve/references';
 import { declarationOf } from '../../resolve/scopes';
 import { describeParts, partsOf, type StringPart } from '../../resolve/value';
