@@ -5,7 +5,7 @@ import { copyOf, longFile, manyCalls, monorepo } from './projects.mjs';
 import { eslintCheck, eslintServer, ourCheck, ourServer } from './sides.mjs';
 
 const RUNS = 3;
-const EDITS = 30;
+const EDITS = 100;
 
 const [given, givenFile] = process.argv.slice(2);
 if (given && !givenFile) throw new Error('Usage: npm run bench [DIR FILE], with FILE relative to DIR.');

@@ -1,12 +1,13 @@
 import { ts } from 'ts-morph';
-import { calleeName, unwrap } from '../project/syntax';
+import { calleeName } from '../project/syntax';
 import type { RedisCall } from '../redis/call';
 import { SCANS } from '../redis/commands';
 import type { List, Tracer } from './list';
+import { originOf } from './origins';
 
 /** The keys in the reply of one SCAN step, or a reply among those of `Promise.all`. */
 export function pageOf(tracer: Tracer, whole: ts.Expression, member: string | undefined): List | undefined {
-  const origin = originOf(tracer, whole);
+  const origin = originOf(tracer.usage, whole);
   const [promises] = calleeName(origin) === 'Promise.all' ? (origin as ts.CallExpression).arguments : [];
   const promise = promises && ts.isArrayLiteralExpression(promises) ? promises.elements[Number(member)] : undefined;
   if (promise) return tracer.listOf(promise);
@@ -23,11 +24,6 @@ export function iteratedPage(tracer: Tracer, iterator: ts.Expression): List | un
 }
 
 export function scanBehind(tracer: Tracer, expression: ts.Expression): RedisCall | undefined {
-  const call = tracer.index.at(originOf(tracer, expression));
+  const call = tracer.index.at(originOf(tracer.usage, expression));
   return call && SCANS.has(call.command) ? call : undefined;
-}
-
-function originOf(tracer: Tracer, expression: ts.Expression): ts.Expression {
-  const node = tracer.usage.evaluator.definition(expression);
-  return ts.isAwaitExpression(node) ? unwrap(node.expression) : node;
 }

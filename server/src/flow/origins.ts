@@ -66,3 +66,9 @@ const pushedOnto = perNode((literal: ts.ArrayLiteralExpression): ts.Expression[]
   const declaration = ts.isVariableDeclaration(parent) && ts.isIdentifier(parent.name) && declarationOf(parent.name);
   return declaration ? referencesTo(declaration).flatMap((use) => chained(use, 'push')?.arguments ?? []) : [];
 });
+
+/** The one expression that a value comes from, through constants and `await`. */
+export function originOf(usage: RedisUsage, expression: ts.Expression): ts.Expression {
+  const origin = usage.evaluator.definition(expression);
+  return ts.isAwaitExpression(origin) ? usage.evaluator.definition(origin.expression) : origin;
+}

@@ -32,6 +32,7 @@ interface Frame {
 /** Works out constants through names, members, arithmetic and small helper functions, without running anything. */
 export class Evaluator {
   private readonly topFrame: Frame = { passed: new Map(), known: new Map() };
+  private readonly declarations = new Map<ts.Node, ts.Node | undefined>();
   private depth = 0;
   private steps = 0;
 
@@ -60,11 +61,17 @@ export class Evaluator {
     const seen = new Set([unwrap(node)]);
     let current = unwrap(node);
     for (;;) {
-      const declaration = soleDeclaration(this.resolver, current);
+      const declaration = this.declarationOf(current);
       const next = declaration && fixedValue(declaration);
       if (!next || seen.has(unwrap(next))) return current;
       seen.add((current = unwrap(next)));
     }
+  }
+
+  /** A helper's body is evaluated again for each call, and its names need resolving only once. */
+  private declarationOf(node: ts.Expression): ts.Node | undefined {
+    if (!this.declarations.has(node)) this.declarations.set(node, soleDeclaration(this.resolver, node));
+    return this.declarations.get(node);
   }
 
   private compute(node: ts.Expression, frame: Frame): Value {
@@ -103,7 +110,7 @@ export class Evaluator {
     else if (node.text === 'Infinity' || node.text === 'NaN')
       return { kind: 'number', node, number: Number(node.text) };
 
-    const declaration = soleDeclaration(this.resolver, node);
+    const declaration = this.declarationOf(node);
     // A literal's property that was not reached through the literal may be one of several, or changed since.
     const isLoose = declaration && ts.isObjectLiteralElement(declaration) && !isModuleExport(declaration);
     return (declaration && !isLoose ? this.declared(declaration, node, frame) : undefined) ?? unknown(node);

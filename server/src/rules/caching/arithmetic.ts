@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { convertedToText } from '../../flow/conversions';
 import { sourcesOf } from '../../flow/sources';
 import {
   accessedName,
@@ -103,14 +104,9 @@ function partsPassedOn(node: ts.Expression): readonly ts.Expression[] {
   return ts.isCallExpression(node) && PASSES_NUMBER.test(calleeName(node)) ? node.arguments : [];
 }
 
-/** The `n` of `String(n)`, `n.toString()`, `n.toFixed(2)` or a template with nothing else in it. */
+/** The number that an expression turns to text, also by `n.toFixed(2)` or `JSON.stringify(n)`. */
 export function convertedBy(node: ts.Expression): ts.Expression | undefined {
-  if (ts.isTemplateExpression(node)) {
-    const [span, ...others] = node.templateSpans;
-    return node.head.text === '' && span?.literal.text === '' && others.length === 0 ? span.expression : undefined;
-  }
-  if (!ts.isCallExpression(node)) return undefined;
   const method = methodCall(node);
-  if (method?.name === 'toString' || method?.name === 'toFixed') return method.receiver;
-  return /^(?:String|JSON\.stringify)$/.test(calleeName(node)) ? node.arguments[0] : undefined;
+  if (method?.name === 'toFixed') return method.receiver;
+  return ts.isCallExpression(node) && calleeName(node) === 'JSON.stringify' ? node.arguments[0] : convertedToText(node);
 }

@@ -2,15 +2,9 @@ import { ts } from 'ts-morph';
 import { usesOfClient } from '../../flow/client-uses';
 import { functionName } from '../../flow/functions';
 import { functionBehind } from '../../flow/origins';
-import { enclosingFunction, type FunctionNode, unwrap } from '../../project/syntax';
+import { enclosingFunction, type FunctionNode } from '../../project/syntax';
 import type { Creation } from '../../redis/clients';
 import type { RedisUsage } from '../../redis/usage';
-
-/** The expression that a client comes from, through constants and `await`. */
-export function originOf(usage: RedisUsage, client: ts.Expression): ts.Expression {
-  const origin = usage.evaluator.definition(client);
-  return ts.isAwaitExpression(origin) ? usage.evaluator.definition(unwrap(origin.expression)) : origin;
-}
 
 /** The user's own function that a call runs, when there is only one and it is not wrapped in another. */
 export function calledFunction(usage: RedisUsage, call: ts.CallExpression): FunctionNode | undefined {

@@ -3,6 +3,7 @@ import { type ClientUses, usesOfClient } from '../../flow/client-uses';
 import { functionName } from '../../flow/functions';
 import { guardsOf } from '../../flow/guards';
 import { loopsAround } from '../../flow/loops';
+import { originOf } from '../../flow/origins';
 import { clientExpression } from '../../flow/sameness';
 import { sourcesOf } from '../../flow/sources';
 import { contains, enclosingFunction, type FunctionNode, isAssignment } from '../../project/syntax';
@@ -11,7 +12,7 @@ import type { Creation } from '../../redis/clients';
 import { declarationOf } from '../../resolve/scopes';
 import type { Rule, SourceContext } from '../rule';
 import { blocks, CLOSES, headOf } from './creations';
-import { makesAnew, originOf } from './factories';
+import { makesAnew } from './factories';
 import { isHandler, runnerOf, runsOnce } from './lifetimes';
 
 type Site = ts.NewExpression | ts.CallExpression;

@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { originOf } from '../../flow/origins';
 import { clientExpression } from '../../flow/sameness';
 import {
   accessedName,
@@ -12,7 +13,7 @@ import {
 import type { RedisCall } from '../../redis/call';
 import type { RedisUsage } from '../../redis/usage';
 import { declarationOf } from '../../resolve/scopes';
-import { calledFunction, originOf } from './factories';
+import { calledFunction } from './factories';
 
 const MAX_ACCESSORS = 4;
 

@@ -1,7 +1,8 @@
 import { ts } from 'ts-morph';
 import type { TextEdit } from '../../edits/edit';
+import { convertedToText } from '../../flow/conversions';
 import { guardsOf } from '../../flow/guards';
-import { calleeName, contains, declaredName, methodCall, unwrap } from '../../project/syntax';
+import { contains, declaredName, unwrap } from '../../project/syntax';
 import type { RedisCall } from '../../redis/call';
 import { ANY_NAME } from '../../resolve/members';
 import { elementStructure, type Structure, structureOf } from '../../resolve/structures';
@@ -45,7 +46,7 @@ export const noUnserializedValue: Rule = {
 /** `String(user)`, `user.toString()` and `${user}` lose the data before any client sees it. */
 function turnedToText({ usage }: SourceContext, { node }: Stored): Fault | undefined {
   const text = usage.evaluator.definition(node);
-  const subject = convertedBy(text);
+  const subject = convertedToText(text);
   if (!subject || structureOf(usage.resolver, subject)?.kind !== 'object') return undefined;
   return {
     at: text,
@@ -53,20 +54,6 @@ function turnedToText({ usage }: SourceContext, { node }: Stored): Fault | undef
     isText: true,
     fixes: () => [safeFix('Use JSON.stringify', stringifyInstead(text, subject))],
   };
-}
-
-function convertedBy(node: ts.Expression): ts.Expression | undefined {
-  if (ts.isTemplateExpression(node)) {
-    const [only, ...others] = node.templateSpans;
-    return node.head.text === '' && only?.literal.text === '' && others.length === 0 ? only.expression : undefined;
-  }
-  if (ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.PlusToken) {
-    const isEmpty = (side: ts.Expression): boolean => ts.isStringLiteralLike(side) && side.text === '';
-    return isEmpty(node.left) ? node.right : isEmpty(node.right) ? node.left : undefined;
-  }
-  if (!ts.isCallExpression(node)) return undefined;
-  const method = methodCall(node);
-  return calleeName(node) === 'String' ? node.arguments[0] : method?.name === 'toString' ? method.receiver : undefined;
 }
 
 function passedWhole(context: SourceContext, call: RedisCall, { node: at, holds }: Stored): Fault | undefined {
