@@ -6,8 +6,8 @@ import { PRESETS } from '../config/settings';
 import type { CheckOptions } from './check';
 import { UsageError } from './usage-error';
 
-// Optimising the parser costs more CPU than a run of a few seconds wins back. These save a third, in `check` and per edit.
-setFlagsFromString('--no-turbo-inlining --always-sparkplug');
+// Inlining the parser's functions costs V8 more CPU than a run of a few seconds wins back.
+setFlagsFromString('--no-turbo-inlining');
 
 // Each command loads its own code, so that the language server starts without the reporters, and `--help` without the parser.
 const program = new Command('redis-lint')
@@ -59,7 +59,11 @@ program
   .description('run the language server on standard input and output')
   .option('--stdio', 'accepted for editors that pass it')
   .addOption(new Option('--clientProcessId <id>').hideHelp())
-  .action(async () => (await import('../lsp/server')).startServer());
+  .action(async () => {
+    // Every edit runs most of the engine once, which is too seldom for V8 to compile it unasked.
+    setFlagsFromString('--always-sparkplug');
+    (await import('../lsp/server')).startServer();
+  });
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
