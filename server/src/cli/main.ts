@@ -60,8 +60,8 @@ program
   .option('--stdio', 'accepted for editors that pass it')
   .addOption(new Option('--clientProcessId <id>').hideHelp())
   .action(async () => {
-    // Every edit runs most of the engine once, which is too seldom for V8 to compile it unasked.
-    setFlagsFromString('--always-sparkplug');
+    // An edit runs much code once and little of it often, so V8's quick compiler serves better than its optimising one.
+    setFlagsFromString('--always-sparkplug --no-opt');
     (await import('../lsp/server')).startServer();
   });
 

@@ -18,9 +18,9 @@ export function lookUp(name: string, position: ts.Node, space: Space = 'value'):
 const scopeAround = nearestAncestor((node): node is ts.Node => isScope(node));
 
 /** The variable, parameter, function, class or import that an identifier refers to. */
-export function declarationOf(identifier: ts.Identifier): ts.Node | undefined {
-  return lookUp(identifier.text, identifier)[0];
-}
+export const declarationOf = perNode(
+  (identifier: ts.Identifier): ts.Node | undefined => lookUp(identifier.text, identifier)[0],
+);
 
 export function isIn(space: Space, declaration: ts.Node): boolean {
   switch (declaration.kind) {
@@ -40,19 +40,23 @@ export function isIn(space: Space, declaration: ts.Node): boolean {
   }
 }
 
+const SCOPES = new Set([
+  ts.SyntaxKind.Block,
+  ts.SyntaxKind.SourceFile,
+  ts.SyntaxKind.ModuleBlock,
+  ts.SyntaxKind.CaseBlock,
+  ts.SyntaxKind.CatchClause,
+  ts.SyntaxKind.ClassDeclaration,
+  ts.SyntaxKind.ClassExpression,
+  ts.SyntaxKind.ForStatement,
+  ts.SyntaxKind.ForInStatement,
+  ts.SyntaxKind.ForOfStatement,
+  ts.SyntaxKind.InterfaceDeclaration,
+  ts.SyntaxKind.TypeAliasDeclaration,
+]);
+
 function isScope(node: ts.Node): boolean {
-  return (
-    ts.isBlock(node) ||
-    ts.isFunctionLike(node) ||
-    ts.isSourceFile(node) ||
-    ts.isModuleBlock(node) ||
-    ts.isCaseBlock(node) ||
-    ts.isCatchClause(node) ||
-    ts.isClassLike(node) ||
-    ts.isIterationStatement(node, false) ||
-    ts.isInterfaceDeclaration(node) ||
-    ts.isTypeAliasDeclaration(node)
-  );
+  return SCOPES.has(node.kind) || ts.isFunctionLike(node);
 }
 
 /** The names that one scope declares. */
