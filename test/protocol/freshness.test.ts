@@ -97,6 +97,16 @@ it('applies the configuration as it changes, and marks a mistake in it', async (
   await shows('redis-lint.json', []);
 });
 
+it('clears a mended configuration although no file is open', async () => {
+  const { open, client, workspace, shows, diagnostics } = await editor({ 'a.ts': '', 'redis-lint.json': '{' });
+  await open('a.ts');
+  await client.close(workspace.uri('a.ts'));
+  await eventually(() => diagnostics('redis-lint.json')).toHaveLength(1);
+  workspace.write('redis-lint.json', '{}');
+  await client.changedOnDisk(workspace.uri('redis-lint.json'));
+  await shows('redis-lint.json', []);
+});
+
 it('gives each root its own settings, under its own configuration file', async () => {
   const text = usingRedis(`redis.keys('*');`);
   const [second, third] = [makeWorkspace(), makeWorkspace({ 'redis-lint.json': '{ "rules": { "no-keys": "info" } }' })];

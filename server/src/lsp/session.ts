@@ -79,7 +79,7 @@ export class Session {
       const isKnown = this.project.concerns(file) || (ALWAYS_MATTERS.test(file) && !isInNodeModules(file));
       this.invalidate(file, isKnown && this.project.changed(file));
     }
-    if (this.stale.size > 0) this.schedule();
+    if (this.stale.size > 0 || files.some(isConfigFile)) this.schedule();
   }
 
   settingsChanged(): void {
