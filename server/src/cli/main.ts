@@ -3,6 +3,7 @@ import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../../package.json';
 import { PRESETS } from '../config/settings';
+import { tuneForEdits } from '../lsp/v8-tuning';
 import type { CheckOptions } from './check';
 import { UsageError } from './usage-error';
 
@@ -60,8 +61,7 @@ program
   .option('--stdio', 'accepted for editors that pass it')
   .addOption(new Option('--clientProcessId <id>').hideHelp())
   .action(async () => {
-    // An edit runs much code once and little of it often, so V8's quick compiler serves better than its optimising one.
-    setFlagsFromString('--always-sparkplug --no-opt');
+    tuneForEdits();
     (await import('../lsp/server')).startServer();
   });
 

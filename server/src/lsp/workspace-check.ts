@@ -4,6 +4,7 @@ import { isLintable, lintFile } from '../linter';
 import { discoverFiles } from '../project/discovery';
 import type { WorkspaceSummary } from './messages';
 import type { Session } from './session';
+import { tuneForManyFiles } from './v8-tuning';
 
 const SLICE_MS = 50;
 
@@ -13,6 +14,7 @@ export async function checkWorkspace(
   token: CancellationToken,
   onProgress: (done: number, total: number) => void,
 ): Promise<WorkspaceSummary> {
+  tuneForManyFiles();
   const { project, settings } = session;
   const files = [...new Set(settings.folders.flatMap((folder) => discoverFiles(folder, isLintable).files))];
   const summary = { fileCount: 0, callCount: 0, findingCount: 0, uncheckedCount: 0 };
