@@ -15,6 +15,14 @@ const { folder, file: name } = given
 const file = path.join(folder, name);
 const text = readFileSync(file, 'utf8');
 
+// People type inside a function, so each edit changes a statement in the middle of the file.
+const statements = Array.from(
+  text.matchAll(/(?<=[;{]\s*\n[ \t]+)(?:const|let|return|await|if)\b/g),
+  ({ index }) => index,
+);
+const typedAt = statements[Math.floor(statements.length / 2)] ?? text.length;
+const edited = (count) => `${text.slice(0, typedAt)}void ${count};\n${text.slice(typedAt)}`;
+
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)];
 const show = (number) => number.toFixed(number < 100 ? 1 : 0);
 
@@ -33,7 +41,7 @@ async function openAndEdit(server) {
   const edits = [];
   for (let edit = 0; edit < EDITS; edit++) {
     const before = await server.usage();
-    await server.lint(file, `${text}\nexport const edit${edit} = ${edit};\n`);
+    await server.lint(file, edited(edit));
     edits.push((await server.usage()).cpuMs - before.cpuMs);
   }
   const { peakMb } = await server.usage();
@@ -85,7 +93,7 @@ async function heapGrowth() {
   const server = await ourServer(folder);
   const { folder: other, sources } = monorepo(500);
   const edit = async (count) => {
-    for (let index = 0; index < count; index++) await server.lint(file, `${text}\nexport const edit${index} = 1;\n`);
+    for (let index = 0; index < count; index++) await server.lint(file, edited(index));
   };
   const openThenClose = async (names) => {
     for (const each of names) await server.lint(path.join(other, each), readFileSync(path.join(other, each), 'utf8'));
