@@ -51,7 +51,7 @@ export class Session {
     this.pathsByUri.set(document.uri, file);
     if (isNew) this.tracked.set(file, { document, reads: new Set([file]) });
     this.shouldCheckDisk ||= isNew && !this.hasWatcher;
-    this.invalidate(file, this.project.setBuffer(file, document.getText()));
+    this.invalidate(file, this.project.edit(file, document.getText()));
     this.schedule(isNew ? 0 : undefined);
   }
 

@@ -4,20 +4,47 @@ interface TreeWithErrors extends ts.SourceFile {
   parseDiagnostics: readonly ts.DiagnosticWithLocation[];
 }
 
+const OPTIONS = { languageVersion: ts.ScriptTarget.Latest, jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeInfo };
+
+let reparses = 0;
+
 /** Parses one file, or gives nothing when its nesting overflows the parser. */
 export function parseSource(file: string, text: string): ts.SourceFile | undefined {
-  const options = {
-    languageVersion: ts.ScriptTarget.Latest,
-    jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeInfo,
-  };
+  return unlessTooDeep(() => withParents(ts.createSourceFile(file, text, OPTIONS)));
+}
+
+/** Parses a file's new text. The nodes that did not change move to the new tree, which leaves `earlier` unusable. */
+export function reparseSource(earlier: ts.SourceFile, text: string): ts.SourceFile | undefined {
+  // Nodes that are taken from a tree with errors can leave some of those errors behind.
+  if (syntaxErrors(earlier).length > 0) return parseSource(earlier.fileName, text);
+  reparses++;
+  // Moving a long chain of calls takes more stack than parsing it.
+  const tree = unlessTooDeep(() => ts.updateSourceFile(earlier, text, changeBetween(earlier.text, text)));
+  return tree ?? parseSource(earlier.fileName, text);
+}
+
+/** Goes up whenever nodes move from one tree to another. */
+export function reparseCount(): number {
+  return reparses;
+}
+
+function unlessTooDeep(parse: () => ts.SourceFile): ts.SourceFile | undefined {
   try {
-    return withParents(ts.createSourceFile(file, text, options));
+    return parse();
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     // The parser keeps its state in globals, and only a finished parse resets them.
-    ts.createSourceFile(file, '', options);
+    ts.createSourceFile('empty.ts', '', OPTIONS);
     return undefined;
   }
+}
+
+function changeBetween(before: string, after: string): ts.TextChangeRange {
+  const shared = Math.min(before.length, after.length);
+  let [head, tail] = [0, 0];
+  while (head < shared && before[head] === after[head]) head++;
+  while (head + tail < shared && before[before.length - tail - 1] === after[after.length - tail - 1]) tail++;
+  return { span: { start: head, length: before.length - head - tail }, newLength: after.length - head - tail };
 }
 
 /** The parser can do this too, but its way adds a fifth to the cost of parsing. */

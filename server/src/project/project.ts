@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { parse as parseJson } from 'jsonc-parser';
 import type { ts } from 'ts-morph';
 import { type Contents, type EntryKind, kindOnDisk, MAX_FILE_BYTES, readFromDisk, TOO_LARGE } from './disk';
-import { parseSource } from './parse';
+import { parseSource, reparseSource } from './parse';
 import { foldersAbove, isSourcePath, joinPath } from './paths';
 
 // A tree takes some twenty times the memory of its text.
@@ -22,6 +22,8 @@ export class Project {
     maxSize: MAX_PARSED_CHARACTERS,
     sizeCalculation: (tree) => tree.text.length + 1,
   });
+  /** The tree that the file being typed in had before, for the next parse to take nodes from. */
+  private outgrown: ts.SourceFile | undefined;
   private readonly kinds = new Map<string, EntryKind>();
   private readonly visitedFolders = new Set<string>();
   private readonly layoutFacts = new Map<string, unknown>();
@@ -58,7 +60,7 @@ export class Project {
   parse(file: string): Parsed {
     const contents = this.load(file);
     if ('problem' in contents) return contents;
-    const tree = this.trees.get(file) ?? parseSource(file, contents.text);
+    const tree = this.trees.get(file) ?? this.newTree(file, contents.text);
     if (!tree) return { problem: 'it is nested too deeply to parse' };
     this.trees.set(file, tree);
     return { tree };
@@ -142,6 +144,12 @@ export class Project {
     return this.changed(file);
   }
 
+  /** Like `setBuffer`, and cheaper to parse. No result that read this file may be used afterwards: its nodes move. */
+  edit(file: string, text: string): boolean {
+    this.outgrown = this.trees.peek(file) ?? this.outgrown;
+    return this.setBuffer(file, text);
+  }
+
   /**
    * Forgets a file that was edited, created or deleted. Returns true when the layout changed, which can
    * alter any answer; otherwise only the answers that read this file are stale.
@@ -178,7 +186,15 @@ export class Project {
   retain(files: ReadonlySet<string>): void {
     for (const file of this.contents.keys()) if (!files.has(file)) this.contents.delete(file);
     for (const file of [...this.trees.keys()]) if (!files.has(file)) this.trees.delete(file);
+    this.outgrown = undefined;
     this.forgetLayout();
+  }
+
+  private newTree(file: string, text: string): ts.SourceFile | undefined {
+    const earlier = this.outgrown;
+    if (earlier?.fileName !== file) return parseSource(file, text);
+    this.outgrown = undefined;
+    return reparseSource(earlier, text);
   }
 
   private forgetLayout(changed?: string): void {

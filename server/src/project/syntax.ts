@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { reparseCount } from './parse';
 
 export type FunctionNode = ts.FunctionLikeDeclaration;
 export type Access = ts.PropertyAccessExpression | ts.ElementAccessExpression;
@@ -52,8 +53,10 @@ const SHORT_CLIMB = 32;
 export function nearestAncestor<T extends ts.Node>(
   test: (node: ts.Node) => node is T,
 ): (node: ts.Node) => T | undefined {
-  const remembered = new WeakMap<ts.Node, T | undefined>();
+  let remembered = new WeakMap<ts.Node, T | undefined>();
+  let asOf = reparseCount();
   return (node) => {
+    if (asOf !== reparseCount()) [remembered, asOf] = [new WeakMap(), reparseCount()];
     const passed: ts.Node[] = [];
     let ancestor: ts.Node | undefined = node.parent;
     for (let steps = 0; ancestor && !test(ancestor); ancestor = ancestor.parent, steps++) {
@@ -163,8 +166,12 @@ export function isJavaScript(file: ts.SourceFile): boolean {
 
 /** Remembers something that follows from one node's tree alone, for as long as that tree lives. */
 export function perNode<N extends ts.Node, T>(compute: (node: N) => T): (node: N) => T {
-  const results = new WeakMap<N, T>();
+  // By tree, since an edit moves a node to a new one, where its names may mean something else.
+  const resultsByTree = new WeakMap<ts.SourceFile, Map<N, T>>();
   return (node) => {
+    const tree = node.getSourceFile();
+    let results = resultsByTree.get(tree);
+    if (!results) resultsByTree.set(tree, (results = new Map<N, T>()));
     if (!results.has(node)) results.set(node, compute(node));
     return results.get(node) as T;
   };

@@ -1,0 +1,65 @@
+import { expect, it } from 'vitest';
+import { lintFile } from '../../server/src/linter';
+import { Project } from '../../server/src/project/project';
+import { SAMPLES } from '../support/lint';
+import { mutate, seeded } from './random';
+import { SOURCES } from './samples';
+
+const FILE = `${SAMPLES}/sample.ts`;
+const HEAD = `import Redis from 'ioredis';\nconst redis = new Redis();\n`;
+
+function outcome(project, text) {
+  project.edit(FILE, text);
+  const { findings, failures, status } = lintFile(project, FILE, { preset: 'strict' });
+  expect([status, failures]).toEqual(['checked', []]);
+  return findings.map(({ fixes, rule, start, end, message }) => ({ rule, start, end, message, fixes: fixes() }));
+}
+
+/** Types each text in turn, expects what a fresh start gives, and returns the rules that reported. */
+function typeInTurn(texts) {
+  const project = new Project();
+  return texts.map((text) => {
+    const findings = outcome(project, text);
+    expect(findings, text).toEqual(outcome(new Project(), text));
+    return findings.map(({ rule }) => rule);
+  });
+}
+
+it('gives the findings and fixes of a fresh start when a tree takes over nodes', () => {
+  const random = seeded(3);
+  for (const source of SOURCES) {
+    const broken = mutate(source, random);
+    typeInTurn([source, `\n${source}`, mutate(source, random), source, broken, mutate(broken, random), source]);
+  }
+});
+
+it('keeps the nodes that an edit did not touch', () => {
+  const project = new Project();
+  const lastStatement = (text) => (project.edit(FILE, text), project.tree(FILE).statements.at(-1));
+  expect(lastStatement(`f(1);\ng();\nh();`)).toBe(lastStatement(`f(12);\ng();\nh();`));
+});
+
+it('reads an untouched function anew when a name that it uses has changed', () => {
+  const withTtl = (seconds) =>
+    `${HEAD}const ttl = ${seconds};\nf();\nexport function put() { redis.set('shop:user:a', 1, 'EX', ttl); }\ng();\nh();`;
+  const texts = [withTtl(60), withTtl(99999), withTtl(99999).replace('const ttl', 'let ttl').replace('h()', 'ttl = 1')];
+  expect(typeInTurn([...texts, texts[2].replace('ttl = 1', 'h()')]).map((rules) => rules.includes('max-ttl'))).toEqual([
+    false,
+    true,
+    false,
+    true,
+  ]);
+});
+
+it('follows a deeply nested name to its new declaration', () => {
+  const nested = `${'['.repeat(60)}redis.flushdb()${']'.repeat(60)};`;
+  const withClient = (client) =>
+    `${HEAD}export function run() {\n  const ${client} = new Map();\n  f();\n  ${nested}\n}`;
+  const rules = typeInTurn([withClient('other'), withClient('redis'), withClient('other')]);
+  expect(rules.map((each) => each.includes('no-flush'))).toEqual([true, false, true]);
+});
+
+it('survives an edit above a chain that is too long to move', () => {
+  const text = `${HEAD}redis.flushdb();\nf();\nquery${'.next()'.repeat(10_000)};`;
+  expect(typeInTurn([text, `\n${text}`])[1]).toContain('no-flush');
+});
