@@ -1,5 +1,13 @@
 import { ts } from 'ts-morph';
-import { contains, type FunctionNode, isFunction, methodCall, unwrap, wrapped } from '../project/syntax';
+import {
+  contains,
+  type FunctionNode,
+  isFunction,
+  methodCall,
+  nearestAncestor,
+  unwrap,
+  wrapped,
+} from '../project/syntax';
 
 const VISITS_EACH = /^(?:map|forEach|flatMap|filter|reduce|some|every)$/;
 
@@ -10,17 +18,19 @@ export interface Loop {
   items: ts.Expression | undefined;
 }
 
+const repeaterAround = nearestAncestor((node) => isFunction(node) || ts.isIterationStatement(node, false));
+
 /** The loops that repeat `node`, innermost first, up to the nearest function that is no such callback. */
 export function loopsAround(node: ts.Node): Loop[] {
   const loops: Loop[] = [];
-  for (let ancestor = node.parent; ancestor; ancestor = ancestor.parent) {
+  for (let ancestor = repeaterAround(node); ancestor; ancestor = repeaterAround(ancestor)) {
     if (isFunction(ancestor)) {
       const method = ts.isExpression(ancestor) ? methodCall(wrapped(ancestor).parent) : undefined;
       if (!method || !VISITS_EACH.test(method.name)) break;
       loops.push({ node: ancestor, items: method.receiver });
     } else if (ts.isForOfStatement(ancestor) || ts.isForInStatement(ancestor)) {
       if (!contains(ancestor.expression, node)) loops.push({ node: ancestor, items: ancestor.expression });
-    } else if (ts.isIterationStatement(ancestor, false)) {
+    } else {
       const runsOnce = ts.isForStatement(ancestor) && ancestor.initializer && contains(ancestor.initializer, node);
       if (!runsOnce) loops.push({ node: ancestor, items: undefined });
     }

@@ -71,10 +71,16 @@ export function nearestAncestor<T extends ts.Node>(
 }
 
 export const enclosingFunction = nearestAncestor(isFunction);
+const enclosingFile = nearestAncestor(ts.isSourceFile);
+
+/** `getSourceFile`, without its climb from the bottom of a long chain each time. */
+function fileOf(node: ts.Node): ts.SourceFile {
+  return enclosingFile(node) ?? (node as ts.SourceFile);
+}
 
 /** The function that `node` runs in, or the file for top-level code. */
 export function enclosingScope(node: ts.Node): FunctionNode | ts.SourceFile {
-  return enclosingFunction(node) ?? node.getSourceFile();
+  return enclosingFunction(node) ?? fileOf(node);
 }
 
 export function returnedExpressions(fn: FunctionNode): ts.Expression[] {
@@ -84,7 +90,7 @@ export function returnedExpressions(fn: FunctionNode): ts.Expression[] {
 }
 
 export function contains(outer: ts.Node, inner: ts.Node): boolean {
-  return outer.pos <= inner.pos && inner.end <= outer.end && outer.getSourceFile() === inner.getSourceFile();
+  return outer.pos <= inner.pos && inner.end <= outer.end && fileOf(outer) === fileOf(inner);
 }
 
 type Wrapper = ts.ParenthesizedExpression | ts.NonNullExpression | ts.AssertionExpression | ts.SatisfiesExpression;
@@ -169,7 +175,7 @@ export function perNode<N extends ts.Node, T>(compute: (node: N) => T): (node: N
   // By tree, since an edit moves a node to a new one, where its names may mean something else.
   const resultsByTree = new WeakMap<ts.SourceFile, Map<N, T>>();
   return (node) => {
-    const tree = node.getSourceFile();
+    const tree = fileOf(node);
     let results = resultsByTree.get(tree);
     if (!results) resultsByTree.set(tree, (results = new Map<N, T>()));
     if (!results.has(node)) results.set(node, compute(node));
