@@ -28,6 +28,10 @@ describe('JavaScript', () => {
     `class A {\n  /** @param {import('ioredis').Redis} redis */\n  constructor(redis) { this.redis = redis; }\n  go() { this.redis.«get»('a'); }\n}`,
     `(/** @type {import('ioredis').Redis} */ (lookUp())).«get»('a');`,
     `function go(redis) { redis.get('a'); }`,
+    `const Redis = require('ioredis');\nfunction Store() { this.db = new Redis(); this.seen = new Map(); }\nStore.prototype.read = function () { const self = this; self.db.«get»('a'); this.seen.get('a'); };\nnew Store().db.«del»('a');`,
+    `const Redis = require('ioredis');\nvar Store = function () {};\nStore.prototype = { open() { this.db = new Redis(); }, read: function () { this.db.«get»('a'); } };`,
+    `const Redis = require('ioredis');\nfunction Store() { this.db = new Redis(); }\nStore.prototype.raw = function () { return this.db; };\nnew Store().raw().«get»('a');`,
+    `const Redis = require('ioredis');\nfunction Store() { this.db = new Redis(); }\nfunction Memory() { this.db = make(); }\nMemory.prototype.read = function () { this.db.get('a'); };\nStore.prototype.each = function () { run(function () { this.db.get('a'); }); };`,
   ])('%s', (code) => {
     expect(markCalls(code, { file: 'sample.js', files })).toBe(code);
   });
@@ -48,6 +52,8 @@ describe('clients and their commands', () => {
     `import Redis from 'ioredis';\ninterface Cache { get(key: string): unknown }\nconst cache: Cache = new Redis();\ncache.get('a');`,
     `import Redis from 'ioredis';\nimport { once } from 'lodash';\nconst open = once(() => new Redis());\nopen().«get»('a');`,
     `import Redis from 'ioredis';\nimport { container } from 'tsyringe';\ncontainer.resolve<Redis>('a').«get»('a'); container.resolve<Map<string, Redis>>('b').get('a');`,
+    `import Redis from 'ioredis';\nids.reduce((batch, id) => batch.«del»(id), new Redis().pipeline()).«get»('a').exec();\nids.reduce((seen, id) => seen.set(id, 1), new Map()).get('a');`,
+    `import Redis from 'ioredis';\ndeclare const all: Record<string, Redis>;\nfor (const [name, client] of Object.entries(all)) [client.«get»('a'), name.substr(1)];`,
     `import { createClient } from '@supabase/supabase-js';\ncreateClient().select('a');`,
     `import type { RedisOptions } from 'ioredis';\ndeclare const options: RedisOptions;\noptions.sentinels.keys();`,
   ])('%s', (code) => {

@@ -15,6 +15,10 @@ export function builtInCall(resolver: Resolver, call: ts.CallExpression, binding
       return call.arguments.length === 1 || calleeName(call) === 'Object.assign' ? first() : [];
     case 'Object.values':
       return [{ kind: 'list', content: () => elementOf(first()) }];
+    case 'Object.entries':
+      return [
+        { kind: 'list', content: () => [{ kind: 'list', content: (at) => (at === 1 ? elementOf(first()) : []) }] },
+      ];
     case 'Promise.resolve':
       return promiseOf(first);
     case 'Promise.race':
@@ -39,6 +43,7 @@ export function builtInMethod(
       callback.kind === 'function' ? resolver.resultOf(callback) : [],
     );
   if (name === 'then') return promiseOf(callbackResult);
+  if (name === 'reduce' && call.arguments[1]) return resolver.valueOf(call.arguments[1], bindings);
   if (name === 'catch' || name === 'finally') return receivers;
   if (name === 'bind' && receivers.some(({ kind }) => kind === 'function')) return receivers;
 

@@ -21,6 +21,8 @@ export function contextualParameter(
   if (method && index === 0 && (parent as ts.CallExpression).arguments[0] === wrapped(fn)) {
     const receivers = (): Meaning[] => resolver.valueOf(method.receiver, bindings);
     if (method.name === 'then') return awaited(receivers());
+    const [, start] = (parent as ts.CallExpression).arguments;
+    if (method.name === 'reduce' && start) return resolver.valueOf(start, bindings);
     if (VISITS_ELEMENTS.has(method.name)) {
       return receivers().flatMap((receiver) => (receiver.kind === 'map' ? receiver.content() : elementOf([receiver])));
     }

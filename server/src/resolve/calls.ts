@@ -15,6 +15,7 @@ import {
   takeStep,
 } from './meaning';
 import { declarationOf } from './scopes';
+import { isConstructorFunction } from './this-owners';
 import { annotationOf } from './types';
 
 export function callValue(resolver: Resolver, call: ts.CallExpression, bindings?: Bindings): Meaning[] {
@@ -52,6 +53,7 @@ export function constructedValue(resolver: Resolver, node: ts.NewExpression, bin
     return builtInConstruction(resolver, callee.text, node, bindings);
   return resolver.valueOf(callee, bindings).flatMap((made): Meaning[] => {
     if (made.kind === 'external') return [takeStep(made, { kind: 'instance', node })];
+    if (made.kind === 'function' && isConstructorFunction(made.node)) return [{ kind: 'instance', node: made.node }];
     if (made.kind !== 'static') return [];
     const bound = bindTypeArguments(resolver, made.node, node.typeArguments, bindings);
     return [{ kind: 'instance', node: made.node, bindings: bound }];

@@ -12,6 +12,7 @@ import {
 } from './meaning';
 import { accessesNamed, type Assignment, assignmentTo } from './references';
 import { localsOf } from './scopes';
+import { isConstructorFunction, memberAround } from './this-owners';
 
 export function memberTargets(resolver: Resolver, owner: Meaning, name: string): Target[] {
   switch (owner.kind) {
@@ -22,6 +23,8 @@ export function memberTargets(resolver: Resolver, owner: Meaning, name: string):
     case 'static':
     case 'instance':
       return declaredMember(resolver, owner, name);
+    case 'function':
+      return name === 'prototype' && isConstructorFunction(owner.node) ? [{ kind: 'instance', node: owner.node }] : [];
     case 'global':
       return globalMember(resolver, owner, name);
     case 'record':
@@ -123,15 +126,6 @@ const assignmentsByClass = perName((file, name) => {
   }
   return byClass;
 });
-
-/** The method, field or function whose `this` is in force at a node, and the class or object literal that has it. */
-export function memberAround(node: ts.Node): { member: ts.Node; owner: ts.Node } | undefined {
-  const member = ts.findAncestor(
-    node,
-    (ancestor) => ts.isClassElement(ancestor) || (ts.isFunctionLike(ancestor) && !ts.isArrowFunction(ancestor)),
-  );
-  return member && { member, owner: ts.isPropertyAssignment(member.parent) ? member.parent.parent : member.parent };
-}
 
 const assignedNames = perNode(
   (file: ts.SourceFile) =>

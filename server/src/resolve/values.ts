@@ -13,8 +13,9 @@ import {
   type Resolver,
   type Target,
 } from './meaning';
-import { ANY_NAME, basesOf, globalDeclarations, memberAround } from './members';
+import { ANY_NAME, basesOf, globalDeclarations } from './members';
 import { lookUp } from './scopes';
+import { isConstructorFunction, memberAround } from './this-owners';
 
 const GLOBAL_OBJECTS = new Set(['globalThis', 'global']);
 const EITHER_SIDE = new Set([
@@ -119,7 +120,7 @@ function thisValue(resolver: Resolver, node: ts.Node, bindings?: Bindings): Mean
   const [first] = ts.isFunctionLike(member) ? member.parameters : [];
   if (first?.type && first.name.getText() === 'this') return resolver.typeOf(first.type, bindings);
 
-  if (!ts.isClassLike(owner) && !ts.isObjectLiteralExpression(owner)) return [];
+  if (!ts.isClassLike(owner) && !ts.isObjectLiteralExpression(owner) && !isConstructorFunction(owner)) return [];
   const isStatic = hasModifier(member, ts.SyntaxKind.StaticKeyword) || ts.isClassStaticBlockDeclaration(member);
   return [{ kind: isStatic ? 'static' : 'instance', node: owner, bindings: bindingsAround(owner, bindings) }];
 }
