@@ -54,6 +54,10 @@ describe('clients and their commands', () => {
     `import Redis from 'ioredis';\nimport { container } from 'tsyringe';\ncontainer.resolve<Redis>('a').«get»('a'); container.resolve<Map<string, Redis>>('b').get('a');`,
     `import Redis from 'ioredis';\nids.reduce((batch, id) => batch.«del»(id), new Redis().pipeline()).«get»('a').exec();\nids.reduce((seen, id) => seen.set(id, 1), new Map()).get('a');`,
     `import Redis from 'ioredis';\ndeclare const all: Record<string, Redis>;\nfor (const [name, client] of Object.entries(all)) [client.«get»('a'), name.substr(1)];`,
+    `import Redis from 'ioredis';\nimport { Container } from 'typedi';\nclass Store { client = new Redis(); get(key) {} }\nconst Shared = new Redis();\nContainer.get(Redis).«get»('a'); Container.get(Store).client.«get»('a'); Container.get(Store).get('a'); Container.get(Shared).get('a');`,
+    `import Redis from 'ioredis';\nimport { remember } from '@epic-web/remember';\nremember('a', () => new Redis()).«get»('a'); remember('b', () => new Map()).get('a');`,
+    `import Redis from 'ioredis';\ndeclare function use(name: Map<string, string>, client: Redis): void;\n(a: Parameters<typeof use>[0], b: Parameters<typeof use>[1]) => [a.get('a'), b.«get»('a')];`,
+    `import { Cluster, Redis } from 'ioredis';\ntype Client<T> = T extends 'cluster' ? Cluster : Redis;\ntype Store<T> = T extends 'redis' ? Redis : Unknown;\n(a: Client<T>, b: Store<T>) => [a.«get»('a'), b.get('a')];`,
     `import { createClient } from '@supabase/supabase-js';\ncreateClient().select('a');`,
     `import type { RedisOptions } from 'ioredis';\ndeclare const options: RedisOptions;\noptions.sentinels.keys();`,
   ])('%s', (code) => {
@@ -65,6 +69,27 @@ describe('clients and their commands', () => {
       `import Redis from 'ioredis';\nnew Redis().pipeline()${`.get('shop:a')`.repeat(3000)}.exec();`,
     );
     expect(calls).toHaveLength(3000);
+  });
+});
+
+describe('collections and promises with no type', () => {
+  it.each([
+    `const open = new Map();\nfunction to(name) { if (!open.has(name)) open.set(name, new Redis()); return open.get(name); }\nto('a').«get»('b');`,
+    `const open = {};\nfunction to(name) { open[name] ??= new Redis(); return open[name]; }\nto('a').«get»('b');`,
+    `const pool = [];\npool.push(new Redis());\npool[next].«get»('a'); pool.forEach((client) => client.«quit»());`,
+    `class A {\n  constructor() { this.all = new Map(); }\n  add(name) { this.all.set(name, new Redis()); }\n  stop() { for (const [name, client] of this.all) [client.«quit»(), name.substr(1)]; }\n}`,
+    `class A {\n  #all = new Set();\n  add() { this.#all.add(new Redis()); }\n  stop() { for (const client of this.#all) client.«quit»(); }\n}`,
+    `const open = new Map();\nopen.set(name, new Redis());\nfor (const [, client] of open.entries()) client.«get»('a');`,
+    `const ready = new Promise((resolve) => { const client = new Redis(); client.on('ready', () => resolve(client)); });\nready.then((client) => client.«get»('a'));`,
+    `const ready = new Promise((resolve) => new Redis().«get»('a', resolve));\nready.then((reply) => reply.get('a'));`,
+    `const all = new Map();\nall.set('redis', new Redis());\nall.get('settings').get('a');`,
+    `const all = new Map();\nall.set(REDIS, new Redis());\nexports.add = (name, service) => all.set(name, service);\nall.get(SETTINGS).get('a');`,
+    `const all = {};\nall[REDIS] = new Redis();\nall.settings = new Map();\nall[name].get('a');`,
+    `const all = [];\nall.push(new Redis(), require('axios').create());\nall[1].get('a');`,
+    `class A { all = []; add() { this.all.push(new Redis()); } }\nclass B { all = []; go() { this.all[0].get('a'); } }`,
+  ])('%s', (body) => {
+    const code = `const Redis = require('ioredis');\n${body}`;
+    expect(markCalls(code, { file: 'sample.js' })).toBe(code);
   });
 });
 

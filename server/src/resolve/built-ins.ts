@@ -1,6 +1,7 @@
 import type { ts } from 'ts-morph';
 import { calleeName } from '../project/syntax';
-import { awaited, type Bindings, elementOf, type Meaning, OTHER, promiseOf, type Resolver } from './meaning';
+import { resolvedBy, storedIn } from './contents';
+import { awaited, type Bindings, elementOf, entriesOf, type Meaning, OTHER, promiseOf, type Resolver } from './meaning';
 
 const ONE_ELEMENT = new Set(['at', 'find', 'pop', 'shift']);
 const SAME_ELEMENTS = new Set(['filter', 'slice', 'reverse', 'concat']);
@@ -16,9 +17,7 @@ export function builtInCall(resolver: Resolver, call: ts.CallExpression, binding
     case 'Object.values':
       return [{ kind: 'list', content: () => elementOf(first()) }];
     case 'Object.entries':
-      return [
-        { kind: 'list', content: () => [{ kind: 'list', content: (at) => (at === 1 ? elementOf(first()) : []) }] },
-      ];
+      return [{ kind: 'list', content: () => entriesOf(() => elementOf(first())) }];
     case 'Promise.resolve':
       return promiseOf(first);
     case 'Promise.race':
@@ -55,6 +54,7 @@ export function builtInMethod(
   const content = (): Meaning[] => receivers.flatMap((receiver) => (receiver.kind === 'map' ? receiver.content() : []));
   if (receivers.length === 0 || !receivers.every(({ kind }) => kind === 'map')) return undefined;
   if (name === 'get') return content();
+  if (name === 'entries') return [{ kind: 'list', content: () => entriesOf(content) }];
   return name === 'values' ? [{ kind: 'list', content }] : OTHER;
 }
 
@@ -64,19 +64,21 @@ export function builtInConstruction(
   node: ts.NewExpression,
   bindings?: Bindings,
 ): Meaning[] {
-  const typeArgument = (index: number) => (): Meaning[] => {
+  const content = (index: number) => (): Meaning[] => {
     const type = node.typeArguments?.[index];
-    return type ? resolver.typeOf(type, bindings) : [];
+    if (type) return resolver.typeOf(type, bindings);
+    if (name === 'Promise') return resolvedBy(resolver, node, bindings);
+    return node.arguments?.length ? [] : storedIn(resolver, node, bindings);
   };
   switch (name) {
     case 'Map':
     case 'WeakMap':
-      return [{ kind: 'map', content: typeArgument(1) }];
+      return [{ kind: 'map', content: content(1) }];
     case 'Set':
     case 'Array':
-      return [{ kind: 'list', content: typeArgument(0) }];
+      return [{ kind: 'list', content: content(0) }];
     case 'Promise':
-      return promiseOf(typeArgument(0));
+      return promiseOf(content(0));
     case 'Proxy':
       return node.arguments?.[0] ? resolver.valueOf(node.arguments[0], bindings) : [];
     default:

@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { declaredName, methodCall, wrapped } from '../project/syntax';
-import { awaited, type Bindings, elementOf, type Meaning, memberOf, type Resolver, takeStep } from './meaning';
-import { annotationOf } from './types';
+import { awaited, type Bindings, elementOf, type Meaning, memberOf, type Resolver } from './meaning';
+import { annotationOf, parameterOf } from './types';
 
 const VISITS_ELEMENTS = new Set(['map', 'forEach', 'flatMap', 'filter', 'find', 'some', 'every']);
 
@@ -28,15 +28,6 @@ export function contextualParameter(
     }
   }
   return parameterOf(resolver, expectedAt(resolver, fn, bindings), index);
-}
-
-function parameterOf(resolver: Resolver, signatures: Meaning[], index: number): Meaning[] {
-  return signatures.flatMap((signature) => {
-    if (signature.kind === 'external') return [takeStep(signature, { kind: 'parameter', index })];
-    const parameter = signature.kind === 'function' ? signature.node.parameters[index] : undefined;
-    const type = parameter && annotationOf(parameter);
-    return type && signature.kind === 'function' ? resolver.typeOf(type, signature.bindings) : [];
-  });
 }
 
 /** The type that an expression's surroundings ask of it. A package's function stands for its own callback. */

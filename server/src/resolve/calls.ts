@@ -35,16 +35,32 @@ export function callValue(resolver: Resolver, call: ts.CallExpression, bindings?
   return [...passed, ...callees.flatMap((callee) => resolver.resultOf(callee, call, bindings))];
 }
 
-/** Packages are not read, but these names mean the same in all of them: `once(make)`, and a container's `get<Redis>(token)`. */
+/**
+ * Packages are not read, but these names mean the same in all of them: `once(make)`, `remember(name, make)`,
+ * and a container's `get<Redis>(token)` or `get(RedisService)`.
+ */
 function passedThroughPackage(resolver: Resolver, call: ts.CallExpression, bindings?: Bindings): Meaning[] {
   const name = methodCall(call)?.name ?? calleeName(call);
+  const functionAt = (index: number): Meaning[] => {
+    const make = call.arguments.length === index + 1 ? call.arguments[index] : undefined;
+    return make ? resolver.valueOf(make, bindings).filter(({ kind }) => kind === 'function') : [];
+  };
+  if (/^(?:get|resolve|inject)$/.test(name)) return injected(resolver, call, bindings);
+  if (name === 'remember') return functionAt(1).flatMap((make) => resolver.resultOf(make));
+  return /^(?:once|memoize|cache)$/.test(name) ? functionAt(0) : [];
+}
+
+function injected(resolver: Resolver, call: ts.CallExpression, bindings?: Bindings): Meaning[] {
   const [type, ...otherTypes] = call.typeArguments ?? [];
-  if (type && otherTypes.length === 0 && /^(?:get|resolve|inject)$/.test(name)) {
-    return resolver.typeOf(type, bindings).filter(({ kind }) => kind === 'external');
-  }
-  const [make, ...others] = call.arguments;
-  const isMemoised = make && others.length === 0 && /^(?:once|memoize|cache)$/.test(name);
-  return isMemoised ? resolver.valueOf(make, bindings).filter(({ kind }) => kind === 'function') : [];
+  if (type)
+    return otherTypes.length === 0 ? resolver.typeOf(type, bindings).filter(({ kind }) => kind === 'external') : [];
+  const [token] = call.arguments;
+  if (!token || !ts.isIdentifier(token) || !/^[A-Z][a-z]/.test(token.text)) return [];
+  return resolver.valueOf(token, bindings).flatMap((named): Meaning[] => {
+    if (named.kind === 'static') return [{ kind: 'instance', node: named.node }];
+    const isImport = named.kind === 'external' && (named.step?.kind ?? 'member') === 'member';
+    return isImport ? [takeStep(named, { kind: 'instance' })] : [];
+  });
 }
 
 export function constructedValue(resolver: Resolver, node: ts.NewExpression, bindings?: Bindings): Meaning[] {

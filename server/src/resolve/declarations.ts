@@ -7,6 +7,7 @@ import {
   boundMeanings,
   byTrust,
   elementOf,
+  entriesOf,
   type Meaning,
   memberOf,
   type Resolver,
@@ -72,7 +73,9 @@ function suppliedValue(
   if (ts.isVariableDeclaration(node)) {
     const loop = node.parent.parent;
     if (!ts.isForOfStatement(loop)) return [];
-    const items = elementOf(resolver.valueOf(loop.expression, bindings));
+    const items = resolver
+      .valueOf(loop.expression, bindings)
+      .flatMap((whole) => (whole.kind === 'map' ? entriesOf(whole.content) : elementOf([whole])));
     return loop.awaitModifier ? awaited(items) : items;
   }
   const pattern = node.parent;

@@ -108,6 +108,11 @@ export function elementOf(meanings: Meaning[], index?: number): Meaning[] {
   });
 }
 
+/** The `[key, value]` pairs of a Map or an object. */
+export function entriesOf(values: () => Meaning[]): Meaning[] {
+  return [{ kind: 'list', content: (index) => (index === 1 ? values() : []) }];
+}
+
 /** Takes the annotation's answer or the assigned value's, as the resolver prefers, and the other when that is empty. */
 export function byTrust(resolver: Resolver, annotated: () => Meaning[], assigned: () => Meaning[]): Meaning[] {
   const [first, second] = resolver.trusts === 'annotations' ? [annotated, assigned] : [assigned, annotated];

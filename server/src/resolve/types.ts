@@ -31,6 +31,7 @@ export function typeOf(resolver: Resolver, node: ts.TypeNode, bindings?: Binding
   if (ts.isTypeReferenceNode(node)) return namedType(resolver, node.typeName, node.typeArguments, bindings);
   if (ts.isExpressionWithTypeArguments(node)) return namedType(resolver, node.expression, node.typeArguments, bindings);
   if (ts.isUnionTypeNode(node) || ts.isIntersectionTypeNode(node)) return node.types.flatMap(of);
+  if (ts.isConditionalTypeNode(node)) return eitherBranch(of(node.trueType), of(node.falseType));
   if (ts.isTypeLiteralNode(node) || ts.isJSDocTypeLiteral(node)) return [{ kind: 'instance', node, bindings }];
   if (ts.isFunctionTypeNode(node) || ts.isJSDocFunctionType(node)) return [{ kind: 'function', node, bindings }];
   if (ts.isArrayTypeNode(node)) return [{ kind: 'list', content: () => of(node.elementType) }];
@@ -53,6 +54,14 @@ export function typeOf(resolver: Resolver, node: ts.TypeNode, bindings?: Binding
   return PRIMITIVES.has(node.kind) ? OTHER : [];
 }
 
+/** Conditions are not evaluated, so a conditional type is known only when each branch names a package's type. */
+function eitherBranch(...branches: Meaning[][]): Meaning[] {
+  const [first, ...others] = branches.flat();
+  const isAlike = (other: Meaning): boolean =>
+    first?.kind === 'external' && other.kind === 'external' && other.specifier === first.specifier;
+  return branches.every(({ length }) => length > 0) && others.every(isAlike) ? branches.flat() : [];
+}
+
 /** The type written on a declaration, in TypeScript or in JSDoc. */
 export function annotationOf(declaration: ts.Node): ts.TypeNode | undefined {
   if (ts.isJSDocPropertyLikeTag(declaration) || ts.isJSDocTypedefTag(declaration)) return declaration.typeExpression;
@@ -60,6 +69,16 @@ export function annotationOf(declaration: ts.Node): ts.TypeNode | undefined {
   if (type || !isJavaScript(declaration.getSourceFile())) return type;
   if (ts.isGetAccessor(declaration)) return ts.getJSDocReturnType(declaration) ?? ts.getJSDocType(declaration);
   return ts.isFunctionLike(declaration) ? ts.getJSDocReturnType(declaration) : ts.getJSDocType(declaration);
+}
+
+/** The declared type of a parameter of these functions. */
+export function parameterOf(resolver: Resolver, signatures: Meaning[], index: number): Meaning[] {
+  return signatures.flatMap((signature) => {
+    if (signature.kind === 'external') return [takeStep(signature, { kind: 'parameter', index })];
+    const parameter = signature.kind === 'function' ? signature.node.parameters[index] : undefined;
+    const type = parameter && annotationOf(parameter);
+    return type && signature.kind === 'function' ? resolver.typeOf(type, signature.bindings) : [];
+  });
 }
 
 function isTransparent(node: ts.TypeNode): node is ts.TypeNode & { type: ts.TypeNode } {
@@ -108,6 +127,10 @@ function builtInType(resolver: Resolver, name: string, argument: (index: number)
       return awaited(argument(0));
     case 'ReturnType':
       return argument(0).flatMap((callee) => resolver.resultOf(callee));
+    case 'Parameters':
+      return [
+        { kind: 'list', content: (index) => (index === undefined ? [] : parameterOf(resolver, argument(0), index)) },
+      ];
     case 'InstanceType':
       return typeOfTargets(resolver, argument(0), undefined);
     case 'Object':

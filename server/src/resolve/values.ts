@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { accessedName, contains, hasModifier, isAccess, isAssignment, isJavaScript } from '../project/syntax';
 import { callValue, constructedValue } from './calls';
+import { storedIn } from './contents';
 import { followAlias, isExportsObject } from './exports';
 import {
   awaited,
@@ -38,14 +39,7 @@ export function valueOf(resolver: Resolver, node: ts.Expression, bindings?: Bind
     const name = accessedName(node);
     const owners = of(node.expression);
     if (name !== undefined) return memberOf(resolver, owners, name);
-    return [
-      ...elementOf(owners),
-      ...memberOf(
-        resolver,
-        owners.filter(({ kind }) => kind === 'instance'),
-        ANY_NAME,
-      ),
-    ];
+    return owners.flatMap((owner) => (owner.kind === 'instance' ? anyMemberOf(resolver, owner) : elementOf([owner])));
   }
   if (ts.isCallExpression(node)) return callValue(resolver, node, bindings);
   if (ts.isNewExpression(node)) return constructedValue(resolver, node, bindings);
@@ -72,6 +66,7 @@ export function valueOf(resolver: Resolver, node: ts.Expression, bindings?: Bind
   if (ts.isClassExpression(node)) return [{ kind: 'static', node, bindings }];
   if (ts.isSpreadElement(node)) return elementOf(of(node.expression));
   if (ts.isArrayLiteralExpression(node)) {
+    if (node.elements.length === 0) return [{ kind: 'list', content: () => storedIn(resolver, node, bindings) }];
     return [{ kind: 'list', content: (index) => node.elements.filter((_, at) => (index ?? at) === at).flatMap(of) }];
   }
   if (node.kind === ts.SyntaxKind.ThisKeyword) return thisValue(resolver, node, bindings);
@@ -79,6 +74,13 @@ export function valueOf(resolver: Resolver, node: ts.Expression, bindings?: Bind
     return thisValue(resolver, node, bindings).flatMap((self) => basesOf(resolver, self as Declared));
   }
   return [];
+}
+
+/** What `owner[name]` may be, when the name cannot be read. */
+function anyMemberOf(resolver: Resolver, owner: Declared): Meaning[] {
+  const { node, bindings } = owner;
+  const isEmptyLiteral = ts.isObjectLiteralExpression(node) && node.properties.length === 0;
+  return isEmptyLiteral ? storedIn(resolver, node, bindings) : memberOf(resolver, [owner], ANY_NAME);
 }
 
 /** The declarations behind a name, with imports followed. */

@@ -1,0 +1,72 @@
+import { ts } from 'ts-morph';
+import { accessedName, declaredName, isAccess, isAssignment, methodCall, perNode, wrapped } from '../project/syntax';
+import { awaited, type Bindings, type Meaning, type Resolver } from './meaning';
+import { accessesNamed, assignmentTo, referencesTo } from './references';
+import { declarationOf } from './scopes';
+import { memberAround } from './this-owners';
+
+/**
+ * What an empty Map, Set, array or object with no type is filled with, in its own file.
+ * Nothing unless it all comes from one package: a registry of mixed services says nothing of any one entry.
+ */
+export function storedIn(resolver: Resolver, collection: ts.Expression, bindings?: Bindings): Meaning[] {
+  const stored = resolver.guard(collection, bindings, () =>
+    storedValues(collection).map((value) => resolver.valueOf(value, bindings)),
+  );
+  const sources = stored.flatMap((meanings): (string | false)[] => {
+    const settled = awaited(meanings);
+    return settled.length > 0 ? settled.map((each) => each.kind === 'external' && each.specifier) : [false];
+  });
+  return sources.every((source) => source && source === sources[0]) ? stored.flat() : [];
+}
+
+/** What `new Promise((resolve) => ...)` passes to its `resolve`. */
+export function resolvedBy(resolver: Resolver, promise: ts.NewExpression, bindings?: Bindings): Meaning[] {
+  const executor = promise.arguments?.[0];
+  const resolve = executor && ts.isFunctionLike(executor) ? executor.parameters[0] : undefined;
+  return (resolve ? referencesTo(resolve) : []).flatMap(({ parent: call }) => {
+    const isResolving = ts.isCallExpression(call) && call.expression.getText() === resolve?.name.getText();
+    return isResolving && call.arguments[0] ? resolver.valueOf(call.arguments[0], bindings) : [];
+  });
+}
+
+const storedValues = perNode((collection: ts.Expression): ts.Expression[] => {
+  const stores = usesOfHolder(collection).flatMap(storeThrough);
+  // Entries with names of their own are different things.
+  return stores.some(({ key }) => key && ts.isStringLiteralLike(key)) ? [] : stores.map(({ value }) => value);
+});
+
+function storeThrough(use: ts.Expression): { key?: ts.Expression; value: ts.Expression }[] {
+  const { parent: access } = wrapped(use);
+  if (!isAccess(access) || access.expression !== wrapped(use)) return [];
+  const assigned = assignmentTo(access)?.right;
+  if (assigned)
+    return [{ key: ts.isElementAccessExpression(access) ? access.argumentExpression : undefined, value: assigned }];
+  const { parent: call } = access;
+  if (!ts.isCallExpression(call) || call.expression !== access) return [];
+  const [key, value] = call.arguments;
+  const method = methodCall(call)?.name ?? '';
+  if (method === 'set' && value) return [{ key, value }];
+  return /^(?:add|push|unshift)$/.test(method) ? call.arguments.map((each) => ({ value: each })) : [];
+}
+
+/** The uses of the variable, or of the field of `this`, that a new collection is put in. */
+function usesOfHolder(collection: ts.Expression): ts.Expression[] {
+  const { parent } = wrapped(collection);
+  if (ts.isVariableDeclaration(parent)) return referencesTo(parent);
+  if (ts.isPropertyDeclaration(parent)) return usesOfField(collection, declaredName(parent));
+  if (!isAssignment(parent)) return [];
+  if (isAccess(parent.left)) return isOwnField(parent.left) ? usesOfField(collection, accessedName(parent.left)) : [];
+  const variable = ts.isIdentifier(parent.left) ? declarationOf(parent.left) : undefined;
+  return variable ? referencesTo(variable) : [];
+}
+
+function usesOfField(place: ts.Node, name: string | undefined): ts.Expression[] {
+  const owner = memberAround(place)?.owner;
+  const accesses = name === undefined ? [] : accessesNamed(place.getSourceFile(), name);
+  return accesses.filter((access) => isOwnField(access) && memberAround(access)?.owner === owner);
+}
+
+function isOwnField({ expression }: ts.PropertyAccessExpression | ts.ElementAccessExpression): boolean {
+  return expression.kind === ts.SyntaxKind.ThisKeyword;
+}
