@@ -91,6 +91,10 @@ it('loses no call by leaving a file unparsed', () => {
     `holder. Object.get(k)`,
     `c.multi().ping().exec()`,
     `c.info()`,
+    `c.info('server', 'memory')`,
+    `c.debug('OBJECT', 'a key')`,
+    `c.set('k', 'a value')`,
+    `c.call('ECHO', 'a text')`,
   ];
   const client = `import Client from 'ioredis';\nexport const c = new Client();\nexport const holder = { console: c, Object: c };`;
   const projects = [
@@ -116,6 +120,7 @@ it('loses no call by leaving a file unparsed', () => {
     }
   }
   expect(mayUseRedis(`const sizes = Object.keys(rows).sort(); console.info(z.object({}), map.keys());`)).toBe(false);
+  expect(mayUseRedis(`log.info('Job done'); log.info('task', 'Job done');`)).toBe(false);
 });
 
 it('offers no fix but Add TTL on node-redis 3', () => {

@@ -7,8 +7,8 @@ import { tuneForEdits } from '../lsp/v8-tuning';
 import type { CheckOptions } from './check';
 import { UsageError } from './usage-error';
 
-// Inlining the parser's functions costs V8 more CPU than a run of a few seconds wins back.
-setFlagsFromString('--no-turbo-inlining');
+// Inlining the parser's functions, and sharing small collections among threads, cost V8 more CPU than they win back.
+setFlagsFromString('--no-turbo-inlining --no-parallel-scavenge');
 
 // Each command loads its own code, so that the language server starts without the reporters, and `--help` without the parser.
 const program = new Command('redis-lint')

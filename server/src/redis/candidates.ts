@@ -10,7 +10,6 @@ export const RUNS_BATCH = new Set(['exec', 'EXEC', 'execAsPipeline', 'execTyped'
 
 const GLOBALS = new Set(['Object', 'Reflect', 'console']);
 const NAMED_FIRST = new Set(['KEYS', 'SELECT', 'OBJECT', 'DEBUG']);
-const WORD_FIRST = new Set(['INFO', 'DEBUG']);
 
 const BEFORE_NAME = String.raw`(?:\.(?:\s*\/\/.*\n){0,20}|\*\/|\[\s*['"\`])\s*`;
 const CALL_FOLLOWS = String.raw`(?:['"\`]\s*\])?[\s)!]*(?:[(<]|\?\.\s*[(<]|\/[*/]|(?:as|satisfies)\s)`;
@@ -21,11 +20,14 @@ const CALLS_FACTORY = /\bcreate(?:Client|ClientPool|Cluster|Sentinel)\b|\.(?:dup
 const NAMES_CLASS =
   /\bnew\s[\s(\w$.]{0,80}(?:redis|valkey|cluster)|['"](?:ioredis|iovalkey|@upstash\/redis|@vercel\/kv)/i;
 
+const SENTENCE = String.raw`(?:'[^' \n]* |"[^" \n]* |\`[^\`{ \n]* )`;
+
 /** How an argument list may start. A `literal` is an object, a function or `this`, and a `sentence` is text with a space. */
 const OPENINGS = {
   none: /\(\s*\)/y,
   literal: /\(\s*(?:\{|(?:\([^()]*\)|\w+)\s*=>|this\s*[,)])/y,
-  sentence: /\(\s*(?:'[^' \n]* |"[^" \n]* |`[^`{ \n]* )/y,
+  sentence: new RegExp(String.raw`\(\s*${SENTENCE}`, 'y'),
+  wordThenSentence: new RegExp(String.raw`\(\s*['"]\w+['"]\s*,\s*${SENTENCE}`, 'y'),
 };
 
 type Opening = keyof typeof OPENINGS | 'other';
@@ -78,10 +80,12 @@ function openingAt(text: string, offset: number): Opening {
 /** `map.keys()`, `rows.sort((a, b) => ...)` and `log.info('Job done')` are no commands, whatever their receivers. */
 function mayBeCommand(method: string, receiver: string | undefined, opening: Opening): boolean {
   if (receiver !== undefined && GLOBALS.has(receiver)) return false;
-  if (RAW_METHODS.has(method)) return opening === 'other' || opening === 'sentence';
+  if (RAW_METHODS.has(method)) return opening !== 'none' && opening !== 'literal';
   const meaning = commandOfMethod(method);
   if (!meaning || opening === 'other') return meaning !== undefined;
-  if (opening === 'sentence') return !WORD_FIRST.has(meaning.command);
+  // INFO takes names of sections, and DEBUG a subcommand, which a key may follow.
+  if (opening === 'sentence') return meaning.command !== 'INFO' && meaning.command !== 'DEBUG';
+  if (opening === 'wordThenSentence') return meaning.command !== 'INFO';
   return !takesTextFirst(meaning.command);
 }
 
