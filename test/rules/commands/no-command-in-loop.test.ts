@@ -152,6 +152,9 @@ testRule('no-command-in-loop', {
       `for (const id of ids) try { await save(id); } catch { await redis.sadd('a:failed', id); }`,
     ),
     'a progress mark': withIds(`for (const [n, id] of ids.entries()) if (n % 100 === 0) await redis.set('a:b', id);`),
+    'an acknowledgement after the work': withIds(
+      `for (const id of ids) { await save(id); await redis.xack('shop:jobs', 'workers', id); }`,
+    ),
     'a lock': withIds(`for (const id of ids) if (await redis.set(id, 1, 'EX', 9, 'NX')) await save(id);`),
     'two items': `for (const key of ['a:b', 'a:c']) await redis.del(key);`,
     'a function that the loop only defines': withIds(

@@ -3,7 +3,7 @@ import { empties, testsLimit } from '../../flow/chunks';
 import { guardsOf, statementsOf } from '../../flow/guards';
 import { loopsAround, measuredList } from '../../flow/loops';
 import { chained, replyOf } from '../../flow/replies';
-import { contains, findAll, perNode } from '../../project/syntax';
+import { contains, findAll, findOwn, perNode } from '../../project/syntax';
 import type { RedisCall } from '../../redis/call';
 import { commandHasFlag, SCANS } from '../../redis/commands';
 import { type Rule } from '../rule';
@@ -11,6 +11,7 @@ import { batchLoop } from './batch-loop';
 import { runsPerItem } from './per-item';
 
 const CONNECTION_COMMANDS = /SUBSCRIBE$|^(?:(?:UN)?WATCH|SELECT|PING|AUTH|QUIT|WAIT|MONITOR)$/;
+const ACKNOWLEDGES = new Set(['XACK', 'XACKDEL', 'XDEL']);
 
 export const noCommandInLoop: Rule = {
   id: 'no-command-in-loop',
@@ -23,7 +24,7 @@ export const noCommandInLoop: Rule = {
       // The callbacks of `map` and `forEach` do not wait for each other.
       const loop = loopsAround(call.node)[0]?.node;
       if (!loop || !ts.isIterationStatement(loop, false) || !contains(loop.statement, call.node)) continue;
-      if (!runsOnMostTurns(call, loop) || !runsPerItem(context, call, loop)) continue;
+      if (acknowledgesWork(call, loop) || !runsOnMostTurns(call, loop) || !runsPerItem(context, call, loop)) continue;
       yield {
         at: call.name,
         calls: [call],
@@ -49,6 +50,13 @@ function isAwaited(node: ts.CallExpression): boolean {
   const reply = replyOf(node);
   const next = chained(reply.expression, 'then');
   return reply.isAwaited || (next !== undefined && isAwaited(next));
+}
+
+/** A message is acknowledged as soon as it is handled, or a crash would have the whole batch handled again. */
+function acknowledgesWork({ command, node }: RedisCall, { statement }: ts.IterationStatement): boolean {
+  if (!ACKNOWLEDGES.has(command)) return false;
+  const isOtherWork = (wait: ts.AwaitExpression): boolean => wait.end <= node.pos;
+  return findOwn(statement, ts.isAwaitExpression).some(isOtherWork);
 }
 
 /** Not when it handles an error, ends the loop, or waits for a buffer to fill. */
