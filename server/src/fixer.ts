@@ -1,14 +1,20 @@
 import type { ConfigSources } from './config/discover';
+import { isAtLeastLevel } from './config/settings';
 import { applyEdits, type TextEdit } from './edits/edit';
 import { mergeFixes } from './edits/merge';
 import { lintFile } from './linter';
 import type { Checked, Finding } from './linter/finding';
 import { syntaxErrors } from './project/parse';
 import type { Project } from './project/project';
+import { addTo } from './project/syntax';
+import type { RedisCall } from './redis/call';
+import { SOURCE_RULES } from './rules';
 import type { Fix } from './rules/rule';
 
 /** Fixes that insert at one place go in one to a pass, so a file may need a pass for each of its key shapes. */
 const MAX_PASSES = 100;
+/** The rules that report a fault, where the others give advice. */
+const FAULTS = new Set(SOURCE_RULES.filter(({ severity }) => isAtLeastLevel(severity, 'warning')).map(({ id }) => id));
 
 export interface FixOptions {
   unsafe?: boolean;
@@ -26,10 +32,18 @@ export interface Fixed {
   problem?: string;
 }
 
-/** The one fix that bulk fixing would apply to a finding. */
-export function bulkFixOf(finding: Finding, { unsafe = false, rule }: FixOptions): Fix | undefined {
-  if (finding.severity === 'hint' || (rule !== undefined && finding.rule !== rule)) return undefined;
-  return finding.fixes().find((fix) => !fix.isManual && (fix.safe || unsafe));
+/** The fixes that bulk fixing would apply, at most one for each finding. */
+export function bulkFixes(findings: Finding[], { unsafe = false, rule }: FixOptions): Fix[] {
+  const faultsByCall = new Map<RedisCall, Finding[]>();
+  for (const finding of findings.filter(({ rule }) => FAULTS.has(rule))) {
+    for (const call of finding.calls) addTo(faultsByCall, call, finding);
+  }
+  return findings.flatMap((finding) => {
+    if (finding.severity === 'hint' || (rule !== undefined && finding.rule !== rule)) return [];
+    // Another fault in the command would stay in the code, and no longer be reported.
+    const mayHide = finding.calls.every((call) => (faultsByCall.get(call) ?? []).every((each) => each === finding));
+    return finding.fixes().find((fix) => !fix.isManual && (fix.safe || unsafe) && (mayHide || !fix.hidesCommand)) ?? [];
+  });
 }
 
 /** Applies fixes in passes, analysing again after each, until none is left. It writes nothing. */
@@ -62,7 +76,7 @@ export function fixAll(
 }
 
 function nextPass({ findings }: Checked, options: FixOptions): { edits: TextEdit[]; applied: Fix[] } {
-  const fixes = findings.flatMap((finding) => bulkFixOf(finding, options) ?? []);
+  const fixes = bulkFixes(findings, options);
   // Safe fixes go first: one of them often settles a finding that an unsafe fix would settle by a guess.
   const safe = fixes.filter((fix) => fix.safe);
   return mergeFixes(safe.length > 0 ? safe : fixes);

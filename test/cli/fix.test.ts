@@ -17,6 +17,33 @@ it('applies safe fixes, then with --unsafe-fixes the rest, but never renames a k
   expect(json('check', '--unsafe-fixes').summary.fixesApplied).toBe(0);
 });
 
+it.each([
+  ['no-truthy-hgetall', `export const cart = (await redis.hgetall('shop:cart:1')) ?? load();`],
+  ['no-cross-slot', `await cluster.del(...ids.map((id) => \`shop:cart:\${id}\`));`],
+  ['no-double-key-prefix', `const keys = await prefixed.keys('shop:*');\nif (keys.length) await prefixed.del(keys);`],
+  ['no-wildcard-key', 'for (const id of ids) console.log(await redis.get(`shop:cart:${id}:*`));'],
+])('does not hide a finding of %s by moving its command into a helper', (rule, code) => {
+  const { json } = makeWorkspace({
+    'a.ts': usingRedis(
+      `import Redis, { Cluster } from 'ioredis';`,
+      `const [cluster, prefixed] = [new Cluster([]), new Redis({ keyPrefix: 'shop:' })];`,
+      'declare const ids: string[];',
+      code,
+    ),
+  });
+  expect(json('check', '--unsafe-fixes').findings.map((finding) => finding.rule)).toContain(rule);
+});
+
+it('moves a command into a helper once its other faults are mended', () => {
+  const { run, read } = makeWorkspace({
+    'a.ts': usingRedis(`const cart = await redis.hgetall('shop:cart:1');`, 'if (cart) show(cart);'),
+  });
+  run('check', '--unsafe-fixes');
+  expect(read('a.ts')).toContain(
+    `await scanHash(redis, 'shop:cart:1');\nif (Object.keys(cart).length > 0) show(cart);`,
+  );
+});
+
 it('leaves a suppressed finding alone', () => {
   const text = usingRedis(`await redis.keys('*'); // redis-lint-disable-line no-keys`);
   const { run, read } = makeWorkspace({ 'a.ts': text });

@@ -1,6 +1,6 @@
 import { type CodeAction, CodeActionKind, type CodeActionParams, type WorkspaceEdit } from 'vscode-languageserver';
 import type { TextEdit } from '../edits/edit';
-import { bulkFixOf, fixAll, type FixOptions } from '../fixer';
+import { bulkFixes, fixAll, type FixOptions } from '../fixer';
 import { lintFile } from '../linter';
 import type { Checked, Finding } from '../linter/finding';
 import { disableForFile, disableForLine } from '../linter/suppression-edits';
@@ -83,7 +83,7 @@ export function codeActions(
 }
 
 function fixRuleTitle({ findings }: Checked, rule: string): string | undefined {
-  const fixes = findings.flatMap((finding) => bulkFixOf(finding, { rule, unsafe: true }) ?? []);
+  const fixes = bulkFixes(findings, { rule, unsafe: true });
   if (fixes.length < 2) return undefined;
   return `Fix all ${rule} findings in this file${fixes.every(({ safe }) => safe) ? '' : ' (review the result)'}`;
 }

@@ -56,6 +56,8 @@ export interface Fix {
   safe: boolean;
   /** Offered only one at a time, in the editor: for renaming keys and deleting by pattern. */
   isManual?: boolean;
+  /** Moves the command into a helper, where no rule sees its keys or its reply. */
+  hidesCommand?: boolean;
   edits: TextEdit[];
 }
 
@@ -65,6 +67,10 @@ export function safeFix(title: string, edits: TextEdit[] | undefined): Fix | und
 
 export function unsafeFix(title: string, edits: TextEdit[] | undefined): Fix | undefined {
   return edits && { title, safe: false, edits };
+}
+
+export function hidingFix(title: string, edits: TextEdit[] | undefined): Fix | undefined {
+  return edits && { title, safe: false, hidesCommand: true, edits };
 }
 
 export function manualFix(title: string, edits: TextEdit[] | undefined): Fix | undefined {

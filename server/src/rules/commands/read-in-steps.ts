@@ -3,7 +3,7 @@ import { useHelper } from '../../edits/declarations';
 import type { RedisCall } from '../../redis/call';
 import type { Dialect } from '../../redis/dialect';
 import { numberOf } from '../../resolve/value';
-import { type Fix, type SourceContext, unsafeFix } from '../rule';
+import { type Fix, hidingFix, type SourceContext } from '../rule';
 import { isReplaceable, mayBeBinary } from './replaceable';
 
 const STEP = 1000;
@@ -26,7 +26,7 @@ export function readInSteps(context: SourceContext, call: RedisCall): Fix | unde
   if (!reader) return undefined;
   const helper = useHelper(call.node, reader.name, reader.source);
   const edits = passToHelper(call, helper.name + typeArgumentsOf(call), [key.node]);
-  return unsafeFix(reader.title, edits && [...edits, ...helper.edits]);
+  return hidingFix(reader.title, edits && [...edits, ...helper.edits]);
 }
 
 function readerFor(command: string, dialect: Dialect): Reader | undefined {

@@ -11,7 +11,7 @@ import type { RedisCall } from '../../redis/call';
 import { commandHasFlag } from '../../redis/commands';
 import { isConstant } from '../../resolve/references';
 import { declarationOf } from '../../resolve/scopes';
-import { type Fix, type SourceContext, unsafeFix } from '../rule';
+import { type Fix, hidingFix, type SourceContext, unsafeFix } from '../rule';
 import { dependsOnTurn, type ItemLoop, replaceHeader } from './item-loop';
 import { getEachHelper, sendEachHelper } from './loop-helpers';
 import { mayBeBinary } from './replaceable';
@@ -75,8 +75,8 @@ export function sendAhead(
     : `(${client}, ${item}) => ${client}${method}${argumentCode})`;
   const sent = `await ${helper.name}(${call.receiver.getText()}, ${loop.items}, ${callback})`;
   const title = usesMget ? `Read with MGET in chunks of ${size}` : `Send the commands together in chunks of ${size}`;
-  if (isOnlyStatement)
-    return unsafeFix(title, [replace(node, sent + styleOf(context.file).semicolon), ...helper.edits]);
+  const makeFix = usesMget ? hidingFix : unsafeFix;
+  if (isOnlyStatement) return makeFix(title, [replace(node, sent + styleOf(context.file).semicolon), ...helper.edits]);
 
   const isKeyStillUsed = key && usesOf(key.name).length > 1;
   if (commentsIn(call.node).length > 0 || (isKeyStillUsed && !isRepeatable(key.initializer))) return undefined;
@@ -85,7 +85,7 @@ export function sendAhead(
     .flatMap(usesOf)
     .some((use) => !moved.some((part) => contains(part, use)));
   const reply = declaration?.name.getText() ?? freeName(context.file, 'reply');
-  return unsafeFix(title, [
+  return makeFix(title, [
     replaceHeader(loop, `for (const [${isItemStillUsed ? item : ''}, ${reply}] of ${sent})`),
     ...(key && !isKeyStillUsed ? [removeStatement(key.statement)] : []),
     declaration ? removeStatement(statement) : replace(awaited, reply),

@@ -4,7 +4,7 @@ import { useHelper } from '../../edits/declarations';
 import type { Argument } from '../../redis/arguments';
 import type { RedisCall } from '../../redis/call';
 import type { Dialect } from '../../redis/dialect';
-import { type Fix, type SourceContext, unsafeFix } from '../rule';
+import { type Fix, hidingFix, type SourceContext } from '../rule';
 import { listsOf } from './lists';
 import { isReplaceable, mayBeBinary } from './replaceable';
 
@@ -37,7 +37,7 @@ export function sendInChunks(context: SourceContext, call: RedisCall, elements: 
     helper.name + typeArgumentsOf(call),
     args.map(({ node }) => (ts.isParenthesizedExpression(node) ? node.expression : node)),
   );
-  return unsafeFix(`Send ${command} in chunks of ${size}`, edits && [...edits, ...helper.edits]);
+  return hidingFix(`Send ${command} in chunks of ${size}`, edits && [...edits, ...helper.edits]);
 }
 
 function listSender(name: string, { command, args, client: { dialect } }: RedisCall, size: number): string | undefined {
