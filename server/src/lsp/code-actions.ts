@@ -4,6 +4,7 @@ import { bulkFixes, fixAll, type FixOptions } from '../fixer';
 import { lintFile } from '../linter';
 import type { Checked, Finding } from '../linter/finding';
 import { disableForFile, disableForLine } from '../linter/suppression-edits';
+import { sharedEnds } from '../project/shared-ends';
 import { Lines } from '../project/lines';
 import { unusedSuppression } from '../rules/unused-suppression';
 import { type EditSupport, toDiagnostic, toEdits } from './convert';
@@ -91,10 +92,7 @@ function fixRuleTitle({ findings }: Checked, rule: string): string | undefined {
 /** One edit from the first line that differs to the last. */
 function difference(before: string, after: string): TextEdit {
   const [old, fresh] = [before.split(/(?<=\n)/), after.split(/(?<=\n)/)];
-  let [head, tail] = [0, 0];
-  const shortest = Math.min(old.length, fresh.length);
-  while (head < shortest && old[head] === fresh[head]) head++;
-  while (tail < shortest - head && old.at(-tail - 1) === fresh.at(-tail - 1)) tail++;
+  const { head, tail } = sharedEnds(old, fresh);
   const start = old.slice(0, head).join('').length;
   const kept = old.slice(old.length - tail).join('').length;
   return { start, end: before.length - kept, text: after.slice(start, after.length - kept) };

@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { sharedEnds } from './shared-ends';
 
 interface TreeWithErrors extends ts.SourceFile {
   parseDiagnostics: readonly ts.DiagnosticWithLocation[];
@@ -40,10 +41,7 @@ function unlessTooDeep(parse: () => ts.SourceFile): ts.SourceFile | undefined {
 }
 
 function changeBetween(before: string, after: string): ts.TextChangeRange {
-  const shared = Math.min(before.length, after.length);
-  let [head, tail] = [0, 0];
-  while (head < shared && before[head] === after[head]) head++;
-  while (head + tail < shared && before[before.length - tail - 1] === after[after.length - tail - 1]) tail++;
+  const { head, tail } = sharedEnds(before, after);
   return { span: { start: head, length: before.length - head - tail }, newLength: after.length - head - tail };
 }
 
