@@ -3,10 +3,11 @@ import {
   contains,
   declaredName,
   enclosingScope,
+  findAll,
   type FunctionNode,
   isAccess,
+  isOwnField,
   methodCall,
-  findAll,
   unwrap,
   wrapped,
 } from '../project/syntax';
@@ -139,7 +140,7 @@ function loopsSince(declaration: ts.Node, use: ts.Node): Loop[] {
 
 function callsOf(fn: FunctionNode): ts.CallExpression[] {
   // A wrapper's method often has the name of the client's method that it calls.
-  const isOwn = (use: ts.Expression): boolean => !isAccess(use) || use.expression.kind === ts.SyntaxKind.ThisKeyword;
+  const isOwn = (use: ts.Expression): boolean => !isAccess(use) || isOwnField(use);
   return mentionsOf(fn)
     .filter(isOwn)
     .flatMap((use) => (ts.isCallExpression(use.parent) && use.parent.expression === use ? [use.parent] : []));

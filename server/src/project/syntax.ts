@@ -125,6 +125,11 @@ export function isAccess(node: ts.Node): node is Access {
   return ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
 }
 
+/** `this.a` or `this['a']`. */
+export function isOwnField({ expression }: Access): boolean {
+  return expression.kind === ts.SyntaxKind.ThisKeyword;
+}
+
 /** The `b` of `a.b` or `a['b']`. */
 export function accessedName(access: Access): string | undefined {
   if (ts.isPropertyAccessExpression(access)) return access.name.text;

@@ -1,6 +1,15 @@
 import { ts } from 'ts-morph';
-import { accessedName, declaredName, isAccess, isAssignment, methodCall, perNode, wrapped } from '../project/syntax';
-import { awaited, type Bindings, type Meaning, type Resolver } from './meaning';
+import {
+  accessedName,
+  declaredName,
+  isAccess,
+  isAssignment,
+  isOwnField,
+  methodCall,
+  perNode,
+  wrapped,
+} from '../project/syntax';
+import { areFromOnePackage, awaited, type Bindings, type Meaning, type Resolver } from './meaning';
 import { accessesNamed, assignmentTo, referencesTo } from './references';
 import { declarationOf } from './scopes';
 import { memberAround } from './this-owners';
@@ -13,20 +22,17 @@ export function storedIn(resolver: Resolver, collection: ts.Expression, bindings
   const stored = resolver.guard(collection, bindings, () =>
     storedValues(collection).map((value) => resolver.valueOf(value, bindings)),
   );
-  const sources = stored.flatMap((meanings): (string | false)[] => {
-    const settled = awaited(meanings);
-    return settled.length > 0 ? settled.map((each) => each.kind === 'external' && each.specifier) : [false];
-  });
-  return sources.every((source) => source && source === sources[0]) ? stored.flat() : [];
+  return areFromOnePackage(stored.map((meanings) => awaited(meanings))) ? stored.flat() : [];
 }
 
 /** What `new Promise((resolve) => ...)` passes to its `resolve`. */
 export function resolvedBy(resolver: Resolver, promise: ts.NewExpression, bindings?: Bindings): Meaning[] {
   const executor = promise.arguments?.[0];
   const resolve = executor && ts.isFunctionLike(executor) ? executor.parameters[0] : undefined;
-  return (resolve ? referencesTo(resolve) : []).flatMap(({ parent: call }) => {
-    const isResolving = ts.isCallExpression(call) && call.expression.getText() === resolve?.name.getText();
-    return isResolving && call.arguments[0] ? resolver.valueOf(call.arguments[0], bindings) : [];
+  return (resolve ? referencesTo(resolve) : []).flatMap((use) => {
+    const { parent: call } = use;
+    const value = ts.isCallExpression(call) && call.expression === use ? call.arguments[0] : undefined;
+    return value ? resolver.valueOf(value, bindings) : [];
   });
 }
 
@@ -65,8 +71,4 @@ function usesOfField(place: ts.Node, name: string | undefined): ts.Expression[] 
   const owner = memberAround(place)?.owner;
   const accesses = name === undefined ? [] : accessesNamed(place.getSourceFile(), name);
   return accesses.filter((access) => isOwnField(access) && memberAround(access)?.owner === owner);
-}
-
-function isOwnField({ expression }: ts.PropertyAccessExpression | ts.ElementAccessExpression): boolean {
-  return expression.kind === ts.SyntaxKind.ThisKeyword;
 }

@@ -113,6 +113,12 @@ export function entriesOf(values: () => Meaning[]): Meaning[] {
   return [{ kind: 'list', content: (index) => (index === 1 ? values() : []) }];
 }
 
+/** Whether each of these alternatives is known, and all of them come from the same package. */
+export function areFromOnePackage(alternatives: Meaning[][]): boolean {
+  const packages = new Set(alternatives.flat().map((each) => each.kind === 'external' && each.specifier));
+  return alternatives.every(({ length }) => length > 0) && packages.size === 1 && !packages.has(false);
+}
+
 /** Takes the annotation's answer or the assigned value's, as the resolver prefers, and the other when that is empty. */
 export function byTrust(resolver: Resolver, annotated: () => Meaning[], assigned: () => Meaning[]): Meaning[] {
   const [first, second] = resolver.trusts === 'annotations' ? [annotated, assigned] : [assigned, annotated];

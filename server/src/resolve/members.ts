@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { type Access, addTo, declaredName, hasModifier, perName, perNode } from '../project/syntax';
+import { type Access, addTo, declaredName, hasModifier, isOwnField, perName, perNode } from '../project/syntax';
 import { exportedTargets } from './exports';
 import {
   bindTypeArguments,
@@ -121,7 +121,7 @@ function assignmentsToMember(resolver: Resolver, owner: Declared | GlobalObject,
 const assignmentsByClass = perName((file, name) => {
   const byClass = new Map<ts.Node | undefined, Access[]>();
   for (const access of accessesNamed(file, name).filter(assignmentTo)) {
-    const isOwn = access.expression.kind === ts.SyntaxKind.ThisKeyword;
+    const isOwn = isOwnField(access);
     addTo(byClass, isOwn ? memberAround(access)?.owner : undefined, access);
   }
   return byClass;

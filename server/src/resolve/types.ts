@@ -2,6 +2,7 @@ import { ts } from 'ts-morph';
 import { isJavaScript } from '../project/syntax';
 import { followAlias, importModule } from './exports';
 import {
+  areFromOnePackage,
   awaited,
   type Bindings,
   bindTypeArguments,
@@ -56,10 +57,7 @@ export function typeOf(resolver: Resolver, node: ts.TypeNode, bindings?: Binding
 
 /** Conditions are not evaluated, so a conditional type is known only when each branch names a package's type. */
 function eitherBranch(...branches: Meaning[][]): Meaning[] {
-  const [first, ...others] = branches.flat();
-  const isAlike = (other: Meaning): boolean =>
-    first?.kind === 'external' && other.kind === 'external' && other.specifier === first.specifier;
-  return branches.every(({ length }) => length > 0) && others.every(isAlike) ? branches.flat() : [];
+  return areFromOnePackage(branches) ? branches.flat() : [];
 }
 
 /** The type written on a declaration, in TypeScript or in JSDoc. */

@@ -9,6 +9,7 @@ import {
   isAccess,
   isAssignment,
   isFunction,
+  isOwnField,
   methodCall,
   perNode,
   unwrap,
@@ -79,9 +80,9 @@ const answersOf = perAnalysis((context) => {
   return {
     excludes: perNode((scope: ts.Node) => takesLock(context, scope) || keepsPromise(context, scope)),
     guardedMembers(name: string): boolean {
-      const isOwn = ({ expression }: { expression: ts.Node }): boolean => expression.kind === ts.SyntaxKind.ThisKeyword;
       const answer =
-        members.get(name) ?? accessesNamed(context.file, name).some((use) => isOwn(use) && isGuarded(context, use));
+        members.get(name) ??
+        accessesNamed(context.file, name).some((use) => isOwnField(use) && isGuarded(context, use));
       members.set(name, answer);
       return answer;
     },
