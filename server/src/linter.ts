@@ -3,19 +3,17 @@ import { type ConfigSources, settingsFor } from './config/discover';
 import type { Settings } from './config/settings';
 import { CallIndex } from './flow/call-index';
 import { DIRECTIVE_PREFIX, hashComments, sourceComments } from './linter/directives';
-import type { Checked, Failure, Finding, LintResult } from './linter/finding';
-import { isSoundCall, isSoundPlace } from './linter/half-typed';
+import type { Checked, Failure, LintResult } from './linter/finding';
+import { isSoundCall } from './linter/half-typed';
 import { runRules } from './linter/run-rules';
 import { suppress } from './linter/suppress';
+import { vetFix } from './linter/vet-fix';
 import { syntaxErrors } from './project/parse';
 import { isDeclarationPath, isInNodeModules, isRedisConfPath, isSourcePath } from './project/paths';
 import type { Project } from './project/project';
 import { mayUseRedis } from './redis/candidates';
 import { RedisUsage } from './redis/usage';
 import { CONF_RULES, SOURCE_RULES } from './rules';
-import type { Fix } from './rules/rule';
-
-const ADD_A_TTL = new Set(['require-ttl', 'no-ttl-overwrite']);
 
 export function isLintable(file: string): boolean {
   return !isInNodeModules(file) && (isRedisConfPath(file) || (isSourcePath(file) && !isDeclarationPath(file)));
@@ -65,15 +63,8 @@ function checkSource(
   const calls = usage.calls.filter((call) => isSoundCall(call.node) && !usage.ambiguousCalls.has(call));
   usage.creations = usage.creations.filter((creation) => isSoundCall(creation.node));
   const context = { file, settings, calls, usage, index: new CallIndex(calls) };
-  const isUsable = (fix: Fix, finding: Finding): boolean =>
-    canTakeFix(finding) && fix.edits.every((edit) => isSoundPlace(file, edit));
-  const findings = runRules(SOURCE_RULES, context, failures, isUsable);
+  const findings = runRules(SOURCE_RULES, context, failures, (fix, finding) => vetFix(file, fix, finding));
   return { calls: usage.calls, findings };
-}
-
-/** A client with callbacks, which is node-redis 3, gets no fix but Add TTL. */
-function canTakeFix({ rule, calls }: Finding): boolean {
-  return ADD_A_TTL.has(rule) || calls.every(({ client }) => client.dialect.returnsPromises);
 }
 
 function isStackOverflow({ error }: Failure): boolean {

@@ -1,20 +1,9 @@
 import { ts } from 'ts-morph';
-import { contains, isAccess, unwrap } from '../project/syntax';
+import { contains, isAccess } from '../project/syntax';
 import type { RedisCall } from '../redis/call';
 import { commentsIn, insertAt, replace, type Span, type TextEdit } from './edit';
+import { isRepeatable } from './safety';
 import { indentOf, startsLine, styleOf } from './style';
-
-/** Whether evaluating an expression twice is the same as evaluating it once. */
-export function isRepeatable(expression: ts.Expression): boolean {
-  const node = unwrap(expression);
-  if (ts.isPropertyAccessExpression(node)) return isRepeatable(node.expression);
-  if (ts.isElementAccessExpression(node)) return isRepeatable(node.expression) && isRepeatable(node.argumentExpression);
-  if (ts.isTemplateExpression(node)) return node.templateSpans.every((span) => isRepeatable(span.expression));
-  if (ts.isBinaryExpression(node)) {
-    return node.operatorToken.kind === ts.SyntaxKind.PlusToken && isRepeatable(node.left) && isRepeatable(node.right);
-  }
-  return ts.isIdentifier(node) || ts.isLiteralExpression(node) || node.kind === ts.SyntaxKind.ThisKeyword;
-}
 
 /** Makes a call send another command, by its method's name. */
 export function renameMethod(call: RedisCall, command: string): TextEdit {

@@ -1,6 +1,6 @@
-import { ts } from 'ts-morph';
+import type { ts } from 'ts-morph';
+import { commentsOf } from '../edits/comments';
 import type { Span } from '../edits/edit';
-import { walk } from '../project/syntax';
 
 export const DIRECTIVE_PREFIX = 'redis-lint-';
 export const DIRECTIVE_KINDS = ['disable-next-line', 'disable-line', 'disable', 'enable'];
@@ -17,32 +17,15 @@ export interface Directive extends Span {
   rules: Word[];
 }
 
-/** The directives in a source file's comments. Text in a string or in JSX that looks like a comment is none. */
+/** The directives in a source file's comments. */
 export function sourceComments(file: ts.SourceFile): Directive[] {
   if (!file.text.includes(DIRECTIVE_PREFIX)) return [];
-  const literals: Span[] = [];
-  walk(file, (node) => {
-    if (ts.isJsxText(node)) literals.push({ start: node.pos, end: node.end });
-    else if (ts.isLiteralExpression(node) || ts.isTemplateLiteralToken(node))
-      literals.push({ start: node.getStart(), end: node.end });
-  });
-  let from = 0;
-  return [...literals, { start: file.text.length, end: file.text.length }].flatMap(({ start, end }) => {
-    const directives = directivesIn(file.text.slice(from, start), /\/\/.*|\/\*[^]*?(?:\*\/|$)/g, from);
-    from = end;
-    return directives;
-  });
+  return commentsOf(file).flatMap(({ start, end }) => readDirective(file.text.slice(start, end), start) ?? []);
 }
 
 /** The directives in a redis.conf, where a comment has a line to itself. */
 export function hashComments(text: string): Directive[] {
-  return directivesIn(text, /(?<=^[ \t]*)#.*/gm, 0);
-}
-
-function directivesIn(text: string, comment: RegExp, offset: number): Directive[] {
-  return Array.from(text.matchAll(comment), (match) => readDirective(match[0], offset + match.index)).filter(
-    (each) => each !== undefined,
-  );
+  return [...text.matchAll(/(?<=^[ \t]*)#.*/gm)].flatMap((match) => readDirective(match[0], match.index) ?? []);
 }
 
 function readDirective(comment: string, start: number): Directive | undefined {

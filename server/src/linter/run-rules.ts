@@ -10,7 +10,7 @@ export function runRules<Context extends { settings: Settings }>(
   rules: Rule<Context>[],
   context: Context,
   failures: Failure[],
-  isUsable: (fix: Fix, finding: Finding) => boolean = () => true,
+  vet: (fix: Fix, finding: Finding) => Fix | undefined = (fix) => fix,
 ): Finding[] {
   const attempt = <T>(rule: Rule<Context>, work: () => T[]): T[] => {
     try {
@@ -33,9 +33,7 @@ export function runRules<Context extends { settings: Settings }>(
         message,
         calls,
         fixes: () =>
-          (known ??= attempt(rule, () =>
-            (fixes?.() ?? []).filter((fix) => fix !== undefined).filter((fix) => isUsable(fix, finding)),
-          )),
+          (known ??= attempt(rule, () => (fixes?.() ?? []).flatMap((fix) => (fix && vet(fix, finding)) ?? []))),
       };
       return finding;
     };

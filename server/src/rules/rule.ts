@@ -52,12 +52,14 @@ export interface Report {
 
 export interface Fix {
   title: string;
-  /** A safe fix does what the code evidently meant, and chooses no TTL, key name or deletion. */
+  /** A safe fix changes nothing but the fault, for every value that the code can get. See `edits/safety.ts`. */
   safe: boolean;
-  /** Offered only one at a time, in the editor: for renaming keys and deleting by pattern. */
+  /** Offered only one at a time, in the editor, because it could lose data or repeat an effect. */
   isManual?: boolean;
   /** Moves the command into a helper, where no rule sees its keys or its reply. */
   hidesCommand?: boolean;
+  /** The shapes of the keys that it gives a TTL, for the summary of a bulk fix. */
+  expiringKeys?: string[];
   edits: TextEdit[];
 }
 

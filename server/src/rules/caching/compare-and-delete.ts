@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
-import { isRepeatable, renameMethod } from '../../edits/calls';
+import { renameMethod } from '../../edits/calls';
+import { isRepeatable } from '../../edits/safety';
 import { freeName } from '../../edits/declarations';
 import { insertAt, losesComment, replace, type TextEdit } from '../../edits/edit';
 import { isWrittenIn } from '../../edits/options';

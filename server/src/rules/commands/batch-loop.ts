@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { isRepeatable } from '../../edits/calls';
+import { isRepeatable } from '../../edits/safety';
 import { freeName, useHelper } from '../../edits/declarations';
 import { losesComment } from '../../edits/edit';
 import { replyOf } from '../../flow/replies';

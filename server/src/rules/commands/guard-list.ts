@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { isRepeatable } from '../../edits/calls';
+import { isRepeatable } from '../../edits/safety';
 import { freeName } from '../../edits/declarations';
 import { insertAt, replace, type TextEdit } from '../../edits/edit';
 import { indentOf, styleOf } from '../../edits/style';

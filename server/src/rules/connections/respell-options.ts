@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
-import { carriedComments, isRepeatable } from '../../edits/calls';
+import { carriedComments } from '../../edits/calls';
+import { isRepeatable } from '../../edits/safety';
 import { replace, type TextEdit } from '../../edits/edit';
 import { isWrittenIn } from '../../edits/options';
 import { styleOf } from '../../edits/style';

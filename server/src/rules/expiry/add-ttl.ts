@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { serverHas } from '../../config/settings';
-import { isRepeatable, renameMethod } from '../../edits/calls';
+import { renameMethod } from '../../edits/calls';
+import { isRepeatable } from '../../edits/safety';
 import { insertAt, replace, type TextEdit } from '../../edits/edit';
 import { insertAfterItem } from '../../edits/lists';
 import { addOptions, optionArguments } from '../../edits/options';

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { isRepeatable } from '../../edits/calls';
+import { isRepeatable } from '../../edits/safety';
 import { insertAt, replace, type TextEdit } from '../../edits/edit';
 import { isWrittenIn } from '../../edits/options';
 import { styleOf } from '../../edits/style';

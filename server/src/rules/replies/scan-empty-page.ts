@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { isRepeatable } from '../../edits/calls';
+import { isRepeatable } from '../../edits/safety';
 import { losesComment, replace, type TextEdit } from '../../edits/edit';
 import { indentOf, startsLine, styleOf } from '../../edits/style';
 import { comparisonOf, negationOf, operatorAround } from '../../flow/comparisons';

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { isRepeatable } from '../../edits/calls';
+import { isRepeatable } from '../../edits/safety';
 import { insertAt, type TextEdit } from '../../edits/edit';
 import { appendProperties, insertAfterItem } from '../../edits/lists';
 import { isWrittenIn } from '../../edits/options';

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { isRepeatable } from '../../edits/calls';
+import { isRepeatable } from '../../edits/safety';
 import { insertAt, losesComment, type TextEdit } from '../../edits/edit';
 import { unwrap } from '../../project/syntax';
 
