@@ -18,11 +18,17 @@ const options = {
     'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
     tinyglobby: require.resolve('tinyglobby'),
   },
-  external: ['vscode'],
+  external: ['vscode', './formatter'],
+  // A bundle that is loaded on demand is required, so that loading it lets no other request in.
+  supported: { 'dynamic-import': false },
   logLevel: 'warning',
 };
 
-const entryPoints = { cli: 'server/src/cli/main.ts', extension: 'client/extension.ts' };
+const entryPoints = {
+  cli: 'server/src/cli/main.ts',
+  formatter: 'server/src/edits/formatter.ts',
+  extension: 'client/extension.ts',
+};
 const { metafile } = await build({ ...options, entryPoints, outdir: 'dist', metafile: true });
 writeFileSync('dist/third-party-licences.txt', licencesOf(Object.keys(metafile.inputs)));
 writeFileSync('dist/schema.json', JSON.stringify(await configurationSchema(), null, 2));

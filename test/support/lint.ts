@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { expect } from 'vitest';
+import { applyFix } from '../../server/src/edits/apply-fix';
 import { applyEdits } from '../../server/src/edits/edit';
 import { lintFile } from '../../server/src/linter';
 import { joinPath, normalizePath } from '../../server/src/project/paths';
@@ -45,4 +46,12 @@ export function fixText(text: string, rule: string, { title = /./, ...setting }:
   const fix = finding?.fixes().find((each) => title.test(each.title));
   expect(fix, `a fix for ${rule} in\n${text}`).toBeDefined();
   return applyEdits(text, fix!.edits);
+}
+
+/** Makes a fix's edits as the command line and the editor do, out of reach of this project's own Prettier settings. */
+export function applyFixTo(text: string, edits, { file = 'sample.ts', files = {} }: Setting = {}) {
+  const project = new Project();
+  for (const [name, contents] of Object.entries({ '.prettierrc': '', ...files }))
+    project.setBuffer(joinPath(SAMPLES, name), contents);
+  return applyFix(project, joinPath(SAMPLES, file), text, edits);
 }

@@ -1,10 +1,11 @@
+import { format } from 'prettier';
 import { describe, expect, it } from 'vitest';
 import { isAtLeastLevel } from '../../server/src/config/settings';
 import { applyEdits, commentsIn } from '../../server/src/edits/edit';
 import { parseSource, syntaxErrors } from '../../server/src/project/parse';
 import { isSourcePath, joinPath } from '../../server/src/project/paths';
 import { type ClientName, dedent, sourceFor } from './clients';
-import { lintText, SAMPLES, type Setting } from './lint';
+import { applyFixTo, lintText, SAMPLES, type Setting } from './lint';
 import { typeErrors } from './type-check';
 
 interface Sample extends Setting {
@@ -27,7 +28,8 @@ interface Hit extends Sample {
 
 /**
  * The one harness for source rules. Besides what a sample states, every fix must parse, remove or soften its finding,
- * bring no new error or warning, keep the comments, follow CRLF line ends, and compile against the real typings.
+ * bring no new error or warning, keep the comments, follow CRLF line ends, leave Prettier nothing to
+ * change, and compile against the real typings.
  */
 export function testRule(
   rule: string,
@@ -37,8 +39,9 @@ export function testRule(
 
   describe(rule, () => {
     for (const { name, client, sample, marked } of expand(samples.hits)) {
-      it(`reports ${name}`, () => {
+      it(`reports ${name}`, async () => {
         const fixedTexts = checkHit(rule, marked, sample);
+        if (sample.fixed) await checkLayout(rule, marked.replace(/[«»]/g, ''), sample);
         for (const text of fixedTexts) {
           const folder = joinPath(SAMPLES, `${name.replace(/\W+/g, '-')}-${toCompile.size}`);
           const others = Object.entries(sample.files ?? {}).filter(([file]) => isSourcePath(file));
@@ -115,6 +118,16 @@ function checkHit(rule: string, marked: string, hit: Hit): string[] {
     }),
   );
   return [...new Set(fixedTexts)];
+}
+
+async function checkLayout(rule: string, written: string, setting: Setting) {
+  if (parseErrors(written, setting).length > 0) return;
+  const options = { filepath: setting.file ?? 'sample.ts' };
+  const text = await format(written, options);
+  for (const fix of findingsOf(rule, text, setting).flatMap((finding) => finding.fixes())) {
+    const fixed = await applyFixTo(text, fix.edits, setting);
+    expect(fixed, `"${fix.title}" under Prettier`).toBe(await format(fixed, options));
+  }
 }
 
 function checkFixed({ rule, severity }, before: string, after: string, setting: Setting) {

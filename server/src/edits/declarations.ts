@@ -5,6 +5,7 @@ import { identifiersNamed } from '../resolve/references';
 import { lookUp } from '../resolve/scopes';
 import { insertAt, type TextEdit } from './edit';
 import { restyle } from './restyle';
+import { lineEndOf } from './statements';
 import { styleOf } from './style';
 
 /** `wanted`, or with a number after it, so that it neither clashes with nor hides anything in the file. */
@@ -78,7 +79,7 @@ export function insertAfterImports(file: ts.SourceFile, code: string): TextEdit 
   const firstOther = file.statements.findIndex((statement) => !isHeader(statement));
   const lastHeader = firstOther === -1 ? file.statements.at(-1) : file.statements[firstOther - 1];
   if (lastHeader) {
-    const end = ts.getTrailingCommentRanges(file.text, lastHeader.end)?.at(-1)?.end ?? lastHeader.end;
+    const end = lineEndOf(lastHeader);
     const hasCodeRightBelow = /^[ \t]*\r?\n[ \t]*\S/.test(file.text.slice(end, end + 200));
     return insertAt(end, newline + newline + code + (hasCodeRightBelow ? newline : ''));
   }

@@ -16,7 +16,8 @@ export const styleOf = perNode((file: ts.SourceFile): Style => {
   const votes = { doubleQuotes: 0, semicolons: 0 };
   const indents = new Map<string, number>();
   walk(file, (node) => {
-    if (ts.isStringLiteral(node) && !ts.isJsxAttribute(node.parent))
+    // Text with a quote in it takes the other kind, whatever its author prefers.
+    if (ts.isStringLiteral(node) && !ts.isJsxAttribute(node.parent) && !/['"]/.test(node.text))
       votes.doubleQuotes += file.text[node.end - 1] === '"' ? 1 : -1;
     if (takesSemicolon(node)) votes.semicolons += file.text[node.end - 1] === ';' ? 1 : -1;
     const step = indentStep(node);
