@@ -15,13 +15,28 @@ testRule('no-pretty-json', {
       fixed: `JSON.stringify(process.versions, ['node']))`,
     },
     'a variable': {
-      code: `const text = «JSON.stringify([1], undefined, 4)»;\nredis.multi().rpush('shop:a', text);`,
+      code: `const text = «JSON.stringify([1], undefined, 4)»;\nredis.multi().set('shop:a', text);`,
       fixed: 'JSON.stringify([1]);',
       safe: true,
     },
     'text that is also printed': {
       code: `const text = «JSON.stringify([1], null, 2)»;\nconsole.log(text);\nredis.set('shop:a', text);`,
       fixed: 'JSON.stringify([1]);',
+      safe: false,
+    },
+    'text that is read back and parsed': {
+      code: `await redis.set('shop:a', «JSON.stringify([1], null, 2)»);\nconst text = await redis.get('shop:a');\nif (text) JSON.parse(text);`,
+      fixed: 'JSON.stringify([1]))',
+      safe: true,
+    },
+    'text that is read back and printed': {
+      code: `await redis.set('shop:a', «JSON.stringify([1], null, 2)»);\nconsole.log(await redis.get('shop:a'));`,
+      fixed: 'JSON.stringify([1]))',
+      safe: false,
+    },
+    'a member, which is found by its text': {
+      code: `redis.sadd('shop:a', «JSON.stringify([1], null, 2)»);`,
+      fixed: 'JSON.stringify([1]))',
       safe: false,
     },
     'a helper': {

@@ -9,7 +9,7 @@ testRule('no-unbounded-collection', {
       clients: [...IOREDIS, ...UPSTASH],
       code: `await redis.«lpush»('shop:log', 'x');`,
       fixed: `'x');\nawait redis.ltrim('shop:log', 0, 1999);`,
-      safe: false,
+      manual: true,
       severity: 'hint',
     },
     RPUSH: {
@@ -30,6 +30,7 @@ testRule('no-unbounded-collection', {
       clients: IOREDIS,
       code: `await redis.«xadd»('shop:events', '*', 'a', 'b');`,
       fixed: `'shop:events', 'MAXLEN', '~', 2000, '*'`,
+      manual: true,
     },
     'a stream, with options': {
       clients: NODE_REDIS,
@@ -45,6 +46,8 @@ testRule('no-unbounded-collection', {
     'a returned push, with no fix': `export const log = (line: string) => redis.«rpush»('shop:log', line);`,
     'a conditional push, with no fix': `process.pid && (await redis.«rpush»('shop:log', 'x'));`,
     'a key that changes, with no fix': `await redis.«rpush»('shop:log:' + Date.now(), 'x');`,
+    'a key that may change meanwhile, with no fix':
+      'export async function log(job: { id: string }) {\n  await redis.«rpush»(`shop:log:${job.id}`, 1);\n}',
     'replies that are read, with no fix': `export const replies = await redis.multi().«lpush»('shop:log', 'x').exec();`,
   },
   quiet: {

@@ -8,6 +8,8 @@ ${body}
 }`;
 const script = (code: string, fixed?: string) => ({ file: 'sample.js', code, fixed });
 
+const wrapped = (safe: boolean, code: string) => ({ code: run(code), fixed: 'JSON.stringify(', safe });
+
 testRule('no-unserialized-value', {
   hits: {
     'a cast': {
@@ -26,6 +28,27 @@ testRule('no-unserialized-value', {
     },
     'a literal': script(`const user = { id: 1 };\nredis.multi().lpush('shop:a', «user»);`, 'JSON.stringify(user)'),
     'a raw command': script(`redis.call('SET', 'shop:a', «{ id: 1 }»);`, 'JSON.stringify({ id: 1 })'),
+    'a plain literal': wrapped(true, `redis.set('shop:a', «{ size, n: 1 } as any»);`),
+    'a required member': wrapped(true, `redis.set('shop:a', «parcel.size as any»);`),
+    'a required field': wrapped(true, `redis.hset('shop:a', «parcel»);`),
+    'plain elements': wrapped(true, `redis.rpush('shop:a', ...«(sizes as any[])»);`),
+    'a value that may be null': wrapped(false, `const put = (it: Size | null) => redis.set('shop:a', «it as any»);`),
+    'an optional value': wrapped(false, `const put = (it?: Size) => redis.set('shop:a', «it as any»);`),
+    'a field that may be null': wrapped(
+      false,
+      `const put = (it: { size: Size | null }) => redis.hset('shop:a', «it»);`,
+    ),
+    'an object that may be a Buffer': wrapped(false, `const put = (it: object) => redis.set('shop:a', «it as any»);`),
+    'a cast of unknown JSON': wrapped(false, `const it = JSON.parse('1') as Size;\nredis.set('shop:a', «it as any»);`),
+    'a BigInt inside': wrapped(false, `const put = (id: bigint) => redis.set('shop:a', «{ id } as any»);`),
+    'a possible cycle': wrapped(
+      false,
+      `interface Link { next: Link }\nconst put = (link: Link) => redis.set('shop:a', «link as any»);`,
+    ),
+    'an object that is used again': wrapped(
+      false,
+      `const row = { n: 1, size: «{ width: 1 }» };\nredis.hset('shop:a', row);\nreturn row;`,
+    ),
     'an instance': script(
       `class Cart { lines = []; }\nredis.publish('news', «new Cart()»);`,
       'JSON.stringify(new Cart())',
@@ -40,6 +63,7 @@ testRule('no-unserialized-value', {
         'stringify(data)',
       ),
       severity: 'warning',
+      safe: false,
     },
     'an awaited function': {
       code: run(`const load = async (): Promise<Size | null> => size;\nredis.set('shop:a', «(await load()) as any»);`),

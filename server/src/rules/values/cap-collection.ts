@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { isRepeatable } from '../../edits/safety';
+import { isRepeatable, isReplaceable, isSameAt } from '../../edits/safety';
 import { insertAt, type TextEdit } from '../../edits/edit';
 import { appendProperties, insertAfterItem } from '../../edits/lists';
 import { isWrittenIn } from '../../edits/options';
@@ -9,14 +9,15 @@ import { replyOf } from '../../flow/replies';
 import { unwrap } from '../../project/syntax';
 import type { RedisCall } from '../../redis/call';
 import { spellingsOf } from '../../redis/read-call';
+import type { RedisUsage } from '../../redis/usage';
 
 /** Follows a push with an LTRIM that keeps the end that was pushed to. */
-export function trimList(call: RedisCall, limit: number): TextEdit[] | undefined {
+export function trimList(usage: RedisUsage, call: RedisCall, limit: number): TextEdit[] | undefined {
   const { node, receiver, client, batch } = call;
   const [key] = call.args;
   if (!key || key.isSpread || !isRepeatable(key.node) || call.form !== 'method' || ts.isOptionalChain(node))
     return undefined;
-  if (client.isRestricted || call.hasExtraArguments || !client.dialect.returnsPromises) return undefined;
+  if (!isReplaceable(call)) return undefined;
   const range = call.command === 'LPUSH' ? `0, ${limit - 1}` : `-${limit}, -1`;
   const trim = `.${client.dialect.method('LTRIM')}(${key.node.getText()}, ${range})`;
 
@@ -29,6 +30,8 @@ export function trimList(call: RedisCall, limit: number): TextEdit[] | undefined
   }
   // Only after a push that is awaited for certain, and whose failure is not caught on the spot.
   if (!ts.isAwaitExpression(node.parent) || !isRepeatable(receiver)) return undefined;
+  // A key that changed while the push was awaited would trim another list.
+  if (!isSameAt(usage, key.node, node)) return undefined;
   const { parent } = node.parent;
   const statement = ts.isVariableDeclaration(parent) ? parent.parent.parent : parent;
   const isPlain = ts.isExpressionStatement(statement) || ts.isVariableStatement(statement);
@@ -39,7 +42,7 @@ export function trimList(call: RedisCall, limit: number): TextEdit[] | undefined
 export function capStream(call: RedisCall, limit: number): TextEdit[] | undefined {
   const { quote } = styleOf(call.node.getSourceFile());
   const [key, , fields, options] = call.args;
-  if (!key || key.isSpread || !isWrittenIn(call, key.node) || !call.client.dialect.returnsPromises) return undefined;
+  if (!key || key.isSpread || !isWrittenIn(call, key.node)) return undefined;
   const [maxLength, about] = [quote('MAXLEN'), quote('~')];
   const [spelling] = spellingsOf(call);
   if (spelling === 'words') {

@@ -1,13 +1,19 @@
 import { ts } from 'ts-morph';
-import { losesComment, type TextEdit } from '../../edits/edit';
+import type { TextEdit } from '../../edits/edit';
+import { hasNoEffect } from '../../edits/safety';
 import { originsOf } from '../../flow/origins';
-import { usesOf } from '../../flow/replies';
+import { shapeId } from '../../flow/sameness';
 import { calleeName, contains, enclosingScope, wrapped } from '../../project/syntax';
 import type { RedisCall } from '../../redis/call';
+import { referencesTo } from '../../resolve/references';
 import { textOf } from '../../resolve/value';
-import { type Rule, safeFix, type SourceContext, unsafeFix } from '../rule';
+import { perAnalysis, type Rule, safeFix, type SourceContext, unsafeFix } from '../rule';
 import { reencoded } from './sizes';
-import { isKept, storedValues } from './stored-values';
+import { isKept, isOnlyStored, storedValues } from './stored-values';
+
+/** The other commands add a member, which is found again by its exact text, or append to a text. */
+const REPLACES_VALUE = /^(?:P?SETEX|[HM]?SET(?:NX)?|HMSET)$/;
+const READS_VALUE = /^(?:M?GET|GET(?:EX|DEL|SET|RANGE)|HM?GET|HGETALL|HVALS|H?STRLEN)$/;
 
 export const noPrettyJson: Rule = {
   id: 'no-pretty-json',
@@ -24,12 +30,14 @@ export const noPrettyJson: Rule = {
         const at = isNear ? json : node;
         if (reported.has(at) || !contains(context.file, at)) continue;
         reported.add(at);
-        const fix = isOnlyStored(call, json) ? safeFix : unsafeFix;
         yield {
           at,
           calls: [call],
           message: 'Indentation takes up memory, and is sent again with every read. Store compact JSON.',
-          fixes: () => [fix('Drop the indentation', withoutIndentation(context, json))],
+          fixes: () => {
+            const fix = isOnlyData(context, call, json) ? safeFix : unsafeFix;
+            return [fix('Drop the indentation', withoutIndentation(context, json))];
+          },
         };
       }
     }
@@ -48,18 +56,43 @@ function indentedJsonIn({ usage }: SourceContext, value: ts.Expression): ts.Call
   return undefined;
 }
 
-/** The same text may also go to a log or a file, where the indentation is wanted. */
-function isOnlyStored(call: RedisCall, json: ts.CallExpression): boolean {
-  const { parent } = wrapped(json);
-  if (!ts.isVariableDeclaration(parent)) return contains(call.node, json);
-  const isExported = (ts.getCombinedModifierFlags(parent) & ts.ModifierFlags.Export) !== 0;
-  return !isExported && usesOf(parent.name).every((use) => contains(call.node, use));
+/** Whether nothing that the file shows depends on the exact text, as a log, a comparison or a set's members do. */
+function isOnlyData(context: SourceContext, call: RedisCall, json: ts.CallExpression): boolean {
+  if (!REPLACES_VALUE.test(call.command) || !isOnlyStored(call, json)) return false;
+  const shapes = shapesReadAsText(context);
+  const shape = call.key && shapeId(call.key.parts);
+  return shape === undefined ? shapes.size === 0 : !shapes.has(shape) && !shapes.has(undefined);
+}
+
+/** The shapes of the keys whose value is used other than by parsing it. `undefined` stands for an unknown key. */
+const shapesReadAsText = perAnalysis(({ calls }) => {
+  const reads = calls.filter((call) => READS_VALUE.test(call.command) && !isOnlyParsed(call));
+  return new Set(reads.flatMap((call) => call.keys.map((key) => shapeId(key.parts))));
+});
+
+function isOnlyParsed({ node }: RedisCall): boolean {
+  const awaited = wrapped(node).parent;
+  if (!ts.isAwaitExpression(awaited)) return false;
+  const { parent } = wrapped(awaited);
+  const isNamed = ts.isVariableDeclaration(parent) && ts.isIdentifier(parent.name);
+  return (isNamed ? referencesTo(parent) : [awaited]).every(isParsedOrTested);
+}
+
+function isParsedOrTested(use: ts.Expression): boolean {
+  const outer = wrapped(use);
+  const { parent } = outer;
+  if (ts.isConditionalExpression(parent)) return parent.condition === outer;
+  if (!ts.isBinaryExpression(parent))
+    return calleeName(parent) === 'JSON.parse' || ts.isIfStatement(parent) || ts.isPrefixUnaryExpression(parent);
+  const operator = parent.operatorToken.getText();
+  if (operator === '??' || operator === '||') return isParsedOrTested(parent);
+  return parent.left === outer && (operator === '&&' || /^(?:null|undefined)$/.test(parent.right.getText()));
 }
 
 function withoutIndentation({ file, usage }: SourceContext, json: ts.CallExpression): TextEdit[] | undefined {
   const [value, replacer, space] = json.arguments;
   if (!value || !replacer || !space || !contains(file, json)) return undefined;
   const hasReplacer = !/^(?:null|undefined)$/.test(usage.evaluator.evaluate(replacer).kind);
-  const edit = { start: (hasReplacer ? replacer : value).end, end: space.end, text: '' };
-  return losesComment(json, edit) ? undefined : [edit];
+  if (!hasNoEffect(space) || (!hasReplacer && !hasNoEffect(replacer))) return undefined;
+  return [{ start: (hasReplacer ? replacer : value).end, end: space.end, text: '' }];
 }

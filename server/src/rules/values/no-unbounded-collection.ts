@@ -8,7 +8,7 @@ import { referencesTo } from '../../resolve/references';
 import { declarationOf } from '../../resolve/scopes';
 import { mayHaveProperty, textOf } from '../../resolve/value';
 import { writtenKeysOf } from '../keys/written-keys';
-import { type Rule, type SourceContext, unsafeFix } from '../rule';
+import { manualFix, type Rule, type SourceContext } from '../rule';
 import { quoted } from '../wording';
 import { capStream, trimList } from './cap-collection';
 
@@ -43,8 +43,11 @@ export const noUnboundedCollection: Rule = {
             : `Nothing in this file trims or expires the stream ${name}, and reading removes no entry, so it can grow until memory runs out. Cap it with MAXLEN.`,
         fixes: () => [
           kind === 'list'
-            ? unsafeFix(`Keep the newest ${limit} with LTRIM (drops the rest, read or not)`, trimList(call, limit))
-            : unsafeFix(`Keep about ${limit} with MAXLEN (drops the rest, read or not)`, capStream(call, limit)),
+            ? manualFix(
+                `Keep the newest ${limit} with LTRIM (drops the rest, read or not)`,
+                trimList(context.usage, call, limit),
+              )
+            : manualFix(`Keep about ${limit} with MAXLEN (drops the rest, read or not)`, capStream(call, limit)),
         ],
       };
     }

@@ -8,8 +8,9 @@ import { ANY_NAME } from '../../resolve/members';
 import { elementStructure, type Structure, structureOf } from '../../resolve/structures';
 import { type Report, type Rule, safeFix, type SourceContext, unsafeFix } from '../rule';
 import { quoted } from '../wording';
+import { isSurelySerialisable } from './certain-objects';
 import { signOfObject } from './likely-objects';
-import { type Stored, storedValues } from './stored-values';
+import { isOnlyStored, type Stored, storedValues } from './stored-values';
 import { stringify, stringifyEach, stringifyFields, stringifyInstead } from './stringify';
 
 type Fault = Pick<Report, 'fixes' | 'atMost'> & { at: ts.Node; subject: string; isText?: boolean };
@@ -23,7 +24,7 @@ export const noUnserializedValue: Rule = {
     const reported = new Set<ts.Node>();
     for (const call of context.calls) {
       for (const stored of storedValues(context, call)) {
-        const fault = turnedToText(context, stored) ?? passedWhole(context, call, stored);
+        const fault = turnedToText(context, call, stored) ?? passedWhole(context, call, stored);
         if (!fault || reported.has(fault.at) || !contains(context.file, fault.at) || isNarrowed(stored.node)) continue;
         reported.add(fault.at);
         const throws = call.client.dialect.family === 'node-redis' && !fault.isText;
@@ -44,7 +45,8 @@ export const noUnserializedValue: Rule = {
 };
 
 /** `String(user)`, `user.toString()` and `${user}` lose the data before any client sees it. */
-function turnedToText({ usage }: SourceContext, { node }: Stored): Fault | undefined {
+function turnedToText(context: SourceContext, call: RedisCall, { node }: Stored): Fault | undefined {
+  const { usage } = context;
   const text = usage.evaluator.definition(node);
   const subject = convertedToText(text);
   if (!subject || structureOf(usage.resolver, subject)?.kind !== 'object') return undefined;
@@ -52,7 +54,7 @@ function turnedToText({ usage }: SourceContext, { node }: Stored): Fault | undef
     at: text,
     subject: `${quoted(subject.getText())} is an object`,
     isText: true,
-    fixes: () => [safeFix('Use JSON.stringify', stringifyInstead(text, subject))],
+    fixes: () => [fixFor(context, call, subject)('Use JSON.stringify', stringifyInstead(text, subject))],
   };
 }
 
@@ -61,8 +63,9 @@ function passedWhole(context: SourceContext, call: RedisCall, { node: at, holds 
   if (dialect.serializesValues) return undefined;
   const structure = structureOf(context.usage.resolver, at);
   const name = quoted(unwrap(at).getText());
-  const offer = (edits: () => TextEdit[] | undefined): Report['fixes'] =>
-    dialect.returnsPromises ? () => [safeFix('Wrap in JSON.stringify', edits())] : undefined;
+  const offer =
+    (edits: () => TextEdit[] | undefined, fields?: string[]): Report['fixes'] =>
+    () => [fixFor(context, call, at, fields)('Wrap in JSON.stringify', edits())];
 
   if (holds === 'fields') {
     // The properties of a literal are judged one by one, which leaves what is spread into it.
@@ -79,7 +82,7 @@ function passedWhole(context: SourceContext, call: RedisCall, { node: at, holds 
     const names = nested.map(([field]) => field);
     const subject =
       first === ANY_NAME ? `The values of ${name} are objects` : `The field ${quoted(first)} holds an object`;
-    return { at, subject, fixes: offer(() => (isPlain ? stringifyFields(at, names) : undefined)) };
+    return { at, subject, fixes: offer(() => (isPlain ? stringifyFields(at, names) : undefined), names) };
   }
   if (holds === 'list' && structure?.kind === 'list') {
     if (elementStructure(structure)?.kind !== 'object') return undefined;
@@ -97,11 +100,13 @@ function passedWhole(context: SourceContext, call: RedisCall, { node: at, holds 
   }
   const sign = holds === 'value' ? signOfObject(context, at) : undefined;
   if (!sign) return undefined;
-  const fix = sign === 'is loaded as an object' ? safeFix : unsafeFix;
-  const fixes: Report['fixes'] = () => [
-    fix('Wrap in JSON.stringify', dialect.returnsPromises ? stringify(at) : undefined),
-  ];
+  // A sign is no proof: `response.json()` may give a string, which would be stored with quotes round it.
+  const fixes: Report['fixes'] = () => [unsafeFix('Wrap in JSON.stringify', stringify(at))];
   return { at, subject: `${name} ${sign}`, atMost: 'warning', fixes };
+}
+
+function fixFor({ usage }: SourceContext, call: RedisCall, value: ts.Expression, fields?: string[]): typeof safeFix {
+  return isOnlyStored(call, value) && isSurelySerialisable(usage.resolver, value, fields) ? safeFix : unsafeFix;
 }
 
 function isObject(structure: Structure | undefined): boolean {

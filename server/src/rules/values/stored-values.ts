@@ -1,10 +1,11 @@
 import { ts } from 'ts-morph';
 import { itemsOf } from '../../flow/origins';
-import { contains, declaredName } from '../../project/syntax';
+import { contains, declaredName, enclosingScope } from '../../project/syntax';
 import { type Argument, flatten } from '../../redis/arguments';
 import type { RedisCall } from '../../redis/call';
 import { spellingsOf } from '../../redis/read-call';
 import { fixedValue, mutatedProperties } from '../../resolve/definitions';
+import { referencesTo } from '../../resolve/references';
 import type { SourceContext } from '../rule';
 
 /** An expression that a command stores: as one value, as a list of values, or as an object of named values. */
@@ -76,6 +77,16 @@ function fieldsOf({ usage }: SourceContext, { node, holds }: Stored): Stored[] |
     .flatMap((property) => fixedValue(property) ?? [])
     .map((value): Stored => ({ node: value, holds: 'value' }));
   return object.properties.some(ts.isSpreadAssignment) ? [...own, { node, holds }] : own;
+}
+
+/** Whether a value goes to this command and nowhere else, so that a fix may change it. */
+export function isOnlyStored(call: RedisCall, value: ts.Node): boolean {
+  if (contains(call.node, value)) return true;
+  const variable = ts.findAncestor(value, ts.isVariableDeclaration);
+  if (!variable || enclosingScope(variable) !== enclosingScope(value)) return false;
+  const isExported = (ts.getCombinedModifierFlags(variable) & ts.ModifierFlags.Export) !== 0;
+  const [only, ...others] = referencesTo(variable);
+  return !isExported && only !== undefined && others.length === 0 && contains(call.node, only);
 }
 
 /** A published message is sent on, not kept. */
