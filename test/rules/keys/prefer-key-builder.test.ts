@@ -28,17 +28,17 @@ testRule('prefer-key-builder', {
       code: 'export function read(id: number) {\n  const key = «`shop:user:${id}`»;\n  return [redis.get(key), redis.ttl(key)];\n}',
       fixed: 'const key = userKey(id);',
     },
-    'a part of unknown type': {
+    'a part with a type of its own': {
       code: 'export const read = (day: Date, n?: number) => redis.get(«`shop:sales:${day}:${n ?? 0}`»);',
-      fixed: 'salesKey(day: unknown, n: number)',
+      fixed: 'salesKey(day: Date, n: number)',
     },
     'a sum before the text': {
       code: `export const read = (a: number, b: number) => redis.get(«a + b + ':shop:total'»);`,
-      fixed: 'totalKey(a: number)',
+      fixed: 'shopTotalKey(a: number)',
     },
     'a constant prefix': {
       code: "const APP = 'shop';\nexport const read = (user: { class: string }) => redis.get(«`${APP}:rank:${user.class}`»);",
-      fixed: 'function rankKey(value: string): string {\n  return `${APP}:rank:${value}`;',
+      fixed: "'shop';\n\nfunction rankKey(rank: string): string {\n  return `${APP}:rank:${rank}`;",
     },
     'text that needs escaping': {
       code: "export const read = (id: string) => redis.get(«'shop:a`${b}\\\\:' + id»);",
@@ -73,11 +73,12 @@ testRule('prefer-key-builder', {
     CommonJS: {
       file: 'sample.cjs',
       code: "#!/usr/bin/env node\n'use strict'\nconst Redis = require('ioredis')\nexports.read = (id) => new Redis().get(«'shop:user:' + id»)",
-      fixed: "require('ioredis')\n\nfunction userKey(id) {\n  return `shop:user:${id}`\n}\n",
+      fixed: "require('ioredis')\n\nfunction userKey(id) {\n  return 'shop:user:' + id\n}\n",
+      safe: true,
     },
     'one use of unknown type among typed ones': {
-      code: 'export const read = (id: string) => redis.get(«`shop:user:${id}`»);\nexport const drop = (at: Date) => redis.del(«`shop:user:${at}`»);',
-      fixed: 'redis.del(userKey(String(at)))',
+      code: 'export const read = (id: string) => redis.get(«`shop:user:${id}`»);\nexport const drop = (url: URL) => redis.del(«`shop:user:${url.host}`»);',
+      fixed: 'redis.del(userKey(String(url.host)))',
     },
     'the ids of two records': {
       code: 'export const read = (user: { id: string }, order: { id: number }) => redis.get(«`shop:order:${user.id}:${order.id}`»);',
@@ -90,7 +91,7 @@ testRule('prefer-key-builder', {
           for (let page = 0; page < 3; page++)
             await redis.get(«\`shop:list:\${plan}:\${name.slice(1)}:\${all ? 'a' : 'b'}:\${page}:\${new Date().getFullYear()}\`»);
         }`,
-      fixed: '(plan: string, name: string, value: string, page: number, getFullYear: number)',
+      fixed: '(plan: Plan, name: string, value: string, page: number, fullYear: number)',
     },
     'an optional part after its guard': {
       code: 'export function read(id?: string) {\n  if (!id) return;\n  return redis.get(«`shop:user:${id}`»);\n}',
@@ -110,8 +111,58 @@ testRule('prefer-key-builder', {
     'a joined list, with no fix': `export const read = (id: string) => redis.get(«['shop', 'user', id].join(':')»);`,
     'a member of one of two objects': {
       code: 'export function read(user?: { id: string }) {\n  const { id } = user ?? {};\n  return redis.get(«`shop:user:${id}`»);\n}',
-      fixed: 'userKey(id: unknown)',
+      fixed: 'userKey(id: string | number)',
     },
+    'a part that may be anything': {
+      code: 'export const read = (row: Record<string, unknown>) => redis.get(«`shop:user:${row.id}`»);',
+      fixed: 'redis.get(userKey(String(row.id)))',
+      safe: true,
+    },
+    'a part that is any': {
+      code: 'export const read = (req: any) => redis.get(«`shop:user:${req.params.id}`»);',
+      fixed: 'redis.get(userKey(req.params.id))',
+    },
+    'a BigInt': {
+      code: 'export const read = (id: bigint) => redis.get(«`shop:user:${id}`»);',
+      fixed: 'userKey(id: bigint)',
+    },
+    'a type that only the function knows': {
+      code: 'export const read = <Id>(id: Id) => redis.get(«`shop:user:${id}`»);',
+      fixed: 'userKey(String(id))',
+    },
+    'an object that is added': {
+      code: `export const read = (day: object) => redis.get(«'shop:sales:' + day»);`,
+      fixed: 'salesKey(String(day))',
+      safe: false,
+    },
+    'parts of one name': {
+      code: 'export const read = (from: URL, to: URL, n: number) => redis.get(«`shop:hop:${from.host}:${to.host}:${n}:${n}`»);',
+      fixed: 'return `shop:hop:${fromHost}:${toHost}:${n}:${secondN}`;',
+    },
+    'a copy that goes to a wrapper': {
+      code: 'declare function forget(key: string): void;\nexport const read = (id: string) => [redis.get(«`shop:user:${id}`»), forget(`shop:user:${id}`)];',
+      fixed: 'forget(userKey(id))',
+    },
+    'copies that need the literal': {
+      code: 'function forget(key: `shop:user:${string}`) { return key; }\nexport const read = (id: string) => [redis.get(«`shop:user:${id}`»), forget(`shop:user:${id}`), String.raw`shop:user:${id}`];',
+      fixed: 'forget(`shop:user:${id}`), String.raw`shop:user:${id}`]',
+    },
+    'a builder that is not yet initialised': {
+      code: "await read('7');\nexport const userKey = (id: string) => `shop:user:${id}`;\nfunction read(id: string) { return redis.get(«`shop:user:${id}`»); }",
+      fixed: 'redis.get(buildUserKey(id))',
+    },
+    'a builder with a default': {
+      code: "export const key = (id: string | undefined = 'guest') => `shop:user:${id}`;\nexport const read = (id: string) => redis.get(«`shop:user:${id}`»);",
+      fixed: 'redis.get(userKey(id))',
+    },
+    'a builder that would swap two effects': {
+      code: 'export const key = (b: unknown, a: unknown) => `shop:pair:${a}:${b}`;\nexport const read = (ids: string[]) => redis.get(«`shop:pair:${ids.pop()}:${ids.pop()}`»);',
+      fixed: 'redis.get(pairKey(',
+    },
+    'a constant that a copy runs before, with no fix':
+      "await redis.get(«`shop:user:${process.pid}`»);\nconst APP = 'shop';\nawait redis.del(«`${APP}:user:${process.pid}`»);",
+    'a variable of a narrow type, with no fix':
+      'export function read(id: string) {\n  const key: `shop:${string}` = «`shop:user:${id}`»;\n  return redis.get(key);\n}',
   },
   quiet: {
     'a builder that joins': `const key = (id: string) => ['shop', 'user', id].join(':');\nexport const read = (id: string) => redis.get(key(id));`,

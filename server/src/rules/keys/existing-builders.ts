@@ -1,26 +1,23 @@
 import { ts } from 'ts-morph';
-import {
-  contains,
-  declaredName,
-  enclosingFunction,
-  hasModifier,
-  isFunction,
-  returnedExpressions,
-  unwrap,
-} from '../../project/syntax';
-import { type Primitive, primitivesOfType } from '../../resolve/declared-types';
+import { contains, declaredName, hasModifier, isFunction, returnedExpressions, unwrap } from '../../project/syntax';
+import { primitivesOfType } from '../../resolve/declared-types';
 import type { Meaning } from '../../resolve/meaning';
 import { declarationOf, localsOf, lookUp } from '../../resolve/scopes';
 import { perAnalysis, type SourceContext } from '../rule';
-import { readInlineKey } from './inline-keys';
+import type { Accepted } from './builder-types';
+import { isInitialisedAt, rootDeclarationOf } from './initialised';
+import { type Piece, readInlineKey } from './inline-keys';
 
 /** A function that the file can already call, and that gives one key shape from its parameters. */
 export interface Builder {
   calleeCode: string;
   /** For each variable part of the key, the index of the parameter that fills it. */
   order: number[];
-  /** What each parameter takes: `any`, some primitives, or nothing for a type that is not understood. */
-  accepts: (Primitive[] | 'any' | undefined)[];
+  /** What each parameter takes. Nothing for a type that is not understood. */
+  accepts: (Accepted | undefined)[];
+  pieces: Piece[];
+  /** Set for a builder that is declared or imported at the top of this file. */
+  declaration?: ts.Node;
   isUsableAt(place: ts.Node): boolean;
 }
 
@@ -28,10 +25,16 @@ export interface Builder {
 export const buildersByShape = perAnalysis((context): Map<string, Builder[]> => {
   const { resolver, evaluator } = context.usage;
   const builders = new Map<string, Builder[]>();
-  const add = (calleeCode: string, meanings: Meaning[], isUsableAt: Builder['isUsableAt']): void => {
+  const add = (
+    calleeCode: string,
+    meanings: Meaning[],
+    isUsableAt: Builder['isUsableAt'],
+    declaration?: ts.Node,
+  ): void => {
     const [only, ...others] = meanings;
     const read = only?.kind === 'function' && others.length === 0 ? readBuilder(context, only.node) : undefined;
-    if (read) builders.set(read.shape, [...(builders.get(read.shape) ?? []), { ...read, calleeCode, isUsableAt }]);
+    if (read)
+      builders.set(read.shape, [...(builders.get(read.shape) ?? []), { ...read, calleeCode, isUsableAt, declaration }]);
   };
 
   for (const [name, [declaration]] of localsOf(context.file)) {
@@ -39,7 +42,7 @@ export const buildersByShape = perAnalysis((context): Map<string, Builder[]> => 
     if (!identifier || !ts.isIdentifier(identifier) || ts.isTypeOnlyImportDeclaration(declaration)) continue;
     // Following every import would parse a great many files for nothing.
     if (ts.findAncestor(declaration, ts.isImportDeclaration) && !/key/i.test(name)) continue;
-    add(name, resolver.valueOf(identifier), (place) => isInScope(declaration, place));
+    add(name, resolver.valueOf(identifier), (place) => isInScope(declaration, place), declaration);
   }
   const callees = context.calls
     .flatMap((call) => call.keys.map((key) => evaluator.definition(key.node)))
@@ -51,14 +54,24 @@ export const buildersByShape = perAnalysis((context): Map<string, Builder[]> => 
   return builders;
 });
 
+/** The top-level functions and imports that are builders by name as well, unlike one that makes a message or a URL. */
+export const ownBuilders = perAnalysis((context) =>
+  [...buildersByShape(context).values()]
+    .flat()
+    .flatMap(({ calleeCode, pieces, declaration }) =>
+      declaration && /key/i.test(calleeCode) ? [{ pieces, declaration }] : [],
+    ),
+);
+
 function readBuilder(
   context: SourceContext,
   fn: ts.SignatureDeclaration,
-): (Pick<Builder, 'order' | 'accepts'> & { shape: string }) | undefined {
+): (Pick<Builder, 'order' | 'accepts' | 'pieces'> & { shape: string }) | undefined {
   if (!isFunction(fn) || !fn.body || fn.asteriskToken || hasModifier(fn, ts.SyntaxKind.AsyncKeyword)) return undefined;
   const [result] = ts.isBlock(fn.body) && fn.body.statements.length !== 1 ? [] : returnedExpressions(fn);
   const inline = result && readInlineKey(context, unwrap(result));
-  if (!inline || fn.parameters.some((parameter) => parameter.dotDotDotToken)) return undefined;
+  // A default would make another key for an undefined part.
+  if (!inline || fn.parameters.some((parameter) => parameter.dotDotDotToken ?? parameter.initializer)) return undefined;
   const order = inline.holes.map((hole) =>
     fn.parameters.findIndex((parameter) => ts.isIdentifier(hole) && declarationOf(hole) === parameter),
   );
@@ -69,16 +82,20 @@ function readBuilder(
     if (isAnything) return 'any';
     // A literal type such as 'a' | 'b' does not take every string.
     const parts = ts.isUnionTypeNode(type) ? type.types : [type];
-    return parts.every((part) => ts.isToken(part)) ? primitivesOfType(context.usage.resolver, type) : undefined;
+    const primitives = parts
+      .filter(ts.isToken)
+      .flatMap((part) => primitivesOfType(context.usage.resolver, part as ts.TypeNode) ?? []);
+    // In another file the name of a type may mean something else.
+    return fn.getSourceFile() === context.file && !fn.typeParameters ? parts.map((part) => part.getText()) : primitives;
   });
-  return { shape: inline.shape, order, accepts };
+  return { shape: inline.shape, order, accepts, pieces: inline.pieces };
 }
 
 function isInScope(declaration: ts.Node, place: ts.Node): boolean {
-  const isInitialised =
-    ts.isFunctionDeclaration(declaration) || declaration.end <= place.pos || enclosingFunction(place) !== undefined;
   return (
-    isInitialised && !contains(declaration, place) && lookUp(declaredName(declaration) ?? '', place)[0] === declaration
+    isInitialisedAt(declaration, place) &&
+    !contains(declaration, place) &&
+    lookUp(declaredName(declaration) ?? '', place)[0] === declaration
   );
 }
 
@@ -86,7 +103,7 @@ function meansTheSameAt(callee: ts.Expression, place: ts.Node): boolean {
   let root = callee;
   while (ts.isPropertyAccessExpression(root)) root = root.expression;
   if (root.kind !== ts.SyntaxKind.ThisKeyword) {
-    const declaration = ts.isIdentifier(root) ? declarationOf(root) : undefined;
+    const declaration = rootDeclarationOf(root);
     return declaration !== undefined && isInScope(declaration, place);
   }
   const [there, here] = [callee, place].map((node) =>

@@ -20,6 +20,14 @@ export interface InlineKey {
 /** Literal text, a top-level constant with its text, or a variable part. */
 export type Piece = { text: string; constant?: ts.Expression } | { hole: ts.Expression };
 
+export function shapeOf(pieces: Piece[]): string {
+  return shapeId(pieces.map((piece) => ('hole' in piece ? piece.hole : piece.text))) ?? '';
+}
+
+export function constantsOf(pieces: Piece[]): ts.Expression[] {
+  return pieces.flatMap((piece) => ('hole' in piece ? [] : (piece.constant ?? [])));
+}
+
 /** The inline key that a call's key is: written in the call, or in a variable that the call is given. */
 export function inlineKeyOf(context: SourceContext, key: Key): InlineKey | undefined {
   const node = context.usage.evaluator.definition(key.node);
@@ -60,7 +68,7 @@ export function readInlineKey(context: SourceContext, node: ts.Expression): Inli
 }
 
 /** `a + b` is a sum unless text comes into it. */
-const isText = perNode((node: ts.Expression): boolean =>
+export const isText = perNode((node: ts.Expression): boolean =>
   isPlus(node)
     ? isText(unwrap(node.right)) || isText(unwrap(node.left))
     : ts.isStringLiteralLike(node) || ts.isTemplateExpression(node),

@@ -1,139 +1,142 @@
 import { ts } from 'ts-morph';
 import { carriedComments } from '../../edits/calls';
-import { insertAfterImports } from '../../edits/declarations';
 import { replace, spanOf, type TextEdit } from '../../edits/edit';
+import { hasNoEffect, isSurely } from '../../edits/safety';
 import { escapeTemplateText, styleOf } from '../../edits/style';
-import { guardsOf } from '../../flow/guards';
-import { shapeId } from '../../flow/sameness';
 import { contains, wrapped } from '../../project/syntax';
-import { present, type Primitive, primitivesOf } from '../../resolve/declared-types';
-import { isReassigned } from '../../resolve/references';
-import { declarationOf } from '../../resolve/scopes';
 import { perAnalysis, type SourceContext } from '../rule';
-import { builderName, parameterNames } from './builder-names';
+import { builderName } from './builder-names';
+import { insertBuilder } from './builder-place';
+import { argumentCode, parameterType } from './builder-types';
 import { type Builder, buildersByShape } from './existing-builders';
-import { type InlineKey, inlineKeysByShape, type Piece } from './inline-keys';
+import { isInitialisedAt, rootDeclarationOf } from './initialised';
+import { constantsOf, type InlineKey, type Piece, shapeOf } from './inline-keys';
+import { copiesByShape, needsLiteral } from './key-copies';
+import { parameterNames } from './parameter-names';
+
 const MAX_SIGNATURE_LENGTH = 90;
 
 export interface BuilderEdits {
   name: string;
   isNew: boolean;
+  /** Whether every part becomes the text that it became before, whatever its value. */
+  isExact: boolean;
   edits: TextEdit[];
 }
 
 const resultsOf = perAnalysis(() => new Map<string, BuilderEdits | undefined>());
 
-/** Sends every use of an inline key's shape through one builder, which makes the key from `pieces`. */
-export function useKeyBuilder(context: SourceContext, key: InlineKey, pieces: Piece[]): BuilderEdits | undefined {
-  const shape = shapeId(pieces.map((piece) => ('hole' in piece ? piece.hole : piece.text))) ?? '';
+/** Sends every copy of an inline key through one builder. `renamed` gives that builder another key to make. */
+export function useKeyBuilder(
+  context: SourceContext,
+  { shape }: InlineKey,
+  renamed?: Piece[],
+): BuilderEdits | undefined {
   const results = resultsOf(context);
-  const id = JSON.stringify([key.shape, shape]);
-  if (!results.has(id)) {
-    const uses = inlineKeysByShape(context).get(key.shape) ?? [];
-    const canReplace =
-      uses.length > 0 && uses.every(({ node }, index) => isReplaceable(node, uses[index - 1], uses[index + 1]));
-    const builders = buildersByShape(context).get(shape) ?? [];
-    const reused = canReplace ? builders.map((builder) => reuse(context, builder, uses)).find(Boolean) : undefined;
-    results.set(id, reused ?? (canReplace ? create(context, pieces, uses) : undefined));
-  }
+  const id = JSON.stringify([shape, renamed && shapeOf(renamed)]);
+  if (!results.has(id)) results.set(id, replaceCopies(context, shape, renamed));
   return results.get(id);
 }
 
-/** A constant context, such as an enum or `as const`, needs the literal itself. */
-function isReplaceable(node: ts.Expression, ...neighbours: (InlineKey | undefined)[]): boolean {
-  const needsLiteral =
-    ts.isEnumMember(wrapped(node).parent) ||
-    (ts.isAssertionExpression(node.parent) && ts.isConstTypeReference(node.parent.type)) ||
-    (node.parent as ts.NamedDeclaration).name === node;
-  return !needsLiteral && !neighbours.some((other) => other && contains(node, other.node));
+function replaceCopies(context: SourceContext, shape: string, renamed?: Piece[]): BuilderEdits | undefined {
+  const uses = copiesByShape(context).get(shape) ?? [];
+  const isStuck = ({ node }: InlineKey, index: number): boolean =>
+    needsLiteral(node) || uses.slice(index + 1, index + 2).some((next) => contains(node, next.node));
+  const pieces = renamed ?? commonPieces(uses);
+  if (!pieces || uses.length === 0 || uses.some(isStuck)) return undefined;
+  const builders = buildersByShape(context).get(shapeOf(pieces)) ?? [];
+  const reused = builders.map((builder) => reuse(context, builder, uses)).find(Boolean);
+  return reused ?? create(context, shape, pieces, uses);
+}
+
+/** The spelling with constants, if there is one. Two constants that are equal today may be meant to differ. */
+function commonPieces(uses: InlineKey[]): Piece[] | undefined {
+  const spelling = ({ pieces }: InlineKey): string[] => constantsOf(pieces).map((constant) => constant.getText());
+  const model = uses.find((use) => spelling(use).length > 0) ?? uses[0];
+  if (!model) return undefined;
+  const fits = (use: InlineKey): boolean =>
+    spelling(use).length > 0 ? spelling(use).join() === spelling(model).join() : hasConstantsAt(model.pieces, use.node);
+  return uses.every(fits) ? model.pieces : undefined;
+}
+
+function hasConstantsAt(pieces: Piece[], place: ts.Node): boolean {
+  return constantsOf(pieces)
+    .flatMap((constant) => rootDeclarationOf(constant) ?? [])
+    .every((constant) => constant.getSourceFile() !== place.getSourceFile() || isInitialisedAt(constant, place));
 }
 
 function reuse(context: SourceContext, builder: Builder, uses: InlineKey[]): BuilderEdits | undefined {
+  const isReordered = builder.order.some((parameter, index) => parameter !== index);
   const edits: TextEdit[] = [];
   for (const use of uses) {
+    if (!builder.isUsableAt(use.node) || !hasConstantsAt(builder.pieces, use.node)) return undefined;
+    if (isReordered && !use.holes.every(hasNoEffect)) return undefined;
     const args: (string | undefined)[] = [];
     for (const [index, hole] of use.holes.entries()) {
       const parameter = builder.order[index] ?? index;
-      args[parameter] = argumentCode(context, hole, builder.accepts[parameter]);
+      args[parameter] = argumentCode(context, hole, builder.accepts[parameter] ?? []);
     }
-    if (!builder.isUsableAt(use.node) || !args.every((code) => code !== undefined)) return undefined;
+    if (!args.every((code) => code !== undefined)) return undefined;
     edits.push(callEdit(use, builder.calleeCode, args));
   }
-  return { name: builder.calleeCode, isNew: false, edits };
+  const adds = builder.pieces.some((piece) => 'hole' in piece && isAdded(piece.hole));
+  return { name: builder.calleeCode, isNew: false, isExact: convertsAlike(context, uses, adds), edits };
 }
 
-function create(context: SourceContext, pieces: Piece[], uses: InlineKey[]): BuilderEdits {
-  const { file } = context;
-  const { indent, newline, semicolon, hasTypes, quote } = styleOf(file);
-  const name = builderName(file, pieces);
+function create(context: SourceContext, shape: string, pieces: Piece[], uses: InlineKey[]): BuilderEdits | undefined {
+  const { indent, newline, semicolon, hasTypes } = styleOf(context.file);
+  const name = builderName(context, pieces, shape);
+  if (!name) return undefined;
   const names = parameterNames(pieces);
-  const types = names.map((_, index) =>
-    parameterType(
-      context,
-      uses.flatMap((use) => use.holes[index] ?? []),
-    ),
-  );
-
-  const remaining = [...names];
-  const template = pieces.map((piece) => {
-    if ('hole' in piece) return `\${${remaining.shift()}}`;
-    return piece.constant ? `\${${piece.constant.getText()}}` : escapeTemplateText(piece.text);
-  });
-  const plainText = pieces.map((piece) => ('hole' in piece || piece.constant ? undefined : piece.text));
-  const result = plainText.includes(undefined) ? `\`${template.join('')}\`` : quote(plainText.join(''));
-  const parameters = names.map((parameter, index) =>
-    hasTypes ? `${parameter}: ${types[index]?.join(' | ') ?? 'unknown'}` : parameter,
-  );
+  const holesAt = (index: number): ts.Expression[] => uses.flatMap((use) => use.holes[index] ?? []);
+  const types = names.map((_, index) => parameterType(context, holesAt(index)));
+  const parameters = names.map((each, index) => (hasTypes ? `${each}: ${types[index]?.join(' | ')}` : each));
   const isLong = name.length + parameters.join(', ').length > MAX_SIGNATURE_LENGTH;
   const list = isLong
     ? parameters.map((parameter) => `${newline}${indent}${parameter},`).join('') + newline
     : parameters.join(', ');
-  const signature = `function ${name}(${list})${hasTypes ? ': string' : ''}`;
-  const code = [`${signature} {`, `${indent}return ${result}${semicolon}`, '}'].join(newline);
 
-  const calls = uses.map((use) =>
-    callEdit(
-      use,
-      name,
-      use.holes.map((hole, index) => argumentCode(context, hole, types[index] ?? 'any') ?? ''),
-    ),
+  const adds = !convertsAlike(context, uses, false) && convertsAlike(context, uses, true);
+  const signature = `function ${name}(${list})${hasTypes ? ': string' : ''}`;
+  const result = keyCode(context.file, pieces, names, adds);
+  const code = [`${signature} {`, `${indent}return ${result}${semicolon}`, '}'].join(newline);
+  const calls = uses.map((use) => {
+    const args = use.holes.map((hole, index) => argumentCode(context, hole, types[index] ?? 'any') ?? '');
+    return callEdit(use, name, args);
+  });
+  const isExact = convertsAlike(context, uses, adds);
+  return { name, isNew: true, isExact, edits: [...insertBuilder(context, shape, code), ...calls] };
+}
+
+/** `+` asks an object for `valueOf`, and a template or `String` for `toString`: a dayjs date gives two different texts. */
+function convertsAlike({ usage, file }: SourceContext, uses: InlineKey[], builderAdds: boolean): boolean {
+  const doubtful = uses
+    .flatMap(({ holes }) => holes)
+    .filter((hole) => !isSurely(usage, hole, 'string', 'number', 'boolean', 'null', 'undefined'));
+  // In TypeScript such a part may go through `String` before the builder sees it.
+  return doubtful.every((hole) => (isAdded(hole) ? builderAdds && !styleOf(file).hasTypes : !builderAdds));
+}
+
+function isAdded(hole: ts.Expression): boolean {
+  return !ts.isTemplateSpan(wrapped(hole).parent);
+}
+
+function keyCode(file: ts.SourceFile, pieces: Piece[], names: string[], adds: boolean): string {
+  const { quote } = styleOf(file);
+  const remaining = [...names];
+  const parts = pieces.map((piece) =>
+    'hole' in piece ? { code: remaining.shift() } : { code: piece.constant?.getText(), text: piece.text },
   );
-  return { name, isNew: true, edits: [insertAfterImports(file, code), ...calls] };
+  if (parts.every(({ code }) => code === undefined)) return quote(parts.map(({ text }) => text).join(''));
+  if (!adds)
+    return `\`${parts.map(({ code, text = '' }) => (code ? `\${${code}}` : escapeTemplateText(text))).join('')}\``;
+  const terms = parts.filter(({ code, text }) => code ?? text);
+  // Two numbers at the start would be summed.
+  const start = terms.slice(0, 2).every(({ text }) => text === undefined) ? [quote('')] : [];
+  return [...start, ...terms.map(({ code, text = '' }) => code ?? quote(text))].join(' + ');
 }
 
 function callEdit({ node }: InlineKey, callee: string, args: string[]): TextEdit {
   const code = args.join(', ');
   return replace(node, `${callee}(${carriedComments(node, spanOf(node), code)}${code})`);
-}
-
-/** The types that the uses are seen to pass. Nothing when none shows one, since a guess might not compile. */
-function parameterType(context: SourceContext, holes: ts.Expression[]): Primitive[] | undefined {
-  const types = holes.map((hole) => typesOf(context, hole));
-  if (types.every((each) => !each?.length)) return undefined;
-  const passed = new Set(types.flatMap((each) => each ?? ['string']));
-  return (['string', 'number', 'boolean', 'null', 'undefined'] as const).filter((type) => passed.has(type));
-}
-
-/** A part's declared types, less what `if (!id) return` rules out. */
-function typesOf({ usage }: SourceContext, hole: ts.Expression): Primitive[] | undefined {
-  const types = primitivesOf(usage.resolver, hole);
-  const declaration = ts.isIdentifier(hole) ? declarationOf(hole) : undefined;
-  if (!declaration || present(types)?.length === types?.length || isReassigned(declaration)) return types;
-  const isTruthy = guardsOf(hole, { from: declaration.end }).some(
-    ({ condition, holds }) => holds && ts.isIdentifier(condition) && declarationOf(condition) === declaration,
-  );
-  return isTruthy ? present(types) : types;
-}
-
-/** A part that may not fit the parameter goes through `String`, which gives the text that the template gave. */
-function argumentCode(
-  context: SourceContext,
-  hole: ts.Expression,
-  accepts: Builder['accepts'][number],
-): string | undefined {
-  const isSequence = ts.isBinaryExpression(hole) && hole.operatorToken.kind === ts.SyntaxKind.CommaToken;
-  const code = isSequence ? `(${hole.getText()})` : hole.getText();
-  if (accepts === 'any' || !styleOf(context.file).hasTypes) return code;
-  if (typesOf(context, hole)?.every((type) => accepts?.includes(type))) return code;
-  return accepts?.includes('string') ? `String(${code})` : undefined;
 }

@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { shapeId } from '../../flow/sameness';
 import { contains, methodCall, unwrap } from '../../project/syntax';
 import type { Key } from '../../redis/call';
-import { type Fix, type Rule, safeFix, type SourceContext } from '../rule';
+import { type Fix, type Rule, safeFix, type SourceContext, unsafeFix } from '../rule';
 import { type InlineKey, inlineKeyOf, isBuilderBody } from './inline-keys';
 import { useKeyBuilder } from './key-builder';
 import { writtenKeysOf } from './written-keys';
@@ -41,8 +41,9 @@ function inlineJoin({ usage, file }: SourceContext, key: Key): ts.Expression | u
 }
 
 function insertBuilder(context: SourceContext, inline: InlineKey): Fix | undefined {
-  const builder = useKeyBuilder(context, inline, inline.pieces);
+  const builder = useKeyBuilder(context, inline);
+  const fix = builder?.isExact ? safeFix : unsafeFix;
   return (
-    builder && safeFix(`Insert key builder ${builder.name}${builder.isNew ? '' : ' (already in scope)'}`, builder.edits)
+    builder && fix(`Insert key builder ${builder.name}${builder.isNew ? '' : ' (already in scope)'}`, builder.edits)
   );
 }
