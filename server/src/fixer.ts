@@ -1,6 +1,7 @@
 import type { ConfigSources } from './config/discover';
 import { isAtLeastLevel } from './config/settings';
-import { applyEdits, type TextEdit } from './edits/edit';
+import { applyFix } from './edits/apply-fix';
+import type { TextEdit } from './edits/edit';
 import { mergeFixes } from './edits/merge';
 import { lintFile } from './linter';
 import type { Checked, Finding } from './linter/finding';
@@ -11,72 +12,89 @@ import type { RedisCall } from './redis/call';
 import { SOURCE_RULES } from './rules';
 import type { Fix } from './rules/rule';
 
-/** Fixes that insert at one place go in one to a pass, so a file may need a pass for each of its key shapes. */
+/** Fixes that touch one another, or want one name, go in one to a pass. */
 const MAX_PASSES = 100;
 /** The rules that report a fault, where the others give advice. */
 const FAULTS = new Set(SOURCE_RULES.filter(({ severity }) => isAtLeastLevel(severity, 'warning')).map(({ id }) => id));
 
 export interface FixOptions {
   unsafe?: boolean;
-  /** Only this rule's findings. */
-  rule?: string;
+  /** Only these rules' findings, whatever their severity. */
+  rules?: string[];
+  /** How long fixing may take. Past it, nothing is fixed. */
+  budgetMs?: number;
 }
 
 export interface Fixed {
   /** The analysis of the text as it is after the last pass. */
   result: Checked;
-  /** The edits of each pass, against the text that the pass before it left. */
-  passes: TextEdit[][];
   fixCount: number;
+  /** The shapes of the keys that got a TTL. */
+  expiringKeys: string[];
   /** Why fixing stopped early, if it did. */
   problem?: string;
 }
 
-/** The fixes that bulk fixing would apply, at most one for each finding. */
-export function bulkFixes(findings: Finding[], { unsafe = false, rule }: FixOptions): Fix[] {
+export function unfixed(result: Checked, problem?: string): Fixed {
+  return { result, fixCount: 0, expiringKeys: [], problem };
+}
+
+/** The fixes that bulk fixing would apply, at most one for each finding. Each is worked out when it is asked for. */
+export function* bulkFixes(findings: Finding[], { unsafe = false, rules }: FixOptions): Generator<Fix> {
   const faultsByCall = new Map<RedisCall, Finding[]>();
   for (const finding of findings.filter(({ rule }) => FAULTS.has(rule))) {
     for (const call of finding.calls) addTo(faultsByCall, call, finding);
   }
-  return findings.flatMap((finding) => {
-    if (finding.severity === 'hint' || (rule !== undefined && finding.rule !== rule)) return [];
+  for (const finding of findings) {
+    if (rules ? !rules.includes(finding.rule) : finding.severity === 'hint') continue;
+    const mayBeUnsafe = unsafe && (rules !== undefined || isAtLeastLevel(finding.severity, 'warning'));
     // Another fault in the command would stay in the code, and no longer be reported.
     const mayHide = finding.calls.every((call) => (faultsByCall.get(call) ?? []).every((each) => each === finding));
-    return finding.fixes().find((fix) => !fix.isManual && (fix.safe || unsafe) && (mayHide || !fix.hidesCommand)) ?? [];
-  });
+    const fix = finding
+      .fixes()
+      .find(({ isManual, safe, hidesCommand }) => !isManual && (safe || mayBeUnsafe) && (mayHide || !hidesCommand));
+    if (fix) yield fix;
+  }
 }
 
 /** Applies fixes in passes, analysing again after each, until none is left. It writes nothing. */
-export function fixAll(
+export async function fixAll(
   project: Project,
   file: string,
   sources: ConfigSources,
   first: Checked,
   options: FixOptions,
-): Fixed {
-  const fixed: Fixed = { result: first, passes: [], fixCount: 0 };
+): Promise<Fixed> {
+  const deadline = performance.now() + (options.budgetMs ?? Infinity);
+  const fixed = unfixed(first);
   const seen = new Set([first.text]);
-  let { edits, applied } = nextPass(first, options);
-  while (edits.length > 0) {
-    const text = applyEdits(fixed.result.text, edits);
-    if (seen.has(text) || fixed.passes.length === MAX_PASSES) return { ...fixed, problem: 'the fixes did not settle' };
+  let pass = nextPass(first, options, deadline);
+  while (pass !== 'late' && pass.edits.length > 0) {
+    const text = await applyFix(project, file, fixed.result.text, pass.edits);
+    if (seen.has(text) || seen.size > MAX_PASSES) return { ...fixed, problem: 'the fixes did not settle' };
     seen.add(text);
     const next = project.withText(file, text, () => {
       const result = lintFile(project, file, sources);
       const isSound = result.status === 'checked' && errorCount(result) <= errorCount(fixed.result);
-      return isSound ? { result, ...nextPass(result, options) } : undefined;
+      return isSound ? { result, pass: nextPass(result, options, deadline) } : undefined;
     });
     if (!next) return { ...fixed, problem: 'a pass of fixes would have broken the file, and was discarded' };
-    fixed.passes.push(edits);
-    fixed.fixCount += applied.length;
+    fixed.fixCount += pass.applied.length;
+    fixed.expiringKeys.push(...pass.applied.flatMap(({ expiringKeys = [] }) => expiringKeys));
     fixed.result = next.result;
-    ({ edits, applied } = next);
+    pass = next.pass;
   }
-  return fixed;
+  return pass === 'late' ? unfixed(first, `fixing would take more than ${options.budgetMs} ms`) : fixed;
 }
 
-function nextPass({ findings }: Checked, options: FixOptions): { edits: TextEdit[]; applied: Fix[] } {
-  const fixes = bulkFixes(findings, options);
+type Pass = { edits: TextEdit[]; applied: Fix[] } | 'late';
+
+function nextPass({ findings }: Checked, options: FixOptions, deadline: number): Pass {
+  const fixes: Fix[] = [];
+  for (const fix of bulkFixes(findings, options)) {
+    if (performance.now() >= deadline) return 'late';
+    fixes.push(fix);
+  }
   // Safe fixes go first: one of them often settles a finding that an unsafe fix would settle by a guess.
   const safe = fixes.filter((fix) => fix.safe);
   return mergeFixes(safe.length > 0 ? safe : fixes);

@@ -48,19 +48,20 @@ it('never throws on half-typed code, and no fix adds a syntax error', () => {
   expect(fixCount).toBeGreaterThan(SOURCES.length);
 });
 
-it.each(['recommended', 'strict'] as const)('settles under %s: fixing twice equals fixing once', (preset) => {
+it.each(['recommended', 'strict'] as const)('settles under %s: fixing twice equals fixing once', async (preset) => {
   const project = new Project();
-  const fix = (text) => {
+  const fix = async (text) => {
     project.setBuffer(FILE, text);
-    const { result, problem } = fixAll(project, FILE, { preset }, lintFile(project, FILE, { preset }), {
+    const { result, problem } = await fixAll(project, FILE, { preset }, lintFile(project, FILE, { preset }), {
       unsafe: true,
     });
     expect(problem, text).toBeUndefined();
     return result.text;
   };
-  const fixed = SOURCES.map(fix);
+  const fixed = [];
+  for (const source of SOURCES) fixed.push(await fix(source));
   expect(fixed).not.toEqual(SOURCES);
-  expect(fixed.map(fix)).toEqual(fixed);
+  for (const text of fixed) expect(await fix(text)).toBe(text);
 });
 
 it('loses no call by leaving a file unparsed', () => {

@@ -11,7 +11,7 @@ export async function editor(files = {}, setup = {}) {
   const client = await startServer({
     folders: [workspace.uri()],
     ...setup,
-    options: { debounceMs: 10, ...setup.options },
+    options: { debounceMs: 10, saveBudgetMs: 60_000, ...setup.options },
   });
   onTestFinished(client.stop);
   const diagnostics = (name) => client.diagnostics.get(decodeURIComponent(workspace.uri(name)));

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
-import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod/mini';
+import { isLintable } from '../linter';
 import { field } from '../project/manifest';
-import { relativePath } from '../project/paths';
 import { printable } from '../rules/wording';
+import { pathOfStored, realLocation, storedPath } from './baseline-paths';
 import type { ReportedFinding } from './reported';
 import { UsageError } from './usage-error';
 
@@ -26,11 +26,16 @@ export interface Baseline {
 }
 
 /** Sorted, one entry to a line, and with no line numbers, so that it changes only when the findings do. */
-export function writeBaseline(file: string, findings: ReportedFinding[]): void {
+export function writeBaseline(file: string, findings: ReportedFinding[], kept: Entry[]): void {
   const entries = new Map<string, Entry>();
-  for (const finding of findings) {
-    const entry = entryOf(file, finding);
-    entries.set(idOf(entry), { ...entry, count: (entries.get(idOf(entry))?.count ?? 0) + 1 });
+  const found = findings.map(({ file: source, rule, fingerprint }) => ({
+    file: storedPath(file, source),
+    rule,
+    fingerprint,
+    count: 1,
+  }));
+  for (const entry of [...kept, ...found]) {
+    entries.set(idOf(entry), { ...entry, count: (entries.get(idOf(entry))?.count ?? 0) + entry.count });
   }
   const lines = [...entries.keys()].sort().map((id) => `\n    ${JSON.stringify(entries.get(id))}`);
   try {
@@ -40,9 +45,23 @@ export function writeBaseline(file: string, findings: ReportedFinding[]): void {
   }
 }
 
-export function readBaseline(file: string): Baseline {
+/** The baseline that writing to `file` would replace, if any. Throws when the file holds something else. */
+export function baselineToReplace(file: string): Baseline | undefined {
   const refuse = (reason: string): UsageError =>
-    new UsageError(printable(`cannot use the baseline ${file}: ${reason}`));
+    new UsageError(
+      printable(`will not overwrite ${file} with a baseline: ${reason} Name another file, or delete it first.`),
+    );
+  if (!fs.existsSync(file)) return undefined;
+  const stats = fs.statSync(file);
+  if (!stats.isFile()) throw refuse('it is not a file.');
+  return stats.size === 0 && !isLintable(file) ? undefined : parseBaseline(file, refuse);
+}
+
+export function readBaseline(file: string): Baseline {
+  return parseBaseline(file, (reason) => new UsageError(printable(`cannot use the baseline ${file}: ${reason}`)));
+}
+
+function parseBaseline(file: string, refuse: (reason: string) => UsageError): Baseline {
   let json: unknown;
   try {
     json = JSON.parse(new TextDecoder().decode(fs.readFileSync(file)));
@@ -61,25 +80,18 @@ export function readBaseline(file: string): Baseline {
 /** The findings that the baseline does not cover. */
 export function newFindings({ file, entries }: Baseline, findings: ReportedFinding[]): ReportedFinding[] {
   const remaining = new Map<string, number>();
-  for (const entry of entries) remaining.set(idOf(entry), (remaining.get(idOf(entry)) ?? 0) + entry.count);
+  for (const entry of entries) {
+    const id = idOf({ ...entry, file: pathOfStored(file, entry.file) });
+    remaining.set(id, (remaining.get(id) ?? 0) + entry.count);
+  }
   return findings.filter((finding) => {
-    const id = idOf(entryOf(file, finding));
+    const id = idOf({ ...finding, file: realLocation(finding.file) });
     const left = remaining.get(id) ?? 0;
     remaining.set(id, left - 1);
     return left <= 0;
   });
 }
 
-/** Paths are relative to the baseline, so it works from any folder. */
-function entryOf(baselineFile: string, { file, rule, fingerprint }: ReportedFinding): Entry {
-  return {
-    file: relativePath(path.dirname(path.resolve(baselineFile)), path.resolve(file)),
-    rule,
-    fingerprint,
-    count: 1,
-  };
-}
-
-function idOf({ file, rule, fingerprint }: Entry): string {
+function idOf({ file, rule, fingerprint }: Omit<Entry, 'count'>): string {
   return `${file}\0${rule}\0${fingerprint}`;
 }

@@ -14,9 +14,9 @@ interface ListedCall {
 }
 
 /** `redis-lint calls`. Returns the exit status. */
-export function listCalls(paths: string[], { format }: { format: 'text' | 'json' }): number {
+export async function listCalls(paths: string[], { format }: { format: 'text' | 'json' }): Promise<number> {
   const calls: ListedCall[] = [];
-  const run = lintPaths(paths, {}, (file, result) => {
+  const run = await lintPaths(paths, {}, (file, result) => {
     if (result.calls.length === 0) return;
     const lines = new Lines(result.text);
     for (const { name, command, client, key, expiry } of result.calls) {

@@ -25,19 +25,21 @@ program
   .argument('[paths...]', 'files and folders (default: the current folder)')
   .addOption(new Option('--preset <name>', 'the set of severities').choices(PRESETS))
   .option('--config <file>', 'use this file in place of the nearest redis-lint.json')
+  .option('--rule <id>', 'report and fix only this rule; may be repeated', (id, ids: string[] = []) => [...ids, id])
   .option('--hints', 'show hints too')
   .addOption(
     new Option('--format <name>', 'the output format').choices(['text', 'json', 'sarif', 'github']).default('text'),
   )
   .option('--fix', 'apply the safe fixes')
-  .option('--unsafe-fixes', 'apply the safe fixes, and those that need your review')
+  .option('--unsafe-fixes', 'apply the safe fixes, and on errors and warnings those that need your review')
+  .addOption(new Option('--diff', 'print what fixing would change, and write nothing').conflicts('writeBaseline'))
   .option('--baseline <file>', 'report only the findings that this file does not list')
   .addOption(new Option('--write-baseline <file>', "record today's findings in this file").conflicts('baseline'))
   .addOption(
     new Option('--fail-on <level>', 'the lowest severity that fails').choices(['warning', 'error']).default('warning'),
   )
   .action(async (paths: string[], options: CheckOptions) => {
-    process.exitCode = (await import('./check')).check(paths, options);
+    process.exitCode = await (await import('./check')).check(paths, options);
   });
 
 program
@@ -46,7 +48,7 @@ program
   .argument('[paths...]', 'files and folders (default: the current folder)')
   .addOption(new Option('--format <name>', 'the output format').choices(['text', 'json']).default('text'))
   .action(async (paths: string[], options: { format: 'text' | 'json' }) => {
-    process.exitCode = (await import('./calls')).listCalls(paths, options);
+    process.exitCode = await (await import('./calls')).listCalls(paths, options);
   });
 
 program

@@ -1,5 +1,4 @@
 import { type BrokenConfig, type ConfigSources, settingsFor } from '../config/discover';
-import type { FixOptions } from '../fixer';
 import { isLintable, lintFile } from '../linter';
 import type { Checked } from '../linter/finding';
 import { discoverFiles } from '../project/discovery';
@@ -8,7 +7,7 @@ import { Lines } from '../project/lines';
 import { normalizePath, relativePath } from '../project/paths';
 import { Project } from '../project/project';
 import { printable } from '../rules/wording';
-import { fixOnDisk } from './fix';
+import { fixOnDisk, type FixRequest } from './fix';
 import { Progress } from './progress';
 import { UsageError } from './usage-error';
 
@@ -21,6 +20,8 @@ export interface Run {
   fileCount: number;
   callCount: number;
   fixCount: number;
+  /** The key shapes to which a fix gave a TTL. */
+  expiringKeys: { file: string; key: string }[];
   skipped: FileNote[];
   /** The files that have fixes left which could not be applied. */
   notFixed: FileNote[];
@@ -33,13 +34,21 @@ export function displayPath(file: string): string {
 }
 
 /** Lints the files under some paths one at a time. `visit` must take what it needs: a result holds the file's whole tree. */
-export function lintPaths(
+export async function lintPaths(
   paths: string[],
-  { sources = {}, fix }: { sources?: ConfigSources; fix?: FixOptions },
+  { sources = {}, fix }: { sources?: ConfigSources; fix?: FixRequest },
   visit: (file: string, result: Checked) => void,
-): Run {
+): Promise<Run> {
   const project = new Project();
-  const run: Run = { fileCount: 0, callCount: 0, fixCount: 0, skipped: [], notFixed: [], hasFailed: false };
+  const run: Run = {
+    fileCount: 0,
+    callCount: 0,
+    fixCount: 0,
+    expiringKeys: [],
+    skipped: [],
+    notFixed: [],
+    hasFailed: false,
+  };
   const files = filesUnder(paths, run);
   // A bad configuration stops the run before any file has been rewritten.
   for (const file of fix ? files : []) {
@@ -56,9 +65,10 @@ export function lintPaths(
       if (result.status === 'skipped') run.skipped.push({ file: displayPath(file), reason: result.reason });
       if (result.status !== 'checked') continue;
       if (fix) {
-        const fixed = fixOnDisk(project, file, sources, result, fix);
+        const fixed = await fixOnDisk(project, file, sources, result, fix);
         if (fixed.problem) run.notFixed.push({ file: displayPath(file), reason: fixed.problem });
         run.fixCount += fixed.fixCount;
+        for (const key of new Set(fixed.expiringKeys)) run.expiringKeys.push({ file: displayPath(file), key });
         result = fixed.result;
       }
       run.fileCount++;

@@ -1,17 +1,19 @@
-import { closest, distance } from 'fastest-levenshtein';
+import { closest } from 'fastest-levenshtein';
 import type { TextEdit } from '../edits/edit';
 import { ALL_RULES } from '../rules';
-import { type Report, safeFix, unsafeFix } from '../rules/rule';
+import { manualFix, type Report } from '../rules/rule';
 import { unusedSuppression } from '../rules/unused-suppression';
 import { quoted } from '../rules/wording';
 import { type Directive, DIRECTIVE_KINDS, DIRECTIVE_PREFIX, type Word } from './directives';
 import type { Checked } from './finding';
 import { levelOf } from './levels';
 
-const MAX_TYPO_DISTANCE = 3;
 const RULES = new Map(ALL_RULES.map((rule) => [rule.id, rule]));
 
-/** The reports of `unused-suppression`. With no `used`, only misspellings are reported. */
+/**
+ * The reports of `unused-suppression`. With no `used`, only misspellings are reported.
+ * Their fixes are manual: a comment holds its author's reason, and its finding may be gone only for the moment.
+ */
 export function* staleDirectives(
   { text, settings }: Checked,
   directives: Directive[],
@@ -41,7 +43,7 @@ export function* staleDirectives(
           kind.text === 'enable'
             ? 'Nothing is disabled here, so this comment misleads. Remove it.'
             : `This comment silences no finding${rule ? ` of ${rule.id}` : ''}, and would hide the next real one. Remove it.`,
-        fixes: () => [safeFix('Remove the unused suppression', [removal(text, directive, word)])],
+        fixes: () => [manualFix('Remove the unused suppression', [removal(text, directive, word)])],
       };
     }
   }
@@ -49,11 +51,10 @@ export function* staleDirectives(
 
 function misspelt(word: Word, valid: string[], problem: string): Report {
   const nearest = closest(word.text, valid);
-  const fix = distance(word.text, nearest) <= MAX_TYPO_DISTANCE ? safeFix : unsafeFix;
   return {
     at: word,
     message: `${problem}, so this comment does not silence what it means to. Did you mean "${nearest}"?`,
-    fixes: () => [fix(`Change to ${nearest}`, [{ start: word.start, end: word.end, text: nearest }])],
+    fixes: () => [manualFix(`Change to ${nearest}`, [{ start: word.start, end: word.end, text: nearest }])],
   };
 }
 

@@ -1,4 +1,11 @@
-import { type Diagnostic, DiagnosticSeverity, type Range, type TextEdit as ProtocolEdit } from 'vscode-languageserver';
+import {
+  type Diagnostic,
+  DiagnosticSeverity,
+  type Range,
+  type TextEdit as ProtocolEdit,
+  type VersionedTextDocumentIdentifier,
+  type WorkspaceEdit,
+} from 'vscode-languageserver';
 import type { BrokenConfig } from '../config/discover';
 import type { Span, TextEdit } from '../edits/edit';
 import type { Finding, LintResult } from '../linter/finding';
@@ -20,6 +27,10 @@ export interface EditSupport {
   /** Whether the editor refuses an edit that was made for an older version of the text. */
   hasVersions: boolean;
   canCreateFiles: boolean;
+  /** Whether the editor asks for an action's edit once the action is chosen. */
+  canResolve: boolean;
+  /** How long fix-on-save may take. */
+  saveBudgetMs: number;
 }
 
 export function toRange(lines: Lines, { start, end }: Span): Range {
@@ -34,6 +45,16 @@ export function toEdits(lines: Lines, edits: TextEdit[]): ProtocolEdit[] {
   return edits
     .toSorted((a, b) => a.start - b.start || a.end - b.end)
     .map((edit) => ({ range: toRange(lines, edit), newText: edit.text }));
+}
+
+export function toWorkspaceEdit(
+  textDocument: VersionedTextDocumentIdentifier,
+  text: string,
+  changes: TextEdit[],
+  { hasVersions }: EditSupport,
+): WorkspaceEdit {
+  const edits = toEdits(new Lines(text), changes);
+  return hasVersions ? { documentChanges: [{ textDocument, edits }] } : { changes: { [textDocument.uri]: edits } };
 }
 
 export function toDiagnostic(lines: Lines, finding: Finding): Diagnostic {

@@ -9,6 +9,8 @@ export interface InitializationOptions {
   showsStatus?: boolean;
   /** How long typing must pause before the file is analysed. */
   debounceMs?: number;
+  /** How long fix-on-save may take. Past it, nothing is changed. */
+  saveBudgetMs?: number;
 }
 
 export const STATUS = 'redisLint/status';

@@ -46,6 +46,10 @@ export class Publisher {
     }
   }
 
+  logNotFixed(file: string, reason: string): void {
+    this.connection.console.warn(`${file}: not fixed: ${reason}`);
+  }
+
   clear(file: string, uri: string): void {
     if (!this.brokenConfigs.has(file)) void this.connection.sendDiagnostics({ uri, diagnostics: [] });
   }

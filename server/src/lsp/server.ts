@@ -17,6 +17,7 @@ import {
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { version } from '../../../package.json';
 import { field } from '../project/manifest';
+import { type Deferred, resolveRuleAction } from './bulk-actions';
 import { codeActions } from './code-actions';
 import { EditorSettings } from './editor-settings';
 import { hoverAt } from './hover';
@@ -27,9 +28,11 @@ import { Session } from './session';
 import { pathOfUri } from './uris';
 import { checkWorkspace } from './workspace-check';
 
+const DEFAULT_SAVE_BUDGET_MS = 2000;
+
 const CAPABILITIES: ServerCapabilities = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
-  codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL_KIND] },
+  codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL_KIND], resolveProvider: true },
   hoverProvider: true,
   inlayHintProvider: true,
   workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
@@ -40,7 +43,7 @@ export function startServer(): void {
   connection.onInitialize((params) => {
     const session = createSession(connection, params);
     followDocuments(connection, session);
-    answerRequests(connection, session, params.capabilities);
+    answerRequests(connection, session, params);
     connection.onInitialized(() => followWorkspace(connection, session, params.capabilities));
     return { capabilities: CAPABILITIES, serverInfo: { name: 'redis-lint', version } };
   });
@@ -99,11 +102,14 @@ function followWorkspace(connection: Connection, session: Session, { workspace }
 function answerRequests(
   connection: Connection,
   session: Session,
-  { workspace, textDocument }: ClientCapabilities,
+  { capabilities: { workspace, textDocument }, initializationOptions }: InitializeParams,
 ): void {
+  const { dataSupport = false, resolveSupport } = textDocument?.codeAction ?? {};
   const support = {
     hasVersions: workspace?.workspaceEdit?.documentChanges ?? false,
     canCreateFiles: workspace?.workspaceEdit?.resourceOperations?.includes('create') ?? false,
+    canResolve: dataSupport && (resolveSupport?.properties.includes('edit') ?? false),
+    saveBudgetMs: (initializationOptions as InitializationOptions | undefined)?.saveBudgetMs ?? DEFAULT_SAVE_BUDGET_MS,
   };
   const hoverKind = textDocument?.hover?.contentFormat?.includes(MarkupKind.Markdown)
     ? MarkupKind.Markdown
@@ -112,6 +118,10 @@ function answerRequests(
   connection.onCodeAction(async (params, token) => {
     const analysis = await session.current(params.textDocument.uri, token);
     return analysis ? codeActions(session, analysis, params, support) : [];
+  });
+  connection.onCodeActionResolve(async (action, token) => {
+    const deferred = action.data as Deferred | undefined;
+    return deferred ? resolveRuleAction(session, await session.current(deferred.uri, token), action, support) : action;
   });
   connection.onHover(async ({ textDocument: { uri }, position }, token) => {
     const analysis = await session.current(uri, token);

@@ -9,7 +9,14 @@ export function jsonReport({ findings, run, baseline }: Report): string {
     inBaseline: baseline?.count ?? 0,
   };
   return JSON.stringify(
-    { version: 1, findings: listed, skipped: run.skipped, notFixed: run.notFixed, summary },
+    {
+      version: 1,
+      findings: listed,
+      skipped: run.skipped,
+      notFixed: run.notFixed,
+      expiringKeys: run.expiringKeys,
+      summary,
+    },
     null,
     2,
   );

@@ -22,6 +22,14 @@ export function noteLines({ skipped, notFixed }: Run): string[] {
   ].map(printable);
 }
 
+export function expiryLines({ expiringKeys }: Run, verb: 'got' | 'would get'): string[] {
+  if (expiringKeys.length === 0) return [];
+  return [
+    `These keys ${verb} a TTL. Check that none holds the only copy of its data:`,
+    ...expiringKeys.map(({ file, key }) => printable(`  ${key}  (${file})`)),
+  ];
+}
+
 export function summaryLines({ findings, run, hiddenHints, baseline }: Report): string[] {
   const tally = ['error', 'warning', 'info', 'hint'].flatMap((severity) => {
     const amount = findings.filter((finding) => finding.severity === severity).length;
@@ -37,6 +45,7 @@ export function summaryLines({ findings, run, hiddenHints, baseline }: Report): 
     run.callCount === 0 &&
       'No Redis call was recognised. If these files use Redis, the manual says which clients are seen (docs/clients.md).',
     run.fixCount > 0 && `${count(run.fixCount, 'fix', 'fixes')} applied.`,
+    ...expiryLines(run, 'got'),
     fixable > 0 && run.notFixed.length === 0 && `${count(fixable, 'finding')} can be fixed safely with --fix.`,
     baseline && printable(`${count(baseline.count, 'finding is', 'findings are')} in the baseline ${baseline.file}.`),
     hiddenHints > 0 && `${count(hiddenHints, 'hint')} not shown; see --hints.`,

@@ -1,0 +1,13 @@
+import { didYouMean } from '../config/nearest-name';
+import { ALL_RULES } from '../rules';
+import type { RuleInfo } from '../rules/rule';
+import { quoted } from '../rules/wording';
+import { UsageError } from './usage-error';
+
+/** The rule that the user named on the command line. */
+export function ruleNamed(id: string): RuleInfo {
+  const rule = ALL_RULES.find((each) => each.id === id);
+  if (rule) return rule;
+  const ids = ALL_RULES.map((each) => each.id);
+  throw new UsageError(`there is no rule ${quoted(id)}. ${didYouMean(id, ids)}`);
+}

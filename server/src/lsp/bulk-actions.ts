@@ -1,0 +1,115 @@
+import {
+  type CodeAction,
+  CodeActionKind,
+  CodeActionTriggerKind,
+  LSPErrorCodes,
+  ResponseError,
+  type WorkspaceEdit,
+} from 'vscode-languageserver';
+import { bulkFixes, fixAll, type FixOptions } from '../fixer';
+import { lintFile } from '../linter';
+import type { Checked } from '../linter/finding';
+import { changesBetween } from './changes';
+import { type EditSupport, toWorkspaceEdit } from './convert';
+import { FIX_ALL_KIND } from './messages';
+import type { Analysis, Session } from './session';
+
+/** How many of a rule's fixes are looked at to word its row in the menu. */
+const SAMPLE_SIZE = 20;
+/** For fixes that the user has chosen, and is waiting for. */
+const CHOSEN_BUDGET_MS = 20_000;
+/** For a large fix that must be ready before anyone has chosen it. */
+const UNCHOSEN_BUDGET_MS = 250;
+
+/** The `data` of an action whose edit is left for `codeAction/resolve`. */
+export interface Deferred {
+  uri: string;
+  version: number;
+  rule: string;
+}
+
+export interface RuleOffer {
+  rule: string;
+  title: string;
+  isLarge: boolean;
+}
+
+/** The "Fix all" row of a rule that has several fixes in the file. */
+export function ruleOffer({ findings }: Checked, rule: string): RuleOffer | undefined {
+  let [count, isSafe] = [0, true];
+  for (const fix of bulkFixes(findings, optionsFor(rule))) {
+    isSafe &&= fix.safe;
+    if (++count > SAMPLE_SIZE) break;
+  }
+  const isLarge = count > SAMPLE_SIZE;
+  const title = `Fix all ${rule} findings in this file${isSafe && !isLarge ? '' : ' (review the result)'}`;
+  return count < 2 ? undefined : { rule, title, isLarge };
+}
+
+export async function ruleAction(
+  session: Session,
+  analysis: Analysis,
+  { rule, title, isLarge }: RuleOffer,
+  support: EditSupport,
+): Promise<CodeAction[]> {
+  const action = { title, kind: CodeActionKind.QuickFix };
+  const { uri, version } = analysis.document;
+  if (support.canResolve) return [{ ...action, data: { uri, version, rule } satisfies Deferred }];
+  const budgetMs = isLarge ? UNCHOSEN_BUDGET_MS : support.saveBudgetMs;
+  const { edit } = await bulkEdit(session, analysis, { ...optionsFor(rule), budgetMs }, support);
+  return edit ? [{ ...action, edit }] : [];
+}
+
+export async function resolveRuleAction(
+  session: Session,
+  analysis: Analysis | undefined,
+  action: CodeAction,
+  support: EditSupport,
+): Promise<CodeAction> {
+  const { version, rule } = action.data as Deferred;
+  if (analysis?.document.version !== version)
+    throw new ResponseError(LSPErrorCodes.ContentModified, 'The text has changed.');
+  const { edit, problem } = await bulkEdit(
+    session,
+    analysis,
+    { ...optionsFor(rule), budgetMs: CHOSEN_BUDGET_MS },
+    support,
+  );
+  if (problem) session.publisher.logNotFixed(analysis.file, problem);
+  return { ...action, edit };
+}
+
+/** Fix-on-save, and the command. An editor asks for this kind only when it means to apply it, so the edit comes along. */
+export async function safeFixesAction(
+  session: Session,
+  analysis: Analysis,
+  trigger: CodeActionTriggerKind | undefined,
+  support: EditSupport,
+): Promise<CodeAction[]> {
+  const budgetMs = trigger === CodeActionTriggerKind.Invoked ? CHOSEN_BUDGET_MS : support.saveBudgetMs;
+  const { edit, problem } = await bulkEdit(session, analysis, { budgetMs }, support);
+  if (problem) session.publisher.logNotFixed(analysis.file, problem);
+  return edit ? [{ title: 'Apply all safe Redis Lint fixes', kind: FIX_ALL_KIND, edit }] : [];
+}
+
+function optionsFor(rule: string): FixOptions {
+  return { rules: [rule], unsafe: true };
+}
+
+async function bulkEdit(
+  { project, publisher }: Session,
+  { file, document, sources }: Analysis,
+  options: FixOptions,
+  support: EditSupport,
+): Promise<{ edit?: WorkspaceEdit; problem?: string }> {
+  const { uri, version } = document;
+  const first = lintFile(project, file, sources);
+  if (first.status !== 'checked') return {};
+  const { result, fixCount, problem } = await fixAll(project, file, sources, first, options);
+  publisher.logFailures(file, first.failures);
+  if (fixCount === 0) return { problem };
+  return {
+    edit: toWorkspaceEdit({ uri, version }, first.text, changesBetween(first.text, result.text), support),
+    problem,
+  };
+}
