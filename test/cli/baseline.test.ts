@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
+import { symlinkSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { CLI, makeWorkspace, usingRedis } from '../support/workspace';
+import { CLI, CLIENT_MODULE, makeWorkspace, usingRedis } from '../support/workspace';
 
 const OLD = `await redis.keys('shop:old:*');`;
 
@@ -60,4 +61,54 @@ it.each([
 ])('refuses %s', (text, message) => {
   const result = makeWorkspace({ 'base.json': text }).run('check', '--baseline', 'base.json');
   expect(result).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+});
+
+it.each(['a.ts', 'package.json', 'empty.ts', 'sub'])('refuses to overwrite %s, and fixes nothing', (name) => {
+  const { run, read } = makeWorkspace({ 'a.ts': usingRedis(OLD), 'empty.ts': '', 'sub/x': '' });
+  const contents = () => ['a.ts', 'package.json', 'empty.ts'].map(read);
+  const before = contents();
+  expect(run('check', '--fix', '--write-baseline', name)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(`will not overwrite ${name}`),
+  });
+  expect(contents()).toEqual(before);
+});
+
+it.each(['', VERSION_1.replace('a.ts', 'gone.ts')])('overwrites %j', (text) => {
+  const { run, read } = makeWorkspace({ 'a.ts': usingRedis(OLD), 'base.json': text });
+  run('check', '--write-baseline', 'base.json');
+  expect(read('base.json')).toBe(VERSION_1);
+});
+
+function linkedCheckout(baseline) {
+  const workspace = makeWorkspace({
+    'deep/real/a.ts': usingRedis(OLD),
+    'deep/real/redis.ts': CLIENT_MODULE,
+    'deep/real/base.json': baseline,
+  });
+  symlinkSync('deep/real', workspace.path('link'));
+  const runIn = (cwd, ...args) =>
+    spawnSync(process.execPath, [CLI, 'check', ...args], { cwd: workspace.path(cwd), encoding: 'utf8' });
+  return { ...workspace, runIn };
+}
+
+it.each([
+  ['link', 'link', undefined],
+  ['link', undefined, 'link'],
+  ['.', 'link', 'link'],
+  ['.', 'deep/real', 'link'],
+])('reads and writes the same in %s, with the files in %s and the baseline in %s', (cwd, files, home) => {
+  const { runIn, path, read } = linkedCheckout(VERSION_1);
+  const [folder, baseline] = [files ? path(files) : '.', home ? path(`${home}/base.json`) : 'base.json'];
+  expect(runIn(cwd, folder, '--baseline', baseline)).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('1 finding is in the baseline'),
+  });
+  expect(runIn(cwd, folder, '--write-baseline', baseline).status).toBe(0);
+  expect(read('deep/real/base.json')).toBe(VERSION_1);
+});
+
+it('matches an entry that climbs out of a link', () => {
+  const { runIn, path } = linkedCheckout(VERSION_1.replace('a.ts', '../deep/real/a.ts'));
+  expect(runIn('link', '--baseline', path('link/base.json')).status).toBe(0);
 });

@@ -50,7 +50,7 @@ it('applies only safe fixes in fix-all, with one helper, and skips hints', async
   expect(fixed).toContain('redis.set(`shop:config:${id}`, 1);');
 });
 
-it('joins several passes into one edit', async () => {
+it('inserts several key builders at once', async () => {
   const text = usingRedis(
     'export const a = (id: string) => redis.get(`shop:user:${id}`);',
     'export const b = (id: string) => redis.get(`shop:cart:${id}`);',

@@ -23,8 +23,11 @@ export async function editor(files = {}, setup = {}) {
       await client.open(workspace.uri(name), text, languageId);
       return client.published(workspace.uri(name));
     },
-    actions: (name, { range = EVERYTHING, only = undefined } = {}) =>
-      client.ask('textDocument/codeAction', workspace.uri(name), { range, context: { diagnostics: [], only } }),
+    actions: (name, { range = EVERYTHING, only = undefined, triggerKind = undefined } = {}) =>
+      client.ask('textDocument/codeAction', workspace.uri(name), {
+        range,
+        context: { diagnostics: [], only, triggerKind },
+      }),
     /** Waits until a file's diagnostics are of exactly these rules. */
     shows: (name, rules) => eventually(() => diagnostics(name)?.map(({ code }) => code)).toEqual(rules),
   };

@@ -20,6 +20,8 @@ it.each([
   ['`${1}\n// redis-lint-disable no-keys`;\n' + KEYS, ['no-keys']],
   [`// Write // redis-lint-disable no-keys to silence it.\n${KEYS}`, ['no-keys']],
   [`// redis-lint-disable-next-line no-keys\n\n${KEYS}`, ['unused-suppression', 'no-keys']],
+  [`// redis-lint-disable-next-line no-keys\n// A remark.\n${KEYS}`, ['unused-suppression', 'no-keys']],
+  [`// redis-lint-disable-next-line no-keys\nstart(); // @ts-ignore\n${KEYS}`, ['unused-suppression', 'no-keys']],
   [`/* redis-lint-enable no-keys */`, ['unused-suppression']],
   [
     `// redis-lint-disable-next-line no-keys, unused-suppression\n${SET.replace('set', 'get')} // redis-lint-disable-line no-keys`,
@@ -79,6 +81,42 @@ describe('the comments that the editor inserts', () => {
       `<p>\n  {/* redis-lint-disable-next-line no-keys */}\n  {await redis.keys('*')}\n</p>;`,
     ],
   ])('silence the line in %j', (code, expected) => {
+    expect(silence(disableForLine, HEAD + code)).toBe(HEAD + expected);
+  });
+
+  it.each([
+    '// eslint-disable-next-line no-console',
+    '/* eslint-disable-next-line no-console\n   -- why */',
+    '// @ts-expect-error',
+    '// @ts-ignore',
+    '// prettier-ignore',
+    '// biome-ignore lint/style: why',
+    '// tslint:disable-next-line',
+    '// eslint-disable-next-line\n// @ts-ignore',
+  ])('keep %j next to its line', (comment) => {
+    expect(silence(disableForLine, `${HEAD}${comment}\n${KEYS}`)).toBe(
+      `${HEAD}// redis-lint-disable-next-line no-keys\n${comment}\n${KEYS}`,
+    );
+  });
+
+  it.each([
+    [
+      `// redis-lint-disable-next-line require-ttl\n// @ts-ignore\n${SET} ${KEYS}`,
+      `// redis-lint-disable-next-line require-ttl, no-keys\n// @ts-ignore\n${SET} ${KEYS}`,
+    ],
+    [
+      `<p>\n  {/* eslint-disable-next-line */}\n  {await redis.keys('*')}\n</p>;`,
+      `<p>\n  {/* redis-lint-disable-next-line no-keys */}\n  {/* eslint-disable-next-line */}\n  {await redis.keys('*')}\n</p>;`,
+    ],
+    [
+      `start(); // eslint-disable-next-line\n${KEYS}`,
+      `start(); // eslint-disable-next-line\nredis./* redis-lint-disable-line no-keys */ keys('*');`,
+    ],
+    [
+      `start(); // eslint-disable-line\n${KEYS}`,
+      `start(); // eslint-disable-line\n// redis-lint-disable-next-line no-keys\n${KEYS}`,
+    ],
+  ])('leave the other directive in %j working', (code, expected) => {
     expect(silence(disableForLine, HEAD + code)).toBe(HEAD + expected);
   });
 

@@ -5,7 +5,7 @@ import { countEndedBy } from '../flow/guards';
 import type { Span, TextEdit } from './edit';
 
 /** A comment that a tool applies to one line: the next, or its own. */
-const DIRECTIVE =
+export const DIRECTIVE =
   /@ts-(?:expect-error|ignore)|-disable-(?:next-)?line|(?:prettier|biome|deno-lint)-ignore|(?:istanbul|[cv]8) ignore/;
 
 /**

@@ -2,6 +2,7 @@ import { Lines } from '../project/lines';
 import { unusedSuppression } from '../rules/unused-suppression';
 import type { Directive, Word } from './directives';
 import type { Checked, Finding } from './finding';
+import { foreignDirectives, lineGovernedFrom } from './foreign-directives';
 import { runRules } from './run-rules';
 import { staleDirectives } from './stale-directives';
 
@@ -9,7 +10,7 @@ import { staleDirectives } from './stale-directives';
 export function suppress(result: Checked, directives: Directive[], isWellFormed: boolean): Checked {
   if (directives.length === 0) return result;
   const used = new Set<Word>();
-  const silencers = silencersIn(result.text, directives);
+  const silencers = silencersIn(result, directives);
   const isShown = (finding: Finding): boolean => {
     const words = silencers(finding);
     for (const word of words) used.add(word);
@@ -26,12 +27,14 @@ export function suppress(result: Checked, directives: Directive[], isWellFormed:
 }
 
 /** Gives the words that silence a finding: its rule's name in a directive, or the kind of one that names no rule. */
-function silencersIn(text: string, directives: Directive[]): (finding: Finding) => Word[] {
+function silencersIn({ text, tree }: Checked, directives: Directive[]): (finding: Finding) => Word[] {
   const lines = new Lines(text);
+  const foreign = foreignDirectives(tree, lines);
   const byLine = new Map<number, Directive[]>();
   for (const directive of directives) {
     if (directive.kind.text !== 'disable-line' && directive.kind.text !== 'disable-next-line') continue;
-    const line = lines.placeOf(directive.end).line + Number(directive.kind.text === 'disable-next-line');
+    const own = lines.placeOf(directive.end).line;
+    const line = directive.kind.text === 'disable-line' ? own : lineGovernedFrom(own, foreign);
     byLine.set(line, [...(byLine.get(line) ?? []), directive]);
   }
   const switches = directives.filter(({ kind }) => kind.text === 'disable' || kind.text === 'enable');

@@ -4,22 +4,32 @@ import { Lines } from '../project/lines';
 import { walk } from '../project/syntax';
 import { type Directive, DIRECTIVE_PREFIX, hashComments, sourceComments } from './directives';
 import type { Checked, Finding } from './finding';
+import { foreignDirectives, lineGovernedFrom, topOfDirectives } from './foreign-directives';
 
-/** Silences a finding with a comment above its line. Nothing when that line starts inside a string or a comment. */
+/**
+ * Silences a finding with a comment above its line, and above the directives that other tools have for that line.
+ * Nothing when the line starts inside a string or a comment.
+ */
 export function disableForLine({ text, tree }: Checked, { rule, start }: Finding): TextEdit[] | undefined {
   const lines = new Lines(text);
   const { line } = lines.placeOf(start);
+  const foreign = foreignDirectives(tree, lines);
   const isAbove = ({ kind, end }: Directive): boolean =>
-    kind.text === 'disable-next-line' && lines.placeOf(end).line === line - 1;
+    kind.text === 'disable-next-line' && lineGovernedFrom(lines.placeOf(end).line, foreign) === line;
   const lastRule = (tree ? sourceComments(tree) : hashComments(text)).find(isAbove)?.rules.at(-1);
   if (lastRule) return [insertAt(lastRule.end, `, ${rule}`)];
 
-  const lineStart = lines.startOf(line);
+  const top = topOfDirectives(line, foreign);
+  // A directive at the end of a line of code leaves no room above.
+  if (foreign.some(({ lastLine }) => lastLine === top - 1))
+    return [insertAt(start, `/* ${DIRECTIVE_PREFIX}disable-line ${rule} */ `)];
+
+  const lineStart = lines.startOf(top);
   const directive = `${DIRECTIVE_PREFIX}disable-next-line ${rule}`;
   const place = tree ? placeAt(tree, lineStart, start) : 'conf';
   if (place === 'text') return undefined;
   const comment = { conf: `# ${directive}`, code: `// ${directive}`, jsx: `{/* ${directive} */}` }[place];
-  return [insertAt(lineStart, /^[ \t]*/.exec(lines.textOf(line))?.[0] + comment + newlineOf(text))];
+  return [insertAt(lineStart, /^[ \t]*/.exec(lines.textOf(top))?.[0] + comment + newlineOf(text))];
 }
 
 export function disableForFile({ text, tree }: Checked, { rule }: Finding): TextEdit[] {
