@@ -1,7 +1,12 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
-const NEED_MORE_THAN_NODE = ['test/redis/**/*.test.ts', 'test/package/**/*.test.ts', 'test/editor/**/*.test.ts'];
+const NEED_MORE_THAN_NODE = [
+  'test/redis/**/*.test.ts',
+  'test/differential/**/*.test.ts',
+  'test/package/**/*.test.ts',
+  'test/editor/**/*.test.ts',
+];
 
 // Without isolation a worker parses the clients' typings once, not once per test file.
 const shared = {

@@ -65,7 +65,7 @@ export function useRedis({ cluster: withCluster = false } = {}) {
 }
 
 /** Upstash has no connection to close. */
-async function close(client) {
+export async function close(client) {
   if (typeof client.duplicate !== 'function' && typeof client.isOpen !== 'boolean') return;
   if (client.isOpen === false) return;
   await (client.destroy ?? client.disconnect ?? client.end).call(client, client.disconnect ? undefined : true);
