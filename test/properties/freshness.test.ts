@@ -1,11 +1,11 @@
 import { rmSync } from 'node:fs';
+import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { lintFile } from '../../server/src/linter';
 import { normalizePath } from '../../server/src/project/paths';
 import { Project } from '../../server/src/project/project';
 import { editor, eventually } from '../protocol/support';
 import { CLIENT_MODULE } from '../support/workspace';
-import { seeded } from './random';
 
 const user = (from) => `import { redis, TTL } from '${from}';\nredis.keys('*');\nredis.set('shop:a', 1, 'EX', TTL);\n`;
 
@@ -25,8 +25,14 @@ const VERSIONS = {
   'redis-lint.json': ['{}', '{ "rules": { "no-keys": "off" } }', '{ "rules": 1 }'],
 };
 
+const step = fc.record({
+  action: fc.constantFrom('type', 'type', 'save', 'save', 'close', 'remove'),
+  version: fc.constantFrom(
+    ...Object.entries(VERSIONS).flatMap(([name, texts]) => texts.map((text) => ({ name, text }))),
+  ),
+});
+
 it.each([1, 2, 3])('shows what a fresh start shows, after any edits (seed %i)', async (seed) => {
-  const { pick } = seeded(seed);
   const { client, workspace, diagnostics } = await editor(
     Object.fromEntries(Object.entries(VERSIONS).map(([name, [text]]) => [name, text])),
   );
@@ -50,18 +56,21 @@ it.each([1, 2, 3])('shows what a fresh start shows, after any edits (seed %i)', 
     return (lintFile(project, normalizePath(workspace.path(name))).findings ?? []).map(({ rule }) => rule);
   };
 
-  for (let step = 0; step < 150; step++) {
-    // Left alone, the project would stay disconnected for most of the run.
-    for (const [name, [text]] of step % 6 === 0 ? Object.entries(VERSIONS) : []) {
+  const actions = { type, save, close, remove };
+  // The server lives on from run to run. Each run reconnects the project, which soon falls apart.
+  const property = fc.asyncProperty(fc.array(step, { minLength: 1, maxLength: 10 }), async (steps) => {
+    for (const [name, [text]] of Object.entries(VERSIONS)) {
       await save(name, text);
       await (/^[ab]/.test(name) ? type(name, text) : close(name));
     }
-    const name = pick(Object.keys(VERSIONS));
-    await pick([type, type, save, save, close, remove])(name, pick(VERSIONS[name]));
-    for (const open of ['a.ts', 'b.ts'].filter((each) => buffers.has(each))) {
-      outcomes.add(fresh(open).join());
-      await eventually(() => diagnostics(open)?.map(({ code }) => code)).toEqual(fresh(open));
+    for (const { action, version } of steps) {
+      await actions[action](version.name, version.text);
+      for (const open of ['a.ts', 'b.ts'].filter((each) => buffers.has(each))) {
+        outcomes.add(fresh(open).join());
+        await eventually(() => diagnostics(open)?.map(({ code }) => code)).toEqual(fresh(open));
+      }
     }
-  }
+  });
+  await fc.assert(property, { seed, numRuns: 28, unbiased: true });
   expect(outcomes.size).toBeGreaterThan(2);
 });

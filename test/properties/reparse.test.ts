@@ -1,9 +1,10 @@
+import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { lintFile } from '../../server/src/linter';
 import { Project } from '../../server/src/project/project';
 import { SAMPLES } from '../support/lint';
-import { mutate, seeded } from './random';
 import { SOURCES } from './samples';
+import { typo, withTypo } from './typos';
 
 const FILE = `${SAMPLES}/sample.ts`;
 const HEAD = `import Redis from 'ioredis';\nconst redis = new Redis();\n`;
@@ -26,10 +27,12 @@ function typeInTurn(texts) {
 }
 
 it('gives the findings and fixes of a fresh start when a tree takes over nodes', () => {
-  const random = seeded(3);
-  for (const source of SOURCES) {
-    const broken = mutate(source, random);
-    typeInTurn([source, `\n${source}`, mutate(source, random), source, broken, mutate(broken, random), source]);
+  for (const [seed, source] of SOURCES.entries()) {
+    const property = fc.property(typo, typo, typo, (first, second, third) => {
+      const broken = withTypo(source, second);
+      typeInTurn([source, `\n${source}`, withTypo(source, first), source, broken, withTypo(broken, third), source]);
+    });
+    fc.assert(property, { seed, numRuns: 1 });
   }
 });
 

@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { applyEdits } from '../../server/src/edits/edit';
 import { fixAll } from '../../server/src/fixer';
@@ -10,8 +11,8 @@ import { RedisUsage } from '../../server/src/redis/usage';
 import { FIXTURES } from '../resolve/fixtures';
 import { sourceFor } from '../support/clients';
 import { lintText, SAMPLES } from '../support/lint';
-import { mutate, seeded } from './random';
 import { SOURCES } from './samples';
+import { typo, withTypo } from './typos';
 
 const ROUNDS = Number(process.env.PROPERTY_ROUNDS ?? 12);
 const STRICT = { config: { preset: 'strict' } };
@@ -19,32 +20,25 @@ const FILE = `${SAMPLES}/sample.ts`;
 
 const errorCount = (text) => syntaxErrors(parseSource(FILE, text)).length;
 
-function* mutants(seed) {
-  const random = seeded(seed);
-  for (const source of SOURCES) {
-    yield source;
-    for (let round = 0; round < ROUNDS; round++)
-      yield mutate(round % 3 === 0 ? mutate(source, random) : source, random);
-  }
+/** Checks a text as it is, and then with one or two typos. */
+function checkWithTypos(source, check, { seed, numRuns }) {
+  const property = fc.property(fc.array(typo, { minLength: 1, maxLength: 2 }), (typos) =>
+    check(typos.reduce(withTypo, source)),
+  );
+  check(source);
+  fc.assert(property, { seed, numRuns });
 }
 
 it('never throws on half-typed code, and no fix adds a syntax error', () => {
-  const problems = [];
   let fixCount = 0;
-  for (const text of mutants(1)) {
-    try {
-      for (const finding of lintText(text, STRICT).findings) {
-        for (const { edits, title } of finding.fixes()) {
-          fixCount++;
-          const fixed = applyEdits(text, edits);
-          if (errorCount(fixed) > errorCount(text)) problems.push(`${title} breaks\n${text}\ninto\n${fixed}`);
-        }
-      }
-    } catch (error) {
-      problems.push(`${error.stack}\non\n${text}`);
+  const check = (text) => {
+    for (const { edits, title } of lintText(text, STRICT).findings.flatMap((finding) => finding.fixes())) {
+      fixCount++;
+      const fixed = applyEdits(text, edits);
+      expect(errorCount(fixed), `${title} breaks\n${text}\ninto\n${fixed}`).toBeLessThanOrEqual(errorCount(text));
     }
-  }
-  expect(problems).toEqual([]);
+  };
+  for (const [seed, source] of SOURCES.entries()) checkWithTypos(source, check, { seed, numRuns: ROUNDS });
   expect(fixCount).toBeGreaterThan(SOURCES.length);
 });
 
@@ -102,8 +96,7 @@ it('loses no call by leaving a file unparsed', () => {
     ...calls.map((call) => ({ 'store.ts': client, 'main.ts': `import { c, holder } from './store';\n${call};` })),
     ...Object.values(FIXTURES),
   ];
-  const random = seeded(2);
-  for (const files of projects) {
+  for (const [seed, files] of projects.entries()) {
     const project = new Project();
     for (const [name, text] of Object.entries(files)) project.setBuffer(`${SAMPLES}/${name}`, text);
     const callsWhenParsed = (text) =>
@@ -113,12 +106,10 @@ it('loses no call by leaving a file unparsed', () => {
         () => new RedisUsage(project, project.tree(`${SAMPLES}/main.ts`), { clients: [], redis: {} }).calls,
       );
     expect(callsWhenParsed(files['main.ts']), files['main.ts']).not.toEqual([]);
-    for (const text of [
-      files['main.ts'],
-      ...Array.from({ length: 4 * ROUNDS }, () => mutate(files['main.ts'], random)),
-    ]) {
+    const check = (text) => {
       if (errorCount(text) === 0 && !mayUseRedis(text)) expect(callsWhenParsed(text).length, text).toBe(0);
-    }
+    };
+    checkWithTypos(files['main.ts'], check, { seed, numRuns: 4 * ROUNDS });
   }
   expect(mayUseRedis(`const sizes = Object.keys(rows).sort(); console.info(z.object({}), map.keys());`)).toBe(false);
   expect(mayUseRedis(`log.info('Job done'); log.info('task', 'Job done');`)).toBe(false);
