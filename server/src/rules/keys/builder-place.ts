@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { insertAfterImports } from '../../edits/declarations';
 import { insertAt, type TextEdit } from '../../edits/edit';
+import { lineEndOf } from '../../edits/statements';
 import { styleOf } from '../../edits/style';
 import { referencesTo } from '../../resolve/references';
 import { perAnalysis, type SourceContext } from '../rule';
@@ -15,7 +16,7 @@ export function insertBuilder(context: SourceContext, shape: string, code: strin
   const above = statementsAbove(context).get(shape);
   if (!above) return [insertAfterImports(file, code)];
   const { newline } = styleOf(file);
-  const end = ts.getTrailingCommentRanges(file.text, above.end)?.at(-1)?.end ?? above.end;
+  const end = lineEndOf(above);
   const [lineEnd] = /^[ \t]*\r?\n(?=[ \t]*\S)/.exec(file.text.slice(end, end + 200)) ?? [];
   // The blank line below is an edit of its own, so that builders which go in together share it.
   return [insertAt(end, newline + newline + code), ...(lineEnd ? [insertAt(end + lineEnd.length, newline)] : [])];
