@@ -26,6 +26,25 @@ it.each(MODERN)('a renamed key is still read where it is written with %s', async
   ]);
 });
 
+it.each(MODERN)('a key builder makes the same keys from odd values with %s', async (client) => {
+  const body = `const day = { valueOf: () => 5, toString: () => 'Monday' };
+  for (const id of [undefined, null, 0, -1, 7n, Buffer.from('b'), [1, 2], day]) {
+    await redis.set(\`shop:user:\${id}\`, 'a');
+    await redis.set('shop:cart:' + id, 'a');
+  }`;
+  const source = sourceFor(client, `export async function run() {\n  ${body}\n}`, { isJavaScript: true });
+  const fixOne = (text: string) => fixText(text, 'prefer-key-builder', { file: 'sample.mjs' });
+  const fixed = fixOne(fixOne(source));
+  expect(fixed).toMatch(/set\(userKey\(id\)[^]*set\(cartKey\(id\)/);
+  await (await live.load(fixed)).run();
+  const ids = ['undefined', 'null', '0', '-1', '7', 'b', '1,2'];
+  const expected = [
+    ...[...ids, 'Monday'].map((id) => `shop:user:${id}`),
+    ...[...ids, '5'].map((id) => `shop:cart:${id}`),
+  ];
+  expect((await live.admin.keys('*')).sort()).toEqual(expected.sort());
+});
+
 it.each(MODERN)('compact JSON holds the same data with %s', async (client) => {
   const body = `await redis.set('shop:cart', JSON.stringify({ lines: [1] }, null, 2));`;
   const [before, after] = await beforeAndAfter(client, 'no-pretty-json', body, () => live.admin.get('shop:cart'));

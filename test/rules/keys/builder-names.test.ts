@@ -42,7 +42,7 @@ it.each<[string[], string[]]>([
   ],
   [
     ['shop:user:${id}', 'shop:user:${id}:${email}'],
-    ['userByIdKey', 'userByIdAndEmailKey'],
+    ['userKey', 'userByEmailKey'],
   ],
   [
     ['用户:${id}:设置', '组织:${id}:设置'],
@@ -52,6 +52,7 @@ it.each<[string[], string[]]>([
     ['पुस्तक:${id}', 'заказ:${id}:статус'],
     ['पुस्तकKey', 'заказСтатусKey'],
   ],
+  [['reset:token:${email}'], ['resetTokenKey']],
   [['2fa:${id}'], ['keyFor2fa']],
   [['shop:user:${id}', 'shop:user-${id}'], []],
 ])('names and orders the builders of %j alike, whichever is fixed first', (keys, names) => {

@@ -40,6 +40,11 @@ testRule('prefer-key-builder', {
       code: "const APP = 'shop';\nexport const read = (user: { class: string }) => redis.get(«`${APP}:rank:${user.class}`»);",
       fixed: "'shop';\n\nfunction rankKey(rank: string): string {\n  return `${APP}:rank:${rank}`;",
     },
+    'a prefix from the environment': {
+      code: 'const PREFIX = process.env.PREFIX;\nexport const read = (id: string) => redis.get(«`${PREFIX}:user:${id}`»);',
+      fixed: 'PREFIX;\n\nfunction userKey(id: string): string {\n  return `${PREFIX}:user:${id}`;',
+      safe: true,
+    },
     'text that needs escaping': {
       code: "export const read = (id: string) => redis.get(«'shop:a`${b}\\\\:' + id»);",
       fixed: 'return `shop:a\\`\\${b}\\\\:${id}`;',

@@ -3,9 +3,14 @@ import { shapeId } from '../../flow/sameness';
 import { sourcesOf } from '../../flow/sources';
 import { enclosingFunction, isAccess, methodCall, perNode, unwrap, wrapped } from '../../project/syntax';
 import type { Key } from '../../redis/call';
+import { isReassigned } from '../../resolve/references';
 import { declarationOf } from '../../resolve/scopes';
-import { joinParts, type StringPart, textOf } from '../../resolve/value';
+import { type StringPart, textOf } from '../../resolve/value';
 import { perAnalysis, type SourceContext } from '../rule';
+
+const NAMES_A_PREFIX = /^[A-Z][A-Z\d_]+$|(?:[pP]refix|[nN]amespace)$/;
+/** Ends the text that stands in for an unknown prefix, which is equal only for the same constant. */
+const END_OF_PREFIX = '\uffff';
 
 /** A string literal, a template or a concatenation that is written out where a key is needed. */
 export interface InlineKey {
@@ -53,18 +58,29 @@ export const inlineKeysByShape = perAnalysis((context): Map<string, InlineKey[]>
 
 export function readInlineKey(context: SourceContext, node: ts.Expression): InlineKey | undefined {
   if (!isText(node)) return undefined;
-  const pieces = writtenParts(node).map((part): Piece => {
+  const written = writtenParts(node).map((part): Piece => {
     if (typeof part === 'string') return { text: part };
     const text = isTopLevelName(part) ? textOf(context.usage.evaluator.evaluate(part)) : undefined;
     return text === undefined ? { hole: part } : { text, constant: part };
   });
-  const joined = joinParts(
-    node,
-    pieces.map((piece) => ('hole' in piece ? piece.hole : piece.text)),
-  );
-  const shape = joined.kind === 'string' ? shapeId(joined.parts) : undefined;
+  if (shapeOf(written) === '') return undefined;
+  const first = written.find((piece) => 'hole' in piece || piece.text !== '');
+  const pieces = written.map((piece) => (piece === first && 'hole' in piece ? (asPrefix(piece.hole) ?? piece) : piece));
   const holes = pieces.flatMap((piece) => ('hole' in piece ? [piece.hole] : []));
-  return shape === undefined ? undefined : { node, pieces, holes, shape };
+  return { node, pieces, holes, shape: shapeOf(pieces) };
+}
+
+/** A prefix that the whole file shares belongs in the builder, even when its text comes from the environment. */
+function asPrefix(name: ts.Expression): Piece | undefined {
+  if (!ts.isIdentifier(name) || !NAMES_A_PREFIX.test(name.text) || !isTopLevelName(name)) return undefined;
+  const declaration = declarationOf(name);
+  if (!declaration || isReassigned(declaration)) return undefined;
+  return { constant: name, text: `${name.getSourceFile().fileName} ${name.text}${END_OF_PREFIX}` };
+}
+
+/** A shape with a gap in place of a prefix whose text is unknown. */
+export function readableShape(shape: string): string {
+  return shape.includes(END_OF_PREFIX) ? `\0${shape.slice(shape.indexOf(END_OF_PREFIX) + 1)}` : shape;
 }
 
 /** `a + b` is a sum unless text comes into it. */

@@ -111,7 +111,7 @@ function create(context: SourceContext, shape: string, pieces: Piece[], uses: In
 /** `+` asks an object for `valueOf`, and a template or `String` for `toString`: a dayjs date gives two different texts. */
 function convertsAlike({ usage, file }: SourceContext, uses: InlineKey[], builderAdds: boolean): boolean {
   const doubtful = uses
-    .flatMap(({ holes }) => holes)
+    .flatMap(({ holes, pieces }) => [...holes, ...constantsOf(pieces)])
     .filter((hole) => !isSurely(usage, hole, 'string', 'number', 'boolean', 'null', 'undefined'));
   // In TypeScript such a part may go through `String` before the builder sees it.
   return doubtful.every((hole) => (isAdded(hole) ? builderAdds && !styleOf(file).hasTypes : !builderAdds));

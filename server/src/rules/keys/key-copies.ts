@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { functionBehind } from '../../flow/origins';
 import { addTo, findAll, perNode, wrapped } from '../../project/syntax';
 import { perAnalysis, type SourceContext } from '../rule';
-import { type InlineKey, inlineKeysByShape, isBuilderBody, isText, readInlineKey } from './inline-keys';
+import { constantsOf, type InlineKey, inlineKeysByShape, isBuilderBody, isText, readInlineKey } from './inline-keys';
 
 /** Every place where the file spells out a key, in order: also those that go to a wrapper or a log and not to a command. */
 export const copiesByShape = perAnalysis((context): Map<string, InlineKey[]> => {
@@ -11,8 +11,8 @@ export const copiesByShape = perAnalysis((context): Map<string, InlineKey[]> => 
   const others = findAll(context.file, isWholeText)
     .filter((node) => !known.has(node) && !isBuilderBody(node))
     .flatMap((node) => readInlineKey(context, node) ?? [])
-    .filter(({ node, holes, shape }) => {
-      const isKey = holes.length > 0 && inlineKeysByShape(context).has(shape);
+    .filter(({ node, pieces, holes, shape }) => {
+      const isKey = holes.length + constantsOf(pieces).length > 0 && inlineKeysByShape(context).has(shape);
       return isKey && !needsLiteral(node) && takesAnyText(context, node);
     });
   const groups = new Map<string, InlineKey[]>();
