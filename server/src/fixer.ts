@@ -67,10 +67,12 @@ export async function fixAll(
 ): Promise<Fixed> {
   const deadline = performance.now() + (options.budgetMs ?? Infinity);
   const fixed = unfixed(first);
+  const late = unfixed(first, `fixing would take more than ${options.budgetMs} ms`);
   const seen = new Set([first.text]);
   let pass = nextPass(first, options, deadline);
   while (pass !== 'late' && pass.edits.length > 0) {
     const text = await applyFix(project, file, fixed.result.text, pass.edits);
+    if (performance.now() >= deadline) return late;
     if (seen.has(text) || seen.size > MAX_PASSES) return { ...fixed, problem: 'the fixes did not settle' };
     seen.add(text);
     const next = project.withText(file, text, () => {
@@ -84,7 +86,7 @@ export async function fixAll(
     fixed.result = next.result;
     pass = next.pass;
   }
-  return pass === 'late' ? unfixed(first, `fixing would take more than ${options.budgetMs} ms`) : fixed;
+  return pass === 'late' || (fixed.fixCount > 0 && performance.now() >= deadline) ? late : fixed;
 }
 
 type Pass = { edits: TextEdit[]; applied: Fix[] } | 'late';

@@ -44,6 +44,20 @@ it('works out Fix all when it is chosen, and only for the text that it was offer
   await expect(resolve()).rejects.toThrow('The text has changed.');
 });
 
+it('offers a large Fix all as a command to an editor that cannot resolve', async () => {
+  const text = usingRedis(...Array(25).fill(KEYS));
+  const { open, actions, client } = await editor(
+    { 'a.ts': text },
+    { capabilities: { workspace: { applyEdit: true } } },
+  );
+  await open('a.ts');
+  const { edit, command } = titled(await actions('a.ts', at(1, 0)), /^Fix all no-keys/);
+  expect(edit).toBeUndefined();
+  await client.connection.sendRequest('workspace/executeCommand', command);
+  const { params } = client.requests.find(({ method }) => method === 'workspace/applyEdit');
+  expect(applied(text, params).match(/await scanKeys\(/g)).toHaveLength(25);
+});
+
 it('changes nothing on save past the time budget, and logs why', async () => {
   const { open, actions, client } = await editor({ 'a.ts': usingRedis(KEYS) }, { options: { saveBudgetMs: 0 } });
   await open('a.ts');

@@ -21,7 +21,10 @@ const CHOSEN_BUDGET_MS = 20_000;
 /** For a large fix that must be ready before anyone has chosen it. */
 const UNCHOSEN_BUDGET_MS = 250;
 
-/** The `data` of an action whose edit is left for `codeAction/resolve`. */
+/** The command of a large "Fix all", for an editor that cannot resolve an action. Its argument is a `Deferred`. */
+export const FIX_RULE_COMMAND = 'redisLint.fixRule';
+
+/** A "Fix all" whose edit is worked out once it is chosen. */
 export interface Deferred {
   uri: string;
   version: number;
@@ -54,19 +57,21 @@ export async function ruleAction(
 ): Promise<CodeAction[]> {
   const action = { title, kind: CodeActionKind.QuickFix };
   const { uri, version } = analysis.document;
-  if (support.canResolve) return [{ ...action, data: { uri, version, rule } satisfies Deferred }];
+  const deferred: Deferred = { uri, version, rule };
+  if (support.canResolve) return [{ ...action, data: deferred }];
+  if (isLarge && support.canApplyEdits)
+    return [{ ...action, command: { title, command: FIX_RULE_COMMAND, arguments: [deferred] } }];
   const budgetMs = isLarge ? UNCHOSEN_BUDGET_MS : support.saveBudgetMs;
   const { edit } = await bulkEdit(session, analysis, { ...optionsFor(rule), budgetMs }, support);
   return edit ? [{ ...action, edit }] : [];
 }
 
-export async function resolveRuleAction(
+export async function deferredEdit(
   session: Session,
   analysis: Analysis | undefined,
-  action: CodeAction,
+  { version, rule }: Deferred,
   support: EditSupport,
-): Promise<CodeAction> {
-  const { version, rule } = action.data as Deferred;
+): Promise<WorkspaceEdit | undefined> {
   if (analysis?.document.version !== version)
     throw new ResponseError(LSPErrorCodes.ContentModified, 'The text has changed.');
   const { edit, problem } = await bulkEdit(
@@ -76,7 +81,7 @@ export async function resolveRuleAction(
     support,
   );
   if (problem) session.publisher.logNotFixed(analysis.file, problem);
-  return { ...action, edit };
+  return edit;
 }
 
 /** Fix-on-save, and the command. An editor asks for this kind only when it means to apply it, so the edit comes along. */

@@ -29,6 +29,7 @@ export interface EditSupport {
   canCreateFiles: boolean;
   /** Whether the editor asks for an action's edit once the action is chosen. */
   canResolve: boolean;
+  canApplyEdits: boolean;
   /** How long fix-on-save may take. */
   saveBudgetMs: number;
 }

@@ -12,12 +12,13 @@ import {
   TextDocuments,
   TextDocumentSyncKind,
   WorkDoneProgress,
+  type WorkspaceEdit,
   type WorkDoneProgressParams,
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { version } from '../../../package.json';
 import { field } from '../project/manifest';
-import { type Deferred, resolveRuleAction } from './bulk-actions';
+import { type Deferred, deferredEdit, FIX_RULE_COMMAND } from './bulk-actions';
 import { codeActions } from './code-actions';
 import { EditorSettings } from './editor-settings';
 import { hoverAt } from './hover';
@@ -33,6 +34,7 @@ const DEFAULT_SAVE_BUDGET_MS = 2000;
 const CAPABILITIES: ServerCapabilities = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
   codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL_KIND], resolveProvider: true },
+  executeCommandProvider: { commands: [FIX_RULE_COMMAND] },
   hoverProvider: true,
   inlayHintProvider: true,
   workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
@@ -109,6 +111,7 @@ function answerRequests(
     hasVersions: workspace?.workspaceEdit?.documentChanges ?? false,
     canCreateFiles: workspace?.workspaceEdit?.resourceOperations?.includes('create') ?? false,
     canResolve: dataSupport && (resolveSupport?.properties.includes('edit') ?? false),
+    canApplyEdits: workspace?.applyEdit ?? false,
     saveBudgetMs: (initializationOptions as InitializationOptions | undefined)?.saveBudgetMs ?? DEFAULT_SAVE_BUDGET_MS,
   };
   const hoverKind = textDocument?.hover?.contentFormat?.includes(MarkupKind.Markdown)
@@ -119,9 +122,14 @@ function answerRequests(
     const analysis = await session.current(params.textDocument.uri, token);
     return analysis ? codeActions(session, analysis, params, support) : [];
   });
-  connection.onCodeActionResolve(async (action, token) => {
-    const deferred = action.data as Deferred | undefined;
-    return deferred ? resolveRuleAction(session, await session.current(deferred.uri, token), action, support) : action;
+  const editOf = async (deferred: Deferred, token: CancellationToken): Promise<WorkspaceEdit | undefined> =>
+    deferredEdit(session, await session.current(deferred.uri, token), deferred, support);
+  connection.onCodeActionResolve(async (action, token) =>
+    action.data ? { ...action, edit: await editOf(action.data as Deferred, token) } : action,
+  );
+  connection.onExecuteCommand(async ({ command, arguments: [deferred] = [] }, token) => {
+    const edit = command === FIX_RULE_COMMAND && deferred ? await editOf(deferred as Deferred, token) : undefined;
+    if (edit) await connection.workspace.applyEdit({ edit });
   });
   connection.onHover(async ({ textDocument: { uri }, position }, token) => {
     const analysis = await session.current(uri, token);
