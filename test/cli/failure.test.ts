@@ -3,7 +3,7 @@ import { check } from '../../server/src/cli/check';
 import { noKeys } from '../../server/src/rules/commands/no-keys';
 import { makeWorkspace, usingRedis } from '../support/workspace';
 
-it('names a rule that throws and its file, reports the rest, and exits 2', () => {
+it('names a rule that throws and its file, reports the rest, and exits 2', async () => {
   const workspace = makeWorkspace({ 'a.ts': usingRedis(`redis.set('shop:a', 1);`) });
   const [output, errors] = ['log', 'error'].map((name) => vi.spyOn(console, name).mockImplementation(() => {}));
   vi.spyOn(noKeys, 'check').mockImplementation(() => {
@@ -11,7 +11,7 @@ it('names a rule that throws and its file, reports the rest, and exits 2', () =>
   });
   onTestFinished(() => void vi.restoreAllMocks());
 
-  expect(check([workspace.path('a.ts')], { format: 'json', failOn: 'warning' })).toBe(2);
+  expect(await check([workspace.path('a.ts')], { format: 'json', failOn: 'warning' })).toBe(2);
   expect(errors.mock.calls).toEqual([[expect.stringMatching(/the rule no-keys failed on .*a\.ts: Error: broken/)]]);
   expect(JSON.parse(output.mock.calls[0][0]).findings).toMatchObject([{ rule: 'require-ttl' }]);
 });

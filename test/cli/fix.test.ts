@@ -38,7 +38,7 @@ it('moves a command into a helper once its other faults are mended', () => {
   const { run, read } = makeWorkspace({
     'a.ts': usingRedis(`const cart = await redis.hgetall('shop:cart:1');`, 'if (cart) show(cart);'),
   });
-  run('check', '--unsafe-fixes');
+  run('check', '--unsafe-fixes', '--preset', 'strict');
   expect(read('a.ts')).toContain(
     `await scanHash(redis, 'shop:cart:1');\nif (Object.keys(cart).length > 0) show(cart);`,
   );
