@@ -48,7 +48,7 @@ it.each(MODERN)('Add TTL with jitter spreads the expiries with %s', async (clien
 });
 
 it.each(MODERN)('Add TTL expires a counter and does not renew it with %s', async (client) => {
-  const code = sourceFor(client, `export const hit = async () => await redis.incr('shop:visits');`);
+  const code = sourceFor(client, `export const hit = async () => {\n  return await redis.incr('shop:visits');\n};`);
   expect(await (await live.load(code)).hit()).toBe(1);
   expect(await live.admin.ttl('shop:visits')).toBe(-1);
   const { hit } = await live.load(fixText(code, 'require-ttl', { config: { preset: 'strict' } }));
@@ -60,7 +60,7 @@ it.each(MODERN)('Add TTL expires a counter and does not renew it with %s', async
 });
 
 it.each(MODERN)('Lower the TTL keeps an entry within the limit with %s', async (client) => {
-  const code = sourceFor(client, `const DAY = 86400;\nexport const keep = () => redis.expire('shop:banner', DAY);`);
+  const code = sourceFor(client, `const TTL = 86400;\nexport const keep = () => redis.expire('shop:banner', TTL);`);
   await live.admin.set('shop:banner', 'on');
   await (await live.load(code)).keep();
   expect(await live.admin.ttl('shop:banner')).toBeGreaterThan(86_000);

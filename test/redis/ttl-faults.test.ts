@@ -51,7 +51,7 @@ describe.each(MODERN)('with %s', (client) => {
     await expect(faulty.put(600_500)).rejects.toThrow(/not an integer/);
     await fixed.put(600_500);
     expect(await ttl()).toBeCloseTo(601, -2);
-    expect(await fixed.put(0)).toBe('OK');
+    await expect(fixed.put(0)).rejects.toThrow(/invalid expire time/);
   });
 
   it.each(['0', '-1', 'undefined'])('no-invalid-ttl says what a TTL of %s does', async (amount) => {

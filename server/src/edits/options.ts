@@ -12,17 +12,21 @@ import { styleOf } from './style';
 export function optionArguments(
   call: Pick<RedisCall, 'command' | 'form' | 'client' | 'node'>,
   options: NewOption[],
+  peers: RedisCall[] = [],
 ): string[] {
-  const [spelling = 'words'] = spellingsOf(call);
+  const spelling = spellingAmong(call, peers);
   const codes = spellOptions(spelling, options, styleOf(call.node.getSourceFile()).quote);
   return spelling === 'words' || codes.length === 0 ? codes : [objectArgument(call, codes)];
 }
 
-/** Adds options to a call and keeps those that it has. Nothing when they cannot all be seen, or some do not work. */
-export function addOptions(call: RedisCall, options: NewOption[]): TextEdit[] | undefined {
+/**
+ * Adds options to a call and keeps those that it has. Nothing when they cannot all be seen, or some do not work.
+ * `peers` are the file's calls, whose spelling it follows.
+ */
+export function addOptions(call: RedisCall, options: NewOption[], peers: RedisCall[] = []): TextEdit[] | undefined {
   const start = optionsStart(call.command, call.form === 'iterator');
   if (start === undefined || call.hasUnknownOptions || call.misspeltOptions.length > 0) return undefined;
-  const spelling = spellingInUse(call);
+  const spelling = [...call.options.values()][0]?.spelling ?? spellingAmong(call, peers);
   const { quote } = styleOf(call.node.getSourceFile());
   const codes = spellOptions(spelling, call.form === 'raw' ? asText(call, options, quote) : options, quote);
 
@@ -53,10 +57,12 @@ function objectArgument({ client, command }: Pick<RedisCall, 'client' | 'command
   return client.dialect.optionsInArray.includes(command) ? `[${object}]` : object;
 }
 
-/** node-redis 5 has two spellings, and one call should not mix them. */
-function spellingInUse(call: RedisCall): Spelling {
-  const [preferred = 'words'] = spellingsOf(call);
-  return [...call.options.values()][0]?.spelling ?? preferred;
+/** node-redis 5 has two spellings, and one file should not mix them. */
+function spellingAmong(call: Pick<RedisCall, 'command' | 'form' | 'client'>, peers: RedisCall[]): Spelling {
+  const known = spellingsOf(call);
+  const written = known.length > 1 ? peers.filter(({ command }) => command === call.command) : [];
+  const used = written.flatMap(({ options }) => [...options.values()]).find(({ spelling }) => known.includes(spelling));
+  return used?.spelling ?? known[0] ?? 'words';
 }
 
 /** node-redis's `sendCommand` throws on a number. */

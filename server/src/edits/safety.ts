@@ -3,12 +3,15 @@ import { findAll, isAccess, isAssignment, methodCall, unwrap } from '../project/
 import type { RedisCall } from '../redis/call';
 import type { RedisUsage } from '../redis/usage';
 import { type Primitive, primitivesOf } from '../resolve/declared-types';
+import { soleDeclaration } from '../resolve/definitions';
+import { restsOnMutableField } from '../resolve/mutable-fields';
 import { isReassigned } from '../resolve/references';
-import { declarationOf } from '../resolve/scopes';
+import { lookUp } from '../resolve/scopes';
 
 // The questions that decide whether a fix is safe. Each answers yes only when the source proves it.
 
 const PURE_FUNCTION = /^(?:Math\.\w+|Number(?:\.\w+)?|String|parseInt|Date\.now)$/;
+const VARYING_FUNCTION = /^(?:Math\.random|Date\.now)$/;
 
 /** Whether a call is a plain command on a full client, so that a fix may put another command in its place. */
 export function isReplaceable(call: RedisCall): boolean {
@@ -20,10 +23,11 @@ export function isReplaceable(call: RedisCall): boolean {
   return isPlain && methodCall(node)?.name !== 'callBuffer';
 }
 
-/** Whether a value can only be of these types, by its literal or its declared type. A name or an untyped value proves nothing. */
-export function isSurely({ evaluator, resolver }: RedisUsage, node: ts.Expression, ...allowed: Primitive[]): boolean {
-  const { kind } = evaluator.evaluate(node);
-  const types: string[] | undefined = kind === 'unknown' ? primitivesOf(resolver, node) : [kind];
+/** Whether a value can only be of these types, by its literal or its declared type. A name, a cast or a `!` proves nothing. */
+export function isSurely(usage: RedisUsage, node: ts.Expression, ...allowed: Primitive[]): boolean {
+  const { kind } = usage.evaluator.evaluate(node);
+  const isKnown = kind !== 'unknown' && !restsOnMutableField(usage, node);
+  const types: string[] | undefined = isKnown ? [kind] : primitivesOf(usage.resolver, node, true);
   return types !== undefined && types.length > 0 && types.every((type) => allowed.includes(type as Primitive));
 }
 
@@ -33,6 +37,7 @@ export function hasNoEffect(node: ts.Node): boolean {
     ts.isAwaitExpression(inner) ||
     ts.isYieldExpression(inner) ||
     ts.isNewExpression(inner) ||
+    ts.isSpreadElement(inner) ||
     ts.isDeleteExpression(inner) ||
     ts.isTaggedTemplateExpression(inner) ||
     isAssignment(inner) ||
@@ -55,26 +60,63 @@ export function isRepeatable(expression: ts.Expression): boolean {
 /**
  * Whether an expression has the same value, and can be read, just before `place` too, whatever runs in between.
  * A field or a call may give another value after an `await`, so only constants and names that never change count.
+ * A name that holds an object still holds that object, whose contents may have changed.
  */
 export function isSameAt(usage: RedisUsage, expression: ts.Expression, place: ts.Node): boolean {
   const node = unwrap(expression);
-  if (ts.isLiteralExpression(node)) return true;
-  const operands = operandsOf(node);
-  if (operands) return operands.every((operand) => isSameAt(usage, operand, place));
+  if (ts.isLiteralExpression(node) || /^(?:true|false|null|undefined)$/.test(node.getText())) return true;
+  const operands = operandsOf(node) ?? inputsOf(node);
+  if (operands) return operands.every((each) => isSameAt(usage, each, place) && !isContainer(usage, each));
   if (isAccess(node)) {
-    const root = unwrap(node.expression);
-    const isReachable = root.kind === ts.SyntaxKind.ThisKeyword || isSameAt(usage, root, place);
-    return (
-      isReachable && /^(?:number|string)$/.test(usage.evaluator.evaluate(node).kind) && isConstantText(usage, node)
-    );
+    let root: ts.Expression = node;
+    while (isAccess(root)) {
+      if (ts.isElementAccessExpression(root) && !isSameAt(usage, root.argumentExpression, place)) return false;
+      root = unwrap(root.expression);
+    }
+    const isThis = root.kind === ts.SyntaxKind.ThisKeyword;
+    const isReachable = isThis ? thisScopeOf(root) === thisScopeOf(place) : isSameAt(usage, root, place);
+    return isReachable && isConstant(usage, node);
   }
-  const declaration = ts.isIdentifier(node) ? declarationOf(node) : undefined;
-  return declaration !== undefined && !isReassigned(declaration) && declaration.end <= place.getStart();
+  if (!ts.isIdentifier(node)) return false;
+  const [declaration, ...others] = lookUp(node.text, node);
+  if (!declaration || declaration !== lookUp(node.text, place)[0] || declaration.end > place.getStart()) return false;
+  // A second `var` assigns, and an import follows the variable that it names.
+  if (others.some(ts.isVariableDeclaration)) return false;
+  return !isReassigned(declaration) && !isReassigned(soleDeclaration(usage.resolver, node) ?? declaration);
 }
 
-function isConstantText({ evaluator }: RedisUsage, node: ts.Expression): boolean {
-  const value = evaluator.evaluate(node);
-  return value.kind !== 'string' || value.parts.every((part) => typeof part === 'string');
+/** Whether an expression is one number or one text, whenever it is read. */
+export function isConstant(usage: RedisUsage, node: ts.Expression): boolean {
+  const value = usage.evaluator.evaluate(node);
+  const isText = value.kind === 'string' && value.parts.every((part) => typeof part === 'string');
+  return (isText || value.kind === 'number') && !restsOnMutableField(usage, node);
+}
+
+function isContainer({ evaluator }: RedisUsage, node: ts.Expression): boolean {
+  const definition = evaluator.definition(node);
+  return (
+    ts.isArrayLiteralExpression(definition) ||
+    ts.isObjectLiteralExpression(definition) ||
+    ts.isNewExpression(definition)
+  );
+}
+
+function thisScopeOf(node: ts.Node): ts.Node | undefined {
+  return ts.findAncestor(node.parent, (outer) => ts.isFunctionLike(outer) && !ts.isArrowFunction(outer));
+}
+
+/** The inputs of a test, a choice or a built-in function whose result follows from them alone. */
+function inputsOf(node: ts.Expression): readonly ts.Expression[] | undefined {
+  if (ts.isConditionalExpression(node)) return [node.condition, node.whenTrue, node.whenFalse];
+  if (ts.isTypeOfExpression(node)) return [node.expression];
+  if (ts.isPrefixUnaryExpression(node)) return hasNoEffect(node) ? [node.operand] : undefined;
+  if (ts.isBinaryExpression(node)) {
+    const isTest = /^(?:[<>]=?|[=!]==?|&&|\|\||\?\?)$/.test(node.operatorToken.getText());
+    return isTest ? [node.left, node.right] : undefined;
+  }
+  if (!ts.isCallExpression(node)) return undefined;
+  const callee = node.expression.getText();
+  return PURE_FUNCTION.test(callee) && !VARYING_FUNCTION.test(callee) ? node.arguments : undefined;
 }
 
 /** The parts of a template or of arithmetic. Nothing for any other expression. */

@@ -1,32 +1,32 @@
-import type { ts } from 'ts-morph';
+import { ts } from 'ts-morph';
 import type { Reply } from '../flow/replies';
 import type { RedisCall } from '../redis/call';
 import { useHelper } from './declarations';
 import { insertAt, type TextEdit } from './edit';
+import { inTwoSteps } from './reply-steps';
+import { isReplaceable } from './safety';
 
 /** The writes whose reply is a number on every client. */
 const GIVES_NUMBER = /^(?:(?:H?INCR|DECR)(?:BY)?|HSET|SADD|[LR]PUSH)$/;
 
 /**
  * Turns `await client.write(...)` into a MULTI of that write and `queuedCode`, such as `.expire(key, 60)`.
- * The expression keeps its value, and still throws when a command fails.
+ * The code keeps its value, and still throws when a command fails. It is never safe: EXEC ends a caller's WATCH.
  */
 export function inTransaction(call: RedisCall, reply: Reply, queuedCode: string): TextEdit[] | undefined {
   const { client, node, receiver } = call;
-  const isPlain = call.form === 'method' && !call.batch && !call.hasExtraArguments && !client.isRestricted;
-  if (!isPlain || !client.dialect.returnsPromises || node.expression.getText().includes('?.')) return undefined;
+  if (call.form !== 'method' || call.batch || !isReplaceable(call) || ts.isOptionalChain(node)) return undefined;
   const isAwaitedDirectly = reply.isAwaited && reply.expression === node.parent;
   if (!isAwaitedDirectly || !(reply.isDiscarded || GIVES_NUMBER.test(call.command))) return undefined;
 
   const { open, run } = client.dialect.batchMethods('multi');
   const helper = client.dialect.batchReplies === 'pairs' ? useRepliesOrThrow(node) : undefined;
-  const [before, after] = helper ? [`${helper.name}(`, ')'] : reply.isDiscarded ? ['', ''] : ['(', ')'];
-  return [
-    insertAt(reply.expression.getStart(), reply.isDiscarded ? before : `Number(${before}`),
-    insertAt(receiver.end, `.${open}()`),
-    insertAt(node.end, `${queuedCode}.${run}()${after}${reply.isDiscarded ? '' : '[0])'}`),
-    ...(helper?.edits ?? []),
-  ];
+  const [before, after] = helper ? [`${helper.name}(`, ')'] : ['', ''];
+  const ending = `${queuedCode}.${run}()${after}`;
+  const steps = reply.isDiscarded
+    ? [insertAt(reply.expression.getStart(), before), insertAt(node.end, ending)]
+    : inTwoSteps(reply, { noun: 'replies', around: [before, ending], convert: (name) => `Number(${name}[0])` });
+  return steps && [...steps, insertAt(receiver.end, `.${open}()`), ...(helper?.edits ?? [])];
 }
 
 function useRepliesOrThrow(place: ts.Node): { name: string; edits: TextEdit[] } {

@@ -1,5 +1,15 @@
 import { ts } from 'ts-morph';
-import { calleeName, findAll, isAccess, isFunction, isJavaScript, methodCall, unwrap } from '../project/syntax';
+import {
+  calleeName,
+  findAll,
+  hasModifier,
+  isAccess,
+  isFunction,
+  isJavaScript,
+  methodCall,
+  returnedExpressions,
+  unwrap,
+} from '../project/syntax';
 import { boundMember, declarationBehind, iteratedList, typeDeclaration } from './declaration-lookup';
 import type { Resolver } from './meaning';
 import { isReassigned } from './references';
@@ -25,33 +35,43 @@ const KEYWORDS = new Map<ts.SyntaxKind, Primitive>([
   [ts.SyntaxKind.NullKeyword, 'null'],
 ]);
 
-/** The primitive types that an expression is declared to have, before narrowing. Nothing when it may have any other. */
-export function primitivesOf(resolver: Resolver, node: ts.Expression): Primitive[] | undefined {
+/**
+ * The primitive types that an expression is declared to have, before narrowing. Nothing when it may have any other.
+ * For a proof, what the source only claims does not count: a cast, a `!`, or a first value in JavaScript.
+ */
+export function primitivesOf(resolver: Resolver, node: ts.Expression, isProof = false): Primitive[] | undefined {
+  if (isProof && unwrap(node) !== node) return primitivesOf(resolver, unwrap(node), isProof);
   if (ts.isParenthesizedExpression(node)) return primitivesOf(resolver, node.expression);
   if (ts.isAssertionExpression(node)) return primitivesOfType(resolver, node.type);
   if (ts.isNonNullExpression(node)) return present(primitivesOf(resolver, node.expression));
   if (ts.isOptionalChain(node)) return undefined;
   if (ts.isStringLiteralLike(node) || ts.isTemplateExpression(node)) return ['string'];
   if (ts.isNumericLiteral(node)) return ['number'];
-  if (ts.isCallExpression(node)) return primitivesOfCall(resolver, node);
-  if (ts.isBinaryExpression(node)) return primitivesOfOperation(resolver, node);
+  if (ts.isCallExpression(node)) return primitivesOfCall(resolver, node, isProof);
+  if (ts.isBinaryExpression(node)) return primitivesOfOperation(resolver, node, isProof);
   if (ts.isConditionalExpression(node)) {
-    return union([node.whenTrue, node.whenFalse].map((branch) => primitivesOf(resolver, branch)));
+    return union([node.whenTrue, node.whenFalse].map((branch) => primitivesOf(resolver, branch, isProof)));
   }
   const declaration = declarationBehind(resolver, node);
   if (!declaration) return undefined;
-  const [types] = resolver.guard(declaration, undefined, () => [primitivesOfDeclaration(resolver, declaration)]);
-  return types && isAccess(node) ? asMemberOf(resolver, node.expression, types) : types;
+  const [types] = resolver.guard(declaration, undefined, () => [
+    primitivesOfDeclaration(resolver, declaration, isProof),
+  ]);
+  return types && isAccess(node) ? asMemberOf(resolver, node.expression, types, isProof) : types;
 }
 
-function primitivesOfOperation(resolver: Resolver, node: ts.BinaryExpression): Primitive[] | undefined {
+function primitivesOfOperation(
+  resolver: Resolver,
+  node: ts.BinaryExpression,
+  isProof: boolean,
+): Primitive[] | undefined {
   const operator = node.operatorToken.getText();
   if (!/^(?:[-+*/%]|\?\?|\|\|)$/.test(operator)) return undefined;
-  const [left, right] = [node.left, node.right].map((side) => primitivesOf(resolver, side));
+  const [left, right] = [node.left, node.right].map((side) => primitivesOf(resolver, side, isProof));
   if (operator === '??' || operator === '||') return union([present(left), right]);
   const sides = [left?.join(), right?.join()];
   if (operator === '+' && sides.includes('string')) return ['string'];
-  // Only a sum takes a number together with something else.
+  // Only a sum takes a number together with something else. Beside a number, a BigInt throws.
   const numbers = sides.filter((side) => side === 'number').length;
   return numbers >= (operator === '+' ? 2 : 1) ? ['number'] : undefined;
 }
@@ -65,11 +85,11 @@ function union(parts: (Primitive[] | undefined)[]): Primitive[] | undefined {
 }
 
 /** Corrects a member's types: the resolver takes `Partial<User>` for `User`, and leaves out alternatives that it cannot see. */
-function asMemberOf(resolver: Resolver, owner: ts.Node, types: Primitive[]): Primitive[] | undefined {
+function asMemberOf(resolver: Resolver, owner: ts.Node, types: Primitive[], isProof: boolean): Primitive[] | undefined {
   const pending = new Set<ts.Node | undefined>([owner]);
   for (const node of pending) {
     if (!node) continue;
-    if (isMixture(node)) return undefined;
+    if (isMixture(node) || (isProof && isCast(node))) return undefined;
     if (ts.isTypeNode(node)) {
       const names = ts.isTypeLiteralNode(node) ? [] : findAll(node, ts.isIdentifier);
       if (names.some(({ text }) => text === 'Partial')) return union([types, ['undefined']]);
@@ -86,6 +106,10 @@ function asMemberOf(resolver: Resolver, owner: ts.Node, types: Primitive[]): Pri
   return types;
 }
 
+function isCast(node: ts.Node): boolean {
+  return ts.isAssertionExpression(node) && !ts.isConstTypeReference(node.type);
+}
+
 function isMixture(node: ts.Node): boolean {
   if (ts.isUnionTypeNode(node))
     return node.types.filter((part) => !/^(?:null|undefined)$/.test(part.getText())).length > 1;
@@ -93,7 +117,7 @@ function isMixture(node: ts.Node): boolean {
   return ts.isConditionalExpression(node) || ts.isBinaryExpression(node);
 }
 
-function primitivesOfDeclaration(resolver: Resolver, declaration: ts.Node): Primitive[] | undefined {
+function primitivesOfDeclaration(resolver: Resolver, declaration: ts.Node, isProof = false): Primitive[] | undefined {
   const type = annotationOf(declaration);
   if (type && (!ts.isFunctionLike(declaration) || ts.isGetAccessor(declaration))) {
     const types = primitivesOfType(resolver, type);
@@ -101,15 +125,19 @@ function primitivesOfDeclaration(resolver: Resolver, declaration: ts.Node): Prim
   }
   if (ts.isBindingElement(declaration)) {
     const member = boundMember(resolver, declaration);
-    const types = member && primitivesOfDeclaration(resolver, member);
-    return types && asMemberOf(resolver, declaration.parent.parent, types);
+    const types = member && primitivesOfDeclaration(resolver, member, isProof);
+    return types && asMemberOf(resolver, declaration.parent.parent, types, isProof);
   }
   const list = iteratedList(declaration);
   if (list) return primitivesOfElements(resolver, list);
   const { initializer } = declaration as ts.VariableDeclaration;
+  // In JavaScript, a parameter or a field may be given anything.
+  if (isProof && !ts.isVariableDeclaration(declaration) && isJavaScript(declaration.getSourceFile())) return undefined;
   // In TypeScript, `let page = 0` stays a number whatever it is given later.
   const isTyped = initializer && ts.isLiteralExpression(initializer) && !isJavaScript(declaration.getSourceFile());
-  return initializer && (isTyped || !isReassigned(declaration)) ? primitivesOf(resolver, initializer) : undefined;
+  return initializer && (isTyped || !isReassigned(declaration))
+    ? primitivesOf(resolver, initializer, isProof)
+    : undefined;
 }
 
 export function primitivesOfType(resolver: Resolver, type: ts.TypeNode): Primitive[] | undefined {
@@ -144,16 +172,32 @@ export function isDeclaredOptional(resolver: Resolver, declaration: ts.Node): bo
   return primitivesOfDeclaration(resolver, declaration)?.includes('undefined') ?? false;
 }
 
-function primitivesOfCall(resolver: Resolver, call: ts.CallExpression): Primitive[] | undefined {
+function primitivesOfCall(resolver: Resolver, call: ts.CallExpression, isProof: boolean): Primitive[] | undefined {
+  if (isProof && calleeName(call) === 'JSON.stringify') {
+    const [value] = call.arguments;
+    const isPresent = value && (ts.isObjectLiteralExpression(value) || ts.isArrayLiteralExpression(value));
+    return isPresent ? ['string'] : ['string', 'undefined'];
+  }
   const global = GLOBAL_RESULTS.find(([names]) => names.test(calleeName(call)));
   if (global) return [global[1]];
   const { name: method = '', receiver } = methodCall(call) ?? {};
-  if (receiver && KEEPS_TEXT.test(method) && primitivesOf(resolver, receiver)?.join() === 'string') return ['string'];
+  if (receiver && KEEPS_TEXT.test(method) && primitivesOf(resolver, receiver, isProof)?.join() === 'string')
+    return ['string'];
   if (GIVES_NUMBER.test(method) && receiver && /^new Date\b/.test(receiver.getText())) return ['number'];
   if (GIVES_TEXT.test(method) && (method !== 'digest' || call.arguments.length > 0)) return ['string'];
   const [callee, ...others] = resolver.valueOf(call.expression);
   const type = callee?.kind === 'function' && others.length === 0 ? annotationOf(callee.node) : undefined;
-  return type && primitivesOfType(resolver, type);
+  if (type) return primitivesOfType(resolver, type);
+  const fn = isProof && callee?.kind === 'function' && others.length === 0 ? callee.node : undefined;
+  const result = fn && soleResultOf(fn);
+  return result && resolver.guard(result, undefined, () => [primitivesOf(resolver, result, isProof)])[0];
+}
+
+/** What a plain function gives whose whole body is one expression or one `return`. */
+function soleResultOf(fn: ts.Node): ts.Expression | undefined {
+  if (!isFunction(fn) || !fn.body || fn.asteriskToken || hasModifier(fn, ts.SyntaxKind.AsyncKeyword)) return undefined;
+  const isSole = !ts.isBlock(fn.body) || fn.body.statements.every(ts.isReturnStatement);
+  return isSole ? returnedExpressions(fn)[0] : undefined;
 }
 
 function primitivesOfElements(resolver: Resolver, list: ts.Expression): Primitive[] | undefined {

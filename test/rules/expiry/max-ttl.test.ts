@@ -19,13 +19,18 @@ testRule('max-ttl', {
     'a shorthand property': {
       clients: UPSTASH,
       code: `const ex = 86400;\nawait redis.set('shop:a', 'on', { «ex» });`,
-      fixed: `{ ex: Math.min(ex, 10800) }`,
+      fixed: `const ex = 10800;`,
     },
-    'an imported constant': {
+    'an imported constant that nothing else uses, with no fix': {
       files: { 'times.ts': `export const DAY = 86400;` },
       code: `import Redis from 'ioredis';\nimport { DAY } from './times';\nexport const put = (redis: Redis) => redis.setex('shop:a', «DAY», 'on');`,
-      fixed: `Math.min(DAY, 10800)`,
     },
+    'a constant with other uses': {
+      code: `const WEEK = 604800;\nconsole.log(WEEK);\nawait redis.expire('shop:a', «WEEK»);`,
+      fixed: `'shop:a', 10800)`,
+      manual: true,
+    },
+    'a balance': { code: `await redis.expire('shop:balance:a', «86400»);`, fixed: '10800', manual: true },
     'a raw command': {
       clients: ['redis5'],
       code: `await redis.sendCommand(['EXPIRE', 'shop:a', «'86400'»]);`,

@@ -9,7 +9,7 @@ testRule('no-invalid-ttl', {
     'a division': {
       clients: IOREDIS,
       code: toSet('ms: number', '«ms / 1000»'),
-      fixed: `Math.max(1, Math.ceil(ms / 1000))`,
+      fixed: `Math.ceil(ms / 1000)`,
       safe: true,
     },
     'EXPIRE, which may delete': {
@@ -25,11 +25,17 @@ testRule('no-invalid-ttl', {
     'a shorthand': {
       clients: UPSTASH,
       code: `export function run(ttl: number) {\n  const ex = ttl * 1.5;\n  return redis.set('shop:a', 'on', { «ex» });\n}`,
-      fixed: `{ ex: Math.max(1, Math.ceil(ex)) }`,
+      fixed: `{ ex: Math.ceil(ex) }`,
     },
     'jitter that is added in place': {
       code: `export function run(ttl: number) {\n  ttl += Math.random() * 30;\n  return redis.expire('shop:a', «ttl»);\n}`,
       fixed: `Math.ceil(ttl)`,
+    },
+    'a sum with an untyped value': {
+      file: 'sample.js',
+      code: toSet('ttl', '«ttl + Math.random()»'),
+      fixed: 'Math.ceil(ttl + Math.random())',
+      safe: false,
     },
     'a constant': { code: toSet('', '«45 / 2»'), fixed: `'EX', Math.ceil(45 / 2))` },
     'a helper': {
@@ -56,7 +62,7 @@ testRule('no-invalid-ttl', {
     'one branch': {
       clients: ['redis5'],
       code: given('ms?: number', `set('shop:a', 'on', { EX: «ms ? ms / 1000 : undefined» })`),
-      fixed: `ms ? Math.max(1, Math.ceil(ms / 1000)) : undefined`,
+      fixed: `ms ? Math.ceil(ms / 1000) : undefined`,
     },
     'node-redis 3, with no fix': { clients: ['redis3'], code: toSet('ms: number', '«ms / 1000»') },
     zero: { code: toSet('', '«0»'), message: /TTL of 0/ },
@@ -92,6 +98,7 @@ testRule('no-invalid-ttl', {
     'a required member': toSet('options: { ttl: number }', 'options.ttl'),
     'an optional member with a default': toSet('{ ttl = 60 }: { ttl?: number }', 'ttl'),
     'optional options with a fallback': toSet('options?: { ttl: number }', 'options?.ttl ?? 60'),
+    'a BigInt': toSet('ms', 'ms / 1000n'),
     'Math.ceil': toSet('ms: number', 'Math.ceil(ms / 1000)'),
     'rounded jitter': toSet('', '60 + Math.floor(Math.random() * 10)'),
     'bitwise rounding': toSet('ms: number', '((ms / 1000) | 0) + ~~(ms / 500)'),

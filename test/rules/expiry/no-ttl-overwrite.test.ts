@@ -39,7 +39,7 @@ testRule('no-ttl-overwrite', {
     },
     'a local constant': {
       code: pair(`const life = 60;\n  await redis.setex('shop:cart:' + id, life, 'new');`, PLAIN),
-      fixed: [`1, 'EX', 60)`, `'KEEPTTL'`],
+      fixed: ['setex(`shop:cart:${cart}`, 60, 1)', `'KEEPTTL'`],
     },
     "another function's parameter": {
       code: pair(`await redis.setex('shop:cart:' + id, ttl, 'new');`, PLAIN),

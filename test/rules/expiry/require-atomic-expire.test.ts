@@ -18,6 +18,65 @@ testRule('require-atomic-expire', {
       fixed: `ttl?: number) {\n  if (ttl) {`,
     },
     'SET with words': { clients: IOREDIS, code: SET_THEN_EXPIRE, fixed: `set(key, value, 'EX', 60);\n}`, safe: true },
+    ...Object.fromEntries(
+      (
+        [
+          ['a named constant', 'const TTL = 10 * 60;', 'key', '', 'TTL', 'safe'],
+          ['a table of constants', 'const TTL = { page: 600 };', 'key', '', 'TTL.page', 'safe'],
+          ['a key builder', 'const keyOf = (id: string) => `shop:${id}`;', 'keyOf(key)', '', '60', 'safe'],
+          ['a fraction', 'const TTL = 1.5;', 'key', '', 'TTL', 'unsafe'],
+          ['a parameter', '', 'key', '', 'ttl!', 'unsafe'],
+          ['another command in between', '', 'key', `await redis.sadd('shop:all', key);`, '60', 'unsafe'],
+          ['work in between', '', 'key', 'await fetch(value);', '60', 'manual'],
+          ['a field that others can change', 'export const limits = { ttl: 60 };', 'key', '', 'limits.ttl', 'manual'],
+          ['a key from the clock', '', '`shop:${Date.now()}`', '', '60', 'manual'],
+          [
+            'a key that a callback changes',
+            `let id = 'a';\nexport const next = () => (id += 'a');`,
+            'id',
+            '',
+            '60',
+            'manual',
+          ],
+        ] as const
+      ).map(([name, head, key, between, ttl, level]) => [
+        `${name}, whose fix is ${level}`,
+        {
+          code: `${head}\n${inFunction(`await redis.«set»(${key}, value);`, between, `await redis.expire(${key}, ${ttl});`)}`,
+          fixed: `value, 'EX', ${ttl});`,
+          safe: level === 'safe',
+          manual: level === 'manual',
+        },
+      ]),
+    ),
+    'a TTL from the reply, with no fix': inFunction(
+      'ttl = await redis.«incr»(key);',
+      'await redis.expire(key, ttl * 60);',
+    ),
+    'a TTL that an assertion narrows, with no fix': inFunction(
+      'await redis.«set»(key, value);',
+      'assert(ttl);',
+      'await redis.expire(key, ttl);',
+    ),
+    'a test of the old value, with no fix': inFunction(
+      `const old = await redis.«set»(key, value, 'GET');`,
+      'if (old) await redis.expire(key, 60);',
+    ),
+    'a WATCH elsewhere in the file': {
+      code: `export const guard = () => redis.watch('shop:stock');\n${inFunction('await redis.«incr»(key);', 'await redis.expire(key, 60);')}`,
+      fixed: 'multi()',
+      manual: true,
+    },
+    'a file that uses SETEX': {
+      code: `await redis.setex('shop:a', 9, 'on');\n${SET_THEN_EXPIRE}`,
+      fixed: 'redis.setex(key, 60, value);',
+      safe: true,
+    },
+    'a file that uses the older spelling': {
+      clients: ['redis5'],
+      code: `await redis.set('shop:a', 'on', { EX: 9 });\n${SET_THEN_EXPIRE}`,
+      fixed: 'set(key, value, { EX: 60 });',
+    },
     'SET on node-redis 4': { clients: ['redis4'], code: SET_THEN_EXPIRE, fixed: `set(key, value, { EX: 60 });\n}` },
     'SET on Upstash': { clients: UPSTASH, code: SET_THEN_EXPIRE, fixed: `set(key, value, { ex: 60 });\n}` },
     'node-redis 3, with no fix': {
@@ -73,7 +132,7 @@ testRule('require-atomic-expire', {
         'await redis.expire(key, 10);',
         'return got;',
       ),
-      fixed: `const got = Number((await redis.set(key, value, 'EX', 10, 'NX')) === 'OK');`,
+      fixed: `const gotReply = await redis.set(key, value, 'EX', 10, 'NX');\n  const got = gotReply === 'OK' ? 1 : 0;`,
     },
     'a SETNX whose boolean is returned': {
       clients: ['redis4'],
@@ -87,13 +146,13 @@ testRule('require-atomic-expire', {
     'the first hit of a window': {
       clients: [...NODE_REDIS, ...UPSTASH],
       code: FIRST_HIT,
-      fixed: `const hits = Number((await redis.multi().incr(key).expire(key, 60, 'NX').exec())[0]);\n  return`,
+      fixed: `const hitsReplies = await redis.multi().incr(key).expire(key, 60, 'NX').exec();\n  const hits = Number(hitsReplies[0]);\n  return`,
       title: /Redis 7\.0\+/,
     },
     'the first hit of a window, where errors come as replies': {
       clients: IOREDIS,
       code: FIRST_HIT,
-      fixed: `Number(repliesOrThrow(await redis.multi().incr(key).expire(key, 60, 'NX').exec())[0]);`,
+      fixed: `const hitsReplies = repliesOrThrow(await redis.multi().incr(key).expire(key, 60, 'NX').exec());`,
     },
     'the first hit in JavaScript, with a comment': {
       file: 'sample.js',
@@ -105,6 +164,8 @@ testRule('require-atomic-expire', {
       clients: MODERN,
       code: inFunction('await redis.«incr»(key);', 'await redis.expire(key, 60);'),
       fixed: `await redis.multi().incr(key).expire(key, 60).exec()`,
+      safe: false,
+      manual: false,
     },
     'a counter under another condition, with no fix': inFunction(
       'const hits = await redis.«incr»(key);',

@@ -86,7 +86,7 @@ testRule('require-ttl', {
     'SETNX whose number is kept': {
       clients: ['ioredis5', 'upstash'],
       code: `export const added: number = await redis.«setnx»('shop:banner', 'on');`,
-      fixed: `) === 'OK');`,
+      fixed: `export const added: number = addedReply === 'OK' ? 1 : 0;`,
     },
     "a job's bookmark, mildly": { code: `await redis.«getset»('shop:sync:last-run', 1);`, severity: 'info' },
     'one key that each run clears, mildly': {

@@ -1,10 +1,11 @@
 import { ts } from 'ts-morph';
 import { serverHas } from '../../config/settings';
 import { renameMethod } from '../../edits/calls';
-import { isRepeatable } from '../../edits/safety';
 import { insertAt, replace, type TextEdit } from '../../edits/edit';
 import { insertAfterItem } from '../../edits/lists';
 import { addOptions, optionArguments } from '../../edits/options';
+import { inTwoSteps } from '../../edits/reply-steps';
+import { isRepeatable, isReplaceable, isSurely } from '../../edits/safety';
 import { styleOf } from '../../edits/style';
 import { inTransaction } from '../../edits/transactions';
 import { isTested } from '../../flow/guards';
@@ -13,38 +14,67 @@ import { wrapped } from '../../project/syntax';
 import type { Batch, RedisCall } from '../../redis/call';
 import { COUNTER_WRITES } from '../../redis/commands';
 import type { NewOption } from '../../redis/options';
-import { perAnalysis, type SourceContext } from '../rule';
-import { workOf } from './key-history';
+import { isReassigned } from '../../resolve/references';
+import { type Fix, perAnalysis, type SourceContext } from '../rule';
+import { isWatching } from './watches';
 
 /** Gives a SET an expiry option, or turns a SETNX into such a SET. */
-export function addExpiryOption(call: RedisCall, expiry: NewOption): TextEdit[] | undefined {
-  if (call.command === 'SET') return addOptions(call, [expiry]);
+export function addExpiryOption(context: SourceContext, call: RedisCall, expiry: NewOption): TextEdit[] | undefined {
+  if (call.command === 'SET') return asSetex(context, call, expiry) ?? addOptions(call, [expiry], context.calls);
   const value = call.args[1];
   if (call.command !== 'SETNX' || call.form !== 'method' || call.client.isRestricted) return undefined;
   if (!value || value.isSpread || call.hasExtraArguments) return undefined;
   const conversion = keepSetnxReply(call);
-  const options = optionArguments({ ...call, command: 'SET' }, [expiry, ['NX']]);
+  const options = optionArguments({ ...call, command: 'SET' }, [expiry, ['NX']], context.calls);
   return conversion && [renameMethod(call, 'SET'), ...insertAfterItem(value.node, options), ...conversion];
+}
+
+/** Turns a SET without options into a SETEX, in a file that writes its other TTLs that way. */
+function asSetex(context: SourceContext, call: RedisCall, [kind, code]: NewOption): TextEdit[] | undefined {
+  const [key, value, ...options] = call.args;
+  if (kind !== 'EX' || !code || !key || !value || options.length > 0 || key.isSpread || value.isSpread)
+    return undefined;
+  if (call.form !== 'method' || !isReplaceable(call) || !prefersSetex(context)) return undefined;
+  // node-redis takes a number as the value of SET, but not of SETEX.
+  const isTaken =
+    call.client.dialect.family !== 'node-redis' || isSurely(context.usage, value.node, 'string', 'undefined');
+  return isTaken ? [renameMethod(call, 'SETEX'), ...insertAfterItem(key.node, [code])] : undefined;
+}
+
+const prefersSetex = perAnalysis(
+  ({ calls }) =>
+    calls.some(({ command }) => command === 'SETEX') &&
+    !calls.some(({ command, options }) => command === 'SET' && options.has('EX') && options.size === 1),
+);
+
+/** Records which keys a fix gives a TTL. */
+export function expiring({ keys }: RedisCall, fix: Fix | undefined): Fix | undefined {
+  return fix && { ...fix, expiringKeys: keys.map((key) => key.shape ?? key.node.getText()) };
 }
 
 /** SET NX answers 'OK' or null, where SETNX answers 1 or 0, or with a boolean. */
 function keepSetnxReply(call: RedisCall): TextEdit[] | undefined {
   if (call.batch) return areRepliesUnread(call.batch) ? [] : undefined;
-  const { isDiscarded, uses, expression, isAwaited, binding } = replyOf(call.node);
-  const isTyped = binding && ts.isIdentifier(binding) && (binding.parent as ts.VariableDeclaration).type;
-  const isAssigned = ts.isBinaryExpression(expression.parent) && binding !== undefined;
+  const reply = replyOf(call.node);
+  const { isDiscarded, uses, expression, isAwaited, binding } = reply;
+  const isOwn = !binding || isPlainLocal(binding);
   if (isDiscarded) return [];
   const { booleanReplies } = call.client.dialect;
   const ok = styleOf(call.node.getSourceFile()).quote('OK');
   const adapted = uses.map((use) =>
     isTested(use) ? [] : booleanReplies === false ? adaptComparison(use, ok) : undefined,
   );
-  if (uses.length > 0 && !isTyped && !isAssigned && adapted.every((edits) => edits !== undefined))
-    return adapted.flat();
+  if (uses.length > 0 && isOwn && adapted.every((edits) => edits !== undefined)) return adapted.flat();
   if (!isAwaited || expression !== call.node.parent || booleanReplies === undefined) return undefined;
   if (ts.isOptionalChain(call.node)) return undefined;
-  const [before, after] = booleanReplies ? ['Boolean(', ')'] : ['Number((', `) === ${ok})`];
-  return [insertAt(expression.getStart(), before), insertAt(expression.end, after)];
+  if (booleanReplies) return [insertAt(expression.getStart(), 'Boolean('), insertAt(expression.end, ')')];
+  return inTwoSteps(reply, { noun: 'reply', convert: (name) => `${name} === ${ok} ? 1 : 0` });
+}
+
+/** Whether a variable may take another type: it has no annotation and no other value, and no other file reads it. */
+function isPlainLocal({ parent }: ts.BindingName): boolean {
+  if ((!ts.isVariableDeclaration(parent) && !ts.isParameter(parent)) || parent.type) return false;
+  return !isReassigned(parent) && (ts.getCombinedModifierFlags(parent) & ts.ModifierFlags.Export) === 0;
 }
 
 /** Turns `reply === 1` into `reply === 'OK'`, and `reply === 0` into `reply === null`. */
@@ -71,16 +101,6 @@ export function addExpireCommand(context: SourceContext, call: RedisCall, second
 export function isCounter({ command }: RedisCall): boolean {
   return COUNTER_WRITES.has(command) || command.startsWith('HINCRBY');
 }
-
-/** A new MULTI would use up the function's WATCH. */
-export function isWatching(context: SourceContext, call: RedisCall): boolean {
-  return watchers(context).has(workOf(context, call.node));
-}
-
-const watchers = perAnalysis(
-  (context) =>
-    new Set(context.calls.filter(({ command }) => command === 'WATCH').map(({ node }) => workOf(context, node))),
-);
 
 /** Whether commands can be added to a batch, or changed, without disturbing what is read from it. */
 function areRepliesUnread({ runs }: Batch): boolean {

@@ -28,6 +28,8 @@ export const fractionReader = perAnalysis((context: SourceContext) => {
 
   function leavesFraction(product: ts.BinaryExpression): boolean {
     const { above, below } = factorsOf(product);
+    // A BigInt divides without a remainder.
+    if ([...above, ...below].some((each) => isBigInt(context.usage.evaluator.definition(each)))) return false;
     const unknowns = above.filter((each) => amountOf(each) === undefined);
     if (unknowns.some(mayBeFraction)) return true;
     const divisor = below.reduce((result, each) => result * (amountOf(each) ?? NaN), 1);
@@ -44,3 +46,7 @@ export const fractionReader = perAnalysis((context: SourceContext) => {
 
   return mayBeFraction;
 });
+
+function isBigInt(node: ts.Expression): boolean {
+  return ts.isBigIntLiteral(node) || calleeName(node) === 'BigInt';
+}

@@ -1,17 +1,22 @@
 import { ts } from 'ts-morph';
 import { serverHas } from '../../config/settings';
 import { applyEdits, commentsIn, replace, spanOf, type TextEdit } from '../../edits/edit';
+import { hasNoEffect, isConstant, isSameAt } from '../../edits/safety';
 import { removeStatement } from '../../edits/statements';
 import { indentOf, styleOf } from '../../edits/style';
 import { inTransaction } from '../../edits/transactions';
 import { loopsAround } from '../../flow/loops';
 import { replyOf } from '../../flow/replies';
 import { sameKey } from '../../flow/sameness';
-import { contains, unwrap } from '../../project/syntax';
+import { contains, unwrap, wrapped } from '../../project/syntax';
 import type { Batch, Expiry, RedisCall } from '../../redis/call';
-import { type Fix, safeFix, type SourceContext, unsafeFix } from '../rule';
-import { addExpiryOption, isWatching } from './add-ttl';
-import { isLoneCall, isPure, type Pair, readPair } from './write-and-expire';
+import { type Fix, manualFix, safeFix, type SourceContext, unsafeFix } from '../rule';
+import { addExpiryOption } from './add-ttl';
+import { isWatching, mayBeWatched } from './watches';
+import { isLoneCall, type Pair, readPair } from './write-and-expire';
+
+/** Well below what Redis refuses as an overflow. */
+const MAX_TTL = 1e15;
 
 /** The fix that makes a write and its EXPIRE one step. */
 export function joinWithExpire(context: SourceContext, write: RedisCall, expire: RedisCall): Fix | undefined {
@@ -30,21 +35,39 @@ function inOneSet(context: SourceContext, write: RedisCall, expiry: Expiry, pair
   const mayBeDate =
     isTimestamp && write.client.dialect.family === 'node-redis' && !/^Math\./.test(expiry.argument.node.getText());
   if (mayBeDate || (isTimestamp && !serverHas(context.settings, '6.2'))) return undefined;
-  const edits = addExpiryOption(write, [expiry.kind, expiry.argument.node.getText()]);
+  const { node: ttl, value } = expiry.argument;
+  // Only ioredis takes a TTL that is text in SET as it does in EXPIRE.
+  if (value.kind === 'string' && write.client.dialect.family !== 'ioredis') return undefined;
+  const edits = addExpiryOption(context, write, [expiry.kind, ttl.getText()]);
   if (!edits) return undefined;
   const title = `Set the value and its TTL in one command${isTimestamp ? ' (Redis 6.2+)' : ''}`;
-  if (pair.when === 'asked') return unsafeFix(title, intoBranches(write, pair, edits));
+  const fix = needsJudgement(pair) ? manualFix : unsafeFix;
+  if (pair.when === 'asked') {
+    const isKnownBefore = pair.soleIf && isSameAt(context.usage, pair.soleIf.expression, pair.writeStatement);
+    const readsReply = !replyOf(write.node).isDiscarded;
+    return readsReply ? undefined : (isKnownBefore ? fix : manualFix)(title, intoBranches(write, pair, edits));
+  }
 
-  // SET rejects a TTL of zero, which EXPIRE takes. And a SET that is refused no longer renews the TTL.
-  const mayBeRefused = write.command === 'SETNX' || write.options.has('NX') || write.options.has('XX');
-  const isSame = (expiry.seconds ?? 0) > 0 && (!mayBeRefused || pair.when === 'created');
-  return (isSame ? safeFix : unsafeFix)(title, [...edits, removeExpire(write, pair)]);
+  // SET rejects a TTL of zero, which EXPIRE takes, and writes nothing when its TTL is a fraction.
+  const isValid =
+    value.kind === 'number' && Number.isSafeInteger(value.number) && value.number > 0 && value.number < MAX_TTL;
+  // A SET that is refused, or whose failure is caught, no longer renews the TTL.
+  const mayBeRefused = write.command === 'SETNX' || [...write.options.keys()].some((name) => name !== 'GET');
+  const isCaught = ts.isPropertyAccessExpression(wrapped(write.node).parent);
+  const isSame = isValid && isConstant(context.usage, ttl) && !isCaught && (!mayBeRefused || pair.when === 'created');
+  const isSafe = isSame && !isTimestamp && pair.between === 'nothing' && pair.isSteady && hasNoEffect(write.receiver);
+  return (isSafe ? safeFix : fix)(title, [...edits, removeExpire(write, pair)]);
+}
+
+/** The key's time would start before the work that it waited for, or the TTL might be read too early. */
+function needsJudgement({ between, isSteady }: Pair): boolean {
+  return between === 'work' || !isSteady;
 }
 
 /** Turns `set(); if (ttl) expire();` into `if (ttl) set(with the TTL); else set();`. */
 function intoBranches(write: RedisCall, pair: Pair, addTtl: TextEdit[]): TextEdit[] | undefined {
   const { writeStatement, expireStatement, soleIf } = pair;
-  if (!soleIf || !pair.isAdjacent || !isPure(soleIf.expression) || !isLoneCall(writeStatement, write.node))
+  if (!soleIf || !pair.isAdjacent || !hasNoEffect(soleIf.expression) || !isLoneCall(writeStatement, write.node))
     return undefined;
   const { newline, indent } = styleOf(soleIf.getSourceFile());
   const start = writeStatement.getStart();
@@ -79,13 +102,12 @@ function inOneMulti(context: SourceContext, write: RedisCall, expire: RedisCall,
   const queued = `.${expire.client.dialect.method(expire.command)}(${args.join(', ')})`;
   const edits = inTransaction(write, replyOf(write.node), queued);
   const all = edits && [...edits, removeExpire(write, pair)];
-  return needsNx
-    ? unsafeFix('Send both in one MULTI, with EXPIRE NX (Redis 7.0+)', all)
-    : safeFix('Send both in one MULTI', all);
+  const fix = needsJudgement(pair) || mayBeWatched(context, write) ? manualFix : unsafeFix;
+  return fix(`Send both in one MULTI${needsNx ? ', with EXPIRE NX (Redis 7.0+)' : ''}`, all);
 }
 
 function removeExpire(write: RedisCall, { soleIf, expireStatement }: Pair): TextEdit {
-  const isIdle = soleIf && !contains(soleIf, write.node) && isPure(soleIf.expression);
+  const isIdle = soleIf && !contains(soleIf, write.node) && hasNoEffect(soleIf.expression);
   if (!isIdle) return removeStatement(expireStatement);
   const file = soleIf.getSourceFile();
   const comments = commentsIn(soleIf).map(({ pos, end }) => file.text.slice(pos, end));
@@ -107,5 +129,6 @@ function pipelineToMulti(context: SourceContext, write: RedisCall, batch: Batch)
     return ts.isPropertyAccessExpression(callee) && callee.name.text !== name ? [replace(callee.name, name)] : [];
   };
   const edits = [...rename(batch.start, open), ...batch.runs.flatMap((each) => rename(each, run))];
-  return safeFix('Send both in one MULTI', edits.length > 0 ? edits : undefined);
+  const fix = mayBeWatched(context, write) ? manualFix : unsafeFix;
+  return fix('Send both in one MULTI', edits.length > 0 ? edits : undefined);
 }

@@ -2,13 +2,14 @@ import { ts } from 'ts-morph';
 import { functionName } from '../../flow/functions';
 import { areExclusive } from '../../flow/guards';
 import { loopsAround } from '../../flow/loops';
-import { keyId, shapeId } from '../../flow/sameness';
+import { shapeId } from '../../flow/sameness';
 import { calleeName, findAll, isFunction, methodCall } from '../../project/syntax';
 import type { Key, RedisCall } from '../../redis/call';
 import { EXPIRES, STRING_WRITES } from '../../redis/commands';
 import { EXPIRY_OPTIONS } from '../../redis/options';
 import { perAnalysis, type SourceContext } from '../rule';
 import { callsByWork, followingExpire, historyOf, workOf } from './key-history';
+import { kindOf } from './only-copy';
 import { isPersistent } from './persistent-keys';
 
 const ANY_SHAPE = '';
@@ -43,10 +44,6 @@ export function lastingStringKeys(context: SourceContext, call: RedisCall): Key[
 export function neverExpires(context: SourceContext, call: RedisCall, key: Key): boolean {
   if (isPersistent(context.settings, call, key) || managedKeys(context).has(kindOf(key))) return false;
   return !mayExpireIndirectly(context, call, key);
-}
-
-function kindOf(key: Key): string {
-  return shapeId(key.parts) ?? keyId(key);
 }
 
 const managedKeys = perAnalysis(

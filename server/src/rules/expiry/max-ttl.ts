@@ -1,13 +1,18 @@
 import { ts } from 'ts-morph';
-import { commentsIn, type TextEdit } from '../../edits/edit';
+import { commentsIn, replace, type TextEdit } from '../../edits/edit';
 import { styleOf } from '../../edits/style';
 import { findAll } from '../../project/syntax';
 import type { Expiry, RedisCall } from '../../redis/call';
+import { isReassigned, referencesTo } from '../../resolve/references';
+import { declarationOf } from '../../resolve/scopes';
 import { numberOf } from '../../resolve/value';
-import { labelOf, namesTimedEntry } from '../names';
-import { manualFix, type Rule, type SourceContext, unsafeFix } from '../rule';
+import { anyWord } from '../names';
+import { type Fix, manualFix, type Rule, type SourceContext, unsafeFix } from '../rule';
 import { plainDuration } from '../wording';
-import { isTtlEditable, placeOfTtl, replaceValue, wrapValue } from './ttl-argument';
+import { needsChosenTtl } from './only-copy';
+import { isTtlEditable, placeOfTtl, replaceValue } from './ttl-argument';
+
+const namesPeriod = anyWord('hour day daily week weekly month monthly year yearly \\d+[hdw]?');
 
 export const maxTtl: Rule = {
   id: 'max-ttl',
@@ -27,22 +32,11 @@ export const maxTtl: Rule = {
         at: placeOfTtl(call, expiry),
         calls: [call],
         message: `A TTL of ${plainDuration(seconds)} keeps cold and stale entries in memory. Stay within ${plainDuration(limit)}, or raise limits.maxTtlSeconds.`,
-        fixes: () => [
-          (needsJudgement(call, expiry) ? manualFix : unsafeFix)(
-            `Lower the TTL to ${plainDuration(limit)}`,
-            isFixable ? lower(expiry, limit * perSecond) : undefined,
-          ),
-        ],
+        fixes: () => (isFixable ? [lower(context, call, expiry, limit * perSecond)] : []),
       };
     }
   },
 };
-
-/** A shorter claim, token or window changes what the application does, and a comment beside the TTL would turn false. */
-function needsJudgement({ keys, options }: RedisCall, { argument: { node } }: Expiry): boolean {
-  const hasComment = /^[^\n'"`]*\/[/*]/.test(node.getSourceFile().text.slice(node.end, node.end + 200));
-  return options.has('NX') || hasComment || keys.some((key) => namesTimedEntry(labelOf(key)));
-}
 
 /** The fixed part of `86400 + Math.floor(Math.random() * 600)`. */
 function amountBeforeJitter({ usage: { evaluator } }: SourceContext, node: ts.Expression): number | undefined {
@@ -53,12 +47,33 @@ function amountBeforeJitter({ usage: { evaluator } }: SourceContext, node: ts.Ex
   return onlyAdds ? numberOf(evaluator.evaluate(sum.left)) : undefined;
 }
 
-function lower({ argument: { node, value } }: Expiry, amount: number): TextEdit[] | undefined {
-  // A named constant may have other uses, so it is capped here and left as it is.
-  const isNamed = findAll(node, ts.isIdentifier).length > 0 || commentsIn(node).length > 0;
-  if (value.kind === 'number')
-    return isNamed ? wrapValue(node, 'Math.min(', `, ${amount})`) : replaceValue(node, `${amount}`);
-  return isNamed
-    ? wrapValue(node, 'String(Math.min(Number(', `), ${amount}))`)
-    : replaceValue(node, styleOf(node.getSourceFile()).quote(`${amount}`));
+function lower(context: SourceContext, call: RedisCall, expiry: Expiry, amount: number): Fix | undefined {
+  const { node, value } = expiry.argument;
+  const title = `Lower the TTL to ${plainDuration(context.settings.limits.maxTtlSeconds)}`;
+  const code = value.kind === 'number' ? `${amount}` : styleOf(context.file).quote(`${amount}`);
+  const written = ownConstantOf(node) ?? node;
+  if (commentsIn(written).length > 0) return undefined;
+  const edits: TextEdit[] = written === node ? replaceValue(node, code) : [replace(written, code)];
+
+  const variables = findAll(written, ts.isIdentifier).flatMap((name) => declarationOf(name) ?? []);
+  // A name that lost its last use would fail a build that forbids unused names.
+  if (variables.some((variable) => referencesTo(variable).length < 2)) return undefined;
+  const isManual = variables.length > 0 || /\bthis\b/.test(written.getText()) || [node, written].some(hasCommentBeside);
+  return (isManual || needsChosenTtl(context, call) ? manualFix : unsafeFix)(title, edits);
+}
+
+/** The value of a constant that only this TTL reads, and whose name stays true with another value. */
+function ownConstantOf(node: ts.Expression): ts.Expression | undefined {
+  const declaration = ts.isIdentifier(node) && !namesPeriod(node.text) ? declarationOf(node) : undefined;
+  if (!declaration || !ts.isVariableDeclaration(declaration) || isReassigned(declaration)) return undefined;
+  const isExported = (ts.getCombinedModifierFlags(declaration) & ts.ModifierFlags.Export) !== 0;
+  return !isExported && referencesTo(declaration).length === 1 ? declaration.initializer : undefined;
+}
+
+/** Such a comment usually gives the duration, and would turn false. */
+function hasCommentBeside(node: ts.Node): boolean {
+  const { text } = node.getSourceFile();
+  const statement = ts.findAncestor(node, ts.isStatement) ?? node;
+  const isIntroduced = ts.getLeadingCommentRanges(text, statement.pos) !== undefined;
+  return isIntroduced || /^[^\n'"`]*\/[/*]/.test(text.slice(node.end, node.end + 200));
 }

@@ -1,18 +1,18 @@
 import { ts } from 'ts-morph';
-import type { TextEdit } from '../../edits/edit';
+import { isSurely } from '../../edits/safety';
 import { guardsOf } from '../../flow/guards';
 import { sourcesOf } from '../../flow/sources';
-import { accessedName, calleeName, enclosingScope, isAccess, perNode, unwrap } from '../../project/syntax';
+import { accessedName, enclosingScope, isAccess, perNode, unwrap } from '../../project/syntax';
 import type { Expiry, RedisCall } from '../../redis/call';
 import { EXPIRES } from '../../redis/commands';
 import { primitivesOf } from '../../resolve/declared-types';
 import { isReassigned, referencesTo } from '../../resolve/references';
 import { declarationOf } from '../../resolve/scopes';
 import { numberOf, type Value } from '../../resolve/value';
-import { type Report, type Rule, safeFix, type SourceContext } from '../rule';
+import { type Fix, type Report, type Rule, safeFix, type SourceContext, unsafeFix } from '../rule';
 import { fractionReader } from './fractions';
 import { isTtlEditable, placeOfTtl, wrapValue } from './ttl-argument';
-import { choicesOf, convertedValue, factorsOf, operatorOf } from './ttl-sources';
+import { choicesOf, convertedValue } from './ttl-sources';
 
 type Fault = Pick<Report, 'message' | 'atMost' | 'fixes'>;
 
@@ -36,9 +36,7 @@ function fractionFault(context: SourceContext, call: RedisCall, expiry: Expiry):
   if (!fractionReader(context)(node) || isCheckedForInteger(call)) return undefined;
   return {
     message: `Redis rejects a TTL that is not a whole number, so ${call.command} fails whenever this leaves a fraction. Round it.`,
-    fixes: () => [
-      safeFix('Round the TTL up', isTtlEditable(call, expiry) ? round(context, call, expiry, node) : undefined),
-    ],
+    fixes: () => (isTtlEditable(call, expiry) ? [roundUp(context, node)] : []),
   };
 }
 
@@ -48,44 +46,31 @@ function isCheckedForInteger({ node }: RedisCall): boolean {
 
 const testsIntegers = perNode((node: ts.Node): boolean => /\bis(?:Safe)?Integer\b/.test(node.getText()));
 
-function round(
-  context: SourceContext,
-  call: RedisCall,
-  expiry: Expiry,
-  written: ts.Expression,
-): TextEdit[] | undefined {
+/** Zero and negative amounts stay as they are, so the command still fails, or deletes, when no time is left. */
+function roundUp(context: SourceContext, ttl: ts.Expression): Fix | undefined {
+  const amounts = amountsToRound(context, ttl);
+  const isSafe = amounts?.every((amount) => isSurely(context.usage, amount, 'number'));
+  const edits = amounts?.flatMap((amount) => wrapValue(amount, 'Math.ceil(', ')'));
+  return (isSafe ? safeFix : unsafeFix)('Round the TTL up', edits);
+}
+
+function amountsToRound(context: SourceContext, written: ts.Expression): ts.Expression[] | undefined {
   const node = unwrap(written);
   const inner = convertedValue(node);
-  if (inner) return round(context, call, expiry, inner);
+  if (inner) return amountsToRound(context, inner);
   // Each branch is rounded on its own, since another may be undefined.
   if (ts.isConditionalExpression(node)) {
-    const edits = choicesOf(node)
+    const amounts = choicesOf(node)
       ?.filter(fractionReader(context))
-      .map((each) => round(context, call, expiry, each));
-    return edits?.every((each) => each !== undefined) ? edits.flat() : undefined;
+      .map((each) => amountsToRound(context, each));
+    return amounts?.every((each) => each !== undefined) ? amounts.flat() : undefined;
   }
   const definition = context.usage.evaluator.definition(node);
   const isText = convertedValue(definition) !== undefined || ts.isStringLiteralLike(definition);
   const mayBeMissing = primitivesOf(context.usage.resolver, node)?.some((type) => type !== 'number');
   if (isText || mayBeMissing || isDeclaredEmpty(node) || possibleValues(context, node).some(isNothing))
     return undefined;
-  // SET rejects zero. For EXPIRE it means "delete", which is right when no time is left.
-  const mayBeZero = !EXPIRES.has(call.command) && !expiry.kind.endsWith('AT') && !isPositive(context, node);
-  return mayBeZero ? wrapValue(node, 'Math.max(1, Math.ceil(', '))') : wrapValue(node, 'Math.ceil(', ')');
-}
-
-/** Whether an amount is above zero whatever its variables hold, as `300 + Math.random() * 60` is. */
-function isPositive(context: SourceContext, expression: ts.Expression): boolean {
-  const { evaluator } = context.usage;
-  const isAboveZero = (node: ts.Expression): boolean => (numberOf(evaluator.evaluate(node)) ?? 0) > 0;
-  const node = evaluator.definition(expression);
-  if (ts.isCallExpression(node) && calleeName(node) === 'Math.max') return node.arguments.some(isAboveZero);
-  if (!ts.isBinaryExpression(node) || operatorOf(node) !== '+') return isAboveZero(node);
-  const { above, below } = factorsOf(node.right);
-  return (
-    isAboveZero(node.left) &&
-    [...above, ...below].every((each) => isAboveZero(each) || calleeName(each) === 'Math.random')
-  );
+  return [node];
 }
 
 /** `let ttl;` stays undefined on any path that does not assign it. */

@@ -8,10 +8,12 @@ import type { Expiry, Key, RedisCall } from '../../redis/call';
 import { COUNTER_WRITES, STRING_WRITES } from '../../redis/commands';
 import { declarationOf, lookUp } from '../../resolve/scopes';
 import { numberOf } from '../../resolve/value';
-import { type Fix, perAnalysis, type Rule, type SourceContext, unsafeFix } from '../rule';
+import { type Fix, manualFix, perAnalysis, type Rule, type SourceContext, unsafeFix } from '../rule';
 import { quoted } from '../wording';
+import { addExpiryOption, expiring } from './add-ttl';
 import { followingExpire, workOf } from './key-history';
 import { lastingStringKeys } from './lasting-writes';
+import { suggestsOnlyCopy } from './only-copy';
 
 /** A few functions are enough to find one that is not the SET's own, and to see whether their TTLs agree. */
 const MAX_WRITERS = 8;
@@ -38,7 +40,9 @@ export const noTtlOverwrite: Rule = {
         calls: [call],
         message: `${call.command} removes the TTL that this file gives ${quoted(key.shape ?? '')} elsewhere, so the key never expires. Set the TTL again, or keep it with KEEPTTL.`,
         fixes: () =>
-          call.command === 'SET' ? [addSameTtl(call, rivalsOf(context, call, key)), keepTtl(context, call)] : [],
+          call.command === 'SET'
+            ? [addSameTtl(context, call, rivalsOf(context, call, key)), keepTtl(context, call)]
+            : [],
       };
     }
   },
@@ -65,11 +69,13 @@ const timedWrites = perAnalysis((context) => {
   return byShape;
 });
 
-function addSameTtl(call: RedisCall, rivals: TimedWrite[]): Fix | undefined {
+function addSameTtl(context: SourceContext, call: RedisCall, rivals: TimedWrite[]): Fix | undefined {
   const [first, ...others] = rivals.map(({ expiry }) => ({ kind: expiry.kind, code: codeAt(call.node, expiry) }));
   if (!first?.code || first.kind.endsWith('AT')) return undefined;
   if (others.some(({ kind, code }) => kind !== first.kind || code !== first.code)) return undefined;
-  return unsafeFix(`Add the same TTL (${first.kind} ${first.code})`, addOptions(call, [[first.kind, first.code]]));
+  const fix = suggestsOnlyCopy(context, call) ? manualFix : unsafeFix;
+  const edits = addExpiryOption(context, call, [first.kind, first.code]);
+  return expiring(call, fix(`Add the same TTL (${first.kind} ${first.code})`, edits));
 }
 
 /** A TTL's own code where that means the same at another place, and otherwise its value. */
@@ -87,11 +93,11 @@ function codeAt(place: ts.Node, { argument: { node, value } }: Expiry): string |
   return isInReach && !isText && !node.getText().includes('\n') ? node.getText() : amount?.toString();
 }
 
-/** Without XX, KEEPTTL would create a missing key with no TTL at all. */
-function keepTtl({ settings }: SourceContext, call: RedisCall): Fix | undefined {
+/** Without XX, KEEPTTL would create a missing key with no TTL at all. With XX, that write is dropped. */
+function keepTtl({ settings, calls }: SourceContext, call: RedisCall): Fix | undefined {
   if (!serverHas(settings, '6.0') || !call.client.dialect.returnsPromises) return undefined;
   // With XX the reply may be null, which a declared return type may not allow.
   if (!call.batch && replyOf(call.node).isReturned && enclosingFunction(call.node)?.type) return undefined;
-  const edits = addOptions(call, call.options.has('XX') ? [['KEEPTTL']] : [['KEEPTTL'], ['XX']]);
-  return unsafeFix('Keep the TTL, and write only if the key exists', edits);
+  const edits = addOptions(call, call.options.has('XX') ? [['KEEPTTL']] : [['KEEPTTL'], ['XX']], calls);
+  return manualFix('Keep the TTL, and write only if the key exists', edits);
 }

@@ -1,7 +1,8 @@
 import { serverHas } from '../../config/settings';
 import type { Expiry, RedisCall } from '../../redis/call';
-import { type Fix, type Rule, type SourceContext, unsafeFix } from '../rule';
+import { type Fix, manualFix, type Rule, type SourceContext, unsafeFix } from '../rule';
 import { changeExpiryKind, wordFor } from './change-expiry-kind';
+import { suggestsOnlyCopy } from './only-copy';
 import { MILLISECOND, SECOND, type Time } from './time-names';
 import { timeReader } from './time-units';
 import { placeOfTtl } from './ttl-argument';
@@ -60,9 +61,13 @@ function kindFor({ unit, role }: Time, { kind }: Expiry): Expiry['kind'] | undef
   return `${unit === SECOND ? 'EX' : 'PX'}${role === 'timestamp' ? 'AT' : ''}`;
 }
 
-function useKind({ settings }: SourceContext, call: RedisCall, expiry: Expiry, kind: Expiry['kind']): Fix | undefined {
+function useKind(context: SourceContext, call: RedisCall, expiry: Expiry, kind: Expiry['kind']): Fix | undefined {
   const isRecent = kind.endsWith('AT') && call.options.has(expiry.kind);
-  if (isRecent && !serverHas(settings, '6.2')) return undefined;
+  if (isRecent && !serverHas(context.settings, '6.2')) return undefined;
   const title = `Use ${wordFor(call, kind)}${isRecent ? ' (Redis 6.2+)' : ''}`;
-  return unsafeFix(title, changeExpiryKind(call, expiry.kind, kind));
+  const isShorter = kind.endsWith('AT') === expiry.kind.endsWith('AT') ? kind.startsWith('PX') : kind.endsWith('AT');
+  return (isShorter && suggestsOnlyCopy(context, call) ? manualFix : unsafeFix)(
+    title,
+    changeExpiryKind(call, expiry.kind, kind),
+  );
 }

@@ -4,9 +4,11 @@ import { COLLECTION_WRITES, COUNTER_WRITES } from '../../redis/commands';
 import { anyWord, functionNameAt, labelOf, namesLock, namesTimedEntry, partNamesOf } from '../names';
 import { type Fix, manualFix, type Rule, type SourceContext, unsafeFix } from '../rule';
 import { plainDuration } from '../wording';
-import { addExpireCommand, addExpiryOption, isCounter } from './add-ttl';
+import { addExpireCommand, addExpiryOption, expiring, isCounter } from './add-ttl';
 import { lastingStringKeys, neverExpires } from './lasting-writes';
+import { needsChosenTtl } from './only-copy';
 import { looksLikeState } from './stored-state';
+import { mayBeWatched } from './watches';
 
 const namesSecret = anyWord('code secret password credential');
 
@@ -24,7 +26,7 @@ export const requireTtl: Rule = {
           calls: [call],
           message: `${call.command} with no TTL keeps the key for ever, so memory fills and stale data stays. Give it an expiry.`,
           atMost: isState ? 'info' : undefined,
-          fixes: () => stringFixes(context, call, isState ? manualFix : unsafeFix),
+          fixes: () => stringFixes(context, call, isState || needsChosenTtl(context, call) ? manualFix : unsafeFix),
         };
       } else if (context.settings.preset === 'strict' && createsLastingKey(context, call)) {
         yield {
@@ -43,17 +45,18 @@ function createsLastingKey(context: SourceContext, call: RedisCall): boolean {
   return creates && call.key !== undefined && !call.key.isSpread && neverExpires(context, call, call.key);
 }
 
-function stringFixes({ settings }: SourceContext, call: RedisCall, fix: typeof unsafeFix): (Fix | undefined)[] {
+function stringFixes(context: SourceContext, call: RedisCall, fix: typeof unsafeFix): (Fix | undefined)[] {
+  const { settings } = context;
   const seconds = settings.defaultTtlSeconds;
   const duration = plainDuration(seconds);
   const mayJitter = call.client.dialect.returnsPromises && !hasExactLifetime(call);
   const jittered = mayJitter ? jitteredCode(String(seconds), seconds, settings.limits.maxTtlSeconds) : undefined;
   return [
-    fix(`Add TTL (${duration})`, addExpiryOption(call, ['EX', String(seconds)])),
+    fix(`Add TTL (${duration})`, addExpiryOption(context, call, ['EX', String(seconds)])),
     jittered === undefined
       ? undefined
-      : fix(`Add TTL with jitter (about ${duration})`, addExpiryOption(call, ['EX', jittered])),
-  ];
+      : fix(`Add TTL with jitter (about ${duration})`, addExpiryOption(context, call, ['EX', jittered])),
+  ].map((each) => expiring(call, each));
 }
 
 /** A lock, a token or a window must last exactly as long as it is told to. */
@@ -67,6 +70,7 @@ function expireFix(context: SourceContext, call: RedisCall): Fix | undefined {
   const seconds = context.settings.defaultTtlSeconds;
   const title = `Add TTL (${plainDuration(seconds)}${isCounter(call) ? ', Redis 7.0+' : ''})`;
   // A list or a stream may be a queue that another file empties, and a TTL would lose its items.
-  const fix = /PUSH|XADD/.test(call.command) ? manualFix : unsafeFix;
-  return fix(title, addExpireCommand(context, call, seconds));
+  const mayBeQueue = /PUSH|XADD/.test(call.command);
+  const isManual = mayBeQueue || needsChosenTtl(context, call) || (!call.batch && mayBeWatched(context, call));
+  return expiring(call, (isManual ? manualFix : unsafeFix)(title, addExpireCommand(context, call, seconds)));
 }

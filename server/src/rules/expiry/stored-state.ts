@@ -45,7 +45,7 @@ const indexedMembers = perAnalysis(({ calls }) => {
   return members;
 });
 
-function variablesIn(node: ts.Node): ts.Node[] {
+export function variablesIn(node: ts.Node): ts.Node[] {
   return findAll(node, ts.isIdentifier).flatMap((name) => declarationOf(name) ?? []);
 }
 

@@ -1,18 +1,17 @@
 import { ts } from 'ts-morph';
-import { countEndedBy, type Guard, guardsOf, statementOf, statementsOf } from '../../flow/guards';
+import { hasNoEffect, isRepeatable, isSameAt, isSurely } from '../../edits/safety';
+import { areExclusive, countEndedBy, type Guard, guardsOf, statementOf, statementsOf } from '../../flow/guards';
+import { functionBehind } from '../../flow/origins';
 import { replyOf } from '../../flow/replies';
 import { sameExpression } from '../../flow/sameness';
-import { contains, findAll, isAssignment, unwrap } from '../../project/syntax';
+import { contains, enclosingScope, findAll, unwrap, walk } from '../../project/syntax';
 import type { RedisCall } from '../../redis/call';
-import { isReassigned } from '../../resolve/references';
+import { isReassigned, isWrite, referencesTo } from '../../resolve/references';
 import { declarationOf } from '../../resolve/scopes';
 import { numberOf } from '../../resolve/value';
 import type { SourceContext } from '../rule';
 import { historyOf } from './key-history';
-
-const WAS_SET = /^(?:1|true|['"]OK['"])$/;
-const WAS_REFUSED = /^(?:0|false|null)$/;
-const PURE_FUNCTION = /^(?:Math\.\w+|Number(?:\.\w+)?|String|parseInt|Date\.now)$/;
+import { variablesIn } from './stored-state';
 
 /** A write and its EXPIRE, laid out plainly enough for the EXPIRE to be moved up to the write. */
 export interface Pair {
@@ -22,6 +21,10 @@ export interface Pair {
   soleIf: ts.IfStatement | undefined;
   /** Whether the EXPIRE, or its `if`, is the very next statement. */
   isAdjacent: boolean;
+  /** What runs between the two: nothing with an effect, only other Redis commands, or anything. */
+  between: 'nothing' | 'commands' | 'work';
+  /** Whether the EXPIRE's key and TTL are sure to be the same when they are read before the write. */
+  isSteady: boolean;
   /** `created` is when the write's reply says that the key is new, and `asked` when some other condition holds. */
   when: 'always' | 'created' | 'asked';
 }
@@ -42,7 +45,16 @@ export function readPair(context: SourceContext, write: RedisCall, expire: Redis
   const when = conditionBetween(context, write, expire);
   const soleIf = ifAround(expireStatement);
   const isAdjacent = siblings[from + 1] === (soleIf ?? expireStatement);
-  if (!when || !canMoveUp(expire, writeStatement, isAdjacent)) return undefined;
+  const between = workBetween(context, siblings.slice(from, to + 1), write, expire);
+  const ttlAndFlags = expire.args.slice(1).map(({ node }) => node);
+  const isSteady =
+    isSteadyKey(context, expire, writeStatement) &&
+    ttlAndFlags.every((node) => isSameAt(context.usage, node, writeStatement));
+  if (!when || expire.args.some(({ node, isSpread }) => isSpread || isSetFrom(node, writeStatement, expire)))
+    return undefined;
+  // A statement in between may change a field, or be the assertion that makes the TTL a number.
+  const isNumber = expire.expiry && isSurely(context.usage, expire.expiry.argument.node, 'number');
+  if (between !== 'nothing' && !(isSteady && isNumber)) return undefined;
   // An exit that hides in a `try`, a `switch` or a nested `if` is a condition too.
   const hasHiddenExit = siblings
     .slice(from, to + 1)
@@ -51,7 +63,7 @@ export function readPair(context: SourceContext, write: RedisCall, expire: Redis
       (exit) =>
         exit.pos >= write.node.end && exit.end <= expireStatement.pos && !isBehind(exit, guardsBetween(write, expire)),
     );
-  return hasHiddenExit ? undefined : { writeStatement, expireStatement, soleIf, isAdjacent, when };
+  return hasHiddenExit ? undefined : { writeStatement, expireStatement, soleIf, isAdjacent, between, isSteady, when };
 }
 
 /** What must hold for the second call to run, beyond what holds for the first. */
@@ -69,14 +81,60 @@ export function isLoneCall(statement: ts.Statement, call: ts.CallExpression): bo
   return ts.isExpressionStatement(statement) && statement.expression === outer;
 }
 
-/** Whether an expression only reads variables, so that it can be worked out a little earlier. */
-export function isPure(node: ts.Node): boolean {
-  const acts = (inner: ts.Node): inner is ts.Node =>
-    ts.isAwaitExpression(inner) ||
-    isAssignment(inner) ||
-    ts.isPostfixUnaryExpression(inner) ||
-    (ts.isCallExpression(inner) && !PURE_FUNCTION.test(inner.expression.getText()));
-  return findAll(node, acts).length === 0;
+function workBetween(
+  context: SourceContext,
+  statements: ts.Statement[],
+  write: RedisCall,
+  expire: RedisCall,
+): Pair['between'] {
+  const { expression, binding } = replyOf(write.node);
+  const taker = binding ? expression.parent : expression;
+  const effects: ts.Node[] = [];
+  for (const statement of statements) {
+    walk(statement, (node) => {
+      if (node.end <= write.node.end || node.pos >= expire.node.pos || contains(taker, node)) return 'skip';
+      if (contains(node, expire.node) || (!ts.isExpression(node) && !ts.isIterationStatement(node, false)))
+        return undefined;
+      // A test of the reply, such as `(await set()) === 'OK'`, does nothing more than its other side.
+      const isTest =
+        ts.isParenthesizedExpression(node) || ts.isBinaryExpression(node) || ts.isPrefixUnaryExpression(node);
+      if (isTest && contains(node, taker)) return undefined;
+      if (!hasNoEffect(node) && !areExclusive(node, expire.node)) effects.push(node);
+      return 'skip';
+    });
+  }
+  const isCommand = (node: ts.Node): boolean => {
+    const call = context.index.at(ts.isAwaitExpression(node) ? node.expression : node);
+    return (
+      call !== undefined &&
+      /^(?:P?EXPIRE|P?SETEX|SET|HSET|SADD|ZADD|INCR)$/.test(call.command) &&
+      call.node.arguments.every(hasNoEffect)
+    );
+  };
+  return effects.length === 0 ? 'nothing' : effects.every(isCommand) ? 'commands' : 'work';
+}
+
+/** Whether the EXPIRE names the key that was written, and reading its name once less changes nothing. */
+function isSteadyKey({ usage }: SourceContext, { key }: RedisCall, place: ts.Node): boolean {
+  if (!key || isSameAt(usage, key.node, place)) return key !== undefined;
+  const node = unwrap(key.node);
+  const builder = ts.isCallExpression(node) ? functionBehind(usage, node.expression)?.body : undefined;
+  if (builder && (!hasNoEffect(builder) || /\b(?:Date|random)\b/.test(builder.getText()))) return false;
+  const inputs = builder && ts.isCallExpression(node) ? [...node.arguments] : [node];
+  const isChangedElsewhere = (variable: ts.Node): boolean =>
+    isReassigned(variable) &&
+    (enclosingScope(variable) !== enclosingScope(place) ||
+      referencesTo(variable).some((use) => isWrite(use) && enclosingScope(use) !== enclosingScope(place)));
+  return inputs.every(isRepeatable) && ![...inputs, builder ?? []].flat().flatMap(variablesIn).some(isChangedElsewhere);
+}
+
+/** Whether an expression reads a variable that gets its value from the write's statement on, as its reply does. */
+function isSetFrom(node: ts.Expression, writeStatement: ts.Statement, expire: RedisCall): boolean {
+  const isBetween = (place: ts.Node): boolean =>
+    contains(writeStatement.parent, place) && place.pos >= writeStatement.pos && place.end <= expire.node.end;
+  return variablesIn(node).some(
+    (variable) => isBetween(variable) || referencesTo(variable).filter(isWrite).some(isBetween),
+  );
 }
 
 function conditionBetween(context: SourceContext, write: RedisCall, expire: RedisCall): Pair['when'] | undefined {
@@ -92,6 +150,8 @@ function meansCreated({ usage }: SourceContext, write: RedisCall, { condition, h
   if (variable && isReassigned(variable)) return false;
   const isReply = (node: ts.Expression): boolean => uses.some((use) => unwrap(use) === unwrap(node));
   const isSet = write.command.startsWith('SET');
+  // With GET, the reply is the old value.
+  if (write.options.has('GET')) return false;
   if (isReply(condition)) return isSet && holds;
   if (!ts.isBinaryExpression(condition)) return false;
 
@@ -100,7 +160,8 @@ function meansCreated({ usage }: SourceContext, write: RedisCall, { condition, h
   const operator = condition.operatorToken.getText();
   const isEqual = /^[=!]==?$/.test(operator) ? operator.startsWith('=') === holds : undefined;
   const value = usage.evaluator.evaluate(other);
-  if (isSet) return isEqual !== undefined && (isEqual ? WAS_SET : WAS_REFUSED).test(value.node.getText());
+  if (isSet)
+    return isEqual !== undefined && repliesOf(write)[isEqual ? 0 : 1] === value.node.getText().replace(/['"`]/g, "'");
   const step = write.command === 'INCRBY' ? write.args[1]?.node : undefined;
   if (step) return isEqual === true && sameExpression(step, other);
   if (write.command !== 'INCR') return false;
@@ -108,14 +169,11 @@ function meansCreated({ usage }: SourceContext, write: RedisCall, { condition, h
   return (isEqual === true && numberOf(value) === 1) || test === '<= 1' || test === '< 2';
 }
 
-function canMoveUp(expire: RedisCall, writeStatement: ts.Statement, isAdjacent: boolean): boolean {
-  return expire.args.every(({ node, isSpread, value }, index) => {
-    const declarations = findAll(node, ts.isIdentifier).flatMap((name) => declarationOf(name) ?? []);
-    const isLate = (declaration: ts.Node): boolean =>
-      declaration.pos >= writeStatement.pos && contains(writeStatement.parent, declaration);
-    if (isSpread || declarations.some(isLate)) return false;
-    return isAdjacent || value.kind === 'number' || ((index === 0 || isPure(node)) && !declarations.some(isReassigned));
-  });
+/** The code of what a SET or a SETNX answers when it writes, and when it is refused. */
+function repliesOf({ command, client }: RedisCall): string[] {
+  if (command === 'SET') return ["'OK'", 'null'];
+  const { booleanReplies } = client.dialect;
+  return booleanReplies === undefined ? [] : booleanReplies ? ['true', 'false'] : ['1', '0'];
 }
 
 function ifAround(statement: ts.Statement): ts.IfStatement | undefined {
