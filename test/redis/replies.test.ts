@@ -55,7 +55,7 @@ it.each(IOREDIS)('reading the pairs shows the failure with %s', async (client) =
 
 it.each(UPSTASH)('a second parse throws with %s', async (client) => {
   await live.admin.set('shop:cart:1', '{"items":[1]}');
-  const code = `export const run = async (key) => JSON.parse((await redis.get(key)) ?? '{}');`;
+  const code = `export const run = async (key) => JSON.parse((await redis.get(key)) ?? '{}') as object;`;
   const [before, after] = await beforeAndAfter('no-double-parse', client, code);
   await expect(before('shop:cart:1')).rejects.toThrow(SyntaxError);
   expect([await after('shop:cart:1'), await after('shop:cart:2')]).toEqual([{ items: [1] }, {}]);

@@ -25,6 +25,12 @@ testRule('no-racy-update', {
       clients: NODE_REDIS,
       code: count(`${COUNT}\nawait redis.«setEx»(key, 60, \`\${next}\`);\nreturn next;`),
       fixed: `{ keys: [key], arguments: ['1', '60'] }));`,
+      manual: false,
+    },
+    'a counter whose TTL may be zero': {
+      code: count(`${COUNT}\nawait redis.«setex»(key, amount, next);`),
+      fixed: 'String(amount)',
+      manual: true,
     },
     'a step that may be a fraction': {
       clients: MODERN,
@@ -61,6 +67,7 @@ testRule('no-racy-update', {
       code: within('reset', TAKE),
       fixed: 'await redis.getdel(key);\nif (!value) return null;\nreturn value;',
       title: /Redis 6\.2\+/,
+      manual: false,
       severity: 'warning',
     },
     'a delete that has an if of its own': {
@@ -83,6 +90,7 @@ testRule('no-racy-update', {
     },
     'a value that is parsed and then returned': {
       code: within('flash', `${READ}\nconst note = JSON.parse(value ?? '1');\nawait redis.«del»(key);\nreturn note;`),
+      manual: true,
       fixed: 'getdel',
       severity: 'warning',
     },

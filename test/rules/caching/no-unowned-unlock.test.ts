@@ -27,6 +27,18 @@ testRule('no-unowned-unlock', {
       fixed: 'redis.eval(RELEASE_LOCK, { keys: [key], arguments: [token] })',
       safe: true,
     },
+    'a token of unknown type': {
+      code: `declare const ids: any;${run(`const token = ids.uuid();${take('token')}${FINALLY}`)}`,
+      fixed: 'key, token)',
+      safe: false,
+    },
+    'bytes as the token, with no fix': run(
+      `const token = Buffer.from(String(Math.random()));${take('token')}${FINALLY}`,
+    ),
+    'an object as the token, with no fix': {
+      clients: ['upstash'],
+      code: run(take('{ at: Date.now() }', '{ nx: true, ex: 30 }') + FINALLY),
+    },
     'a number as the token': {
       clients: ['redis5'],
       code: run(`const now = Date.now();${take('now', '{ NX: true, EX: 5 }')}${FINALLY}`),

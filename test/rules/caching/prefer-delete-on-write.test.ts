@@ -15,7 +15,7 @@ const unmarked = (body: string) => update(body.replace(/[«»]/g, ''));
 
 testRule('prefer-delete-on-write', {
   hits: {
-    Prisma: { ...deleted(`${PRISMA} ${SET}`), clients: IOREDIS, safe: false, severity: 'hint' },
+    Prisma: { ...deleted(`${PRISMA} ${SET}`), clients: IOREDIS, manual: true, severity: 'hint' },
     'node-redis': {
       ...deleted(`${PRISMA} await redis.«setEx»(key, 60, JSON.stringify(product));`),
       clients: NODE_REDIS,

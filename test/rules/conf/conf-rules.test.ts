@@ -47,6 +47,15 @@ testConfRule(
   ],
 );
 
+it.each([
+  ['conf-eviction-policy', 'maxmemory 2gb'],
+  ['conf-appendfsync', 'appendonly yes\nappendfsync always'],
+  ['conf-dangerous-commands', 'port 6379\nappendonly yes'],
+])('leaves %s, whose fix can lose data, out of bulk fixing', (rule, text) => {
+  const [finding] = findingsOf(rule, text);
+  expect(new Set(finding.fixes().map(({ isManual }) => isManual))).toEqual(new Set([true]));
+});
+
 it('follows the configured memory limit, in whole units', () => {
   const [finding] = findingsOf('conf-maxmemory', 'maxmemory 2gb', { limits: { maxMemoryGb: 1.5 } });
   expect(applyEdits('maxmemory 2gb', finding.fixes()[0].edits)).toBe('maxmemory 1536mb');

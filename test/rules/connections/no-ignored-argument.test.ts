@@ -15,7 +15,37 @@ testRule('no-ignored-argument', {
       code: `redis.set('a:b', 'c', «'EX'», 60, 'NX');`,
       fixed: `'c', { EX: 60, NX: true });`,
       message: /drops EX.*never expires/,
-      safe: true,
+      safe: false,
+    },
+    'a fixed TTL': { clients: ['redis4'], code: `redis.set('a:b', 'c', «'EX'», 60);`, fixed: '{ EX: 60 }', safe: true },
+    'a TTL of zero': {
+      clients: ['redis4'],
+      code: `redis.set('a:b', 'c', «{ ex: 0 }»);`,
+      fixed: '{ EX: 0 }',
+      safe: false,
+    },
+    'a fraction': {
+      clients: ['redis4'],
+      code: `redis.set('a:b', 'c', «{ ex: 1.5 }»);`,
+      fixed: '{ EX: 1.5 }',
+      safe: false,
+    },
+    'a second lifetime': {
+      clients: ['redis4'],
+      code: `redis.set('a:b', 'c', «{ ex: 9, KEEPTTL: true }»);`,
+      fixed: 'EX: 9',
+      safe: false,
+    },
+    'a rejected pattern that may be empty': {
+      code: typed('match: string', `redis.scan('0', «{ match }»)`),
+      fixed: `'MATCH', match`,
+      safe: false,
+    },
+    'a member that may be missing': {
+      clients: ['redis5'],
+      code: typed('y: any', `redis.sAdd('a:b', 'x', «y»)`),
+      fixed: `['x', y]`,
+      safe: false,
     },
     'words on later versions': {
       clients: ['redis5', 'redis6'],
@@ -32,12 +62,14 @@ testRule('no-ignored-argument', {
       clients: IOREDIS,
       code: `redis.set('a:b', 'c', «{ NX: true, EX: 60 }»);`,
       fixed: `'c', 'EX', 60, 'NX');`,
+      safe: true,
     },
     'an object on node-redis 3': { clients: ['redis3'], code: `redis.set('a:b', 'c', «{ EX: 60 }», redis.print);` },
     'lower case': {
       clients: NODE_REDIS,
       code: typed('ex: number', `redis.set('a:b', 'c', «{ ex }»)`),
       fixed: `{ EX: ex }`,
+      safe: false,
     },
     'upper case': {
       clients: UPSTASH,
@@ -64,7 +96,7 @@ testRule('no-ignored-argument', {
     'a number before its word': `redis.set('a:b', 'c', «60», 'EX');`,
     'a constant': { clients: ['redis5'], code: `const options = { ex: 60 };\nredis.set('a:b', 'c', «options»);` },
     "a cache library's option": { clients: ['redis5', 'upstash'], code: `redis.set('a:b', 'c', «{ ttl: 60 }»);` },
-    'a bare number': { code: `redis.set('a:b', 'c', «60 as any»);`, fixed: `'c', 'EX', 60);` },
+    'a bare number': { code: `redis.set('a:b', 'c', «60 as any»);`, fixed: `'c', 'EX', 60);`, safe: false },
     'a bare number in a raw call': { code: `redis.call('SET', 'a:b', 'c', «60»);`, fixed: `'c', 'EX', 60);` },
     'a number parameter': { code: typed('ttlMs: number', `redis.set('a:b', 'c', «ttlMs»)`), fixed: `'PX', ttlMs)` },
     'an optional one': {
@@ -88,7 +120,12 @@ testRule('no-ignored-argument', {
       code: `redis.hscan('a:b', '0', «{ count: 9, match: 'a*' }»);`,
       fixed: `'0', 'MATCH', 'a*', 'COUNT', 9)`,
     },
-    'an iterator': { clients: NODE_REDIS, code: `redis.scanIterator(«{ match: 'a:*' }»);`, fixed: `{ MATCH: 'a:*' }` },
+    'an iterator': {
+      clients: NODE_REDIS,
+      code: `redis.scanIterator(«{ match: 'a:*' }»);`,
+      fixed: `{ MATCH: 'a:*' }`,
+      safe: true,
+    },
     'a stream': {
       clients: IOREDIS,
       code: `redis.scanStream(«{ MATCH: 'a:*', count: 5 }»);`,
@@ -98,18 +135,25 @@ testRule('no-ignored-argument', {
       clients: NODE_REDIS,
       code: `redis.del('a:b', «'a:c', 'a:d'»);`,
       fixed: `del(['a:b', 'a:c', 'a:d'])`,
+      manual: true,
     },
     'spread keys': {
       clients: NODE_REDIS,
       code: typed('keys: string[]', `redis.unlink(...«keys»)`),
       fixed: `unlink([...keys])`,
     },
-    'extra members': { clients: NODE_REDIS, code: `redis.sAdd('a:b', 'x', «'y'»);`, fixed: `sAdd('a:b', ['x', 'y'])` },
+    'extra members': {
+      clients: NODE_REDIS,
+      code: `redis.sAdd('a:b', 'x', «'y'»);`,
+      fixed: `sAdd('a:b', ['x', 'y'])`,
+      safe: true,
+    },
     'extra fields': { clients: NODE_REDIS, code: `redis.hSet('a:b', 'x', 1, «'y', 2»);`, fixed: `['x', 1, 'y', 2]` },
     'a host at the top level': {
       clients: NODE_REDIS,
       code: made(`createClient({ «host»: 'cache', password: 'x', port: '7000', db: 2 })`),
       fixed: `{ socket: { host: 'cache', port: 7000 }, password: 'x', database: 2 }`,
+      manual: true,
     },
     'a host beside other socket options': {
       clients: ['redis5'],
@@ -129,6 +173,7 @@ testRule('no-ignored-argument', {
       clients: NODE_REDIS,
       code: made(`createClient(«process.env.REDIS_URL»)`),
       fixed: `({ url: process.env.REDIS_URL })`,
+      manual: true,
     },
     'a port and a host': {
       clients: ['redis4'],
@@ -143,6 +188,8 @@ testRule('no-ignored-argument', {
     "a cluster's password": {
       code: io(`new Redis.Cluster([], { «password»: 'x' });`),
       fixed: `{ redisOptions: { password: 'x' } }`,
+      safe: false,
+      manual: false,
     },
     'a newer option on node-redis 3': {
       clients: ['redis3'],

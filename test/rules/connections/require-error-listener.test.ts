@@ -12,12 +12,24 @@ testRule('require-error-listener', {
   hits: {
     'a module': {
       ...nr(`export const redis = «createClient»();\nredis.on('ready', console.log);\nawait redis.connect();`),
-      fixed: `createClient();\nredis${LISTENER};`,
+      fixed: `await redis.connect();\nredis${LISTENER};`,
+      safe: true,
       severity: 'warning',
     },
     'a chain': {
       ...nr(`export const open = () => «createClient»().connect();`),
       fixed: `createClient()${LISTENER}.connect()`,
+      safe: false,
+    },
+    'a connected client in a variable': {
+      ...nr(`export const redis = await «createClient»().connect();`),
+      fixed: `.connect();\nredis${LISTENER};`,
+      safe: true,
+    },
+    'a connect that may run again': {
+      ...nr(`const redis = «createClient»();\nexport async function open() {\n  await redis.connect();\n}`),
+      fixed: `createClient();\nredis${LISTENER};`,
+      safe: false,
     },
     'a cluster': { ...nr(`await «createCluster»({ rootNodes: [] }).connect();`), fixed: LISTENER },
     'a field': {
@@ -30,7 +42,13 @@ testRule('require-error-listener', {
       fixed: `copy${LISTENER}`,
     },
     'node-redis 3': { ...nr(`export const redis = «createClient»();`), clients: ['redis3'] },
-    ioredis: { clients: IOREDIS, code: io(`export const redis = «new Redis»();`), severity: 'hint', fixed: LISTENER },
+    ioredis: {
+      clients: IOREDIS,
+      code: io(`export const redis = «new Redis»();`),
+      severity: 'hint',
+      fixed: LISTENER,
+      safe: true,
+    },
   },
   quiet: {
     'a listener': nr(`const redis = createClient();\nawait redis.connect();\nredis.on('error', log);`),

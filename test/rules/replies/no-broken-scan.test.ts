@@ -38,6 +38,7 @@ testRule('no-broken-scan', {
     'a loop from node-redis 4': {
       ...hit({ scan: '«scan»Object', start: 'let cursor = 0;', end: 'cursor !== 0' }, `while (cursor !== '0')`),
       clients: [...PAGED],
+      safe: true,
     },
     'a number cursor compared with a string': {
       ...hit({ scan: '«scan»Object' }, `while (cursor !== 0)`),
@@ -51,6 +52,21 @@ testRule('no-broken-scan', {
     'a test above the scan': {
       code: inAsync(`  let cursor: any;\n  while (cursor !== 0) [cursor] = await redis.«sscan»('a:b', cursor ?? 0);`),
       fixed: `while (cursor !== '0')`,
+    },
+    'a test that would skip the first step': inAsync(
+      `  let cursor = '0';\n  while (cursor) [cursor] = await redis.«scan»(cursor);`,
+    ),
+    'a comparison that would skip the first step': inAsync(
+      `  let cursor: any = '0';\n  while (cursor !== 0) [cursor] = await redis.«scan»(cursor);`,
+    ),
+    'a cursor that callers pass': {
+      code: `export async function list(cursor: number = 0) {\n  do [cursor] = await redis.«scan»(cursor);\n  while (cursor !== 0);\n}`,
+      fixed: `cursor: string = '0'`,
+      safe: false,
+    },
+    'a scan that has lost its pattern': {
+      clients: ['redis5'],
+      code: inAsync(`  return redis.«scan»(0, { match: 'a:*' });`),
     },
     'a number as the first cursor': {
       clients: [...PAGED],
@@ -87,9 +103,19 @@ testRule('no-broken-scan', {
       code: each('keys', 'if (keys.length === 0) break;', '«scanStream»()'),
       fixed: 'continue;',
     },
-    'a page as a key': { clients: [...PAGED], code: each('key', 'await redis.ttl(key);'), fixed: FLATTENED },
+    'a page as a key': {
+      clients: [...PAGED],
+      code: each('key', 'await redis.ttl(key);'),
+      fixed: FLATTENED,
+      safe: true,
+    },
     'a page as text': { clients: ['redis5'], code: each('item', `if (item.startsWith('a')) break;`), fixed: FLATTENED },
-    'a page in a template': { clients: ['redis5'], code: each('key', 'found.push(`${key}`);'), fixed: FLATTENED },
+    'a page in a template': {
+      clients: ['redis5'],
+      code: each('key', 'found.push(`${key}`);'),
+      fixed: FLATTENED,
+      safe: false,
+    },
     'a page among keys': {
       code: inAsync(`  const all: string[] = [];\n  for await (const item of redis.«scanStream»()) all.push(item);`),
       fixed: 'entriesOfPages(redis.scanStream())',
@@ -114,6 +140,7 @@ testRule('no-broken-scan', {
       clients: ['redis4'],
       code: each('page', 'for (const key of page) found.push(key);'),
       fixed: '[entry]',
+      safe: false,
     },
   },
   quiet: {

@@ -15,9 +15,17 @@ const madeWith = (options: string) => ({
 testRule('no-double-parse', {
   hits: {
     'a variable': {
-      ...sample(`${MARKED}return raw ? JSON.parse(raw) : null;`, `raw ? (raw as any) : null`),
-      safe: true,
+      clients: UPSTASH,
+      fixed: 'raw ? raw : null',
+      code: `export async function load(key) {\n  const raw = await redis.«get»(key);\n  return raw ? JSON.parse(raw) : null;\n}`,
+      file: 'a.js',
+      safe: false,
     },
+    'no type to give the reply': sample(`${MARKED}return raw ? JSON.parse(raw) : null;`),
+    'a type that the command cannot see': sample(
+      `${MARKED}if (raw) {\n    type Ids = number[];\n    return JSON.parse(raw) as Ids;\n  }`,
+      'return raw as unknown as Ids;',
+    ),
     'a cast result': sample(
       `${MARKED}return JSON.parse(raw!) as number[];`,
       `get<number[]>(key);\n  return raw as number[];`,
@@ -40,28 +48,31 @@ testRule('no-double-parse', {
       `return raw as unknown as number[];`,
     ),
     'a fallback': sample(
-      `return JSON.parse((await redis.«get»(key)) ?? '[]');`,
-      `((await redis.get(key)) as any) ?? []`,
+      `return JSON.parse((await redis.«get»(key)) ?? '[]') as number[];`,
+      `((await redis.get(key)) ?? []) as unknown as number[]`,
     ),
-    'a conversion': sample(`${MARKED}return JSON.parse(String(raw)).id;`, `(raw as any).id`),
+    'a conversion': sample(`${MARKED}return JSON.parse(String(raw)).id;`),
     JavaScript: {
       ...sample(`return JSON.parse(await redis.«get»(key)).id;`, `(await redis.get(key)).id`),
       file: 'a.js',
     },
-    'a list': sample(`return (await redis.«lrange»(key, 0, 9)).map((item) => JSON.parse(item));`, `=> item as any)`),
+    'a list': sample(
+      `return (await redis.«lrange»(key, 0, 9)).map((item) => JSON.parse(item) as Date);`,
+      `=> item as unknown as Date)`,
+    ),
     'a filtered list': sample(
-      `const all = await redis.«mget»(key);\n  return all.filter(Boolean).map((item) => JSON.parse(item as string));`,
-      `=> item as any)`,
+      `const all = await redis.«mget»(key);\n  return all.filter(Boolean).map((item) => JSON.parse(item as string) as Date);`,
+      `=> item as unknown as Date)`,
     ),
     'a field': sample(
-      `const user = await redis.«hgetall»(key);\n  return JSON.parse(user?.tags as string);`,
-      `user?.tags as any`,
+      `const user = await redis.«hgetall»(key);\n  const tags: string[] = JSON.parse(user?.tags as string);\n  return tags;`,
+      `user?.tags as unknown as string[]`,
     ),
     'a pipeline': sample(
-      `const [raw] = await redis.pipeline().get(key).«exec»();\n  return JSON.parse(raw as string);`,
-      `raw as any`,
+      `const [raw] = await redis.pipeline().get(key).«exec»();\n  return JSON.parse(raw as string) as Date;`,
+      `raw as unknown as Date`,
     ),
-    'a swallowed error': sample(`${MARKED}try { return JSON.parse(raw!); } catch { console.log(raw); }`, `raw as any`),
+    'a swallowed error': sample(`${MARKED}try { return JSON.parse(raw!); } catch { console.log(raw); }`),
     'JSON.parse as a callback': sample(`return (await redis.«smembers»(key)).map(JSON.parse);`),
     'a reviver': sample(`${MARKED}return JSON.parse(raw!, (_name, value) => value);`),
   },

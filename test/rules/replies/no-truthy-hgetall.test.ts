@@ -33,6 +33,7 @@ testRule('no-truthy-hgetall', {
       code: inAsync(`if (await redis.«hgetall»(key)) return 1;`),
       fixed: `if (Object.keys(await redis.hgetall(key)).length > 0)`,
     },
+    'a field that is deleted first': { ...hit(`delete user.secret;\n  return user ? 1 : 0;`, FILLED), safe: false },
     'a nullable type': {
       code: inAsync(
         `const user = (await redis.«hgetall»(key)) as { a: string } | null;\n  if (!user) return;\n  return user.a;`,

@@ -38,6 +38,26 @@ testRule('require-await', {
       code: `import Redis from 'ioredis'\nexport async function run(redis: Redis) {\n  console.log()\n  redis.«smembers»('a:b').forEach(console.log)\n}`,
       fixed: `;(await redis.smembers('a:b')).forEach`,
     },
+    'a reply that is tested and returned': {
+      ...hit(`const v = redis.«get»(key);\n  if (v) return v;`, 'v = await'),
+      safe: true,
+    },
+    'a promise that is also raced': hit(`const p = redis.«get»(key);\n  if (p) return Promise.race([p, ids]);`),
+    'a promise that is also passed on': {
+      ...hit(`const p = redis.«get»(key);\n  if (p) console.log(p);`, 'p = await'),
+      safe: false,
+    },
+    'a promise that is also awaited later': {
+      ...hit(`const n = redis.«incr»(key);\n  console.log(n * 2);\n  try { await n; } catch {}`, 'n = await'),
+      safe: false,
+    },
+    'a blocking command': {
+      ...hit(
+        `const job = redis.«blpop»(key, 0);\n  await redis.duplicate().rpush(key, 'a');\n  return job ? 1 : 0;`,
+        'job = await',
+      ),
+      safe: false,
+    },
     'a predicate': hit(`return ids.filter((id) => redis.«exists»(id));`),
     'a promise that is also chained': hit(`const n = redis.«incr»(key);\n  void n.then(console.log);\n  return n > 1;`),
     'a function that is not async': `export const isOpen = (key: string) => (redis.«exists»(key) ? 'open' : 'shut');`,

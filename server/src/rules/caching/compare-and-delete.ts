@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { renameMethod } from '../../edits/calls';
-import { isRepeatable } from '../../edits/safety';
+import { isRepeatable, isSameAt, isSurely } from '../../edits/safety';
 import { freeName } from '../../edits/declarations';
 import { insertAt, losesComment, replace, type TextEdit } from '../../edits/edit';
 import { isWrittenIn } from '../../edits/options';
@@ -11,14 +11,15 @@ import { sameExpression } from '../../flow/sameness';
 import { contains, enclosingScope, findAll, unwrap } from '../../project/syntax';
 import type { Argument } from '../../redis/arguments';
 import type { RedisCall } from '../../redis/call';
-import { primitivesOf } from '../../resolve/declared-types';
+import type { RedisUsage } from '../../redis/usage';
 import { isReassigned } from '../../resolve/references';
 import { declarationOf, lookUp } from '../../resolve/scopes';
+import { annotationOf } from '../../resolve/types';
 import { partsOf } from '../../resolve/value';
 import type { Fix, SourceContext } from '../rule';
 import { callsAround } from './nearby';
 import { isClaim, VALUE_READS, VALUE_WRITES } from './origins';
-import { isIgnored, isReplaceable } from './replaceable';
+import { isIgnored, isPlainMethod } from './replaceable';
 
 const SCRIPT = `if redis.call('GET', KEYS[1]) == ARGV[1] then return redis.call('DEL', KEYS[1]) end return 0`;
 const MAKES_UNIQUE = /random|uuid|nanoid|ulid|cuid|\bv4\(|Date\.now/i;
@@ -27,8 +28,8 @@ const MAKES_UNIQUE = /random|uuid|nanoid|ulid|cuid|\bv4\(|Date\.now/i;
 interface Token {
   code: string;
   edits: TextEdit[];
-  /** Whether the lock already holds a value that no other holder has. */
-  isUnique: boolean;
+  /** Whether the script is sure to get the text that the lock holds, and that looks unique. */
+  isCertain: boolean;
 }
 
 export function compareAndDelete(context: SourceContext, taking: RedisCall, release: RedisCall): Fix | undefined {
@@ -36,14 +37,14 @@ export function compareAndDelete(context: SourceContext, taking: RedisCall, rele
   const [value, keyArgument] = [taking.args[1], node.arguments[0]];
   if (!value || !key || keyArgument !== key.node || node.arguments.length > 1 || key.value.kind === 'array')
     return undefined;
-  if (!isReplaceable(release) || release.batch || !isIgnored(node) || hasOtherValueUse(context, taking, value))
+  if (!isPlainMethod(release) || release.batch || !isIgnored(node) || hasOtherValueUse(context, taking, value))
     return undefined;
   const token = existingToken(context, value, release) ?? newToken(context, taking, value, release);
   if (!token) return undefined;
 
-  const script = useScript(context.file, 'RELEASE_LOCK', SCRIPT);
+  const script = useScript(node, 'RELEASE_LOCK', SCRIPT);
   // node-redis takes a number as SET's value, but not as a script's argument.
-  const isText = token.edits.length > 0 || primitivesOf(context.usage.resolver, value.node)?.join() === 'string';
+  const isText = token.edits.length > 0 || isSurely(context.usage, value.node, 'string');
   const needsText = client.dialect.family === 'node-redis' && !isText;
   const args = client.dialect.evalArguments(
     script.name,
@@ -54,7 +55,7 @@ export function compareAndDelete(context: SourceContext, taking: RedisCall, rele
   if ([call, ...token.edits].some((edit) => losesComment(context.file, edit))) return undefined;
   return {
     title: 'Release the lock only if it is still ours',
-    safe: token.isUnique,
+    safe: token.isCertain,
     edits: [...script.edits, ...token.edits, renameMethod(release, 'EVAL'), call],
   };
 }
@@ -81,14 +82,28 @@ function isConstant({ value }: Argument): boolean {
 function existingToken({ usage }: SourceContext, value: Argument, release: RedisCall): Token | undefined {
   if (isConstant(value) || !isRepeatable(value.node) || !meansTheSameAt(value.node, release.node)) return undefined;
   const definition = usage.evaluator.definition(value.node);
-  const isBinary = /(?:randomBytes|Buffer\.\w+)\([^()]*\)$/.test(definition.getText());
   const isPerRun = !ts.isSourceFile(enclosingScope(definition)) && contains(enclosingScope(definition), release.node);
-  const isUnique = isPerRun && MAKES_UNIQUE.test(definition.getText());
+  const isCertain =
+    isPerRun &&
+    MAKES_UNIQUE.test(definition.getText()) &&
+    isSurely(usage, value.node, 'string', 'number') &&
+    isSameAt(usage, value.node, release.node);
   // A field may be given the next run's token while this run is still going.
   const isField = unwrap(value.node).getText().startsWith('this.');
-  return isBinary || (isField && !MAKES_UNIQUE.test(definition.getText()))
+  return isNoText(usage, value.node) || (isField && !MAKES_UNIQUE.test(definition.getText()))
     ? undefined
-    : { code: value.node.getText(), edits: [], isUnique };
+    : { code: value.node.getText(), edits: [], isCertain };
+}
+
+/** Bytes and objects do not survive `String`, so the script would never find them equal. */
+function isNoText({ evaluator }: RedisUsage, token: ts.Expression): boolean {
+  const definition = evaluator.definition(token);
+  const declaration = ts.isIdentifier(definition) ? declarationOf(definition) : undefined;
+  const type = (declaration && annotationOf(declaration)?.getText()) ?? '';
+  const isBinary =
+    /(?:randomBytes|Buffer\.\w+)\((?:[^()]|\([^()]*\))*\)$/.test(definition.getText()) ||
+    /Buffer|Uint8Array/.test(type);
+  return isBinary || ts.isObjectLiteralExpression(definition) || ts.isArrayLiteralExpression(definition);
 }
 
 function meansTheSameAt(expression: ts.Expression, place: ts.Node): boolean {
@@ -113,17 +128,17 @@ function newToken(context: SourceContext, taking: RedisCall, value: Argument, re
     return undefined;
   const written = value.node.getText();
   const isMovable = MAKES_UNIQUE.test(written) && !isRepeatable(value.node) && meansTheSameAt(value.node, statement);
-  if (!isMovable && !isConstant(value)) return undefined;
+  if (isNoText(context.usage, value.node) || (!isMovable && !isConstant(value))) return undefined;
 
   // Bulk fixing may add a token for each of two locks in one function.
   const claims = context.index.inScope(enclosingScope(taking.node)).filter(isClaim);
   const name = freeName(file, `lockToken${claims.indexOf(taking) || ''}`);
   const { newline, semicolon } = styleOf(file);
-  const isText = ts.isTemplateExpression(value.node) || /(?:UUID|toString)\([^()]*\)$/.test(written);
+  const isText = isSurely(context.usage, value.node, 'string');
   const code = isMovable ? (isText ? written : `String(${written})`) : uniqueCode(statement);
   const end = startsLine(statement) ? semicolon + newline + indentOf(statement) : '; ';
   const edits = [insertAt(statement.getStart(), `const ${name} = ${code}${end}`), replace(value.node, name)];
-  return { code: name, edits, isUnique: false };
+  return { code: name, edits, isCertain: false };
 }
 
 /** Without an import, so that it also runs where `node:crypto` is missing. */

@@ -14,10 +14,11 @@ import { primitivesOf } from '../../resolve/declared-types';
 import { isReassigned, referencesTo } from '../../resolve/references';
 import { declarationOf } from '../../resolve/scopes';
 import { numberOf } from '../../resolve/value';
-import { type Fix, type SourceContext, unsafeFix } from '../rule';
+import { isPositiveInteger } from '../connections/numbers';
+import { type Fix, manualFix, type SourceContext, unsafeFix } from '../rule';
 import { convertedBy } from './arithmetic';
 import { comesFrom, storedBy } from './origins';
-import { isReplaceable } from './replaceable';
+import { isPlainMethod } from './replaceable';
 import { presenceOf } from './found';
 
 const TO_NUMBER = /^(?:Number|(?:Number\.)?parse(?:Int|Float))$/;
@@ -65,14 +66,16 @@ export function incrementInstead(context: SourceContext, read: RedisCall, write:
     ...variables.map((variable) => removeStatement(variable.parent.parent)),
     replace(statement, code + (statement.getText().endsWith(';') ? ';' : '')),
   ];
+  // SET refuses a TTL of 0 or less, where EXPIRE deletes the counter.
+  const fix = !write.expiry || isPositiveInteger(write.expiry.argument.value) ? unsafeFix : manualFix;
   return edits.some((edit) => losesComment(statement.parent, edit))
     ? undefined
-    : unsafeFix(`Count with ${step.command}`, [...declarations, ...edits]);
+    : fix(`Count with ${step.command}`, [...declarations, ...edits]);
 }
 
 function arePlain(read: RedisCall, write: RedisCall): boolean {
   const isDirect = (call: RedisCall): boolean =>
-    isReplaceable(call) && !call.batch && !ts.isOptionalChain(call.node) && ts.isAwaitExpression(call.node.parent);
+    isPlainMethod(call) && !call.batch && !ts.isOptionalChain(call.node) && ts.isAwaitExpression(call.node.parent);
   const hasOtherOptions = [...write.options.keys()].some((name) => !/^(?:EX|PX|KEEPTTL)$/.test(name));
   const isExpiryMovable = !write.expiry || isWrittenIn(write, write.expiry.argument.node);
   const isUnderstood = !hasOtherOptions && write.misspeltOptions.length === 0 && isExpiryMovable;
@@ -142,7 +145,7 @@ function incrementCode(
   const expire = expiry.kind === 'PX' ? 'PEXPIRE' : 'EXPIRE';
   const lua = `local n = redis.call('${step.command}', KEYS[1], ARGV[1]) redis.call('${expire}', KEYS[1], ARGV[2]) return n`;
   const file = node.getSourceFile();
-  const script = useScript(file, `${step.command}_AND_${expire}`, lua);
+  const script = useScript(node, `${step.command}_AND_${expire}`, lua);
   const asText = (code: string): string => (/^-?\d+$/.test(code) ? styleOf(file).quote(code) : `String(${code})`);
   const args = dialect.evalArguments(script.name, [key], [step.code, expiry.argument.node.getText()].map(asText));
   return { call: send('EVAL', args), declarations: script.edits };

@@ -7,13 +7,13 @@ import { sourcesOf } from '../../flow/sources';
 import { accessedName, findAll, isAccess, isAssignment, perNode, walk, wrapped } from '../../project/syntax';
 import type { Key, RedisCall } from '../../redis/call';
 import { declarationOf } from '../../resolve/scopes';
-import { perAnalysis, type Rule, type SourceContext, unsafeFix } from '../rule';
+import { manualFix, perAnalysis, type Rule, type SourceContext } from '../rule';
 import { isDatabaseWrite, wholeChain } from './database-writes';
 import { cacheFills } from './fills';
 import { anyWord, labelOf, namesTimedEntry, wordsOf } from '../names';
 import { scopesAround } from './nearby';
 import { awaitedSourcesOf, callTaking, storedBy, VALUE_WRITES } from './origins';
-import { isIgnored, isReplaceable } from './replaceable';
+import { isIgnored, isPlainMethod } from './replaceable';
 
 const namesOtherData = anyWord('last latest recent job pending draft');
 const namesDetail = anyWord('id key token now date time timestamp ttl');
@@ -38,7 +38,7 @@ export const preferDeleteOnWrite: Rule = {
         calls: [call],
         message:
           'Two concurrent updates can reach the database in one order and Redis in the other, which leaves the older value cached. Delete the entry, and let the next read fill it.',
-        fixes: () => [unsafeFix('Delete the entry instead', deleteInstead(call))],
+        fixes: () => [manualFix('Delete the entry instead', deleteInstead(call))],
       };
     }
   },
@@ -132,7 +132,7 @@ function variablesOf(query: ts.Expression, call: RedisCall): Set<ts.Node | undef
 function deleteInstead(call: RedisCall): TextEdit[] | undefined {
   const { node, batch } = call;
   const [key, ...dropped] = node.arguments;
-  if (!key || !isReplaceable(call) || node.typeArguments) return undefined;
+  if (!key || !isPlainMethod(call) || node.typeArguments) return undefined;
   const replies = batch ? batch.runs : [node];
   if (replies.length === 0 || !replies.every(isIgnored) || dropped.some(mayHaveEffect)) return undefined;
   const removal = { start: key.end, end: node.end - 1, text: '' };

@@ -1,15 +1,15 @@
 import { ts } from 'ts-morph';
+import { isReplaceable } from '../../edits/safety';
 import { countEndedBy } from '../../flow/guards';
 import { replyOf } from '../../flow/replies';
 import { calleeName, enclosingScope, methodCall, perNode } from '../../project/syntax';
 import type { RedisCall } from '../../redis/call';
 import { callTaking } from './origins';
 
-/** Whether a fix may put another command in a call's place. */
-export function isReplaceable(call: RedisCall): boolean {
-  const { client, node } = call;
-  const isPlain = call.form === 'method' && !call.hasExtraArguments && !call.hasUnknownOptions;
-  return isPlain && client.dialect.returnsPromises && !client.isRestricted && !node.arguments.some(ts.isSpreadElement);
+/** Whether a call is replaceable, and spells out each of its arguments, so that a fix can pick among them. */
+export function isPlainMethod(call: RedisCall): boolean {
+  const isSpeltOut = !call.hasUnknownOptions && !call.node.arguments.some(ts.isSpreadElement);
+  return isReplaceable(call) && call.form === 'method' && isSpeltOut;
 }
 
 /** Whether nobody looks at a call's reply, also when it goes to `Promise.all` or comes from a `finally` callback. */

@@ -6,13 +6,13 @@ import { removeStatement } from '../../edits/statements';
 import { areExclusive, type Guard, guardsOf, isTested, statementOf, statementsSpanning } from '../../flow/guards';
 import { replyOf, usesOf } from '../../flow/replies';
 import { sameClient } from '../../flow/sameness';
-import { contains, enclosingScope, findAll, findOwn, unwrap } from '../../project/syntax';
+import { contains, enclosingScope, findAll, findOwn, isAccess, unwrap } from '../../project/syntax';
 import type { RedisCall } from '../../redis/call';
-import { type Fix, type SourceContext, unsafeFix } from '../rule';
+import { type Fix, manualFix, type SourceContext, unsafeFix } from '../rule';
 import { anyWord, functionNameAt, labelOf, nameOf, namesLock, partNamesOf } from '../names';
 import { callsAround, isBefore, returnsAfter } from './nearby';
 import { comesFrom, VALUE_WRITES } from './origins';
-import { isIgnored, isReplaceable, receiverInList } from './replaceable';
+import { isIgnored, isPlainMethod, receiverInList } from './replaceable';
 import { equalityOf, presenceOf } from './found';
 
 const namesSingleUse = anyWord(`
@@ -121,11 +121,30 @@ export function getDelInstead({ settings }: SourceContext, read: RedisCall, remo
   const statement = statementOf(removal.node);
   if (!statement || !serverHas(settings, '6.2') || read.command !== 'GET' || !followsAtOnce(read, removal))
     return undefined;
-  if (!isReplaceable(read) || !sameClient(read, removal) || removal.batch || removal.keys.length > 1) return undefined;
+  if (!isPlainMethod(read) || !sameClient(read, removal) || removal.batch || removal.keys.length > 1) return undefined;
   if (!replyOf(removal.node).isDiscarded || !ts.isExpressionStatement(statement)) return undefined;
   const edit = removeStatement(emptiedBranch(read, statement) ?? statement);
   if (losesComment(statement.getSourceFile(), edit)) return undefined;
-  return unsafeFix('Take the value with GETDEL (Redis 6.2+)', [renameMethod(read, 'GETDEL'), edit]);
+  const fix = mayStopBetween(read, removal) ? manualFix : unsafeFix;
+  return fix('Take the value with GETDEL (Redis 6.2+)', [renameMethod(read, 'GETDEL'), edit]);
+}
+
+/** Whether code that may throw or leave handles a found value before the delete. Today the value then survives. */
+function mayStopBetween(read: RedisCall, removal: RedisCall): boolean {
+  const mayStop = (node: ts.Node): node is ts.Node =>
+    ts.isCallOrNewExpression(node) ||
+    isAccess(node) ||
+    ts.isObjectBindingPattern(node) ||
+    ts.isReturnStatement(node) ||
+    ts.isThrowStatement(node);
+  // Any other `if` between them only deals with a miss.
+  const isOnMiss = (node: ts.Node): boolean => {
+    const branch = ts.findAncestor(node, ts.isIfStatement);
+    return branch !== undefined && !contains(branch, removal.node);
+  };
+  return statementsSpanning(read.node, removal.node)
+    .flatMap((statement) => findAll(statement, mayStop))
+    .some((node) => node.end > read.node.end && node.end <= removal.node.pos && !isOnMiss(node));
 }
 
 /** The `if` that would have nothing left in it. */

@@ -1,4 +1,4 @@
-import { type ConfContext, type Report, type Rule, unsafeFix } from '../rule';
+import { type ConfContext, manualFix, type Report, type Rule, unsafeFix } from '../rule';
 import { confOf, setWord } from './conf-file';
 
 export const confAppendfsync: Rule<ConfContext> = {
@@ -10,7 +10,9 @@ export const confAppendfsync: Rule<ConfContext> = {
     const conf = confOf(context);
     const word = conf.value('appendfsync');
     if (!word || !conf.is('appendonly', 'yes')) return;
-    const fixes: Report['fixes'] = () => [unsafeFix('Sync once a second', [setWord(word, 'everysec')])];
+    // Syncing less often can lose writes.
+    const fix = conf.is('appendfsync', 'always') ? manualFix : unsafeFix;
+    const fixes: Report['fixes'] = () => [fix('Sync once a second', [setWord(word, 'everysec')])];
     if (conf.is('appendfsync', 'always')) {
       yield { at: word, fixes, message: 'With appendfsync always, every write waits for the disk. Use everysec.' };
     } else if (conf.is('appendfsync', 'no')) {

@@ -1,4 +1,4 @@
-import { type ConfContext, type Rule, unsafeFix } from '../rule';
+import { type ConfContext, manualFix, type Rule } from '../rule';
 import { type ConfFile, confOf } from './conf-file';
 
 /** Each command with its ACL categories, besides those that all three share. */
@@ -25,7 +25,7 @@ export const confDangerousCommands: Rule<ConfContext> = {
     yield {
       at: (renames ?? conf.last('user'))?.nameWord ?? conf.top,
       message: `Applications can run ${list}, so one stray call can stall or empty the server. Deny ${open.length > 1 ? 'them' : 'it'} with an ACL or rename-command.`,
-      fixes: () => [unsafeFix(`Disable ${list}`, conf.addLines(lines, renames))],
+      fixes: () => [manualFix(`Disable ${list}`, conf.addLines(lines, renames))],
     };
   },
 };

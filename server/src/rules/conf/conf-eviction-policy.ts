@@ -1,4 +1,4 @@
-import { type ConfContext, manualFix, type Rule, unsafeFix } from '../rule';
+import { type ConfContext, manualFix, type Rule } from '../rule';
 import { confOf, setWord } from './conf-file';
 import { bytesOf } from './reader';
 
@@ -18,14 +18,12 @@ export const confEvictionPolicy: Rule<ConfContext> = {
     const word = conf.value('maxmemory-policy');
     const isDefault = Boolean(bytesOf(conf.value('maxmemory'))) && conf.hasDefault('maxmemory-policy');
     if (!isDefault && !conf.is('maxmemory-policy', 'noeviction')) return;
-    // A written noeviction may protect a queue, so it is never changed in bulk.
-    const fix = isDefault ? unsafeFix : manualFix;
     yield {
       at: word ?? limit?.nameWord ?? conf.top,
       message: `Under ${isDefault ? 'the default policy, noeviction' : 'noeviction'}, writes fail once memory is full. Give a cache an LRU or LFU maxmemory-policy; keep noeviction for queues.`,
       fixes: () =>
         POLICIES.map(({ policy, evicts }) =>
-          fix(
+          manualFix(
             `Evict ${evicts} (${policy})`,
             word ? [setWord(word, policy)] : conf.addLines([`maxmemory-policy ${policy}`], limit),
           ),

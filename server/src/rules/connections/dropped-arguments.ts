@@ -1,13 +1,18 @@
 import { ts } from 'ts-morph';
 import { insertAt, type TextEdit } from '../../edits/edit';
+import { isSurely } from '../../edits/safety';
 import { unwrap } from '../../project/syntax';
 import type { Argument } from '../../redis/arguments';
 import type { RedisCall } from '../../redis/call';
+import { commandHasFlag } from '../../redis/commands';
 import type { RedisUsage } from '../../redis/usage';
 import { primitivesOf } from '../../resolve/declared-types';
 import { declarationOf } from '../../resolve/scopes';
 import { nameOfPart } from '../../resolve/value';
+import { type Fix, manualFix, safeFix, unsafeFix } from '../rule';
 import { mayBeLegacy } from './ignored-options';
+
+const ADDS_ITEMS = /^(?:SADD|PFADD|[LR]PUSHX?|HSET)$/;
 
 /** The keys or members that a call lists one by one, when its client reads only the first. */
 export function looseList(call: RedisCall): Argument[] | undefined {
@@ -35,7 +40,19 @@ function mayBeForwarded({ node }: Argument): boolean {
   return dotDotDotToken !== undefined ? !/^(?:keys|members|fields)$/.test(name.getText()) : name.getText() === 'args';
 }
 
-export function wrapInArray(usage: RedisUsage, call: RedisCall, list: Argument[]): TextEdit[] | undefined {
+export function arrayFix(usage: RedisUsage, call: RedisCall, list: Argument[]): Fix | undefined {
+  const [title, edits] = ['Pass them in one array', wrapInArray(usage, call, list)];
+  // Any other write would remove or overwrite more than it does today.
+  if (!ADDS_ITEMS.test(call.command))
+    return (commandHasFlag(call.command, 'write') ? manualFix : unsafeFix)(title, edits);
+  // The client throws on an item of another type, and Redis on an empty list or a field with no value.
+  const isHash = call.command === 'HSET';
+  const isTaken = ({ node, isSpread }: Argument): boolean =>
+    !isSpread && (isHash ? isSurely(usage, node, 'string', 'number') : isSurely(usage, node, 'string'));
+  return (list.every(isTaken) && (!isHash || list.length % 2 === 0) ? safeFix : unsafeFix)(title, edits);
+}
+
+function wrapInArray(usage: RedisUsage, call: RedisCall, list: Argument[]): TextEdit[] | undefined {
   const [first] = list;
   const last = list.at(-1);
   if (!first || !last || call.hasExtraArguments) return undefined;

@@ -7,12 +7,15 @@ import type { Creation } from '../../redis/clients';
 import { SCANS } from '../../redis/commands';
 import { EXPIRY_OPTIONS, type Option } from '../../redis/options';
 import type { RedisUsage } from '../../redis/usage';
-import { type Report, type Rule, safeFix } from '../rule';
-import { looseList, wrapInArray } from './dropped-arguments';
+import { manualFix, type Report, type Rule, safeFix, unsafeFix } from '../rule';
+import { arrayFix, looseList } from './dropped-arguments';
 import { ignoredClientOptions } from './ignored-client-options';
 import { ignoredOptions, knownOptions, optionArgumentsOf } from './ignored-options';
 import { addressToOptions, moveClientOptions } from './move-client-options';
-import { respellOptions } from './respell-options';
+import { isSafeToRespell, respellOptions } from './respell-options';
+
+/** Options that decide which data a client works on. Whatever the code deletes, it would then delete there. */
+const CHOOSES_DATA = /^(?:url|host|port|path|socket|db|database|prefix|keyPrefix)$/;
 
 export const noIgnoredArgument: Rule = {
   id: 'no-ignored-argument',
@@ -45,7 +48,10 @@ function* checkOptions(usage: RedisUsage, call: RedisCall): Iterable<Report> {
     at: argument && isWrittenIn(call, argument.node) ? argument.node : call.name,
     calls: [call],
     message: `${clientName(call.client)} ${consequence}. Write ${example(call, first)}.`,
-    fixes: () => [safeFix('Respell the options', respellOptions(usage, call, ignored))],
+    fixes() {
+      const fix = isSafeToRespell(usage, call, ignored, fails) ? safeFix : unsafeFix;
+      return [fix('Respell the options', respellOptions(usage, call, ignored))];
+    },
   };
 }
 
@@ -71,7 +77,7 @@ function* checkList(usage: RedisUsage, call: RedisCall): Iterable<Report> {
     at: { start: spanOf((list[taken] ?? last).node).start, end: last.node.end },
     calls: [call],
     message: `${clientName(call.client)} passes only the first ${noun} to ${call.command} and drops the rest. Pass them in one array.`,
-    fixes: () => [safeFix('Pass them in one array', wrapInArray(usage, call, list))],
+    fixes: () => [arrayFix(usage, call, list)],
   };
 }
 
@@ -81,7 +87,7 @@ function* checkCreation(usage: RedisUsage, creation: Creation): Iterable<Report>
     yield {
       at: address,
       message: `${clientName(creation)} ignores an address that is not in an options object, and connects to localhost. Write { url }.`,
-      fixes: () => [safeFix('Pass the address as an option', addressToOptions(usage, creation))],
+      fixes: () => [manualFix('Pass the address as an option', addressToOptions(usage, creation))],
     };
     return;
   }
@@ -99,10 +105,11 @@ function* checkCreation(usage: RedisUsage, creation: Creation): Iterable<Report>
   const remedy = remedies.join(', ');
   // Version 3 and its callbacks get no fixes.
   const isFixable = creation.dialect.returnsPromises || creation.connection.opens === 'on connect';
+  const fix = names.some((name) => CHOOSES_DATA.test(name)) ? manualFix : unsafeFix;
   yield {
     at: inline?.declaration.name ?? creation.optionsArgument,
     message: `${clientName(creation)} ignores ${names.join(', ')} here, so ${effect}. ${remedy.charAt(0).toUpperCase()}${remedy.slice(1)}.`,
-    fixes: () => [safeFix('Respell the options', isFixable ? moveClientOptions(usage, creation, ignored) : undefined)],
+    fixes: () => [fix('Respell the options', isFixable ? moveClientOptions(usage, creation, ignored) : undefined)],
   };
 }
 

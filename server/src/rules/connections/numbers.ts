@@ -2,8 +2,15 @@ import { ts } from 'ts-morph';
 import { unwrap } from '../../project/syntax';
 import type { RedisUsage } from '../../redis/usage';
 import { present, primitivesOf } from '../../resolve/declared-types';
+import { numberOf, type Value } from '../../resolve/value';
 
 const ARITHMETIC = /^[-*/%]$/;
+
+/** Whether a value is known, and is one that Redis takes as a TTL or a count. */
+export function isPositiveInteger(value: Value): boolean {
+  const amount = numberOf(value) ?? 0;
+  return Number.isSafeInteger(amount) && amount > 0;
+}
 
 /** Whether an expression is a number, by its value, its declared type or its arithmetic. Casts do not count. */
 export function numericKind(usage: RedisUsage, expression: ts.Expression): 'number' | 'optional' | undefined {

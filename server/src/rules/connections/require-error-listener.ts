@@ -1,12 +1,10 @@
 import { ts } from 'ts-morph';
-import { insertAt, type TextEdit } from '../../edits/edit';
-import { insertStatementAfter } from '../../edits/statements';
-import { styleOf } from '../../edits/style';
 import { type ClientUses, usesOfClient } from '../../flow/client-uses';
-import { enclosingScope, findAll, methodCall, wrapped } from '../../project/syntax';
+import { enclosingScope, findAll, methodCall } from '../../project/syntax';
 import { clientOption, type Creation, mayHaveClientOption } from '../../redis/clients';
 import { textOf } from '../../resolve/value';
-import { perAnalysis, type Rule, safeFix, type SourceContext } from '../rule';
+import { perAnalysis, type Rule, type SourceContext } from '../rule';
+import { listenerFix } from './add-listener';
 import { headOf } from './creations';
 
 const ADDS_LISTENER = /^(?:on|once|addListener|prependListener)$/;
@@ -28,8 +26,8 @@ export const requireErrorListener: Rule = {
       yield {
         at: headOf(creation.node),
         atMost: crashes ? undefined : 'hint',
-        message: `With no 'error' listener, a lost connection ${crashes ? 'crashes the process' : 'is only printed, past your logger'}. Add one before it connects.`,
-        fixes: () => [safeFix("Add an 'error' listener", addListener(creation))],
+        message: `With no 'error' listener, a lost connection ${crashes ? 'crashes the process' : 'is only printed, past your logger'}. Add one.`,
+        fixes: () => [listenerFix(creation, uses)],
       };
     }
   },
@@ -62,18 +60,3 @@ const heardElsewhere = perAnalysis((context): Set<Creation | undefined> => {
       .map((client) => context.usage.clientOf(client)?.creation),
   );
 });
-
-function addListener({ node, dialect, connection }: Creation): TextEdit[] | undefined {
-  if (!dialect.returnsPromises && connection.opens === 'at once') return undefined;
-  const { quote } = styleOf(node.getSourceFile());
-  const listener = `.on(${quote('error')}, (error) => console.error(${quote('Redis connection error')}, error))`;
-  const { parent } = wrapped(node);
-  if (
-    ts.isVariableDeclaration(parent) &&
-    ts.isIdentifier(parent.name) &&
-    ts.isVariableStatement(parent.parent.parent)
-  ) {
-    return insertStatementAfter(parent.parent.parent, parent.name.text + listener);
-  }
-  return [insertAt(node.end, (node.arguments ? '' : '()') + listener)];
-}

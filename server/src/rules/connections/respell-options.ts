@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { carriedComments } from '../../edits/calls';
-import { isRepeatable } from '../../edits/safety';
+import { isRepeatable, isSurely } from '../../edits/safety';
 import { replace, type TextEdit } from '../../edits/edit';
 import { isWrittenIn } from '../../edits/options';
 import { styleOf } from '../../edits/style';
@@ -12,9 +12,34 @@ import { spellingsOf } from '../../redis/read-call';
 import type { RedisUsage } from '../../redis/usage';
 import { nameOfPart } from '../../resolve/value';
 import { knownOptions, optionArgumentsOf } from './ignored-options';
-import { numberCode, numericKind } from './numbers';
+import { isPositiveInteger, numberCode, numericKind } from './numbers';
 
 const TAKES_A_NUMBER = [...EXPIRY_OPTIONS, 'COUNT'];
+
+/** Whether options do just what they say once they act, whatever their values. `fails` tells that the call never worked. */
+export function isSafeToRespell(usage: RedisUsage, call: RedisCall, ignored: Option[], fails: boolean): boolean {
+  const lifetimes = [...call.options.values(), ...ignored].filter(({ name }) =>
+    [...EXPIRY_OPTIONS, 'KEEPTTL', 'PERSIST'].includes(name),
+  );
+  // Redis refuses two lifetimes.
+  if (new Set(lifetimes).size > 1) return false;
+  return ignored.every(({ name, spelling, argument }) => {
+    // A flag such as NX would stop writes that go through today.
+    if (!argument) return fails;
+    const { node, value } = argument;
+    if (name === 'MATCH') {
+      // An empty or missing pattern matches every key, which only a scan that dropped it did before.
+      const hasFixedText =
+        value.kind === 'string' && value.parts.some((part) => typeof part === 'string' && part !== '');
+      return hasFixedText || (!fails && spelling !== 'bare' && isSurely(usage, node, 'string'));
+    }
+    // The unit of a bare number is a guess.
+    if (spelling === 'bare' || !/^(?:EX|PX|COUNT)$/.test(name)) return false;
+    return (
+      isPositiveInteger(value) || (fails && call.client.dialect.family === 'ioredis' && isSurely(usage, node, 'number'))
+    );
+  });
+}
 
 /** Writes a call's options as its client reads them. Nothing when they are not all in the call, or not all understood. */
 export function respellOptions(usage: RedisUsage, call: RedisCall, ignored: Option[]): TextEdit[] | undefined {

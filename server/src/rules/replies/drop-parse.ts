@@ -6,7 +6,7 @@ import { isTested } from '../../flow/guards';
 import { nullComparisonOf } from '../../flow/comparisons';
 import { chained, replyOf } from '../../flow/replies';
 import { fallbackFor } from '../../flow/trail';
-import { enclosingFunction, enclosingScope, unwrap } from '../../project/syntax';
+import { contains, declaredName, enclosingFunction, enclosingScope, findAll, unwrap } from '../../project/syntax';
 import type { RedisCall } from '../../redis/call';
 import { isConstant } from '../../resolve/references';
 
@@ -31,7 +31,8 @@ export function retypeReply(call: RedisCall, parse: ts.CallExpression, read: ts.
     uses.includes(name) &&
     uses.every((use) => use === name || isTested(use) || nullComparisonOf(use));
   if (!isPlainConstant || !isOnlyParsed || enclosingScope(parse) !== enclosingScope(call.node)) return undefined;
-  if (parse.arguments.length > 1 || parse.arguments[0] !== read) return undefined;
+  if (parse.arguments.length > 1 || parse.arguments[0] !== read || !isInScopeAt(type, parse, call.node))
+    return undefined;
 
   // A bare name has been shown not to be null, or JSON.parse would not have taken it.
   const cast = ts.isAsExpression(parse.parent) ? parse.parent : undefined;
@@ -45,36 +46,49 @@ export function retypeReply(call: RedisCall, parse: ts.CallExpression, read: ts.
   return losesComment(replaced, edit) || losesComment(call.node, typeEdit) ? undefined : [typeEdit, edit];
 }
 
+/** Whether a type that is written at `place` names nothing that is declared in a block which `target` is outside of. */
+function isInScopeAt(type: string, place: ts.Node, target: ts.Node): boolean {
+  const branch = ts.findAncestor(place, (node) => contains(node.parent, target));
+  const words = new Set(type.match(/[\p{ID_Continue}$]+/gu));
+  const declares = (node: ts.Node): node is ts.Node =>
+    !ts.isPropertySignature(node) && words.has(declaredName(node) ?? '');
+  return branch !== undefined && findAll(branch, declares).length === 0;
+}
+
 /** The type that a cast, a variable or the function's result gives a value. */
 function expectedType(value: ts.Expression): string | undefined {
   const { parent } = value;
-  if (ts.isAsExpression(parent))
-    return /^(?:any|unknown)$/.test(parent.type.getText()) ? undefined : parent.type.getText();
-  if (ts.isVariableDeclaration(parent)) return parent.type?.getText();
+  if (ts.isAsExpression(parent) || ts.isVariableDeclaration(parent)) return telling(parent.type?.getText());
   if (ts.isParenthesizedExpression(parent) || (ts.isConditionalExpression(parent) && parent.condition !== value)) {
     return expectedType(parent);
   }
   const result = ts.isReturnStatement(parent) ? enclosingFunction(parent)?.type : undefined;
-  return /^Promise<(.+)>$/s.exec(result?.getText() ?? '')?.[1];
+  return telling(/^Promise<(.+)>$/s.exec(result?.getText() ?? '')?.[1]);
+}
+
+function telling(type: string | undefined): string | undefined {
+  return /\bany\b|^unknown$/.test(type ?? '') ? undefined : type;
 }
 
 export function dropParse(parse: ts.CallExpression, read: ts.Expression): TextEdit | undefined {
   // A reviver does more than parse.
   if (parse.arguments.length > 1 || chained(read, 'map')) return undefined;
-  const value = unwrap(read);
-  const fallback = ts.isBinaryExpression(value) ? fallbackFor(value.left) : undefined;
-  const reply = fallback ? unwrap(fallback.left) : value;
+  const parsed = unwrap(read);
+  const fallback = ts.isBinaryExpression(parsed) ? fallbackFor(parsed.left) : undefined;
+  const reply = fallback ? unwrap(fallback.left) : parsed;
   const orElse = fallback && parsedLiteral(fallback.right);
   if (fallback && !orElse) return undefined;
 
-  // The reply is declared as a string, and JSON.parse gave `any`.
+  const operand = ts.isAwaitExpression(reply) ? `(${reply.getText()})` : reply.getText();
+  const value = orElse ? `${operand} ?? ${orElse}` : reply.getText();
+  const isLoose = ts.isAwaitExpression(reply) || orElse !== undefined;
   const { hasTypes } = styleOf(parse.getSourceFile());
-  const isAwaited = ts.isAwaitExpression(reply);
-  const operand = isAwaited && hasTypes ? `(${reply.getText()})` : reply.getText();
-  const isCast = ts.isAsExpression(parse.parent) && !fallback;
-  const typed = hasTypes ? `${operand} as ${isCast ? 'unknown' : 'any'}` : operand;
-  const code = orElse ? `${hasTypes ? `(${typed})` : typed} ?? ${orElse}` : typed;
-  const isTight = isCast || standsAlone(parse) || (!hasTypes && !isAwaited && !orElse);
+  const isCast = ts.isAsExpression(parse.parent);
+  const type = expectedType(parse);
+  // JSON.parse gave `any`. The reply is declared as something else, so the code must say what it expects.
+  if (hasTypes && !isCast && !type) return undefined;
+  const code = hasTypes ? `${isLoose ? `(${value})` : value} as unknown${isCast ? '' : ` as ${type}`}` : value;
+  const isTight = isCast || standsAlone(parse) || (!hasTypes && !isLoose);
   const edit = replace(parse, isTight ? code : `${openingParenthesis(parse)}${code})`);
   return losesComment(parse, edit) ? undefined : edit;
 }

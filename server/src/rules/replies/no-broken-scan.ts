@@ -1,4 +1,5 @@
 import { SCANS } from '../../redis/commands';
+import { ignoredOptions } from '../connections/ignored-options';
 import type { Rule } from '../rule';
 import { checkCursor } from './scan-cursor';
 import { checkEmptyPage } from './scan-empty-page';
@@ -14,7 +15,10 @@ export const noBrokenScan: Rule = {
       if (!SCANS.has(call.command) || call.batch) continue;
       const misread = call.form === 'iterator' ? checkItems(context, call) : checkCursor(context, call);
       const fault = misread ?? checkEmptyPage(call);
-      if (fault) yield { ...fault, at: call.name, calls: [call] };
+      if (!fault) continue;
+      // A scan that has lost its pattern would, once mended, hand every key to the loop.
+      const fixes = ignoredOptions(context.usage, call).length === 0 ? fault.fixes : undefined;
+      yield { ...fault, fixes, at: call.name, calls: [call] };
     }
   },
 };

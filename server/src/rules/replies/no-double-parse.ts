@@ -5,7 +5,7 @@ import { elementTrail, joinTrails, memberTrail, passedTo, pastFallbacks, type Tr
 import { contains, isAssignment, methodCall, wrapped } from '../../project/syntax';
 import type { Batch, RedisCall } from '../../redis/call';
 import { type Client, clientOption, mayHaveClientOption } from '../../redis/clients';
-import { type Report, type Rule, safeFix } from '../rule';
+import { type Report, type Rule, unsafeFix } from '../rule';
 import { dropParse, retypeReply } from './drop-parse';
 import { methodNameOf } from './method-name';
 
@@ -75,13 +75,14 @@ function* report(at: ts.Node, values: Trail, calls: RedisCall[]): Iterable<Repor
     calls,
     message:
       'This client parses JSON replies itself, so a later JSON.parse throws on any stored object. Use the reply as it is.',
+    // Never safe: a value that was encoded twice arrives as text, and does need its parse.
     fixes() {
       const [call] = calls;
       const [only, ...others] = parses;
       const retyped = call && only && others.length === 0 && retypeReply(call, only.node, only.read);
-      if (retyped) return [safeFix('Drop JSON.parse', retyped)];
+      if (retyped) return [unsafeFix('Drop JSON.parse', retyped)];
       const edits = parses.map(({ node, read }) => dropParse(node, read));
-      return [safeFix('Drop JSON.parse', edits.every((edit) => edit !== undefined) ? edits : undefined)];
+      return [unsafeFix('Drop JSON.parse', edits.every((edit) => edit !== undefined) ? edits : undefined)];
     },
   };
 }

@@ -3,11 +3,13 @@ import { insertAt, losesComment, replace, type TextEdit } from '../../edits/edit
 import { openingParenthesis, standsAlone } from '../../edits/parentheses';
 import { comparisonOf, negationOf, nullComparisonOf, operatorAround, wholeCondition } from '../../flow/comparisons';
 import { isTested, statementsOf } from '../../flow/guards';
-import { chained } from '../../flow/replies';
+import { chained, replyOf } from '../../flow/replies';
 import { replyTrail } from '../../flow/reply-trail';
 import { fallbackFor, memberTrail, passedTo, pastFallbacks, type Trail, trailOf } from '../../flow/trail';
-import { contains, unwrap, wrapped } from '../../project/syntax';
-import { type Rule, safeFix } from '../rule';
+import { contains, enclosingScope, findOwn, isAccess, unwrap, wrapped } from '../../project/syntax';
+import type { RedisCall } from '../../redis/call';
+import { isReassigned, isWrite } from '../../resolve/references';
+import { type Fix, type Rule, safeFix, unsafeFix } from '../rule';
 import { isPresenceTest } from './promise-uses';
 
 const LISTS_FIELDS = /^Object\.(?:keys|values|entries)$/;
@@ -30,7 +32,7 @@ export const noTruthyHgetall: Rule = {
         calls: [call],
         message:
           'HGETALL answers an empty object for a missing key, so the test of its reply never sees a miss. Test the number of fields.',
-        fixes: () => [safeFix('Test the number of fields', testSizes(hash, tests))],
+        fixes: () => [testSizes(call, hash, tests)],
       };
     }
   },
@@ -77,10 +79,30 @@ function noticesEmptiness(hash: Trail): boolean {
   return isCounted || memberTrail(hash, () => true).reads.some(isRequired);
 }
 
-function testSizes(hash: Trail, tests: ts.Expression[]): TextEdit[] | undefined {
-  const mayBeNull = hash.names.some(mayHoldNull);
+function testSizes(call: RedisCall, hash: Trail, tests: ts.Expression[]): Fix | undefined {
+  const isMixed = hasOtherSource(call, hash);
+  const mayBeNull = isMixed || hash.names.some(mayHoldNull);
   const edits = tests.map((test) => testSize(test, mayBeNull));
-  return edits.every((each) => each !== undefined) ? edits.flat() : undefined;
+  const fix = isMixed || hash.reads.some(changesField) ? unsafeFix : safeFix;
+  return fix('Test the number of fields', edits.every((each) => each !== undefined) ? edits.flat() : undefined);
+}
+
+/** Whether the tested value may be something other than this reply, for which the test is right as it stands. */
+function hasOtherSource(call: RedisCall, { names }: Trail): boolean {
+  const { expression, isReturned } = replyOf(call.node);
+  const isChoice = (node: ts.Node): boolean => ts.isConditionalExpression(node) || ts.isBinaryExpression(node);
+  const hasOtherResult =
+    isReturned &&
+    findOwn(enclosingScope(expression), (node) => ts.isIfStatement(node) || ts.isTryStatement(node)).length > 0;
+  const isShared = ({ parent }: ts.Identifier): boolean =>
+    isChoice(parent) ||
+    isReassigned(parent) ||
+    (ts.isVariableDeclaration(parent) && !!parent.initializer && isChoice(unwrap(parent.initializer)));
+  return hasOtherResult || names.some(isShared) || (names.length > 0 && isChoice(expression.parent));
+}
+
+function changesField({ parent }: ts.Expression): boolean {
+  return isAccess(parent) && (isWrite(parent) || ts.isDeleteExpression(parent.parent));
 }
 
 /** The test for null then stays, for the compiler and for the variable's other values. */

@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { comparisonOf, nullComparisonOf, operatorAround } from '../../flow/comparisons';
 import { isTested } from '../../flow/guards';
+import { chained } from '../../flow/replies';
 import { passedTo } from '../../flow/trail';
 import {
   accessedName,
@@ -27,6 +28,10 @@ export function isPresenceTest(read: ts.Expression): boolean {
   const isLeftOperand = ts.isBinaryExpression(read.parent) && read.parent.left === read;
   const decides = isLeftOperand && /^(?:&&|\|\||\?\?)$/.test(operatorAround(read));
   return decides || isTested(read) || nullComparisonOf(read) !== undefined;
+}
+
+export function isChained(read: ts.Expression): boolean {
+  return chained(read, 'then', 'catch', 'finally') !== undefined;
 }
 
 /** Whether the code does something that makes sense for a reply and never for a promise. */

@@ -1,27 +1,15 @@
 import { ts } from 'ts-morph';
-import { insertAt, type TextEdit } from '../../edits/edit';
-import { openingParenthesis } from '../../edits/parentheses';
-import { operatorAround } from '../../flow/comparisons';
 import { isTested } from '../../flow/guards';
-import { chained, replyOf } from '../../flow/replies';
-import { memberTrail, type Trail, trailOf } from '../../flow/trail';
-import {
-  contains,
-  enclosingScope,
-  findOwn,
-  hasModifier,
-  isAccess,
-  isFunction,
-  perNode,
-  unwrap,
-} from '../../project/syntax';
+import { replyOf } from '../../flow/replies';
+import { memberTrail, trailOf } from '../../flow/trail';
+import { contains, enclosingScope } from '../../project/syntax';
 import type { RedisCall } from '../../redis/call';
 import { commandHasFlag } from '../../redis/commands';
 import { isReassigned } from '../../resolve/references';
-import { declarationOf } from '../../resolve/scopes';
-import { type Rule, safeFix, type SourceContext } from '../rule';
+import type { Rule, SourceContext } from '../rule';
+import { awaitFix } from './add-await';
 import { methodNameOf } from './method-name';
-import { answersPredicate, isPresenceTest, needsValue } from './promise-uses';
+import { answersPredicate, isChained, isPresenceTest, needsValue } from './promise-uses';
 
 const CONSEQUENCES = {
   condition: 'is a promise, which counts as true whatever Redis answers',
@@ -44,7 +32,7 @@ export const requireAwait: Rule = {
         message: returnsPromises
           ? `The result of ${call.command} ${CONSEQUENCES[misuse]}. Await it.`
           : `This client gives the reply of ${call.command} to a callback, and what the call returns is not that reply. Pass a callback.`,
-        fixes: () => [safeFix('Await the reply', returnsPromises ? addAwait(context, call.node) : undefined)],
+        fixes: () => (returnsPromises ? [awaitFix(context, 'Await the reply', call.node)] : []),
       };
     }
     for (const { runs, client } of context.usage.batches) {
@@ -54,7 +42,7 @@ export const requireAwait: Rule = {
         yield {
           at: methodNameOf(run),
           message: `The result of running this batch ${CONSEQUENCES[misuse]}. Await it.`,
-          fixes: () => [safeFix('Await the replies', addAwait(context, run))],
+          fixes: () => [awaitFix(context, 'Await the replies', run)],
         };
       }
     }
@@ -92,45 +80,3 @@ function isInBlockOf(name: ts.Identifier, read: ts.Expression): boolean {
   const block = ts.findAncestor(name, ts.isStatement)?.parent;
   return block !== undefined && !ts.isIfStatement(block) && contains(block, read);
 }
-
-function isChained(read: ts.Expression): boolean {
-  return chained(read, 'then', 'catch', 'finally') !== undefined;
-}
-
-function addAwait(context: SourceContext, call: ts.CallExpression): TextEdit[] | undefined {
-  const { expression } = replyOf(call);
-  const trail = trailOf(expression);
-  if (!canAwait(call) || staysPromise(expression, trail)) return undefined;
-  if (trail.reads.some((read) => answersPredicate(context, read))) return undefined;
-  const promise = unwrap(expression);
-  const { parent } = promise;
-  // Parentheses would end the chain that `?.` skips.
-  if (ts.isOptionalChain(parent) && ts.isOptionalChain(promise) && parent.expression === promise) return undefined;
-  const isReceiver = (isAccess(parent) && parent.expression === promise) || ts.isNonNullExpression(parent);
-  if (isReceiver && ts.isAwaitExpression(parent.parent)) {
-    return [insertAt(parent.parent.getStart(), openingParenthesis(parent.parent)), insertAt(promise.end, ')')];
-  }
-  return isReceiver || ts.isPrefixUnaryExpression(parent) || operatorAround(promise) === '**'
-    ? [insertAt(promise.getStart(), `${openingParenthesis(promise)}await `), insertAt(promise.end, ')')]
-    : [insertAt(promise.getStart(), 'await ')];
-}
-
-/** Whether other code, or a type, relies on the promise. */
-function staysPromise(expression: ts.Expression, { reads, names }: Trail): boolean {
-  const types = names.map((name) => (declarationOf(name) as ts.VariableDeclaration | undefined)?.type?.getText() ?? '');
-  const cast = expression.getText().slice(unwrap(expression).end - expression.getStart());
-  return reads.some(isChained) || [cast, ...types].some((type) => type.includes('Promise'));
-}
-
-/** Making a function async would hand its callers the same fault, so that is left to the author. */
-function canAwait(node: ts.Node): boolean {
-  const owner = ts.findAncestor(
-    node,
-    (each) => isFunction(each) || ts.isParameter(each) || ts.isClassLike(each) || ts.isModuleBlock(each),
-  );
-  return owner ? hasModifier(owner, ts.SyntaxKind.AsyncKeyword) : allowsTopLevelAwait(node.getSourceFile());
-}
-
-const allowsTopLevelAwait = perNode(
-  (file: ts.SourceFile) => /\.m[jt]s$/.test(file.fileName) || findOwn(file, ts.isAwaitExpression).length > 0,
-);

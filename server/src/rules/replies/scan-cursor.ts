@@ -7,13 +7,13 @@ import { exits, isTested } from '../../flow/guards';
 import { conditionOf, loopsAround } from '../../flow/loops';
 import { chained } from '../../flow/replies';
 import { joinTrails, passedTo, type Trail, trailOf } from '../../flow/trail';
-import { contains, findAll, unwrap, wrapped } from '../../project/syntax';
+import { contains, enclosingScope, findAll, hasModifier, unwrap, wrapped } from '../../project/syntax';
 import { isAtLeast } from '../../project/versions';
 import type { RedisCall } from '../../redis/call';
 import { isWrite, referencesTo } from '../../resolve/references';
 import { declarationOf } from '../../resolve/scopes';
 import { numberOf } from '../../resolve/value';
-import { type Report, safeFix, type SourceContext } from '../rule';
+import { type Fix, type Report, safeFix, type SourceContext, unsafeFix } from '../rule';
 import { cursorTrail } from '../../flow/scan-replies';
 
 type CursorType = 'string' | 'number';
@@ -73,9 +73,10 @@ export function checkCursor(context: SourceContext, call: RedisCall): Omit<Repor
   return {
     message: `This client answers the cursor as a ${type}, so the test for the end of the scan never sees it. Compare the cursor with ${zero}.`,
     fixes() {
-      if (!call.client.dialect.returnsPromises) return [];
-      const edits = [...wrong.map((read) => compareWith(read, zero)), ...retype(cursor, type, zero)];
-      return [safeFix(`Compare the cursor with ${zero}`, edits)];
+      const fix = compareFix(call, wrong, zero);
+      const retyped = retype(cursor, type, zero);
+      const isContained = retyped.length === 0 || staysInScan(call, cursor, wrong);
+      return [fix && { ...fix, safe: fix.safe && isContained, edits: [...fix.edits, ...retyped] }];
     },
   };
 }
@@ -91,12 +92,44 @@ function checkParsedCursor({ usage }: SourceContext, call: RedisCall, cursor: Tr
     return isNumber.has(read) && other?.kind === 'string' && numberOf(other) === 0;
   };
   if (tests.length === 0 || !tests.every(isWrong)) return undefined;
-  const edits = tests.map((read) => compareWith(read, '0'));
   return {
     message:
       'The cursor is turned into a number, so the test for the end of the scan never sees it. Compare the cursor with 0.',
-    fixes: () => [safeFix('Compare the cursor with 0', call.client.dialect.returnsPromises ? edits : undefined)],
+    fixes: () => [compareFix(call, tests, '0')],
   };
+}
+
+function compareFix(call: RedisCall, tests: ts.Expression[], zero: string): Fix | undefined {
+  if (!call.client.dialect.returnsPromises || tests.some((test) => maySeeFirstCursor(call, test))) return undefined;
+  // A scan that is skipped or fails gives no cursor, on which the old test may have ended the loop.
+  const mayGiveNone = ts.isOptionalChain(call.node) || chained(wrapped(call.node), 'catch') !== undefined;
+  const edits = tests.map((read) => compareWith(read, zero));
+  return (mayGiveNone ? unsafeFix : safeFix)(`Compare the cursor with ${zero}`, edits);
+}
+
+/** A scan starts and ends on zero, so a right test that runs before the first step would skip the whole loop. */
+function maySeeFirstCursor(call: RedisCall, test: ts.Expression): boolean {
+  if (test.pos >= call.node.pos) return false;
+  const name = unwrap(test);
+  const declaration = ts.isIdentifier(name) ? declarationOf(name) : undefined;
+  if (!declaration || !ts.isVariableDeclaration(declaration) || !comparisonOf(test)) return true;
+  const isSetFirst = referencesTo(declaration).some((use) => isWrite(use) && use.end <= test.pos);
+  return isSetFirst || !/^(?:null|undefined|)$/.test(declaration.initializer?.getText() ?? '');
+}
+
+/** Whether only the scan and its tests read the cursor's variables, so that no other code sees their type change. */
+function staysInScan(call: RedisCall, cursor: Trail, tests: ts.Expression[]): boolean {
+  const isOwnUse = (use: ts.Identifier): boolean =>
+    contains(call.node, use) ||
+    tests.includes(wrapped(use)) ||
+    (isWrite(use) ? cursor.names.includes(use) : trailOf(use).names.some((name) => cursor.names.includes(name)));
+  return cursor.names.map(declarationOf).every((declaration) => {
+    if (!declaration || ts.isParameter(declaration) || enclosingScope(declaration) !== enclosingScope(call.node))
+      return false;
+    return (
+      !hasModifier(declaration.parent.parent, ts.SyntaxKind.ExportKeyword) && referencesTo(declaration).every(isOwnUse)
+    );
+  });
 }
 
 /** The string '0' counts as true. */

@@ -10,7 +10,7 @@ import { methodCall, unwrap, wrapped } from '../../project/syntax';
 import type { RedisCall } from '../../redis/call';
 import { isReassigned, referencesTo } from '../../resolve/references';
 import { declarationOf } from '../../resolve/scopes';
-import { type Report, safeFix, type SourceContext } from '../rule';
+import { type Report, safeFix, type SourceContext, unsafeFix } from '../rule';
 import { type Consumer, consumersOf } from '../../flow/scan-replies';
 
 const TEXT_METHODS = 'startsWith endsWith split replace replaceAll substring match trim toLowerCase toUpperCase'.split(
@@ -26,16 +26,18 @@ export function checkItems(context: SourceContext, call: RedisCall): Omit<Report
   if (serializesValues && call.command !== 'SCAN') return undefined;
   for (const consumer of consumersOf(call).filter(({ item }) => !takesEither(item))) {
     if (yields === 'pages' && isTakenForEntry(context, consumer)) {
+      const fix = needsEntry(context, consumer.item) ? safeFix : unsafeFix;
       return {
         message:
           'This iterator yields pages, which are arrays, but the code takes each for one entry. Loop over the page.',
-        fixes: () => [safeFix('Iterate over the entries of each page', flattenPages(call, consumer))],
+        fixes: () => [fix('Iterate over the entries of each page', flattenPages(call, consumer))],
       };
     }
     if (yields === 'keys' && isTakenForPage(context, consumer.item)) {
+      const fix = needsPage(context, consumer.item) ? safeFix : unsafeFix;
       return {
         message: 'This iterator yields one entry at a time, but the code takes each for an array. Use it as one entry.',
-        fixes: () => [safeFix('Put each entry in an array', wrapInPage(consumer))],
+        fixes: () => [fix('Put each entry in an array', wrapInPage(consumer))],
       };
     }
   }
@@ -46,30 +48,43 @@ function takesEither({ reads }: Trail): boolean {
   return reads.some((read) => ts.isTypeOfExpression(read.parent) || passedTo(read, /^Array\.isArray$/));
 }
 
-function isTakenForEntry({ index }: SourceContext, { item, loop }: Consumer): boolean {
-  const fields = memberTrail(item, (name) => name === 'field' || name === 'value' || name === 'score');
-  if (fields.reads.length > 0 || fields.names.length > 0) return true;
+function isTakenForEntry(context: SourceContext, { item, loop }: Consumer): boolean {
+  if (needsEntry(context, item)) return true;
   if (item.reads.length === 0) return item.patterns.length === 0 && loop !== undefined && onlyCounts(loop);
   const isSingular = !NAMES_A_LIST.test(item.names[0]?.text ?? 's') && !item.reads.some(needsList);
+  return (
+    isSingular &&
+    item.reads.some((read) => !context.index.at(read.parent) && (isCollected(read, true) || isJoinedToText(read)))
+  );
+}
+
+/** Whether the code does what only works on one entry, whatever it calls the item. */
+function needsEntry({ index }: SourceContext, item: Trail): boolean {
+  const fields = memberTrail(item, (name) => name === 'field' || name === 'value' || name === 'score');
+  if (fields.reads.length > 0 || fields.names.length > 0) return true;
   return item.reads.some((read) => {
     const command = index.at(read.parent);
     if (command)
       return command.key?.node === read && !TAKES_KEY_LIST.test(command.command) && command.keys.length === 1;
-    return chained(read, ...TEXT_METHODS) || isCollected(read, isSingular) || (isSingular && isJoinedToText(read));
+    return chained(read, ...TEXT_METHODS) !== undefined || isCollected(read, false);
   });
 }
 
-function isTakenForPage({ index }: SourceContext, item: Trail): boolean {
-  const isPlural = NAMES_A_LIST.test(item.names[0]?.text ?? '');
+function isTakenForPage(context: SourceContext, item: Trail): boolean {
+  if (needsPage(context, item)) return true;
   // A string can be spread and iterated too, so the name has to agree.
-  const isSplit = (read: ts.Expression): boolean => (isPlural ? needsList(read) : isSpreadIntoCall(read));
-  const isSummed =
-    isPlural && memberTrail(item, (name) => name === 'length').reads.some((read) => operatorAround(read) === '+=');
+  if (!NAMES_A_LIST.test(item.names[0]?.text ?? '')) return false;
+  const lengths = memberTrail(item, (name) => name === 'length').reads;
+  return item.reads.some(needsList) || lengths.some((read) => operatorAround(read) === '+=');
+}
+
+/** Whether the code does what only works on a page, whatever it calls the item. */
+function needsPage({ index }: SourceContext, item: Trail): boolean {
   const isKeyList = (read: ts.Expression): boolean => {
     const command = index.at(read.parent);
     return command?.command === 'MGET' && command.client.dialect.family === 'node-redis';
   };
-  return isSummed || item.reads.some((read) => callsListMethod(read) || isSplit(read) || isKeyList(read));
+  return item.reads.some((read) => callsListMethod(read) || isSpreadIntoCall(read) || isKeyList(read));
 }
 
 function callsListMethod(read: ts.Expression): boolean {
