@@ -32,6 +32,16 @@ testRule('no-unowned-unlock', {
       fixed: 'key, token)',
       safe: false,
     },
+    'a value that is appended to': {
+      code: run(`${TOKEN}${take('token')} await redis.append(key, 'a'); ${FINALLY}`),
+      fixed: 'eval',
+      safe: false,
+    },
+    'a key that other code gets': {
+      code: `declare function note(key: string): void;${run(`${TOKEN}${take('token')} note(key); ${FINALLY}`)}`,
+      fixed: 'eval',
+      safe: false,
+    },
     'bytes as the token, with no fix': run(
       `const token = Buffer.from(String(Math.random()));${take('token')}${FINALLY}`,
     ),

@@ -33,6 +33,15 @@ testRule('no-truthy-hgetall', {
       code: inAsync(`if (await redis.«hgetall»(key)) return 1;`),
       fixed: `if (Object.keys(await redis.hgetall(key)).length > 0)`,
     },
+    'an element that may be missing': {
+      code: inAsync(
+        `const all = await Promise.all([key].map((id) => redis.«hgetall»(id)));\n  const user = all[1];\n  if (user) return user.a;`,
+      ),
+      fixed: `if (user && ${FILLED})`,
+    },
+    'an element that is tested in place': inAsync(
+      `const all = await Promise.all([key].map((id) => redis.«hgetall»(id)));\n  return all[1] ? 1 : 0;`,
+    ),
     'a field that is deleted first': { ...hit(`delete user.secret;\n  return user ? 1 : 0;`, FILLED), safe: false },
     'a nullable type': {
       code: inAsync(

@@ -58,6 +58,9 @@ testRule('require-await', {
       ),
       safe: false,
     },
+    'a promise that is chained past a fallback': hit(
+      `const p = redis.«get»(key) ?? Promise.resolve('');\n  return p.then(String);`,
+    ),
     'a predicate': hit(`return ids.filter((id) => redis.«exists»(id));`),
     'a promise that is also chained': hit(`const n = redis.«incr»(key);\n  void n.then(console.log);\n  return n > 1;`),
     'a function that is not async': `export const isOpen = (key: string) => (redis.«exists»(key) ? 'open' : 'shut');`,

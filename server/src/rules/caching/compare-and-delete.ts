@@ -8,9 +8,10 @@ import { useScript } from '../../edits/scripts';
 import { indentOf, startsLine, styleOf } from '../../edits/style';
 import { statementsOf } from '../../flow/guards';
 import { sameExpression } from '../../flow/sameness';
-import { contains, enclosingScope, findAll, unwrap } from '../../project/syntax';
+import { calleeName, contains, enclosingScope, findAll, unwrap } from '../../project/syntax';
 import type { Argument } from '../../redis/arguments';
-import type { RedisCall } from '../../redis/call';
+import type { Key, RedisCall } from '../../redis/call';
+import { commandHasFlag, DELETES, EXPIRES } from '../../redis/commands';
 import type { RedisUsage } from '../../redis/usage';
 import { isReassigned } from '../../resolve/references';
 import { declarationOf, lookUp } from '../../resolve/scopes';
@@ -55,7 +56,7 @@ export function compareAndDelete(context: SourceContext, taking: RedisCall, rele
   if ([call, ...token.edits].some((edit) => losesComment(context.file, edit))) return undefined;
   return {
     title: 'Release the lock only if it is still ours',
-    safe: token.isCertain,
+    safe: token.isCertain && !mayBeRewritten(context, release, key),
     edits: [...script.edits, ...token.edits, renameMethod(release, 'EVAL'), call],
   };
 }
@@ -73,6 +74,18 @@ function hasOtherValueUse(context: SourceContext, taking: RedisCall, value: Argu
       isConstant(value) || !isRepeatable(value.node) || !call.args.some(({ node }) => sameExpression(node, value.node))
     );
   });
+}
+
+/** Whether the holder may change the lock's value, by another command or in a function that gets the key. */
+function mayBeRewritten(context: SourceContext, release: RedisCall, key: Key): boolean {
+  const rewrites = (call: RedisCall): boolean =>
+    commandHasFlag(call.command, 'write') && !isClaim(call) && !DELETES.has(call.command) && !EXPIRES.has(call.command);
+  const getsKey = (call: ts.CallExpression): boolean =>
+    !context.index.at(call) && call.arguments.some((argument) => sameExpression(argument, key.node));
+  return (
+    callsAround(context, release, key).some(rewrites) ||
+    findAll(enclosingScope(release.node), ts.isCallExpression).some(getsKey)
+  );
 }
 
 function isConstant({ value }: Argument): boolean {
@@ -100,9 +113,7 @@ function isNoText({ evaluator }: RedisUsage, token: ts.Expression): boolean {
   const definition = evaluator.definition(token);
   const declaration = ts.isIdentifier(definition) ? declarationOf(definition) : undefined;
   const type = (declaration && annotationOf(declaration)?.getText()) ?? '';
-  const isBinary =
-    /(?:randomBytes|Buffer\.\w+)\((?:[^()]|\([^()]*\))*\)$/.test(definition.getText()) ||
-    /Buffer|Uint8Array/.test(type);
+  const isBinary = /(?:randomBytes|Buffer\.\w+)$/.test(calleeName(definition)) || /Buffer|Uint8Array/.test(type);
   return isBinary || ts.isObjectLiteralExpression(definition) || ts.isArrayLiteralExpression(definition);
 }
 

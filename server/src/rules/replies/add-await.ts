@@ -3,7 +3,7 @@ import { insertAt, type TextEdit } from '../../edits/edit';
 import { openingParenthesis } from '../../edits/parentheses';
 import { operatorAround } from '../../flow/comparisons';
 import { replyOf } from '../../flow/replies';
-import { type Trail, trailOf } from '../../flow/trail';
+import { pastFallbacks, type Trail, trailOf } from '../../flow/trail';
 import {
   calleeName,
   enclosingScope,
@@ -27,7 +27,7 @@ export function awaitFix(context: SourceContext, title: string, call: ts.CallExp
 
 /** Whether the function itself takes the result for the reply in every use, so that nothing can miss the promise. */
 function isOnlyTakenForReply(context: SourceContext, call: ts.CallExpression): boolean {
-  const { reads, names } = trailOf(replyOf(call).expression);
+  const { reads, names } = pastFallbacks(trailOf(replyOf(call).expression));
   const command = context.index.at(call);
   // The code below may be what ends the wait.
   if (command && blocks(command)) return false;
@@ -47,7 +47,7 @@ function isOnlyTakenForReply(context: SourceContext, call: ts.CallExpression): b
 function addAwait(context: SourceContext, call: ts.CallExpression): TextEdit[] | undefined {
   const { expression } = replyOf(call);
   const trail = trailOf(expression);
-  if (!canAwait(call) || staysPromise(expression, trail)) return undefined;
+  if (!canAwait(call) || staysPromise(expression, pastFallbacks(trail))) return undefined;
   if (trail.reads.some((read) => answersPredicate(context, read))) return undefined;
   const promise = unwrap(expression);
   const { parent } = promise;

@@ -3,12 +3,12 @@ import { insertAt, losesComment, replace, type TextEdit } from '../../edits/edit
 import { openingParenthesis, standsAlone } from '../../edits/parentheses';
 import { comparisonOf, negationOf, nullComparisonOf, operatorAround, wholeCondition } from '../../flow/comparisons';
 import { isTested, statementsOf } from '../../flow/guards';
-import { chained, replyOf } from '../../flow/replies';
+import { chained } from '../../flow/replies';
 import { replyTrail } from '../../flow/reply-trail';
 import { fallbackFor, memberTrail, passedTo, pastFallbacks, type Trail, trailOf } from '../../flow/trail';
-import { contains, enclosingScope, findOwn, isAccess, unwrap, wrapped } from '../../project/syntax';
+import { contains, isAccess, unwrap, wrapped } from '../../project/syntax';
 import type { RedisCall } from '../../redis/call';
-import { isReassigned, isWrite } from '../../resolve/references';
+import { isWrite } from '../../resolve/references';
 import { type Fix, type Rule, safeFix, unsafeFix } from '../rule';
 import { isPresenceTest } from './promise-uses';
 
@@ -80,25 +80,12 @@ function noticesEmptiness(hash: Trail): boolean {
 }
 
 function testSizes(call: RedisCall, hash: Trail, tests: ts.Expression[]): Fix | undefined {
-  const isMixed = hasOtherSource(call, hash);
-  const mayBeNull = isMixed || hash.names.some(mayHoldNull);
+  // A command that fails in a pipeline leaves no reply, and an index may lie past the end of a list.
+  const mayHaveFailed = call.batch !== undefined && call.client.dialect.family === 'ioredis';
+  const mayBeNull = mayHaveFailed || tests.some((test) => isAccess(unwrap(test))) || hash.names.some(mayHoldNull);
   const edits = tests.map((test) => testSize(test, mayBeNull));
-  const fix = isMixed || hash.reads.some(changesField) ? unsafeFix : safeFix;
+  const fix = hash.reads.some(changesField) ? unsafeFix : safeFix;
   return fix('Test the number of fields', edits.every((each) => each !== undefined) ? edits.flat() : undefined);
-}
-
-/** Whether the tested value may be something other than this reply, for which the test is right as it stands. */
-function hasOtherSource(call: RedisCall, { names }: Trail): boolean {
-  const { expression, isReturned } = replyOf(call.node);
-  const isChoice = (node: ts.Node): boolean => ts.isConditionalExpression(node) || ts.isBinaryExpression(node);
-  const hasOtherResult =
-    isReturned &&
-    findOwn(enclosingScope(expression), (node) => ts.isIfStatement(node) || ts.isTryStatement(node)).length > 0;
-  const isShared = ({ parent }: ts.Identifier): boolean =>
-    isChoice(parent) ||
-    isReassigned(parent) ||
-    (ts.isVariableDeclaration(parent) && !!parent.initializer && isChoice(unwrap(parent.initializer)));
-  return hasOtherResult || names.some(isShared) || (names.length > 0 && isChoice(expression.parent));
 }
 
 function changesField({ parent }: ts.Expression): boolean {
@@ -108,7 +95,10 @@ function changesField({ parent }: ts.Expression): boolean {
 /** The test for null then stays, for the compiler and for the variable's other values. */
 function mayHoldNull({ parent }: ts.Identifier): boolean {
   if (ts.isParameter(parent)) return parent.parent.parameters[0] !== parent;
-  return !ts.isVariableDeclaration(parent) || /\b(?:null|undefined)\b/.test(parent.getText());
+  if (!ts.isVariableDeclaration(parent)) return true;
+  const source = parent.initializer && unwrap(parent.initializer);
+  const isElement = source !== undefined && (isAccess(source) || ts.isCallExpression(source));
+  return isElement || /\b(?:null|undefined)\b/.test(parent.getText());
 }
 
 function testSize(test: ts.Expression, mayBeNull: boolean): TextEdit[] | undefined {
