@@ -58,6 +58,16 @@ it('offers a large Fix all as a command to an editor that cannot resolve', async
   expect(applied(text, params).match(/await scanKeys\(/g)).toHaveLength(25);
 });
 
+it('leaves a very large Fix all out for an editor that takes only plain edits', async () => {
+  const { open, actions } = await editor({ 'a.ts': usingRedis(...Array(51).fill(KEYS)) });
+  await open('a.ts');
+  expect((await actions('a.ts', at(1, 0))).map(({ title }) => title.split(' ')[0])).toEqual([
+    'Replace',
+    'Disable',
+    'Disable',
+  ]);
+});
+
 it('changes nothing on save past the time budget, and logs why', async () => {
   const { open, actions, client } = await editor({ 'a.ts': usingRedis(KEYS) }, { options: { saveBudgetMs: 0 } });
   await open('a.ts');

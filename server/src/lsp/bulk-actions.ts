@@ -18,8 +18,8 @@ import type { Analysis, Session } from './session';
 const SAMPLE_SIZE = 20;
 /** For fixes that the user has chosen, and is waiting for. */
 const CHOSEN_BUDGET_MS = 20_000;
-/** For a large fix that must be ready before anyone has chosen it. */
-const UNCHOSEN_BUDGET_MS = 250;
+/** The most findings that are fixed before anyone has asked, for an editor that takes nothing but plain edits. */
+const MAX_UNCHOSEN = 50;
 
 /** The command of a large "Fix all", for an editor that cannot resolve an action. Its argument is a `Deferred`. */
 export const FIX_RULE_COMMAND = 'redisLint.fixRule';
@@ -34,7 +34,7 @@ export interface Deferred {
 export interface RuleOffer {
   rule: string;
   title: string;
-  isLarge: boolean;
+  findingCount: number;
 }
 
 /** The "Fix all" row of a rule that has several fixes in the file. */
@@ -44,24 +44,25 @@ export function ruleOffer({ findings }: Checked, rule: string): RuleOffer | unde
     isSafe &&= fix.safe;
     if (++count > SAMPLE_SIZE) break;
   }
-  const isLarge = count > SAMPLE_SIZE;
-  const title = `Fix all ${rule} findings in this file${isSafe && !isLarge ? '' : ' (review the result)'}`;
-  return count < 2 ? undefined : { rule, title, isLarge };
+  const title = `Fix all ${rule} findings in this file${isSafe && count <= SAMPLE_SIZE ? '' : ' (review the result)'}`;
+  const findingCount = findings.filter((finding) => finding.rule === rule).length;
+  return count < 2 ? undefined : { rule, title, findingCount };
 }
 
 export async function ruleAction(
   session: Session,
   analysis: Analysis,
-  { rule, title, isLarge }: RuleOffer,
+  { rule, title, findingCount }: RuleOffer,
   support: EditSupport,
 ): Promise<CodeAction[]> {
   const action = { title, kind: CodeActionKind.QuickFix };
   const { uri, version } = analysis.document;
   const deferred: Deferred = { uri, version, rule };
   if (support.canResolve) return [{ ...action, data: deferred }];
-  if (isLarge && support.canApplyEdits)
+  if (findingCount > SAMPLE_SIZE && support.canApplyEdits)
     return [{ ...action, command: { title, command: FIX_RULE_COMMAND, arguments: [deferred] } }];
-  const budgetMs = isLarge ? UNCHOSEN_BUDGET_MS : support.saveBudgetMs;
+  if (findingCount > MAX_UNCHOSEN) return [];
+  const budgetMs = support.saveBudgetMs;
   const { edit } = await bulkEdit(session, analysis, { ...optionsFor(rule), budgetMs }, support);
   return edit ? [{ ...action, edit }] : [];
 }
