@@ -30,6 +30,7 @@ it.each([
   ['await redis.set(`shop:revoked:${id}`, item);'],
   ["await redis.set('cache:version', item);"],
   ['await redis.set(id, item);'],
+  ["await redis.set(`shop:a:${id}`, item.get('access_token'));"],
   ['await redis.sadd(`shop:a:${id}`, item);'],
   ['const old = await redis.get(`shop:a:${id}`);\nawait redis.set(`shop:a:${id}`, old + item);'],
 ])('leaves a TTL to a person in %s', (body, name = 'put') => {

@@ -62,6 +62,11 @@ testRule('require-atomic-expire', {
       `const old = await redis.«set»(key, value, 'GET');`,
       'if (old) await redis.expire(key, 60);',
     ),
+    'a key from a field that the value may change': {
+      code: `export async function put(job: { id: string; run(): Promise<string> }) {\n  await redis.«set»(job.id, await job.run());\n  await redis.expire(job.id, 60);\n}`,
+      fixed: `'EX', 60);`,
+      manual: true,
+    },
     'a WATCH elsewhere in the file': {
       code: `export const guard = () => redis.watch('shop:stock');\n${inFunction('await redis.«incr»(key);', 'await redis.expire(key, 60);')}`,
       fixed: 'multi()',

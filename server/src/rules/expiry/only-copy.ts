@@ -46,7 +46,8 @@ export function suggestsOnlyCopy(context: SourceContext, call: RedisCall): boole
 export function needsChosenTtl(context: SourceContext, call: RedisCall): boolean {
   const isAccumulated = COUNTER_WRITES.has(call.command) || COLLECTION_WRITES.has(call.command);
   const isInDoubt = (key: Key): boolean => {
-    if (namesTimedEntry(labelOf(key)) || namesLock(`${labelOf(key)} ${functionNameAt(call.node)}`)) return true;
+    const names = [labelOf(key), ...storedBy(call).flatMap(namesIn)].join(' ');
+    if (namesTimedEntry(names) || namesLock(`${labelOf(key)} ${functionNameAt(call.node)}`)) return true;
     // A key with no fixed text may be any of the application's keys.
     const needsEvidence =
       isAccumulated || shapeId(key.parts) === undefined || namesTimedEntry(functionNameAt(call.node));
@@ -77,8 +78,11 @@ function isIdentity(key: Key, values: ts.Expression[]): boolean {
   return wordsOf(labelOf(key)).includes('ids') || last.some((word) => /^(?:id|uuid|key)$/.test(word ?? ''));
 }
 
+/** The names in a value, and the text by which it looks something up, as in `params.get('access_token')`. */
 function namesIn(value: ts.Expression): string[] {
-  return findAll(value, ts.isIdentifier).map(({ text }) => text);
+  const isName = (node: ts.Node): node is ts.Identifier | ts.StringLiteral =>
+    ts.isIdentifier(node) || (ts.isStringLiteral(node) && node !== value);
+  return findAll(value, isName).map(({ text }) => text);
 }
 
 function callsOn(context: SourceContext, key: Key): RedisCall[] {

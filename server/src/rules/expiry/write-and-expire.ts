@@ -4,7 +4,7 @@ import { areExclusive, countEndedBy, type Guard, guardsOf, statementOf, statemen
 import { functionBehind } from '../../flow/origins';
 import { replyOf } from '../../flow/replies';
 import { sameExpression } from '../../flow/sameness';
-import { contains, enclosingScope, findAll, unwrap, walk } from '../../project/syntax';
+import { contains, enclosingScope, findAll, isAccess, unwrap, walk } from '../../project/syntax';
 import type { RedisCall } from '../../redis/call';
 import { isReassigned, isWrite, referencesTo } from '../../resolve/references';
 import { declarationOf } from '../../resolve/scopes';
@@ -118,6 +118,9 @@ function workBetween(
 function isSteadyKey({ usage }: SourceContext, { key }: RedisCall, place: ts.Node): boolean {
   if (!key || isSameAt(usage, key.node, place)) return key !== undefined;
   const node = unwrap(key.node);
+  // Work that the write's own arguments wait for may change a field that the key is made of.
+  const readsField = findAll(node, isAccess).length > 0;
+  if (readsField && findAll(place, ts.isAwaitExpression).length > 1) return false;
   const builder = ts.isCallExpression(node) ? functionBehind(usage, node.expression)?.body : undefined;
   if (builder && (!hasNoEffect(builder) || /\b(?:Date|random)\b/.test(builder.getText()))) return false;
   const inputs = builder && ts.isCallExpression(node) ? [...node.arguments] : [node];
