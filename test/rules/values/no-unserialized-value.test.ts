@@ -40,6 +40,11 @@ testRule('no-unserialized-value', {
     ),
     'an object that may be a Buffer': wrapped(false, `const put = (it: object) => redis.set('shop:a', «it as any»);`),
     'a cast of unknown JSON': wrapped(false, `const it = JSON.parse('1') as Size;\nredis.set('shop:a', «it as any»);`),
+    'an untyped part': wrapped(false, `const put = (row: any) => redis.set('shop:a', «{ n: row.n } as any»);`),
+    'typed parts': wrapped(
+      true,
+      `const put = (id: string, at: Date) => redis.set('shop:a', «{ id, at, on: true, n: Date.now() } as any»);`,
+    ),
     'a BigInt inside': wrapped(false, `const put = (id: bigint) => redis.set('shop:a', «{ id } as any»);`),
     'a possible cycle': wrapped(
       false,

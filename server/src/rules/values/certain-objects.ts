@@ -1,29 +1,30 @@
 import { ts } from 'ts-morph';
-import { declaredName, findAll, isFunction, methodCall, returnedExpressions, unwrap } from '../../project/syntax';
+import { declaredName, unwrap } from '../../project/syntax';
 import { declarationBehind, iteratedList, typeDeclaration } from '../../resolve/declaration-lookup';
+import { primitivesOf, primitivesOfType } from '../../resolve/declared-types';
 import { fixedValue } from '../../resolve/definitions';
 import type { Resolver } from '../../resolve/meaning';
 import { isReassigned } from '../../resolve/references';
-import { declarationOf } from '../../resolve/scopes';
 import { structureOf } from '../../resolve/structures';
 import { annotationOf } from '../../resolve/types';
 
 /** Types that let in a missing value, a Buffer or a Date, whose JSON is not what the client would have sent. */
 const LOOSE_TYPE = /^(?:null|undefined|object|any)$/;
+const PLAIN_BUILT_IN = /^(?:Date|(?:Readonly)?Array|Record|Promise|Readonly|Required|Partial|Pick|Omit)$/;
 
 /**
  * Whether JSON.stringify can only mend a value that has the structure of an object: it is always there, and nothing
- * in it is seen to make JSON.stringify throw. `fields` names the members to be converted, when it is not the whole.
+ * in it can make JSON.stringify throw. `fields` names the members to be converted, when it is not the whole.
  */
 export function isSurelySerialisable(resolver: Resolver, node: ts.Expression, fields: string[] = []): boolean {
   const parts = madeOf(resolver, node);
   if (!parts || !isPresentObject(resolver, node)) return false;
-  const members = parts.flatMap((part) => findAll(part, isMember));
+  const members = parts.filter(isMember);
   return members.every((member) => !fields.includes(declaredName(member) ?? '') || holdsObject(resolver, member));
 }
 
-function isMember(node: ts.Node): node is ts.Node {
-  return ts.isPropertySignature(node) || ts.isPropertyDeclaration(node) || ts.isObjectLiteralElement(node);
+function isMember(node: ts.Node): boolean {
+  return ts.isPropertySignature(node) || ts.isObjectLiteralElement(node);
 }
 
 /** A cast is only a claim, so what stands inside it decides. */
@@ -36,11 +37,7 @@ function isPresentObject(resolver: Resolver, written: ts.Expression): boolean {
   if (ts.isConditionalExpression(node)) return holds(node.whenTrue) && holds(node.whenFalse);
   if (ts.isOptionalChain(node) || ts.isElementAccessExpression(node)) return false;
   if (ts.isCallExpression(node)) {
-    const [callback] = node.arguments;
-    if (methodCall(node)?.name === 'map' && callback && isFunction(callback))
-      return ts.isExpression(callback.body ?? callback) && returnedExpressions(callback).every(holds);
-    const [callee] = resolver.valueOf(node.expression);
-    const type = callee?.kind === 'function' ? annotationOf(callee.node) : undefined;
+    const type = resultType(resolver, node);
     return type !== undefined && isObjectType(resolver, type);
   }
   if (ts.isPropertyAccessExpression(node)) {
@@ -72,35 +69,58 @@ function isObjectType(resolver: Resolver, type: ts.Node): boolean {
   return !ts.forEachChild(type, (child) => !isObjectType(resolver, child));
 }
 
-/** The code and the types that a value is made from. Nothing when they show a BigInt, an instance or a cycle. */
+/** The code and the types that a value is made from. Nothing when a BigInt, an instance or a cycle may be among them. */
 function madeOf(resolver: Resolver, value: ts.Expression): ts.Node[] | undefined {
   const done = new Set<ts.Node>();
   const open = new Set<ts.Node>();
   const isPlain = (node: ts.Node): boolean => {
     if (done.has(node)) return true;
-    if (open.has(node) || ts.isClassLike(node) || findAll(node, isBigInt).length > 0) return false;
+    if (open.has(node)) return false;
     open.add(node);
-    if (!findAll(node, ts.isIdentifier).every((name) => sourcesOfName(resolver, name).every(isPlain))) return false;
+    if (!partsOf(resolver, node)?.every(isPlain)) return false;
     done.add(node);
     return true;
   };
   return isPlain(value) ? [...done] : undefined;
 }
 
-function isBigInt(node: ts.Node): node is ts.Node {
-  const isConversion = ts.isIdentifier(node) && node.text === 'BigInt';
-  return isConversion || ts.isBigIntLiteral(node) || node.kind === ts.SyntaxKind.BigIntKeyword;
+/** What decides the JSON of an expression, a declaration or a type. Nothing when the source does not show it. */
+function partsOf(resolver: Resolver, node: ts.Node): readonly ts.Node[] | undefined {
+  if (ts.isObjectLiteralExpression(node)) return node.properties;
+  if (ts.isArrayLiteralExpression(node)) return node.elements;
+  if (ts.isTypeLiteralNode(node)) return node.members;
+  if (ts.isInterfaceDeclaration(node))
+    return [...node.members, ...(node.heritageClauses ?? []).flatMap(({ types }) => types)];
+  if (ts.isTypeNode(node)) return partsOfType(resolver, node);
+  if (ts.isSpreadAssignment(node) || ts.isSpreadElement(node) || ts.isAwaitExpression(node)) return [node.expression];
+  if (ts.isExpression(node)) return partsOfExpression(resolver, unwrap(node));
+  const source = annotationOf(node) ?? (isReassigned(node) ? undefined : (iteratedList(node) ?? fixedValue(node)));
+  return source && [source];
 }
 
-function sourcesOfName(resolver: Resolver, name: ts.Identifier): ts.Node[] {
-  const { parent } = name;
-  if (ts.isTypeReferenceNode(parent) || ts.isExpressionWithTypeArguments(parent) || ts.isNewExpression(parent))
-    return [typeDeclaration(resolver, name) ?? []].flat();
-  const isMemberName = ts.isPropertyAccessExpression(parent) && parent.name === name;
-  if (!isMemberName && (parent as ts.NamedDeclaration).name === name && !ts.isShorthandPropertyAssignment(parent))
-    return [];
-  const declaration = isMemberName ? declarationBehind(resolver, parent) : declarationOf(name);
-  return [
-    (declaration && (annotationOf(declaration) ?? iteratedList(declaration) ?? fixedValue(declaration))) ?? [],
-  ].flat();
+function partsOfExpression(resolver: Resolver, node: ts.Expression): readonly ts.Node[] | undefined {
+  if (primitivesOf(resolver, node) || /^(?:true|false|null|undefined|new Date\(\))$/.test(node.getText())) return [];
+  if (ts.isObjectLiteralExpression(node) || ts.isArrayLiteralExpression(node) || ts.isAwaitExpression(node))
+    return partsOf(resolver, node);
+  if (ts.isConditionalExpression(node)) return [node.whenTrue, node.whenFalse];
+  const source = ts.isCallExpression(node) ? resultType(resolver, node) : declarationBehind(resolver, node);
+  return source && [source];
+}
+
+function partsOfType(resolver: Resolver, type: ts.TypeNode): readonly ts.Node[] | undefined {
+  if (primitivesOfType(resolver, type)) return [];
+  if (ts.isUnionTypeNode(type) || ts.isIntersectionTypeNode(type)) return type.types;
+  if (ts.isArrayTypeNode(type)) return [type.elementType];
+  if (ts.isParenthesizedTypeNode(type) || ts.isTypeOperatorNode(type) || ts.isJSDocTypeExpression(type))
+    return [type.type];
+  if (!ts.isTypeReferenceNode(type) && !ts.isExpressionWithTypeArguments(type)) return undefined;
+  const name = ts.isTypeReferenceNode(type) ? type.typeName : type.expression;
+  const declaration = ts.isIdentifier(name) ? typeDeclaration(resolver, name) : undefined;
+  if (declaration) return [declaration];
+  return PLAIN_BUILT_IN.test(name.getText()) ? (type.typeArguments ?? []) : undefined;
+}
+
+function resultType(resolver: Resolver, call: ts.CallExpression): ts.TypeNode | undefined {
+  const [callee, ...others] = resolver.valueOf(call.expression);
+  return callee?.kind === 'function' && others.length === 0 ? annotationOf(callee.node) : undefined;
 }
