@@ -20,6 +20,7 @@ export async function delete$ProductEntries(
   // #endif
   idPattern: string,
 ): Promise<number> {
+  if (typeof idPattern !== 'string') throw new TypeError('The pattern must be a string.');
   // #if ioredis
   // The client adds its keyPrefix to the keys of UNLINK, but not to a pattern.
   const prefix = redis.options.keyPrefix ?? '';

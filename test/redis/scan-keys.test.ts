@@ -12,6 +12,11 @@ function fill(client) {
   return Promise.all(WANTED.flatMap((key) => [client.set(key, 1), client.set(`other:${key}`, 1)]));
 }
 
+async function expectRefusals(find) {
+  for (const pattern of [undefined, null, 0, [], ['*'], Buffer.from('*')])
+    await expect(find(pattern)).rejects.toThrow('The pattern must be a string.');
+}
+
 async function loadFixed(client, code) {
   return (await live.load(fixText(sourceFor(client, code), 'no-keys'))).find;
 }
@@ -24,6 +29,13 @@ it.each(MODERN)('SCAN finds what KEYS finds with %s', async (client) => {
     expect((await after(pattern)).sort()).toEqual((await before(pattern)).sort());
   }
   expect((await after('shop:*')).sort()).toEqual(WANTED);
+  await expectRefusals(after);
+});
+
+it.each(MODERN)('DBSIZE counts what KEYS finds with %s', async (client) => {
+  await fill(live.admin);
+  const count = await loadFixed(client, `export const find = async () => (await redis.keys('*')).length;`);
+  expect(await count()).toBe((await live.admin.keys('*')).length);
 });
 
 it.each([
@@ -46,6 +58,7 @@ it.each([
   for (const pattern of ['item:*', 'shop:item:*'])
     expect((await after(pattern)).sort()).toEqual((await before(pattern)).sort());
   expect(await after('shop:item:*')).toHaveLength(WANTED.length);
+  await expectRefusals(after);
 });
 
 it.each([
@@ -61,4 +74,5 @@ it.each([
   await fill(live.cluster);
   const find = await loadFixed(client, `${preamble}\n${FIND}`);
   expect((await find('shop:*')).sort()).toEqual(WANTED);
+  await expectRefusals(find);
 });

@@ -114,6 +114,7 @@ describe.each(SNIPPET_CLIENTS)('%s', (client) => {
     const counts = [];
     for (const pattern of ['', 'eu-*', '*']) counts.push(await deleteProductEntries(redis, pattern));
     expect(counts).toEqual([0, 2, 1000]);
+    await expect(deleteProductEntries(redis, undefined)).rejects.toThrow(TypeError);
     expect((await live.admin.keys('*')).sort()).toEqual(['app:order:1', 'app:product-lock:1']);
   });
 

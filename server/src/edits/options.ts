@@ -3,7 +3,7 @@ import { contains, unwrap } from '../project/syntax';
 import type { RedisCall } from '../redis/call';
 import type { Spelling } from '../redis/dialect';
 import { EXPIRY_OPTIONS, type NewOption, optionsStart, spellOptions } from '../redis/options';
-import { spellingsOf } from '../redis/read-call';
+import { canSpell, spellingsOf } from '../redis/read-call';
 import { insertAt, type TextEdit } from './edit';
 import { appendArguments, appendProperties, insertAfterItem } from './lists';
 import { styleOf } from './style';
@@ -27,6 +27,8 @@ export function addOptions(call: RedisCall, options: NewOption[], peers: RedisCa
   const start = optionsStart(call.command, call.form === 'iterator');
   if (start === undefined || call.hasUnknownOptions || call.misspeltOptions.length > 0) return undefined;
   const spelling = [...call.options.values()][0]?.spelling ?? spellingAmong(call, peers);
+  const names = options.map(([name]) => name);
+  if (!canSpell(call, spelling, names)) return undefined;
   const { quote } = styleOf(call.node.getSourceFile());
   const codes = spellOptions(spelling, call.form === 'raw' ? asText(call, options, quote) : options, quote);
 

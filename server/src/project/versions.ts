@@ -25,6 +25,12 @@ export function packageVersion(project: Project, file: string, specifier: string
   return match ? { major: Number(match[1]), minor: Number(match[2] ?? 0) } : undefined;
 }
 
+/** Whether a package is not installed, and its range allows a later minor version than `packageVersion` gives. */
+export function mayBeLaterMinor(project: Project, file: string, name: string): boolean {
+  const [installed] = project.filesAbove(file, `node_modules/${name}/package.json`);
+  return !installed && !/^[~=v\s]*\d+\.\d/.test(declaredRange(project, file, name) ?? '');
+}
+
 export function isAtLeast(version: Version | undefined, major: number, minor = 0): boolean {
   return version !== undefined && (version.major > major || (version.major === major && version.minor >= minor));
 }

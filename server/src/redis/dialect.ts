@@ -52,6 +52,12 @@ export interface Dialect {
   doubtfulSpellings: Spelling[];
   /** The wrong spellings that make a command fail. The others are dropped without a word. */
   rejectedSpellings: Spelling[];
+  /** For a client whose `upper` objects hold only some of a command's options, those options. */
+  objectOptions?: Record<string, string[]>;
+  /** True when each of `spellings` suits only some of the versions that may be installed, so that a fix writes none. */
+  isSpellingOpen?: boolean;
+  /** The dialect of the client's batches, where it is another. */
+  inBatch?: Dialect;
   /** The commands whose options object works only inside an array. */
   optionsInArray: string[];
   /** For a command that takes several keys or members only as one array, the index of that argument. */

@@ -2,7 +2,7 @@ import type { ts } from 'ts-morph';
 import { declaredDependency, splitSpecifier } from '../project/manifest';
 import { isRelative } from '../project/modules';
 import type { Project } from '../project/project';
-import { packageName, packageVersion, type Version } from '../project/versions';
+import { isAtLeast, mayBeLaterMinor, packageName, packageVersion, type Version } from '../project/versions';
 import type { External, Step } from '../resolve/meaning';
 import { commandOfMethod, MODULE_NAMESPACES, RAW_METHODS } from './commands';
 import type { BatchKind, ClientLibrary, Dialect, Topology, Transition } from './dialect';
@@ -101,7 +101,16 @@ export class Handles {
         candidate.modules.includes(name) && candidate.path.test(path) && (candidate.requires?.some(isDeclared) ?? true),
     );
     const handle = provider && this.open(provider.package, provider.package, importer, provider.topology ?? 'single');
-    return handle && { ...handle, hasNamespaces: provider.hasNamespaces };
+    if (!handle) return undefined;
+    const { adapter, hasNamespaces } = provider;
+    if (!adapter) return { ...handle, hasNamespaces };
+    const version = packageVersion(this.project, importer, specifier);
+    const hasAdapter = isAtLeast(version, adapter.since.major, adapter.since.minor);
+    const mayHaveAdapter =
+      !version || (version.major === adapter.since.major && mayBeLaterMinor(this.project, importer, name));
+    if (!hasAdapter && !mayHaveAdapter) return handle;
+    const dialect = { ...adapter.dialect(handle.dialect), isSpellingOpen: !hasAdapter };
+    return { ...handle, dialect, isRestricted: true };
   }
 
   private open(name: string, specifier: string, importer: string, topology: Topology): Handle | undefined {
@@ -139,7 +148,7 @@ function follow(handle: Handle, path: string, node: ts.CallExpression | undefine
     case 'pool':
       return { ...handle, topology: 'pool' };
     default:
-      return { ...handle, batch: { kind: transition, start: node } };
+      return { ...handle, dialect: handle.dialect.inBatch ?? handle.dialect, batch: { kind: transition, start: node } };
   }
 }
 

@@ -1,4 +1,6 @@
-import type { ClientLibrary, Topology } from './dialect';
+import type { Version } from '../project/versions';
+import type { ClientLibrary, Dialect, Topology } from './dialect';
+import { bullmqDialect } from './dialects/bullmq';
 import { ioredis } from './dialects/ioredis';
 import { nodeRedis } from './dialects/node-redis';
 import { upstash } from './dialects/upstash';
@@ -22,6 +24,8 @@ export interface Provider {
   requires?: string[];
   /** Whether the client's other properties are clients too, as in `fastify.redis.sessions`. */
   hasNamespaces?: boolean;
+  /** From this version on, the package wraps the client in a type of its own, with fewer commands. */
+  adapter?: { since: Version; dialect: (wrapped: Dialect) => Dialect };
 }
 
 const NEST_MODULES = [
@@ -61,9 +65,10 @@ export const PROVIDERS: Provider[] = [
   },
   {
     modules: ['bullmq'],
-    path: /^\.(?:Queue|Worker|QueueEvents|FlowProducer)#\.(?:client|waitUntilReady\(\))$|^\.RedisClient#$/,
+    path: /^\.(?:Queue|Worker|QueueEvents|FlowProducer)#\.(?:client|waitUntilReady\(\))$|^\.I?RedisClient#$/,
     package: 'ioredis',
     topology: 'either',
+    adapter: { since: { major: 5, minor: 77 }, dialect: bullmqDialect },
   },
   { modules: ['bull'], path: /^(?:\.Queue)?#\.client$/, package: 'ioredis' },
 ];

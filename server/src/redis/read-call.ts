@@ -65,7 +65,21 @@ export function spellingsOf({ command, form, client }: Pick<RedisCall, 'command'
 /** Whether the client reads an option, or may do so in a version that is unknown. */
 export function takesEffect(call: Pick<RedisCall, 'command' | 'form' | 'client'>, option: Option): boolean {
   const doubtful = call.form === 'raw' ? [] : call.client.dialect.doubtfulSpellings;
-  return !option.isUnread && [...spellingsOf(call), ...doubtful].includes(option.spelling);
+  const isRead = !option.isUnread && hasPlaceFor(call, option.spelling, option.name);
+  return isRead && [...spellingsOf(call), ...doubtful].includes(option.spelling);
+}
+
+/** Whether a fix may write these options in one of the call's spellings. */
+export function canSpell(call: Pick<RedisCall, 'command' | 'client'>, spelling: Spelling, names: string[]): boolean {
+  return !call.client.dialect.isSpellingOpen && names.every((name) => hasPlaceFor(call, spelling, name));
+}
+
+function hasPlaceFor(
+  { command, client }: Pick<RedisCall, 'command' | 'client'>,
+  spelling: Spelling,
+  name: string,
+): boolean {
+  return spelling !== 'upper' || (client.dialect.objectOptions?.[command]?.includes(name) ?? true);
 }
 
 function isCommandOptions(evaluator: Evaluator, argument: ts.Expression, client: Client): boolean {

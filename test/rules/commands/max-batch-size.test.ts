@@ -11,6 +11,20 @@ testRule('max-batch-size', {
       code: `export const add = (ids: string[]) => redis.«sadd»(\n  'shop:ids',\n  ...ids,\n);`,
       fixed: `saddInChunks(\n  redis,\n  'shop:ids',\n  ids,\n);`,
     },
+    'a variadic wrapper, with no fix': {
+      file: 'sample.js',
+      code: `export const del = (...keys) => redis.«del»(...keys);`,
+    },
+    'a push, which must stay whole': {
+      code: withKeys(`redis.«rpush»('a:b', ...keys)`),
+      fixed: `rpushInChunks(`,
+      manual: true,
+    },
+    'a read that a delete overtakes': {
+      code: withKeys(`Promise.all([redis.«mget»(keys), redis.del('a:b')])`),
+      fixed: `mgetInChunks(`,
+      manual: true,
+    },
     'a spread cast': {
       code: withKeys(`redis.«del»(...(keys as [string]))`),
       fixed: `delInChunks(redis, keys as [string])`,

@@ -15,6 +15,26 @@ testRule('no-command-in-loop', {
       severity: 'warning',
       safe: false,
     },
+    'a key builder and a Map': {
+      code: `const keyOf = (id: string) => 'a:' + id.trim();\n${withIds(`const found = new Map<string, unknown>();\n  for (const id of ids) {\n    const value = await redis.«get»(keyOf(id));\n    if (value) found.set(id, JSON.parse(value));\n  }`)}`,
+      fixed: `getEach(redis, ids, (id) => keyOf(id))`,
+      manual: false,
+    },
+    'an untyped list': {
+      code: `export async function run(users: any) {\n  for (const user of users) console.log(user.name, await redis.«get»(user.id));\n}`,
+      fixed: `function getEach<Item>(`,
+    },
+    ...Object.fromEntries(
+      Object.entries({
+        'calls other code': `for (const id of ids) { const sent = await redis.«get»(id); if (!sent) store.set(id, 1); }`,
+        'waits for other work': `for (const id of ids) { const sent = await redis.«get»(id); await store.ready; }`,
+        'changes what it sends': `for (const id of ids) { const n = await redis.«get»(id + out.length); out.push(n); }`,
+        'removes what it has copied': `for (const id of ids) { await redis.«sadd»('a:b', id); await redis.«srem»('a:c', id); }`,
+      }).map(([name, loop]) => [
+        `a loop that ${name}`,
+        { code: `declare const store: any;\n${withIds(loop)}`, fixed: '(redis, ids', manual: true },
+      ]),
+    ),
     'a named key': {
       code: withIds(`for (const id of ids) {\n    const key = 'a:' + id;\n    out.push(await redis.«get»(key));\n  }`),
       fixed: `for (const [, reply] of await getEach(redis, ids, (id) => 'a:' + id)) {\n    out.push(reply);`,

@@ -9,6 +9,8 @@ const withKeys = (body: string) =>
 testRule('no-empty-key-list', {
   hits: {
     ...helperHits('await redis.«del»(keys);', 'if (keys.length > 0) await redis.del(keys);'),
+    'a finally callback, with no fix': withKeys(`await redis.«del»(keys).finally(() => redis.quit());`),
+    'a client that may be missing, with no fix': `export async function run(client?: Redis) {\n  const keys = await client?.keys('a:*');\n  await client?.«del»(keys!);\n}`,
     'a spread reply': {
       clients: [...IOREDIS, ...UPSTASH],
       code: withKeys(`await redis.«del»(...keys);`),

@@ -15,6 +15,68 @@ testRule('no-keys', {
       code: `export const size = (p: string) => redis.«keys»(p).then((keys) => keys.length);`,
       fixed: `scanKeys(redis, p).then((keys) => keys.length)`,
     },
+    'declared text in JavaScript': {
+      clients: MODERN,
+      file: 'sample.js',
+      code: `/** @param {string} pattern */\nexport async function all(pattern) {\n  const keys = await redis.«keys»(pattern);\n  await redis.del(keys[0]);\n}`,
+      fixed: `scanKeys(redis, pattern)`,
+      safe: true,
+    },
+    'an untyped pattern': {
+      code: `export const all = (pattern: any) => redis.«keys»(pattern);`,
+      fixed: `throw new TypeError(`,
+      safe: false,
+      manual: false,
+    },
+    'a pattern that may be binary, with no fix': {
+      clients: ['redis5'],
+      code: `export const all = (pattern: string | Buffer) => redis.«keys»(pattern);`,
+    },
+    'reads side by side': {
+      code: `await Promise.all([redis.«keys»('a:*'), redis.get('a:b')]);\nawait Promise.all(['a', 'b'].map((id) => redis.«keys»(id + ':*')));`,
+      fixed: `scanKeys(redis, 'a:*')`,
+      safe: true,
+    },
+    ...Object.fromEntries(
+      Object.entries({
+        'a delete beside it': `await Promise.all([redis.«keys»('a:*'), redis.del('a:b')]);`,
+        'a delete before its await': `const found = redis.«keys»('a:*');\nawait redis.del('a:b');\nawait found;`,
+        'a quit after it': `redis.«keys»('a:*').then(console.log);\nredis.quit();`,
+        'a finally block': `export function all() {\n  try {\n    return redis.«keys»('a:*');\n  } finally {\n    redis.quit();\n  }\n}`,
+        'a delete in its caller': `const all = async () => await redis.«keys»('a:*');\nawait Promise.all([all(), redis.del('a:b')]);`,
+      }).map(([name, code]) => [
+        `a KEYS that is overtaken by ${name}`,
+        { code, fixed: 'scanKeys(redis', manual: true },
+      ]),
+    ),
+    'an open MULTI, with no fix': `await redis.call('MULTI');\nawait redis.«keys»('a:*');\nawait redis.call('EXEC');`,
+    'a helper that takes any pattern': {
+      code: `export const all = () => redis.«keys»('a:*');\nexport async function scanKeys(client: Redis, pattern: string) {\n  return (await client.scan('0', 'MATCH', pattern))[1];\n}`,
+      fixed: `scanKeys2(redis, 'a:*')`,
+    },
+    'a count of every key': {
+      clients: MODERN,
+      code: `export const size: number = (await redis.«keys»('*')).length;`,
+      fixed: `size: number = await redis.db`,
+      title: /DBSIZE/,
+      safe: true,
+    },
+    'a variable that is only counted': {
+      code: `const keys = await redis.«keys»('*');\nconsole.log(keys.length);`,
+      fixed: `const keyCount = await redis.dbsize();\nconsole.log(keyCount);`,
+    },
+    'a count in a callback': {
+      code: `export const size = () => redis.«keys»('*').then((keys) => keys.length);`,
+      fixed: `() => redis.dbsize();`,
+    },
+    'a variable that is counted and read': {
+      code: `const keys = await redis.«keys»('*');\nconsole.log(keys.length, keys);`,
+      fixed: `scanKeys(redis, '*')`,
+    },
+    'a count on a cluster': {
+      code: `import { Cluster } from 'ioredis';\nexport const size = (await new Cluster([]).«keys»('*')).length;`,
+      fixed: `scanClusterKeys(`,
+    },
     'a call with comments in it': {
       code: `
         export const all = redis // the shared client

@@ -3,6 +3,13 @@ import { testRule } from '../../support/rule-harness';
 
 testRule('no-unbounded-read', {
   hits: {
+    ...Object.fromEntries(
+      Object.entries({
+        'a delete overtakes': `await Promise.all([redis.«lrange»('a:b', 0, -1), redis.del('a:b')]);`,
+        'is deleted afterwards': `const items = await redis.«lrange»('a:b', 0, -1);\nawait redis.del('a:b');`,
+        'others shift': `export const all = () => redis.«lrange»('a:b', 0, -1);\nexport const next = () => redis.lpop('a:b');`,
+      }).map(([name, code]) => [`a list that ${name}`, { code, fixed: 'lrangeInPages(', manual: true }]),
+    ),
     HGETALL: {
       clients: IOREDIS,
       code: `export const all: Record<string, string> = await redis.«hgetall»('a:b');`,

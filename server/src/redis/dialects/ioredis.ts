@@ -2,6 +2,7 @@ import { isAtLeast } from '../../project/versions';
 import { flatten } from '../arguments';
 import { type Connection, movedInto } from '../connection';
 import type { ClientLibrary, Topology } from '../dialect';
+import { REFUSE_OTHER_PATTERNS } from './text-pattern';
 
 /** ioredis, and iovalkey, which is a fork of its version 5. */
 export const ioredis: ClientLibrary = {
@@ -102,6 +103,7 @@ function scanKeysHelper(name: string, topology: Topology): string {
   },
   pattern: string,
 ): Promise<string[]> {
+  ${REFUSE_OTHER_PATTERNS}
   const keys = new Set<string>();
   let cursor = '0';
   do {
@@ -120,6 +122,7 @@ function scanKeysHelper(name: string, topology: Topology): string {
   },
   pattern: string,
 ): Promise<string[]> {
+  ${REFUSE_OTHER_PATTERNS}
   // A cluster knows its masters only once it has connected.
   await client.ping();
   const keys = new Set<string>();

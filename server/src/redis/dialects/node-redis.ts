@@ -3,6 +3,7 @@ import { type Argument, flatten } from '../arguments';
 import { commandHasFlag, EXPIRES } from '../commands';
 import type { ClientLibrary, Dialect, Spelling, Topology } from '../dialect';
 import { CALLBACK_CONNECTION, promiseConnection } from './node-redis-connection';
+import { REFUSE_OTHER_PATTERNS } from './text-pattern';
 
 /** node-redis 3 to 6. Where the version is unknown, it is taken for one of 4 to 6. */
 export const nodeRedis: ClientLibrary = {
@@ -52,7 +53,7 @@ export const nodeRedis: ClientLibrary = {
 const CAMEL_CASE = new Map(
   `setEx pSetEx setNX getDel getEx getSet mGet mSet incrBy decrBy incrByFloat pExpire expireAt pExpireAt flushDb flushAll
    hGet hSet hDel hmGet hGetAll hKeys hVals hScan hIncrBy sAdd sRem sMembers sScan zAdd zRem zRange zScan
-   lPush rPush lRange lTrim lLen xAdd xTrim`
+   lPush rPush lRange lTrim lLen dbSize xAdd xTrim`
     .split(/\s+/)
     .map((method) => [method.toUpperCase(), method]),
 );
@@ -137,7 +138,8 @@ function keyArguments(command: string, args: Argument[]): Argument[] | undefined
 }
 
 const SCAN_ITERATOR = 'scanIterator(options: { MATCH: string; COUNT: number }): AsyncIterable<string | string[]>';
-const EMPTY_PATTERN = `// The client drops an empty pattern, and would then scan every key.
+const CHECK_PATTERN = `${REFUSE_OTHER_PATTERNS}
+  // The client drops an empty pattern, and would then scan every key.
   if (pattern === '') return [];`;
 
 function scanKeysHelper(name: string, topology: Topology): string | undefined {
@@ -148,7 +150,7 @@ function scanKeysHelper(name: string, topology: Topology): string | undefined {
   client: { ${SCAN_ITERATOR} },
   pattern: string,
 ): Promise<string[]> {
-  ${EMPTY_PATTERN}
+  ${CHECK_PATTERN}
   const keys = new Set<string>();
   for await (const found of client.scanIterator({ MATCH: pattern, COUNT: 1000 })) {
     [found].flat().forEach((key) => keys.add(key));
@@ -166,7 +168,7 @@ function scanKeysHelper(name: string, topology: Topology): string | undefined {
   },
   pattern: string,
 ): Promise<string[]> {
-  ${EMPTY_PATTERN}
+  ${CHECK_PATTERN}
   const keys = new Set<string>();
   for (const master of cluster.masters) {
     const node = await cluster.nodeClient(master);
@@ -184,7 +186,7 @@ function scanKeysHelper(name: string, topology: Topology): string | undefined {
   },
   pattern: string,
 ): Promise<string[]> {
-  ${EMPTY_PATTERN}
+  ${CHECK_PATTERN}
   const keys = new Set<string>();
   let cursor = '0';
   do {

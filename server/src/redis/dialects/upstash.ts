@@ -3,6 +3,7 @@ import { flatten } from '../arguments';
 import { EXPIRES } from '../commands';
 import type { Connection } from '../connection';
 import type { ClientLibrary } from '../dialect';
+import { REFUSE_OTHER_PATTERNS } from './text-pattern';
 
 /** Upstash's HTTP client, and Vercel's wrapper of it. */
 export const upstash: ClientLibrary = {
@@ -73,6 +74,7 @@ function scanKeysHelper(name: string): string {
   client: { scan(cursor: string, options: { match: string; count: number }): Promise<[string | number, string[]]> },
   pattern: string,
 ): Promise<string[]> {
+  ${REFUSE_OTHER_PATTERNS}
   // The client drops an empty pattern, and would then scan every key.
   if (pattern === '') return [];
   const keys = new Set<string>();

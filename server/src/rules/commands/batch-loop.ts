@@ -4,13 +4,18 @@ import { freeName, useHelper } from '../../edits/declarations';
 import { losesComment } from '../../edits/edit';
 import { replyOf } from '../../flow/replies';
 import { sameClient } from '../../flow/sameness';
-import { enclosingScope, findAll, findOwn, perNode, unwrap } from '../../project/syntax';
+import { sourcesOf } from '../../flow/sources';
+import { enclosingScope, findAll, findOwn, methodCall, perNode, unwrap } from '../../project/syntax';
 import type { RedisCall } from '../../redis/call';
 import { type Fix, perAnalysis, type SourceContext, unsafeFix } from '../rule';
+import { invocationsIn, isCollection, isHarmless } from './harmless';
 import { asItemLoop, dependsOnTurn, type ItemLoop, replaceHeader } from './item-loop';
 import { pipelinedHelper, pipelinedStreamHelper } from './loop-helpers';
-import { isReplaceable } from './replaceable';
+import { canTakeSteps } from './round-trips';
 import { sendAhead } from './send-ahead';
+
+const REMOVES = /^(?:[HX]?DEL|UNLINK|[SZL]REM\w*|[LX]TRIM|[SLR]POP|ZPOP\w+|XACK\w*)$/;
+const CHANGES_COLLECTION = /^(?:push|pop|shift|unshift|splice|sort|reverse|add|set|delete|clear)$/;
 
 /** Keeps the loop, and has it go over a helper that talks to Redis a chunk at a time. */
 export function batchLoop(context: SourceContext, node: ts.IterationStatement): Fix | undefined {
@@ -23,7 +28,8 @@ const fixerOf = perAnalysis((context) => perNode((node: ts.IterationStatement) =
 function fixLoop(context: SourceContext, node: ts.IterationStatement): Fix | undefined {
   const loop = asItemLoop(context, node);
   const call = loop?.calls[0];
-  if (!loop || !call || !loop.calls.every(isMovable) || !onlySendsCommands(loop)) return undefined;
+  if (!loop || !call || !loop.calls.every((each) => isMovable(context, each)) || !onlySendsCommands(loop))
+    return undefined;
   if (dependsOnTurn(call.receiver, loop)) return undefined;
 
   const isCluster = call.client.topology === 'cluster' || call.client.topology === 'either';
@@ -31,11 +37,37 @@ function fixLoop(context: SourceContext, node: ts.IterationStatement): Fix | und
     replyOf(call.node).isDiscarded && !isCluster
       ? queueInPipeline(context, call, loop)
       : sendAhead(context, call, loop, isCluster);
-  return fix?.edits.some((edit) => edit.end <= node.end && losesComment(node, edit)) ? undefined : fix;
+  if (!fix || fix.edits.some((edit) => edit.end <= node.end && losesComment(node, edit))) return undefined;
+  return hasIndependentTurns(context, loop) && !removesAfterWriting(loop) ? fix : { ...fix, isManual: true };
 }
 
-function isMovable(call: RedisCall): boolean {
-  return isReplaceable(call) && call.form === 'method' && !ts.isOptionalChain(call.node) && isRepeatable(call.receiver);
+/** Whether the rest of the body can neither change what a later command finds or sends, nor rely on one having run. */
+function hasIndependentTurns(context: SourceContext, { node: { statement }, calls }: ItemLoop): boolean {
+  const waits = findOwn(statement, ts.isAwaitExpression).length + findOwn(statement, ts.isYieldExpression).length;
+  const others = invocationsIn(statement).filter((each) => !context.index.at(each));
+  const inputs = sourcesOf(calls.flatMap(({ node }) => [...node.arguments]));
+  const inputNames = new Set([...inputs].filter(ts.isExpression).map((input) => input.getText()));
+  const changesInput = (each: ts.Node): boolean => {
+    const method = methodCall(each);
+    if (!method || !CHANGES_COLLECTION.test(method.name)) return false;
+    return isCollection(context, method.receiver) && inputNames.has(method.receiver.getText());
+  };
+  return waits <= calls.length && others.every((each) => isHarmless(context, each) && !changesInput(each));
+}
+
+/** A pipeline goes on after a command fails, so it would remove what it has failed to copy. */
+function removesAfterWriting({ calls }: ItemLoop): boolean {
+  const firstWrite = calls.findIndex(({ command }) => !REMOVES.test(command));
+  return firstWrite !== -1 && calls.slice(firstWrite).some(({ command }) => REMOVES.test(command));
+}
+
+function isMovable(context: SourceContext, call: RedisCall): boolean {
+  return (
+    canTakeSteps(context, call) &&
+    call.form === 'method' &&
+    !ts.isOptionalChain(call.node) &&
+    isRepeatable(call.receiver)
+  );
 }
 
 /** The client will be named before the loop, so the loop must not test it first, or hand it to other code. */

@@ -5,7 +5,7 @@ import { insertAt, replace, type TextEdit } from '../../edits/edit';
 import { indentOf, styleOf } from '../../edits/style';
 import { statementOf, statementsOf } from '../../flow/guards';
 import { replyOf } from '../../flow/replies';
-import { contains, methodCall, unwrap } from '../../project/syntax';
+import { contains, findAll, methodCall, unwrap } from '../../project/syntax';
 import type { RedisCall } from '../../redis/call';
 import type { SourceContext } from '../rule';
 import { listsOf } from './lists';
@@ -15,6 +15,8 @@ export function guardList(context: SourceContext, call: RedisCall): TextEdit[] |
   const [list, ...others] = call.args;
   if (!list || others.length > 0 || call.hasExtraArguments || !call.client.dialect.returnsPromises) return undefined;
   if (!contains(call.node, list.node) || ts.isOptionalChain(call.node.parent)) return undefined;
+  // The guard would skip the callback too.
+  if (hasHandler(call, 'finally')) return undefined;
   const size = sizeCode(context, list.node);
   if (size) return guarded(call, `${size} > 0`);
 
@@ -35,6 +37,18 @@ export function guardList(context: SourceContext, call: RedisCall): TextEdit[] |
   const edits = guarded(call, `${name}.length > 0`);
   const declaration = `const ${name} = ${list.node.getText()}${semicolon}${newline}${indentOf(statement)}`;
   return edits && [insertAt(statement.getStart(), declaration), ...edits, replace(list.node, name)];
+}
+
+/** Whether the list is there whenever the command runs: `?.` and `.catch()` can give something else in its place. */
+export function isAlwaysList(reply: RedisCall): boolean {
+  return !ts.isOptionalChain(reply.node) && !hasHandler(reply, 'catch', /=>\s*\[\]\s*\)$/);
+}
+
+/** Whether a command's promise is given a handler, other than one whose code is `allowed`. */
+function hasHandler({ node }: RedisCall, name: 'catch' | 'finally', allowed?: RegExp): boolean {
+  return findAll(replyOf(node).expression, ts.isCallExpression).some(
+    (outer) => contains(outer.expression, node) && methodCall(outer)?.name === name && !allowed?.test(outer.getText()),
+  );
 }
 
 /** `keys.length`, also for `keys.map(...)`, which is as long. */

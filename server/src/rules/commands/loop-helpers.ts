@@ -1,16 +1,15 @@
 import type { Dialect } from '../../redis/dialect';
 
-// Without the default, the items of a list of type `any` would become `unknown`.
-const ITEM = 'Item = any';
+// Each helper's `items` names `Item[]` too, or the items of an untyped list would become `unknown`.
 
 /** `name(client, items, keyOf)` pairs each item with the value of its key. */
 export function getEachHelper(name: string, dialect: Dialect, size: number): string {
   const method = dialect.method('MGET');
   const value = dialect.serializesValues ? 'unknown' : 'string | null';
   const values = dialect.serializesValues ? 'unknown[]' : `(${value})[]`;
-  return `async function ${name}<${ITEM}>(
+  return `async function ${name}<Item>(
   client: { ${method}(${dialect.keyListArgument('keys')}: string[]): Promise<${values}> },
-  items: Iterable<Item>,
+  items: Item[] | Iterable<Item>,
   keyOf: (item: Item) => string,
 ): Promise<[Item, ${value}][]> {
   const all = Array.from(items);
@@ -26,9 +25,9 @@ export function getEachHelper(name: string, dialect: Dialect, size: number): str
 
 /** `name(client, items, send)` pairs each item with its reply. Unlike MGET and pipelines, it works across a cluster. */
 export function sendEachHelper(name: string, size: number): string {
-  return `async function ${name}<Client, Reply, ${ITEM}>(
+  return `async function ${name}<Client, Reply, Item>(
   client: Client,
-  items: Iterable<Item>,
+  items: Item[] | Iterable<Item>,
   send: (client: Client, item: Item) => Promise<Reply>,
 ): Promise<[Item, Reply][]> {
   const all = Array.from(items);
@@ -46,9 +45,9 @@ export function sendEachHelper(name: string, size: number): string {
 export function pipelinedHelper(name: string, dialect: Dialect, size: number): string {
   const { open, run } = dialect.batchMethods('pipeline');
   const [members, send] = pipelineRun(dialect, run);
-  return `async function* ${name}<Pipeline extends { ${members} }, ${ITEM}>(
+  return `async function* ${name}<Pipeline extends { ${members} }, Item>(
   client: { ${open}(): Pipeline },
-  items: Iterable<Item>,
+  items: Item[] | Iterable<Item>,
 ): AsyncGenerator<[Item, Pipeline]> {
   const send = async (pipeline: Pipeline) => {
     ${send}
@@ -69,9 +68,9 @@ export function pipelinedHelper(name: string, dialect: Dialect, size: number): s
 export function pipelinedStreamHelper(name: string, dialect: Dialect, size: number): string {
   const { open, run } = dialect.batchMethods('pipeline');
   const [members, send] = pipelineRun(dialect, run);
-  return `async function* ${name}<Pipeline extends { ${members} }, ${ITEM}>(
+  return `async function* ${name}<Pipeline extends { ${members} }, Item>(
   client: { ${open}(): Pipeline },
-  items: AsyncIterable<Item>,
+  items: Item[] | AsyncIterable<Item>,
 ): AsyncGenerator<[Item, Pipeline]> {
   let open = client.${open}();
   const send = async () => {
@@ -83,7 +82,8 @@ export function pipelinedStreamHelper(name: string, dialect: Dialect, size: numb
   try {
     for await (const item of items) {
       yield [item, open];
-      if (++count % ${size} === 0) await send();
+      count += 1;
+      if (count % ${size} === 0) await send();
     }
   } finally {
     await send();
@@ -96,7 +96,8 @@ function pipelineRun(dialect: Dialect, run: string): [members: string, code: str
   if (dialect.batchReplies === 'pairs') {
     return [
       `${run}(): Promise<[Error | null, unknown][] | null>`,
-      `for (const [error] of (await pipeline.${run}()) ?? []) if (error) throw error;`,
+      `const replies = await pipeline.${run}();
+    for (const [error] of replies ?? []) if (error) throw error;`,
     ];
   }
   // Upstash throws on an empty pipeline.

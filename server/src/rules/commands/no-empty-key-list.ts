@@ -10,7 +10,7 @@ import type { Argument } from '../../redis/arguments';
 import type { RedisCall } from '../../redis/call';
 import { DELETES } from '../../redis/commands';
 import { perAnalysis, type Rule, safeFix, type SourceContext } from '../rule';
-import { guardList } from './guard-list';
+import { guardList, isAlwaysList } from './guard-list';
 import { listsOf } from './lists';
 
 const COUNTS = /^(?:EXISTS|[SZ]CARD|[HL]LEN|ZCOUNT)$/;
@@ -35,7 +35,11 @@ export const noEmptyKeyList: Rule = {
         at: call.name,
         calls: [call],
         message: `${reply.command} can give an empty list, and ${call.command} with no keys is an error. Test the length first.`,
-        fixes: () => [safeFix(`Skip ${call.command} when the list is empty`, guardList(context, call))],
+        fixes: () => [
+          isAlwaysList(reply)
+            ? safeFix(`Skip ${call.command} when the list is empty`, guardList(context, call))
+            : undefined,
+        ],
       };
     }
   },

@@ -1,38 +1,49 @@
+import type { ts } from 'ts-morph';
 import { callThroughHelper, passToHelper } from '../../edits/calls';
 import { useHelper } from '../../edits/declarations';
 import type { TextEdit } from '../../edits/edit';
+import { isSurely } from '../../edits/safety';
 import type { RedisCall } from '../../redis/call';
-import { type Rule, safeFix } from '../rule';
-import { isReplaceable } from './replaceable';
+import { type Fix, manualFix, type Rule, safeFix, type SourceContext, unsafeFix } from '../rule';
+import { mayBeBinary } from './binary';
+import { countKeys } from './count-keys';
+import { canTakeSteps, mayBeOvertaken } from './round-trips';
 
 export const noKeys: Rule = {
   id: 'no-keys',
   summary: 'KEYS, which blocks the server while it walks every key.',
   severity: 'error',
-  fix: 'SCAN',
-  *check({ calls }) {
-    for (const call of calls) {
+  fix: 'SCAN, or DBSIZE for a count',
+  *check(context) {
+    for (const call of context.calls) {
       if (call.command !== 'KEYS') continue;
       yield {
         at: call.name,
         calls: [call],
         message: 'KEYS walks the whole keyspace and blocks every other client meanwhile. Use SCAN.',
-        fixes: () => [safeFix('Replace KEYS with SCAN', scanInstead(call))],
+        fixes: () => [replaceKeys(context, call)],
       };
     }
   },
 };
 
-function scanInstead(call: RedisCall): TextEdit[] | undefined {
-  const { dialect, topology } = call.client;
+function replaceKeys(context: SourceContext, call: RedisCall): Fix | undefined {
   const [pattern, ...others] = call.args;
-  if (!isReplaceable(call)) return undefined;
-  if (!pattern || pattern.isSpread || others.length > 0) return undefined;
+  if (!pattern || pattern.isSpread || others.length > 0 || !canTakeSteps(context, call)) return undefined;
+  const count = countKeys(context, call);
+  if (count) return safeFix('Count the keys with DBSIZE', count);
 
+  const isText = isSurely(context.usage, pattern.node, 'string');
+  if (!isText && mayBeBinary(context, pattern.node)) return undefined;
+  const makeFix = mayBeOvertaken(context, call) ? manualFix : isText ? safeFix : unsafeFix;
+  return makeFix('Replace KEYS with SCAN', scanInstead(call, pattern.node));
+}
+
+function scanInstead(call: RedisCall, pattern: ts.Expression): TextEdit[] | undefined {
+  const { dialect, topology } = call.client;
   const wanted = topology === 'cluster' || topology === 'either' ? 'scanClusterKeys' : 'scanKeys';
   if (dialect.scanKeysHelper(wanted, topology) === undefined) return undefined;
   const helper = useHelper(call.node, wanted, (name) => dialect.scanKeysHelper(name, topology) ?? '');
-  const edits =
-    call.form === 'raw' ? passToHelper(call, helper.name, [pattern.node]) : callThroughHelper(call, helper.name);
+  const edits = call.form === 'raw' ? passToHelper(call, helper.name, [pattern]) : callThroughHelper(call, helper.name);
   return edits && [...edits, ...helper.edits];
 }

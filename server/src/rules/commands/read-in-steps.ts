@@ -1,12 +1,17 @@
 import { passToHelper, typeArgumentsOf } from '../../edits/calls';
 import { useHelper } from '../../edits/declarations';
+import { enclosingScope } from '../../project/syntax';
 import type { RedisCall } from '../../redis/call';
 import type { Dialect } from '../../redis/dialect';
 import { numberOf } from '../../resolve/value';
-import { type Fix, hidingFix, type SourceContext } from '../rule';
-import { isReplaceable, mayBeBinary } from './replaceable';
+import { type Fix, hidingFix, manualFix, perAnalysis, type SourceContext } from '../rule';
+import { mayBeBinary } from './binary';
+import { onlyReads } from './harmless';
+import { canTakeSteps, mayBeOvertaken } from './round-trips';
 
 const STEP = 1000;
+/** The writes after which an index names another element. */
+const SHIFTS = /^(?:LPUSHX?|LTRIM|LREM|LINSERT|B?(?:[LR]POP|LMOVE|LMPOP|RPOPLPUSH)|B?Z(?:ADD|INCRBY|REM|M?POP)\w*)$/;
 
 interface Reader {
   title: string;
@@ -17,7 +22,7 @@ interface Reader {
 /** Replaces a read of a whole collection by a helper that gives the same reply in short steps. */
 export function readInSteps(context: SourceContext, call: RedisCall): Fix | undefined {
   const [key, ...bounds] = call.args;
-  if (!key || key.isSpread || call.form !== 'method' || !isReplaceable(call) || mayBeBinary(context, key.node))
+  if (!key || key.isSpread || call.form !== 'method' || !canTakeSteps(context, call) || mayBeBinary(context, key.node))
     return undefined;
   const wantedBounds = call.command.endsWith('RANGE') ? '0,-1' : '';
   if (bounds.map(({ value }) => numberOf(value) ?? '?').join() !== wantedBounds) return undefined;
@@ -26,8 +31,20 @@ export function readInSteps(context: SourceContext, call: RedisCall): Fix | unde
   if (!reader) return undefined;
   const helper = useHelper(call.node, reader.name, reader.source);
   const edits = passToHelper(call, helper.name + typeArgumentsOf(call), [key.node]);
-  return hidingFix(reader.title, edits && [...edits, ...helper.edits]);
+  const mayLoseItems =
+    mayBeOvertaken(context, call) ||
+    isRewrittenLater(context, call) ||
+    (reader.name.endsWith('InPages') && shiftsElements(context));
+  return (mayLoseItems ? manualFix : hidingFix)(reader.title, edits && [...edits, ...helper.edits]);
 }
+
+/** What the steps miss is lost for good when the function goes on to delete or replace the collection. */
+function isRewrittenLater({ index }: SourceContext, { key, node }: RedisCall): boolean {
+  const others = key ? index.onKey(key, enclosingScope(node), node) : [];
+  return others.some((other) => other.node.end > node.end && !onlyReads(other));
+}
+
+const shiftsElements = perAnalysis(({ calls }) => calls.some(({ command }) => SHIFTS.test(command)));
 
 function readerFor(command: string, dialect: Dialect): Reader | undefined {
   // A client that parses replies hides the text by which members of equal score are ordered.
@@ -116,7 +133,8 @@ function sortedSetCollector({ scanReply, scanCursor }: Dialect): Collector {
       scanReply === 'object'
         ? `page.forEach(({ value, score }) => found.set(value, ${score}));`
         : `for (let at = 0; at < page.length; at += 2) {
-      found.set(page[at]!, Number(page[at + 1]!.replace('inf', 'Infinity')));
+      const score = page[at + 1]!.replace('inf', 'Infinity');
+      found.set(page[at]!, Number(score));
     }`,
     result: `Array.from(found)
     .sort(([a, aScore], [b, bScore]) => aScore - bScore || (a < b ? -1 : 1))

@@ -12,9 +12,9 @@ import { commandHasFlag } from '../../redis/commands';
 import { isConstant } from '../../resolve/references';
 import { declarationOf } from '../../resolve/scopes';
 import { type Fix, hidingFix, type SourceContext, unsafeFix } from '../rule';
+import { mayBeBinary } from './binary';
 import { dependsOnTurn, type ItemLoop, replaceHeader } from './item-loop';
 import { getEachHelper, sendEachHelper } from './loop-helpers';
-import { mayBeBinary } from './replaceable';
 
 /** For a loop that starts with its only command, perhaps after naming the key. */
 export function sendAhead(

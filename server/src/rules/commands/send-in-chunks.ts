@@ -4,9 +4,11 @@ import { useHelper } from '../../edits/declarations';
 import type { Argument } from '../../redis/arguments';
 import type { RedisCall } from '../../redis/call';
 import type { Dialect } from '../../redis/dialect';
-import { type Fix, hidingFix, type SourceContext } from '../rule';
+import { declarationOf } from '../../resolve/scopes';
+import { type Fix, hidingFix, manualFix, type SourceContext } from '../rule';
+import { mayBeBinary } from './binary';
 import { listsOf } from './lists';
-import { isReplaceable, mayBeBinary } from './replaceable';
+import { canTakeSteps, mayBeOvertaken } from './round-trips';
 
 /** How the replies to the chunks make up the reply to the whole. */
 const REPLIES: [commands: RegExp, reply: 'values' | 'sum' | 'last'][] = [
@@ -15,15 +17,19 @@ const REPLIES: [commands: RegExp, reply: 'values' | 'sum' | 'last'][] = [
   [/^[LR]PUSH$/, 'last'],
 ];
 
+/** Others would see half of the values, or push their own in between, and a retry would push some twice. */
+const MUST_STAY_WHOLE = /^(?:MSET|[LR]PUSH)$/;
+
 /** Replaces a command that takes one long list by a helper that sends it a chunk at a time. */
 export function sendInChunks(context: SourceContext, call: RedisCall, elements: Argument[]): Fix | undefined {
   const { command, args, client } = call;
   const [list, ...others] = elements;
-  if (!list || others.length > 0 || call.form !== 'method' || !isReplaceable(call)) return undefined;
+  if (!list || others.length > 0 || call.form !== 'method' || !canTakeSteps(context, call)) return undefined;
   if (args.some((argument) => (argument !== list && argument.isSpread) || mayBeBinary(context, argument.node)))
     return undefined;
   // node-redis takes only the first of the keys that are spread into a call, which is another fault.
   if (list.isSpread && client.dialect.family === 'node-redis') return undefined;
+  if (mayHoldLists(list)) return undefined;
 
   const size = context.settings.limits.maxBatchSize;
   const isObject = !list.isSpread && listsOf(context).listOf(list.node).form === 'object';
@@ -37,7 +43,15 @@ export function sendInChunks(context: SourceContext, call: RedisCall, elements: 
     helper.name + typeArgumentsOf(call),
     args.map(({ node }) => (ts.isParenthesizedExpression(node) ? node.expression : node)),
   );
-  return hidingFix(`Send ${command} in chunks of ${size}`, edits && [...edits, ...helper.edits]);
+  const makeFix = MUST_STAY_WHOLE.test(command) || mayBeOvertaken(context, call) ? manualFix : hidingFix;
+  return makeFix(`Send ${command} in chunks of ${size}`, edits && [...edits, ...helper.edits]);
+}
+
+/** The rest parameter of a wrapper, whose callers may pass one array as they would to the client. */
+function mayHoldLists({ node }: Argument): boolean {
+  const parameter = ts.isIdentifier(node) ? declarationOf(node) : undefined;
+  if (!parameter || !ts.isParameter(parameter) || !parameter.dotDotDotToken) return false;
+  return !/^(?:string|number)\[\]$/.test(parameter.type?.getText() ?? '');
 }
 
 function listSender(name: string, { command, args, client: { dialect } }: RedisCall, size: number): string | undefined {
@@ -49,16 +63,18 @@ function listSender(name: string, { command, args, client: { dialect } }: RedisC
   const takesAnyMember = hasKey && !command.startsWith('H') && dialect.family !== 'node-redis';
   const item = !takesAnyMember ? 'string' : dialect.serializesValues ? 'unknown' : 'string | number';
   const items = item.includes('|') ? `(${item})[]` : `${item}[]`;
-  // The typings of ioredis take an array after a key for only some commands.
-  const dots = dialect.keyListArgument('') || (hasKey && dialect.family === 'ioredis' ? '...' : '');
-  const send = `await client.${method}(${hasKey ? 'key, ' : ''}${dots}all.slice(at, at + ${size}))`;
+  // ioredis flattens its arguments once, so a spread chunk may itself hold arrays.
+  const dots = dialect.family === 'ioredis' ? '...' : dialect.keyListArgument('');
+  const send = `await client.${method}(${hasKey ? 'key, ' : ''}${dots}chunk)`;
 
-  // MGET may have been given one key in place of a list.
-  const all = `${command === 'MGET' ? `typeof items === 'string' ? [items] : ` : ''}Array.from(items)`;
   const isGeneric = reply === 'values' && dialect.serializesValues;
   const type = reply !== 'values' ? 'number' : isGeneric ? 'unknown[]' : '(string | null)[]';
   const [start, step, result] = {
-    values: [`const values: ${type} = []`, `values.push(...(${send}))`, isGeneric ? 'values as Values' : 'values'],
+    values: [
+      `const values: ${type} = []`,
+      `const replies = ${send};\n    values.push(...replies)`,
+      isGeneric ? 'values as Values' : 'values',
+    ],
     sum: ['let count = 0', `count += ${send}`, 'count'],
     last: ['let length = 0', `length = ${send}`, 'length'],
   }[reply];
@@ -66,9 +82,10 @@ function listSender(name: string, { command, args, client: { dialect } }: RedisC
   client: { ${method}(${hasKey ? 'key: string, ' : ''}${dots}items: ${items}): Promise<${type}> },${hasKey ? '\n  key: string,' : ''}
   items: Iterable<${item}>,
 ): Promise<${isGeneric ? 'Values' : type}> {
-  const all = ${all};
+  const all = typeof items === 'string' ? [items] : Array.from(items);
   ${start};
   for (let at = 0; at < all.length; at += ${size}) {
+    const chunk = all.slice(at, at + ${size});
     ${step};
   }
   return ${result};
@@ -83,7 +100,8 @@ function objectSender(name: string, dialect: Dialect, size: number): string {
 ): Promise<'OK'> {
   const entries = Object.entries(values);
   for (let at = 0; at < entries.length; at += ${size}) {
-    await client.${method}(Object.fromEntries(entries.slice(at, at + ${size})));
+    const chunk = entries.slice(at, at + ${size});
+    await client.${method}(Object.fromEntries(chunk));
   }
   return 'OK';
 }`;

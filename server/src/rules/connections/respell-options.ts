@@ -8,7 +8,7 @@ import { declaredName, unwrap } from '../../project/syntax';
 import type { RedisCall } from '../../redis/call';
 import type { Spelling } from '../../redis/dialect';
 import { EXPIRY_OPTIONS, type NewOption, type Option, spellOptions } from '../../redis/options';
-import { spellingsOf } from '../../redis/read-call';
+import { canSpell, spellingsOf } from '../../redis/read-call';
 import type { RedisUsage } from '../../redis/usage';
 import { nameOfPart } from '../../resolve/value';
 import { knownOptions, optionArgumentsOf } from './ignored-options';
@@ -48,6 +48,8 @@ export function respellOptions(usage: RedisUsage, call: RedisCall, ignored: Opti
   if (!dialect.returnsPromises || (call.hasExtraArguments && dialect.family !== 'ioredis')) return undefined;
   if (ignored.some(({ name, node }) => !known.includes(name) || !isWrittenIn(call, node))) return undefined;
   const spellings = spellingsOf(call);
+  if (!canSpell(call, spellings[0] ?? 'words', [...call.options.keys(), ...ignored.map(({ name }) => name)]))
+    return undefined;
   const objectSpelling = spellings.find((spelling) => spelling === 'upper' || spelling === 'lower');
   const isObjectOnly = ignored.every(({ spelling }) => spelling === 'upper' || spelling === 'lower');
   if (objectSpelling && isObjectOnly && optionArgumentsOf(call).length === 1)

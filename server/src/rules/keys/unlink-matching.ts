@@ -4,15 +4,16 @@ import { useHelper } from '../../edits/declarations';
 import type { TextEdit } from '../../edits/edit';
 import type { RedisCall } from '../../redis/call';
 import { DELETES } from '../../redis/commands';
+import { REFUSE_OTHER_PATTERNS } from '../../redis/dialects/text-pattern';
+import { canTakeSteps } from '../commands/round-trips';
 import type { SourceContext } from '../rule';
 
 /** Turns a DEL of a pattern into a call of a helper that scans, unlinks, and gives the count as DEL does. */
-export function unlinkMatching({ settings }: SourceContext, call: RedisCall): TextEdit[] | undefined {
-  const { dialect, topology, isRestricted, keyPrefix, mayHaveUnseenPrefix } = call.client;
+export function unlinkMatching(context: SourceContext, call: RedisCall): TextEdit[] | undefined {
+  const { dialect, topology, keyPrefix, mayHaveUnseenPrefix } = call.client;
   const [pattern, ...others] = call.args;
-  if (!DELETES.has(call.command) || call.batch || call.form !== 'method' || call.hasExtraArguments) return undefined;
-  if (pattern?.value.kind !== 'string' || others.length > 0 || isRestricted || !serverHas(settings, '4.0'))
-    return undefined;
+  if (!DELETES.has(call.command) || call.form !== 'method' || !canTakeSteps(context, call)) return undefined;
+  if (pattern?.value.kind !== 'string' || others.length > 0 || !serverHas(context.settings, '4.0')) return undefined;
   // Only ioredis shows its prefix on every kind of client.
   const readsPrefix = dialect.family === 'ioredis' && (keyPrefix.length > 0 || mayHaveUnseenPrefix);
   if (keyPrefix.length > 0 && !readsPrefix) return undefined;
@@ -31,7 +32,8 @@ function helperSource(name: string, scan: string, readsPrefix: boolean): string 
   const find = readsPrefix
     ? `// SCAN knows nothing of the client's prefix, but UNLINK adds it.
   const prefix = client.options.keyPrefix ?? '';
-  const keys = (await ${scan}(client, prefix + pattern)).map((key) => key.slice(prefix.length));`
+  const found = await ${scan}(client, prefix + pattern);
+  const keys = found.map((key) => key.slice(prefix.length));`
     : `const keys = await ${scan}(client, pattern);`;
   return `async function ${name}(
   client: Parameters<typeof ${scan}>[0] & {${readsPrefix ? '\n    options: { keyPrefix?: string };' : ''}
@@ -39,10 +41,12 @@ function helperSource(name: string, scan: string, readsPrefix: boolean): string 
   },
   pattern: string,
 ): Promise<number> {
+  ${REFUSE_OTHER_PATTERNS}
   ${find}
   let removed = 0;
   for (let start = 0; start < keys.length; start += 100) {
-    const counts = await Promise.all(keys.slice(start, start + 100).map((key) => client.unlink(key)));
+    const chunk = keys.slice(start, start + 100);
+    const counts = await Promise.all(chunk.map((key) => client.unlink(key)));
     removed += counts.filter(Boolean).length;
   }
   return removed;

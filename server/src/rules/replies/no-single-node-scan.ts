@@ -4,7 +4,9 @@ import type { TextEdit } from '../../edits/edit';
 import { comparisonOf } from '../../flow/comparisons';
 import { guardsOf } from '../../flow/guards';
 import type { RedisCall } from '../../redis/call';
+import { REFUSE_OTHER_PATTERNS } from '../../redis/dialects/text-pattern';
 import { accessesNamed } from '../../resolve/references';
+import { canTakeSteps } from '../commands/round-trips';
 import { type Rule, type SourceContext, unsafeFix } from '../rule';
 import { cursorReads, isConverted } from './scan-cursor';
 import { cursorTrail } from '../../flow/scan-replies';
@@ -25,7 +27,7 @@ export const noSingleNodeScan: Rule = {
         calls: [call],
         message:
           'On a cluster this client sends SCAN to one node, so the keys on the others are missed. Scan every master.',
-        fixes: () => [unsafeFix('Scan every master', scanMasters(call))],
+        fixes: () => [unsafeFix('Scan every master', scanMasters(context, call))],
       };
     }
   },
@@ -46,9 +48,9 @@ function isOnCluster({ file, settings, usage }: SourceContext, call: RedisCall):
   );
 }
 
-function scanMasters(call: RedisCall): TextEdit[] | undefined {
-  const { dialect, topology, isRestricted } = call.client;
-  if (call.form !== 'method' || call.batch || call.hasExtraArguments || isRestricted) return undefined;
+function scanMasters(context: SourceContext, call: RedisCall): TextEdit[] | undefined {
+  const { dialect, topology } = call.client;
+  if (call.form !== 'method' || !canTakeSteps(context, call)) return undefined;
   if (call.hasUnknownOptions || call.misspeltOptions.length > 0) return undefined;
   // The helper's cursor also names the master, so it is no number.
   const isNumeric = cursorReads(call, cursorTrail(call)).some(
@@ -74,10 +76,14 @@ function ioredisHelper(name: string): string {
   cursor: string | number,
   ...options: (string | number)[]
 ): Promise<[string, string[]]> {
+  const match = options.findIndex((word) => /^match$/i.test(String(word)));
+  const pattern = match === -1 ? '*' : options[match + 1];
+  ${REFUSE_OTHER_PATTERNS}
   ${READ_CURSOR}
   // A cluster knows its masters only once it has connected.
   if (position === '0') await client.ping();
-  const [master, following] = (client.nodes?.('master') ?? [client]).slice(Number(place));
+  const masters = client.nodes?.('master') ?? [client];
+  const [master, following] = masters.slice(Number(place));
   if (!master) throw new Error('The cluster changed during the scan.');
   const reply = await master.call('SCAN', position, ...options);
   const [next, keys] = reply as [string, string[]];
@@ -97,6 +103,8 @@ function nodeRedisHelper(name: string): string {
   cursor: string,
   options?: { MATCH?: string; COUNT?: number; TYPE?: string },
 ): Promise<{ cursor: string; keys: string[] }> {
+  const pattern = options && 'MATCH' in options ? options.MATCH : '*';
+  ${REFUSE_OTHER_PATTERNS}
   ${READ_CURSOR}
   const [master, following] = cluster.masters.slice(Number(place));
   if (!master) throw new Error('The cluster changed during the scan.');

@@ -67,7 +67,10 @@ const goesToConstructor = perNode((declaration: ts.Node) =>
 function mayCapItself(call: RedisCall): boolean {
   if (call.command !== 'XADD') return false;
   const { args } = call;
-  if (spellingsOf(call)[0] !== 'words') return ['TRIM', 'trim'].some((name) => mayHaveProperty(args[3]?.value, name));
+  if (call.client.dialect.objectOptions && /^[*\d]/.test(textOf(args[1]?.value) ?? ''))
+    return mayHaveProperty(args[3]?.value, 'MAXLEN');
+  if (call.client.dialect.family !== 'ioredis' && spellingsOf(call)[0] !== 'words')
+    return ['TRIM', 'trim'].some((name) => mayHaveProperty(args[3]?.value, name));
   // The options stand between the key and the entry's id.
   const next = args.slice(1, 3).find(({ value }) => textOf(value)?.toUpperCase() !== 'NOMKSTREAM');
   return !/^[*\d]/.test(textOf(next?.value) ?? '');
