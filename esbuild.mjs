@@ -26,7 +26,7 @@ const options = {
 
 const entryPoints = {
   cli: 'server/src/cli/main.ts',
-  formatter: 'server/src/edits/formatter.ts',
+  formatter: 'server/src/fixes/edits/formatter.ts',
   extension: 'client/extension.ts',
 };
 const { metafile } = await build({ ...options, entryPoints, outdir: 'dist', metafile: true });

@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
 const NEED_MORE_THAN_NODE = [
-  'test/redis/**/*.test.ts',
+  'test/real-redis/**/*.test.ts',
   'test/differential/**/*.test.ts',
   'test/package/**/*.test.ts',
   'test/editor/**/*.test.ts',

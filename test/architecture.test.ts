@@ -2,23 +2,34 @@ import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import ts from 'typescript';
 import { expect, it } from 'vitest';
+import { ALL_RULES } from '../server/src/rules';
 import { ROOT } from './support/lint';
 
 const SOURCE = `${ROOT}/server/src`;
 /** The flow of docs/architecture.md. The schema of the configuration needs the rules, and rules need only its settings. */
 const LAYERS = [
-  'project',
+  'syntax',
+  'workspace',
   'resolve',
-  'redis',
   'flow',
-  'edits',
   'config/settings',
+  'messages',
+  'commands',
+  'clients',
+  'model',
+  'keyspace',
+  'patterns',
+  'fixes/safety',
+  'fixes/edits',
+  'fixes',
+  'conf/',
   'rules',
   'config',
   'linter',
   'fixer',
   'lsp',
   'cli',
+  'eslint',
 ];
 
 const files = readdirSync(SOURCE, { recursive: true })
@@ -38,14 +49,26 @@ const imports = new Map(
     ];
   }),
 );
+const importsWhere = (isWrong) =>
+  [...imports].flatMap(([file, targets]) =>
+    targets.filter((target) => isWrong(file, target)).map((target) => `${file} > ${target}`),
+  );
 
 it('imports only from earlier layers', () => {
   const layerOf = (file) => LAYERS.findIndex((layer) => file.startsWith(layer));
-  const forward = [...imports].flatMap(([file, targets]) =>
-    targets.filter((target) => layerOf(target) > layerOf(file)).map((target) => `${file} > ${target}`),
-  );
   expect(files.filter((file) => layerOf(file) === -1)).toEqual([]);
-  expect(forward).toEqual([]);
+  expect(importsWhere((file, target) => layerOf(target) > layerOf(file))).toEqual([]);
+});
+
+const isRuleFile = (file) => /^rules\/.+\/(?!index\.ts)/.test(file);
+
+it('keeps only rules in the folders of their families, each named by its id', () => {
+  const names = files.filter(isRuleFile).map((file) => path.posix.basename(file, '.ts'));
+  expect(names.sort()).toEqual(ALL_RULES.map(({ id }) => id).sort());
+});
+
+it('lets no rule import another rule or a family', () => {
+  expect(importsWhere((file, target) => isRuleFile(file) && /^rules\/.+\//.test(target))).toEqual([]);
 });
 
 it('has no import cycle, not even of types', () => {

@@ -1,16 +1,16 @@
 import type { ConfigSources } from './config/discover';
 import { isAtLeastLevel } from './config/settings';
-import { applyFix } from './edits/apply-fix';
-import type { TextEdit } from './edits/edit';
-import { mergeFixes } from './edits/merge';
+import { applyFix } from './fixes/edits/apply-fix';
+import type { TextEdit } from './fixes/edits/edit';
+import { mergeFixes } from './fixes/edits/merge';
+import type { Fix } from './fixes/fix';
 import { lintFile } from './linter';
 import type { Checked, Finding } from './linter/finding';
-import { syntaxErrors } from './project/parse';
-import type { Project } from './project/project';
-import { addTo } from './project/syntax';
-import type { RedisCall } from './redis/call';
+import type { RedisCall } from './model/call';
 import { SOURCE_RULES } from './rules';
-import type { Fix } from './rules/rule';
+import { addTo } from './syntax/nodes';
+import { syntaxErrors } from './syntax/parse';
+import type { Project } from './workspace/project';
 
 /** Fixes that touch one another, or want one name, go in one to a pass. */
 const MAX_PASSES = 100;

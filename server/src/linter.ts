@@ -1,19 +1,19 @@
 import type { ts } from 'ts-morph';
 import { type ConfigSources, settingsFor } from './config/discover';
 import type { Settings } from './config/settings';
-import { CallIndex } from './flow/call-index';
 import { DIRECTIVE_PREFIX, hashComments, sourceComments } from './linter/directives';
 import type { Checked, Failure, LintResult } from './linter/finding';
 import { isSoundCall } from './linter/half-typed';
 import { runRules } from './linter/run-rules';
 import { suppress } from './linter/suppress';
 import { vetFix } from './linter/vet-fix';
-import { syntaxErrors } from './project/parse';
-import { isDeclarationPath, isInNodeModules, isRedisConfPath, isSourcePath } from './project/paths';
-import type { Project } from './project/project';
-import { mayUseRedis } from './redis/candidates';
-import { RedisUsage } from './redis/usage';
+import { CallIndex } from './model/call-index';
+import { mayUseRedis } from './model/command-calls';
+import { RedisUsage } from './model/usage';
 import { CONF_RULES, SOURCE_RULES } from './rules';
+import { syntaxErrors } from './syntax/parse';
+import { isDeclarationPath, isInNodeModules, isRedisConfPath, isSourcePath } from './workspace/paths';
+import type { Project } from './workspace/project';
 
 export function isLintable(file: string): boolean {
   return !isInNodeModules(file) && (isRedisConfPath(file) || (isSourcePath(file) && !isDeclarationPath(file)));

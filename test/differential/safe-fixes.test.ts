@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { beforeAll, expect, it } from 'vitest';
 import { fixAll } from '../../server/src/fixer';
 import { lintFile } from '../../server/src/linter';
-import { Project } from '../../server/src/project/project';
+import { Project } from '../../server/src/workspace/project';
 import { ALL_RULES } from '../../server/src/rules';
 import { ROOT, SAMPLES } from '../support/lint';
 import { useRedis } from '../support/live';

@@ -1,17 +1,11 @@
 import { ts } from 'ts-morph';
 import { describe, expect, it } from 'vitest';
-import {
-  hasNoEffect,
-  isConstant,
-  isRepeatable,
-  isReplaceable,
-  isSameAt,
-  isSurely,
-} from '../../server/src/edits/safety';
-import { joinPath } from '../../server/src/project/paths';
-import { Project } from '../../server/src/project/project';
-import { calleeName, findAll } from '../../server/src/project/syntax';
-import { RedisUsage } from '../../server/src/redis/usage';
+import { isReplaceable } from '../../server/src/fixes/safety';
+import { hasNoEffect, isConstant, isRepeatable, isSameAt, isSurely } from '../../server/src/flow/certainty';
+import { joinPath } from '../../server/src/workspace/paths';
+import { Project } from '../../server/src/workspace/project';
+import { calleeName, findAll } from '../../server/src/syntax/nodes';
+import { RedisUsage } from '../../server/src/model/usage';
 import { sourceFor } from '../support/clients';
 import { SAMPLES } from '../support/lint';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { applyEdits, insertAt } from '../../server/src/edits/edit';
-import { mergeFixes } from '../../server/src/edits/merge';
+import { applyEdits, insertAt } from '../../server/src/fixes/edits/edit';
+import { mergeFixes } from '../../server/src/fixes/edits/merge';
 import { changesBetween } from '../../server/src/lsp/changes';
 
 it('finds edits that give the new text, and split no character or line end', () => {

@@ -2,9 +2,9 @@ import { rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { lintFile } from '../../server/src/linter';
-import { normalizePath } from '../../server/src/project/paths';
-import { Project } from '../../server/src/project/project';
-import { editor, eventually } from '../protocol/support';
+import { normalizePath } from '../../server/src/workspace/paths';
+import { Project } from '../../server/src/workspace/project';
+import { editor, eventually } from '../language-server/support';
 import { CLIENT_MODULE } from '../support/workspace';
 
 const user = (from) => `import { redis, TTL } from '${from}';\nredis.keys('*');\nredis.set('shop:a', 1, 'EX', TTL);\n`;

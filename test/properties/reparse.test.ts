@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { lintFile } from '../../server/src/linter';
-import { Project } from '../../server/src/project/project';
+import { Project } from '../../server/src/workspace/project';
 import { SAMPLES } from '../support/lint';
 import { SOURCES } from './samples';
 import { typo, withTypo } from './typos';

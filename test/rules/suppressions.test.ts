@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { applyEdits } from '../../server/src/edits/edit';
+import { applyEdits } from '../../server/src/fixes/edits/edit';
 import { disableForFile, disableForLine } from '../../server/src/linter/suppression-edits';
 import { fixText, lintText } from '../support/lint';
 

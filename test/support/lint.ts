@@ -1,10 +1,10 @@
 import { fileURLToPath } from 'node:url';
 import { expect } from 'vitest';
-import { applyFix } from '../../server/src/edits/apply-fix';
-import { applyEdits } from '../../server/src/edits/edit';
+import { applyFix } from '../../server/src/fixes/edits/apply-fix';
+import { applyEdits } from '../../server/src/fixes/edits/edit';
 import { lintFile } from '../../server/src/linter';
-import { joinPath, normalizePath } from '../../server/src/project/paths';
-import { Project } from '../../server/src/project/project';
+import { joinPath, normalizePath } from '../../server/src/workspace/paths';
+import { Project } from '../../server/src/workspace/project';
 
 export const ROOT = normalizePath(fileURLToPath(new URL('../..', import.meta.url)));
 

@@ -1,9 +1,9 @@
 import { format } from 'prettier';
 import { describe, expect, it } from 'vitest';
 import { isAtLeastLevel } from '../../server/src/config/settings';
-import { applyEdits, commentsIn } from '../../server/src/edits/edit';
-import { parseSource, syntaxErrors } from '../../server/src/project/parse';
-import { isSourcePath, joinPath } from '../../server/src/project/paths';
+import { applyEdits, commentsIn } from '../../server/src/fixes/edits/edit';
+import { parseSource, syntaxErrors } from '../../server/src/syntax/parse';
+import { isSourcePath, joinPath } from '../../server/src/workspace/paths';
 import { type ClientName, dedent, sourceFor } from './clients';
 import { applyFixTo, lintText, SAMPLES, type Setting } from './lint';
 import { typeErrors } from './type-check';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { foldersAbove, relativePath } from '../project/paths';
+import { foldersAbove, relativePath } from '../workspace/paths';
 
 /** A file's path as a baseline stores it: relative to the baseline, whichever links either was reached through. */
 export function storedPath(baselineFile: string, file: string): string {

@@ -1,7 +1,7 @@
-import { Lines } from '../project/lines';
-import { plainDuration, printable } from '../rules/wording';
-import { displayPath, lintPaths } from './run';
+import { plainDuration, printable } from '../messages/wording';
+import { Lines } from '../syntax/lines';
 import { count, noteLines } from './reporters/summary';
+import { displayPath, lintPaths } from './run';
 
 interface ListedCall {
   file: string;

@@ -1,9 +1,9 @@
 import type { ConfigSources } from '../config/discover';
 import { isAtLeastLevel, type Preset } from '../config/settings';
 import { levelOf } from '../linter/levels';
-import { kindOnDisk } from '../project/disk';
-import { normalizePath } from '../project/paths';
-import { printable } from '../rules/wording';
+import { printable } from '../messages/wording';
+import { kindOnDisk } from '../workspace/disk';
+import { normalizePath } from '../workspace/paths';
 import { baselineToReplace, newFindings, readBaseline, writeBaseline } from './baseline';
 import { printDiff } from './diff';
 import { type ReportedFinding, toReported } from './reported';

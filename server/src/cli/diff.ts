@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import type { ConfigSources } from '../config/discover';
 import type { FixOptions } from '../fixer';
-import { printable } from '../rules/wording';
+import { printable } from '../messages/wording';
 import { count, expiryLines, noteLines } from './reporters/summary';
 import { displayPath, lintPaths } from './run';
 

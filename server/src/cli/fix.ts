@@ -4,7 +4,7 @@ import writeFileAtomic from 'write-file-atomic';
 import type { ConfigSources } from '../config/discover';
 import { fixAll, type Fixed, type FixOptions, unfixed } from '../fixer';
 import type { Checked } from '../linter/finding';
-import type { Project } from '../project/project';
+import type { Project } from '../workspace/project';
 
 const BOM = '\uFEFF';
 

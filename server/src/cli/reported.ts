@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Severity } from '../config/settings';
 import type { Checked, Finding } from '../linter/finding';
-import { Lines } from '../project/lines';
+import { Lines } from '../syntax/lines';
 import { displayPath } from './run';
 
 /** A finding as plain data, which outlives its file's tree. */

@@ -1,7 +1,7 @@
 import { didYouMean } from '../config/nearest-name';
+import { quoted } from '../messages/wording';
 import { ALL_RULES } from '../rules';
 import type { RuleInfo } from '../rules/rule';
-import { quoted } from '../rules/wording';
 import { UsageError } from './usage-error';
 
 /** The rule that the user named on the command line. */

@@ -1,12 +1,12 @@
 import { type BrokenConfig, type ConfigSources, settingsFor } from '../config/discover';
 import { isLintable, lintFile } from '../linter';
 import type { Checked } from '../linter/finding';
-import { discoverFiles } from '../project/discovery';
-import { kindOnDisk } from '../project/disk';
-import { Lines } from '../project/lines';
-import { normalizePath, relativePath } from '../project/paths';
-import { Project } from '../project/project';
-import { printable } from '../rules/wording';
+import { printable } from '../messages/wording';
+import { Lines } from '../syntax/lines';
+import { discoverFiles } from '../workspace/discovery';
+import { kindOnDisk } from '../workspace/disk';
+import { normalizePath, relativePath } from '../workspace/paths';
+import { Project } from '../workspace/project';
 import { fixOnDisk, type FixRequest } from './fix';
 import { Progress } from './progress';
 import { UsageError } from './usage-error';

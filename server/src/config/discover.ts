@@ -1,8 +1,8 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
-import { nearestManifest, textField } from '../project/manifest';
-import { relativePath } from '../project/paths';
-import type { Project } from '../project/project';
+import { nearestManifest, textField } from '../workspace/manifest';
+import { relativePath } from '../workspace/paths';
+import type { Project } from '../workspace/project';
 import { type ConfigProblem, readConfig, type ReadConfig } from './read';
 import type { Config } from './schema';
 import {

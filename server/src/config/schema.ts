@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { CLIENT_PACKAGES } from '../redis/libraries';
+import { CLIENT_PACKAGES } from '../clients/libraries';
 import { ALL_RULES } from '../rules';
 import { DEFAULT_LIMITS, DEFAULT_REDIS, DEFAULT_TTL_SECONDS, PRESETS, SEVERITIES } from './settings';
 

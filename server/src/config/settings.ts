@@ -1,5 +1,3 @@
-import type { ConfiguredClient } from '../redis/libraries';
-
 export const SEVERITIES = ['off', 'hint', 'info', 'warning', 'error'] as const;
 export const PRESETS = ['recommended', 'strict'] as const;
 
@@ -20,6 +18,13 @@ export const DEFAULT_LIMITS = {
 export const STRICT_LIMITS = { ...DEFAULT_LIMITS, minKeySegments: 3 };
 export const DEFAULT_TTL_SECONDS = 3600;
 export const DEFAULT_REDIS = { version: '7.0', cluster: false };
+
+/** An entry of the configuration's `clients`: an export that is a client, or a function or a type that gives one. */
+export interface ConfiguredClient {
+  module: string;
+  export: string;
+  package: string;
+}
 
 /** The configuration as it applies to one file, with every default filled in. */
 export interface Settings {

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { unwrap } from '../project/syntax';
+import { unwrap } from '../syntax/nodes';
 
 /** What a choice may give: both branches of `?:`, and the right side of `&&`. Anything else is its own one alternative. */
 export function alternativesOf(expression: ts.Expression): ts.Expression[] {

@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
-import { contains, enclosingScope, perNode, wrapped } from '../project/syntax';
-import { assignmentTo, isReassigned, isWrite, referencesTo } from '../resolve/references';
-import { declarationOf } from '../resolve/scopes';
+import { contains, enclosingScope, perNode, wrapped } from '../syntax/nodes';
+import { assignmentTo, isReassigned, isWrite, referencesTo } from '../syntax/references';
+import { declarationOf } from '../syntax/scopes';
 import { areExclusive, countEndedBy } from './guards';
 
 /** Looking further back would make a function with thousands of branches quadratic. */

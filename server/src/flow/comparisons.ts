@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { unwrap } from '../project/syntax';
+import { unwrap } from '../syntax/nodes';
 
 const MIRRORED: Record<string, string> = { '<': '>', '>': '<', '<=': '>=', '>=': '<=' };
 

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { calleeName, methodCall } from '../project/syntax';
+import { calleeName, methodCall } from '../syntax/nodes';
 
 /** The `x` of `String(x)`, `x.toString()`, `'' + x` or a template with nothing else in it. */
 export function convertedToText(node: ts.Expression): ts.Expression | undefined {

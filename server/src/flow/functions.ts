@@ -8,8 +8,8 @@ import {
   perNode,
   accessedName,
   wrapped,
-} from '../project/syntax';
-import { accessesNamed, referencesTo } from '../resolve/references';
+} from '../syntax/nodes';
+import { accessesNamed, referencesTo } from '../syntax/references';
 
 /** The declaration or the assignment that gives a function its name. A callback has none. */
 function namingNode(fn: FunctionNode): ts.Node | undefined {

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { contains, isFunction, perNode, unwrap } from '../project/syntax';
+import { contains, isFunction, perNode, unwrap } from '../syntax/nodes';
 
 /** A condition, and whether it is true or false wherever the guarded code runs. */
 export interface Guard {

@@ -1,13 +1,5 @@
 import { ts } from 'ts-morph';
-import {
-  contains,
-  type FunctionNode,
-  isFunction,
-  methodCall,
-  nearestAncestor,
-  unwrap,
-  wrapped,
-} from '../project/syntax';
+import { contains, type FunctionNode, isFunction, methodCall, nearestAncestor, unwrap, wrapped } from '../syntax/nodes';
 
 const VISITS_EACH = /^(?:map|forEach|flatMap|filter|reduce|some|every)$/;
 

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { calleeName, findOwn, isAccess, methodCall, perNode, unwrap, walk } from '../project/syntax';
+import { calleeName, findOwn, isAccess, methodCall, perNode, unwrap, walk } from '../syntax/nodes';
 import { exits, guardsOf, statementsOf } from './guards';
 import { sourcesOf } from './sources';
 

@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
-import { isAssignment, isFunction, methodCall, wrapped } from '../project/syntax';
-import { referencesTo } from '../resolve/references';
-import { declarationOf } from '../resolve/scopes';
+import { isAssignment, isFunction, methodCall, wrapped } from '../syntax/nodes';
+import { referencesTo } from '../syntax/references';
+import { declarationOf } from '../syntax/scopes';
 
 /** Where the result of a call goes. */
 export interface Reply {

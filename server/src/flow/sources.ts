@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
-import { isFunction, methodCall, perNode, walk, wrapped } from '../project/syntax';
-import { assignmentTo, isConstant, referencesTo } from '../resolve/references';
-import { declarationOf } from '../resolve/scopes';
+import { isFunction, methodCall, perNode, walk, wrapped } from '../syntax/nodes';
+import { assignmentTo, isConstant, referencesTo } from '../syntax/references';
+import { declarationOf } from '../syntax/scopes';
 import { chained } from './replies';
 
 /**

@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
-import { accessedName, calleeName, declaredName, isAccess, isFunction, unwrap, wrapped } from '../project/syntax';
-import { assignmentTo, isWrite, referencesTo } from '../resolve/references';
-import { declarationOf } from '../resolve/scopes';
+import { accessedName, calleeName, declaredName, isAccess, isFunction, unwrap, wrapped } from '../syntax/nodes';
+import { assignmentTo, isWrite, referencesTo } from '../syntax/references';
+import { declarationOf } from '../syntax/scopes';
 import { countEndedBy } from './guards';
 import { chained } from './replies';
 

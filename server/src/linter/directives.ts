@@ -1,6 +1,6 @@
 import type { ts } from 'ts-morph';
-import { commentsOf } from '../edits/comments';
-import type { Span } from '../edits/edit';
+import { commentsOf } from '../fixes/edits/comments';
+import type { Span } from '../syntax/span';
 
 export const DIRECTIVE_PREFIX = 'redis-lint-';
 export const DIRECTIVE_KINDS = ['disable-next-line', 'disable-line', 'disable', 'enable'];

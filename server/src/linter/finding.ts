@@ -1,9 +1,9 @@
 import type { ts } from 'ts-morph';
-import type { Settings, Severity } from '../config/settings';
 import type { BrokenConfig } from '../config/discover';
-import type { Span } from '../edits/edit';
-import type { RedisCall } from '../redis/call';
-import type { Fix } from '../rules/rule';
+import type { Settings, Severity } from '../config/settings';
+import type { Fix } from '../fixes/fix';
+import type { RedisCall } from '../model/call';
+import type { Span } from '../syntax/span';
 
 export interface Finding extends Span {
   rule: string;

@@ -1,6 +1,6 @@
 import type { ts } from 'ts-morph';
-import { commentsOf, DIRECTIVE } from '../edits/comments';
-import type { Lines } from '../project/lines';
+import { commentsOf, DIRECTIVE } from '../fixes/edits/comments';
+import type { Lines } from '../syntax/lines';
 import { DIRECTIVE_PREFIX } from './directives';
 
 /** More spellings, of tools such as Flow, Semgrep, TSLint and Node's coverage. */

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
-import { type Span, spanOf } from '../edits/edit';
-import { syntaxErrors } from '../project/parse';
+import { syntaxErrors } from '../syntax/parse';
+import { type Span, spanOf } from '../syntax/span';
 
 /** Whether a call is complete. One that is still being typed may yet get the argument that it lacks. */
 export function isSoundCall(node: ts.CallExpression | ts.NewExpression): boolean {

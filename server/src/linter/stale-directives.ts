@@ -1,9 +1,10 @@
 import { closest } from 'fastest-levenshtein';
-import type { TextEdit } from '../edits/edit';
+import type { TextEdit } from '../fixes/edits/edit';
+import { manualFix } from '../fixes/fix';
+import type { Report } from '../fixes/report';
+import { quoted } from '../messages/wording';
 import { ALL_RULES } from '../rules';
-import { manualFix, type Report } from '../rules/rule';
-import { unusedSuppression } from '../rules/unused-suppression';
-import { quoted } from '../rules/wording';
+import { unusedSuppression } from '../rules/comments/unused-suppression';
 import { type Directive, DIRECTIVE_KINDS, DIRECTIVE_PREFIX, type Word } from './directives';
 import type { Checked } from './finding';
 import { levelOf } from './levels';

@@ -1,5 +1,5 @@
-import { Lines } from '../project/lines';
-import { unusedSuppression } from '../rules/unused-suppression';
+import { unusedSuppression } from '../rules/comments/unused-suppression';
+import { Lines } from '../syntax/lines';
 import type { Directive, Word } from './directives';
 import type { Checked, Finding } from './finding';
 import { foreignDirectives, lineGovernedFrom } from './foreign-directives';

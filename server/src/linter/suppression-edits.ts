@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
-import { insertAt, type TextEdit } from '../edits/edit';
-import { Lines } from '../project/lines';
-import { walk } from '../project/syntax';
+import { insertAt, type TextEdit } from '../fixes/edits/edit';
+import { Lines } from '../syntax/lines';
+import { walk } from '../syntax/nodes';
 import { type Directive, DIRECTIVE_PREFIX, hashComments, sourceComments } from './directives';
 import type { Checked, Finding } from './finding';
 import { foreignDirectives, lineGovernedFrom, topOfDirectives } from './foreign-directives';

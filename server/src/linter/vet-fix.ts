@@ -1,6 +1,6 @@
 import type { ts } from 'ts-morph';
-import { harmToComments } from '../edits/comments';
-import type { Fix } from '../rules/rule';
+import { harmToComments } from '../fixes/edits/comments';
+import type { Fix } from '../fixes/fix';
 import type { Finding } from './finding';
 import { isSoundPlace } from './half-typed';
 

@@ -1,6 +1,6 @@
 import { diffLines } from 'diff';
-import type { TextEdit } from '../edits/edit';
-import { sharedEnds } from '../project/shared-ends';
+import type { TextEdit } from '../fixes/edits/edit';
+import { sharedEnds } from '../syntax/shared-ends';
 
 /** Comparing costs the square of the number of lines that differ. */
 const MAX_CHANGED_LINES = 2000;

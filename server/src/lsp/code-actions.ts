@@ -1,11 +1,11 @@
 import { type CodeAction, CodeActionKind, type CodeActionParams, type Range } from 'vscode-languageserver';
-import { applyFix } from '../edits/apply-fix';
-import type { TextEdit } from '../edits/edit';
+import { applyFix } from '../fixes/edits/apply-fix';
+import type { TextEdit } from '../fixes/edits/edit';
 import { lintFile } from '../linter';
 import type { Finding } from '../linter/finding';
 import { disableForFile, disableForLine } from '../linter/suppression-edits';
-import { Lines } from '../project/lines';
-import { unusedSuppression } from '../rules/unused-suppression';
+import { unusedSuppression } from '../rules/comments/unused-suppression';
+import { Lines } from '../syntax/lines';
 import { ruleAction, ruleOffer, safeFixesAction } from './bulk-actions';
 import { changesBetween } from './changes';
 import { type EditSupport, toDiagnostic, toWorkspaceEdit } from './convert';

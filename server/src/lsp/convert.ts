@@ -7,10 +7,11 @@ import {
   type WorkspaceEdit,
 } from 'vscode-languageserver';
 import type { BrokenConfig } from '../config/discover';
-import type { Span, TextEdit } from '../edits/edit';
+import type { TextEdit } from '../fixes/edits/edit';
 import type { Finding, LintResult } from '../linter/finding';
-import { Lines } from '../project/lines';
 import { rulePagePath } from '../rules/pages';
+import { Lines } from '../syntax/lines';
+import type { Span } from '../syntax/span';
 import type { FileStatus } from './messages';
 import { uriOfPath } from './uris';
 

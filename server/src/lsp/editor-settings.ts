@@ -1,7 +1,7 @@
 import type { Connection } from 'vscode-languageserver';
 import type { ConfigSources } from '../config/discover';
 import { readConfig } from '../config/read';
-import { field } from '../project/manifest';
+import { field } from '../workspace/manifest';
 import { uriOfPath } from './uris';
 
 export interface FolderSettings {

@@ -1,13 +1,13 @@
 import { type Hover, MarkupKind } from 'vscode-languageserver';
+import { costOf } from '../commands/costs';
+import { COLLECTION_WRITES, COUNTER_WRITES, DELETES, EXPIRES, STRING_WRITES } from '../commands/table';
 import type { Settings } from '../config/settings';
-import { spanOf } from '../edits/edit';
 import type { Checked } from '../linter/finding';
-import { Lines } from '../project/lines';
-import type { RedisCall } from '../redis/call';
-import { COLLECTION_WRITES, COUNTER_WRITES, DELETES, EXPIRES, STRING_WRITES } from '../redis/commands';
-import { costOf } from '../redis/costs';
+import { plainDuration, printable } from '../messages/wording';
+import type { RedisCall } from '../model/call';
 import { describeParts } from '../resolve/value';
-import { plainDuration, printable } from '../rules/wording';
+import { Lines } from '../syntax/lines';
+import { spanOf } from '../syntax/span';
 import { toRange } from './convert';
 
 const MAX_KEY_LENGTH = 200;

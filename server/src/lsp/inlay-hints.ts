@@ -1,11 +1,11 @@
 import { ts } from 'ts-morph';
 import type { InlayHint } from 'vscode-languageserver';
-import { type Span, spanOf } from '../edits/edit';
-import { isWrittenIn } from '../edits/options';
+import { isWrittenIn } from '../fixes/edits/options';
 import type { Checked } from '../linter/finding';
-import { Lines } from '../project/lines';
-import type { Expiry } from '../redis/call';
-import { plainDuration } from '../rules/wording';
+import { plainDuration } from '../messages/wording';
+import type { Expiry } from '../model/call';
+import { Lines } from '../syntax/lines';
+import { type Span, spanOf } from '../syntax/span';
 import { toRange } from './convert';
 
 /** Each known TTL in plain units, after the expression that gives it. */

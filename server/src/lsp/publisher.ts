@@ -2,7 +2,7 @@ import type { Connection } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { brokenConfig } from '../config/discover';
 import type { Failure, LintResult } from '../linter/finding';
-import type { Project } from '../project/project';
+import type { Project } from '../workspace/project';
 import { toConfigDiagnostics, toDiagnostics, toStatus } from './convert';
 import { STATUS } from './messages';
 import { uriOfPath } from './uris';

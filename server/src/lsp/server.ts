@@ -17,7 +17,7 @@ import {
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { version } from '../../../package.json';
-import { field } from '../project/manifest';
+import { field } from '../workspace/manifest';
 import { type Deferred, deferredEdit, FIX_RULE_COMMAND } from './bulk-actions';
 import { codeActions } from './code-actions';
 import { EditorSettings } from './editor-settings';

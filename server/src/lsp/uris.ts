@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
-import { isSourcePath, normalizePath } from '../project/paths';
+import { isSourcePath, normalizePath } from '../workspace/paths';
 
 const EXTENSIONS = new Map([
   ['typescript', '.ts'],

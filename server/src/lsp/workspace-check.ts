@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type CancellationToken, LSPErrorCodes, ResponseError } from 'vscode-languageserver';
 import { isLintable, lintFile } from '../linter';
-import { discoverFiles } from '../project/discovery';
+import { discoverFiles } from '../workspace/discovery';
 import type { WorkspaceSummary } from './messages';
 import type { Session } from './session';
 import { tuneForManyFiles } from './v8-tuning';

@@ -1,6 +1,6 @@
 import type { ts } from 'ts-morph';
-import { isRelative, resolveModule } from '../project/modules';
-import type { Project } from '../project/project';
+import { isRelative, resolveModule } from '../workspace/modules';
+import type { Project } from '../workspace/project';
 
 const STAR_EXPORT = /export\s*(?:type\s*)?\*\s*from/;
 const PLAIN_EXPORT = /^export (?:(?:abstract|async|class|const|declare|enum|function|interface|let|type) )+([\w$]+)/gm;

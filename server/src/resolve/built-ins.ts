@@ -1,5 +1,5 @@
 import type { ts } from 'ts-morph';
-import { calleeName } from '../project/syntax';
+import { calleeName } from '../syntax/nodes';
 import { resolvedBy, storedIn } from './contents';
 import { awaited, type Bindings, elementOf, entriesOf, type Meaning, OTHER, promiseOf, type Resolver } from './meaning';
 

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { declaredName, methodCall, wrapped } from '../project/syntax';
+import { declaredName, methodCall, wrapped } from '../syntax/nodes';
 import { awaited, type Bindings, elementOf, type Meaning, memberOf, type Resolver } from './meaning';
 import { annotationOf, parameterOf } from './types';
 

@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
-import { calleeName, hasModifier, isFunction, methodCall, returnedExpressions } from '../project/syntax';
+import { calleeName, hasModifier, isFunction, methodCall, returnedExpressions } from '../syntax/nodes';
+import { declarationOf } from '../syntax/scopes';
 import { builtInCall, builtInConstruction, builtInMethod } from './built-ins';
 import { importModule, requireModule } from './exports';
 import {
@@ -14,7 +15,6 @@ import {
   type Resolver,
   takeStep,
 } from './meaning';
-import { declarationOf } from './scopes';
 import { isConstructorFunction } from './this-owners';
 import { annotationOf } from './types';
 

@@ -8,10 +8,10 @@ import {
   methodCall,
   perNode,
   wrapped,
-} from '../project/syntax';
+} from '../syntax/nodes';
+import { accessesNamed, assignmentTo, referencesTo } from '../syntax/references';
+import { declarationOf } from '../syntax/scopes';
 import { areFromOnePackage, awaited, type Bindings, type Meaning, type Resolver } from './meaning';
-import { accessesNamed, assignmentTo, referencesTo } from './references';
-import { declarationOf } from './scopes';
 import { memberAround } from './this-owners';
 
 /**

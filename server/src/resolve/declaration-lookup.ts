@@ -1,10 +1,10 @@
 import { ts } from 'ts-morph';
-import { accessedName, isAccess, isFunction, methodCall } from '../project/syntax';
+import { accessedName, isAccess, isFunction, methodCall } from '../syntax/nodes';
+import { lookUp } from '../syntax/scopes';
 import { boundName } from './declarations';
 import { followAlias } from './exports';
+import { identifierTargets } from './expressions';
 import type { Meaning, Resolver, Target } from './meaning';
-import { lookUp } from './scopes';
-import { identifierTargets } from './values';
 
 /** The one declaration of a name or a member: a variable, a parameter, a field or a property's signature. */
 export function declarationBehind(resolver: Resolver, node: ts.Expression): ts.Node | undefined {

@@ -1,5 +1,7 @@
 import { ts } from 'ts-morph';
-import { declaredName, isAssignment, perNode, returnedExpressions } from '../project/syntax';
+import { declaredName, isAssignment, perNode, returnedExpressions } from '../syntax/nodes';
+import { assignmentTo, isConstant, referencesTo } from '../syntax/references';
+import { isIn } from '../syntax/scopes';
 import { contextualParameter } from './callbacks';
 import {
   awaited,
@@ -13,8 +15,6 @@ import {
   type Resolver,
   type Target,
 } from './meaning';
-import { assignmentTo, isConstant, referencesTo } from './references';
-import { isIn } from './scopes';
 import { annotationOf } from './types';
 
 /** What a name holds, given all its declarations and assignments. */

@@ -9,10 +9,10 @@ import {
   methodCall,
   returnedExpressions,
   unwrap,
-} from '../project/syntax';
+} from '../syntax/nodes';
+import { isReassigned } from '../syntax/references';
 import { boundMember, declarationBehind, iteratedList, typeDeclaration } from './declaration-lookup';
 import type { Resolver } from './meaning';
-import { isReassigned } from './references';
 import { annotationOf } from './types';
 
 export type Primitive = 'string' | 'number' | 'boolean' | 'undefined' | 'null';

@@ -12,11 +12,11 @@ import {
   perNode,
   returnedExpressions,
   wrapped,
-} from '../project/syntax';
+} from '../syntax/nodes';
+import { accessesNamed, isReassigned, isWrite, referencesTo } from '../syntax/references';
+import { isIn } from '../syntax/scopes';
+import { identifierTargets } from './expressions';
 import type { Resolver, Target } from './meaning';
-import { accessesNamed, isReassigned, isWrite, referencesTo } from './references';
-import { isIn } from './scopes';
-import { identifierTargets } from './values';
 
 const ARRAY_MUTATORS = new Set(['push', 'unshift', 'splice', 'pop', 'shift', 'fill']);
 

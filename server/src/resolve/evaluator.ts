@@ -9,12 +9,12 @@ import {
   methodCall,
   returnedExpressions,
   unwrap,
-} from '../project/syntax';
+} from '../syntax/nodes';
+import { isReassigned } from '../syntax/references';
 import { applyNumericFunction, applyOperator } from './arithmetic';
 import { boundName } from './declarations';
 import { fixedValue, mutatedProperties, soleDeclaration } from './definitions';
 import type { Resolver } from './meaning';
-import { isReassigned } from './references';
 import { joinParts, partsOf, type Property, propertyOf, textOf, unknown, type Value } from './value';
 
 const MAX_DEPTH = 120;

@@ -1,9 +1,9 @@
 import { ts } from 'ts-morph';
-import { resolveModule } from '../project/modules';
-import { accessedName, declaredName, hasModifier, isAccess, isAssignment, perNode } from '../project/syntax';
+import { accessedName, declaredName, hasModifier, isAccess, isAssignment, perNode } from '../syntax/nodes';
+import { lookUp, namedParts } from '../syntax/scopes';
+import { resolveModule } from '../workspace/modules';
 import { barrelMembers } from './barrels';
 import { type External, type Meaning, type Module, type Resolver, takeStep, type Target } from './meaning';
-import { lookUp, namedParts } from './scopes';
 
 interface Exports {
   named: Map<string, ts.Node[]>;

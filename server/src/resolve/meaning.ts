@@ -1,5 +1,5 @@
 import type { ts } from 'ts-morph';
-import type { Project } from '../project/project';
+import type { Project } from '../workspace/project';
 
 /** What an expression may be. An expression has a list of these, empty when nothing is known. */
 export type Meaning = External | Module | Declared | FunctionMeaning | Container | GlobalObject | { kind: 'other' };

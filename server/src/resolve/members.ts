@@ -1,5 +1,7 @@
 import { ts } from 'ts-morph';
-import { type Access, addTo, declaredName, hasModifier, isOwnField, perName, perNode } from '../project/syntax';
+import { type Access, addTo, declaredName, hasModifier, isOwnField, perName, perNode } from '../syntax/nodes';
+import { accessesNamed, type Assignment, assignmentTo } from '../syntax/references';
+import { localsOf } from '../syntax/scopes';
 import { exportedTargets } from './exports';
 import {
   bindTypeArguments,
@@ -10,8 +12,6 @@ import {
   takeStep,
   type Target,
 } from './meaning';
-import { accessesNamed, type Assignment, assignmentTo } from './references';
-import { localsOf } from './scopes';
 import { isConstructorFunction, memberAround } from './this-owners';
 
 export function memberTargets(resolver: Resolver, owner: Meaning, name: string): Target[] {

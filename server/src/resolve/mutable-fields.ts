@@ -1,9 +1,9 @@
 import { ts } from 'ts-morph';
-import { calleeName, findAll, isAccess, unwrap, wrapped } from '../project/syntax';
+import { calleeName, findAll, isAccess, unwrap, wrapped } from '../syntax/nodes';
+import { referencesTo } from '../syntax/references';
 import { fixedValue, soleDeclaration } from './definitions';
 import type { Evaluator } from './evaluator';
 import type { Resolver } from './meaning';
-import { referencesTo } from './references';
 
 interface Readers {
   evaluator: Evaluator;

@@ -1,11 +1,11 @@
 import type { ts } from 'ts-morph';
-import type { Project } from '../project/project';
+import type { Project } from '../workspace/project';
 import { resultOf } from './calls';
 import { valueOfTargets } from './declarations';
+import { valueOf } from './expressions';
 import type { Bindings, Meaning, Resolver } from './meaning';
 import { memberTargets } from './members';
 import { typeOf } from './types';
-import { valueOf } from './values';
 
 const MAX_DEPTH = 200;
 const MAX_STEPS_PER_QUESTION = 20_000;

@@ -10,13 +10,13 @@ import {
   perNode,
   returnedExpressions,
   wrapped,
-} from '../project/syntax';
+} from '../syntax/nodes';
+import { accessesNamed, isReassigned, isWrite, referencesTo } from '../syntax/references';
+import { declarationOf, lookUp } from '../syntax/scopes';
 import { boundMember, declarationBehind, iteratedList, typeDeclaration } from './declaration-lookup';
 import { fixedValue, mutatedProperties } from './definitions';
 import type { Resolver } from './meaning';
 import { ANY_NAME } from './members';
-import { accessesNamed, isReassigned, isWrite, referencesTo } from './references';
-import { declarationOf, lookUp } from './scopes';
 import { annotationOf } from './types';
 
 /** A value that is certainly no primitive, and has no text form of its own as a Date or a Buffer has. */

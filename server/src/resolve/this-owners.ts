@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
-import { accessedName, isAccess, isAssignment } from '../project/syntax';
-import { declarationOf } from './scopes';
+import { accessedName, isAccess, isAssignment } from '../syntax/nodes';
+import { declarationOf } from '../syntax/scopes';
 
 /**
  * The method, field or function whose `this` is in force at a node, and what has it:

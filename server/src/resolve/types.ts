@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
-import { isJavaScript } from '../project/syntax';
+import { isJavaScript } from '../syntax/nodes';
+import { isIn, lookUp } from '../syntax/scopes';
 import { followAlias, importModule } from './exports';
 import {
   areFromOnePackage,
@@ -17,7 +18,6 @@ import {
   takeStep,
   type Target,
 } from './meaning';
-import { isIn, lookUp } from './scopes';
 
 type TypeName = ts.EntityName | ts.Expression;
 

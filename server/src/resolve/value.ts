@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { accessedName, isAccess, methodCall, unwrap } from '../project/syntax';
+import { accessedName, isAccess, methodCall, unwrap } from '../syntax/nodes';
 
 /**
  * What an expression evaluates to, as far as the source shows. `node` is where the evaluation ended, perhaps in

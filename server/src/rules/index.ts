@@ -1,12 +1,12 @@
 import { cachingRules } from './caching';
 import { commandRules } from './commands';
+import { unusedSuppression } from './comments/unused-suppression';
 import { confRules } from './conf';
 import { connectionRules } from './connections';
 import { expiryRules } from './expiry';
 import { keyRules } from './keys';
 import { replyRules } from './replies';
 import type { Rule, RuleInfo } from './rule';
-import { unusedSuppression } from './unused-suppression';
 import { valueRules } from './values';
 
 const SOURCE_FAMILIES: Record<string, Rule[]> = {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { applyEdits } from '../../../server/src/edits/edit';
+import { applyEdits } from '../../../server/src/fixes/edits/edit';
 import { lintText } from '../../support/lint';
 
 function findingsOf(rule: string, text: string, config = {}) {

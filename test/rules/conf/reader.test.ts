@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
-import { applyEdits } from '../../../server/src/edits/edit';
+import { applyEdits } from '../../../server/src/fixes/edits/edit';
 import { runRules } from '../../../server/src/linter/run-rules';
 import { CONF_RULES } from '../../../server/src/rules';
-import { bytesOf, readDirectives } from '../../../server/src/rules/conf/reader';
+import { bytesOf, readDirectives } from '../../../server/src/conf/reader';
 import { lintText } from '../../support/lint';
 
 it.each([

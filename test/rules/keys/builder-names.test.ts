@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { applyEdits } from '../../../server/src/edits/edit';
+import { applyEdits } from '../../../server/src/fixes/edits/edit';
 import { sourceFor } from '../../support/clients';
 import { lintText } from '../../support/lint';
 

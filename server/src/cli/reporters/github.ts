@@ -1,4 +1,4 @@
-import { printable } from '../../rules/wording';
+import { printable } from '../../messages/wording';
 import { noteLines, type Report, summaryLines } from './summary';
 
 const LEVELS = { error: 'error', warning: 'warning', info: 'notice', hint: 'notice' };

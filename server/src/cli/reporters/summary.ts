@@ -1,4 +1,4 @@
-import { printable } from '../../rules/wording';
+import { printable } from '../../messages/wording';
 import type { ReportedFinding } from '../reported';
 import type { Run } from '../run';
 

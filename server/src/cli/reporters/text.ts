@@ -1,6 +1,6 @@
 import picocolors from 'picocolors';
 import stringWidth from 'string-width';
-import { printable } from '../../rules/wording';
+import { printable } from '../../messages/wording';
 import type { ReportedFinding } from '../reported';
 import { noteLines, type Report, summaryLines } from './summary';
 

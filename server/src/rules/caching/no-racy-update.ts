@@ -1,14 +1,16 @@
+import { DELETES } from '../../commands/table';
+import { getDelInstead, singleUseEvidence } from '../../fixes/get-and-delete';
+import { incrementInstead } from '../../fixes/increment';
+import type { Report } from '../../fixes/report';
 import { areExclusive } from '../../flow/guards';
-import type { RedisCall } from '../../redis/call';
-import { DELETES } from '../../redis/commands';
-import type { Report, Rule, SourceContext } from '../rule';
-import { isComputedFrom } from './arithmetic';
-import { mayRunAlone } from './exclusion';
-import { cacheFills } from './fills';
-import { incrementInstead } from './increment';
-import { callsAround, isBefore, isWatched } from './nearby';
-import { storedBy, VALUE_READS, VALUE_WRITES } from './origins';
-import { getDelInstead, singleUseEvidence } from './single-use';
+import type { RedisCall } from '../../model/call';
+import type { SourceContext } from '../../model/context';
+import { isComputedFrom } from '../../patterns/caching/computed-values';
+import { cacheFills } from '../../patterns/caching/fills';
+import { mayRunAlone } from '../../patterns/caching/mutual-exclusion';
+import { callsAround, isBefore, isWatched } from '../../patterns/caching/neighbours';
+import { storedBy, VALUE_READS, VALUE_WRITES } from '../../patterns/caching/value-origins';
+import type { Rule } from '../rule';
 
 export const noRacyUpdate: Rule = {
   id: 'no-racy-update',

@@ -1,14 +1,15 @@
 import { ts } from 'ts-morph';
 import { areExclusive, countEndedBy, type Guard, guardsOf } from '../../flow/guards';
-import { sameExpression } from '../../flow/sameness';
 import { sourcesOf } from '../../flow/sources';
-import { enclosingScope, findAll, isAccess, methodCall, perNode, unwrap } from '../../project/syntax';
-import { declarationOf } from '../../resolve/scopes';
-import type { Rule, SourceContext } from '../rule';
-import { type CacheFill, cacheFills, ENTRY_WRITES } from './fills';
-import { anyWord, nameOf } from '../names';
-import { awaitedSourcesOf, storedBy } from './origins';
-import { equalityOf, presenceOf } from './found';
+import type { SourceContext } from '../../model/context';
+import { sameExpression } from '../../model/sameness';
+import { type CacheFill, cacheFills, ENTRY_WRITES } from '../../patterns/caching/fills';
+import { equalityOf, presenceOf } from '../../patterns/caching/reply-tests';
+import { awaitedSourcesOf, storedBy } from '../../patterns/caching/value-origins';
+import { anyWord, nameOf } from '../../patterns/vocabulary';
+import { enclosingScope, findAll, isAccess, methodCall, perNode, unwrap } from '../../syntax/nodes';
+import { declarationOf } from '../../syntax/scopes';
+import type { Rule } from '../rule';
 
 /** Looking further would make a function with thousands of fills quadratic. */
 const CALLS_IN_SIGHT = 100;

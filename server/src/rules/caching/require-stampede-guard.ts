@@ -1,8 +1,9 @@
 import { ts } from 'ts-morph';
-import type { RedisCall } from '../../redis/call';
-import type { Rule, SourceContext } from '../rule';
-import { callsExcluder, mayRunAlone } from './exclusion';
-import { type CacheFill, cacheFills } from './fills';
+import type { RedisCall } from '../../model/call';
+import type { SourceContext } from '../../model/context';
+import { type CacheFill, cacheFills } from '../../patterns/caching/fills';
+import { callsExcluder, mayRunAlone } from '../../patterns/caching/mutual-exclusion';
+import type { Rule } from '../rule';
 
 export const requireStampedeGuard: Rule = {
   id: 'require-stampede-guard',

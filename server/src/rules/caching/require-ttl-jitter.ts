@@ -1,19 +1,21 @@
 import { ts } from 'ts-morph';
-import { insertAt, losesComment, replace, type TextEdit } from '../../edits/edit';
-import { jitteredCode } from '../../edits/jitter';
-import { isWrittenIn } from '../../edits/options';
+import { COUNTER_WRITES, EXPIRES } from '../../commands/table';
+import { insertAt, losesComment, replace, type TextEdit } from '../../fixes/edits/edit';
+import { jitteredCode } from '../../fixes/edits/jitter';
+import { isWrittenIn } from '../../fixes/edits/options';
+import { unsafeFix } from '../../fixes/fix';
 import { loopsAround } from '../../flow/loops';
 import { sourcesOf } from '../../flow/sources';
-import { contains, isFunction, unwrap } from '../../project/syntax';
-import type { Expiry, Key, RedisCall } from '../../redis/call';
-import { COUNTER_WRITES, EXPIRES } from '../../redis/commands';
+import { plainDuration } from '../../messages/wording';
+import type { Expiry, Key, RedisCall } from '../../model/call';
+import type { SourceContext } from '../../model/context';
+import { cacheFills, ENTRY_WRITES } from '../../patterns/caching/fills';
+import { callsAround, isBefore } from '../../patterns/caching/neighbours';
+import { isClaim, storedBy } from '../../patterns/caching/value-origins';
+import { labelOf, nameOf, namesTimedEntry, partNamesOf } from '../../patterns/vocabulary';
 import { numberOf, type Value } from '../../resolve/value';
-import { type Rule, type SourceContext, unsafeFix } from '../rule';
-import { plainDuration } from '../wording';
-import { cacheFills, ENTRY_WRITES } from './fills';
-import { labelOf, nameOf, namesTimedEntry, partNamesOf } from '../names';
-import { callsAround, isBefore } from './nearby';
-import { isClaim, storedBy } from './origins';
+import { contains, isFunction, unwrap } from '../../syntax/nodes';
+import type { Rule } from '../rule';
 
 /** A tenth of anything shorter spreads nothing. */
 const MIN_SECONDS = 20;

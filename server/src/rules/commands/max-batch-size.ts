@@ -1,10 +1,11 @@
 import type { ts } from 'ts-morph';
-import { joined, type List } from '../../flow/list';
-import type { Argument } from '../../redis/arguments';
-import type { RedisCall } from '../../redis/call';
-import type { Rule, SourceContext } from '../rule';
-import { listsOf } from './lists';
-import { sendInChunks } from './send-in-chunks';
+import type { Argument } from '../../commands/arguments';
+import { sendInChunks } from '../../fixes/send-in-chunks';
+import type { RedisCall } from '../../model/call';
+import type { SourceContext } from '../../model/context';
+import { joined, type List } from '../../patterns/lists/list';
+import { listsOf } from '../../patterns/lists/lists';
+import type { Rule } from '../rule';
 
 const TAKES_KEYS = new Set('MGET MSET MSETNX DEL UNLINK EXISTS TOUCH'.split(' '));
 const TAKES_MEMBERS = new Set(

@@ -1,14 +1,14 @@
 import { ts } from 'ts-morph';
-import { empties, testsLimit } from '../../flow/chunks';
+import { commandHasFlag, SCANS } from '../../commands/table';
+import { batchLoop } from '../../fixes/batch-loop/batch-loop';
 import { guardsOf, statementsOf } from '../../flow/guards';
 import { loopsAround, measuredList } from '../../flow/loops';
 import { chained, replyOf } from '../../flow/replies';
-import { contains, findAll, findOwn, perNode } from '../../project/syntax';
-import type { RedisCall } from '../../redis/call';
-import { commandHasFlag, SCANS } from '../../redis/commands';
+import type { RedisCall } from '../../model/call';
+import { empties, testsLimit } from '../../patterns/lists/chunks';
+import { runsPerItem } from '../../patterns/loops/round-trip-per-item';
+import { contains, findAll, findOwn, perNode } from '../../syntax/nodes';
 import { type Rule } from '../rule';
-import { batchLoop } from './batch-loop';
-import { runsPerItem } from './per-item';
 
 const CONNECTION_COMMANDS = /SUBSCRIBE$|^(?:(?:UN)?WATCH|SELECT|PING|AUTH|QUIT|WAIT|MONITOR)$/;
 const ACKNOWLEDGES = new Set(['XACK', 'XACKDEL', 'XDEL']);

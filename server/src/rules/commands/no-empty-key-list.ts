@@ -1,17 +1,19 @@
 import { ts } from 'ts-morph';
+import type { Argument } from '../../commands/arguments';
+import { DELETES } from '../../commands/table';
+import { safeFix } from '../../fixes/fix';
+import { guardList, isAlwaysList } from '../../fixes/guard-list';
 import { guardsOf, statementOf } from '../../flow/guards';
-import { joined } from '../../flow/list';
 import { loopsAround } from '../../flow/loops';
 import { usesOf } from '../../flow/replies';
-import { sameKey } from '../../flow/sameness';
 import { sourcesOf } from '../../flow/sources';
-import { calleeName, contains, enclosingScope, isAccess, perNode, unwrap } from '../../project/syntax';
-import type { Argument } from '../../redis/arguments';
-import type { RedisCall } from '../../redis/call';
-import { DELETES } from '../../redis/commands';
-import { perAnalysis, type Rule, safeFix, type SourceContext } from '../rule';
-import { guardList, isAlwaysList } from './guard-list';
-import { listsOf } from './lists';
+import type { RedisCall } from '../../model/call';
+import { perAnalysis, type SourceContext } from '../../model/context';
+import { sameKey } from '../../model/sameness';
+import { joined } from '../../patterns/lists/list';
+import { listsOf } from '../../patterns/lists/lists';
+import { calleeName, contains, enclosingScope, isAccess, perNode, unwrap } from '../../syntax/nodes';
+import type { Rule } from '../rule';
 
 const COUNTS = /^(?:EXISTS|[SZ]CARD|[HL]LEN|ZCOUNT)$/;
 

@@ -1,14 +1,15 @@
 import { ts } from 'ts-morph';
 import { serverHas } from '../../config/settings';
-import { freeName } from '../../edits/declarations';
-import { insertAt, type TextEdit } from '../../edits/edit';
-import { insertAfterItem } from '../../edits/lists';
-import { optionArguments } from '../../edits/options';
-import { styleOf } from '../../edits/style';
-import { isAtLeast } from '../../project/versions';
-import type { RedisCall } from '../../redis/call';
-import type { Client } from '../../redis/clients';
-import { type Rule, safeFix } from '../rule';
+import { freeName } from '../../fixes/edits/declarations';
+import { insertAt, type TextEdit } from '../../fixes/edits/edit';
+import { insertAfterItem } from '../../fixes/edits/lists';
+import { optionArguments } from '../../fixes/edits/options';
+import { styleOf } from '../../fixes/edits/style';
+import { safeFix } from '../../fixes/fix';
+import type { RedisCall } from '../../model/call';
+import type { Client } from '../../model/clients';
+import { isAtLeast } from '../../workspace/versions';
+import type { Rule } from '../rule';
 
 const SCOPES: Record<string, string> = { FLUSHALL: 'every database', FLUSHDB: 'the database' };
 const MODES = 'RedisFlushModes';

@@ -1,13 +1,15 @@
 import type { ts } from 'ts-morph';
-import { callThroughHelper, passToHelper } from '../../edits/calls';
-import { useHelper } from '../../edits/declarations';
-import type { TextEdit } from '../../edits/edit';
-import { isSurely } from '../../edits/safety';
-import type { RedisCall } from '../../redis/call';
-import { type Fix, manualFix, type Rule, safeFix, type SourceContext, unsafeFix } from '../rule';
-import { mayBeBinary } from './binary';
-import { countKeys } from './count-keys';
-import { canTakeSteps, mayBeOvertaken } from './round-trips';
+import { countKeys } from '../../fixes/count-keys';
+import { callThroughHelper, passToHelper } from '../../fixes/edits/calls';
+import { useHelper } from '../../fixes/edits/declarations';
+import type { TextEdit } from '../../fixes/edits/edit';
+import { type Fix, manualFix, safeFix, unsafeFix } from '../../fixes/fix';
+import { canTakeSteps, mayBeOvertaken } from '../../fixes/round-trips';
+import { isSurely } from '../../flow/certainty';
+import type { RedisCall } from '../../model/call';
+import type { SourceContext } from '../../model/context';
+import { mayBeBinary } from '../../patterns/values/binary';
+import type { Rule } from '../rule';
 
 export const noKeys: Rule = {
   id: 'no-keys',

@@ -1,7 +1,7 @@
 import type { ts } from 'ts-morph';
-import { contains } from '../../project/syntax';
-import type { Creation } from '../../redis/clients';
+import type { Creation } from '../../model/clients';
 import { numberOf, propertyOf, type Value } from '../../resolve/value';
+import { contains } from '../../syntax/nodes';
 import type { Rule } from '../rule';
 
 export const noSelect: Rule = {

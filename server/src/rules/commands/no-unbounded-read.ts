@@ -1,7 +1,7 @@
-import { readsWholeCollection } from '../../redis/whole-reads';
+import { readInSteps } from '../../fixes/read-in-steps';
+import { readsWholeCollection } from '../../model/whole-reads';
+import { isReadAsRecord } from '../../patterns/replies/records';
 import type { Rule } from '../rule';
-import { readInSteps } from './read-in-steps';
-import { isReadAsRecord } from './records';
 
 const REMEDIES: [commands: RegExp, remedy: string][] = [
   [/^H/, 'Use HSCAN, or HMGET for the fields that you need.'],

@@ -1,5 +1,8 @@
-import { type ConfContext, manualFix, type Report, type Rule, unsafeFix } from '../rule';
-import { confOf, setWord } from './conf-file';
+import { confOf, setWord } from '../../conf/conf-file';
+import { manualFix, unsafeFix } from '../../fixes/fix';
+import type { Report } from '../../fixes/report';
+import type { ConfContext } from '../../model/context';
+import type { Rule } from '../rule';
 
 export const confAppendfsync: Rule<ConfContext> = {
   id: 'conf-appendfsync',

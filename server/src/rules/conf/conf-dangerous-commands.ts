@@ -1,5 +1,7 @@
-import { type ConfContext, manualFix, type Rule } from '../rule';
-import { type ConfFile, confOf } from './conf-file';
+import { type ConfFile, confOf } from '../../conf/conf-file';
+import { manualFix } from '../../fixes/fix';
+import type { ConfContext } from '../../model/context';
+import type { Rule } from '../rule';
 
 /** Each command with its ACL categories, besides those that all three share. */
 const COMMANDS = { KEYS: '@read', FLUSHALL: '@write', FLUSHDB: '@write' };

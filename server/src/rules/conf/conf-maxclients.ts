@@ -1,5 +1,6 @@
-import type { ConfContext, Rule } from '../rule';
-import { confOf } from './conf-file';
+import { confOf } from '../../conf/conf-file';
+import type { ConfContext } from '../../model/context';
+import type { Rule } from '../rule';
 
 /** Memory and file descriptors usually run out before this many clients have connected. */
 const NO_REAL_CAP = 100_000;

@@ -1,6 +1,8 @@
-import { type ConfContext, manualFix, type Rule } from '../rule';
-import { confOf, setWord } from './conf-file';
-import { bytesOf } from './reader';
+import { confOf, setWord } from '../../conf/conf-file';
+import { bytesOf } from '../../conf/reader';
+import { manualFix } from '../../fixes/fix';
+import type { ConfContext } from '../../model/context';
+import type { Rule } from '../rule';
 
 export const confMaxmemory: Rule<ConfContext> = {
   id: 'conf-maxmemory',

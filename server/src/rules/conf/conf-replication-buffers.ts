@@ -1,6 +1,9 @@
-import { type ConfContext, type Report, type Rule, unsafeFix } from '../rule';
-import { type ConfFile, confOf, setWord } from './conf-file';
-import { bytesOf, type Directive, modernName, type Word } from './reader';
+import { type ConfFile, confOf, setWord } from '../../conf/conf-file';
+import { bytesOf, type Directive, modernName, type Word } from '../../conf/reader';
+import { unsafeFix } from '../../fixes/fix';
+import type { Report } from '../../fixes/report';
+import type { ConfContext } from '../../model/context';
+import type { Rule } from '../rule';
 
 const MB = 2 ** 20;
 const MIN_BACKLOG = 10 * MB;

@@ -1,4 +1,5 @@
-import type { ConfContext, Rule } from '../rule';
+import type { ConfContext } from '../../model/context';
+import type { Rule } from '../rule';
 import { confAppendfsync } from './conf-appendfsync';
 import { confDangerousCommands } from './conf-dangerous-commands';
 import { confEvictionPolicy } from './conf-eviction-policy';

@@ -1,12 +1,15 @@
 import type { ts } from 'ts-morph';
-import { setClientOption } from '../../edits/client-options';
-import type { RedisCall } from '../../redis/call';
-import { type Creation, mayHaveClientOption } from '../../redis/clients';
-import { commandHasFlag } from '../../redis/commands';
+import { commandHasFlag } from '../../commands/table';
+import { setClientOption } from '../../fixes/edits/client-options';
+import { unsafeFix } from '../../fixes/fix';
+import type { Report } from '../../fixes/report';
+import type { RedisCall } from '../../model/call';
+import { type Creation, mayHaveClientOption } from '../../model/clients';
+import type { SourceContext } from '../../model/context';
+import { blocks, placeOfOption, waitsOnPurpose } from '../../patterns/connections/creations';
+import { retryAround } from '../../patterns/connections/retry-loops';
 import { numberOf, propertyOf } from '../../resolve/value';
-import { type Report, type Rule, type SourceContext, unsafeFix } from '../rule';
-import { blocks, placeOfOption, waitsOnPurpose } from './creations';
-import { retryAround } from './retry-loops';
+import type { Rule } from '../rule';
 
 const REMOVES = /DEL$|REM|POP|TRIM$|^UNLINK$|^XACK$|^FLUSH/;
 

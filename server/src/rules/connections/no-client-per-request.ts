@@ -1,19 +1,20 @@
 import { ts } from 'ts-morph';
-import { type ClientUses, usesOfClient } from '../../flow/client-uses';
 import { functionName } from '../../flow/functions';
 import { guardsOf } from '../../flow/guards';
 import { loopsAround } from '../../flow/loops';
 import { originOf } from '../../flow/origins';
-import { clientExpression } from '../../flow/sameness';
 import { sourcesOf } from '../../flow/sources';
-import { contains, enclosingFunction, type FunctionNode, isAssignment } from '../../project/syntax';
-import type { RedisCall } from '../../redis/call';
-import type { Creation } from '../../redis/clients';
-import { declarationOf } from '../../resolve/scopes';
-import type { Rule, SourceContext } from '../rule';
-import { blocks, CLOSES, headOf } from './creations';
-import { makesAnew } from './factories';
-import { isHandler, runnerOf, runsOnce } from './lifetimes';
+import type { RedisCall } from '../../model/call';
+import type { Creation } from '../../model/clients';
+import type { SourceContext } from '../../model/context';
+import { clientExpression } from '../../model/sameness';
+import { type ClientUses, usesOfClient } from '../../patterns/connections/client-uses';
+import { blocks, CLOSES, headOf } from '../../patterns/connections/creations';
+import { makesAnew } from '../../patterns/connections/factories';
+import { isHandler, runnerOf, runsOnce } from '../../patterns/connections/lifetimes';
+import { contains, enclosingFunction, type FunctionNode, isAssignment } from '../../syntax/nodes';
+import { declarationOf } from '../../syntax/scopes';
+import type { Rule } from '../rule';
 
 type Site = ts.NewExpression | ts.CallExpression;
 

@@ -1,18 +1,20 @@
-import { spanOf } from '../../edits/edit';
-import { isWrittenIn, optionArguments } from '../../edits/options';
-import { contains } from '../../project/syntax';
-import { isAddress } from '../../redis/addresses';
-import type { RedisCall } from '../../redis/call';
-import type { Creation } from '../../redis/clients';
-import { SCANS } from '../../redis/commands';
-import { EXPIRY_OPTIONS, type Option } from '../../redis/options';
-import type { RedisUsage } from '../../redis/usage';
-import { manualFix, type Report, type Rule, safeFix, unsafeFix } from '../rule';
-import { arrayFix, looseList } from './dropped-arguments';
-import { ignoredClientOptions } from './ignored-client-options';
-import { ignoredOptions, knownOptions, optionArgumentsOf } from './ignored-options';
-import { addressToOptions, moveClientOptions } from './move-client-options';
-import { isSafeToRespell, respellOptions } from './respell-options';
+import { EXPIRY_OPTIONS, type Option } from '../../commands/options';
+import { SCANS } from '../../commands/table';
+import { isWrittenIn, optionArguments } from '../../fixes/edits/options';
+import { manualFix, safeFix, unsafeFix } from '../../fixes/fix';
+import { addressToOptions, moveClientOptions } from '../../fixes/move-client-options';
+import { arrayFix, looseList } from '../../fixes/pass-as-array';
+import type { Report } from '../../fixes/report';
+import { isSafeToRespell, respellOptions } from '../../fixes/respell-options';
+import { isAddress } from '../../model/addresses';
+import type { RedisCall } from '../../model/call';
+import type { Creation } from '../../model/clients';
+import type { RedisUsage } from '../../model/usage';
+import { ignoredClientOptions } from '../../patterns/connections/ignored-client-options';
+import { ignoredOptions, knownOptions, optionArgumentsOf } from '../../patterns/connections/ignored-options';
+import { contains } from '../../syntax/nodes';
+import { spanOf } from '../../syntax/span';
+import type { Rule } from '../rule';
 
 /** Options that decide which data a client works on. Whatever the code deletes, it would then delete there. */
 const CHOOSES_DATA = /^(?:url|host|port|path|socket|db|database|prefix|keyPrefix)$/;

@@ -1,15 +1,16 @@
 import { ts } from 'ts-morph';
+import type { Report } from '../../fixes/report';
 import { functionName, isPrivateFunction, mentionsOf } from '../../flow/functions';
 import { areExclusive } from '../../flow/guards';
 import { replyOf } from '../../flow/replies';
-import { contains, enclosingFunction, enclosingScope, isFunction, methodCall, perNode } from '../../project/syntax';
-import type { RedisCall } from '../../redis/call';
-import { clientOption } from '../../redis/clients';
+import type { RedisCall } from '../../model/call';
+import { clientOption } from '../../model/clients';
+import { blocks } from '../../patterns/connections/creations';
+import { isHandler } from '../../patterns/connections/lifetimes';
+import { type SharedConnection, sharedConnections } from '../../patterns/connections/shared-connections';
 import { numberOf } from '../../resolve/value';
-import type { Report, Rule } from '../rule';
-import { blocks } from './creations';
-import { isHandler } from './lifetimes';
-import { type SharedConnection, sharedConnections } from './shared-connections';
+import { contains, enclosingFunction, enclosingScope, isFunction, methodCall, perNode } from '../../syntax/nodes';
+import type { Rule } from '../rule';
 
 const SUBSCRIBES = /^[PS]?SUBSCRIBE$/;
 const HOUSEKEEPING = /SUBSCRIBE$|^(?:PING|QUIT|RESET|AUTH|HELLO|SELECT|CLIENT|CONFIG|UNWATCH|XGROUP)$/;

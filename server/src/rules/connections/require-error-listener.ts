@@ -1,11 +1,12 @@
 import { ts } from 'ts-morph';
-import { type ClientUses, usesOfClient } from '../../flow/client-uses';
-import { enclosingScope, findAll, methodCall } from '../../project/syntax';
-import { clientOption, type Creation, mayHaveClientOption } from '../../redis/clients';
+import { listenerFix } from '../../fixes/add-listener';
+import { clientOption, type Creation, mayHaveClientOption } from '../../model/clients';
+import { perAnalysis, type SourceContext } from '../../model/context';
+import { type ClientUses, usesOfClient } from '../../patterns/connections/client-uses';
+import { headOf } from '../../patterns/connections/creations';
 import { textOf } from '../../resolve/value';
-import { perAnalysis, type Rule, type SourceContext } from '../rule';
-import { listenerFix } from './add-listener';
-import { headOf } from './creations';
+import { enclosingScope, findAll, methodCall } from '../../syntax/nodes';
+import type { Rule } from '../rule';
 
 const ADDS_LISTENER = /^(?:on|once|addListener|prependListener)$/;
 

@@ -1,9 +1,14 @@
 import { ts } from 'ts-morph';
+import type { Connection } from '../../clients/connection';
 import { alternativesOf } from '../../flow/alternatives';
-import { usesOfClient } from '../../flow/client-uses';
 import { exits, type Guard, guardsOf } from '../../flow/guards';
 import { functionBehind } from '../../flow/origins';
 import { sourcesOf } from '../../flow/sources';
+import type { Creation } from '../../model/clients';
+import type { RedisUsage } from '../../model/usage';
+import { usesOfClient } from '../../patterns/connections/client-uses';
+import { CLOSES, optionDeclaration, placeOfOption } from '../../patterns/connections/creations';
+import { propertyOf, textOf } from '../../resolve/value';
 import {
   contains,
   enclosingFunction,
@@ -11,13 +16,8 @@ import {
   findOwn,
   type FunctionNode,
   isFunction,
-} from '../../project/syntax';
-import type { Creation } from '../../redis/clients';
-import type { Connection } from '../../redis/connection';
-import type { RedisUsage } from '../../redis/usage';
-import { propertyOf, textOf } from '../../resolve/value';
+} from '../../syntax/nodes';
 import type { Rule } from '../rule';
-import { CLOSES, optionDeclaration, placeOfOption } from './creations';
 
 type Reconnect = NonNullable<Connection['reconnect']>;
 

@@ -1,8 +1,9 @@
-import { setClientOption } from '../../edits/client-options';
-import { usesOfClient } from '../../flow/client-uses';
-import { type Creation, mayHaveClientOption } from '../../redis/clients';
-import { type Rule, unsafeFix } from '../rule';
-import { headOf, waitsOnPurpose } from './creations';
+import { setClientOption } from '../../fixes/edits/client-options';
+import { unsafeFix } from '../../fixes/fix';
+import { type Creation, mayHaveClientOption } from '../../model/clients';
+import { usesOfClient } from '../../patterns/connections/client-uses';
+import { headOf, waitsOnPurpose } from '../../patterns/connections/creations';
+import type { Rule } from '../rule';
 
 const TIMEOUT_MS = 500;
 

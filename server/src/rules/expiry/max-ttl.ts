@@ -1,16 +1,18 @@
 import { ts } from 'ts-morph';
-import { commentsIn, replace, type TextEdit } from '../../edits/edit';
-import { styleOf } from '../../edits/style';
-import { findAll } from '../../project/syntax';
-import type { Expiry, RedisCall } from '../../redis/call';
-import { isReassigned, referencesTo } from '../../resolve/references';
-import { declarationOf } from '../../resolve/scopes';
+import { isTtlEditable, placeOfTtl, replaceValue } from '../../fixes/change-ttl';
+import { commentsIn, replace, type TextEdit } from '../../fixes/edits/edit';
+import { styleOf } from '../../fixes/edits/style';
+import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
+import { plainDuration } from '../../messages/wording';
+import type { Expiry, RedisCall } from '../../model/call';
+import type { SourceContext } from '../../model/context';
+import { needsChosenTtl } from '../../patterns/expiry/only-copy';
+import { anyWord } from '../../patterns/vocabulary';
 import { numberOf } from '../../resolve/value';
-import { anyWord } from '../names';
-import { type Fix, manualFix, type Rule, type SourceContext, unsafeFix } from '../rule';
-import { plainDuration } from '../wording';
-import { needsChosenTtl } from './only-copy';
-import { isTtlEditable, placeOfTtl, replaceValue } from './ttl-argument';
+import { findAll } from '../../syntax/nodes';
+import { isReassigned, referencesTo } from '../../syntax/references';
+import { declarationOf } from '../../syntax/scopes';
+import type { Rule } from '../rule';
 
 const namesPeriod = anyWord('hour day daily week weekly month monthly year yearly \\d+[hdw]?');
 

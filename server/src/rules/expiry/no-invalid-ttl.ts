@@ -1,18 +1,21 @@
 import { ts } from 'ts-morph';
-import { isSurely } from '../../edits/safety';
+import { EXPIRES } from '../../commands/table';
+import { isTtlEditable, placeOfTtl, wrapValue } from '../../fixes/change-ttl';
+import { type Fix, safeFix, unsafeFix } from '../../fixes/fix';
+import type { Report } from '../../fixes/report';
+import { isSurely } from '../../flow/certainty';
 import { guardsOf } from '../../flow/guards';
 import { sourcesOf } from '../../flow/sources';
-import { accessedName, enclosingScope, isAccess, perNode, unwrap } from '../../project/syntax';
-import type { Expiry, RedisCall } from '../../redis/call';
-import { EXPIRES } from '../../redis/commands';
+import type { Expiry, RedisCall } from '../../model/call';
+import type { SourceContext } from '../../model/context';
+import { fractionReader } from '../../patterns/expiry/fractions';
+import { choicesOf, convertedValue } from '../../patterns/expiry/ttl-sources';
 import { primitivesOf } from '../../resolve/declared-types';
-import { isReassigned, referencesTo } from '../../resolve/references';
-import { declarationOf } from '../../resolve/scopes';
 import { numberOf, type Value } from '../../resolve/value';
-import { type Fix, type Report, type Rule, safeFix, type SourceContext, unsafeFix } from '../rule';
-import { fractionReader } from './fractions';
-import { isTtlEditable, placeOfTtl, wrapValue } from './ttl-argument';
-import { choicesOf, convertedValue } from './ttl-sources';
+import { accessedName, enclosingScope, isAccess, perNode, unwrap } from '../../syntax/nodes';
+import { isReassigned, referencesTo } from '../../syntax/references';
+import { declarationOf } from '../../syntax/scopes';
+import type { Rule } from '../rule';
 
 type Fault = Pick<Report, 'message' | 'atMost' | 'fixes'>;
 

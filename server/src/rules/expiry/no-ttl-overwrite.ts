@@ -1,19 +1,21 @@
 import { ts } from 'ts-morph';
+import { COUNTER_WRITES, STRING_WRITES } from '../../commands/table';
 import { serverHas } from '../../config/settings';
-import { addOptions } from '../../edits/options';
+import { addExpiryOption, expiring } from '../../fixes/add-ttl';
+import { addOptions } from '../../fixes/edits/options';
+import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
 import { replyOf } from '../../flow/replies';
-import { shapeId } from '../../flow/sameness';
-import { addTo, enclosingFunction, findAll } from '../../project/syntax';
-import type { Expiry, Key, RedisCall } from '../../redis/call';
-import { COUNTER_WRITES, STRING_WRITES } from '../../redis/commands';
-import { declarationOf, lookUp } from '../../resolve/scopes';
+import { quoted } from '../../messages/wording';
+import type { Expiry, Key, RedisCall } from '../../model/call';
+import { perAnalysis, type SourceContext } from '../../model/context';
+import { shapeId } from '../../model/sameness';
+import { followingExpire, workOf } from '../../patterns/expiry/key-history';
+import { lastingStringKeys } from '../../patterns/expiry/lasting-writes';
+import { suggestsOnlyCopy } from '../../patterns/expiry/only-copy';
 import { numberOf } from '../../resolve/value';
-import { type Fix, manualFix, perAnalysis, type Rule, type SourceContext, unsafeFix } from '../rule';
-import { quoted } from '../wording';
-import { addExpiryOption, expiring } from './add-ttl';
-import { followingExpire, workOf } from './key-history';
-import { lastingStringKeys } from './lasting-writes';
-import { suggestsOnlyCopy } from './only-copy';
+import { addTo, enclosingFunction, findAll } from '../../syntax/nodes';
+import { declarationOf, lookUp } from '../../syntax/scopes';
+import type { Rule } from '../rule';
 
 /** A few functions are enough to find one that is not the SET's own, and to see whether their TTLs agree. */
 const MAX_WRITERS = 8;

@@ -1,11 +1,13 @@
 import { serverHas } from '../../config/settings';
-import type { Expiry, RedisCall } from '../../redis/call';
-import { type Fix, manualFix, type Rule, type SourceContext, unsafeFix } from '../rule';
-import { changeExpiryKind, wordFor } from './change-expiry-kind';
-import { suggestsOnlyCopy } from './only-copy';
-import { MILLISECOND, SECOND, type Time } from './time-names';
-import { timeReader } from './time-units';
-import { placeOfTtl } from './ttl-argument';
+import { changeExpiryKind, wordFor } from '../../fixes/change-expiry-kind';
+import { placeOfTtl } from '../../fixes/change-ttl';
+import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
+import type { Expiry, RedisCall } from '../../model/call';
+import type { SourceContext } from '../../model/context';
+import { suggestsOnlyCopy } from '../../patterns/expiry/only-copy';
+import { MILLISECOND, SECOND, type Time } from '../../patterns/expiry/time-names';
+import { timeReader } from '../../patterns/expiry/time-units';
+import type { Rule } from '../rule';
 
 const TAKES: Record<Expiry['kind'], Required<Time>> = {
   EX: { unit: SECOND, role: 'duration' },

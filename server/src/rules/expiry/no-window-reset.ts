@@ -1,18 +1,20 @@
 import { ts } from 'ts-morph';
 import { serverHas } from '../../config/settings';
-import { addOptions } from '../../edits/options';
+import { addOptions } from '../../fixes/edits/options';
+import { type Fix, unsafeFix } from '../../fixes/fix';
 import { areExclusive, type Guard } from '../../flow/guards';
 import { replyOf } from '../../flow/replies';
-import { shapeId } from '../../flow/sameness';
 import { sourcesOf } from '../../flow/sources';
-import { findAll, isFunction, perNode } from '../../project/syntax';
-import type { Key, RedisCall } from '../../redis/call';
+import type { Key, RedisCall } from '../../model/call';
+import { perAnalysis, type SourceContext } from '../../model/context';
+import { shapeId } from '../../model/sameness';
+import { historyOf, workOf } from '../../patterns/expiry/key-history';
+import { operatorOf } from '../../patterns/expiry/ttl-sources';
+import { guardsBetween } from '../../patterns/expiry/write-and-expire';
+import { anyWord, functionNameAt, labelOf, wordsOf } from '../../patterns/vocabulary';
 import { nameOfPart, numberOf } from '../../resolve/value';
-import { anyWord, functionNameAt, labelOf, wordsOf } from '../names';
-import { type Fix, perAnalysis, type Rule, type SourceContext, unsafeFix } from '../rule';
-import { historyOf, workOf } from './key-history';
-import { operatorOf } from './ttl-sources';
-import { guardsBetween } from './write-and-expire';
+import { findAll, isFunction, perNode } from '../../syntax/nodes';
+import type { Rule } from '../rule';
 
 const COUNTS_UP = /^H?INCR(?:BY)?$/;
 const namesRateLimit = anyWord(

@@ -1,11 +1,12 @@
+import { COLLECTION_WRITES, COUNTER_WRITES, EXPIRES, STRING_WRITES } from '../../commands/table';
+import { joinWithExpire } from '../../fixes/join-expire';
 import { areExclusive } from '../../flow/guards';
-import { sameClient } from '../../flow/sameness';
-import type { Key, RedisCall } from '../../redis/call';
-import { COLLECTION_WRITES, COUNTER_WRITES, EXPIRES, STRING_WRITES } from '../../redis/commands';
-import { perAnalysis, type Rule, type SourceContext } from '../rule';
-import { joinWithExpire } from './join-expire';
-import { followingExpire, historyOf, isWrite, workOf } from './key-history';
-import { isPlainStringWrite } from './lasting-writes';
+import type { Key, RedisCall } from '../../model/call';
+import { perAnalysis, type SourceContext } from '../../model/context';
+import { sameClient } from '../../model/sameness';
+import { followingExpire, historyOf, isWrite, workOf } from '../../patterns/expiry/key-history';
+import { isPlainStringWrite } from '../../patterns/expiry/lasting-writes';
+import type { Rule } from '../rule';
 
 export const requireAtomicExpire: Rule = {
   id: 'require-atomic-expire',

@@ -1,14 +1,16 @@
-import { jitteredCode } from '../../edits/jitter';
-import type { RedisCall } from '../../redis/call';
-import { COLLECTION_WRITES, COUNTER_WRITES } from '../../redis/commands';
-import { anyWord, functionNameAt, labelOf, namesLock, namesTimedEntry, partNamesOf } from '../names';
-import { type Fix, manualFix, type Rule, type SourceContext, unsafeFix } from '../rule';
-import { plainDuration } from '../wording';
-import { addExpireCommand, addExpiryOption, expiring, isCounter } from './add-ttl';
-import { lastingStringKeys, neverExpires } from './lasting-writes';
-import { needsChosenTtl } from './only-copy';
-import { looksLikeState } from './stored-state';
-import { mayBeWatched } from './watches';
+import { COLLECTION_WRITES, COUNTER_WRITES } from '../../commands/table';
+import { addExpireCommand, addExpiryOption, expiring, isCounter } from '../../fixes/add-ttl';
+import { jitteredCode } from '../../fixes/edits/jitter';
+import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
+import { plainDuration } from '../../messages/wording';
+import type { RedisCall } from '../../model/call';
+import type { SourceContext } from '../../model/context';
+import { lastingStringKeys, neverExpires } from '../../patterns/expiry/lasting-writes';
+import { needsChosenTtl } from '../../patterns/expiry/only-copy';
+import { looksLikeState } from '../../patterns/expiry/stored-state';
+import { mayBeWatched } from '../../patterns/expiry/watches';
+import { anyWord, functionNameAt, labelOf, namesLock, namesTimedEntry, partNamesOf } from '../../patterns/vocabulary';
+import type { Rule } from '../rule';
 
 const namesSecret = anyWord('code secret password credential');
 

@@ -1,14 +1,16 @@
 import path from 'node:path';
 import type { ts } from 'ts-morph';
-import { shapeId } from '../../flow/sameness';
-import { contains } from '../../project/syntax';
-import type { Key } from '../../redis/call';
+import { type Fix, manualFix } from '../../fixes/fix';
+import { useKeyBuilder } from '../../fixes/key-builder/key-builder';
+import { quoted } from '../../messages/wording';
+import type { Key } from '../../model/call';
+import { perAnalysis, type SourceContext } from '../../model/context';
+import { shapeId } from '../../model/sameness';
+import { type InlineKey, inlineKeyOf, type Piece } from '../../patterns/keys/inline-keys';
+import { writtenKeysOf } from '../../patterns/keys/spelt-keys';
 import { describeParts, type StringPart } from '../../resolve/value';
-import { type Fix, manualFix, perAnalysis, type Rule, type SourceContext } from '../rule';
-import { quoted } from '../wording';
-import { type InlineKey, inlineKeyOf, type Piece } from './inline-keys';
-import { useKeyBuilder } from './key-builder';
-import { writtenKeysOf } from './written-keys';
+import { contains } from '../../syntax/nodes';
+import type { Rule } from '../rule';
 
 export const keyFormat: Rule = {
   id: 'key-format',

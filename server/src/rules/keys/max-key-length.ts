@@ -1,10 +1,11 @@
 import { ts } from 'ts-morph';
 import { originsOf } from '../../flow/origins';
-import { calleeName } from '../../project/syntax';
+import type { SourceContext } from '../../model/context';
+import { keysByPlace } from '../../patterns/keys/spelt-keys';
+import { leastBytes, reencoded } from '../../patterns/values/sizes';
 import { primitivesOf } from '../../resolve/declared-types';
-import type { Rule, SourceContext } from '../rule';
-import { leastBytes, reencoded } from '../values/sizes';
-import { keysByPlace } from './written-keys';
+import { calleeName } from '../../syntax/nodes';
+import type { Rule } from '../rule';
 
 export const maxKeyLength: Rule = {
   id: 'max-key-length',

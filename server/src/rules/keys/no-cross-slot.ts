@@ -1,10 +1,11 @@
 import type { ts } from 'ts-morph';
 import { guardsOf } from '../../flow/guards';
-import type { RedisCall } from '../../redis/call';
-import type { Client } from '../../redis/clients';
-import type { Rule, SourceContext } from '../rule';
-import { foundKeys } from './found-keys';
-import { scatteredBatches, scatteredKeys } from './scattered-keys';
+import type { RedisCall } from '../../model/call';
+import type { Client } from '../../model/clients';
+import type { SourceContext } from '../../model/context';
+import { scatteredBatches, scatteredKeys } from '../../patterns/keys/scattered-keys';
+import { foundKeys } from '../../patterns/keys/searched-keys';
+import type { Rule } from '../rule';
 
 /** The commands that a client which spans a cluster sends once for each slot. */
 const SPLIT_BY_SLOT = new Set(['MGET', 'MSET', 'DEL', 'UNLINK', 'EXISTS', 'TOUCH']);

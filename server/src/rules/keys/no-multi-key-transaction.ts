@@ -1,5 +1,5 @@
+import { scatteredBatches } from '../../patterns/keys/scattered-keys';
 import type { Rule } from '../rule';
-import { scatteredBatches } from './scattered-keys';
 
 export const noMultiKeyTransaction: Rule = {
   id: 'no-multi-key-transaction',

@@ -1,12 +1,14 @@
 import { ts } from 'ts-morph';
-import { replace, type TextEdit } from '../../edits/edit';
-import { escapeTemplateText, styleOf } from '../../edits/style';
-import { shapeId } from '../../flow/sameness';
-import { addTo, contains, unwrap } from '../../project/syntax';
+import { replace, type TextEdit } from '../../fixes/edits/edit';
+import { escapeTemplateText, styleOf } from '../../fixes/edits/style';
+import { manualFix } from '../../fixes/fix';
+import { quoted } from '../../messages/wording';
+import { perAnalysis, type SourceContext } from '../../model/context';
+import { shapeId } from '../../model/sameness';
+import { keysByPlace, type WrittenKey } from '../../patterns/keys/spelt-keys';
 import { describeParts, type StringPart } from '../../resolve/value';
-import { manualFix, perAnalysis, type Rule, type SourceContext } from '../rule';
-import { quoted } from '../wording';
-import { keysByPlace, type WrittenKey } from './written-keys';
+import { addTo, contains, unwrap } from '../../syntax/nodes';
+import type { Rule } from '../rule';
 
 type Literal = ts.StringLiteralLike | ts.TemplateHead | ts.TemplateMiddle | ts.TemplateTail;
 

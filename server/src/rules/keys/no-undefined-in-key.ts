@@ -2,15 +2,16 @@ import { ts } from 'ts-morph';
 import { functionBehind } from '../../flow/origins';
 import { isCheckedBefore, pathOf } from '../../flow/presence';
 import { sourcesOf } from '../../flow/sources';
-import { contains, enclosingScope, isAccess, methodCall, unwrap, wrapped } from '../../project/syntax';
+import { quoted } from '../../messages/wording';
+import type { SourceContext } from '../../model/context';
+import { type WrittenKey, writtenKeysOf } from '../../patterns/keys/spelt-keys';
 import { declarationBehind, iteratedList } from '../../resolve/declaration-lookup';
 import { isDeclaredOptional } from '../../resolve/declared-types';
-import { accessesNamed, isReassigned, isWrite } from '../../resolve/references';
-import { declarationOf } from '../../resolve/scopes';
 import { annotationOf } from '../../resolve/types';
-import type { Rule, SourceContext } from '../rule';
-import { quoted } from '../wording';
-import { type WrittenKey, writtenKeysOf } from './written-keys';
+import { contains, enclosingScope, isAccess, methodCall, unwrap, wrapped } from '../../syntax/nodes';
+import { accessesNamed, isReassigned, isWrite } from '../../syntax/references';
+import { declarationOf } from '../../syntax/scopes';
+import type { Rule } from '../rule';
 
 export const noUndefinedInKey: Rule = {
   id: 'no-undefined-in-key',

@@ -1,17 +1,19 @@
 import { ts } from 'ts-morph';
+import { commandHasFlag, DELETES, EXPIRES } from '../../commands/table';
+import { manualFix } from '../../fixes/fix';
+import { unlinkMatching } from '../../fixes/unlink-matching';
 import { guardsOf } from '../../flow/guards';
 import { itemsOf } from '../../flow/origins';
-import { shapeId } from '../../flow/sameness';
-import type { Key } from '../../redis/call';
-import { commandHasFlag, DELETES, EXPIRES } from '../../redis/commands';
+import { quoted } from '../../messages/wording';
+import type { Key } from '../../model/call';
+import { perAnalysis, type SourceContext } from '../../model/context';
+import { shapeId } from '../../model/sameness';
+import { writtenKeysOf } from '../../patterns/keys/spelt-keys';
 import { iteratedList } from '../../resolve/declaration-lookup';
-import { referencesTo } from '../../resolve/references';
-import { declarationOf } from '../../resolve/scopes';
 import { describeParts, partsOf, type StringPart } from '../../resolve/value';
-import { manualFix, perAnalysis, type Rule, type SourceContext } from '../rule';
-import { quoted } from '../wording';
-import { unlinkMatching } from './unlink-matching';
-import { writtenKeysOf } from './written-keys';
+import { referencesTo } from '../../syntax/references';
+import { declarationOf } from '../../syntax/scopes';
+import type { Rule } from '../rule';
 
 const LOOKS_UP = new Set([...DELETES, ...EXPIRES, 'GET', 'MGET', 'GETDEL', 'EXISTS', 'HGETALL']);
 /** A star, a segment of question marks, or a range. A lone `?` or `[` is more often part of a URL. */

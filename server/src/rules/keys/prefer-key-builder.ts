@@ -1,11 +1,13 @@
 import { ts } from 'ts-morph';
-import { shapeId } from '../../flow/sameness';
-import { contains, methodCall, unwrap } from '../../project/syntax';
-import type { Key } from '../../redis/call';
-import { type Fix, type Rule, safeFix, type SourceContext, unsafeFix } from '../rule';
-import { type InlineKey, inlineKeyOf, isBuilderBody } from './inline-keys';
-import { useKeyBuilder } from './key-builder';
-import { writtenKeysOf } from './written-keys';
+import { type Fix, safeFix, unsafeFix } from '../../fixes/fix';
+import { useKeyBuilder } from '../../fixes/key-builder/key-builder';
+import type { Key } from '../../model/call';
+import type { SourceContext } from '../../model/context';
+import { shapeId } from '../../model/sameness';
+import { type InlineKey, inlineKeyOf, isBuilderBody } from '../../patterns/keys/inline-keys';
+import { writtenKeysOf } from '../../patterns/keys/spelt-keys';
+import { contains, methodCall, unwrap } from '../../syntax/nodes';
+import type { Rule } from '../rule';
 
 export const preferKeyBuilder: Rule = {
   id: 'prefer-key-builder',

@@ -1,9 +1,9 @@
-import { SCANS } from '../../redis/commands';
-import { ignoredOptions } from '../connections/ignored-options';
+import { SCANS } from '../../commands/table';
+import { checkCursor } from '../../fixes/scan-loop/scan-cursor';
+import { checkEmptyPage } from '../../fixes/scan-loop/scan-empty-page';
+import { checkItems } from '../../fixes/scan-loop/scan-items';
+import { ignoredOptions } from '../../patterns/connections/ignored-options';
 import type { Rule } from '../rule';
-import { checkCursor } from './scan-cursor';
-import { checkEmptyPage } from './scan-empty-page';
-import { checkItems } from './scan-items';
 
 export const noBrokenScan: Rule = {
   id: 'no-broken-scan',

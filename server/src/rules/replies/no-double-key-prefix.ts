@@ -1,19 +1,21 @@
 import { ts } from 'ts-morph';
-import { isRepeatable } from '../../edits/safety';
-import { insertAt, replace, type TextEdit } from '../../edits/edit';
-import { isWrittenIn } from '../../edits/options';
-import { styleOf } from '../../edits/style';
-import { searchBehind } from '../../flow/key-searches';
-import { clientExpression, sameExpression } from '../../flow/sameness';
-import { type Amount, returnedKeys, scannedKeys } from '../../flow/scanned-keys';
+import { commandHasFlag, DELETES } from '../../commands/table';
+import { insertAt, replace, type TextEdit } from '../../fixes/edits/edit';
+import { isWrittenIn } from '../../fixes/edits/options';
+import { styleOf } from '../../fixes/edits/style';
+import { manualFix, safeFix, unsafeFix } from '../../fixes/fix';
+import { isRepeatable } from '../../flow/certainty';
 import { sourcesOf } from '../../flow/sources';
-import { unwrap } from '../../project/syntax';
-import type { RedisCall } from '../../redis/call';
-import { commandHasFlag, DELETES } from '../../redis/commands';
+import type { RedisCall } from '../../model/call';
+import type { SourceContext } from '../../model/context';
+import { clientExpression, sameExpression } from '../../model/sameness';
+import { searchBehind } from '../../patterns/scans/key-searches';
+import { type Amount, returnedKeys, scannedKeys } from '../../patterns/scans/scanned-keys';
 import { fixedValue } from '../../resolve/definitions';
-import { declarationOf, lookUp } from '../../resolve/scopes';
 import { partsOf, type StringPart } from '../../resolve/value';
-import { manualFix, type Rule, safeFix, type SourceContext, unsafeFix } from '../rule';
+import { unwrap } from '../../syntax/nodes';
+import { declarationOf, lookUp } from '../../syntax/scopes';
+import type { Rule } from '../rule';
 
 const GIVES_KEYS = new Set(['KEYS', 'SCAN', 'RANDOMKEY']);
 

@@ -1,13 +1,15 @@
 import { ts } from 'ts-morph';
+import { dropParse, retypeReply } from '../../fixes/drop-parse';
+import { unsafeFix } from '../../fixes/fix';
+import type { Report } from '../../fixes/report';
 import { chained } from '../../flow/replies';
-import { replyTrail, settledTrail } from '../../flow/reply-trail';
 import { elementTrail, joinTrails, memberTrail, passedTo, pastFallbacks, type Trail, trailOf } from '../../flow/trail';
-import { contains, isAssignment, methodCall, wrapped } from '../../project/syntax';
-import type { Batch, RedisCall } from '../../redis/call';
-import { type Client, clientOption, mayHaveClientOption } from '../../redis/clients';
-import { type Report, type Rule, unsafeFix } from '../rule';
-import { dropParse, retypeReply } from './drop-parse';
-import { methodNameOf } from './method-name';
+import type { Batch, RedisCall } from '../../model/call';
+import { type Client, clientOption, mayHaveClientOption } from '../../model/clients';
+import { methodNameOf } from '../../patterns/replies/method-name';
+import { replyTrail, settledTrail } from '../../patterns/replies/reply-trail';
+import { contains, isAssignment, methodCall, wrapped } from '../../syntax/nodes';
+import type { Rule } from '../rule';
 
 const PARSE = /^JSON\.parse$/;
 const RECORD_REPLIES = new Set(['HGETALL', 'HMGET']);

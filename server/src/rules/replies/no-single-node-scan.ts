@@ -1,15 +1,17 @@
-import { callThroughHelper } from '../../edits/calls';
-import { useHelper } from '../../edits/declarations';
-import type { TextEdit } from '../../edits/edit';
+import { REFUSE_OTHER_PATTERNS } from '../../clients/text-pattern';
+import { callThroughHelper } from '../../fixes/edits/calls';
+import { useHelper } from '../../fixes/edits/declarations';
+import type { TextEdit } from '../../fixes/edits/edit';
+import { unsafeFix } from '../../fixes/fix';
+import { canTakeSteps } from '../../fixes/round-trips';
+import { cursorReads, isConverted } from '../../fixes/scan-loop/scan-cursor';
 import { comparisonOf } from '../../flow/comparisons';
 import { guardsOf } from '../../flow/guards';
-import type { RedisCall } from '../../redis/call';
-import { REFUSE_OTHER_PATTERNS } from '../../redis/dialects/text-pattern';
-import { accessesNamed } from '../../resolve/references';
-import { canTakeSteps } from '../commands/round-trips';
-import { type Rule, type SourceContext, unsafeFix } from '../rule';
-import { cursorReads, isConverted } from './scan-cursor';
-import { cursorTrail } from '../../flow/scan-replies';
+import type { RedisCall } from '../../model/call';
+import type { SourceContext } from '../../model/context';
+import { cursorTrail } from '../../patterns/scans/scan-replies';
+import { accessesNamed } from '../../syntax/references';
+import type { Rule } from '../rule';
 
 export const noSingleNodeScan: Rule = {
   id: 'no-single-node-scan',

@@ -1,16 +1,17 @@
 import { ts } from 'ts-morph';
-import { insertAt, losesComment, replace, type TextEdit } from '../../edits/edit';
-import { openingParenthesis, standsAlone } from '../../edits/parentheses';
+import { insertAt, losesComment, replace, type TextEdit } from '../../fixes/edits/edit';
+import { openingParenthesis, standsAlone } from '../../fixes/edits/parentheses';
+import { type Fix, safeFix, unsafeFix } from '../../fixes/fix';
 import { comparisonOf, negationOf, nullComparisonOf, operatorAround, wholeCondition } from '../../flow/comparisons';
 import { isTested, statementsOf } from '../../flow/guards';
 import { chained } from '../../flow/replies';
-import { replyTrail } from '../../flow/reply-trail';
 import { fallbackFor, memberTrail, passedTo, pastFallbacks, type Trail, trailOf } from '../../flow/trail';
-import { contains, isAccess, unwrap, wrapped } from '../../project/syntax';
-import type { RedisCall } from '../../redis/call';
-import { isWrite } from '../../resolve/references';
-import { type Fix, type Rule, safeFix, unsafeFix } from '../rule';
-import { isPresenceTest } from './promise-uses';
+import type { RedisCall } from '../../model/call';
+import { isPresenceTest } from '../../patterns/replies/promise-uses';
+import { replyTrail } from '../../patterns/replies/reply-trail';
+import { contains, isAccess, unwrap, wrapped } from '../../syntax/nodes';
+import { isWrite } from '../../syntax/references';
+import type { Rule } from '../rule';
 
 const LISTS_FIELDS = /^Object\.(?:keys|values|entries)$/;
 

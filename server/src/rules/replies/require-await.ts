@@ -1,15 +1,16 @@
 import { ts } from 'ts-morph';
+import { commandHasFlag } from '../../commands/table';
+import { awaitFix } from '../../fixes/add-await';
 import { isTested } from '../../flow/guards';
 import { replyOf } from '../../flow/replies';
 import { memberTrail, trailOf } from '../../flow/trail';
-import { contains, enclosingScope } from '../../project/syntax';
-import type { RedisCall } from '../../redis/call';
-import { commandHasFlag } from '../../redis/commands';
-import { isReassigned } from '../../resolve/references';
-import type { Rule, SourceContext } from '../rule';
-import { awaitFix } from './add-await';
-import { methodNameOf } from './method-name';
-import { answersPredicate, isChained, isPresenceTest, needsValue } from './promise-uses';
+import type { RedisCall } from '../../model/call';
+import type { SourceContext } from '../../model/context';
+import { methodNameOf } from '../../patterns/replies/method-name';
+import { answersPredicate, isChained, isPresenceTest, needsValue } from '../../patterns/replies/promise-uses';
+import { contains, enclosingScope } from '../../syntax/nodes';
+import { isReassigned } from '../../syntax/references';
+import type { Rule } from '../rule';
 
 const CONSEQUENCES = {
   condition: 'is a promise, which counts as true whatever Redis answers',

@@ -1,11 +1,11 @@
 import { ts } from 'ts-morph';
 import { chained } from '../../flow/replies';
-import { settledTrail } from '../../flow/reply-trail';
 import { elementTrail, memberTrail, parameterTrail, pastFallbacks, type Trail } from '../../flow/trail';
-import { accessedName, isAccess } from '../../project/syntax';
+import { methodNameOf } from '../../patterns/replies/method-name';
+import { isPresenceTest } from '../../patterns/replies/promise-uses';
+import { settledTrail } from '../../patterns/replies/reply-trail';
+import { accessedName, isAccess } from '../../syntax/nodes';
 import type { Rule } from '../rule';
-import { methodNameOf } from './method-name';
-import { isPresenceTest } from './promise-uses';
 
 export const requireExecCheck: Rule = {
   id: 'require-exec-check',

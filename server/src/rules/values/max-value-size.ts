@@ -1,13 +1,15 @@
 import { ts } from 'ts-morph';
+import type { Report } from '../../fixes/report';
 import { guardsOf } from '../../flow/guards';
-import { contains } from '../../project/syntax';
-import type { RedisCall } from '../../redis/call';
+import type { RedisCall } from '../../model/call';
+import type { SourceContext } from '../../model/context';
+import { elementsIn, pushesInLoop } from '../../patterns/values/added-elements';
+import { contentsOf, isUnlimitedQuery, readsWholeFile } from '../../patterns/values/bulk-sources';
+import { leastBytes, leastElements } from '../../patterns/values/sizes';
+import { isKept, type Stored, storedArguments, storedValues } from '../../patterns/values/stored-values';
 import { partsOf } from '../../resolve/value';
-import type { Report, Rule, SourceContext } from '../rule';
-import { elementsIn, pushesInLoop } from './added-elements';
-import { contentsOf, isUnlimitedQuery, readsWholeFile } from './bulk-sources';
-import { leastBytes, leastElements } from './sizes';
-import { isKept, type Stored, storedArguments, storedValues } from './stored-values';
+import { contains } from '../../syntax/nodes';
+import type { Rule } from '../rule';
 
 const STALLS = 'and one big value holds up every other client while it is sent';
 

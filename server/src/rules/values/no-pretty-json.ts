@@ -1,15 +1,17 @@
 import { ts } from 'ts-morph';
-import type { TextEdit } from '../../edits/edit';
-import { hasNoEffect } from '../../edits/safety';
+import type { TextEdit } from '../../fixes/edits/edit';
+import { safeFix, unsafeFix } from '../../fixes/fix';
+import { hasNoEffect } from '../../flow/certainty';
 import { originsOf } from '../../flow/origins';
-import { shapeId } from '../../flow/sameness';
-import { calleeName, contains, enclosingScope, wrapped } from '../../project/syntax';
-import type { RedisCall } from '../../redis/call';
-import { referencesTo } from '../../resolve/references';
+import type { RedisCall } from '../../model/call';
+import { perAnalysis, type SourceContext } from '../../model/context';
+import { shapeId } from '../../model/sameness';
+import { reencoded } from '../../patterns/values/sizes';
+import { isKept, isOnlyStored, storedValues } from '../../patterns/values/stored-values';
 import { textOf } from '../../resolve/value';
-import { perAnalysis, type Rule, safeFix, type SourceContext, unsafeFix } from '../rule';
-import { reencoded } from './sizes';
-import { isKept, isOnlyStored, storedValues } from './stored-values';
+import { calleeName, contains, enclosingScope, wrapped } from '../../syntax/nodes';
+import { referencesTo } from '../../syntax/references';
+import type { Rule } from '../rule';
 
 /** The other commands add a member, which is found again by its exact text, or append to a text. */
 const REPLACES_VALUE = /^(?:P?SETEX|[HM]?SET(?:NX)?|HMSET)$/;

@@ -1,16 +1,18 @@
 import { ts } from 'ts-morph';
-import { shapeId } from '../../flow/sameness';
-import { perNode } from '../../project/syntax';
-import type { RedisCall } from '../../redis/call';
-import { DELETES, EXPIRES } from '../../redis/commands';
-import { spellingsOf } from '../../redis/read-call';
-import { referencesTo } from '../../resolve/references';
-import { declarationOf } from '../../resolve/scopes';
+import { DELETES, EXPIRES } from '../../commands/table';
+import { capStream, trimList } from '../../fixes/cap-collection';
+import { manualFix } from '../../fixes/fix';
+import { quoted } from '../../messages/wording';
+import type { RedisCall } from '../../model/call';
+import type { SourceContext } from '../../model/context';
+import { spellingsOf } from '../../model/read-call';
+import { shapeId } from '../../model/sameness';
+import { writtenKeysOf } from '../../patterns/keys/spelt-keys';
 import { mayHaveProperty, textOf } from '../../resolve/value';
-import { writtenKeysOf } from '../keys/written-keys';
-import { manualFix, type Rule, type SourceContext } from '../rule';
-import { quoted } from '../wording';
-import { capStream, trimList } from './cap-collection';
+import { perNode } from '../../syntax/nodes';
+import { referencesTo } from '../../syntax/references';
+import { declarationOf } from '../../syntax/scopes';
+import type { Rule } from '../rule';
 
 type Kind = 'list' | 'stream';
 

@@ -1,17 +1,20 @@
 import { ts } from 'ts-morph';
-import type { TextEdit } from '../../edits/edit';
+import type { TextEdit } from '../../fixes/edits/edit';
+import { safeFix, unsafeFix } from '../../fixes/fix';
+import type { Report } from '../../fixes/report';
+import { stringify, stringifyEach, stringifyFields, stringifyInstead } from '../../fixes/stringify';
 import { convertedToText } from '../../flow/conversions';
 import { guardsOf } from '../../flow/guards';
-import { contains, declaredName, unwrap } from '../../project/syntax';
-import type { RedisCall } from '../../redis/call';
+import { quoted } from '../../messages/wording';
+import type { RedisCall } from '../../model/call';
+import type { SourceContext } from '../../model/context';
+import { isSurelySerialisable } from '../../patterns/values/certain-objects';
+import { signOfObject } from '../../patterns/values/likely-objects';
+import { isOnlyStored, type Stored, storedValues } from '../../patterns/values/stored-values';
 import { ANY_NAME } from '../../resolve/members';
 import { elementStructure, type Structure, structureOf } from '../../resolve/structures';
-import { type Report, type Rule, safeFix, type SourceContext, unsafeFix } from '../rule';
-import { quoted } from '../wording';
-import { isSurelySerialisable } from './certain-objects';
-import { signOfObject } from './likely-objects';
-import { isOnlyStored, type Stored, storedValues } from './stored-values';
-import { stringify, stringifyEach, stringifyFields, stringifyInstead } from './stringify';
+import { contains, declaredName, unwrap } from '../../syntax/nodes';
+import type { Rule } from '../rule';
 
 type Fault = Pick<Report, 'fixes' | 'atMost'> & { at: ts.Node; subject: string; isText?: boolean };
 

@@ -1,0 +1,94 @@
+import type { ts } from 'ts-morph';
+import type { Argument } from '../commands/arguments';
+import type { Spelling } from '../commands/options';
+import type { Version } from '../workspace/versions';
+import type { Connection } from './connection';
+
+/** `either` is a value that may be a cluster or a single client. */
+export type Topology = 'single' | 'cluster' | 'either' | 'sentinel' | 'pool';
+export type BatchKind = 'pipeline' | 'multi';
+
+/**
+ * One family of client packages. Its tables are keyed by the path from an import or from a client:
+ * `.name` is a member, `()` a call, `#` an instance, `[]` an element and `<0>` a callback's parameter.
+ */
+export interface ClientLibrary {
+  packages: string[];
+  /** The paths from the package's import to a client, or to a batch of either kind. */
+  entries: Record<string, Topology | 'batch'>;
+  /** The paths from a client to something else that takes commands. */
+  transitions: Record<string, Transition>;
+  /** `version` is unknown when no package.json settles the major. */
+  dialect(packageName: string, version: Version | undefined): Dialect;
+}
+
+export type Transition =
+  | 'same'
+  /** The same connection, with replies of other types. */
+  | 'view'
+  /** The same connection, taking node-redis 3's arguments and callbacks. */
+  | 'legacy'
+  | 'duplicate'
+  /** Another connection to one server: a cluster's node, or one on loan from a pool. */
+  | 'connection'
+  | 'pool'
+  | BatchKind;
+
+/** How one major version of a client reads, writes and behaves. A fact is `undefined` where the version is unknown. */
+export interface Dialect {
+  family: 'ioredis' | 'node-redis' | 'upstash';
+  /** False for node-redis 3, whose commands take callbacks. */
+  returnsPromises: boolean;
+
+  /** The spellings that work for a command's options. Fixes write the first. */
+  spellings(command: string, isIterator: boolean): Spelling[];
+  /** Spellings that may work, depending on a version that is unknown. */
+  doubtfulSpellings: Spelling[];
+  /** The wrong spellings that make a command fail. The others are dropped without a word. */
+  rejectedSpellings: Spelling[];
+  /** For a client whose `upper` objects hold only some of a command's options, those options. */
+  objectOptions?: Record<string, string[]>;
+  /** True when each of `spellings` suits only some of the versions that may be installed, so that a fix writes none. */
+  isSpellingOpen?: boolean;
+  /** The dialect of the client's batches, where it is another. */
+  inBatch?: Dialect;
+  /** The commands whose options object works only inside an array. */
+  optionsInArray: string[];
+  /** For a command that takes several keys or members only as one array, the index of that argument. */
+  arrayPosition(command: string): number | undefined;
+  /** The command's name and arguments in a raw call such as `call('GET', key)`. */
+  rawArguments(method: string, args: Argument[], topology: Topology): Argument[] | undefined;
+  /** The arguments that hold keys, where this client departs from the order of Redis's own syntax. */
+  keyArguments(command: string, args: Argument[]): Argument[] | undefined;
+  /** The arguments of a client's constructor that hold its options and its URL. */
+  creationArguments(args: readonly ts.Expression[], topology: Topology): readonly ts.Expression[];
+
+  /** The method for an upper-case command: `hGetAll` or `hgetall`. */
+  method(command: string): string;
+  /** The argument that passes an array of keys to DEL, UNLINK, EXISTS or MGET. */
+  keyListArgument(arrayCode: string): string;
+  evalArguments(scriptCode: string, keyCodes: string[], argumentCodes: string[]): string[];
+  /** The methods that open and run a batch. */
+  batchMethods(kind: BatchKind): { open: string; run: string };
+  /** The source of `name(client, pattern)`, which gives what KEYS gives by way of SCAN. */
+  scanKeysHelper(name: string, topology: Topology): string | undefined;
+
+  /** `pairs` are `[error, value]`, and such a batch resolves even when a command fails. */
+  batchReplies: 'pairs' | 'values';
+  scanReply: 'tuple' | 'object';
+  scanCursor: 'string' | 'number' | undefined;
+  scanIteratorYields: 'pages' | 'keys' | undefined;
+  /** What HGETALL gives for a key that does not exist. */
+  missingHash: 'empty' | 'null';
+  /** Whether SETNX, EXPIRE and SISMEMBER answer with a boolean instead of 1 or 0. */
+  booleanReplies: boolean | undefined;
+  /** Whether values are turned to JSON and replies parsed. */
+  serializesValues: boolean;
+  /** Whether a cluster client splits MGET, DEL and UNLINK by slot, and sends KEYS to every node. */
+  spansCluster: boolean | undefined;
+  /** Whether ordinary commands still work on a connection that has subscribed (RESP3). */
+  commandsWhileSubscribed: boolean | undefined;
+  /** The client option that puts a prefix on every key. */
+  keyPrefixOption: string | undefined;
+  connection(topology: Topology): Connection;
+}

@@ -1,0 +1,139 @@
+import { flatten } from '../commands/arguments';
+import { isAtLeast } from '../workspace/versions';
+import { type Connection, movedInto } from './connection';
+import type { ClientLibrary, Topology } from './dialect';
+import { REFUSE_OTHER_PATTERNS } from './text-pattern';
+
+/** ioredis, and iovalkey, which is a fork of its version 5. */
+export const ioredis: ClientLibrary = {
+  packages: ['ioredis', 'iovalkey'],
+  entries: {
+    '#': 'single',
+    '.Redis#': 'single',
+    '.Valkey#': 'single',
+    '.createClient()': 'single',
+    '.Redis.createClient()': 'single',
+    '.RedisCommander#': 'either',
+    '.Cluster#': 'cluster',
+    '.Redis.Cluster#': 'cluster',
+    '.Valkey.Cluster#': 'cluster',
+    '.ChainableCommander#': 'batch',
+    '.Pipeline#': 'batch',
+  },
+  transitions: {
+    '.duplicate()': 'duplicate',
+    '.nodes()[]': 'connection',
+    '.pipeline()': 'pipeline',
+    '.multi()': 'multi',
+  },
+  dialect: (packageName, version) => ({
+    family: 'ioredis',
+    returnsPromises: true,
+
+    spellings: (_command, isIterator) => [isIterator ? 'lower' : 'words'],
+    doubtfulSpellings: [],
+    rejectedSpellings: ['upper', 'lower', 'nested', 'bare'],
+    optionsInArray: [],
+    arrayPosition: () => undefined,
+    rawArguments: (method, args) => (/^(?:call|callBuffer|send_command)$/.test(method) ? flatten(args) : undefined),
+    keyArguments: () => undefined,
+    creationArguments: (args, topology) => (topology === 'cluster' ? args.slice(1) : args),
+
+    method: (command) => command.toLowerCase(),
+    keyListArgument: (arrayCode) => arrayCode,
+    evalArguments: (script, keys, args) => [script, String(keys.length), ...keys, ...args],
+    batchMethods: (kind) => ({ open: kind, run: 'exec' }),
+    scanKeysHelper,
+
+    batchReplies: 'pairs',
+    scanReply: 'tuple',
+    scanCursor: 'string',
+    scanIteratorYields: 'pages',
+    missingHash: 'empty',
+    booleanReplies: false,
+    serializesValues: false,
+    spansCluster: false,
+    commandsWhileSubscribed: packageName === 'ioredis' && version && isAtLeast(version, 6),
+    keyPrefixOption: 'keyPrefix',
+    connection: (topology) => (topology === 'cluster' ? CLUSTER : SINGLE),
+  }),
+};
+
+const SINGLE: Connection = {
+  opens: 'at once',
+  lazyOption: 'lazyConnect',
+  unheardError: 'is logged',
+  timeout: { path: ['commandTimeout'], code: String, alternatives: [] },
+  retries: { path: ['maxRetriesPerRequest'], byDefault: 20 },
+  reconnect: { path: ['retryStrategy'], stopsOn: 'any but a number' },
+  protocolOption: 'protocol',
+  address: 'no url option',
+  foreignOptions: {
+    url: {},
+    socket: { own: ['host'] },
+    database: { own: ['db'], isMovable: true },
+    auth_pass: { own: ['password'], isMovable: true },
+    connect_timeout: { own: ['connectTimeout'] },
+    enable_offline_queue: { own: ['enableOfflineQueue'], isMovable: true },
+    disableOfflineQueue: { own: ['enableOfflineQueue'] },
+    commandOptions: { own: ['commandTimeout'] },
+    retry_strategy: { own: ['retryStrategy'] },
+    reconnectStrategy: { own: ['retryStrategy'] },
+    prefix: { own: ['keyPrefix'] },
+  },
+};
+
+const CLUSTER: Connection = {
+  opens: 'at once',
+  lazyOption: 'lazyConnect',
+  unheardError: 'is logged',
+  timeout: { path: ['redisOptions', 'commandTimeout'], code: String, alternatives: [] },
+  reconnect: { path: ['clusterRetryStrategy'], stopsOn: 'any but a number' },
+  foreignOptions: movedInto('redisOptions', 'username', 'password', 'tls', 'commandTimeout'),
+};
+
+// Not `scanStream`: given an empty pattern, version 5 scans every key.
+const SCAN = `scan(cursor: string, match: 'MATCH', pattern: string, count: 'COUNT', size: number): Promise<[string, string[]]>`;
+
+function scanKeysHelper(name: string, topology: Topology): string {
+  if (topology !== 'cluster' && topology !== 'either') {
+    return `async function ${name}(
+  client: {
+    ${SCAN};
+  },
+  pattern: string,
+): Promise<string[]> {
+  ${REFUSE_OTHER_PATTERNS}
+  const keys = new Set<string>();
+  let cursor = '0';
+  do {
+    const [next, page] = await client.scan(cursor, 'MATCH', pattern, 'COUNT', 1000);
+    page.forEach((key) => keys.add(key));
+    cursor = next;
+  } while (cursor !== '0');
+  return Array.from(keys);
+}`;
+  }
+  return `async function ${name}(
+  client: {
+    ping(): Promise<unknown>;
+    nodes?(role: 'master'): (typeof client)[];
+    ${SCAN};
+  },
+  pattern: string,
+): Promise<string[]> {
+  ${REFUSE_OTHER_PATTERNS}
+  // A cluster knows its masters only once it has connected.
+  await client.ping();
+  const keys = new Set<string>();
+  for (const node of client.nodes?.('master') ?? [client]) {
+    let cursor = '0';
+    do {
+      const [next, page] = await node.scan(cursor, 'MATCH', pattern, 'COUNT', 1000);
+      page.forEach((key) => keys.add(key));
+      cursor = next;
+    } while (cursor !== '0');
+  }
+  return Array.from(keys);
+}`;
+}

@@ -1,0 +1,89 @@
+import { flatten } from '../commands/arguments';
+import { EXPIRES } from '../commands/table';
+import { isAtLeast } from '../workspace/versions';
+import type { Connection } from './connection';
+import type { ClientLibrary } from './dialect';
+import { REFUSE_OTHER_PATTERNS } from './text-pattern';
+
+/** Upstash's HTTP client, and Vercel's wrapper of it. */
+export const upstash: ClientLibrary = {
+  packages: ['@upstash/redis', '@vercel/kv'],
+  entries: {
+    '.Redis#': 'single',
+    '.Redis.fromEnv()': 'single',
+    '.kv': 'single',
+    '.createClient()': 'single',
+    '.VercelKV#': 'single',
+    '.Pipeline#': 'batch',
+  },
+  transitions: {
+    '.autoPipeline()': 'same',
+    '.pipeline()': 'pipeline',
+    '.multi()': 'multi',
+  },
+  dialect: (packageName, version) => ({
+    family: 'upstash',
+    returnsPromises: true,
+
+    spellings: (command) => [EXPIRES.has(command) ? 'words' : 'lower'],
+    doubtfulSpellings: [],
+    rejectedSpellings: ['words', 'bare'],
+    optionsInArray: ['FLUSHALL'],
+    arrayPosition: () => undefined,
+    rawArguments: (method, args) => (method === 'exec' ? args[0]?.items() : undefined),
+    keyArguments(command, args) {
+      if (command.startsWith('EVAL')) return flatten(args.slice(1, 2));
+      return command.startsWith('XREAD') ? [] : undefined;
+    },
+    creationArguments: (args) => args.slice(0, 1),
+
+    method: (command) => command.toLowerCase(),
+    keyListArgument: (arrayCode) => `...${arrayCode}`,
+    evalArguments: (script, keys, args) => [script, `[${keys.join(', ')}]`, `[${args.join(', ')}]`],
+    batchMethods: (kind) => ({ open: kind, run: 'exec' }),
+    scanKeysHelper,
+
+    batchReplies: 'values',
+    scanReply: 'tuple',
+    scanCursor: 'string',
+    scanIteratorYields: packageName === '@vercel/kv' ? 'keys' : undefined,
+    missingHash: 'null',
+    booleanReplies: false,
+    serializesValues: true,
+    spansCluster: true,
+    commandsWhileSubscribed: true,
+    keyPrefixOption: undefined,
+    connection: () => ({
+      opens: 'never',
+      // Older versions take one signal for all requests, and Vercel's version does not show which one it wraps.
+      timeout: packageName === '@upstash/redis' && isAtLeast(version, 1, 36) ? TIMEOUT : undefined,
+      retries: { path: ['retry', 'retries'], byDefault: 5 },
+      foreignOptions: {},
+    }),
+  }),
+};
+
+const TIMEOUT: Connection['timeout'] = {
+  path: ['signal'],
+  code: (milliseconds) => `() => AbortSignal.timeout(${milliseconds})`,
+  alternatives: [],
+};
+
+function scanKeysHelper(name: string): string {
+  return `async function ${name}(
+  client: { scan(cursor: string, options: { match: string; count: number }): Promise<[string | number, string[]]> },
+  pattern: string,
+): Promise<string[]> {
+  ${REFUSE_OTHER_PATTERNS}
+  // The client drops an empty pattern, and would then scan every key.
+  if (pattern === '') return [];
+  const keys = new Set<string>();
+  let cursor = '0';
+  do {
+    const [next, page] = await client.scan(cursor, { match: pattern, count: 1000 });
+    page.forEach((key) => keys.add(key));
+    cursor = String(next);
+  } while (cursor !== '0');
+  return Array.from(keys);
+}`;
+}

@@ -1,0 +1,90 @@
+import { ts } from 'ts-morph';
+import { operatorAround } from '../flow/comparisons';
+import { replyOf } from '../flow/replies';
+import { pastFallbacks, type Trail, trailOf } from '../flow/trail';
+import type { SourceContext } from '../model/context';
+import { blocks } from '../patterns/connections/creations';
+import { answersPredicate, isChained, isPresenceTest, needsValue } from '../patterns/replies/promise-uses';
+import {
+  calleeName,
+  enclosingScope,
+  findOwn,
+  hasModifier,
+  isAccess,
+  isFunction,
+  perNode,
+  unwrap,
+} from '../syntax/nodes';
+import { isReassigned } from '../syntax/references';
+import { declarationOf } from '../syntax/scopes';
+import { insertAt, type TextEdit } from './edits/edit';
+import { openingParenthesis } from './edits/parentheses';
+import { type Fix, safeFix, unsafeFix } from './fix';
+
+export function awaitFix(context: SourceContext, title: string, call: ts.CallExpression): Fix | undefined {
+  const fix = isOnlyTakenForReply(context, call) ? safeFix : unsafeFix;
+  return fix(title, addAwait(context, call));
+}
+
+/** Whether the function itself takes the result for the reply in every use, so that nothing can miss the promise. */
+function isOnlyTakenForReply(context: SourceContext, call: ts.CallExpression): boolean {
+  const { reads, names } = pastFallbacks(trailOf(replyOf(call).expression));
+  const command = context.index.at(call);
+  // The code below may be what ends the wait.
+  if (command && blocks(command)) return false;
+  const isLocal = ({ parent }: ts.Identifier): boolean =>
+    ts.isBindingElement(parent) ||
+    (ts.isVariableDeclaration(parent) &&
+      !isReassigned(parent) &&
+      !hasModifier(parent.parent.parent, ts.SyntaxKind.ExportKeyword));
+  // An async function gives the same result for a promise and for its value.
+  const wantsReply = (read: ts.Expression): boolean =>
+    isPresenceTest(read) || needsValue(context, read) || ts.isReturnStatement(read.parent);
+  return (
+    names.every(isLocal) && reads.every((read) => enclosingScope(read) === enclosingScope(call) && wantsReply(read))
+  );
+}
+
+function addAwait(context: SourceContext, call: ts.CallExpression): TextEdit[] | undefined {
+  const { expression } = replyOf(call);
+  const trail = trailOf(expression);
+  if (!canAwait(call) || staysPromise(expression, pastFallbacks(trail))) return undefined;
+  if (trail.reads.some((read) => answersPredicate(context, read))) return undefined;
+  const promise = unwrap(expression);
+  const { parent } = promise;
+  // Parentheses would end the chain that `?.` skips.
+  if (ts.isOptionalChain(parent) && ts.isOptionalChain(promise) && parent.expression === promise) return undefined;
+  const isReceiver = (isAccess(parent) && parent.expression === promise) || ts.isNonNullExpression(parent);
+  if (isReceiver && ts.isAwaitExpression(parent.parent)) {
+    return [insertAt(parent.parent.getStart(), openingParenthesis(parent.parent)), insertAt(promise.end, ')')];
+  }
+  return isReceiver || ts.isPrefixUnaryExpression(parent) || operatorAround(promise) === '**'
+    ? [insertAt(promise.getStart(), `${openingParenthesis(promise)}await `), insertAt(promise.end, ')')]
+    : [insertAt(promise.getStart(), 'await ')];
+}
+
+/** Whether other code, or a type, relies on the promise. */
+function staysPromise(expression: ts.Expression, { reads, names }: Trail): boolean {
+  const types = names.map((name) => (declarationOf(name) as ts.VariableDeclaration | undefined)?.type?.getText() ?? '');
+  const cast = expression.getText().slice(unwrap(expression).end - expression.getStart());
+  return reads.some(isUsedAsPromise) || [cast, ...types].some((type) => type.includes('Promise'));
+}
+
+function isUsedAsPromise(read: ts.Expression): boolean {
+  const { parent } = read;
+  const taker = ts.isArrayLiteralExpression(parent) ? parent.parent : parent;
+  return isChained(read) || calleeName(taker).startsWith('Promise.');
+}
+
+/** Making a function async would hand its callers the same fault, so that is left to the author. */
+function canAwait(node: ts.Node): boolean {
+  const owner = ts.findAncestor(
+    node,
+    (each) => isFunction(each) || ts.isParameter(each) || ts.isClassLike(each) || ts.isModuleBlock(each),
+  );
+  return owner ? hasModifier(owner, ts.SyntaxKind.AsyncKeyword) : allowsTopLevelAwait(node.getSourceFile());
+}
+
+const allowsTopLevelAwait = perNode(
+  (file: ts.SourceFile) => /\.m[jt]s$/.test(file.fileName) || findOwn(file, ts.isAwaitExpression).length > 0,
+);

@@ -1,0 +1,111 @@
+import { ts } from 'ts-morph';
+import { isRepeatable } from '../../flow/certainty';
+import { replyOf } from '../../flow/replies';
+import { sourcesOf } from '../../flow/sources';
+import type { RedisCall } from '../../model/call';
+import { perAnalysis, type SourceContext } from '../../model/context';
+import { sameClient } from '../../model/sameness';
+import { invocationsIn, isCollection, isHarmless } from '../../patterns/loops/harmless-work';
+import { enclosingScope, findAll, findOwn, methodCall, perNode, unwrap } from '../../syntax/nodes';
+import { freeName, useHelper } from '../edits/declarations';
+import { losesComment } from '../edits/edit';
+import { type Fix, unsafeFix } from '../fix';
+import { canTakeSteps } from '../round-trips';
+import { pipelinedHelper, pipelinedStreamHelper } from './loop-helpers';
+import { asItemLoop, dependsOnTurn, type ItemLoop, replaceHeader } from './rewritable-loop';
+import { sendAhead } from './send-ahead';
+
+const REMOVES = /^(?:[HX]?DEL|UNLINK|[SZL]REM\w*|[LX]TRIM|[SLR]POP|ZPOP\w+|XACK\w*)$/;
+const CHANGES_COLLECTION = /^(?:push|pop|shift|unshift|splice|sort|reverse|add|set|delete|clear)$/;
+
+/** Keeps the loop, and has it go over a helper that talks to Redis a chunk at a time. */
+export function batchLoop(context: SourceContext, node: ts.IterationStatement): Fix | undefined {
+  return fixerOf(context)(node);
+}
+
+/** The findings of one loop share one fix. */
+const fixerOf = perAnalysis((context) => perNode((node: ts.IterationStatement) => fixLoop(context, node)));
+
+function fixLoop(context: SourceContext, node: ts.IterationStatement): Fix | undefined {
+  const loop = asItemLoop(context, node);
+  const call = loop?.calls[0];
+  if (!loop || !call || !loop.calls.every((each) => isMovable(context, each)) || !onlySendsCommands(loop))
+    return undefined;
+  if (dependsOnTurn(call.receiver, loop)) return undefined;
+
+  const isCluster = call.client.topology === 'cluster' || call.client.topology === 'either';
+  const fix =
+    replyOf(call.node).isDiscarded && !isCluster
+      ? queueInPipeline(context, call, loop)
+      : sendAhead(context, call, loop, isCluster);
+  if (!fix || fix.edits.some((edit) => edit.end <= node.end && losesComment(node, edit))) return undefined;
+  return hasIndependentTurns(context, loop) && !removesAfterWriting(loop) ? fix : { ...fix, isManual: true };
+}
+
+/** Whether the rest of the body can neither change what a later command finds or sends, nor rely on one having run. */
+function hasIndependentTurns(context: SourceContext, { node: { statement }, calls }: ItemLoop): boolean {
+  const waits = findOwn(statement, ts.isAwaitExpression).length + findOwn(statement, ts.isYieldExpression).length;
+  const others = invocationsIn(statement).filter((each) => !context.index.at(each));
+  const inputs = sourcesOf(calls.flatMap(({ node }) => [...node.arguments]));
+  const inputNames = new Set([...inputs].filter(ts.isExpression).map((input) => input.getText()));
+  const changesInput = (each: ts.Node): boolean => {
+    const method = methodCall(each);
+    if (!method || !CHANGES_COLLECTION.test(method.name)) return false;
+    return isCollection(context, method.receiver) && inputNames.has(method.receiver.getText());
+  };
+  return waits <= calls.length && others.every((each) => isHarmless(context, each) && !changesInput(each));
+}
+
+/** A pipeline goes on after a command fails, so it would remove what it has failed to copy. */
+function removesAfterWriting({ calls }: ItemLoop): boolean {
+  const firstWrite = calls.findIndex(({ command }) => !REMOVES.test(command));
+  return firstWrite !== -1 && calls.slice(firstWrite).some(({ command }) => REMOVES.test(command));
+}
+
+function isMovable(context: SourceContext, call: RedisCall): boolean {
+  return (
+    canTakeSteps(context, call) &&
+    call.form === 'method' &&
+    !ts.isOptionalChain(call.node) &&
+    isRepeatable(call.receiver)
+  );
+}
+
+/** The client will be named before the loop, so the loop must not test it first, or hand it to other code. */
+function onlySendsCommands({ node, calls }: ItemLoop): boolean {
+  const receivers = new Set<ts.Node>(calls.map(({ receiver }) => unwrap(receiver)));
+  const clients = new Set([...receivers].map((receiver) => receiver.getText()));
+  const names = [
+    ...findAll(node.statement, ts.isIdentifier),
+    ...findAll(node.statement, ts.isPropertyAccessExpression),
+  ];
+  return names.every((name) => receivers.has(name) || !clients.has(name.getText()));
+}
+
+/** For a loop that waits for nothing but commands whose replies it drops. */
+function queueInPipeline(context: SourceContext, call: RedisCall, loop: ItemLoop): Fix | undefined {
+  const { node, calls } = loop;
+  const isQueueable = (each: RedisCall): boolean =>
+    sameClient(each, call) &&
+    enclosingScope(each.node) === enclosingScope(node) &&
+    ts.isAwaitExpression(each.node.parent) &&
+    ts.isExpressionStatement(each.node.parent.parent);
+  const waits =
+    findOwn(node.statement, ts.isAwaitExpression).length + findOwn(node.statement, ts.isYieldExpression).length;
+  if (!calls.every(isQueueable) || waits > calls.length || findOwn(node.statement, ts.isTryStatement).length > 0)
+    return undefined;
+
+  const size = context.settings.limits.maxBatchSize;
+  const helper = loop.isStream
+    ? useHelper(node, 'pipelinedStream', (name) => pipelinedStreamHelper(name, call.client.dialect, size))
+    : useHelper(node, 'pipelined', (name) => pipelinedHelper(name, call.client.dialect, size));
+  const pipeline = freeName(context.file, 'queue');
+  return unsafeFix(`Send the commands in pipelines of ${size} items`, [
+    replaceHeader(
+      loop,
+      `for await (const [${loop.item.getText()}, ${pipeline}] of ${helper.name}(${call.receiver.getText()}, ${loop.items}))`,
+    ),
+    ...calls.map((each) => ({ start: each.node.parent.getStart(), end: each.receiver.end, text: pipeline })),
+    ...helper.edits,
+  ]);
+}

@@ -1,0 +1,27 @@
+import { ts } from 'ts-morph';
+import type { Expiry, RedisCall } from '../model/call';
+import { insertAt, replace, type TextEdit } from './edits/edit';
+import { isWrittenIn } from './edits/options';
+
+/** Where a finding about a TTL sits: on the TTL, unless it reaches the call inside an options constant. */
+export function placeOfTtl(call: RedisCall, { argument }: Expiry): ts.Node {
+  return isWrittenIn(call, argument.node) ? argument.node : call.name;
+}
+
+/** Whether a fix may edit the call's TTL. */
+export function isTtlEditable(call: RedisCall, { argument }: Expiry): boolean {
+  return call.client.dialect.returnsPromises && !argument.isSpread && isWrittenIn(call, argument.node);
+}
+
+export function replaceValue(node: ts.Expression, code: string): TextEdit[] {
+  return [replace(node, shorthandName(node) + code)];
+}
+
+export function wrapValue(node: ts.Expression, before: string, after: string): TextEdit[] {
+  return [insertAt(node.getStart(), shorthandName(node) + before), insertAt(node.end, after)];
+}
+
+/** `{ ex }` has to become `{ ex: ... }`. */
+function shorthandName(node: ts.Expression): string {
+  return ts.isShorthandPropertyAssignment(node.parent) ? `${node.getText()}: ` : '';
+}

@@ -1,0 +1,159 @@
+import { ts } from 'ts-morph';
+import type { Argument } from '../commands/arguments';
+import { commandHasFlag, DELETES, EXPIRES } from '../commands/table';
+import { isRepeatable, isSameAt, isSurely } from '../flow/certainty';
+import { statementsOf } from '../flow/guards';
+import type { Key, RedisCall } from '../model/call';
+import type { SourceContext } from '../model/context';
+import { sameExpression } from '../model/sameness';
+import type { RedisUsage } from '../model/usage';
+import { callsAround } from '../patterns/caching/neighbours';
+import { isClaim, VALUE_READS, VALUE_WRITES } from '../patterns/caching/value-origins';
+import { annotationOf } from '../resolve/types';
+import { partsOf } from '../resolve/value';
+import { calleeName, contains, enclosingScope, findAll, unwrap } from '../syntax/nodes';
+import { isReassigned } from '../syntax/references';
+import { declarationOf, lookUp } from '../syntax/scopes';
+import { renameMethod } from './edits/calls';
+import { freeName } from './edits/declarations';
+import { insertAt, losesComment, replace, type TextEdit } from './edits/edit';
+import { isWrittenIn } from './edits/options';
+import { useScript } from './edits/scripts';
+import { indentOf, startsLine, styleOf } from './edits/style';
+import type { Fix } from './fix';
+import { isIgnored, isPlainMethod } from './plain-calls';
+
+const SCRIPT = `if redis.call('GET', KEYS[1]) == ARGV[1] then return redis.call('DEL', KEYS[1]) end return 0`;
+const MAKES_UNIQUE = /random|uuid|nanoid|ulid|cuid|\bv4\(|Date\.now/i;
+
+/** The value that tells this holder from the next, as code for the place of the release. */
+interface Token {
+  code: string;
+  edits: TextEdit[];
+  /** Whether the script is sure to get the text that the lock holds, and that looks unique. */
+  isCertain: boolean;
+}
+
+export function compareAndDelete(context: SourceContext, taking: RedisCall, release: RedisCall): Fix | undefined {
+  const { node, key, client } = release;
+  const [value, keyArgument] = [taking.args[1], node.arguments[0]];
+  if (!value || !key || keyArgument !== key.node || node.arguments.length > 1 || key.value.kind === 'array')
+    return undefined;
+  if (!isPlainMethod(release) || release.batch || !isIgnored(node) || hasOtherValueUse(context, taking, value))
+    return undefined;
+  const token = existingToken(context, value, release) ?? newToken(context, taking, value, release);
+  if (!token) return undefined;
+
+  const script = useScript(node, 'RELEASE_LOCK', SCRIPT);
+  // node-redis takes a number as SET's value, but not as a script's argument.
+  const isText = token.edits.length > 0 || isSurely(context.usage, value.node, 'string');
+  const needsText = client.dialect.family === 'node-redis' && !isText;
+  const args = client.dialect.evalArguments(
+    script.name,
+    [key.node.getText()],
+    [needsText ? `String(${token.code})` : token.code],
+  );
+  const call = replace(keyArgument, args.join(', '));
+  if ([call, ...token.edits].some((edit) => losesComment(context.file, edit))) return undefined;
+  return {
+    title: 'Release the lock only if it is still ours',
+    safe: token.isCertain && !mayBeRewritten(context, release, key),
+    edits: [...script.edits, ...token.edits, renameMethod(release, 'EVAL'), call],
+  };
+}
+
+/** Whether other code writes another value, or expects the constant. With a token the lock might never be released. */
+function hasOtherValueUse(context: SourceContext, taking: RedisCall, value: Argument): boolean {
+  if (!taking.key) return false;
+  const elsewhere = context.index
+    .onShape(taking.key, [...VALUE_WRITES, ...VALUE_READS])
+    .filter((call) => !isClaim(call));
+  return [...callsAround(context, taking, taking.key), ...elsewhere].some((call) => {
+    if (VALUE_READS.has(call.command)) return isConstant(value);
+    if (call === taking || !(VALUE_WRITES.has(call.command) || isClaim(call))) return false;
+    return (
+      isConstant(value) || !isRepeatable(value.node) || !call.args.some(({ node }) => sameExpression(node, value.node))
+    );
+  });
+}
+
+/** Whether the holder may change the lock's value, by another command or in a function that gets the key. */
+function mayBeRewritten(context: SourceContext, release: RedisCall, key: Key): boolean {
+  const rewrites = (call: RedisCall): boolean =>
+    commandHasFlag(call.command, 'write') && !isClaim(call) && !DELETES.has(call.command) && !EXPIRES.has(call.command);
+  const getsKey = (call: ts.CallExpression): boolean =>
+    !context.index.at(call) && call.arguments.some((argument) => sameExpression(argument, key.node));
+  return (
+    callsAround(context, release, key).some(rewrites) ||
+    findAll(enclosingScope(release.node), ts.isCallExpression).some(getsKey)
+  );
+}
+
+function isConstant({ value }: Argument): boolean {
+  return partsOf(value).every((part) => typeof part === 'string');
+}
+
+function existingToken({ usage }: SourceContext, value: Argument, release: RedisCall): Token | undefined {
+  if (isConstant(value) || !isRepeatable(value.node) || !meansTheSameAt(value.node, release.node)) return undefined;
+  const definition = usage.evaluator.definition(value.node);
+  const isPerRun = !ts.isSourceFile(enclosingScope(definition)) && contains(enclosingScope(definition), release.node);
+  const isCertain =
+    isPerRun &&
+    MAKES_UNIQUE.test(definition.getText()) &&
+    isSurely(usage, value.node, 'string', 'number') &&
+    isSameAt(usage, value.node, release.node);
+  // A field may be given the next run's token while this run is still going.
+  const isField = unwrap(value.node).getText().startsWith('this.');
+  return isNoText(usage, value.node) || (isField && !MAKES_UNIQUE.test(definition.getText()))
+    ? undefined
+    : { code: value.node.getText(), edits: [], isCertain };
+}
+
+/** Bytes and objects do not survive `String`, so the script would never find them equal. */
+function isNoText({ evaluator }: RedisUsage, token: ts.Expression): boolean {
+  const definition = evaluator.definition(token);
+  const declaration = ts.isIdentifier(definition) ? declarationOf(definition) : undefined;
+  const type = (declaration && annotationOf(declaration)?.getText()) ?? '';
+  const isBinary = /(?:randomBytes|Buffer\.\w+)$/.test(calleeName(definition)) || /Buffer|Uint8Array/.test(type);
+  return isBinary || ts.isObjectLiteralExpression(definition) || ts.isArrayLiteralExpression(definition);
+}
+
+function meansTheSameAt(expression: ts.Expression, place: ts.Node): boolean {
+  const classOf = (node: ts.Node): ts.Node | undefined => ts.findAncestor(node, ts.isClassLike);
+  if (/\bthis\b/.test(expression.getText()) && classOf(expression) !== classOf(place)) return false;
+  return findAll(expression, ts.isIdentifier).every((name) => {
+    if (ts.isPropertyAccessExpression(name.parent) && name.parent.name === name) return true;
+    const declaration = declarationOf(name);
+    return lookUp(name.text, place)[0] === declaration && !(declaration && isReassigned(declaration));
+  });
+}
+
+/** Gives a name to a unique value that is made in the call, or puts one in the place of a constant. */
+function newToken(context: SourceContext, taking: RedisCall, value: Argument, release: RedisCall): Token | undefined {
+  const { file } = context;
+  const statement = ts.findAncestor(
+    taking.node,
+    (each) => ts.isStatement(each) && statementsOf(each.parent).includes(each) && contains(each.parent, release.node),
+  );
+  if (!statement || !isWrittenIn(taking, value.node) || taking.options.has('GET')) return undefined;
+  if (enclosingScope(statement) !== enclosingScope(taking.node) || ts.isFunctionDeclaration(statement))
+    return undefined;
+  const written = value.node.getText();
+  const isMovable = MAKES_UNIQUE.test(written) && !isRepeatable(value.node) && meansTheSameAt(value.node, statement);
+  if (isNoText(context.usage, value.node) || (!isMovable && !isConstant(value))) return undefined;
+
+  // Bulk fixing may add a token for each of two locks in one function.
+  const claims = context.index.inScope(enclosingScope(taking.node)).filter(isClaim);
+  const name = freeName(file, `lockToken${claims.indexOf(taking) || ''}`);
+  const { newline, semicolon } = styleOf(file);
+  const isText = isSurely(context.usage, value.node, 'string');
+  const code = isMovable ? (isText ? written : `String(${written})`) : uniqueCode(statement);
+  const end = startsLine(statement) ? semicolon + newline + indentOf(statement) : '; ';
+  const edits = [insertAt(statement.getStart(), `const ${name} = ${code}${end}`), replace(value.node, name)];
+  return { code: name, edits, isCertain: false };
+}
+
+/** Without an import, so that it also runs where `node:crypto` is missing. */
+function uniqueCode(place: ts.Node): string {
+  return lookUp('randomUUID', place).length > 0 ? 'randomUUID()' : '`${Date.now()}-${Math.random()}`';
+}

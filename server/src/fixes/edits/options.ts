@@ -1,0 +1,74 @@
+import { ts } from 'ts-morph';
+import type { Spelling } from '../../commands/options';
+import { EXPIRY_OPTIONS, type NewOption, optionsStart, spellOptions } from '../../commands/options';
+import type { RedisCall } from '../../model/call';
+import { canSpell, spellingsOf } from '../../model/read-call';
+import { contains, unwrap } from '../../syntax/nodes';
+import { insertAt, type TextEdit } from './edit';
+import { appendArguments, appendProperties, insertAfterItem } from './lists';
+import { styleOf } from './style';
+
+/** The arguments that pass options to a command, in the spelling of the call's client. */
+export function optionArguments(
+  call: Pick<RedisCall, 'command' | 'form' | 'client' | 'node'>,
+  options: NewOption[],
+  peers: RedisCall[] = [],
+): string[] {
+  const spelling = spellingAmong(call, peers);
+  const codes = spellOptions(spelling, options, styleOf(call.node.getSourceFile()).quote);
+  return spelling === 'words' || codes.length === 0 ? codes : [objectArgument(call, codes)];
+}
+
+/**
+ * Adds options to a call and keeps those that it has. Nothing when they cannot all be seen, or some do not work.
+ * `peers` are the file's calls, whose spelling it follows.
+ */
+export function addOptions(call: RedisCall, options: NewOption[], peers: RedisCall[] = []): TextEdit[] | undefined {
+  const start = optionsStart(call.command, call.form === 'iterator');
+  if (start === undefined || call.hasUnknownOptions || call.misspeltOptions.length > 0) return undefined;
+  const spelling = [...call.options.values()][0]?.spelling ?? spellingAmong(call, peers);
+  const names = options.map(([name]) => name);
+  if (!canSpell(call, spelling, names)) return undefined;
+  const { quote } = styleOf(call.node.getSourceFile());
+  const codes = spellOptions(spelling, call.form === 'raw' ? asText(call, options, quote) : options, quote);
+
+  const existing = call.args[start];
+  if (spelling === 'words' || !existing) {
+    const items = spelling === 'words' ? codes : [objectArgument(call, codes)];
+    // The typings of ioredis take the expiry first, then NX or XX, then GET.
+    const isExpiry = options.some(([name]) => EXPIRY_OPTIONS.includes(name) || name === 'KEEPTTL');
+    const anchor = isExpiry
+      ? call.args[start - 1]
+      : call.args.findLast(({ node }) => node !== call.options.get('GET')?.node);
+    if (!anchor) return call.node.arguments.length === 0 ? appendArguments(call.node, items) : undefined;
+    return isWrittenIn(call, anchor.node) && !anchor.isSpread ? insertAfterItem(anchor.node, items) : undefined;
+  }
+  const object = unwrap(existing.node);
+  if (ts.isObjectLiteralExpression(object)) return appendProperties(object, codes);
+  if (existing.value.kind !== 'object') return undefined;
+  return [insertAt(existing.node.getStart(), '{ ...'), insertAt(existing.node.end, `, ${codes.join(', ')} }`)];
+}
+
+/** Whether a node stands in the call's own arguments, and not in a constant that they name. */
+export function isWrittenIn(call: RedisCall, node: ts.Node): boolean {
+  return contains(call.node, node) && node.pos >= call.node.arguments.pos;
+}
+
+function objectArgument({ client, command }: Pick<RedisCall, 'client' | 'command'>, properties: string[]): string {
+  const object = `{ ${properties.join(', ')} }`;
+  return client.dialect.optionsInArray.includes(command) ? `[${object}]` : object;
+}
+
+/** node-redis 5 has two spellings, and one file should not mix them. */
+function spellingAmong(call: Pick<RedisCall, 'command' | 'form' | 'client'>, peers: RedisCall[]): Spelling {
+  const known = spellingsOf(call);
+  const written = known.length > 1 ? peers.filter(({ command }) => command === call.command) : [];
+  const used = written.flatMap(({ options }) => [...options.values()]).find(({ spelling }) => known.includes(spelling));
+  return used?.spelling ?? known[0] ?? 'words';
+}
+
+/** node-redis's `sendCommand` throws on a number. */
+function asText(call: RedisCall, options: NewOption[], quote: (text: string) => string): NewOption[] {
+  if (call.client.dialect.family !== 'node-redis') return options;
+  return options.map(([name, code]) => [name, code && (/^\d+$/.test(code) ? quote(code) : `String(${code})`)]);
+}

@@ -1,0 +1,27 @@
+import { ts } from 'ts-morph';
+import { perName } from '../../syntax/nodes';
+import { isConstant } from '../../syntax/references';
+import { lookUp } from '../../syntax/scopes';
+import { freeName, insertAfterImports } from './declarations';
+import type { TextEdit } from './edit';
+import { styleOf } from './style';
+
+/** The constant that holds a Lua script: one that `place` can read already, or else a new one. */
+export function useScript(place: ts.Node, wanted: string, script: string): { name: string; edits: TextEdit[] } {
+  const file = place.getSourceFile();
+  const existing = constantHolding(file, script);
+  if (existing && isReadableAt(existing, place)) return { name: existing.name.getText(), edits: [] };
+  const name = freeName(file, wanted);
+  return { name, edits: [insertAfterImports(file, `const ${name} = \`${script}\`${styleOf(file).semicolon}`)] };
+}
+
+function isReadableAt(constant: ts.VariableDeclaration, place: ts.Node): boolean {
+  return isConstant(constant) && constant.end <= place.pos && lookUp(constant.name.getText(), place)[0] === constant;
+}
+
+const constantHolding = perName((file, text) =>
+  file.statements
+    .filter(ts.isVariableStatement)
+    .flatMap(({ declarationList }) => declarationList.declarations)
+    .find(({ initializer }) => initializer && ts.isStringLiteralLike(initializer) && initializer.text === text),
+);

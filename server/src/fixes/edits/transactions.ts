@@ -1,0 +1,44 @@
+import { ts } from 'ts-morph';
+import type { Reply } from '../../flow/replies';
+import type { RedisCall } from '../../model/call';
+import { isReplaceable } from '../safety';
+import { useHelper } from './declarations';
+import { insertAt, type TextEdit } from './edit';
+import { inTwoSteps } from './reply-steps';
+
+/** The writes whose reply is a number on every client. */
+const GIVES_NUMBER = /^(?:(?:H?INCR|DECR)(?:BY)?|HSET|SADD|[LR]PUSH)$/;
+
+/**
+ * Turns `await client.write(...)` into a MULTI of that write and `queuedCode`, such as `.expire(key, 60)`.
+ * The code keeps its value, and still throws when a command fails. It is never safe: EXEC ends a caller's WATCH.
+ */
+export function inTransaction(call: RedisCall, reply: Reply, queuedCode: string): TextEdit[] | undefined {
+  const { client, node, receiver } = call;
+  if (call.form !== 'method' || call.batch || !isReplaceable(call) || ts.isOptionalChain(node)) return undefined;
+  const isAwaitedDirectly = reply.isAwaited && reply.expression === node.parent;
+  if (!isAwaitedDirectly || !(reply.isDiscarded || GIVES_NUMBER.test(call.command))) return undefined;
+
+  const { open, run } = client.dialect.batchMethods('multi');
+  const helper = client.dialect.batchReplies === 'pairs' ? useRepliesOrThrow(node) : undefined;
+  const [before, after] = helper ? [`${helper.name}(`, ')'] : ['', ''];
+  const ending = `${queuedCode}.${run}()${after}`;
+  const steps = reply.isDiscarded
+    ? [insertAt(reply.expression.getStart(), before), insertAt(node.end, ending)]
+    : inTwoSteps(reply, { noun: 'replies', around: [before, ending], convert: (name) => `Number(${name}[0])` });
+  return steps && [...steps, insertAt(receiver.end, `.${open}()`), ...(helper?.edits ?? [])];
+}
+
+function useRepliesOrThrow(place: ts.Node): { name: string; edits: TextEdit[] } {
+  return useHelper(
+    place,
+    'repliesOrThrow',
+    (name) => `function ${name}(results: [Error | null, unknown][] | null): unknown[] {
+  if (!results) throw new Error('The Redis transaction was aborted');
+  return results.map(([error, reply]) => {
+    if (error) throw error;
+    return reply;
+  });
+}`,
+  );
+}

@@ -1,0 +1,156 @@
+import { ts } from 'ts-morph';
+import { serverHas } from '../config/settings';
+import { areExclusive, type Guard, guardsOf, isTested, statementOf, statementsSpanning } from '../flow/guards';
+import { replyOf, usesOf } from '../flow/replies';
+import type { RedisCall } from '../model/call';
+import type { SourceContext } from '../model/context';
+import { sameClient } from '../model/sameness';
+import { callsAround, isBefore, returnsAfter } from '../patterns/caching/neighbours';
+import { equalityOf, presenceOf } from '../patterns/caching/reply-tests';
+import { comesFrom, VALUE_WRITES } from '../patterns/caching/value-origins';
+import { anyWord, functionNameAt, labelOf, nameOf, namesLock, partNamesOf } from '../patterns/vocabulary';
+import { contains, enclosingScope, findAll, findOwn, isAccess, unwrap } from '../syntax/nodes';
+import { renameMethod } from './edits/calls';
+import { losesComment } from './edits/edit';
+import { removeStatement } from './edits/statements';
+import { type Fix, manualFix, unsafeFix } from './fix';
+import { isIgnored, isPlainMethod, receiverInList } from './plain-calls';
+
+const namesSingleUse = anyWord(`
+  otp totp 2fa mfa nonce captcha challenge ticket magic reset verify verification verifier confirm confirmation invite
+  invitation once onetime ott state code token pin voucher`);
+const namesConsuming = anyWord('consume redeem take pop claim getdel otp nonce captcha verify reset.password');
+/** Deleting twice does no harm there. */
+const namesRemoval = anyWord(
+  'logout signout out revoke delete remove invalidate clear destroy evict purge cleanup cancel release disconnect close',
+);
+const namesLastingEntry = anyWord('cache cached session attempt count');
+const namesSuccess = anyWord('valid ok match matched equal compare verify verified correct');
+
+/** How clearly a read and a later delete take a value that must be used only once. */
+export function singleUseEvidence(
+  context: SourceContext,
+  read: RedisCall,
+  removal: RedisCall,
+): 'strong' | 'weak' | undefined {
+  const { key } = read;
+  const name = functionNameAt(read.node);
+  if (!key || namesLock(labelOf(key)) || namesLastingEntry(labelOf(key))) return undefined;
+  if (namesRemoval(name) && !/^(?:get|read|fetch)/.test(name)) return undefined;
+  // Where the reply of DEL is used, it can tell the one winner.
+  const isUnchecked = !removal.hasExtraArguments && (removal.batch?.runs ?? [removal.node]).every(isIgnored);
+  if (!isUnchecked || isIgnored(read.node)) return undefined;
+  // A value that this run has just written is a probe, and nobody else waits for it.
+  const isOwn = (call: RedisCall): boolean =>
+    VALUE_WRITES.has(call.command) && isBefore(call, read) && !areExclusive(call.node, read.node);
+  if (callsAround(context, read, key).some(isOwn)) return undefined;
+  const isNamed = namesSingleUse(labelOf(key)) || namesConsuming(name);
+  if (!runsOnSuccess(read, removal, isNamed)) return undefined;
+  const isTaken = followsAtOnce(read, removal);
+  if (isNamed || (isTaken && isHandedOut(read, removal))) return 'strong';
+  return namesSingleUse(partNamesOf(key)) || (isTaken && isReadAfter(read, removal)) ? 'weak' : undefined;
+}
+
+function isHandedOut(read: RedisCall, removal: RedisCall): boolean {
+  return returnsAfter(removal).some((exit) => !areExclusive(removal.node, exit) && comesFrom(exit, read.node));
+}
+
+/** A delete on an error path throws a bad or expired value away, and does not use it. */
+function runsOnSuccess(read: RedisCall, removal: RedisCall, isNamed: boolean): boolean {
+  const handler = ts.findAncestor(removal.node, ts.isCatchClause);
+  if (handler && !contains(handler, read.node)) return false;
+  return guardsBetween(read, removal).every((guard) => {
+    const branch = ts.findAncestor(guard.condition, ts.isStatement);
+    const isEarlyExit = branch !== undefined && !contains(branch, removal.node);
+    if (isEarlyExit || showsFound(read, guard) || showsAccepted(read, guard)) return true;
+    // A condition that says nothing about the value does not reject it, if it is still used afterwards.
+    return isNamed && !comesFrom(guard.condition, read.node) && isReadAfter(read, removal);
+  });
+}
+
+function guardsBetween(read: RedisCall, removal: RedisCall): Guard[] {
+  return guardsOf(removal.node, { crossFunctions: true, from: read.name.pos });
+}
+
+function showsFound(read: RedisCall, guard: Guard): boolean {
+  const presence = presenceOf(guard);
+  if (!presence?.isPresent) return false;
+  const { uses } = replyOf(read.node);
+  const isCallbackReply = read.hasExtraArguments && comesFrom(presence.subject, read.node);
+  return isCallbackReply || uses.some((use) => unwrap(use) === presence.subject);
+}
+
+function showsAccepted(read: RedisCall, { condition, holds }: Guard): boolean {
+  if (!comesFrom(condition, read.node)) return false;
+  if (ts.isBinaryExpression(condition))
+    return (
+      equalityOf(condition) === holds && !ts.isLiteralExpression(condition.right) && !presenceOf({ condition, holds })
+    );
+  const test = ts.isAwaitExpression(condition) ? condition.expression : condition;
+  return holds && namesSuccess(nameOf(ts.isCallExpression(test) ? test.expression : test));
+}
+
+/** Whether every value that is found is deleted, with nothing waited for first. */
+function followsAtOnce(read: RedisCall, removal: RedisCall): boolean {
+  const statements = statementsSpanning(read.node, removal.node);
+  if (statements.length === 0 || enclosingScope(read.node) !== enclosingScope(removal.node)) return false;
+  const isBetween = (node: ts.Node): boolean => node.pos >= read.node.end && node.end <= removal.node.pos;
+  // The `await` of `report(await get(key))` starts before the read, but waits after it.
+  const readEnd = replyOf(read.node).expression.end;
+  const waitsBetween = ({ end }: ts.Node): boolean => end > readEnd && end <= removal.node.pos;
+  const waits = statements.flatMap((statement) => findOwn(statement, ts.isAwaitExpression));
+  const branches = statements.flatMap((statement) => findAll(statement, ts.isIfStatement));
+  const guards = guardsBetween(read, removal);
+  const isGuard = ({ expression }: ts.IfStatement): boolean =>
+    guards.some(({ condition }) => contains(expression, condition));
+  return (
+    !waits.some(waitsBetween) &&
+    branches.filter(isBetween).every(isGuard) &&
+    guards.every((guard) => showsFound(read, guard))
+  );
+}
+
+function isReadAfter(read: RedisCall, removal: RedisCall): boolean {
+  const { binding } = replyOf(read.node);
+  const name = binding ?? receiverInList(read.node);
+  const uses = name && ts.isIdentifier(name) ? usesOf(name) : [];
+  return uses.some((use) => use.pos >= removal.node.end && !isTested(use) && !areExclusive(removal.node, use));
+}
+
+/** Not where the value is checked first: GETDEL would let a wrong guess destroy it. */
+export function getDelInstead({ settings }: SourceContext, read: RedisCall, removal: RedisCall): Fix | undefined {
+  const statement = statementOf(removal.node);
+  if (!statement || !serverHas(settings, '6.2') || read.command !== 'GET' || !followsAtOnce(read, removal))
+    return undefined;
+  if (!isPlainMethod(read) || !sameClient(read, removal) || removal.batch || removal.keys.length > 1) return undefined;
+  if (!replyOf(removal.node).isDiscarded || !ts.isExpressionStatement(statement)) return undefined;
+  const edit = removeStatement(emptiedBranch(read, statement) ?? statement);
+  if (losesComment(statement.getSourceFile(), edit)) return undefined;
+  const fix = mayStopBetween(read, removal) ? manualFix : unsafeFix;
+  return fix('Take the value with GETDEL (Redis 6.2+)', [renameMethod(read, 'GETDEL'), edit]);
+}
+
+/** Whether code that may throw or leave handles a found value before the delete. Today the value then survives. */
+function mayStopBetween(read: RedisCall, removal: RedisCall): boolean {
+  const mayStop = (node: ts.Node): node is ts.Node =>
+    ts.isCallOrNewExpression(node) ||
+    isAccess(node) ||
+    ts.isObjectBindingPattern(node) ||
+    ts.isReturnStatement(node) ||
+    ts.isThrowStatement(node);
+  // Any other `if` between them only deals with a miss.
+  const isOnMiss = (node: ts.Node): boolean => {
+    const branch = ts.findAncestor(node, ts.isIfStatement);
+    return branch !== undefined && !contains(branch, removal.node);
+  };
+  return statementsSpanning(read.node, removal.node)
+    .flatMap((statement) => findAll(statement, mayStop))
+    .some((node) => node.end > read.node.end && node.end <= removal.node.pos && !isOnMiss(node));
+}
+
+/** The `if` that would have nothing left in it. */
+function emptiedBranch(read: RedisCall, statement: ts.Statement): ts.Statement | undefined {
+  const body = ts.isBlock(statement.parent) && statement.parent.statements.length === 1 ? statement.parent : statement;
+  const { parent } = body;
+  return ts.isIfStatement(parent) && !parent.elseStatement && !contains(parent, read.node) ? parent : undefined;
+}

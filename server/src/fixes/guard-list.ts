@@ -1,0 +1,94 @@
+import { ts } from 'ts-morph';
+import { isRepeatable } from '../flow/certainty';
+import { statementOf, statementsOf } from '../flow/guards';
+import { replyOf } from '../flow/replies';
+import type { RedisCall } from '../model/call';
+import type { SourceContext } from '../model/context';
+import { listsOf } from '../patterns/lists/lists';
+import { contains, findAll, methodCall, unwrap } from '../syntax/nodes';
+import { freeName } from './edits/declarations';
+import { insertAt, replace, type TextEdit } from './edits/edit';
+import { indentOf, styleOf } from './edits/style';
+
+/** Sends a command only when its list has keys, and otherwise gives what it would give for keys that do not exist. */
+export function guardList(context: SourceContext, call: RedisCall): TextEdit[] | undefined {
+  const [list, ...others] = call.args;
+  if (!list || others.length > 0 || call.hasExtraArguments || !call.client.dialect.returnsPromises) return undefined;
+  if (!contains(call.node, list.node) || ts.isOptionalChain(call.node.parent)) return undefined;
+  // The guard would skip the callback too.
+  if (hasHandler(call, 'finally')) return undefined;
+  const size = sizeCode(context, list.node);
+  if (size) return guarded(call, `${size} > 0`);
+
+  // The list is made in the call itself, so it needs a name first.
+  const { expression } = replyOf(call.node);
+  const statement = statementOf(call.node);
+  const holder = ts.isVariableDeclaration(expression.parent) ? expression.parent.parent.parent : expression.parent;
+  const isFirstInStatement =
+    holder === statement &&
+    !ts.isIterationStatement(holder, false) &&
+    (!ts.isVariableStatement(holder) || holder.declarationList.declarations.length === 1);
+  if (!isFirstInStatement || !statementsOf(statement.parent).includes(statement) || !isRepeatable(call.receiver))
+    return undefined;
+  if (listsOf(context).listOf(list.node).form !== 'array' || /\.(?:keys|values)\(\)$/.test(list.node.getText()))
+    return undefined;
+  const name = freeName(context.file, 'keys');
+  const { newline, semicolon } = styleOf(context.file);
+  const edits = guarded(call, `${name}.length > 0`);
+  const declaration = `const ${name} = ${list.node.getText()}${semicolon}${newline}${indentOf(statement)}`;
+  return edits && [insertAt(statement.getStart(), declaration), ...edits, replace(list.node, name)];
+}
+
+/** Whether the list is there whenever the command runs: `?.` and `.catch()` can give something else in its place. */
+export function isAlwaysList(reply: RedisCall): boolean {
+  return !ts.isOptionalChain(reply.node) && !hasHandler(reply, 'catch', /=>\s*\[\]\s*\)$/);
+}
+
+/** Whether a command's promise is given a handler, other than one whose code is `allowed`. */
+function hasHandler({ node }: RedisCall, name: 'catch' | 'finally', allowed?: RegExp): boolean {
+  return findAll(replyOf(node).expression, ts.isCallExpression).some(
+    (outer) => contains(outer.expression, node) && methodCall(outer)?.name === name && !allowed?.test(outer.getText()),
+  );
+}
+
+/** `keys.length`, also for `keys.map(...)`, which is as long. */
+function sizeCode(context: SourceContext, list: ts.Expression): string | undefined {
+  const node = unwrap(list);
+  const method = methodCall(node);
+  if (method?.name === 'map') return sizeCode(context, method.receiver);
+  const { form } = listsOf(context).listOf(node);
+  if (!isRepeatable(node) || (form !== 'array' && form !== 'set')) return undefined;
+  return `${ts.isAsExpression(list) ? `(${list.getText()})` : list.getText()}.${form === 'set' ? 'size' : 'length'}`;
+}
+
+function guarded(call: RedisCall, test: string): TextEdit[] | undefined {
+  const { expression, isAwaited } = replyOf(call.node);
+  const { parent } = expression;
+  const isOwnStatement = ts.isExpressionStatement(parent);
+  if (call.batch) {
+    // One command fewer would shift the replies of the others.
+    const areRepliesDropped = call.batch.runs.length > 0 && call.batch.runs.every((run) => replyOf(run).isDiscarded);
+    if (!isOwnStatement || !isRepeatable(call.receiver) || !areRepliesDropped) return undefined;
+  }
+  if (isOwnStatement) {
+    const guard = insertAt(parent.getStart(), `if (${test}) `);
+    return statementsOf(parent.parent).includes(parent)
+      ? [guard]
+      : [insertAt(parent.getStart(), '{ '), guard, insertAt(parent.end, ' }')];
+  }
+  const nothing = call.command === 'MGET' ? '[]' : '0';
+  const needsParentheses =
+    ts.isSpreadElement(parent) ||
+    (ts.isExpression(parent) && !ts.isArrowFunction(parent) && !ts.isArrayLiteralExpression(parent));
+  const [open, close] = needsParentheses ? ['(', ')'] : ['', ''];
+  if (
+    needsParentheses &&
+    statementOf(expression)?.getStart() === expression.getStart() &&
+    !styleOf(call.node.getSourceFile()).semicolon
+  )
+    return undefined;
+  return [
+    insertAt(expression.getStart(), `${open}${test} ? `),
+    insertAt(expression.end, ` : ${isAwaited ? nothing : `Promise.resolve(${nothing})`}${close}`),
+  ];
+}

@@ -1,0 +1,153 @@
+import { ts } from 'ts-morph';
+import { isRepeatable } from '../flow/certainty';
+import { statementOf, statementsSpanning } from '../flow/guards';
+import { replyOf } from '../flow/replies';
+import type { RedisCall } from '../model/call';
+import type { SourceContext } from '../model/context';
+import { sameClient } from '../model/sameness';
+import { convertedBy } from '../patterns/caching/computed-values';
+import { presenceOf } from '../patterns/caching/reply-tests';
+import { comesFrom, storedBy } from '../patterns/caching/value-origins';
+import { isPositiveInteger } from '../patterns/values/numbers';
+import { primitivesOf } from '../resolve/declared-types';
+import { numberOf } from '../resolve/value';
+import { calleeName, contains, findAll, hasModifier, unwrap } from '../syntax/nodes';
+import { isReassigned, referencesTo } from '../syntax/references';
+import { declarationOf } from '../syntax/scopes';
+import { losesComment, replace, type TextEdit } from './edits/edit';
+import { isWrittenIn } from './edits/options';
+import { useScript } from './edits/scripts';
+import { removeStatement } from './edits/statements';
+import { styleOf } from './edits/style';
+import { type Fix, manualFix, unsafeFix } from './fix';
+import { isPlainMethod } from './plain-calls';
+
+const TO_NUMBER = /^(?:Number|(?:Number\.)?parse(?:Int|Float))$/;
+
+/** Turns "read, add, write back" into one command, when nothing else happens between them. */
+export function incrementInstead(context: SourceContext, read: RedisCall, write: RedisCall): Fix | undefined {
+  const [stored] = storedBy(write);
+  const [statement, { isAwaited, isDiscarded }] = [statementOf(write.node), replyOf(write.node)];
+  if (!stored || !statement || !isAwaited || !isDiscarded || !arePlain(read, write)) return undefined;
+  const variables = variablesBetween(read, statement);
+  if (!variables) return undefined;
+
+  const expand = (expression: ts.Expression): ts.Expression => {
+    const node = unwrap(ts.isAwaitExpression(expression) ? expression.expression : expression);
+    const variable = ts.isIdentifier(node) && variables.find((each) => each === declarationOf(node));
+    if (variable && variable.initializer) return expand(variable.initializer);
+    return ts.isAwaitExpression(node) ? expand(node) : node;
+  };
+  const text = expand(stored);
+  // `toFixed(2)` and `toString(16)` store other text than Redis would.
+  const isFormatted = /\.to(?:Fixed\([^()]*|String\([^()]+)\)$/.test(text.getText());
+  const sum = isFormatted ? text : expand(convertedBy(text) ?? text);
+  if (!ts.isBinaryExpression(sum) || !/^[-+]$/.test(sum.operatorToken.getText())) return undefined;
+  if (!isCountOrZero(sum.left, read, expand) || !isRepeatable(sum.right)) return undefined;
+
+  // Only the sum outlives the rewrite.
+  const start = statementOf(read.node)?.pos ?? statement.pos;
+  const isOutside = (use: ts.Node): boolean => use.pos < start || use.end > statement.end;
+  const [kept, ...others] = variables.filter((variable) => referencesTo(variable).some(isOutside));
+  if (others.length > 0 || (kept && (!kept.initializer || unwrap(kept.initializer) !== sum))) return undefined;
+  const carried = [sum.right, write.key?.node, write.expiry?.argument.node, write.receiver].flatMap(
+    (node) => node ?? [],
+  );
+  const usesRemoved = (node: ts.Node): boolean =>
+    variables.some((each) => referencesTo(each).some((use) => contains(node, use)));
+  if (carried.some(usesRemoved) || variables.some((each) => !comesFrom(each.name, read.node))) return undefined;
+
+  const step = stepOf(context, sum, variables);
+  if (!step || !write.key) return undefined;
+  const { call, declarations } = incrementCode(write, write.key.node.getText(), step);
+  const isNumber = step.command === 'INCRBY' && !write.expiry;
+  const result = isNumber ? `await ${call}` : `Number(await ${call})`;
+  const code = kept ? `const ${kept.name.getText()} = ${result}` : `await ${call}`;
+  const edits = [
+    ...variables.map((variable) => removeStatement(variable.parent.parent)),
+    replace(statement, code + (statement.getText().endsWith(';') ? ';' : '')),
+  ];
+  // SET refuses a TTL of 0 or less, where EXPIRE deletes the counter.
+  const fix = !write.expiry || isPositiveInteger(write.expiry.argument.value) ? unsafeFix : manualFix;
+  return edits.some((edit) => losesComment(statement.parent, edit))
+    ? undefined
+    : fix(`Count with ${step.command}`, [...declarations, ...edits]);
+}
+
+function arePlain(read: RedisCall, write: RedisCall): boolean {
+  const isDirect = (call: RedisCall): boolean =>
+    isPlainMethod(call) && !call.batch && !ts.isOptionalChain(call.node) && ts.isAwaitExpression(call.node.parent);
+  const hasOtherOptions = [...write.options.keys()].some((name) => !/^(?:EX|PX|KEEPTTL)$/.test(name));
+  const isExpiryMovable = !write.expiry || isWrittenIn(write, write.expiry.argument.node);
+  const isUnderstood = !hasOtherOptions && write.misspeltOptions.length === 0 && isExpiryMovable;
+  return read.command === 'GET' && isDirect(read) && isDirect(write) && sameClient(read, write) && isUnderstood;
+}
+
+/** The variables from the read up to the write. Nothing when any other statement stands there. */
+function variablesBetween(read: RedisCall, last: ts.Statement): ts.VariableDeclaration[] | undefined {
+  const statements = statementsSpanning(read.node, last);
+  if (statements.pop() !== last) return undefined;
+  const variables = statements.map((statement) => {
+    if (!ts.isVariableStatement(statement) || hasModifier(statement, ts.SyntaxKind.ExportKeyword)) return undefined;
+    const [only, ...others] = statement.declarationList.declarations;
+    const isSimple = only && others.length === 0 && ts.isIdentifier(only.name) && !isReassigned(only);
+    return isSimple && referencesTo(only).length > 0 ? only : undefined;
+  });
+  return variables.every((variable) => variable !== undefined) ? variables : undefined;
+}
+
+/** Whether an expression is the stored number, or 0 when the key is missing, which is where INCRBY starts. */
+function isCountOrZero(
+  expression: ts.Expression,
+  read: RedisCall,
+  expand: (node: ts.Expression) => ts.Expression,
+): boolean {
+  const node = expand(expression);
+  const isCount = (inner: ts.Expression | undefined): boolean =>
+    inner !== undefined && isCountOrZero(inner, read, expand);
+  const isZero = (inner: ts.Expression): boolean => /^['"`]?0['"`]?$/.test(inner.getText());
+  if (ts.isCallExpression(node) && TO_NUMBER.test(calleeName(node)))
+    return isCount(node.arguments[0]) && (node.arguments[1]?.getText() ?? '10') === '10';
+  if (ts.isPrefixUnaryExpression(node)) return node.operator === ts.SyntaxKind.PlusToken && isCount(node.operand);
+  if (ts.isBinaryExpression(node))
+    return /^(?:\?\?|\|\|)$/.test(node.operatorToken.getText()) && isCount(node.left) && isZero(node.right);
+  if (!ts.isConditionalExpression(node)) return node === read.node;
+  const presence = presenceOf({ condition: node.condition, holds: true });
+  const [found, missing] = presence?.isPresent ? [node.whenTrue, node.whenFalse] : [node.whenFalse, node.whenTrue];
+  return isCount(presence?.subject) && isCount(found) && isZero(missing);
+}
+
+interface Step {
+  command: 'INCRBY' | 'INCRBYFLOAT';
+  code: string;
+}
+
+/** INCRBY fails on a fraction, so a step that is only known to be a number takes INCRBYFLOAT. */
+function stepOf({ usage }: SourceContext, sum: ts.BinaryExpression, variables: ts.Node[]): Step | undefined {
+  const value = usage.evaluator.evaluate(sum.right);
+  if (value.kind !== 'number' && primitivesOf(usage.resolver, sum.right)?.join() !== 'number') return undefined;
+  const readsFraction = [sum, ...variables].some((node) =>
+    findAll(node, ts.isCallExpression).some((call) => calleeName(call).endsWith('parseFloat')),
+  );
+  const sign = sum.operatorToken.kind === ts.SyntaxKind.MinusToken ? '-' : '';
+  const command = Number.isInteger(numberOf(value)) && !readsFraction ? 'INCRBY' : 'INCRBYFLOAT';
+  return { command, code: sign + sum.right.getText() };
+}
+
+function incrementCode(
+  { client: { dialect }, receiver, expiry, node }: RedisCall,
+  key: string,
+  step: Step,
+): { call: string; declarations: TextEdit[] } {
+  const send = (command: string, args: string[]): string =>
+    `${receiver.getText()}.${dialect.method(command)}(${args.join(', ')})`;
+  if (!expiry) return { call: send(step.command, [key, step.code]), declarations: [] };
+  // A script keeps the count and its expiry together, and fails or answers alike on every client.
+  const expire = expiry.kind === 'PX' ? 'PEXPIRE' : 'EXPIRE';
+  const lua = `local n = redis.call('${step.command}', KEYS[1], ARGV[1]) redis.call('${expire}', KEYS[1], ARGV[2]) return n`;
+  const file = node.getSourceFile();
+  const script = useScript(node, `${step.command}_AND_${expire}`, lua);
+  const asText = (code: string): string => (/^-?\d+$/.test(code) ? styleOf(file).quote(code) : `String(${code})`);
+  const args = dialect.evalArguments(script.name, [key], [step.code, expiry.argument.node.getText()].map(asText));
+  return { call: send('EVAL', args), declarations: script.edits };
+}

@@ -1,0 +1,136 @@
+import { ts } from 'ts-morph';
+import { serverHas } from '../config/settings';
+import { hasNoEffect, isConstant, isSameAt } from '../flow/certainty';
+import { loopsAround } from '../flow/loops';
+import { replyOf } from '../flow/replies';
+import type { Batch, Expiry, RedisCall } from '../model/call';
+import type { SourceContext } from '../model/context';
+import { sameKey } from '../model/sameness';
+import { isWatching, mayBeWatched } from '../patterns/expiry/watches';
+import { isLoneCall, type Pair, readPair } from '../patterns/expiry/write-and-expire';
+import { contains, unwrap, wrapped } from '../syntax/nodes';
+import { spanOf } from '../syntax/span';
+import { addExpiryOption } from './add-ttl';
+import { applyEdits, commentsIn, replace, type TextEdit } from './edits/edit';
+import { removeStatement } from './edits/statements';
+import { indentOf, styleOf } from './edits/style';
+import { inTransaction } from './edits/transactions';
+import { type Fix, manualFix, safeFix, unsafeFix } from './fix';
+
+/** Well below what Redis refuses as an overflow. */
+const MAX_TTL = 1e15;
+
+/** The fix that makes a write and its EXPIRE one step. */
+export function joinWithExpire(context: SourceContext, write: RedisCall, expire: RedisCall): Fix | undefined {
+  if (!write.client.dialect.returnsPromises || write.hasExtraArguments || expire.hasExtraArguments) return undefined;
+  if (write.batch && write.batch === expire.batch) return pipelineToMulti(context, write, write.batch);
+  if (write.batch || expire.batch || !expire.expiry || expire.hasUnknownOptions) return undefined;
+  const pair = readPair(context, write, expire);
+  if (!pair || commentsIn(pair.expireStatement).length > 0) return undefined;
+  if (!write.command.startsWith('SET')) return inOneMulti(context, write, expire, pair);
+  return expire.options.size === 0 && expire.form !== 'raw' ? inOneSet(context, write, expire.expiry, pair) : undefined;
+}
+
+function inOneSet(context: SourceContext, write: RedisCall, expiry: Expiry, pair: Pair): Fix | undefined {
+  const isTimestamp = expiry.kind.endsWith('AT');
+  // node-redis takes a Date for EXPIREAT, but not for SET.
+  const mayBeDate =
+    isTimestamp && write.client.dialect.family === 'node-redis' && !/^Math\./.test(expiry.argument.node.getText());
+  if (mayBeDate || (isTimestamp && !serverHas(context.settings, '6.2'))) return undefined;
+  const { node: ttl, value } = expiry.argument;
+  // Only ioredis takes a TTL that is text in SET as it does in EXPIRE.
+  if (value.kind === 'string' && write.client.dialect.family !== 'ioredis') return undefined;
+  const edits = addExpiryOption(context, write, [expiry.kind, ttl.getText()]);
+  if (!edits) return undefined;
+  const title = `Set the value and its TTL in one command${isTimestamp ? ' (Redis 6.2+)' : ''}`;
+  const fix = needsJudgement(pair) ? manualFix : unsafeFix;
+  if (pair.when === 'asked') {
+    const isKnownBefore = pair.soleIf && isSameAt(context.usage, pair.soleIf.expression, pair.writeStatement);
+    const readsReply = !replyOf(write.node).isDiscarded;
+    return readsReply ? undefined : (isKnownBefore ? fix : manualFix)(title, intoBranches(write, pair, edits));
+  }
+
+  // SET rejects a TTL of zero, which EXPIRE takes, and writes nothing when its TTL is a fraction.
+  const isValid =
+    value.kind === 'number' && Number.isSafeInteger(value.number) && value.number > 0 && value.number < MAX_TTL;
+  // A SET that is refused, or whose failure is caught, no longer renews the TTL.
+  const mayBeRefused = write.command === 'SETNX' || [...write.options.keys()].some((name) => name !== 'GET');
+  const isCaught = ts.isPropertyAccessExpression(wrapped(write.node).parent);
+  const isSame = isValid && isConstant(context.usage, ttl) && !isCaught && (!mayBeRefused || pair.when === 'created');
+  const isSafe = isSame && !isTimestamp && pair.between === 'nothing' && pair.isSteady && hasNoEffect(write.receiver);
+  return (isSafe ? safeFix : fix)(title, [...edits, removeExpire(write, pair)]);
+}
+
+/** The key's time would start before the work that it waited for, or the TTL might be read too early. */
+function needsJudgement({ between, isSteady }: Pair): boolean {
+  return between === 'work' || !isSteady;
+}
+
+/** Turns `set(); if (ttl) expire();` into `if (ttl) set(with the TTL); else set();`. */
+function intoBranches(write: RedisCall, pair: Pair, addTtl: TextEdit[]): TextEdit[] | undefined {
+  const { writeStatement, expireStatement, soleIf } = pair;
+  if (!soleIf || !pair.isAdjacent || !hasNoEffect(soleIf.expression) || !isLoneCall(writeStatement, write.node))
+    return undefined;
+  const { newline, indent } = styleOf(soleIf.getSourceFile());
+  const start = writeStatement.getStart();
+  const plain = writeStatement.getText();
+  const timed = applyEdits(
+    plain,
+    addTtl.map((edit) => ({ ...edit, start: edit.start - start, end: edit.end - start })),
+  );
+  // The lines of a template literal are its value.
+  const deeper = (code: string): string => (/`[^]*\n[^]*`/.test(code) ? code : code.replaceAll('\n', `\n${indent}`));
+  const margin = newline + indentOf(soleIf);
+  const hasBraces = ts.isBlock(soleIf.thenStatement);
+  const end = ts.getTrailingCommentRanges(soleIf.getSourceFile().text, soleIf.end)?.at(-1)?.end ?? soleIf.end;
+  const isLastOnLine = /^[ \t]*\r?$/m.exec(soleIf.getSourceFile().text.slice(end, end + 80))?.index === 0;
+  if (!hasBraces && !isLastOnLine) return undefined;
+  const otherwise = hasBraces
+    ? { start: soleIf.end, end: soleIf.end, text: ` else {${margin}${indent}${deeper(plain)}${margin}}` }
+    : { start: end, end, text: `${margin}else ${plain}` };
+  return [removeStatement(writeStatement), replace(expireStatement, hasBraces ? deeper(timed) : timed), otherwise];
+}
+
+function inOneMulti(context: SourceContext, write: RedisCall, expire: RedisCall, pair: Pair): Fix | undefined {
+  // Only the first hit may start the window.
+  const needsNx = pair.when === 'created' && !expire.options.has('NX');
+  if (pair.when === 'asked' || expire.form !== 'method' || isWatching(context, write)) return undefined;
+  if (needsNx && (expire.options.size > 0 || !serverHas(context.settings, '7.0'))) return undefined;
+
+  const args = [
+    ...expire.args.map(({ node }) => node.getText()),
+    ...(needsNx ? [styleOf(context.file).quote('NX')] : []),
+  ];
+  const queued = `.${expire.client.dialect.method(expire.command)}(${args.join(', ')})`;
+  const edits = inTransaction(write, replyOf(write.node), queued);
+  const all = edits && [...edits, removeExpire(write, pair)];
+  const fix = needsJudgement(pair) || mayBeWatched(context, write) ? manualFix : unsafeFix;
+  return fix(`Send both in one MULTI${needsNx ? ', with EXPIRE NX (Redis 7.0+)' : ''}`, all);
+}
+
+function removeExpire(write: RedisCall, { soleIf, expireStatement }: Pair): TextEdit {
+  const isIdle = soleIf && !contains(soleIf, write.node) && hasNoEffect(soleIf.expression);
+  if (!isIdle) return removeStatement(expireStatement);
+  const file = soleIf.getSourceFile();
+  const comments = commentsIn(soleIf).map(({ pos, end }) => file.text.slice(pos, end));
+  if (comments.length === 0) return removeStatement(soleIf);
+  const endsLine = /^[ \t]*\r?\n/.test(file.text.slice(soleIf.end, soleIf.end + 80));
+  const margin = styleOf(file).newline + indentOf(soleIf);
+  return { ...spanOf(soleIf), text: comments.join(margin) + (endsLine ? '' : margin) };
+}
+
+/** Only over one key, since a cluster refuses a MULTI that spans slots. */
+function pipelineToMulti(context: SourceContext, write: RedisCall, batch: Batch): Fix | undefined {
+  const { key } = write;
+  const isOneKey = key && batch.calls.every((call) => call.keys.every((other) => sameKey(key, other)));
+  if (!isOneKey || !batch.start || write.client.isRestricted || isWatching(context, write)) return undefined;
+  if (loopsAround(write.node).length > loopsAround(batch.start).length) return undefined;
+  const { open, run } = write.client.dialect.batchMethods('multi');
+  const rename = (call: ts.CallExpression, name: string): TextEdit[] => {
+    const callee = unwrap(call.expression);
+    return ts.isPropertyAccessExpression(callee) && callee.name.text !== name ? [replace(callee.name, name)] : [];
+  };
+  const edits = [...rename(batch.start, open), ...batch.runs.flatMap((each) => rename(each, run))];
+  const fix = mayBeWatched(context, write) ? manualFix : unsafeFix;
+  return fix('Send both in one MULTI', edits.length > 0 ? edits : undefined);
+}

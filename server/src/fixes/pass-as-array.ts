@@ -1,0 +1,70 @@
+import { ts } from 'ts-morph';
+import type { Argument } from '../commands/arguments';
+import { commandHasFlag } from '../commands/table';
+import { isSurely } from '../flow/certainty';
+import type { RedisCall } from '../model/call';
+import type { RedisUsage } from '../model/usage';
+import { mayBeLegacy } from '../patterns/connections/ignored-options';
+import { primitivesOf } from '../resolve/declared-types';
+import { nameOfPart } from '../resolve/value';
+import { unwrap } from '../syntax/nodes';
+import { declarationOf } from '../syntax/scopes';
+import { insertAt, type TextEdit } from './edits/edit';
+import { type Fix, manualFix, safeFix, unsafeFix } from './fix';
+
+const ADDS_ITEMS = /^(?:SADD|PFADD|[LR]PUSHX?|HSET)$/;
+
+/** The keys or members that a call lists one by one, when its client reads only the first. */
+export function looseList(call: RedisCall): Argument[] | undefined {
+  const position = call.form === 'method' ? call.client.dialect.arrayPosition(call.command) : undefined;
+  if (position === undefined || mayBeLegacy(call) || call.args.slice(0, position).some(({ isSpread }) => isSpread))
+    return undefined;
+  const list = call.args.slice(position);
+  // HSET also takes one field and its value.
+  const taken = call.command === 'HSET' ? 2 : 1;
+  const [first] = list;
+  const last = list.at(-1);
+  if (!first || !last || /^(?:cb|callback|done)$/.test(last.node.getText())) return undefined;
+  if (position === 0 && (first.value.kind === 'object' || /opt(?:ion)?s$/i.test(nameOfPart(first.node))))
+    return undefined;
+  return list.length > taken || (last.isSpread && !mayBeForwarded(last)) ? list : undefined;
+}
+
+/** A wrapper's `...args` may hold the very array that the client wants. */
+function mayBeForwarded({ node }: Argument): boolean {
+  const name = unwrap(node);
+  const declaration = ts.isIdentifier(name) ? declarationOf(name) : undefined;
+  if (!declaration || !ts.isParameter(declaration)) return false;
+  const { type, dotDotDotToken } = declaration;
+  if (type && /^(?:readonly )?string\[\]$|^Array<string>$/.test(type.getText())) return false;
+  return dotDotDotToken !== undefined ? !/^(?:keys|members|fields)$/.test(name.getText()) : name.getText() === 'args';
+}
+
+export function arrayFix(usage: RedisUsage, call: RedisCall, list: Argument[]): Fix | undefined {
+  const [title, edits] = ['Pass them in one array', wrapInArray(usage, call, list)];
+  // Any other write would remove or overwrite more than it does today.
+  if (!ADDS_ITEMS.test(call.command))
+    return (commandHasFlag(call.command, 'write') ? manualFix : unsafeFix)(title, edits);
+  // The client throws on an item of another type, and Redis on an empty list or a field with no value.
+  const isHash = call.command === 'HSET';
+  const isTaken = ({ node, isSpread }: Argument): boolean =>
+    !isSpread && (isHash ? isSurely(usage, node, 'string', 'number') : isSurely(usage, node, 'string'));
+  return (list.every(isTaken) && (!isHash || list.length % 2 === 0) ? safeFix : unsafeFix)(title, edits);
+}
+
+function wrapInArray(usage: RedisUsage, call: RedisCall, list: Argument[]): TextEdit[] | undefined {
+  const [first] = list;
+  const last = list.at(-1);
+  if (!first || !last || call.hasExtraArguments) return undefined;
+  const { topology } = call.client;
+  const mayCrossSlots = topology === 'cluster' || topology === 'either';
+  if (mayCrossSlots && list.length === call.args.length) return undefined;
+  if (list.some((item) => !item.isSpread && mayBeList(usage, item))) return undefined;
+  const start = first.isSpread ? first.node.parent.getStart() : first.node.getStart();
+  return [insertAt(start, '['), insertAt(last.node.end, ']')];
+}
+
+function mayBeList(usage: RedisUsage, { node, value }: Argument): boolean {
+  if (value.kind !== 'unknown') return value.kind !== 'string' && value.kind !== 'number';
+  return !primitivesOf(usage.resolver, unwrap(node)) && /s$|list$/i.test(nameOfPart(node));
+}

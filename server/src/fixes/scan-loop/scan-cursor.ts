@@ -1,0 +1,188 @@
+import { ts } from 'ts-morph';
+import { comparisonOf, negationOf, nullComparisonOf, operatorAround, wholeCondition } from '../../flow/comparisons';
+import { exits, isTested } from '../../flow/guards';
+import { conditionOf, loopsAround } from '../../flow/loops';
+import { chained } from '../../flow/replies';
+import { joinTrails, passedTo, type Trail, trailOf } from '../../flow/trail';
+import type { RedisCall } from '../../model/call';
+import type { SourceContext } from '../../model/context';
+import { cursorTrail } from '../../patterns/scans/scan-replies';
+import { numberOf } from '../../resolve/value';
+import { contains, enclosingScope, findAll, hasModifier, unwrap, wrapped } from '../../syntax/nodes';
+import { isWrite, referencesTo } from '../../syntax/references';
+import { declarationOf } from '../../syntax/scopes';
+import { isAtLeast } from '../../workspace/versions';
+import { replace, type TextEdit } from '../edits/edit';
+import { openingParenthesis, standsAlone } from '../edits/parentheses';
+import { styleOf } from '../edits/style';
+import { type Fix, safeFix, unsafeFix } from '../fix';
+import type { Report } from '../report';
+
+type CursorType = 'string' | 'number';
+
+/** The type of the cursor that a scan answers, where that is certain. */
+export function cursorTypeOf({ form, client }: RedisCall): CursorType | undefined {
+  if (form === 'variant' || form === 'iterator' || client.isRestricted) return undefined;
+  if (client.dialect.family !== 'upstash') return form === 'raw' ? 'string' : client.dialect.scanCursor;
+  // Earlier releases, and raw commands, parse the cursor to a number.
+  const isRecent = client.package === '@vercel/kv' ? isAtLeast(client.version, 3) : isAtLeast(client.version, 1, 34);
+  return isRecent && form === 'method' ? client.dialect.scanCursor : undefined;
+}
+
+export function zeroCode(call: RedisCall, type: CursorType): string {
+  return type === 'number' ? '0' : styleOf(call.node.getSourceFile()).quote('0');
+}
+
+/** The reads of an answered cursor, with those in the condition of a loop that starts above the scan. */
+export function cursorReads(call: RedisCall, cursor: Trail): ts.Expression[] {
+  const loop = loopsAround(call.node)[0]?.node;
+  const condition = loop && conditionOf(loop);
+  const lastValues = cursor.names.flatMap((name) => {
+    const declaration = declarationOf(name);
+    return declaration && referencesTo(declaration).findLast(isWrite) === name ? [declaration] : [];
+  });
+  const names = condition ? findAll(condition, ts.isIdentifier) : [];
+  const tested = names.filter((name) => lastValues.some((declaration) => declaration === declarationOf(name)));
+  return [...new Set([...cursor.reads, ...tested.map(wrapped)])];
+}
+
+export function isConverted(read: ts.Expression): boolean {
+  const isSigned = ts.isPrefixUnaryExpression(read.parent) && !negationOf(read);
+  return (
+    isSigned || !!chained(read, 'toString') || !!passedTo(read, /^(?:Number|String|BigInt|(?:Number\.)?parseInt)$/)
+  );
+}
+
+export function checkCursor(context: SourceContext, call: RedisCall): Omit<Report, 'at'> | undefined {
+  const type = cursorTypeOf(call);
+  if (!type) return undefined;
+  const cursor = cursorTrail(call);
+  const reads = cursorReads(call, cursor);
+  const comparesWrongly = (read: ts.Expression): boolean => {
+    const comparison = comparisonOf(read);
+    if (comparison?.operator.length !== 3) return false;
+    const other = context.usage.evaluator.evaluate(comparison.other);
+    return other.kind === (type === 'string' ? 'number' : 'string') && numberOf(other) === 0;
+  };
+  const wrong = reads.filter((read) => comparesWrongly(read) || (type === 'string' && endsLoopByTruth(call, read)));
+  const hasSoundTest = reads.some(
+    (read) => !wrong.includes(read) && (isConverted(read) || (comparisonOf(read) && !nullComparisonOf(read))),
+  );
+  if (wrong.length === 0 || hasSoundTest) {
+    return checkFirstCursor(context, call, type) ?? checkParsedCursor(context, call, cursor);
+  }
+  const zero = zeroCode(call, type);
+  return {
+    message: `This client answers the cursor as a ${type}, so the test for the end of the scan never sees it. Compare the cursor with ${zero}.`,
+    fixes() {
+      const fix = compareFix(call, wrong, zero);
+      const retyped = retype(cursor, type, zero);
+      const isContained = retyped.length === 0 || staysInScan(call, cursor, wrong);
+      return [fix && { ...fix, safe: fix.safe && isContained, edits: [...fix.edits, ...retyped] }];
+    },
+  };
+}
+
+/** A cursor that the code turns into a number, and then compares with '0'. */
+function checkParsedCursor({ usage }: SourceContext, call: RedisCall, cursor: Trail): Omit<Report, 'at'> | undefined {
+  const parsed = cursor.reads.flatMap((read) => passedTo(read, /^(?:Number|(?:Number\.)?parseInt)$/) ?? []);
+  const tests = cursorReads(call, joinTrails([cursor, ...parsed.map(trailOf)])).filter(comparisonOf);
+  const isNumber = new Set(cursorReads(call, joinTrails(parsed.map(trailOf))));
+  const isWrong = (read: ts.Expression): boolean => {
+    const comparison = comparisonOf(read);
+    const other = comparison?.operator.length === 3 ? usage.evaluator.evaluate(comparison.other) : undefined;
+    return isNumber.has(read) && other?.kind === 'string' && numberOf(other) === 0;
+  };
+  if (tests.length === 0 || !tests.every(isWrong)) return undefined;
+  return {
+    message:
+      'The cursor is turned into a number, so the test for the end of the scan never sees it. Compare the cursor with 0.',
+    fixes: () => [compareFix(call, tests, '0')],
+  };
+}
+
+function compareFix(call: RedisCall, tests: ts.Expression[], zero: string): Fix | undefined {
+  if (!call.client.dialect.returnsPromises || tests.some((test) => maySeeFirstCursor(call, test))) return undefined;
+  // A scan that is skipped or fails gives no cursor, on which the old test may have ended the loop.
+  const mayGiveNone = ts.isOptionalChain(call.node) || chained(wrapped(call.node), 'catch') !== undefined;
+  const edits = tests.map((read) => compareWith(read, zero));
+  return (mayGiveNone ? unsafeFix : safeFix)(`Compare the cursor with ${zero}`, edits);
+}
+
+/** A scan starts and ends on zero, so a right test that runs before the first step would skip the whole loop. */
+function maySeeFirstCursor(call: RedisCall, test: ts.Expression): boolean {
+  if (test.pos >= call.node.pos) return false;
+  const name = unwrap(test);
+  const declaration = ts.isIdentifier(name) ? declarationOf(name) : undefined;
+  if (!declaration || !ts.isVariableDeclaration(declaration) || !comparisonOf(test)) return true;
+  const isSetFirst = referencesTo(declaration).some((use) => isWrite(use) && use.end <= test.pos);
+  return isSetFirst || !/^(?:null|undefined|)$/.test(declaration.initializer?.getText() ?? '');
+}
+
+/** Whether only the scan and its tests read the cursor's variables, so that no other code sees their type change. */
+function staysInScan(call: RedisCall, cursor: Trail, tests: ts.Expression[]): boolean {
+  const isOwnUse = (use: ts.Identifier): boolean =>
+    contains(call.node, use) ||
+    tests.includes(wrapped(use)) ||
+    (isWrite(use) ? cursor.names.includes(use) : trailOf(use).names.some((name) => cursor.names.includes(name)));
+  return cursor.names.map(declarationOf).every((declaration) => {
+    if (!declaration || ts.isParameter(declaration) || enclosingScope(declaration) !== enclosingScope(call.node))
+      return false;
+    return (
+      !hasModifier(declaration.parent.parent, ts.SyntaxKind.ExportKeyword) && referencesTo(declaration).every(isOwnUse)
+    );
+  });
+}
+
+/** The string '0' counts as true. */
+function endsLoopByTruth(call: RedisCall, read: ts.Expression): boolean {
+  const loop = loopsAround(call.node)[0]?.node;
+  if (!loop || !isTested(read) || !contains(loop, read)) return false;
+  const condition = wholeCondition(read);
+  const { parent } = condition;
+  return conditionOf(loop) === condition || (ts.isIfStatement(parent) && exits(parent.thenStatement));
+}
+
+/** Since version 5, node-redis sends only strings and buffers. */
+function checkFirstCursor({ usage }: SourceContext, call: RedisCall, type: CursorType): Omit<Report, 'at'> | undefined {
+  const { dialect } = call.client;
+  if (type !== 'string' || dialect.scanReply !== 'object' || call.form !== 'method') return undefined;
+  const argument = call.args[call.command === 'SCAN' ? 0 : 1];
+  if (!argument) return undefined;
+  const written = unwrap(argument.node);
+  const declaration = ts.isIdentifier(written) ? declarationOf(written) : undefined;
+  const start = (ts.findAncestor(written, ts.isStatement) ?? written).pos;
+  const isUnchanged = declaration && !referencesTo(declaration).some((use) => use.end <= start && isWrite(use));
+  const first = isUnchanged && ts.isVariableDeclaration(declaration) ? declaration.initializer : written;
+  if (!first || usage.evaluator.evaluate(first).kind !== 'number') return undefined;
+  const zero = zeroCode(call, type);
+  return {
+    message: `This client takes the cursor as a string, and throws on a number. Start from ${zero} and keep it a string.`,
+    fixes: () => [
+      safeFix(`Start from ${zero}`, written.getText() === '0' ? [replace(argument.node, zero)] : undefined),
+    ],
+  };
+}
+
+function compareWith(read: ts.Expression, zero: string): TextEdit {
+  const comparison = comparisonOf(read);
+  if (comparison) return replace(wrapped(comparison.other), zero);
+  const negation = negationOf(read);
+  const test = negation ?? read;
+  const code = `${unwrap(read).getText()} ${negation ? '===' : '!=='} ${zero}`;
+  return replace(test, standsAlone(test) || operatorAround(test) ? code : `${openingParenthesis(test)}${code})`);
+}
+
+/** Gives the cursor's variables a first value, and a type, of the right kind. */
+function retype(cursor: Trail, type: CursorType, zero: string): TextEdit[] {
+  const otherKeyword = type === 'string' ? ts.SyntaxKind.NumberKeyword : ts.SyntaxKind.StringKeyword;
+  return [...new Set(cursor.names.map(declarationOf))].flatMap((declaration) => {
+    if (!declaration || !(ts.isVariableDeclaration(declaration) || ts.isParameter(declaration))) return [];
+    const { initializer, type: annotation } = declaration;
+    const isZero = initializer && ts.isLiteralExpression(initializer) && initializer.text === '0';
+    return [
+      ...(annotation?.kind === otherKeyword ? [replace(annotation, type)] : []),
+      ...(isZero ? [replace(initializer, zero)] : []),
+    ];
+  });
+}

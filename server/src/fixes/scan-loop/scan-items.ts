@@ -1,0 +1,166 @@
+import { ts } from 'ts-morph';
+import { operatorAround } from '../../flow/comparisons';
+import { statementsOf } from '../../flow/guards';
+import { chained } from '../../flow/replies';
+import { ELEMENT_CALLBACKS, loopTarget, memberTrail, passedTo, type Trail } from '../../flow/trail';
+import type { RedisCall } from '../../model/call';
+import type { SourceContext } from '../../model/context';
+import { type Consumer, consumersOf } from '../../patterns/scans/scan-replies';
+import { methodCall, unwrap, wrapped } from '../../syntax/nodes';
+import { isReassigned, referencesTo } from '../../syntax/references';
+import { declarationOf } from '../../syntax/scopes';
+import { freeName, useHelper } from '../edits/declarations';
+import { insertAt, replace, type TextEdit } from '../edits/edit';
+import { indentOf, startsLine, styleOf } from '../edits/style';
+import { safeFix, unsafeFix } from '../fix';
+import type { Report } from '../report';
+
+const TEXT_METHODS = 'startsWith endsWith split replace replaceAll substring match trim toLowerCase toUpperCase'.split(
+  ' ',
+);
+const TAKES_KEY_LIST = /^(?:DEL|UNLINK|EXISTS|MGET|TOUCH|WATCH|PFCOUNT|[SZ](?:UNION|INTER|DIFF)\w*|EVAL\w*|FCALL\w*)$/;
+const NAMES_A_LIST = /s$|page|batch|chunk|list|group|result|data|array/i;
+
+/** Compares what a scan iterator yields with what the code takes it for. */
+export function checkItems(context: SourceContext, call: RedisCall): Omit<Report, 'at'> | undefined {
+  const { scanIteratorYields: yields, serializesValues } = call.client.dialect;
+  // A member that the client parses may itself be a list.
+  if (serializesValues && call.command !== 'SCAN') return undefined;
+  for (const consumer of consumersOf(call).filter(({ item }) => !takesEither(item))) {
+    if (yields === 'pages' && isTakenForEntry(context, consumer)) {
+      const fix = needsEntry(context, consumer.item) ? safeFix : unsafeFix;
+      return {
+        message:
+          'This iterator yields pages, which are arrays, but the code takes each for one entry. Loop over the page.',
+        fixes: () => [fix('Iterate over the entries of each page', flattenPages(call, consumer))],
+      };
+    }
+    if (yields === 'keys' && isTakenForPage(context, consumer.item)) {
+      const fix = needsPage(context, consumer.item) ? safeFix : unsafeFix;
+      return {
+        message: 'This iterator yields one entry at a time, but the code takes each for an array. Use it as one entry.',
+        fixes: () => [fix('Put each entry in an array', wrapInPage(consumer))],
+      };
+    }
+  }
+  return undefined;
+}
+
+function takesEither({ reads }: Trail): boolean {
+  return reads.some((read) => ts.isTypeOfExpression(read.parent) || passedTo(read, /^Array\.isArray$/));
+}
+
+function isTakenForEntry(context: SourceContext, { item, loop }: Consumer): boolean {
+  if (needsEntry(context, item)) return true;
+  if (item.reads.length === 0) return item.patterns.length === 0 && loop !== undefined && onlyCounts(loop);
+  const isSingular = !NAMES_A_LIST.test(item.names[0]?.text ?? 's') && !item.reads.some(needsList);
+  return (
+    isSingular &&
+    item.reads.some((read) => !context.index.at(read.parent) && (isCollected(read, true) || isJoinedToText(read)))
+  );
+}
+
+/** Whether the code does what only works on one entry, whatever it calls the item. */
+function needsEntry({ index }: SourceContext, item: Trail): boolean {
+  const fields = memberTrail(item, (name) => name === 'field' || name === 'value' || name === 'score');
+  if (fields.reads.length > 0 || fields.names.length > 0) return true;
+  return item.reads.some((read) => {
+    const command = index.at(read.parent);
+    if (command)
+      return command.key?.node === read && !TAKES_KEY_LIST.test(command.command) && command.keys.length === 1;
+    return chained(read, ...TEXT_METHODS) !== undefined || isCollected(read, false);
+  });
+}
+
+function isTakenForPage(context: SourceContext, item: Trail): boolean {
+  if (needsPage(context, item)) return true;
+  // A string can be spread and iterated too, so the name has to agree.
+  if (!NAMES_A_LIST.test(item.names[0]?.text ?? '')) return false;
+  const lengths = memberTrail(item, (name) => name === 'length').reads;
+  return item.reads.some(needsList) || lengths.some((read) => operatorAround(read) === '+=');
+}
+
+/** Whether the code does what only works on a page, whatever it calls the item. */
+function needsPage({ index }: SourceContext, item: Trail): boolean {
+  const isKeyList = (read: ts.Expression): boolean => {
+    const command = index.at(read.parent);
+    return command?.command === 'MGET' && command.client.dialect.family === 'node-redis';
+  };
+  return item.reads.some((read) => callsListMethod(read) || isSpreadIntoCall(read) || isKeyList(read));
+}
+
+function callsListMethod(read: ts.Expression): boolean {
+  return chained(read, ...ELEMENT_CALLBACKS, 'reduce', 'join') !== undefined;
+}
+
+function isSpreadIntoCall({ parent }: ts.Expression): boolean {
+  return ts.isSpreadElement(parent) && ts.isCallExpression(parent.parent);
+}
+
+function needsList(read: ts.Expression): boolean {
+  return callsListMethod(read) || ts.isSpreadElement(read.parent) || ts.isForOfStatement(read.parent);
+}
+
+/** `for await (const key of iterator) count++` counts pages. */
+function onlyCounts({ statement }: ts.ForOfStatement): boolean {
+  const [only, ...others] = ts.isBlock(statement) ? statement.statements : [statement];
+  const code = only && others.length === 0 ? only.getText() : '';
+  return (
+    /^(?:\+\+\w+|\w+\+\+|\w+ \+= 1);?$/.test(code) && !/page|batch|chunk|step|round|iteration|call|scan/i.test(code)
+  );
+}
+
+/** Whether it is added whole to a collection that is meant for entries. */
+function isCollected(read: ts.Expression, isSingular: boolean): boolean {
+  const method = methodCall(read.parent);
+  const collection = method && /^(?:push|add)$/.test(method.name) ? unwrap(method.receiver) : undefined;
+  const declaration = collection && ts.isIdentifier(collection) ? declarationOf(collection) : undefined;
+  if (!declaration || !ts.isVariableDeclaration(declaration)) return false;
+  const typeCode = declaration.type?.getText() ?? /^new (Set<.*>)/.exec(declaration.initializer?.getText() ?? '')?.[1];
+  if (typeCode && !/\b(?:any|unknown)\b/.test(typeCode)) return /^(?:string\[\]|(?:Array|Set)<string>)$/.test(typeCode);
+  const isFlattened = referencesTo(declaration).some(
+    (use) => chained(wrapped(use), 'flat', 'flatMap') ?? passedTo(use, /flat/i) ?? isSpreadIntoCall(use),
+  );
+  return isSingular && !isFlattened && /key|id|member|name/i.test(unwrap(read).getText());
+}
+
+/** A log line may well show a whole page. */
+function isJoinedToText(read: ts.Expression): boolean {
+  if (!ts.isTemplateSpan(read.parent) && operatorAround(read) !== '+') return false;
+  const call = ts.findAncestor(read, (node) => (ts.isStatement(node) ? 'quit' : ts.isCallOrNewExpression(node)));
+  return !/log|console|debug|error|warn|info|write/i.test(
+    (call as ts.CallExpression | undefined)?.expression.getText() ?? '',
+  );
+}
+
+function flattenPages(call: RedisCall, { loop, item }: Consumer): TextEdit[] | undefined {
+  // The pages of ioredis's HSCAN and ZSCAN alternate between two kinds of entry.
+  const isAlternating = /^[HZ]/.test(call.command) && call.client.dialect.scanReply === 'tuple';
+  const hasLength = memberTrail(item, (name) => name === 'length').reads.length > 0;
+  if (!loop || isAlternating || hasLength || item.reads.some(needsList)) return undefined;
+  const helper = useHelper(
+    loop,
+    'entriesOfPages',
+    (name) => `async function* ${name}<Entry = string>(pages: AsyncIterable<Entry[]>): AsyncIterable<Entry> {
+  for await (const page of pages) yield* page;
+}`,
+  );
+  return [insertAt(loop.expression.getStart(), `${helper.name}(`), insertAt(loop.expression.end, ')'), ...helper.edits];
+}
+
+function wrapInPage({ loop, item }: Consumer): TextEdit[] | undefined {
+  const name = loop && loopTarget(loop);
+  const [first] = loop ? statementsOf(loop.statement) : [];
+  if (!loop || !name || !ts.isIdentifier(name) || !ts.isVariableDeclaration(name.parent) || !first) return undefined;
+  if (
+    isReassigned(name.parent) ||
+    item.reads.some((read) => chained(read, ...TEXT_METHODS) ?? ts.isTemplateSpan(read.parent))
+  )
+    return undefined;
+  const file = loop.getSourceFile();
+  const { newline, semicolon } = styleOf(file);
+  const entry = freeName(file, 'entry');
+  const code = `const ${name.text} = [${entry}]`;
+  const line = startsLine(first) ? newline + indentOf(first) + code + semicolon : ` ${code};`;
+  return [replace(name, entry), insertAt(first.pos, line)];
+}

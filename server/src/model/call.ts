@@ -1,0 +1,65 @@
+import type { ts } from 'ts-morph';
+import type { BatchKind } from '../clients/dialect';
+import type { Argument } from '../commands/arguments';
+import type { Option } from '../commands/options';
+import type { StringPart, Value } from '../resolve/value';
+import type { Client } from './clients';
+
+/** One command that the source sends, with the differences between clients taken out. */
+export interface RedisCall {
+  node: ts.CallExpression;
+  /** The method's name: the call's position, and where most findings sit. */
+  name: ts.Node;
+  receiver: ts.Expression;
+  /** Upper case. */
+  command: string;
+  /** A `variant`, such as `getBuffer` or `zRangeWithScores`, gives another reply than the plain method. */
+  form: 'method' | 'variant' | 'iterator' | 'raw';
+  client: Client;
+  batch: Batch | undefined;
+  /** The command's own arguments: without a raw call's name, a callback, or node-redis 4's `commandOptions`. */
+  args: Argument[];
+  /** True when the call passes a callback or `commandOptions`, which a rewrite would have to carry over. */
+  hasExtraArguments: boolean;
+  keys: Key[];
+  /** The first key. */
+  key: Key | undefined;
+  /** The options that take effect, by Redis's own word. */
+  options: Map<string, Option>;
+  /** Options in a spelling that this client drops or rejects. */
+  misspeltOptions: Option[];
+  /** True when the call may pass more options than those that can be read. */
+  hasUnknownOptions: boolean;
+  expiry: Expiry | undefined;
+}
+
+export interface Key {
+  /** The expression as written: in the call, or in an array or an object that the call is given. */
+  node: ts.Expression;
+  value: Value;
+  /** Without the client's prefix. */
+  parts: StringPart[];
+  /** Such as `shop:user:<id>`. Unknown when no part of it is fixed text. */
+  shape: string | undefined;
+  /** True when it stands for a list of keys that is spread into the call. An unknown value may be a list as well. */
+  isSpread: boolean;
+}
+
+export interface Expiry {
+  /** As an option of SET. SETEX and EXPIRE are `EX`, PEXPIREAT is `PXAT`, and so on. */
+  kind: 'EX' | 'PX' | 'EXAT' | 'PXAT';
+  argument: Argument;
+  /** The duration, when it is known and no timestamp. */
+  seconds: number | undefined;
+}
+
+/** A pipeline or a MULTI, with the commands that this file queues on it. */
+export interface Batch {
+  kind: BatchKind;
+  client: Client;
+  /** The `multi()` or `pipeline()` call. Unknown when the batch is a parameter or has several origins. */
+  start: ts.CallExpression | undefined;
+  calls: RedisCall[];
+  /** The `exec()` and `execAsPipeline()` calls. */
+  runs: ts.CallExpression[];
+}

@@ -1,0 +1,29 @@
+import type { ts } from 'ts-morph';
+import type { Settings } from '../config/settings';
+import type { RedisCall } from './call';
+import type { CallIndex } from './call-index';
+import type { RedisUsage } from './usage';
+
+export interface SourceContext {
+  file: ts.SourceFile;
+  settings: Settings;
+  /** The calls that can be judged: those with no syntax error in them, on a client of one known library. */
+  calls: RedisCall[];
+  index: CallIndex;
+  /** The file's batches and client creations, its evaluator and its resolver. */
+  usage: RedisUsage;
+}
+
+export interface ConfContext {
+  text: string;
+  settings: Settings;
+}
+
+/** Works something out once for each analysis, however many rules and fixes ask. */
+export function perAnalysis<T>(compute: (context: SourceContext) => T): (context: SourceContext) => T {
+  const results = new WeakMap<SourceContext, T>();
+  return (context) => {
+    if (!results.has(context)) results.set(context, compute(context));
+    return results.get(context) as T;
+  };
+}

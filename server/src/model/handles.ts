@@ -1,0 +1,162 @@
+import type { ts } from 'ts-morph';
+import type { BatchKind, ClientLibrary, Dialect, Topology, Transition } from '../clients/dialect';
+import { libraryOf, PROVIDERS } from '../clients/libraries';
+import { callbackDialect } from '../clients/node-redis';
+import { commandOfMethod, MODULE_NAMESPACES, RAW_METHODS } from '../commands/table';
+import type { ConfiguredClient } from '../config/settings';
+import type { External, Step } from '../resolve/meaning';
+import { declaredDependency, splitSpecifier } from '../workspace/manifest';
+import { isRelative } from '../workspace/modules';
+import type { Project } from '../workspace/project';
+import { isAtLeast, mayBeLaterMinor, packageName, packageVersion, type Version } from '../workspace/versions';
+
+const MAX_PATH_LENGTH = 200;
+const RETURNS_ITSELF = /^\.(?:on|once|off|addListener|removeListener|removeAllListeners|setMaxListeners)\(\)$/;
+
+/** Something that takes commands: a client, or a batch that was opened on one. */
+export interface Handle {
+  library: ClientLibrary;
+  package: string;
+  version: Version | undefined;
+  dialect: Dialect;
+  topology: Topology;
+  /** The `new`, the factory call or the `duplicate()` that made the client. */
+  made?: { node: ts.NewExpression | ts.CallExpression; copyOf?: Handle };
+  /** True for a cluster's node, or a connection on loan from a pool. */
+  isBorrowed?: boolean;
+  /** True when its type may lack other commands, or give other replies, than the client's own. */
+  isRestricted?: boolean;
+  hasNamespaces?: boolean;
+  /** With no `start`, the batch came from elsewhere, as a parameter does. */
+  batch?: { kind: BatchKind; start?: ts.CallExpression };
+}
+
+/** How far a chain of steps has come: the last handle on it, and the path walked since. */
+export interface Position {
+  handle?: Handle;
+  path: string;
+}
+
+/** Reads the steps that the resolver recorded from a package's import. */
+export class Handles {
+  private readonly positions = new WeakMap<External, Position>();
+
+  constructor(
+    private readonly project: Project,
+    private readonly configured: ConfiguredClient[],
+  ) {}
+
+  /** The client or batch that `external` is, if it is one. */
+  of(external: External): Handle | undefined {
+    const { handle, path } = this.positionOf(external);
+    return path === '' || (handle?.hasNamespaces && /^\.(?!options$)\w+$/.test(path)) ? handle : undefined;
+  }
+
+  positionOf(external: External): Position {
+    let position = this.positions.get(external);
+    if (!position) {
+      const { step } = external;
+      position = step ? this.advance(external, this.positionOf(step.from), step) : { path: '' };
+      this.positions.set(external, position);
+    }
+    return position;
+  }
+
+  private advance(external: External, from: Position, step: Step): Position {
+    if (step.kind === 'subset') return { ...from, handle: from.handle && { ...from.handle, isRestricted: true } };
+    if (from.path.length > MAX_PATH_LENGTH) return from;
+    const path = from.path + spell(step);
+    const node = 'node' in step ? step.node : undefined;
+    const handle = from.handle && follow(from.handle, path, node as ts.CallExpression | undefined);
+    if (handle) return { handle, path: '' };
+    if (from.handle) return { handle: from.handle, path };
+    const entered = this.enter(external, path, node);
+    return entered ? { handle: entered, path: '' } : { path };
+  }
+
+  private enter(
+    { specifier, importer }: External,
+    fullPath: string,
+    node?: ts.NewExpression | ts.CallExpression,
+  ): Handle | undefined {
+    const configured = this.configured.find(
+      (client) => client.module === specifier && fullPath === `.${client.export}`,
+    );
+    if (configured) return this.open(configured.package, configured.package, importer, 'single');
+    if (isRelative(specifier)) return undefined;
+
+    const name = packageName(this.project, importer, specifier);
+    const path = splitSpecifier(specifier).subpath ? fullPath : fullPath.replace(/^\.default(?!\w)/, '');
+    const entries = libraryOf(name)?.entries;
+    const entry = entries && Object.hasOwn(entries, path) ? entries[path] : undefined;
+    if (entry) {
+      const handle = this.open(name, specifier, importer, entry === 'batch' ? 'single' : entry);
+      return (
+        handle &&
+        (entry === 'batch' ? { ...handle, batch: { kind: 'pipeline' } } : { ...handle, made: node && { node } })
+      );
+    }
+    const isDeclared = (plugin: string): boolean => declaredDependency(this.project, importer, plugin) !== undefined;
+    const provider = PROVIDERS.find(
+      (candidate) =>
+        candidate.modules.includes(name) && candidate.path.test(path) && (candidate.requires?.some(isDeclared) ?? true),
+    );
+    const handle = provider && this.open(provider.package, provider.package, importer, provider.topology ?? 'single');
+    if (!handle) return undefined;
+    const { adapter, hasNamespaces } = provider;
+    if (!adapter) return { ...handle, hasNamespaces };
+    const version = packageVersion(this.project, importer, specifier);
+    const hasAdapter = isAtLeast(version, adapter.since.major, adapter.since.minor);
+    const mayHaveAdapter =
+      !version || (version.major === adapter.since.major && mayBeLaterMinor(this.project, importer, name));
+    if (!hasAdapter && !mayHaveAdapter) return handle;
+    const dialect = { ...adapter.dialect(handle.dialect), isSpellingOpen: !hasAdapter };
+    return { ...handle, dialect, isRestricted: true };
+  }
+
+  private open(name: string, specifier: string, importer: string, topology: Topology): Handle | undefined {
+    const library = libraryOf(name);
+    const version = packageVersion(this.project, importer, specifier);
+    return library && { library, package: name, version, dialect: library.dialect(name, version), topology };
+  }
+}
+
+function spell(step: Step): string {
+  if (step.kind === 'member') return `.${step.name}`;
+  if (step.kind === 'parameter') return `<${step.index}>`;
+  return { instance: '#', call: '()', element: '[]', subset: '' }[step.kind];
+}
+
+function follow(handle: Handle, path: string, node: ts.CallExpression | undefined): Handle | undefined {
+  // A configured export may be a function or a type that gives the client, rather than the client itself.
+  if (path === '()' || path === '#') return handle;
+  if (handle.batch) return queuesCommand(path) || path === '.multi()' ? handle : undefined;
+  if (RETURNS_ITSELF.test(path)) return handle;
+  const transition: Transition | undefined = handle.library.transitions[path];
+  switch (transition) {
+    case undefined:
+      return undefined;
+    case 'same':
+      return handle;
+    case 'view':
+      return { ...handle, isRestricted: true };
+    case 'legacy':
+      return { ...handle, dialect: callbackDialect };
+    case 'duplicate':
+      return { ...handle, made: node && { node, copyOf: handle } };
+    case 'connection':
+      return { ...handle, topology: 'single', isBorrowed: true };
+    case 'pool':
+      return { ...handle, topology: 'pool' };
+    default:
+      return { ...handle, dialect: handle.dialect.inBatch ?? handle.dialect, batch: { kind: transition, start: node } };
+  }
+}
+
+function queuesCommand(path: string): boolean {
+  const [, namespace, method] = /^(?:\.(\w+))?\.(\w+)\(\)$/.exec(path) ?? [];
+  if (namespace !== undefined) return MODULE_NAMESPACES.has(namespace);
+  return (
+    method !== undefined && method !== 'exec' && (RAW_METHODS.has(method) || commandOfMethod(method) !== undefined)
+  );
+}

@@ -1,0 +1,128 @@
+import { ts } from 'ts-morph';
+import { type Argument, readArgument } from '../commands/arguments';
+import type { Spelling } from '../commands/options';
+import { EXPIRY_OPTIONS, type Option, optionsStart, readOptions } from '../commands/options';
+import { commandOfMethod, isCommand, STRING_WRITES } from '../commands/table';
+import type { Evaluator } from '../resolve/evaluator';
+import { numberOf, textOf } from '../resolve/value';
+import { type Access, calleeName, methodCall, unwrap } from '../syntax/nodes';
+import type { Expiry, RedisCall } from './call';
+import { isCallback } from './callbacks';
+import type { Client } from './clients';
+import { readKeys } from './keys';
+
+const EXPIRY_ARGUMENT: Record<string, Expiry['kind']> = {
+  SETEX: 'EX',
+  EXPIRE: 'EX',
+  PSETEX: 'PX',
+  PEXPIRE: 'PX',
+  EXPIREAT: 'EXAT',
+  PEXPIREAT: 'PXAT',
+};
+
+/** Reads a call of `method` on a client. `method` is dotted for a module's command, as in `json.get`. */
+export function readCall(
+  evaluator: Evaluator,
+  node: ts.CallExpression,
+  method: string,
+  client: Client,
+): RedisCall | undefined {
+  const access = unwrap(node.expression) as Access;
+  const written = node.arguments.filter(
+    (argument, index) =>
+      !(index === 0 && isCommandOptions(evaluator, argument, client)) &&
+      !(index === node.arguments.length - 1 && isCallback(evaluator, argument, client.dialect)),
+  );
+  const sent = sentCommand(
+    method,
+    written.map((argument) => readArgument(evaluator, argument)),
+    client,
+  );
+  if (!sent) return undefined;
+
+  const keys = readKeys(evaluator, { ...sent, client });
+  const options = sortOptions({ ...sent, client });
+  return {
+    ...sent,
+    ...options,
+    node,
+    name: ts.isPropertyAccessExpression(access) ? access.name : access.argumentExpression,
+    receiver: access.expression,
+    client,
+    batch: undefined,
+    hasExtraArguments: written.length < node.arguments.length,
+    keys,
+    key: keys[0],
+    expiry: readExpiry(sent.command, sent.args, options.options),
+  };
+}
+
+/** The spellings that work for a call's options, with the one that fixes write first. */
+export function spellingsOf({ command, form, client }: Pick<RedisCall, 'command' | 'form' | 'client'>): Spelling[] {
+  return form === 'raw' ? ['words'] : client.dialect.spellings(command, form === 'iterator');
+}
+
+/** Whether the client reads an option, or may do so in a version that is unknown. */
+export function takesEffect(call: Pick<RedisCall, 'command' | 'form' | 'client'>, option: Option): boolean {
+  const doubtful = call.form === 'raw' ? [] : call.client.dialect.doubtfulSpellings;
+  const isRead = !option.isUnread && hasPlaceFor(call, option.spelling, option.name);
+  return isRead && [...spellingsOf(call), ...doubtful].includes(option.spelling);
+}
+
+/** Whether a fix may write these options in one of the call's spellings. */
+export function canSpell(call: Pick<RedisCall, 'command' | 'client'>, spelling: Spelling, names: string[]): boolean {
+  return !call.client.dialect.isSpellingOpen && names.every((name) => hasPlaceFor(call, spelling, name));
+}
+
+function hasPlaceFor(
+  { command, client }: Pick<RedisCall, 'command' | 'client'>,
+  spelling: Spelling,
+  name: string,
+): boolean {
+  return spelling !== 'upper' || (client.dialect.objectOptions?.[command]?.includes(name) ?? true);
+}
+
+function isCommandOptions(evaluator: Evaluator, argument: ts.Expression, client: Client): boolean {
+  if (client.dialect.family !== 'node-redis') return false;
+  const made = evaluator.definition(argument);
+  return (methodCall(made)?.name ?? calleeName(made)) === 'commandOptions';
+}
+
+type Sent = Pick<RedisCall, 'command' | 'form' | 'args'>;
+
+function sentCommand(method: string, args: Argument[], client: Client): Sent | undefined {
+  if (method.includes('.')) return { command: method.toUpperCase(), form: 'variant', args };
+  const meaning = commandOfMethod(method);
+  if (meaning) return { ...meaning, args };
+  const [name, ...rest] = client.dialect.rawArguments(method, args, client.topology) ?? [];
+  const command = textOf(name?.value)?.toUpperCase();
+  const isKnown = command !== undefined && (isCommand(command) || /^[A-Z]+\.[A-Z_]+$/.test(command));
+  return isKnown ? { command, form: 'raw', args: rest } : undefined;
+}
+
+function sortOptions(
+  call: Sent & { client: Client },
+): Pick<RedisCall, 'options' | 'misspeltOptions' | 'hasUnknownOptions'> {
+  const start = optionsStart(call.command, call.form === 'iterator');
+  if (start === undefined) return { options: new Map(), misspeltOptions: [], hasUnknownOptions: false };
+  const leading = call.args.slice(0, start);
+  const isShifted = leading.length < start || leading.some((argument) => argument.isSpread);
+  const { options, isOpen } = readOptions(call.command, isShifted ? [] : call.args.slice(start));
+  const needsArray = call.form !== 'raw' && call.client.dialect.optionsInArray.includes(call.command);
+  const works = (option: Option): boolean => takesEffect(call, option) && !(needsArray && !call.args[start]?.items());
+  return {
+    options: new Map(options.filter(works).map((option) => [option.name, option])),
+    misspeltOptions: options.filter((option) => !works(option)),
+    hasUnknownOptions: isOpen || isShifted,
+  };
+}
+
+function readExpiry(command: string, args: Argument[], options: RedisCall['options']): Expiry | undefined {
+  const option =
+    STRING_WRITES.has(command) || command === 'GETEX' ? EXPIRY_OPTIONS.find((name) => options.has(name)) : undefined;
+  const kind = (option as Expiry['kind'] | undefined) ?? EXPIRY_ARGUMENT[command];
+  const argument = option ? options.get(option)?.argument : args[1];
+  if (!kind || !argument || args[0]?.isSpread) return undefined;
+  const amount = kind.endsWith('AT') ? undefined : numberOf(argument.value);
+  return { kind, argument, seconds: amount !== undefined && kind === 'PX' ? amount / 1000 : amount };
+}

@@ -1,0 +1,88 @@
+import { ts } from 'ts-morph';
+import { lastCertainChangeBefore } from '../flow/changes';
+import type { StringPart } from '../resolve/value';
+import { contains, findAll, isFunction, perNode, unwrap } from '../syntax/nodes';
+import { declarationOf } from '../syntax/scopes';
+import type { Key, RedisCall } from './call';
+
+/** Whether two expressions are written alike and use the same variables. */
+export function sameExpression(a: ts.Expression, b: ts.Expression): boolean {
+  const [left, right] = [unwrap(a), unwrap(b)];
+  if (left === right) return true;
+  if (compactText(left) !== compactText(right)) return false;
+  const others = variablesIn(right);
+  return variablesIn(left).every((declaration, index) => declaration === others[index]);
+}
+
+/** Whether two keys are one key when the code runs: the same text with the same variables in it, unchanged. */
+export function sameKey(a: Key, b: Key): boolean {
+  return keyId(a) === keyId(b);
+}
+
+const keyIds = new WeakMap<Key, string>();
+
+/** Equal for keys that are one key, so that they can be grouped without comparing each pair. */
+export function keyId(key: Key): string {
+  const id = keyIds.get(key) ?? idOfParts(key);
+  keyIds.set(key, id);
+  return id;
+}
+
+function idOfParts({ node, parts }: Key): string {
+  // A part from inside a helper, such as `user.id`, stands for something else at each call.
+  const isSelfContained = parts.every((part) => typeof part === 'string' || isVisibleFrom(part, node));
+  if (!isSelfContained) return expressionId(unwrap(node));
+  return JSON.stringify(parts.map((part) => (typeof part === 'string' ? part : [expressionId(unwrap(part))])));
+}
+
+let nodeCount = 0;
+const numberOfNode = perNode((): number => ++nodeCount);
+
+/** A variable is told by where it last got its value, so `key` is another key after `key += ':x'`. */
+function expressionId(node: ts.Expression): string {
+  const origins = outerNamesIn(node).map((name) => lastCertainChangeBefore(name) ?? declarationOf(name));
+  return `${origins.map((origin) => origin && numberOfNode(origin)).join()} ${compactText(node)}`;
+}
+
+/** Equal for keys of one kind: the same fixed text, whatever fills the gaps. Nothing when there is no fixed text. */
+export function shapeId(parts: StringPart[]): string | undefined {
+  const hasFixedText = parts.some((part) => typeof part === 'string' && /[\p{L}\p{N}]/u.test(part));
+  return hasFixedText ? parts.map((part) => (typeof part === 'string' ? part : '\0')).join('') : undefined;
+}
+
+/** Whether two calls go through one connection, as far as this file shows. */
+export function sameClient(a: RedisCall, b: RedisCall): boolean {
+  if (a.client.creation && b.client.creation && a.client.creation !== b.client.creation) return false;
+  return sameExpression(clientExpression(a), clientExpression(b));
+}
+
+/** The client that a call is made on: its receiver, or what its batch was opened on. */
+export function clientExpression(call: RedisCall): ts.Expression {
+  const opener = call.batch?.start && unwrap(call.batch.start.expression);
+  return opener && ts.isPropertyAccessExpression(opener) ? opener.expression : call.receiver;
+}
+
+function compactText(node: ts.Node): string {
+  return ts.isStringLiteralLike(node) || ts.isTemplateExpression(node)
+    ? node.getText()
+    : node.getText().replace(/\s+/g, '');
+}
+
+function variablesIn(node: ts.Node): (ts.Node | undefined)[] {
+  return outerNamesIn(node).map(declarationOf);
+}
+
+function outerNamesIn(node: ts.Node): ts.Identifier[] {
+  return findAll(node, ts.isIdentifier).filter((name) => {
+    if (ts.isPropertyAccessExpression(name.parent) && name.parent.name === name) return false;
+    const declaration = declarationOf(name);
+    return !declaration || !contains(node, declaration);
+  });
+}
+
+function isVisibleFrom(part: ts.Node, place: ts.Node): boolean {
+  return variablesIn(part).every((declaration) => {
+    const owner = declaration && ts.findAncestor(declaration.parent, isFunction);
+    return !owner || contains(owner, place);
+  });
+}

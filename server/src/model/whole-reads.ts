@@ -1,0 +1,37 @@
+import type { Argument } from '../commands/arguments';
+import { numberOf, textOf } from '../resolve/value';
+import type { RedisCall } from './call';
+
+const WHOLE_COLLECTION = new Set('HGETALL HKEYS HVALS SMEMBERS SINTER SUNION SDIFF ZINTER ZUNION ZDIFF'.split(' '));
+const RANGE = /^(?:LRANGE|[XZ](?:REV)?RANGE(?:BYSCORE|BYLEX)?)$/;
+
+/** Whether a call's reply grows with its collection: it has no bounds, or bounds that leave nothing out. */
+export function readsWholeCollection(call: RedisCall): boolean {
+  const { command, args, options } = call;
+  if (WHOLE_COLLECTION.has(command)) return true;
+  const [key, from, to] = args;
+  if (!RANGE.test(command) || !from || !to || key?.isSpread) return false;
+  if (command.startsWith('X')) return args.length === 3 && isEveryValue(from, to);
+
+  const isByValue = command.includes('BY') || ['BY', 'BYSCORE', 'BYLEX'].some((option) => options.has(option));
+  if (!isByValue) return (numberOf(from.value) ?? -1) >= 0 && (numberOf(to.value) ?? 0) < 0;
+  return !call.hasUnknownOptions && !options.has('LIMIT') && !options.has('COUNT') && isEveryValue(from, to);
+}
+
+/** Whether a call's reply is a list, which is empty when nothing matches. */
+export function repliesWithList({ command, args }: RedisCall): boolean {
+  if (command === 'SPOP' || command === 'SRANDMEMBER') return args.length > 1;
+  return command === 'KEYS' || RANGE.test(command) || (WHOLE_COLLECTION.has(command) && command !== 'HGETALL');
+}
+
+/** A reversed range names its upper bound first. */
+function isEveryValue(...bounds: Argument[]): boolean {
+  const words = bounds.map(({ node, value }) => {
+    const word = value.kind === 'number' ? String(value.number) : (textOf(value) ?? node.getText());
+    return word.toLowerCase();
+  });
+  return (
+    words.some((word) => /^(?:-|0|-inf(?:inity)?|number\.negative_infinity)$/.test(word)) &&
+    words.some((word) => /^(?:\+|\+?inf(?:inity)?|number\.positive_infinity)$/.test(word))
+  );
+}

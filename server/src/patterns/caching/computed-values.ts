@@ -1,0 +1,112 @@
+import { ts } from 'ts-morph';
+import { convertedToText } from '../../flow/conversions';
+import { sourcesOf } from '../../flow/sources';
+import type { RedisCall } from '../../model/call';
+import {
+  accessedName,
+  calleeName,
+  declaredName,
+  isAccess,
+  isAssignment,
+  methodCall,
+  unwrap,
+  wrapped,
+} from '../../syntax/nodes';
+import { assignmentTo, referencesTo } from '../../syntax/references';
+import { declarationOf } from '../../syntax/scopes';
+import { comesFrom } from './value-origins';
+
+const ARITHMETIC = /^(?:[-+*/]=?)$/;
+const PASSES_NUMBER = /^(?:String|Number|BigInt|parseInt|parseFloat|JSON\.stringify|Math\.\w+|Number\.parse\w+)$/;
+
+/**
+ * Whether a value is the result of arithmetic on what a read gave: the value as a whole, or a field on that same field.
+ * So `{ count: old.count + 1 }` is, and `{ expiresAt: Date.now() + old.ttl }` is not.
+ */
+export function isComputedFrom(value: ts.Expression, read: RedisCall): boolean {
+  const seen = new Set<ts.Node>();
+
+  function isOldValue(operand: ts.Expression, field: string | undefined): boolean {
+    if (!comesFrom(operand, read.node)) return false;
+    if (field === undefined) return true;
+    return [...sourcesOf(operand)].some((node) =>
+      isAccess(node) ? accessedName(node) === field : ts.isBindingElement(node) && declaredName(node) === field,
+    );
+  }
+
+  function isComputed(expression: ts.Expression, field?: string): boolean {
+    const node = unwrap(expression);
+    if (seen.has(node)) return false;
+    seen.add(node);
+    const operands = operandsOf(node);
+    if (operands) return operands.some((operand) => isOldValue(operand, field));
+    if (ts.isObjectLiteralExpression(node)) {
+      return node.properties.some((property) => {
+        if (ts.isSpreadAssignment(property)) return isComputed(property.expression);
+        if (ts.isShorthandPropertyAssignment(property)) return isComputed(property.name, property.name.text);
+        return ts.isPropertyAssignment(property) && isComputed(property.initializer, declaredName(property) ?? '');
+      });
+    }
+    return ts.isIdentifier(node)
+      ? holdsComputed(node, field)
+      : partsPassedOn(node).some((part) => isComputed(part, field));
+  }
+
+  function holdsComputed(name: ts.Identifier, field: string | undefined): boolean {
+    const declaration = declarationOf(name);
+    if (!declaration || seen.has(declaration)) return false;
+    seen.add(declaration);
+    const initializer = ts.isVariableDeclaration(declaration) ? declaration.initializer : undefined;
+    if (initializer && isComputed(initializer, field)) return true;
+    const usesBetween = referencesTo(declaration).filter(({ pos }) => read.name.pos < pos && pos < value.pos);
+    return usesBetween.map(wrapped).some((use) => {
+      const target = isAccess(use.parent) && use.parent.expression === use ? use.parent : use;
+      const targetField = isAccess(target) && target !== use ? accessedName(target) : field;
+      const assignment = assignmentTo(target);
+      if (assignment?.operatorToken.kind === ts.SyntaxKind.EqualsToken)
+        return isComputed(assignment.right, targetField);
+      return (
+        (assignment !== undefined || isStep(target.parent)) && isComputed(target.parent as ts.Expression, targetField)
+      );
+    });
+  }
+
+  return isComputed(value);
+}
+
+function operandsOf(node: ts.Expression): ts.Expression[] | undefined {
+  if (isStep(node)) return [node.operand];
+  if (!ts.isBinaryExpression(node) || !ARITHMETIC.test(node.operatorToken.getText()) || joinsText(node))
+    return undefined;
+  return isAssignment(node) ? [node.left] : [node.left, node.right];
+}
+
+function isStep(node: ts.Node): node is ts.PrefixUnaryExpression | ts.PostfixUnaryExpression {
+  if (!ts.isPrefixUnaryExpression(node) && !ts.isPostfixUnaryExpression(node)) return false;
+  return node.operator === ts.SyntaxKind.PlusPlusToken || node.operator === ts.SyntaxKind.MinusMinusToken;
+}
+
+function joinsText(node: ts.Expression): boolean {
+  if (ts.isStringLiteralLike(node) || ts.isTemplateExpression(node)) return true;
+  return (
+    ts.isBinaryExpression(node) &&
+    node.operatorToken.getText().startsWith('+') &&
+    [node.left, node.right].some(joinsText)
+  );
+}
+
+/** The parts whose value an expression hands on, perhaps converted or bounded. */
+function partsPassedOn(node: ts.Expression): readonly ts.Expression[] {
+  if (ts.isConditionalExpression(node)) return [node.whenTrue, node.whenFalse];
+  if (ts.isBinaryExpression(node)) return [node.left, node.right];
+  const converted = convertedBy(node);
+  if (converted) return [converted];
+  return ts.isCallExpression(node) && PASSES_NUMBER.test(calleeName(node)) ? node.arguments : [];
+}
+
+/** The number that an expression turns to text, also by `n.toFixed(2)` or `JSON.stringify(n)`. */
+export function convertedBy(node: ts.Expression): ts.Expression | undefined {
+  const method = methodCall(node);
+  if (method?.name === 'toFixed') return method.receiver;
+  return ts.isCallExpression(node) && calleeName(node) === 'JSON.stringify' ? node.arguments[0] : convertedToText(node);
+}

@@ -1,0 +1,66 @@
+import { ts } from 'ts-morph';
+import { areExclusive, guardsOf } from '../../flow/guards';
+import type { Key, RedisCall } from '../../model/call';
+import { perAnalysis, type SourceContext } from '../../model/context';
+import { contains, enclosingScope, isAccess } from '../../syntax/nodes';
+import { nameOf } from '../vocabulary';
+import { callsAround, isBefore, returnsAfter } from './neighbours';
+import { presenceOf } from './reply-tests';
+import { awaitedSourcesOf, comesFrom, storedBy, VALUE_READS, VALUE_WRITES } from './value-origins';
+
+/** Cache-aside: read a key, and on a miss load the value from elsewhere and write it to that key. */
+export interface CacheFill {
+  key: Key;
+  /** The last read before the write. */
+  read: RedisCall;
+  /** The asynchronous work after the read that gives the value. */
+  loads: ts.Expression[];
+  write: RedisCall;
+}
+
+const READS = new Set([...VALUE_READS, 'HGET', 'HGETALL', 'JSON.GET', 'EXISTS']);
+export const ENTRY_WRITES = new Set([...VALUE_WRITES, 'SETNX', 'HSET', 'HMSET', 'JSON.SET']);
+
+/** The file's cache fills, by their write. */
+export const cacheFills = perAnalysis((context): Map<RedisCall, CacheFill> => {
+  const fills = context.calls.flatMap((call) => (ENTRY_WRITES.has(call.command) && fillBy(context, call)) || []);
+  return new Map(fills.map((fill) => [fill.write, fill]));
+});
+
+function fillBy(context: SourceContext, write: RedisCall): CacheFill | undefined {
+  const { key } = write;
+  if (!key) return undefined;
+  const earlier = callsAround(context, write, key).filter((call) => READS.has(call.command) && isBefore(call, write));
+  const read = earlier.findLast((call) => !areExclusive(call.node, write.node));
+  if (!read || read.batch) return undefined;
+  const loads = awaitedSourcesOf(storedBy(write)).filter(
+    (load) => load.getStart() >= read.name.end && contains(enclosingScope(read.node), load) && !context.index.at(load),
+  );
+  return loads.length > 0 && runsOnMiss(read, write) ? { key, read, loads, write } : undefined;
+}
+
+function runsOnMiss(read: RedisCall, write: RedisCall): boolean {
+  const isFound = isReplyFoundAt(read, write.node);
+  if (isFound !== undefined) return !isFound;
+  // A value that is built on the old one is an update.
+  if (comesFrom(storedBy(write), read.node)) return false;
+  // No guard of the write shows a hit that returns from inside `try`, or behind a second condition.
+  return returnsAfter(read)
+    .filter((exit) => exit.end <= write.node.pos && areExclusive(exit, write.node))
+    .some((exit) => isReplyFoundAt(read, exit) ?? comesFrom(exit, read.node));
+}
+
+/** Whether the first test of the reply on the way to a node shows that the read found something, or nothing. */
+function isReplyFoundAt(read: RedisCall, node: ts.Node): boolean | undefined {
+  const isFallback = (each: ts.Node): boolean =>
+    ts.isBinaryExpression(each) &&
+    each.operatorToken.kind === ts.SyntaxKind.QuestionQuestionToken &&
+    contains(each.right, node) &&
+    comesFrom(each.left, read.node);
+  if (ts.findAncestor(node, isFallback)) return false;
+  const tests = guardsOf(node, { crossFunctions: true, from: read.name.pos })
+    .flatMap((guard) => presenceOf(guard) ?? [])
+    .filter(({ subject }) => !isAccess(subject) && !/^err/i.test(nameOf(subject)))
+    .sort((a, b) => a.subject.pos - b.subject.pos);
+  return tests.find(({ subject }) => comesFrom(subject, read.node))?.isPresent;
+}

@@ -1,0 +1,150 @@
+import { ts } from 'ts-morph';
+import { chained } from '../../flow/replies';
+import type { RedisCall } from '../../model/call';
+import { perAnalysis, type SourceContext } from '../../model/context';
+import {
+  contains,
+  declaredName,
+  enclosingFunction,
+  findAll,
+  hasModifier,
+  isAccess,
+  isAssignment,
+  isFunction,
+  isOwnField,
+  methodCall,
+  perNode,
+  unwrap,
+  wrapped,
+} from '../../syntax/nodes';
+import { accessesNamed, assignmentTo, referencesTo } from '../../syntax/references';
+import { declarationOf } from '../../syntax/scopes';
+import { anyWord, holderOf, labelOf, nameOf, namesLock } from '../vocabulary';
+import { cacheFills } from './fills';
+import { callsAround, scopesAround } from './neighbours';
+import { callTaking, isClaim, VALUE_WRITES } from './value-origins';
+
+const namesSharing = anyWord(
+  'single.?flight in.?flight dedupe dedup deduplicate coalesce memoize memoized exclusive acquire dataloader',
+);
+
+/**
+ * Whether something may keep two runs of `node` from overlapping: a lock or a shared promise, in its function, in a
+ * wrapper that the function is passed to, or in a caller in this file.
+ */
+export function mayRunAlone(context: SourceContext, node: ts.Node): boolean {
+  const [own] = scopesAround(node);
+  if (own && excludesOthers(context, own)) return true;
+  return scopesAround(node).some((scope) => isWrapped(context, scope) || isCalledAlone(context, scope));
+}
+
+/** Whether a call goes to a function that locks or shares a promise, by its name or its body. */
+export function callsExcluder(context: SourceContext, call: ts.CallExpression): boolean {
+  if (namesExclusion(call)) return true;
+  const callees = context.usage.resolver.valueOf(call.expression);
+  return callees.some((callee) => callee.kind === 'function' && excludesOthers(context, callee.node));
+}
+
+/** Whether a function takes a lock or keeps a promise for other callers. */
+function excludesOthers(context: SourceContext, scope: ts.Node): boolean {
+  return answersOf(context).excludes(scope);
+}
+
+function isWrapped(context: SourceContext, fn: ts.Node): boolean {
+  const wrapper = callTaking(fn);
+  const outer = enclosingFunction(fn);
+  if (ts.canHaveDecorators(fn) && ts.getDecorators(fn)?.some(({ expression }) => namesExclusion(expression)))
+    return true;
+  return (wrapper !== undefined && callsExcluder(context, wrapper)) || (!!outer && excludesOthers(context, outer));
+}
+
+function isCalledAlone(context: SourceContext, fn: ts.Node): boolean {
+  const holder = holderOf(fn);
+  const name = declaredName(holder);
+  if (name === undefined) return false;
+  const isMember = ts.isClassElement(holder) || ts.isObjectLiteralElement(holder);
+  return isMember
+    ? answersOf(context).guardedMembers(name)
+    : referencesTo(holder).some((use) => isGuarded(context, use));
+}
+
+function isGuarded(context: SourceContext, use: ts.Expression): boolean {
+  if (ts.isCallExpression(use.parent) && use.parent.expression !== use && callsExcluder(context, use.parent))
+    return true;
+  const caller = enclosingFunction(use);
+  return caller !== undefined && (excludesOthers(context, caller) || isWrapped(context, caller));
+}
+
+const answersOf = perAnalysis((context) => {
+  const members = new Map<string, boolean>();
+  return {
+    excludes: perNode((scope: ts.Node) => takesLock(context, scope) || keepsPromise(context, scope)),
+    guardedMembers(name: string): boolean {
+      const answer =
+        members.get(name) ??
+        accessesNamed(context.file, name).some((use) => isOwnField(use) && isGuarded(context, use));
+      members.set(name, answer);
+      return answer;
+    },
+  };
+});
+
+function takesLock(context: SourceContext, scope: ts.Node): boolean {
+  return findAll(scope, ts.isCallExpression).some((node) => {
+    const call = context.index.at(node);
+    return call ? isLockCommand(context, call) : namesExclusion(node);
+  });
+}
+
+function isLockCommand(context: SourceContext, call: RedisCall): boolean {
+  if (call.command.startsWith('EVAL')) return call.keys.some((key) => namesLock(labelOf(key)));
+  if (!isClaim(call) || !call.key || cacheFills(context).has(call)) return false;
+  // NX also gives a counter its first value.
+  const isData = callsAround(context, call, call.key).some(
+    (other) => VALUE_WRITES.has(other.command) && !isClaim(other),
+  );
+  return !isData || namesLock(labelOf(call.key));
+}
+
+function namesExclusion(node: ts.Expression): boolean {
+  const callee = ts.isCallExpression(node) ? unwrap(node.expression) : node;
+  const name = isAccess(callee) ? `${nameOf(callee.expression)} ${nameOf(callee)}` : nameOf(callee);
+  return namesLock(name) || namesSharing(name);
+}
+
+/** `running.set(key, promise)`, `this.pending = promise` or `pending ??= promise`. */
+function keepsPromise(context: SourceContext, scope: ts.Node): boolean {
+  const inMaps = findAll(scope, ts.isCallExpression).flatMap((call) =>
+    methodCall(call)?.name === 'set' && !context.index.at(call) ? call.arguments.slice(1, 2) : [],
+  );
+  const inOuterVariables = findAll(scope, isAssignment).flatMap(({ left, right }) => {
+    const declaration = ts.isIdentifier(left) ? declarationOf(left) : undefined;
+    return declaration && contains(scope, declaration) ? [] : right;
+  });
+  return [...inMaps, ...inOuterVariables].some((value) => isPromise(context, value));
+}
+
+function isPromise(context: SourceContext, expression: ts.Expression): boolean {
+  const node = unwrap(expression);
+  if (ts.isObjectLiteralExpression(node)) return node.properties.some((each) => declaredName(each) === 'promise');
+  if (!ts.isIdentifier(node)) return makesPromise(context, node);
+  const declaration = declarationOf(node);
+  if (!declaration || !ts.isVariableDeclaration(declaration)) return false;
+  const uses = referencesTo(declaration).map(wrapped);
+  const given = [declaration.initializer, ...uses.map((use) => assignmentTo(use)?.right)];
+  return (
+    uses.some((use) => ts.isAwaitExpression(use.parent) || chained(use, 'then', 'catch', 'finally')) ||
+    given.some((value) => value && makesPromise(context, unwrap(value)))
+  );
+}
+
+function makesPromise({ usage }: SourceContext, node: ts.Expression): boolean {
+  if (ts.isNewExpression(node)) return nameOf(node.expression) === 'Promise';
+  if (!ts.isCallExpression(node)) return false;
+  if (/^(?:then|catch|finally)$/.test(methodCall(node)?.name ?? '')) return true;
+  return usage.resolver.valueOf(node.expression).some((callee) => {
+    if (callee.kind !== 'function') return false;
+    const isAsync = isFunction(callee.node) && hasModifier(callee.node, ts.SyntaxKind.AsyncKeyword);
+    return isAsync || /^Promise\b/.test(callee.node.type?.getText() ?? '');
+  });
+}

@@ -1,0 +1,69 @@
+import { ts } from 'ts-morph';
+import { originOf } from '../../flow/origins';
+import type { RedisCall } from '../../model/call';
+import { clientExpression } from '../../model/sameness';
+import type { RedisUsage } from '../../model/usage';
+import {
+  accessedName,
+  contains,
+  isAccess,
+  isAssignment,
+  isFunction,
+  methodCall,
+  returnedExpressions,
+} from '../../syntax/nodes';
+import { declarationOf } from '../../syntax/scopes';
+import { calledFunction } from './factories';
+
+const MAX_ACCESSORS = 4;
+
+/** The calls that go through one connection. */
+export interface SharedConnection {
+  calls: RedisCall[];
+  /** Whether it is held at the top level of a module, so that every request uses it. */
+  isModuleLevel: boolean;
+}
+
+/** A declaration or the expression that makes a client, and the members that lead from there to it. */
+type Holder = [root: ts.Node, path: string];
+
+/** Groups calls by the client itself. Its creation will not do: one factory makes many clients. */
+export function sharedConnections(usage: RedisUsage, calls: RedisCall[]): SharedConnection[] {
+  const byRoot = new Map<ts.Node, Map<string, SharedConnection>>();
+  for (const call of calls) {
+    const [root, path] = holderOf(usage, clientExpression(call), 0);
+    const byPath = byRoot.get(root) ?? new Map<string, SharedConnection>();
+    const isModuleLevel = !ts.findAncestor(root, (node) => isFunction(node) || ts.isClassLike(node));
+    const connection = byPath.get(path) ?? { calls: [], isModuleLevel };
+    connection.calls.push(call);
+    byRoot.set(root, byPath.set(path, connection));
+  }
+  return [...byRoot.values()].flatMap((byPath) => [...byPath.values()]);
+}
+
+function holderOf(usage: RedisUsage, client: ts.Expression, depth: number): Holder {
+  const node = originOf(usage, client);
+  const member = (owner: ts.Expression, name: string): Holder => {
+    const [root, path] = holderOf(usage, owner, depth + 1);
+    return [root, `${path}.${name}`];
+  };
+  if (ts.isIdentifier(node)) return [declarationOf(node) ?? node, ''];
+  if (node.kind === ts.SyntaxKind.ThisKeyword) return [ts.findAncestor(node, ts.isClassLike) ?? node, ''];
+  if (depth > MAX_ACCESSORS) return [node, ''];
+  if (isAssignment(node)) return holderOf(usage, node.left, depth + 1);
+  const name = isAccess(node) ? accessedName(node) : undefined;
+  if (isAccess(node) && name !== undefined) return member(node.expression, name);
+  if (!ts.isCallExpression(node) || node.arguments.length > 0) return [node, ''];
+
+  const getter = calledFunction(usage, node);
+  const method = methodCall(node);
+  // The Nest modules give the same client every time.
+  if (!getter)
+    return method && /^get(?:Client|OrThrow)$/.test(method.name) ? member(method.receiver, 'client()') : [node, ''];
+  const result = returnedExpressions(getter).at(-1);
+  const holder = result && holderOf(usage, result, depth + 1);
+  // What the function makes itself is another client at each call, and what a member holds depends on its owner.
+  if (!holder || contains(getter, holder[0])) return [node, ''];
+  const isOthersMember = method && ts.isClassLike(holder[0]) && method.receiver.kind !== ts.SyntaxKind.ThisKeyword;
+  return isOthersMember ? member(method.receiver, holder[1]) : holder;
+}

@@ -1,0 +1,95 @@
+import { ts } from 'ts-morph';
+import { EXPIRY_OPTIONS } from '../../commands/options';
+import { EXPIRES, STRING_WRITES } from '../../commands/table';
+import { functionName } from '../../flow/functions';
+import { areExclusive } from '../../flow/guards';
+import { loopsAround } from '../../flow/loops';
+import type { Key, RedisCall } from '../../model/call';
+import { perAnalysis, type SourceContext } from '../../model/context';
+import { shapeId } from '../../model/sameness';
+import { calleeName, findAll, isFunction, methodCall } from '../../syntax/nodes';
+import { callsByWork, followingExpire, historyOf, workOf } from './key-history';
+import { kindOf } from './only-copy';
+import { isPersistent } from './persistent-keys';
+
+const ANY_SHAPE = '';
+const NAMED_FOR_EXPIRY =
+  /^(?:p?expire(?:At|Key|In)?|(?:set|apply|add|refresh|renew|extend|update)\w*(?:Ttl|TTL|Expir\w+))$/;
+/** The commands that show a counter or a collection to be a queue, a temporary key, or permanent on purpose. */
+const NEEDS_NO_TTL = /^(?:B?[LR]POP|B?RPOPLPUSH|B?LMOVE|B?[LZ]MPOP|SPOP|B?ZPOPM(?:IN|AX)|RENAME(?:NX)?|PERSIST)$/;
+
+/** Whether a call replaces a string and says nothing about its expiry. */
+export function isPlainStringWrite(call: RedisCall): boolean {
+  if (!STRING_WRITES.has(call.command) || call.command.endsWith('SETEX') || call.hasUnknownOptions) return false;
+  return ![...EXPIRY_OPTIONS, 'KEEPTTL'].some((name) => call.options.has(name));
+}
+
+/** The keys that a string write leaves with no expiry, as far as the rest of its function shows. */
+export function lastingStringKeys(context: SourceContext, call: RedisCall): Key[] {
+  if (!isPlainStringWrite(call)) return [];
+  return call.keys.filter((key) => {
+    if (isPersistent(context.settings, call, key) || followingExpire(context, call, key)) return false;
+    const { earlier, later } = historyOf(context, call, key);
+    if (later.some(({ command }) => command === 'PERSIST')) return false;
+    // With an optional TTL, the caller decides.
+    const isOtherBranch = (other: RedisCall): boolean =>
+      STRING_WRITES.has(other.command) &&
+      (other.expiry !== undefined || other.hasUnknownOptions) &&
+      areExclusive(call.node, other.node);
+    return ![...earlier, ...later].some(isOtherBranch) && !mayExpireIndirectly(context, call, key);
+  });
+}
+
+/** Whether nothing in the file gives the key of a counter or a collection an expiry. */
+export function neverExpires(context: SourceContext, call: RedisCall, key: Key): boolean {
+  if (isPersistent(context.settings, call, key) || managedKeys(context).has(kindOf(key))) return false;
+  return !mayExpireIndirectly(context, call, key);
+}
+
+const managedKeys = perAnalysis(
+  ({ calls }) =>
+    new Set(
+      calls
+        .filter((call) => call.expiry ?? (call.hasUnknownOptions || NEEDS_NO_TTL.test(call.command)))
+        .filter((call) => !/SCAN|RANGE/.test(call.command))
+        .flatMap((call) => call.keys.map(kindOf)),
+    ),
+);
+
+/** By a later loop of EXPIREs, whose key is another variable, or by a later call of a helper that sends one. */
+function mayExpireIndirectly(context: SourceContext, call: RedisCall, key: Key): boolean {
+  const positions = indirectExpiries(context).get(workOf(context, call.node));
+  return [shapeId(key.parts) ?? ANY_SHAPE, ANY_SHAPE].some((shape) => (positions?.get(shape) ?? -1) > call.name.pos);
+}
+
+/** For each piece of work and key shape, the last position at which such keys may be expired. */
+const indirectExpiries = perAnalysis((context) => {
+  const positions = new Map<ts.Node, Map<string, number>>();
+  const record = (node: ts.Node, shape: string): void => {
+    const work = workOf(context, node);
+    const shapes = positions.get(work) ?? new Map<string, number>();
+    positions.set(work, shapes.set(shape, Math.max(node.end, shapes.get(shape) ?? 0)));
+  };
+
+  const shapesByHelper = new Map<string, Set<string>>();
+  for (const [work, calls] of callsByWork(context)) {
+    const shapes = new Set<string>();
+    for (const { command, key, node } of calls) {
+      if (!EXPIRES.has(command) || !key) continue;
+      const shape = shapeId(key.parts) ?? ANY_SHAPE;
+      shapes.add(shape);
+      if (loopsAround(node).length > 0) record(node, shape);
+    }
+    const name = isFunction(work) ? functionName(work) : undefined;
+    if (name !== undefined && shapes.size > 0) shapesByHelper.set(name, shapes);
+  }
+  for (const node of findAll(context.file, ts.isCallExpression)) {
+    if (context.index.at(node)) continue;
+    const method = methodCall(node);
+    const name = method?.name ?? calleeName(node);
+    const isOwn = !method || method.receiver.kind === ts.SyntaxKind.ThisKeyword;
+    const shapes = (isOwn && shapesByHelper.get(name)) || (NAMED_FOR_EXPIRY.test(name) ? [ANY_SHAPE] : []);
+    for (const shape of shapes) record(node, shape);
+  }
+  return positions;
+});

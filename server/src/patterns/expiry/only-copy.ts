@@ -1,0 +1,101 @@
+import { ts } from 'ts-morph';
+import { COLLECTION_WRITES, COUNTER_WRITES } from '../../commands/table';
+import type { Key, RedisCall } from '../../model/call';
+import { perAnalysis, type SourceContext } from '../../model/context';
+import { keyId, shapeId } from '../../model/sameness';
+import { textOf } from '../../resolve/value';
+import { addTo, findAll } from '../../syntax/nodes';
+import { cacheFills } from '../caching/fills';
+import { comesFrom, storedBy, VALUE_READS } from '../caching/value-origins';
+import { anyWord, functionNameAt, labelOf, nameOf, namesLock, namesTimedEntry, wordsOf } from '../vocabulary';
+
+const namesCopy = anyWord('cache cached caching memo memoize memoized warm prefetch');
+/** What is lost for good even beside a cache, as `cache:version` is. */
+const namesOriginal = anyWord(`
+  seq sequence serial counter seed version revision generation epoch migration migrate migrated cursor checkpoint offset
+  watermark marker sent notified done completed claimed redeemed used initialized installed secret password passwd
+  credential apikey salt jwk private refresh totp mfa persist persistent permanent forever durable`);
+/** What an application often keeps only in Redis, and as often copies there from a database. */
+const namesRecord = anyWord(`
+  account user member customer tenant org organization owner admin profile setting preference pref config configuration
+  conf option flag feature toggle enabled disabled maintenance mode balance wallet credit point score ledger total count
+  tally stock inventory order invoice payment transaction subscription subscriber plan license licence billing cart basket
+  wishlist favorite favourite bookmark draft note todo message comment document doc vote like follower booking role permission
+  acl ban banned blocked allowlist whitelist consent unsubscribed optout webhook device registry mapping alias redirect
+  short shortlink link state status progress history audit job task schedule last latest first next record store db`);
+const namesCreation = anyWord(
+  'create generate register signup enroll insert init initialize setup issue allocate mark',
+);
+const MARKER = /^(?:\d+|true|false|yes|no|Date\.now\(\)|new Date\(\))(?:\.to\w*String\(\))?$/;
+
+/** Whether anything suggests that a key holds the only copy of its value. A name only ever makes this more careful. */
+export function suggestsOnlyCopy(context: SourceContext, call: RedisCall): boolean {
+  if (call.command.endsWith('NX') || call.options.has('NX') || call.options.has('GET')) return true;
+  return call.keys.some((key) => {
+    const writes = [call, ...callsOn(context, key).filter(({ command }) => command === 'SET')].slice(0, 8);
+    const values = (storedBy(call).length > 0 ? [call] : writes).flatMap(storedBy);
+    const names = [labelOf(key), functionNameAt(call.node), ...values.flatMap(namesIn)].join(' ');
+    if (namesOriginal(names) || isBuiltUp(context, call, key) || isIdentity(key, values)) return true;
+    if (isKnownCopy(context, call, key)) return false;
+    const isMarker = values.some((value) => MARKER.test(value.getText().replace(/^String\((.*)\)$|['"`]/g, '$1')));
+    return isMarker || namesRecord(names) || namesCreation(names);
+  });
+}
+
+/** Whether a lifetime that the code's author did not choose could lose something, so that only a person may set it. */
+export function needsChosenTtl(context: SourceContext, call: RedisCall): boolean {
+  const isAccumulated = COUNTER_WRITES.has(call.command) || COLLECTION_WRITES.has(call.command);
+  const isInDoubt = (key: Key): boolean => {
+    const names = [labelOf(key), ...storedBy(call).flatMap(namesIn)].join(' ');
+    if (namesTimedEntry(names) || namesLock(`${labelOf(key)} ${functionNameAt(call.node)}`)) return true;
+    // A key with no fixed text may be any of the application's keys.
+    const needsEvidence =
+      isAccumulated || shapeId(key.parts) === undefined || namesTimedEntry(functionNameAt(call.node));
+    return needsEvidence && !isKnownCopy(context, call, key);
+  };
+  return suggestsOnlyCopy(context, call) || call.keys.some(isInDoubt);
+}
+
+function isKnownCopy(context: SourceContext, call: RedisCall, key: Key): boolean {
+  const loads = cacheFills(context).get(call)?.loads;
+  if (loads) return !loads.some((load) => ts.isCallExpression(load) && namesCreation(nameOf(load.expression)));
+  return namesCopy(`${labelOf(key)} ${functionNameAt(call.node)}`);
+}
+
+/** The file counts on the key, adds to it, makes it permanent, or works its new value out from the old one. */
+function isBuiltUp(context: SourceContext, call: RedisCall, key: Key): boolean {
+  return callsOn(context, key).some(
+    ({ command, node }) =>
+      /^(?:H?INCR|DECR|ZINCRBY|APPEND|SETBIT|SETRANGE|PERSIST|WATCH|GETDEL|GETSET|SETNX)/.test(command) ||
+      (VALUE_READS.has(command) && !cacheFills(context).has(call) && comesFrom(storedBy(call), node)),
+  );
+}
+
+/** A key such as `ids:order` or `node:id`, or an entry that maps something to an id. */
+function isIdentity(key: Key, values: ts.Expression[]): boolean {
+  const words = wordsOf(textOf(key.value) ?? '');
+  const last = [words.at(-1), ...values.map((value) => wordsOf(nameOf(value)).at(-1))];
+  return wordsOf(labelOf(key)).includes('ids') || last.some((word) => /^(?:id|uuid|key)$/.test(word ?? ''));
+}
+
+/** The names in a value, and the text by which it looks something up, as in `params.get('access_token')`. */
+function namesIn(value: ts.Expression): string[] {
+  const isName = (node: ts.Node): node is ts.Identifier | ts.StringLiteral =>
+    ts.isIdentifier(node) || (ts.isStringLiteral(node) && node !== value);
+  return findAll(value, isName).map(({ text }) => text);
+}
+
+function callsOn(context: SourceContext, key: Key): RedisCall[] {
+  return callsByKind(context).get(kindOf(key)) ?? [];
+}
+
+/** Equal for keys of one shape, or for one key that has no shape. */
+export function kindOf(key: Key): string {
+  return shapeId(key.parts) ?? keyId(key);
+}
+
+const callsByKind = perAnalysis(({ calls }) => {
+  const groups = new Map<string, RedisCall[]>();
+  for (const call of calls) for (const key of call.keys) addTo(groups, kindOf(key), call);
+  return groups;
+});

@@ -1,0 +1,58 @@
+import { ts } from 'ts-morph';
+import { DELETES } from '../../commands/table';
+import type { Key, RedisCall } from '../../model/call';
+import { perAnalysis, type SourceContext } from '../../model/context';
+import { textOf } from '../../resolve/value';
+import { findAll } from '../../syntax/nodes';
+import { declarationOf } from '../../syntax/scopes';
+import { cacheFills } from '../caching/fills';
+import { storedBy } from '../caching/value-origins';
+import { anyWord, labelOf, nameOf, namesTimedEntry, wordsOf } from '../vocabulary';
+import { historyOf } from './key-history';
+
+const namesBookmark = anyWord('last cursor checkpoint offset watermark timestamp heartbeat version');
+const namesCreation = anyWord('create');
+
+/** Whether a write looks like state that the application keeps on purpose, which a TTL could lose. */
+export function looksLikeState(context: SourceContext, write: RedisCall, key: Key): boolean {
+  if (/cache/i.test(labelOf(key))) return false;
+  return isSingleSlot(context, write, key) || isIndexed(context, write) || remembersCreated(context, write, key);
+}
+
+/** One fixed key cannot fill memory. It records how far a job has come, or the job clears it on each run. */
+function isSingleSlot(context: SourceContext, write: RedisCall, key: Key): boolean {
+  if (textOf(key.value) === undefined) return false;
+  const isCleared = historyOf(context, write, key).earlier.some(({ command }) => DELETES.has(command));
+  return isCleared || namesBookmark(labelOf(key));
+}
+
+/** A record that enters a sorted set in the same transaction can be found there, and removed when its time comes. */
+function isIndexed(context: SourceContext, { batch, args }: RedisCall): boolean {
+  const members = batch && indexedMembers(context).get(batch);
+  return args.some(({ node }) => variablesIn(node).some((variable) => members?.has(variable)));
+}
+
+/** For each transaction, the variables that it adds to a sorted set. */
+const indexedMembers = perAnalysis(({ calls }) => {
+  const members = new Map<RedisCall['batch'], Set<ts.Node>>();
+  for (const { command, batch, args } of calls) {
+    const member = args.at(-1);
+    if (command !== 'ZADD' || batch?.kind !== 'multi' || !member) continue;
+    const known = members.get(batch) ?? new Set();
+    for (const variable of variablesIn(member.node)) known.add(variable);
+    members.set(batch, known);
+  }
+  return members;
+});
+
+export function variablesIn(node: ts.Node): ts.Node[] {
+  return findAll(node, ts.isIdentifier).flatMap((name) => declarationOf(name) ?? []);
+}
+
+/** The id of something that a miss creates elsewhere. Were it to lapse, a second one would be created. */
+function remembersCreated(context: SourceContext, write: RedisCall, key: Key): boolean {
+  const loads = cacheFills(context).get(write)?.loads ?? [];
+  const isId = storedBy(write).some((value) => wordsOf(nameOf(value)).at(-1) === 'id');
+  const creates = loads.some((load) => ts.isCallExpression(load) && namesCreation(nameOf(load.expression)));
+  return isId && creates && !namesTimedEntry(labelOf(key));
+}

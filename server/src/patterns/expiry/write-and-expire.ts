@@ -1,0 +1,195 @@
+import { ts } from 'ts-morph';
+import { hasNoEffect, isRepeatable, isSameAt, isSurely } from '../../flow/certainty';
+import { areExclusive, countEndedBy, type Guard, guardsOf, statementOf, statementsOf } from '../../flow/guards';
+import { functionBehind } from '../../flow/origins';
+import { replyOf } from '../../flow/replies';
+import type { RedisCall } from '../../model/call';
+import type { SourceContext } from '../../model/context';
+import { sameExpression } from '../../model/sameness';
+import { numberOf } from '../../resolve/value';
+import { contains, enclosingScope, findAll, isAccess, unwrap, walk } from '../../syntax/nodes';
+import { isReassigned, isWrite, referencesTo } from '../../syntax/references';
+import { declarationOf } from '../../syntax/scopes';
+import { historyOf } from './key-history';
+import { variablesIn } from './stored-state';
+
+/** A write and its EXPIRE, laid out plainly enough for the EXPIRE to be moved up to the write. */
+export interface Pair {
+  writeStatement: ts.Statement;
+  expireStatement: ts.Statement;
+  /** The `if` whose whole work is the EXPIRE. */
+  soleIf: ts.IfStatement | undefined;
+  /** Whether the EXPIRE, or its `if`, is the very next statement. */
+  isAdjacent: boolean;
+  /** What runs between the two: nothing with an effect, only other Redis commands, or anything. */
+  between: 'nothing' | 'commands' | 'work';
+  /** Whether the EXPIRE's key and TTL are sure to be the same when they are read before the write. */
+  isSteady: boolean;
+  /** `created` is when the write's reply says that the key is new, and `asked` when some other condition holds. */
+  when: 'always' | 'created' | 'asked';
+}
+
+export function readPair(context: SourceContext, write: RedisCall, expire: RedisCall): Pair | undefined {
+  const [writeStatement, expireStatement] = [statementOf(write.node), statementOf(expire.node)];
+  if (!writeStatement || !expireStatement || !isLoneCall(expireStatement, expire.node)) return undefined;
+  if (ts.isAwaitExpression(expire.node.parent) && !replyOf(write.node).isAwaited) return undefined;
+  if (!write.key || historyOf(context, write, write.key).later[0] !== expire) return undefined;
+
+  const siblings = statementsOf(writeStatement.parent);
+  let holder: ts.Node = expireStatement;
+  while (holder.parent !== writeStatement.parent && (ts.isBlock(holder.parent) || ts.isIfStatement(holder.parent)))
+    holder = holder.parent;
+  if (siblings.length === 0 || holder.parent !== writeStatement.parent) return undefined;
+  const [from, to] = [countEndedBy(siblings, writeStatement.pos), countEndedBy(siblings, holder.pos)];
+
+  const when = conditionBetween(context, write, expire);
+  const soleIf = ifAround(expireStatement);
+  const isAdjacent = siblings[from + 1] === (soleIf ?? expireStatement);
+  const between = workBetween(context, siblings.slice(from, to + 1), write, expire);
+  const ttlAndFlags = expire.args.slice(1).map(({ node }) => node);
+  const isSteady =
+    isSteadyKey(context, expire, writeStatement) &&
+    ttlAndFlags.every((node) => isSameAt(context.usage, node, writeStatement));
+  if (!when || expire.args.some(({ node, isSpread }) => isSpread || isSetFrom(node, writeStatement, expire)))
+    return undefined;
+  // A statement in between may change a field, or be the assertion that makes the TTL a number.
+  const isNumber = expire.expiry && isSurely(context.usage, expire.expiry.argument.node, 'number');
+  if (between !== 'nothing' && !(isSteady && isNumber)) return undefined;
+  // An exit that hides in a `try`, a `switch` or a nested `if` is a condition too.
+  const hasHiddenExit = siblings
+    .slice(from, to + 1)
+    .flatMap((statement) => findAll(statement, isExit))
+    .some(
+      (exit) =>
+        exit.pos >= write.node.end && exit.end <= expireStatement.pos && !isBehind(exit, guardsBetween(write, expire)),
+    );
+  return hasHiddenExit ? undefined : { writeStatement, expireStatement, soleIf, isAdjacent, between, isSteady, when };
+}
+
+/** What must hold for the second call to run, beyond what holds for the first. */
+export function guardsBetween(first: RedisCall, second: RedisCall): Guard[] {
+  const [early, late] = first.name.pos < second.name.pos ? [first.node, second.node] : [second.node, first.node];
+  // Whatever comes before the place where their paths part guards both.
+  const parting = ts.findAncestor(early, ({ parent }) => !parent || contains(parent, late));
+  const reach = { crossFunctions: true, from: parting?.pos };
+  const known = new Set(guardsOf(first.node, reach).map(({ condition }) => condition));
+  return guardsOf(second.node, reach).filter(({ condition }) => !known.has(condition));
+}
+
+export function isLoneCall(statement: ts.Statement, call: ts.CallExpression): boolean {
+  const outer = ts.isAwaitExpression(call.parent) ? call.parent : call;
+  return ts.isExpressionStatement(statement) && statement.expression === outer;
+}
+
+function workBetween(
+  context: SourceContext,
+  statements: ts.Statement[],
+  write: RedisCall,
+  expire: RedisCall,
+): Pair['between'] {
+  const { expression, binding } = replyOf(write.node);
+  const taker = binding ? expression.parent : expression;
+  const effects: ts.Node[] = [];
+  for (const statement of statements) {
+    walk(statement, (node) => {
+      if (node.end <= write.node.end || node.pos >= expire.node.pos || contains(taker, node)) return 'skip';
+      if (contains(node, expire.node) || (!ts.isExpression(node) && !ts.isIterationStatement(node, false)))
+        return undefined;
+      // A test of the reply, such as `(await set()) === 'OK'`, does nothing more than its other side.
+      const isTest =
+        ts.isParenthesizedExpression(node) || ts.isBinaryExpression(node) || ts.isPrefixUnaryExpression(node);
+      if (isTest && contains(node, taker)) return undefined;
+      if (!hasNoEffect(node) && !areExclusive(node, expire.node)) effects.push(node);
+      return 'skip';
+    });
+  }
+  const isCommand = (node: ts.Node): boolean => {
+    const call = context.index.at(ts.isAwaitExpression(node) ? node.expression : node);
+    return (
+      call !== undefined &&
+      /^(?:P?EXPIRE|P?SETEX|SET|HSET|SADD|ZADD|INCR)$/.test(call.command) &&
+      call.node.arguments.every(hasNoEffect)
+    );
+  };
+  return effects.length === 0 ? 'nothing' : effects.every(isCommand) ? 'commands' : 'work';
+}
+
+/** Whether the EXPIRE names the key that was written, and reading its name once less changes nothing. */
+function isSteadyKey({ usage }: SourceContext, { key }: RedisCall, place: ts.Node): boolean {
+  if (!key || isSameAt(usage, key.node, place)) return key !== undefined;
+  const node = unwrap(key.node);
+  // Work that the write's own arguments wait for may change a field that the key is made of.
+  const readsField = findAll(node, isAccess).length > 0;
+  if (readsField && findAll(place, ts.isAwaitExpression).length > 1) return false;
+  const builder = ts.isCallExpression(node) ? functionBehind(usage, node.expression)?.body : undefined;
+  if (builder && (!hasNoEffect(builder) || /\b(?:Date|random)\b/.test(builder.getText()))) return false;
+  const inputs = builder && ts.isCallExpression(node) ? [...node.arguments] : [node];
+  const isChangedElsewhere = (variable: ts.Node): boolean =>
+    isReassigned(variable) &&
+    (enclosingScope(variable) !== enclosingScope(place) ||
+      referencesTo(variable).some((use) => isWrite(use) && enclosingScope(use) !== enclosingScope(place)));
+  return inputs.every(isRepeatable) && ![...inputs, builder ?? []].flat().flatMap(variablesIn).some(isChangedElsewhere);
+}
+
+/** Whether an expression reads a variable that gets its value from the write's statement on, as its reply does. */
+function isSetFrom(node: ts.Expression, writeStatement: ts.Statement, expire: RedisCall): boolean {
+  const isBetween = (place: ts.Node): boolean =>
+    contains(writeStatement.parent, place) && place.pos >= writeStatement.pos && place.end <= expire.node.end;
+  return variablesIn(node).some(
+    (variable) => isBetween(variable) || referencesTo(variable).filter(isWrite).some(isBetween),
+  );
+}
+
+function conditionBetween(context: SourceContext, write: RedisCall, expire: RedisCall): Pair['when'] | undefined {
+  if (guardsBetween(expire, write).length > 0) return undefined;
+  const [guard, ...others] = guardsBetween(write, expire);
+  if (!guard) return 'always';
+  return others.length === 0 && meansCreated(context, write, guard) ? 'created' : 'asked';
+}
+
+function meansCreated({ usage }: SourceContext, write: RedisCall, { condition, holds }: Guard): boolean {
+  const { uses, binding } = replyOf(write.node);
+  const variable = binding && ts.isIdentifier(binding) ? declarationOf(binding) : undefined;
+  if (variable && isReassigned(variable)) return false;
+  const isReply = (node: ts.Expression): boolean => uses.some((use) => unwrap(use) === unwrap(node));
+  const isSet = write.command.startsWith('SET');
+  // With GET, the reply is the old value.
+  if (write.options.has('GET')) return false;
+  if (isReply(condition)) return isSet && holds;
+  if (!ts.isBinaryExpression(condition)) return false;
+
+  const other = isReply(condition.left) ? condition.right : isReply(condition.right) ? condition.left : undefined;
+  if (!other) return false;
+  const operator = condition.operatorToken.getText();
+  const isEqual = /^[=!]==?$/.test(operator) ? operator.startsWith('=') === holds : undefined;
+  const value = usage.evaluator.evaluate(other);
+  if (isSet)
+    return isEqual !== undefined && repliesOf(write)[isEqual ? 0 : 1] === value.node.getText().replace(/['"`]/g, "'");
+  const step = write.command === 'INCRBY' ? write.args[1]?.node : undefined;
+  if (step) return isEqual === true && sameExpression(step, other);
+  if (write.command !== 'INCR') return false;
+  const test = other === condition.right && holds ? `${operator} ${numberOf(value)}` : '';
+  return (isEqual === true && numberOf(value) === 1) || test === '<= 1' || test === '< 2';
+}
+
+/** The code of what a SET or a SETNX answers when it writes, and when it is refused. */
+function repliesOf({ command, client }: RedisCall): string[] {
+  if (command === 'SET') return ["'OK'", 'null'];
+  const { booleanReplies } = client.dialect;
+  return booleanReplies === undefined ? [] : booleanReplies ? ['true', 'false'] : ['1', '0'];
+}
+
+function ifAround(statement: ts.Statement): ts.IfStatement | undefined {
+  const branch = statementsOf(statement.parent).length === 1 ? statement.parent : statement;
+  const { parent } = branch;
+  return parent && ts.isIfStatement(parent) && !parent.elseStatement ? parent : undefined;
+}
+
+function isExit(node: ts.Node): node is ts.Statement {
+  return ts.isReturnStatement(node) || ts.isThrowStatement(node) || ts.isBreakOrContinueStatement(node);
+}
+
+function isBehind(exit: ts.Node, guards: Guard[]): boolean {
+  const choice = ts.findAncestor(exit, ts.isIfStatement);
+  return choice !== undefined && guards.some(({ condition }) => contains(choice.expression, condition));
+}

@@ -1,0 +1,90 @@
+import { ts } from 'ts-morph';
+import { areExclusive } from '../../flow/guards';
+import { loopsAround } from '../../flow/loops';
+import { sourcesOf } from '../../flow/sources';
+import { quoted } from '../../messages/wording';
+import type { Batch, RedisCall } from '../../model/call';
+import type { SourceContext } from '../../model/context';
+import { describeParts } from '../../resolve/value';
+import { contains, isAccess, unwrap } from '../../syntax/nodes';
+import { areInDifferentSlots, type Routing, routingOf } from './slots';
+import { type WrittenKey, writtenKeysOf } from './spelt-keys';
+
+/** The commands of which node-redis 4 and later send only the first argument. */
+const TAKES_ONE_LIST = /^(?:DEL|UNLINK|EXISTS|TOUCH|MGET|WATCH|PFCOUNT|SINTER|SUNION|SDIFF)$/;
+
+/**
+ * Names the keys of some calls that fall in different slots, as the subject of a sentence.
+ * `once` is the call that sends them together: a loop round that makes several requests, not several keys.
+ */
+export function scatteredKeys(context: SourceContext, calls: RedisCall[], once: ts.Node): string | undefined {
+  let first: { key: WrittenKey; routing: Routing } | undefined;
+  for (const key of calls.flatMap((call) => writtenKeysOf(context, call)).filter(isSent)) {
+    const routing = routingOf(context, key.node, [...key.call.client.keyPrefix, ...key.parts]);
+    if (!routing) continue;
+    const name = quoted(describeParts(key.parts));
+    if (changesSlot(key, routing, once)) return `The keys ${name}`;
+    first ??= { key, routing };
+    if (areInDifferentSlots(context, first.routing, routing) && !areAlternatives(first.key, key)) {
+      return `${quoted(describeParts(first.key.parts))} and ${name}`;
+    }
+  }
+  return undefined;
+}
+
+/** The batches whose keys fall in different slots, each with the name of the call that opens it. */
+export function* scatteredBatches(
+  context: SourceContext,
+  batches: Batch[],
+): Iterable<{ batch: Batch; at: ts.Node; keys: string }> {
+  for (const batch of batches) {
+    const { start, runs, client } = batch;
+    if (!start || !contains(context.file, start)) continue;
+    // Where one method opens both kinds of batch, only the call that runs it tells which this is.
+    if (runs.length === 0 && client.dialect.batchMethods('pipeline').open === 'multi') continue;
+    const calls = batch.calls.filter((call) => context.index.at(call.node));
+    const keys = scatteredKeys(context, calls, start);
+    const opener = unwrap(start.expression);
+    if (keys) yield { batch, keys, at: ts.isPropertyAccessExpression(opener) ? opener.name : opener };
+  }
+}
+
+function isSent({ call, passedAs }: WrittenKey): boolean {
+  const { family, returnsPromises } = call.client.dialect;
+  if (family !== 'node-redis' || !returnsPromises || call.form === 'raw' || !TAKES_ONE_LIST.test(call.command))
+    return true;
+  return !call.args.some(({ node, isSpread }, index) => node === passedAs.node && (index > 0 || isSpread));
+}
+
+function areAlternatives(a: WrittenKey, b: WrittenKey): boolean {
+  if (a.item && b.item) return areExclusive(a.node, b.node);
+  return a.call !== b.call && areExclusive(a.call.node, b.call.node);
+}
+
+/** Whether a loop makes a new key each time round, by changing only what is hashed. */
+function changesSlot({ call, item }: WrittenKey, { whole, hashed }: Routing, once: ts.Node): boolean {
+  const loops = [...loopsAround(call.node), ...(item ? loopsAround(item.node) : [])];
+  const repeaters = [...loops.map(({ node }) => node), ...(item?.mapper ? [item.mapper] : [])];
+  const variables = repeaters.filter((node) => !contains(node, once)).flatMap(variablesOf);
+  if (variables.length === 0 || loops.some(({ items }) => items && isGroupedBySlot(items))) return false;
+  const changing = whole.holes.filter((hole) =>
+    [...sourcesOf(hole)].some((source) => variables.some((variable) => contains(variable, source))),
+  );
+  // A tag such as `order.shopId` may be the same for every item.
+  const isOwnTag = (hole: ts.Expression): boolean =>
+    hashed.holes.includes(hole) && (hashed === whole || !isAccess(hole) || /\bid$/.test(hole.getText()));
+  return changing.length > 0 && changing.every(isOwnTag);
+}
+
+function variablesOf(loop: ts.Node): readonly ts.Node[] {
+  if (ts.isFunctionLike(loop)) return loop.parameters;
+  const { initializer } = loop as Partial<ts.ForStatement>;
+  return initializer ? [initializer] : [];
+}
+
+function isGroupedBySlot(items: ts.Expression): boolean {
+  return [...sourcesOf(items)].some(
+    (node) =>
+      ts.isIdentifier(node) && /(?:by|per|key|calculate|same)_?slot|(?:by|per)_?(?:node|shard)/i.test(node.text),
+  );
+}

@@ -1,0 +1,53 @@
+import type { ts } from 'ts-morph';
+import { itemsOf, type ListItem } from '../../flow/origins';
+import type { Key, RedisCall } from '../../model/call';
+import { perAnalysis, type SourceContext } from '../../model/context';
+import { keyOf } from '../../model/keys';
+import { contains } from '../../syntax/nodes';
+import { inlineKeyOf } from './inline-keys';
+
+export interface WrittenKey extends Key {
+  call: RedisCall;
+  /** The argument that passes it: the key itself, or a list. */
+  passedAs: Key;
+  /** Set for a key that is put in a list before the call. */
+  item?: ListItem;
+}
+
+/** One list may be filled in a thousand places and sent in as many. */
+const MAX_ITEMS = 100;
+
+const knownKeys = perAnalysis(() => new Map<RedisCall, WrittenKey[]>());
+
+/** A call's keys, with each list replaced by the keys that visibly fill it. */
+export function writtenKeysOf(context: SourceContext, call: RedisCall): WrittenKey[] {
+  const keys = knownKeys(context).get(call) ?? readWrittenKeys(context, call);
+  knownKeys(context).set(call, keys);
+  return keys;
+}
+
+function readWrittenKeys({ usage }: SourceContext, call: RedisCall): WrittenKey[] {
+  return call.keys.flatMap((key): WrittenKey[] => {
+    const isList = key.value.kind === 'unknown' || key.value.kind === 'array';
+    const items = isList ? itemsOf(usage, key.node) : [];
+    if (items.length === 0) return [{ ...key, call, passedAs: key }];
+    // MSET's list holds values too.
+    const keyItems = items.slice(0, call.command.startsWith('MSET') ? 1 : MAX_ITEMS);
+    return keyItems.map((item) => {
+      const value = usage.evaluator.evaluate(item.node);
+      const first = value.kind === 'array' ? value.elements[0] : undefined;
+      return { ...keyOf(item.node, first ?? value, false), call, passedAs: key, item };
+    });
+  });
+}
+
+/** Every key in the file, with the place for a finding on it. A key that is written once and used twice comes once. */
+export const keysByPlace = perAnalysis((context): Map<ts.Node, WrittenKey> => {
+  const places = new Map<ts.Node, WrittenKey>();
+  for (const key of context.calls.flatMap((call) => writtenKeysOf(context, call))) {
+    const candidates = [inlineKeyOf(context, key)?.node, key.node, key.passedAs.node];
+    const place = candidates.find((node) => node && contains(context.file, node)) ?? key.call.name;
+    if (!places.has(place)) places.set(place, key);
+  }
+  return places;
+});

@@ -1,0 +1,58 @@
+import { ts } from 'ts-morph';
+import { commandHasFlag } from '../../commands/table';
+import { functionBehind } from '../../flow/origins';
+import type { RedisCall } from '../../model/call';
+import type { SourceContext } from '../../model/context';
+import { calleeName, findAll, isAssignment, methodCall } from '../../syntax/nodes';
+import { isReassigned } from '../../syntax/references';
+import { declarationOf } from '../../syntax/scopes';
+import { listsOf } from '../lists/lists';
+
+const MAX_NESTING = 2;
+const BUILT_IN =
+  /^(?:(?:console|JSON|Math|Number|Object|Array|Date|Buffer|Promise)\.\w+|String|Number|Boolean|BigInt|parse(?:Int|Float)|isNaN|(?:en|de)codeURIComponent)$/;
+const BUILT_IN_CLASS = /^(?:Date|Map|Set|\w*Error)$/;
+const TEXT_OR_LIST_METHOD =
+  /^(?:to(?:String|LowerCase|UpperCase|ISOString|Fixed)|getTime|trim|split|slice|substring|replace(?:All)?|(?:starts|ends)With|pad(?:Start|End)|includes|indexOf|join|concat|map|flat|filter|some|every)$/;
+
+export function onlyReads({ command }: RedisCall): boolean {
+  return commandHasFlag(command, 'readonly');
+}
+
+export type Invocation = ts.CallExpression | ts.NewExpression;
+
+export function invocationsIn(node: ts.Node): Invocation[] {
+  return findAll(node, (inner) => ts.isCallExpression(inner) || ts.isNewExpression(inner));
+}
+
+/** Whether a call is known to write nothing to Redis and to do nothing that outlasts the process. Its arguments are not judged. */
+export function isHarmless(context: SourceContext, node: Invocation, nesting = MAX_NESTING): boolean {
+  const command = context.index.at(node);
+  if (command) return onlyReads(command);
+  if (ts.isNewExpression(node)) return BUILT_IN_CLASS.test(node.expression.getText());
+  const computes = (callee: ts.Expression): boolean => onlyComputes(context, callee, nesting);
+  const isOwnFunction = (value: ts.Expression): boolean => functionBehind(context.usage, value) !== undefined;
+  if (isOwnFunction(node.expression)) return computes(node.expression);
+  if (!node.arguments.filter(isOwnFunction).every(computes)) return false;
+  if (BUILT_IN.test(calleeName(node))) return true;
+  const method = methodCall(node);
+  return method !== undefined && (TEXT_OR_LIST_METHOD.test(method.name) || isCollection(context, method.receiver));
+}
+
+/** An array, a Set or a Map. On anything else, `set` or `push` may be a wrapper of a command. */
+export function isCollection(context: SourceContext, value: ts.Expression): boolean {
+  const origin = context.usage.evaluator.definition(value);
+  if (ts.isNewExpression(origin)) return /^(?:Map|Set|Array)$/.test(origin.expression.getText());
+  return /^(?:array|set)$/.test(listsOf(context).listOf(value).form ?? '');
+}
+
+/** A function such as a key builder, which neither reads nor changes a variable that changes. */
+function onlyComputes(context: SourceContext, callee: ts.Expression, nesting: number): boolean {
+  const body = nesting > 0 ? functionBehind(context.usage, callee)?.body : undefined;
+  if (!body || findAll(body, isAssignment).length > 0) return false;
+  const variables = findAll(body, ts.isIdentifier).flatMap((name) => declarationOf(name) ?? []);
+  return (
+    !variables.some((variable) => isReassigned(variable)) &&
+    invocationsIn(body).every((inner) => isHarmless(context, inner, nesting - 1))
+  );
+}

@@ -1,0 +1,78 @@
+import { ts } from 'ts-morph';
+import { loopVariable } from '../../flow/loops';
+import { functionBehind } from '../../flow/origins';
+import { chained, usesOf } from '../../flow/replies';
+import { sourcesOf } from '../../flow/sources';
+import { perAnalysis, type SourceContext } from '../../model/context';
+import { primitivesOf } from '../../resolve/declared-types';
+import { accessedName, calleeName, isAccess, methodCall, perNode, unwrap, wrapped } from '../../syntax/nodes';
+import { isListOfChunks, namesChunk } from '../lists/chunks';
+import { scanBehind } from '../lists/list-pages';
+import { listsOf } from '../lists/lists';
+
+const OPENS_CURSOR = /^(?:cursor|find|aggregate)$/;
+const SPLITS_FILE = /^(?:createInterface|pipe)$/;
+const IDENTIFIES = /^(?:\d+|_?id|key|name|slug)$|[a-z]Id$/;
+
+/** Whether each turn of a `for...of` has one item, and not a chunk, a page or an event. */
+export function visitsItems(context: SourceContext, loop: ts.ForOfStatement): boolean {
+  return verdictsOf(context)(loop);
+}
+
+const verdictsOf = perAnalysis((context) =>
+  perNode(
+    (loop: ts.ForOfStatement) =>
+      !goesOverChunks(context, loop) && (!loop.awaitModifier || yieldsStoredItems(context, loop.expression)),
+  ),
+);
+
+function goesOverChunks(context: SourceContext, loop: ts.ForOfStatement): boolean {
+  const name = loopVariable(loop)?.name;
+  const isNamed = name !== undefined && ts.isIdentifier(name);
+  const uses = isNamed ? usesOf(name).map(wrapped) : [];
+  if (uses.some(isUsedAsList)) return true;
+  // A row of a table is a list too, and a record may be called a batch.
+  const isTakenApart = isNamed
+    ? uses.some(isIdentified) && uses.every(({ parent }) => isAccess(parent))
+    : name !== undefined && ts.isArrayBindingPattern(name) && methodCall(unwrap(loop.expression))?.name !== 'entries';
+  if (isTakenApart) return false;
+  if (isListOfChunks(context.usage, loop.expression) || isSplitBySize(context, loop.expression)) return true;
+  return isNamed && namesChunk(name.text) && name.text !== 'page';
+}
+
+function isUsedAsList(use: ts.Expression): boolean {
+  const { parent } = use;
+  return (
+    ts.isSpreadElement(parent) ||
+    ts.isForOfStatement(parent) ||
+    chained(use, 'map', 'flatMap', 'forEach') !== undefined ||
+    calleeName(parent) === 'Object.fromEntries'
+  );
+}
+
+function isIdentified({ parent }: ts.Expression): boolean {
+  return isAccess(parent) && IDENTIFIES.test(accessedName(parent) ?? '');
+}
+
+/** `split(keys, 100)`, whatever the function is called, unless it declares a flat list. */
+function isSplitBySize(context: SourceContext, list: ts.Expression): boolean {
+  const { evaluator, resolver } = context.usage;
+  const origin = evaluator.definition(list);
+  if (!ts.isCallExpression(origin)) return false;
+  const [whole, size, ...others] = origin.arguments;
+  if (!whole || !size || others.length > 0 || listsOf(context).listOf(whole).form === undefined) return false;
+  if (/^(?:string|number)\[\]$/.test(functionBehind(context.usage, origin.expression)?.type?.getText() ?? ''))
+    return false;
+  return evaluator.evaluate(size).kind === 'number' || primitivesOf(resolver, size)?.join() === 'number';
+}
+
+/** A scan, a query or a file, one item at a time. The events of another stream must not wait for a chunk to fill. */
+function yieldsStoredItems(context: SourceContext, stream: ts.Expression): boolean {
+  const scan = scanBehind(listsOf(context), stream);
+  if (scan) return scan.client.dialect.scanIteratorYields === 'keys';
+  const names = [...sourcesOf(stream)].map((source) => methodCall(source)?.name ?? calleeName(source));
+  const origin = context.usage.evaluator.definition(stream);
+  // Until its lines or rows are split, a file comes in chunks.
+  const isSplitFile = names.includes('createReadStream') && names.some((name) => SPLITS_FILE.test(name));
+  return isSplitFile || OPENS_CURSOR.test(methodCall(origin)?.name ?? '');
+}

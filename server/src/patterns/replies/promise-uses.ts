@@ -1,0 +1,87 @@
+import { ts } from 'ts-morph';
+import { commandOfMethod } from '../../commands/table';
+import { comparisonOf, nullComparisonOf, operatorAround } from '../../flow/comparisons';
+import { isTested } from '../../flow/guards';
+import { chained } from '../../flow/replies';
+import { passedTo } from '../../flow/trail';
+import type { SourceContext } from '../../model/context';
+import { primitivesOf } from '../../resolve/declared-types';
+import { accessedName, calleeName, enclosingFunction, isAccess, methodCall, unwrap, wrapped } from '../../syntax/nodes';
+
+/** With those that Bluebird and Chai add. */
+const PROMISE_MEMBERS = /^(?:then|catch|finally|constructor|should|timeout|tap|spread|asCallback|nodeify)$/;
+const CONVERSIONS =
+  /^(?:JSON\.parse|(?:Number\.)?parse(?:Int|Float)|Number|String|BigInt|isNaN|Math\.\w+|Object\.(?:keys|values|entries)|(?:Array|Buffer)\.from)$/;
+const SERIALIZERS = /^(?:JSON\.stringify|(?:res|response|reply|Response|NextResponse)\.(?:json|send))$/;
+const ARITHMETIC = /^(?:[-+*/%&|^]|\*\*)=?$/;
+
+/** Whether the code asks if there is a value at all. A promise always is one. */
+export function isPresenceTest(read: ts.Expression): boolean {
+  const isLeftOperand = ts.isBinaryExpression(read.parent) && read.parent.left === read;
+  const decides = isLeftOperand && /^(?:&&|\|\||\?\?)$/.test(operatorAround(read));
+  return decides || isTested(read) || nullComparisonOf(read) !== undefined;
+}
+
+export function isChained(read: ts.Expression): boolean {
+  return chained(read, 'then', 'catch', 'finally') !== undefined;
+}
+
+/** Whether the code does something that makes sense for a reply and never for a promise. */
+export function needsValue(context: SourceContext, read: ts.Expression): boolean {
+  const { parent } = read;
+  if (isAccess(parent)) return parent.expression !== read || isMemberOfReply(parent);
+  if (ts.isBinaryExpression(parent)) return ARITHMETIC.test(operatorAround(read)) || isComparedToValue(context, read);
+  if (ts.isTemplateSpan(parent)) return !ts.isTaggedTemplateExpression(parent.parent.parent);
+  if (ts.isTypeOfExpression(parent))
+    return /^['"](?:string|number)['"]$/.test(comparisonOf(parent)?.other.getText() ?? '');
+  if (ts.isNewExpression(parent)) return /^(?:Set|Map|Date)$/.test(parent.expression.getText());
+  return (
+    (ts.isPrefixUnaryExpression(parent) && parent.operator !== ts.SyntaxKind.ExclamationToken) ||
+    ts.isSpreadElement(parent) ||
+    ts.isSpreadAssignment(parent) ||
+    ts.isForOfStatement(parent) ||
+    ts.isForInStatement(parent) ||
+    ts.isSwitchStatement(parent) ||
+    passedTo(read, CONVERSIONS) !== undefined ||
+    context.index.at(parent) !== undefined ||
+    isSerialized(read)
+  );
+}
+
+/** Whether it is the answer of a callback such as `filter`'s, on an array. Streams and promise libraries do wait. */
+export function answersPredicate({ usage, index }: SourceContext, read: ts.Expression): boolean {
+  const callback =
+    ts.isArrowFunction(read.parent) || ts.isReturnStatement(read.parent) ? enclosingFunction(read) : undefined;
+  const method = callback && methodCall(callback.parent);
+  if (!method || !/^(?:filter|some|every|find|findIndex|findLast)$/.test(method.name)) return false;
+  const list = usage.evaluator.definition(method.receiver);
+  if (ts.isAwaitExpression(list) && index.at(unwrap(list.expression))) return true;
+  return (
+    ts.isArrayLiteralExpression(list) || usage.resolver.valueOf(method.receiver).some(({ kind }) => kind === 'list')
+  );
+}
+
+function isMemberOfReply(access: ts.PropertyAccessExpression | ts.ElementAccessExpression): boolean {
+  const name = accessedName(access);
+  if (name === undefined) return !access.getText().includes('Symbol.');
+  // A receiver that may be a pipeline chains its commands.
+  const isCalled = ts.isCallExpression(access.parent) && access.parent.expression === access;
+  return !PROMISE_MEMBERS.test(name) && !(isCalled && (name === 'exec' || commandOfMethod(name)));
+}
+
+/** Two promises may be compared on purpose, to see whether a load is still the latest. */
+function isComparedToValue({ usage }: SourceContext, read: ts.Expression): boolean {
+  const comparison = comparisonOf(read);
+  if (!comparison) return false;
+  const isInPlace = ts.isCallExpression(unwrap(read)) && !nullComparisonOf(read);
+  if (isInPlace || /^[<>]/.test(comparison.operator)) return true;
+  const types = primitivesOf(usage.resolver, comparison.other) ?? [usage.evaluator.evaluate(comparison.other).kind];
+  return types.some((type) => type === 'string' || type === 'number' || type === 'boolean');
+}
+
+function isSerialized(read: ts.Expression): boolean {
+  const { parent } = read;
+  if (ts.isPropertyAssignment(parent) || ts.isShorthandPropertyAssignment(parent))
+    return isSerialized(wrapped(parent.parent));
+  return SERIALIZERS.test(calleeName(parent));
+}

@@ -1,0 +1,119 @@
+import { ts } from 'ts-morph';
+import { operatorAround } from '../../flow/comparisons';
+import { replyOf } from '../../flow/replies';
+import { type Trail, trailInto, trailOf } from '../../flow/trail';
+import type { RedisCall } from '../../model/call';
+import { perAnalysis, type SourceContext } from '../../model/context';
+import { shapeId } from '../../model/sameness';
+import { declarationBehind } from '../../resolve/declaration-lookup';
+import { followAlias } from '../../resolve/exports';
+import { annotationOf } from '../../resolve/types';
+import { textOf } from '../../resolve/value';
+import { accessedName, calleeName, enclosingFunction, isAccess, methodCall, unwrap } from '../../syntax/nodes';
+import { lookUp } from '../../syntax/scopes';
+import { replyTrail } from './reply-trail';
+
+const MAX_HOPS = 4;
+const FIELD_WRITES = new Set(['HSET', 'HMSET', 'HSETNX', 'HINCRBY', 'HINCRBYFLOAT']);
+const NO_FIELD = /^(?:length|hasOwnProperty|toString|then|catch|finally)$/;
+
+/** Whether the hash that HGETALL reads has a fixed set of named fields, by how the file reads, types or writes it. */
+export function isReadAsRecord(context: SourceContext, call: RedisCall): boolean {
+  if (call.node.typeArguments?.some((type) => isRecordType(context, type))) return true;
+  if (call.key && recordShapes(context).get(shapeId(call.key.parts))) return true;
+  // A promise that is returned has no trail, but its function may have a type.
+  const isTyped = !call.batch && isRecordUse(context, replyOf(call.node).expression, 0);
+  return isTyped || isRecordTrail(context, replyTrail(call), 0);
+}
+
+function isRecordTrail(context: SourceContext, { reads, names, patterns }: Trail, hops: number): boolean {
+  const isTyped = ({ parent }: ts.Identifier): boolean =>
+    isRecordType(context, annotationOf(parent)) ||
+    (ts.isVariableDeclaration(parent) && isCastToRecord(context, parent.initializer));
+  if (patterns.some(namesField) || names.some(isTyped)) return true;
+  return hops < MAX_HOPS && reads.some((read) => isRecordUse(context, read, hops + 1));
+}
+
+function namesField(pattern: ts.Node): boolean {
+  const isNamed = ({ dotDotDotToken, propertyName }: ts.BindingElement): boolean =>
+    !dotDotDotToken && !(propertyName && ts.isComputedPropertyName(propertyName));
+  return ts.isObjectBindingPattern(pattern) && pattern.elements.some(isNamed);
+}
+
+function isCastToRecord(context: SourceContext, value: ts.Expression | undefined): boolean {
+  const inner = value && ts.isParenthesizedExpression(value) ? value.expression : value;
+  return inner !== undefined && ts.isAssertionExpression(inner) && isRecordType(context, inner.type);
+}
+
+function isRecordUse(context: SourceContext, read: ts.Expression, hops: number): boolean {
+  const { parent } = read;
+  if (isCastToRecord(context, read)) return true;
+  if (isAccess(parent)) return parent.expression === read && isNamedField(context, parent);
+  const isChoice = ts.isConditionalExpression(parent)
+    ? parent.condition !== read
+    : /^(?:\?\?|\|\|)$/.test(operatorAround(read));
+  if (isChoice) return isRecordTrail(context, trailOf(parent as ts.Expression), hops);
+  if (ts.isReturnStatement(parent) || ts.isArrowFunction(parent))
+    return isRecordType(context, enclosingFunction(read)?.type);
+  if (!ts.isCallExpression(parent)) return false;
+
+  // A schema names the fields.
+  if (/^(?:safeParse|parse)(?:Async)?$/.test(methodCall(parent)?.name ?? '') && calleeName(parent) !== 'JSON.parse')
+    return true;
+  return context.usage.resolver.valueOf(parent.expression).some((callee) => {
+    const parameter = callee.kind === 'function' && callee.node.parameters[parent.arguments.indexOf(read)];
+    return parameter && isRecordTrail(context, trailInto(parameter.name), hops);
+  });
+}
+
+function isNamedField(
+  { usage }: SourceContext,
+  access: ts.PropertyAccessExpression | ts.ElementAccessExpression,
+): boolean {
+  const name = ts.isElementAccessExpression(access)
+    ? textOf(usage.evaluator.evaluate(access.argumentExpression))
+    : accessedName(access);
+  return name !== undefined && !NO_FIELD.test(name);
+}
+
+/** A type that lists its fields, unlike `Record<string, string>`. */
+function isRecordType(context: SourceContext, type: ts.TypeNode | undefined, hops = 0): boolean {
+  if (!type || hops > MAX_HOPS) return false;
+  const isRecord = (inner: ts.TypeNode | undefined): boolean => isRecordType(context, inner, hops + 1);
+  if (ts.isUnionTypeNode(type) || ts.isIntersectionTypeNode(type)) return type.types.some(isRecord);
+  if (ts.isTypeLiteralNode(type)) return type.members.some(ts.isPropertySignature);
+  if (!ts.isTypeReferenceNode(type)) return false;
+  const name = type.typeName.getText();
+  const [argument] = type.typeArguments ?? [];
+  if (/^(?:Promise|Partial|Readonly)$/.test(name)) return isRecord(argument);
+  if (name === 'Record') return argument !== undefined && /^(?:keyof |['"])/.test(argument.getText());
+  const declared = ts.isIdentifier(type.typeName)
+    ? lookUp(name, type, 'type').flatMap((node) => followAlias(context.usage.resolver, node))
+    : [];
+  return declared.some((target) => {
+    if (target.kind !== 'declaration') return false;
+    const { node } = target;
+    if (ts.isTypeAliasDeclaration(node)) return isRecord(node.type) || /\binfer</.test(node.type.getText());
+    return (
+      ts.isClassDeclaration(node) || (ts.isInterfaceDeclaration(node) && node.members.some(ts.isPropertySignature))
+    );
+  });
+}
+
+/** For each kind of key that the file writes fields to, whether it names all of them. */
+const recordShapes = perAnalysis((context) => {
+  const shapes = new Map<string | undefined, boolean>();
+  for (const call of context.calls) {
+    const shape = FIELD_WRITES.has(call.command) && call.key ? shapeId(call.key.parts) : undefined;
+    if (shape !== undefined) shapes.set(shape, shapes.get(shape) !== false && namesItsFields(context, call));
+  }
+  return shapes;
+});
+
+function namesItsFields(context: SourceContext, { args: [, fields] }: RedisCall): boolean {
+  if (!fields || fields.isSpread) return false;
+  const { value } = fields;
+  if (value.kind === 'object') return !value.open;
+  const declaration = declarationBehind(context.usage.resolver, unwrap(fields.node));
+  return textOf(value) !== undefined || isRecordType(context, declaration && annotationOf(declaration));
+}

@@ -1,0 +1,53 @@
+import { ts } from 'ts-morph';
+import { guardsOf } from '../../flow/guards';
+import { loopsAround } from '../../flow/loops';
+import type { RedisCall } from '../../model/call';
+import type { SourceContext } from '../../model/context';
+import { numberOf, partsOf } from '../../resolve/value';
+import { contains } from '../../syntax/nodes';
+import { isReassigned } from '../../syntax/references';
+import { declarationOf } from '../../syntax/scopes';
+import { leastElements } from './sizes';
+import type { Stored } from './stored-values';
+
+/** How many elements one argument adds to a collection, at the least. */
+export function elementsIn({ usage }: SourceContext, { command }: RedisCall, { node, holds }: Stored): number {
+  if (holds === 'value') return 1;
+  const isObject = usage.evaluator.evaluate(node).kind === 'object';
+  if (isObject) return holds === 'fields' ? leastElements(usage, node) : 1;
+  // A flat list gives a hash or a sorted set one element for every two.
+  return Math.floor(leastElements(usage, node) / (/PUSH|SADD/.test(command) ? 1 : 2));
+}
+
+/** How often `for (let i = 0; i < 5000; i++)` adds to one key for certain. */
+export function pushesInLoop({ usage, index }: SourceContext, call: RedisCall): number {
+  const loop = loopsAround(call.node)[0]?.node;
+  const { key } = call;
+  if (!key || !loop || !ts.isForStatement(loop) || !loop.initializer || !loop.condition) return 0;
+  const [counter] = ts.isVariableDeclarationList(loop.initializer) ? loop.initializer.declarations : [];
+  const { condition, incrementor } = loop;
+  if (!counter?.initializer || !ts.isBinaryExpression(condition) || !incrementor?.getText().includes('++')) return 0;
+  const isCounted =
+    condition.left.getText() === counter.name.getText() && /^<=?$/.test(condition.operatorToken.getText());
+  const [from, to] = [counter.initializer, condition.right].map((node) => numberOf(usage.evaluator.evaluate(node)));
+  if (!isCounted || from === undefined || to === undefined || !Number.isFinite(to)) return 0;
+
+  const isSameKey = key.parts.every((part) => typeof part === 'string' || isFixedDuring(loop, part));
+  const isNewElement = /PUSH/.test(call.command) || isNamedBy(call, counter);
+  const isConditional = guardsOf(call.node).some((guard) => contains(loop.statement, guard.condition));
+  const isShrunk = index.onShape(key, ['LTRIM', 'LPOP', 'RPOP', 'SPOP', 'ZREMRANGEBYRANK']).length > 0;
+  const isCertain = isSameKey && isNewElement && !isConditional && !isShrunk;
+  return isCertain ? to - from + Number(condition.operatorToken.getText() === '<=') : 0;
+}
+
+function isFixedDuring(loop: ts.Node, part: ts.Expression): boolean {
+  const declaration = ts.isIdentifier(part) ? declarationOf(part) : undefined;
+  return declaration !== undefined && !contains(loop, declaration) && !isReassigned(declaration);
+}
+
+/** Whether a set's member or a hash's field has the counter in its text, which makes each one new. */
+function isNamedBy({ command, args }: RedisCall, counter: ts.VariableDeclaration): boolean {
+  const member = args[command === 'ZADD' ? 2 : 1];
+  const parts = member ? partsOf(member.value) : [];
+  return parts.some((part) => typeof part !== 'string' && part.getText() === counter.name.getText());
+}

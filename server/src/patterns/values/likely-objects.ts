@@ -1,0 +1,47 @@
+import { ts } from 'ts-morph';
+import type { SourceContext } from '../../model/context';
+import { primitivesOf } from '../../resolve/declared-types';
+import { methodCall, perNode, unwrap, wrapped } from '../../syntax/nodes';
+import { isReassigned, referencesTo } from '../../syntax/references';
+import { declarationOf } from '../../syntax/scopes';
+
+/** Methods that give parsed JSON or a database record, whose types are in packages that are not read. */
+const GIVES_RECORD = /^(?:json|findUnique\w*|findFirst\w*|findMany|findOne\w*|findById|findByPk|findAll)$/;
+/** Objects, unless a parser for text or raw bytes is in use. */
+const REQUEST_PART = /^req\.(?:body|query|params|session)$/;
+/** Fields that a record has, and that no string, Buffer, Date or URL does. */
+const RECORD_FIELD = /^(?:_?id|uuid|email|slug|title|[a-z]+(?:Id|_id))$/;
+
+/** What suggests that a value of unknown type is an object, as the end of a sentence about it. */
+export function signOfObject(
+  context: SourceContext,
+  node: ts.Expression,
+): 'is loaded as an object' | 'is parsed into an object' | 'is read as an object' | undefined {
+  if (isLoadedRecord(context, node)) return 'is loaded as an object';
+  if (REQUEST_PART.test(context.usage.evaluator.definition(node).getText())) return 'is parsed into an object';
+  const name = unwrap(node);
+  const variable = ts.isIdentifier(name) ? declarationOf(name) : undefined;
+  const isRecord = variable && isReadAsRecord(variable) && !primitivesOf(context.usage.resolver, name);
+  return isRecord ? 'is read as an object' : undefined;
+}
+
+function isLoadedRecord({ usage, index }: SourceContext, node: ts.Expression): boolean {
+  const loaded = usage.evaluator.definition(node);
+  if (!ts.isAwaitExpression(loaded)) return false;
+  const call = unwrap(loaded.expression);
+  const command = index.at(call)?.command;
+  if (command) return command === 'HGETALL';
+  if (!ts.isCallExpression(call) || !GIVES_RECORD.test(methodCall(call)?.name ?? '')) return false;
+  return !usage.resolver.valueOf(call.expression).some(({ kind }) => kind === 'function');
+}
+
+/** A variable or a parameter of which the code reads `id` or the like. A class may have a text form of its own. */
+const isReadAsRecord = perNode((variable: ts.Node): boolean => {
+  const { initializer, type } = variable as Partial<ts.VariableDeclaration>;
+  const isTyped = type !== undefined && type.kind !== ts.SyntaxKind.AnyKeyword;
+  if (isTyped || isReassigned(variable) || (initializer && ts.isNewExpression(initializer))) return false;
+  return referencesTo(variable).some((use) => {
+    const { parent } = wrapped(use);
+    return ts.isPropertyAccessExpression(parent) && RECORD_FIELD.test(parent.name.text);
+  });
+});

@@ -1,0 +1,95 @@
+import { ts } from 'ts-morph';
+import { type Argument, flatten } from '../../commands/arguments';
+import { itemsOf } from '../../flow/origins';
+import type { RedisCall } from '../../model/call';
+import type { SourceContext } from '../../model/context';
+import { spellingsOf } from '../../model/read-call';
+import { fixedValue, mutatedProperties } from '../../resolve/definitions';
+import { contains, declaredName, enclosingScope } from '../../syntax/nodes';
+import { referencesTo } from '../../syntax/references';
+
+/** An expression that a command stores: as one value, as a list of values, or as an object of named values. */
+export interface Stored {
+  node: ts.Expression;
+  holds: 'value' | 'list' | 'fields';
+}
+
+const VALUE_INDEX: Record<string, number> = {
+  ...{ SET: 1, SETNX: 1, GETSET: 1, APPEND: 1, PUBLISH: 1, SPUBLISH: 1 },
+  ...{ SETEX: 2, PSETEX: 2, HSETNX: 2, LSET: 2, LINSERT: 3 },
+};
+const FIELDS_INDEX: Record<string, number> = { MSET: 0, MSETNX: 0, HSET: 1, HMSET: 1 };
+const TAKES_MEMBERS = /^(?:[LR]PUSHX?|SADD)$/;
+
+/** What a call stores, as its arguments give it. */
+export function storedArguments(call: RedisCall): Stored[] {
+  const { command, args } = call;
+  const takesWords = spellingsOf(call)[0] === 'words';
+  const valueIndex = VALUE_INDEX[command];
+  if (valueIndex !== undefined) {
+    const isShifted = args.slice(0, valueIndex + 1).some(({ isSpread }) => isSpread);
+    return isShifted ? [] : args.slice(valueIndex, valueIndex + 1).map(({ node }) => ({ node, holds: 'value' }));
+  }
+  const fieldsIndex = FIELDS_INDEX[command];
+  if (fieldsIndex !== undefined) return namedValues(args.slice(fieldsIndex));
+  if (TAKES_MEMBERS.test(command)) return args.slice(1).map(asList);
+  if (command === 'XADD') return takesWords ? args.slice(3).map(asList) : namedValues(args.slice(2, 3));
+  if (command !== 'ZADD') return [];
+  if (takesWords) return args.slice(2).map(asList);
+  return flatten(args.slice(1))
+    .flatMap((entry) => entry.property('value') ?? entry.property('member') ?? [])
+    .map(({ node }) => ({ node, holds: 'value' }));
+}
+
+function asList({ node }: Argument): Stored {
+  return { node, holds: 'list' };
+}
+
+function namedValues(args: Argument[]): Stored[] {
+  const [only, ...others] = args;
+  if (only && others.length === 0 && !only.items())
+    return [{ node: only.node, holds: only.isSpread ? 'list' : 'fields' }];
+  const flat = flatten(flatten(args));
+  if (flat.some(({ isSpread }) => isSpread)) return [];
+  return flat.filter((_, index) => index % 2 === 1).map(({ node }) => ({ node, holds: 'value' }));
+}
+
+/** Like `storedArguments`, with the lists and objects that this file writes out taken apart. */
+export function storedValues(context: SourceContext, call: RedisCall): Stored[] {
+  return storedArguments(call).flatMap((stored) => {
+    const inner = stored.holds === 'value' ? undefined : (fieldsOf(context, stored) ?? elementsOf(context, stored));
+    return inner?.every(({ node }) => contains(context.file, node)) ? inner : [stored];
+  });
+}
+
+function elementsOf({ usage }: SourceContext, { node }: Stored): Stored[] | undefined {
+  const items = itemsOf(usage, node);
+  return items.length > 0 ? items.map((item) => ({ node: item.node, holds: 'value' })) : undefined;
+}
+
+function fieldsOf({ usage }: SourceContext, { node, holds }: Stored): Stored[] | undefined {
+  const object = usage.evaluator.definition(node);
+  if (holds !== 'fields' || !ts.isObjectLiteralExpression(object)) return undefined;
+  const changed = ts.isVariableDeclaration(object.parent) ? mutatedProperties(object.parent) : new Set();
+  if (changed.has('*')) return undefined;
+  const own = object.properties
+    .filter((property) => !changed.has(declaredName(property)))
+    .flatMap((property) => fixedValue(property) ?? [])
+    .map((value): Stored => ({ node: value, holds: 'value' }));
+  return object.properties.some(ts.isSpreadAssignment) ? [...own, { node, holds }] : own;
+}
+
+/** Whether a value goes to this command and nowhere else, so that a fix may change it. */
+export function isOnlyStored(call: RedisCall, value: ts.Node): boolean {
+  if (contains(call.node, value)) return true;
+  const variable = ts.findAncestor(value, ts.isVariableDeclaration);
+  if (!variable || enclosingScope(variable) !== enclosingScope(value)) return false;
+  const isExported = (ts.getCombinedModifierFlags(variable) & ts.ModifierFlags.Export) !== 0;
+  const [only, ...others] = referencesTo(variable);
+  return !isExported && only !== undefined && others.length === 0 && contains(call.node, only);
+}
+
+/** A published message is sent on, not kept. */
+export function isKept(call: RedisCall): boolean {
+  return !call.command.endsWith('PUBLISH');
+}

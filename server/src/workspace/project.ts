@@ -1,0 +1,229 @@
+import { LRUCache } from 'lru-cache';
+import { parse as parseJson } from 'jsonc-parser';
+import type { ts } from 'ts-morph';
+import { parseSource, reparseSource } from '../syntax/parse';
+import { type Contents, type EntryKind, kindOnDisk, MAX_FILE_BYTES, readFromDisk, TOO_LARGE } from './disk';
+import { foldersAbove, isSourcePath, joinPath } from './paths';
+
+// A tree takes some twenty times the memory of its text.
+const MAX_PARSED_CHARACTERS = 1.5 * MAX_FILE_BYTES;
+
+export type Parsed = { tree: ts.SourceFile } | { problem: string };
+
+/**
+ * Every file that the engine sees: editor buffers over the disk, read and parsed on demand.
+ * It keeps texts, trees and facts about the folder layout, and never an answer about code,
+ * so results cannot depend on the order in which files were analysed.
+ */
+export class Project {
+  private readonly buffers = new Map<string, string>();
+  private readonly contents = new Map<string, Contents>();
+  private readonly trees = new LRUCache<string, ts.SourceFile>({
+    maxSize: MAX_PARSED_CHARACTERS,
+    sizeCalculation: (tree) => tree.text.length + 1,
+  });
+  /** The tree that the file being typed in had before, for the next parse to take nodes from. */
+  private outgrown: ts.SourceFile | undefined;
+  private readonly kinds = new Map<string, EntryKind>();
+  private readonly visitedFolders = new Set<string>();
+  private readonly layoutFacts = new Map<string, unknown>();
+  private readonly sourceFacts = new Map<string, { result: unknown; reads: Set<string> }>();
+  private reads: Set<string> | undefined;
+
+  /** Runs `work` and says which source files it read. */
+  track<T>(work: () => T): { result: T; reads: Set<string> } {
+    const outer = this.reads;
+    const reads = (this.reads = new Set<string>());
+    try {
+      return { result: work(), reads };
+    } finally {
+      this.reads = outer;
+    }
+  }
+
+  load(file: string): Contents {
+    this.reads?.add(file);
+    let contents = this.contents.get(file);
+    if (!contents) {
+      const buffer = this.buffers.get(file);
+      contents = refuseBinary(buffer === undefined ? readFromDisk(file) : refuseLarge(buffer));
+      this.contents.set(file, contents);
+    }
+    return contents;
+  }
+
+  text(file: string): string | undefined {
+    const contents = this.load(file);
+    return 'text' in contents ? contents.text : undefined;
+  }
+
+  parse(file: string): Parsed {
+    const contents = this.load(file);
+    if ('problem' in contents) return contents;
+    const tree = this.trees.get(file) ?? this.newTree(file, contents.text);
+    if (!tree) return { problem: 'it is nested too deeply to parse' };
+    this.trees.set(file, tree);
+    return { tree };
+  }
+
+  tree(file: string): ts.SourceFile | undefined {
+    const parsed = this.parse(file);
+    return 'tree' in parsed ? parsed.tree : undefined;
+  }
+
+  /** For a pass over many files: drops a file once `work` is done, unless something had needed it before. */
+  inPassing<T>(file: string, work: () => T): T {
+    const [hadContents, hadTree] = [this.contents.has(file), this.trees.has(file)];
+    try {
+      return work();
+    } finally {
+      if (!hadContents) this.contents.delete(file);
+      if (!hadTree) this.trees.delete(file);
+    }
+  }
+
+  /** Runs `work` as if a file had another text. */
+  withText<T>(file: string, text: string, work: () => T): T {
+    const buffer = this.buffers.get(file);
+    this.setBuffer(file, text);
+    try {
+      return work();
+    } finally {
+      this.setBuffer(file, buffer);
+    }
+  }
+
+  /** A JSON file's value as far as it can be read: a broken file gives its sound parts. */
+  json(file: string): unknown {
+    return this.layoutFact(`json ${file}`, () => parseJson(this.text(file) ?? '') as unknown);
+  }
+
+  kind(file: string): EntryKind {
+    let kind = this.kinds.get(file);
+    if (!kind) {
+      this.kinds.set(file, (kind = this.currentKind(file)));
+      for (const folder of foldersAbove(file)) {
+        if (this.visitedFolders.has(folder)) break;
+        this.visitedFolders.add(folder);
+      }
+    }
+    return kind;
+  }
+
+  /** Every file called `name` in the folders above `file`, nearest first. */
+  filesAbove(file: string, name: string): string[] {
+    const [folder] = foldersAbove(file);
+    if (folder === undefined) return [];
+    return this.layoutFact(`above ${folder} ${name}`, () => {
+      const candidate = joinPath(folder, name);
+      const higher = this.filesAbove(folder, name);
+      return this.kind(candidate) === 'file' ? [candidate, ...higher] : higher;
+    });
+  }
+
+  /** Remembers something that follows from which files exist and from settings files, never from source text. */
+  layoutFact<T>(key: string, compute: () => T): T {
+    if (!this.layoutFacts.has(key)) this.layoutFacts.set(key, compute());
+    return this.layoutFacts.get(key) as T;
+  }
+
+  /** Remembers something that follows from the text of source files, until one of them changes. */
+  sourceFact<T>(key: string, compute: () => T): T {
+    let fact = this.sourceFacts.get(key);
+    if (!fact) this.sourceFacts.set(key, (fact = this.track(compute)));
+    if (this.reads) for (const file of fact.reads) this.reads.add(file);
+    return fact.result as T;
+  }
+
+  /** Sets an editor's text for a file, or with `undefined` goes back to the disk. Returns as `changed` does. */
+  setBuffer(file: string, text: string | undefined): boolean {
+    // Notes whether the file existed before, which `changed` goes by.
+    this.kind(file);
+    if (text === undefined) this.buffers.delete(file);
+    else this.buffers.set(file, text);
+    return this.changed(file);
+  }
+
+  /** Like `setBuffer`, and cheaper to parse. No result that read this file may be used afterwards: its nodes move. */
+  edit(file: string, text: string): boolean {
+    this.outgrown = this.trees.peek(file) ?? this.outgrown;
+    return this.setBuffer(file, text);
+  }
+
+  /**
+   * Forgets a file that was edited, created or deleted. Returns true when the layout changed, which can
+   * alter any answer; otherwise only the answers that read this file are stale.
+   */
+  changed(file: string): boolean {
+    const existed = this.kinds.get(file) === 'file';
+    for (const [key, { reads }] of this.sourceFacts) if (reads.has(file)) this.sourceFacts.delete(key);
+    this.contents.delete(file);
+    this.trees.delete(file);
+    if (isSourcePath(file) && existed && this.currentKind(file) === 'file') return false;
+    this.forgetLayout(file);
+    return true;
+  }
+
+  /** Whether any answer so far has looked at this path, under it, or for a missing folder above it. */
+  concerns(file: string): boolean {
+    if (this.contents.has(file) || this.kinds.has(file) || this.visitedFolders.has(file)) return true;
+    for (const folder of foldersAbove(file)) if (this.kinds.get(folder) === 'missing') return true;
+    return false;
+  }
+
+  /** The paths that differ on disk from what was seen, for changes that no watcher reported. */
+  outdated(): string[] {
+    const rewritten = [...this.contents].filter(([file, known]) => {
+      if (this.buffers.has(file)) return false;
+      const current = refuseBinary(readFromDisk(file));
+      return 'text' in known ? !('text' in current) || current.text !== known.text : 'text' in current;
+    });
+    const replaced = [...this.kinds].filter(([file, kind]) => kind !== this.currentKind(file));
+    return [...rewritten, ...replaced].map(([file]) => file);
+  }
+
+  /** Frees everything but the given files. Answers that were worked out before must then be worked out again. */
+  retain(files: ReadonlySet<string>): void {
+    for (const file of this.contents.keys()) if (!files.has(file)) this.contents.delete(file);
+    for (const file of [...this.trees.keys()]) if (!files.has(file)) this.trees.delete(file);
+    this.outgrown = undefined;
+    this.forgetLayout();
+  }
+
+  private newTree(file: string, text: string): ts.SourceFile | undefined {
+    const earlier = this.outgrown;
+    if (earlier?.fileName !== file) return parseSource(file, text);
+    this.outgrown = undefined;
+    return reparseSource(earlier, text);
+  }
+
+  private forgetLayout(changed?: string): void {
+    this.kinds.clear();
+    this.visitedFolders.clear();
+    this.layoutFacts.clear();
+    this.sourceFacts.clear();
+    // A folder that is renamed or deleted is reported once, not file by file.
+    for (const file of this.contents.keys()) {
+      if (isSourcePath(file) && !(changed && file.startsWith(`${changed}/`))) continue;
+      this.contents.delete(file);
+      this.trees.delete(file);
+    }
+  }
+
+  private currentKind(file: string): EntryKind {
+    const kind = this.buffers.has(file) ? 'file' : kindOnDisk(file);
+    if (kind !== 'missing' || isSourcePath(file)) return kind;
+    for (const buffer of this.buffers.keys()) if (buffer.startsWith(`${file}/`)) return 'folder';
+    return kind;
+  }
+}
+
+function refuseLarge(text: string): Contents {
+  return Buffer.byteLength(text) > MAX_FILE_BYTES ? { problem: TOO_LARGE } : { text };
+}
+
+function refuseBinary(contents: Contents): Contents {
+  // Source may hold a stray NUL in a string; binary and UTF-16 files have them from the start.
+  const isBinary = 'text' in contents && contents.text.slice(0, 512).split('\0').length > 3;
+  return isBinary ? { problem: 'it is binary or UTF-16, not UTF-8 text' } : contents;
+}
