@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { operatorAround } from '../flow/comparisons';
-import { replyOf } from '../flow/replies';
+import { destinationOf } from '../flow/destinations';
 import { pastFallbacks, type Trail, trailOf } from '../flow/trail';
 import type { SourceContext } from '../model/context';
 import { blocks } from '../patterns/connections/creations';
@@ -28,7 +28,7 @@ export function awaitFix(context: SourceContext, title: string, call: ts.CallExp
 
 /** Whether the function itself takes the result for the reply in every use, so that nothing can miss the promise. */
 function isOnlyTakenForReply(context: SourceContext, call: ts.CallExpression): boolean {
-  const { reads, names } = pastFallbacks(trailOf(replyOf(call).expression));
+  const { reads, names } = pastFallbacks(trailOf(destinationOf(call).expression));
   const command = context.index.at(call);
   // The code below may be what ends the wait.
   if (command && blocks(command)) return false;
@@ -46,7 +46,7 @@ function isOnlyTakenForReply(context: SourceContext, call: ts.CallExpression): b
 }
 
 function addAwait(context: SourceContext, call: ts.CallExpression): TextEdit[] | undefined {
-  const { expression } = replyOf(call);
+  const { expression } = destinationOf(call);
   const trail = trailOf(expression);
   if (!canAwait(call) || staysPromise(expression, pastFallbacks(trail))) return undefined;
   if (trail.reads.some((read) => answersPredicate(context, read))) return undefined;

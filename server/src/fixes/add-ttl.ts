@@ -3,8 +3,8 @@ import type { NewOption } from '../commands/options';
 import { COUNTER_WRITES } from '../commands/table';
 import { serverHas } from '../config/settings';
 import { isRepeatable, isSurely } from '../flow/certainty';
+import { destinationOf } from '../flow/destinations';
 import { isTested } from '../flow/guards';
-import { replyOf } from '../flow/replies';
 import type { Batch, RedisCall } from '../model/call';
 import { perAnalysis, type SourceContext } from '../model/context';
 import { isWatching } from '../patterns/expiry/watches';
@@ -57,7 +57,7 @@ export function expiring({ keys }: RedisCall, fix: Fix | undefined): Fix | undef
 /** SET NX answers 'OK' or null, where SETNX answers 1 or 0, or with a boolean. */
 function keepSetnxReply(call: RedisCall): TextEdit[] | undefined {
   if (call.batch) return areRepliesUnread(call.batch) ? [] : undefined;
-  const reply = replyOf(call.node);
+  const reply = destinationOf(call.node);
   const { isDiscarded, uses, expression, isAwaited, binding } = reply;
   const isOwn = !binding || isPlainLocal(binding);
   if (isDiscarded) return [];
@@ -97,7 +97,7 @@ export function addExpireCommand(context: SourceContext, call: RedisCall, second
   const flag = isCounter(call) ? `, ${styleOf(context.file).quote('NX')}` : '';
   const queued = `.${client.dialect.method('EXPIRE')}(${key.node.getText()}, ${seconds}${flag})`;
   if (batch) return areRepliesUnread(batch) ? [insertAt(node.end, queued)] : undefined;
-  return isWatching(context, call) ? undefined : inTransaction(call, replyOf(node), queued);
+  return isWatching(context, call) ? undefined : inTransaction(call, destinationOf(node), queued);
 }
 
 export function isCounter({ command }: RedisCall): boolean {
@@ -106,5 +106,5 @@ export function isCounter({ command }: RedisCall): boolean {
 
 /** Whether commands can be added to a batch, or changed, without disturbing what is read from it. */
 function areRepliesUnread({ runs }: Batch): boolean {
-  return runs.length > 0 && runs.every((run) => run.arguments.length === 0 && replyOf(run).isDiscarded);
+  return runs.length > 0 && runs.every((run) => run.arguments.length === 0 && destinationOf(run).isDiscarded);
 }

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { isRepeatable, isSameAt } from '../flow/certainty';
-import { replyOf } from '../flow/replies';
+import { destinationOf } from '../flow/destinations';
 import type { RedisCall } from '../model/call';
 import { spellingsOf } from '../model/read-call';
 import type { RedisUsage } from '../model/usage';
@@ -24,7 +24,7 @@ export function trimList(usage: RedisUsage, call: RedisCall, limit: number): Tex
 
   if (batch) {
     // One more command would move the replies that come after it.
-    if (batch.runs.length === 0 || !batch.runs.every((run) => replyOf(run).isDiscarded)) return undefined;
+    if (batch.runs.length === 0 || !batch.runs.every((run) => destinationOf(run).isDiscarded)) return undefined;
     const dot = ts.isPropertyAccessExpression(node.expression) ? node.expression.getChildAt(1) : undefined;
     const lineBreak = dot && startsLine(dot) ? styleOf(node.getSourceFile()).newline + indentOf(dot) : '';
     return [insertAt(node.end, lineBreak + trim)];

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { hasNoEffect } from '../flow/certainty';
-import { chained, usesOf } from '../flow/replies';
+import { chained, usesOf } from '../flow/destinations';
 import type { RedisCall } from '../model/call';
 import type { SourceContext } from '../model/context';
 import { textOf } from '../resolve/value';

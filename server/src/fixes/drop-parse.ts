@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { nullComparisonOf } from '../flow/comparisons';
+import { chained, destinationOf } from '../flow/destinations';
 import { isTested } from '../flow/guards';
-import { chained, replyOf } from '../flow/replies';
 import { fallbackFor } from '../flow/trail';
 import type { RedisCall } from '../model/call';
 import { contains, declaredName, enclosingFunction, enclosingScope, findAll, unwrap } from '../syntax/nodes';
@@ -14,7 +14,7 @@ const ONE_VALUE = /^(?:GET|GETDEL|GETEX|HGET)$/;
 
 /** Moves the type that the code expects of the parsed value to the command, as in `get<User>`, so that it needs no cast. */
 export function retypeReply(call: RedisCall, parse: ts.CallExpression, read: ts.Expression): TextEdit[] | undefined {
-  const { expression, binding, uses } = replyOf(call.node);
+  const { expression, binding, uses } = destinationOf(call.node);
   const { parent: variable } = expression;
   const name = unwrap(read);
   const type = expectedType(parse)?.replace(/(?:\s*\|\s*(?:null|undefined))+$/, '');

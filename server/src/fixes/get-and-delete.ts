@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { serverHas } from '../config/settings';
+import { destinationOf, usesOf } from '../flow/destinations';
 import { areExclusive, type Guard, guardsOf, isTested, statementOf, statementsSpanning } from '../flow/guards';
-import { replyOf, usesOf } from '../flow/replies';
 import type { RedisCall } from '../model/call';
 import type { SourceContext } from '../model/context';
 import { sameClient } from '../model/sameness';
@@ -75,7 +75,7 @@ function guardsBetween(read: RedisCall, removal: RedisCall): Guard[] {
 function showsFound(read: RedisCall, guard: Guard): boolean {
   const presence = presenceOf(guard);
   if (!presence?.isPresent) return false;
-  const { uses } = replyOf(read.node);
+  const { uses } = destinationOf(read.node);
   const isCallbackReply = read.hasExtraArguments && comesFrom(presence.subject, read.node);
   return isCallbackReply || uses.some((use) => unwrap(use) === presence.subject);
 }
@@ -96,7 +96,7 @@ function followsAtOnce(read: RedisCall, removal: RedisCall): boolean {
   if (statements.length === 0 || enclosingScope(read.node) !== enclosingScope(removal.node)) return false;
   const isBetween = (node: ts.Node): boolean => node.pos >= read.node.end && node.end <= removal.node.pos;
   // The `await` of `report(await get(key))` starts before the read, but waits after it.
-  const readEnd = replyOf(read.node).expression.end;
+  const readEnd = destinationOf(read.node).expression.end;
   const waitsBetween = ({ end }: ts.Node): boolean => end > readEnd && end <= removal.node.pos;
   const waits = statements.flatMap((statement) => findOwn(statement, ts.isAwaitExpression));
   const branches = statements.flatMap((statement) => findAll(statement, ts.isIfStatement));
@@ -111,7 +111,7 @@ function followsAtOnce(read: RedisCall, removal: RedisCall): boolean {
 }
 
 function isReadAfter(read: RedisCall, removal: RedisCall): boolean {
-  const { binding } = replyOf(read.node);
+  const { binding } = destinationOf(read.node);
   const name = binding ?? receiverInList(read.node);
   const uses = name && ts.isIdentifier(name) ? usesOf(name) : [];
   return uses.some((use) => use.pos >= removal.node.end && !isTested(use) && !areExclusive(removal.node, use));
@@ -123,7 +123,7 @@ export function getDelInstead({ settings }: SourceContext, read: RedisCall, remo
   if (!statement || !serverHas(settings, '6.2') || read.command !== 'GET' || !followsAtOnce(read, removal))
     return undefined;
   if (!isPlainMethod(read) || !sameClient(read, removal) || removal.batch || removal.keys.length > 1) return undefined;
-  if (!replyOf(removal.node).isDiscarded || !ts.isExpressionStatement(statement)) return undefined;
+  if (!destinationOf(removal.node).isDiscarded || !ts.isExpressionStatement(statement)) return undefined;
   const edit = removeStatement(emptiedBranch(read, statement) ?? statement);
   if (losesComment(statement.getSourceFile(), edit)) return undefined;
   const fix = mayStopBetween(read, removal) ? manualFix : unsafeFix;

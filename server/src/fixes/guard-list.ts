@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { isRepeatable } from '../flow/certainty';
+import { destinationOf } from '../flow/destinations';
 import { statementOf, statementsOf } from '../flow/guards';
-import { replyOf } from '../flow/replies';
 import type { RedisCall } from '../model/call';
 import type { SourceContext } from '../model/context';
 import { listsOf } from '../patterns/lists/lists';
@@ -21,7 +21,7 @@ export function guardList(context: SourceContext, call: RedisCall): TextEdit[] |
   if (size) return guarded(call, `${size} > 0`);
 
   // The list is made in the call itself, so it needs a name first.
-  const { expression } = replyOf(call.node);
+  const { expression } = destinationOf(call.node);
   const statement = statementOf(call.node);
   const holder = ts.isVariableDeclaration(expression.parent) ? expression.parent.parent.parent : expression.parent;
   const isFirstInStatement =
@@ -46,7 +46,7 @@ export function isAlwaysList(reply: RedisCall): boolean {
 
 /** Whether a command's promise is given a handler, other than one whose code is `allowed`. */
 function hasHandler({ node }: RedisCall, name: 'catch' | 'finally', allowed?: RegExp): boolean {
-  return findAll(replyOf(node).expression, ts.isCallExpression).some(
+  return findAll(destinationOf(node).expression, ts.isCallExpression).some(
     (outer) => contains(outer.expression, node) && methodCall(outer)?.name === name && !allowed?.test(outer.getText()),
   );
 }
@@ -62,12 +62,13 @@ function sizeCode(context: SourceContext, list: ts.Expression): string | undefin
 }
 
 function guarded(call: RedisCall, test: string): TextEdit[] | undefined {
-  const { expression, isAwaited } = replyOf(call.node);
+  const { expression, isAwaited } = destinationOf(call.node);
   const { parent } = expression;
   const isOwnStatement = ts.isExpressionStatement(parent);
   if (call.batch) {
     // One command fewer would shift the replies of the others.
-    const areRepliesDropped = call.batch.runs.length > 0 && call.batch.runs.every((run) => replyOf(run).isDiscarded);
+    const areRepliesDropped =
+      call.batch.runs.length > 0 && call.batch.runs.every((run) => destinationOf(run).isDiscarded);
     if (!isOwnStatement || !isRepeatable(call.receiver) || !areRepliesDropped) return undefined;
   }
   if (isOwnStatement) {

@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { isRepeatable } from '../flow/certainty';
+import { destinationOf } from '../flow/destinations';
 import { statementOf, statementsSpanning } from '../flow/guards';
-import { replyOf } from '../flow/replies';
 import type { RedisCall } from '../model/call';
 import type { SourceContext } from '../model/context';
 import { sameClient } from '../model/sameness';
@@ -27,7 +27,7 @@ const TO_NUMBER = /^(?:Number|(?:Number\.)?parse(?:Int|Float))$/;
 /** Turns "read, add, write back" into one command, when nothing else happens between them. */
 export function incrementInstead(context: SourceContext, read: RedisCall, write: RedisCall): Fix | undefined {
   const [stored] = storedBy(write);
-  const [statement, { isAwaited, isDiscarded }] = [statementOf(write.node), replyOf(write.node)];
+  const [statement, { isAwaited, isDiscarded }] = [statementOf(write.node), destinationOf(write.node)];
   if (!stored || !statement || !isAwaited || !isDiscarded || !arePlain(read, write)) return undefined;
   const variables = variablesBetween(read, statement);
   if (!variables) return undefined;

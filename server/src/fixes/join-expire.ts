@@ -1,8 +1,8 @@
 import { ts } from 'ts-morph';
 import { serverHas } from '../config/settings';
 import { hasNoEffect, isConstant, isSameAt } from '../flow/certainty';
+import { destinationOf } from '../flow/destinations';
 import { loopsAround } from '../flow/loops';
-import { replyOf } from '../flow/replies';
 import type { Batch, Expiry, RedisCall } from '../model/call';
 import type { SourceContext } from '../model/context';
 import { sameKey } from '../model/sameness';
@@ -46,7 +46,7 @@ function inOneSet(context: SourceContext, write: RedisCall, expiry: Expiry, pair
   const fix = needsJudgement(pair) ? manualFix : unsafeFix;
   if (pair.when === 'asked') {
     const isKnownBefore = pair.soleIf && isSameAt(context.usage, pair.soleIf.expression, pair.writeStatement);
-    const readsReply = !replyOf(write.node).isDiscarded;
+    const readsReply = !destinationOf(write.node).isDiscarded;
     return readsReply ? undefined : (isKnownBefore ? fix : manualFix)(title, intoBranches(write, pair, edits));
   }
 
@@ -102,7 +102,7 @@ function inOneMulti(context: SourceContext, write: RedisCall, expire: RedisCall,
     ...(needsNx ? [styleOf(context.file).quote('NX')] : []),
   ];
   const queued = `.${expire.client.dialect.method(expire.command)}(${args.join(', ')})`;
-  const edits = inTransaction(write, replyOf(write.node), queued);
+  const edits = inTransaction(write, destinationOf(write.node), queued);
   const all = edits && [...edits, removeExpire(write, pair)];
   const fix = needsJudgement(pair) || mayBeWatched(context, write) ? manualFix : unsafeFix;
   return fix(`Send both in one MULTI${needsNx ? ', with EXPIRE NX (Redis 7.0+)' : ''}`, all);

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
+import { destinationOf } from '../flow/destinations';
 import { countEndedBy } from '../flow/guards';
-import { replyOf } from '../flow/replies';
 import type { RedisCall } from '../model/call';
 import { callTaking } from '../patterns/caching/value-origins';
 import { calleeName, enclosingScope, methodCall, perNode } from '../syntax/nodes';
@@ -14,10 +14,10 @@ export function isPlainMethod(call: RedisCall): boolean {
 
 /** Whether nobody looks at a call's reply, also when it goes to `Promise.all` or comes from a `finally` callback. */
 export function isIgnored(call: ts.CallExpression): boolean {
-  const { isDiscarded, isReturned, expression } = replyOf(call);
+  const { isDiscarded, isReturned, expression } = destinationOf(call);
   const gathering = gatheringOf(expression);
   if (!gathering) return isDiscarded || (isReturned && isFinallyCallback(enclosingScope(call)));
-  const pattern = replyOf(gathering.call).binding;
+  const pattern = destinationOf(gathering.call).binding;
   if (!pattern || !ts.isArrayBindingPattern(pattern)) return isIgnored(gathering.call);
   // After a spread or before a rest, places in the list and in the pattern do not match.
   return !hasSpread(pattern) && !hasSpread(expression.parent) && !receiverInList(call);
@@ -25,8 +25,8 @@ export function isIgnored(call: ts.CallExpression): boolean {
 
 /** The name that gets a call's reply in `const [a, b] = await Promise.all([...])`. */
 export function receiverInList(call: ts.CallExpression): ts.BindingName | undefined {
-  const gathering = gatheringOf(replyOf(call).expression);
-  const pattern = gathering && replyOf(gathering.call).binding;
+  const gathering = gatheringOf(destinationOf(call).expression);
+  const pattern = gathering && destinationOf(gathering.call).binding;
   const element = pattern && ts.isArrayBindingPattern(pattern) ? pattern.elements[gathering.index] : undefined;
   return element && ts.isBindingElement(element) ? element.name : undefined;
 }

@@ -3,7 +3,7 @@ import { accessedName, calleeName, declaredName, isAccess, isFunction, unwrap, w
 import { assignmentTo, isWrite, referencesTo } from '../syntax/references';
 import { declarationOf } from '../syntax/scopes';
 import { countEndedBy } from './guards';
-import { chained } from './replies';
+import { chained } from './destinations';
 
 type Pattern = ts.BindingPattern | ts.ArrayLiteralExpression | ts.ObjectLiteralExpression;
 

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { isRepeatable } from '../../flow/certainty';
-import { replyOf } from '../../flow/replies';
+import { destinationOf } from '../../flow/destinations';
 import { sourcesOf } from '../../flow/sources';
 import type { RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
@@ -35,7 +35,7 @@ function fixLoop(context: SourceContext, node: ts.IterationStatement): Fix | und
 
   const isCluster = call.client.topology === 'cluster' || call.client.topology === 'either';
   const fix =
-    replyOf(call.node).isDiscarded && !isCluster
+    destinationOf(call.node).isDiscarded && !isCluster
       ? queueInPipeline(context, call, loop)
       : sendAhead(context, call, loop, isCluster);
   if (!fix || fix.edits.some((edit) => edit.end <= node.end && losesComment(node, edit))) return undefined;

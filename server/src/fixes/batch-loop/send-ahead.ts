@@ -1,8 +1,8 @@
 import { ts } from 'ts-morph';
 import { commandHasFlag } from '../../commands/table';
 import { isRepeatable } from '../../flow/certainty';
+import { destinationOf, usesOf } from '../../flow/destinations';
 import { guardsOf, statementOf } from '../../flow/guards';
-import { replyOf, usesOf } from '../../flow/replies';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { mayBeBinary } from '../../patterns/values/binary';
@@ -34,7 +34,7 @@ export function sendAhead(
   if (!ts.isAwaitExpression(awaited) || statement !== statements[key ? 1 : 0] || !statement || loop.calls.length > 1)
     return undefined;
   // A write cannot run ahead of the rest of its turn.
-  if (!isOnlyStatement && (!commandHasFlag(call.command, 'readonly') || replyOf(call.node).isDiscarded))
+  if (!isOnlyStatement && (!commandHasFlag(call.command, 'readonly') || destinationOf(call.node).isDiscarded))
     return undefined;
   const isConditional = guardsOf(call.node).some(({ condition }) => contains(node.statement, condition));
   if (

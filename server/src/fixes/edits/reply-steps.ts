@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
+import type { Destination } from '../../flow/destinations';
 import { statementsOf } from '../../flow/guards';
-import type { Reply } from '../../flow/replies';
 import { contains } from '../../syntax/nodes';
 import { identifiersNamed } from '../../syntax/references';
 import { lookUp } from '../../syntax/scopes';
@@ -20,7 +20,10 @@ interface Steps {
  * Splits `const hits = await call()` or `return await call()` in two: one statement takes the call's new reply, and the
  * next converts it. Nothing for a call that stands anywhere else.
  */
-export function inTwoSteps({ expression }: Reply, { noun, around = ['', ''], convert }: Steps): TextEdit[] | undefined {
+export function inTwoSteps(
+  { expression }: Destination,
+  { noun, around = ['', ''], convert }: Steps,
+): TextEdit[] | undefined {
   const { parent } = expression;
   const isSoleVariable =
     ts.isVariableDeclaration(parent) && (parent.parent as ts.VariableDeclarationList).declarations.length === 1;

@@ -1,8 +1,8 @@
 import { ts } from 'ts-morph';
 import { comparisonOf, negationOf, nullComparisonOf, operatorAround, wholeCondition } from '../../flow/comparisons';
+import { chained } from '../../flow/destinations';
 import { exits, isTested } from '../../flow/guards';
 import { conditionOf, loopsAround } from '../../flow/loops';
-import { chained } from '../../flow/replies';
 import { joinTrails, passedTo, type Trail, trailOf } from '../../flow/trail';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';

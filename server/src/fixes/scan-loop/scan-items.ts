@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { operatorAround } from '../../flow/comparisons';
+import { chained } from '../../flow/destinations';
 import { statementsOf } from '../../flow/guards';
-import { chained } from '../../flow/replies';
 import { ELEMENT_CALLBACKS, loopTarget, memberTrail, passedTo, type Trail } from '../../flow/trail';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';

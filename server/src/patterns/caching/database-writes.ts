@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { chained, replyOf } from '../../flow/replies';
+import { chained, destinationOf } from '../../flow/destinations';
 import type { SourceContext } from '../../model/context';
 import { partsOf, propertyOf } from '../../resolve/value';
 import { declaredName, isAccess, isFunction, methodCall, unwrap } from '../../syntax/nodes';
@@ -32,7 +32,8 @@ export function isDatabaseWrite(
   if (!COMMON_WRITE.test(method.name)) return false;
   const chain = wholeChain(node);
   // An ORM's `create` may only build an object, and a hash has an `update`. Neither is waited for.
-  const isWaitedFor = replyOf(chain).isAwaited || replyOf(chain).isReturned || chained(chain, 'then') !== undefined;
+  const isWaitedFor =
+    destinationOf(chain).isAwaited || destinationOf(chain).isReturned || chained(chain, 'then') !== undefined;
   if (!isWaitedFor && !node.arguments.some(isFunction) && !ts.isArrayLiteralExpression(chain.parent)) return false;
   return (
     stepsOf(chain).some((step) => BUILDER_STEP.test(step)) ||

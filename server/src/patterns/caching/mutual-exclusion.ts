@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { chained } from '../../flow/replies';
+import { chained } from '../../flow/destinations';
 import type { RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import {

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
+import { destinationOf } from '../../flow/destinations';
 import { isTested } from '../../flow/guards';
-import { replyOf } from '../../flow/replies';
 import {
   type Access,
   accessedName,
@@ -79,7 +79,7 @@ class Trail {
     this.uses.methods.push({ name: method.name, node: call });
     if (GIVES_ITSELF.test(method.name) || /^(?:catch|finally)$/.test(method.name)) this.reached.add(call);
     if (method.name !== 'connect') return;
-    const { binding, isAwaited } = replyOf(call);
+    const { binding, isAwaited } = destinationOf(call);
     if (binding && !isAwaited) this.variable(binding.parent);
   }
 

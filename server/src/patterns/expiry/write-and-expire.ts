@@ -1,8 +1,8 @@
 import { ts } from 'ts-morph';
 import { hasNoEffect, isRepeatable, isSameAt, isSurely } from '../../flow/certainty';
+import { destinationOf } from '../../flow/destinations';
 import { areExclusive, countEndedBy, type Guard, guardsOf, statementOf, statementsOf } from '../../flow/guards';
 import { functionBehind } from '../../flow/origins';
-import { replyOf } from '../../flow/replies';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { sameExpression } from '../../model/sameness';
@@ -32,7 +32,7 @@ export interface Pair {
 export function readPair(context: SourceContext, write: RedisCall, expire: RedisCall): Pair | undefined {
   const [writeStatement, expireStatement] = [statementOf(write.node), statementOf(expire.node)];
   if (!writeStatement || !expireStatement || !isLoneCall(expireStatement, expire.node)) return undefined;
-  if (ts.isAwaitExpression(expire.node.parent) && !replyOf(write.node).isAwaited) return undefined;
+  if (ts.isAwaitExpression(expire.node.parent) && !destinationOf(write.node).isAwaited) return undefined;
   if (!write.key || historyOf(context, write, write.key).later[0] !== expire) return undefined;
 
   const siblings = statementsOf(writeStatement.parent);
@@ -87,7 +87,7 @@ function workBetween(
   write: RedisCall,
   expire: RedisCall,
 ): Pair['between'] {
-  const { expression, binding } = replyOf(write.node);
+  const { expression, binding } = destinationOf(write.node);
   const taker = binding ? expression.parent : expression;
   const effects: ts.Node[] = [];
   for (const statement of statements) {
@@ -148,7 +148,7 @@ function conditionBetween(context: SourceContext, write: RedisCall, expire: Redi
 }
 
 function meansCreated({ usage }: SourceContext, write: RedisCall, { condition, holds }: Guard): boolean {
-  const { uses, binding } = replyOf(write.node);
+  const { uses, binding } = destinationOf(write.node);
   const variable = binding && ts.isIdentifier(binding) ? declarationOf(binding) : undefined;
   if (variable && isReassigned(variable)) return false;
   const isReply = (node: ts.Expression): boolean => uses.some((use) => unwrap(use) === unwrap(node));

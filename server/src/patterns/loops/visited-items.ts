@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
+import { chained, usesOf } from '../../flow/destinations';
 import { loopVariable } from '../../flow/loops';
 import { functionBehind } from '../../flow/origins';
-import { chained, usesOf } from '../../flow/replies';
 import { sourcesOf } from '../../flow/sources';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { primitivesOf } from '../../resolve/declared-types';

@@ -1,8 +1,8 @@
 import { ts } from 'ts-morph';
 import { commandOfMethod } from '../../commands/table';
 import { comparisonOf, nullComparisonOf, operatorAround } from '../../flow/comparisons';
+import { chained } from '../../flow/destinations';
 import { isTested } from '../../flow/guards';
-import { chained } from '../../flow/replies';
 import { passedTo } from '../../flow/trail';
 import type { SourceContext } from '../../model/context';
 import { primitivesOf } from '../../resolve/declared-types';

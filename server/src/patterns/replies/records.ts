@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { operatorAround } from '../../flow/comparisons';
-import { replyOf } from '../../flow/replies';
+import { destinationOf } from '../../flow/destinations';
 import { type Trail, trailInto, trailOf } from '../../flow/trail';
 import type { RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
@@ -22,7 +22,7 @@ export function isReadAsRecord(context: SourceContext, call: RedisCall): boolean
   if (call.node.typeArguments?.some((type) => isRecordType(context, type))) return true;
   if (call.key && recordShapes(context).get(shapeId(call.key.parts))) return true;
   // A promise that is returned has no trail, but its function may have a type.
-  const isTyped = !call.batch && isRecordUse(context, replyOf(call.node).expression, 0);
+  const isTyped = !call.batch && isRecordUse(context, destinationOf(call.node).expression, 0);
   return isTyped || isRecordTrail(context, replyTrail(call), 0);
 }
 

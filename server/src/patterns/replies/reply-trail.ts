@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { chained, replyOf } from '../../flow/replies';
+import { chained, destinationOf } from '../../flow/destinations';
 import {
   elementTrail,
   joinTrails,
@@ -32,7 +32,7 @@ export function replyTrail(call: RedisCall): Trail {
 export function settledTrail(call: ts.CallExpression): Trail | undefined {
   const viaCallback = parameterTrail(call.arguments.at(-1), 1);
   if (viaCallback) return viaCallback;
-  const { expression, isAwaited, isDiscarded } = replyOf(call);
+  const { expression, isAwaited, isDiscarded } = destinationOf(call);
   if (isDiscarded) return joinTrails([]);
   if (isAwaited) return trailOf(expression);
   const trails = trailOf(expression).reads.map(settle);

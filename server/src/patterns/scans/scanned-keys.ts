@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { chained } from '../../flow/replies';
+import { chained } from '../../flow/destinations';
 import { elementTrail, joinTrails, passedTo, pastFallbacks, readsAfter, type Trail, trailOf } from '../../flow/trail';
 import type { RedisCall } from '../../model/call';
 import { methodCall, unwrap, wrapped } from '../../syntax/nodes';

@@ -2,8 +2,8 @@ import { ts } from 'ts-morph';
 import { DELETES, EXPIRES } from '../../commands/table';
 import { compareAndDelete } from '../../fixes/compare-and-delete';
 import { isFinallyCallback } from '../../fixes/plain-calls';
+import { destinationOf } from '../../flow/destinations';
 import { areExclusive, guardsOf } from '../../flow/guards';
-import { replyOf } from '../../flow/replies';
 import type { Key, RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { sameKey, shapeId } from '../../model/sameness';
@@ -63,14 +63,14 @@ function isReleaseOf(taking: RedisCall, release: RedisCall, key: Key): boolean {
   );
   const isOnMainPath =
     enclosingScope(release.node) === enclosingScope(taking.node) && !ts.findAncestor(release.node, ts.isCatchClause);
-  const isClaimUsed = !replyOf(taking.node).isDiscarded;
+  const isClaimUsed = !destinationOf(taking.node).isDiscarded;
   const name = functionNameAt(release.node);
   return namesLock(name) || namesTaking(name) || namesRelease(name) || (isOnMainPath && isClaimUsed && !isConditional);
 }
 
 /** Deleting a lock that was refused breaks it on purpose. */
 function runsWhenRefused(taking: RedisCall, release: RedisCall): boolean {
-  const { uses } = replyOf(taking.node);
+  const { uses } = destinationOf(taking.node);
   return guardsOf(release.node, { from: taking.node.pos }).some((guard) => {
     const { condition, holds } = guard;
     const isReply = (node: ts.Expression): boolean => uses.some((use) => unwrap(use) === unwrap(node));

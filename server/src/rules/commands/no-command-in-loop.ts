@@ -1,14 +1,14 @@
 import { ts } from 'ts-morph';
 import { commandHasFlag, SCANS } from '../../commands/table';
 import { batchLoop } from '../../fixes/batch-loop/batch-loop';
+import { chained, destinationOf } from '../../flow/destinations';
 import { guardsOf, statementsOf } from '../../flow/guards';
 import { loopsAround, measuredList } from '../../flow/loops';
-import { chained, replyOf } from '../../flow/replies';
 import type { RedisCall } from '../../model/call';
 import { empties, testsLimit } from '../../patterns/lists/chunks';
 import { runsPerItem } from '../../patterns/loops/round-trip-per-item';
 import { contains, findAll, findOwn, perNode } from '../../syntax/nodes';
-import { type Rule } from '../rule';
+import type { Rule } from '../rule';
 
 const CONNECTION_COMMANDS = /SUBSCRIBE$|^(?:(?:UN)?WATCH|SELECT|PING|AUTH|QUIT|WAIT|MONITOR)$/;
 const ACKNOWLEDGES = new Set(['XACK', 'XACKDEL', 'XDEL']);
@@ -43,11 +43,11 @@ function remedyFor({ command, client }: RedisCall): string {
 function isBatchable({ command, options, node }: RedisCall): boolean {
   if (SCANS.has(command) || CONNECTION_COMMANDS.test(command) || commandHasFlag(command, 'blocking')) return false;
   // A lock is taken just before the work that it protects.
-  return !(options.has('NX') && command === 'SET' && !replyOf(node).isDiscarded);
+  return !(options.has('NX') && command === 'SET' && !destinationOf(node).isDiscarded);
 }
 
 function isAwaited(node: ts.CallExpression): boolean {
-  const reply = replyOf(node);
+  const reply = destinationOf(node);
   const next = chained(reply.expression, 'then');
   return reply.isAwaited || (next !== undefined && isAwaited(next));
 }

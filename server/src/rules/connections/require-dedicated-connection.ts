@@ -1,8 +1,8 @@
 import { ts } from 'ts-morph';
 import type { Report } from '../../fixes/report';
+import { destinationOf } from '../../flow/destinations';
 import { functionName, isPrivateFunction, mentionsOf } from '../../flow/functions';
 import { areExclusive } from '../../flow/guards';
-import { replyOf } from '../../flow/replies';
 import type { RedisCall } from '../../model/call';
 import { clientOption } from '../../model/clients';
 import { blocks } from '../../patterns/connections/creations';
@@ -111,7 +111,7 @@ function isOnlyCalledFrom(helper: ts.Node, caller: ts.Node): boolean {
 function isWaitedFor(callee: ts.Expression): boolean {
   const call = callee.parent;
   if (!ts.isCallExpression(call) || call.expression !== callee) return false;
-  const { isAwaited, isReturned } = replyOf(call);
+  const { isAwaited, isReturned } = destinationOf(call);
   return isAwaited || isReturned;
 }
 

@@ -4,7 +4,7 @@ import { serverHas } from '../../config/settings';
 import { addExpiryOption, expiring } from '../../fixes/add-ttl';
 import { addOptions } from '../../fixes/edits/options';
 import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
-import { replyOf } from '../../flow/replies';
+import { destinationOf } from '../../flow/destinations';
 import { quoted } from '../../messages/wording';
 import type { Expiry, Key, RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
@@ -99,7 +99,7 @@ function codeAt(place: ts.Node, { argument: { node, value } }: Expiry): string |
 function keepTtl({ settings, calls }: SourceContext, call: RedisCall): Fix | undefined {
   if (!serverHas(settings, '6.0') || !call.client.dialect.returnsPromises) return undefined;
   // With XX the reply may be null, which a declared return type may not allow.
-  if (!call.batch && replyOf(call.node).isReturned && enclosingFunction(call.node)?.type) return undefined;
+  if (!call.batch && destinationOf(call.node).isReturned && enclosingFunction(call.node)?.type) return undefined;
   const edits = addOptions(call, call.options.has('XX') ? [['KEEPTTL']] : [['KEEPTTL'], ['XX']], calls);
   return manualFix('Keep the TTL, and write only if the key exists', edits);
 }

@@ -2,8 +2,8 @@ import { ts } from 'ts-morph';
 import { serverHas } from '../../config/settings';
 import { addOptions } from '../../fixes/edits/options';
 import { type Fix, unsafeFix } from '../../fixes/fix';
+import { destinationOf } from '../../flow/destinations';
 import { areExclusive, type Guard } from '../../flow/guards';
-import { replyOf } from '../../flow/replies';
 import { sourcesOf } from '../../flow/sources';
 import type { Key, RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
@@ -129,6 +129,6 @@ const comparedValues = perAnalysis(({ usage: { evaluator } }) => {
 function addNx({ settings }: SourceContext, call: RedisCall): Fix | undefined {
   if (!serverHas(settings, '7.0') || !call.client.dialect.returnsPromises || call.options.size > 0) return undefined;
   // With NX, the reply is 0 on every hit but the first.
-  if (!call.batch && replyOf(call.node).uses.length > 0) return undefined;
+  if (!call.batch && destinationOf(call.node).uses.length > 0) return undefined;
   return unsafeFix('Expire only on the first hit, with NX (Redis 7.0+)', addOptions(call, [['NX']]));
 }

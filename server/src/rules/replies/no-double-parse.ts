@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { dropParse, retypeReply } from '../../fixes/drop-parse';
 import { unsafeFix } from '../../fixes/fix';
 import type { Report } from '../../fixes/report';
-import { chained } from '../../flow/replies';
+import { chained } from '../../flow/destinations';
 import { elementTrail, joinTrails, memberTrail, passedTo, pastFallbacks, type Trail, trailOf } from '../../flow/trail';
 import type { Batch, RedisCall } from '../../model/call';
 import { type Client, clientOption, mayHaveClientOption } from '../../model/clients';

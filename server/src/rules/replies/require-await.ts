@@ -1,8 +1,8 @@
 import { ts } from 'ts-morph';
 import { commandHasFlag } from '../../commands/table';
 import { awaitFix } from '../../fixes/add-await';
+import { destinationOf } from '../../flow/destinations';
 import { isTested } from '../../flow/guards';
-import { replyOf } from '../../flow/replies';
 import { memberTrail, trailOf } from '../../flow/trail';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
@@ -58,7 +58,7 @@ function mustBeAwaited({ batch, form, command, client, hasExtraArguments }: Redi
 }
 
 function misuseOf(context: SourceContext, call: ts.CallExpression): keyof typeof CONSEQUENCES | undefined {
-  const { expression, isAwaited } = replyOf(call);
+  const { expression, isAwaited } = destinationOf(call);
   if (isAwaited) return undefined;
   const trail = trailOf(expression);
   // A variable that is assigned later, or a call through `?.`, may hold nothing: testing for that is sound.

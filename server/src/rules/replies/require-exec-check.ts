@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { chained } from '../../flow/replies';
+import { chained } from '../../flow/destinations';
 import { elementTrail, memberTrail, parameterTrail, pastFallbacks, type Trail } from '../../flow/trail';
 import { methodNameOf } from '../../patterns/replies/method-name';
 import { isPresenceTest } from '../../patterns/replies/promise-uses';

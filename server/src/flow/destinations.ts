@@ -4,7 +4,7 @@ import { referencesTo } from '../syntax/references';
 import { declarationOf } from '../syntax/scopes';
 
 /** Where the result of a call goes. */
-export interface Reply {
+export interface Destination {
   /** The call with its `await`, casts, parentheses and `.catch(...)`. */
   expression: ts.Expression;
   isAwaited: boolean;
@@ -18,7 +18,7 @@ export interface Reply {
 }
 
 /** For a command in a batch, ask about the batch's `exec()` instead: the command's own call only gives the batch. */
-export function replyOf(call: ts.CallExpression): Reply {
+export function destinationOf(call: ts.CallExpression): Destination {
   let expression = wrapped(call);
   for (let next = chained(expression, 'catch', 'finally'); next; next = chained(expression, 'catch', 'finally')) {
     expression = wrapped(next);
