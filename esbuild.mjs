@@ -6,14 +6,32 @@ const require = createRequire(import.meta.url);
 
 const isForDebugging = process.argv.includes('--debug');
 
+/** The engine needs only ts-morph's `ts` to start. The editing API is loaded by `await import('ts-morph')`. */
+const leanTsMorph = {
+  name: 'lean-ts-morph',
+  setup(plugin) {
+    plugin.onResolve({ filter: /^ts-morph$/ }, ({ kind }) =>
+      kind === 'import-statement' ? { path: 'ts', namespace: 'compiler' } : undefined,
+    );
+    // The copy spares every `ts.` access three getters.
+    plugin.onLoad({ filter: /^ts$/, namespace: 'compiler' }, () => ({
+      contents: `import { ts as compiler } from '@ts-morph/common'; export const ts = { ...compiler };`,
+      resolveDir: '.',
+    }));
+    plugin.onLoad({ filter: /ts-morph-common\.js$/ }, ({ path }) => ({
+      contents: withoutLibFiles(readFileSync(path, 'utf8')),
+    }));
+  },
+};
+
 const options = {
+  plugins: [leanTsMorph],
   bundle: true,
   minify: !isForDebugging,
   sourcemap: isForDebugging,
   platform: 'node',
   target: 'node20',
   alias: {
-    'ts-morph': './server/ts-morph-compiler.mjs',
     // The default build of each of these hides an import from the bundler.
     'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
     tinyglobby: require.resolve('tinyglobby'),
@@ -32,6 +50,14 @@ const entryPoints = {
 const { metafile } = await build({ ...options, entryPoints, outdir: 'dist', metafile: true });
 writeFileSync('dist/third-party-licences.txt', licencesOf(Object.keys(metafile.inputs)));
 writeFileSync('dist/schema.json', JSON.stringify(await configurationSchema(), null, 2));
+
+/** Only a type checker reads the text of lib.d.ts and its like, which would add 3 MB. */
+function withoutLibFiles(source) {
+  const lean = source.replace(/^const libFiles = \[\{$[^]*?^\s*\}\];$/m, 'const libFiles = [];');
+  if (lean === source)
+    throw new Error('@ts-morph/common no longer keeps its lib files where the build looks for them.');
+  return lean;
+}
 
 async function configurationSchema() {
   await build({ ...options, entryPoints: ['server/src/config/schema.ts'], outfile: '.scratch/schema.cjs' });

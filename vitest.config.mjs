@@ -1,4 +1,3 @@
-import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
 const NEED_MORE_THAN_NODE = [
@@ -9,12 +8,7 @@ const NEED_MORE_THAN_NODE = [
 ];
 
 // Without isolation a worker parses the clients' typings once, not once per test file.
-const shared = {
-  isolate: false,
-  testTimeout: 180_000,
-  hookTimeout: 180_000,
-  alias: { 'ts-morph': fileURLToPath(new URL('server/ts-morph-compiler.mjs', import.meta.url)) },
-};
+const shared = { isolate: false, testTimeout: 180_000, hookTimeout: 180_000 };
 
 export default defineConfig({
   test: {
