@@ -2,6 +2,7 @@ import { ts } from 'ts-morph';
 import type { Argument } from '../commands/arguments';
 import { commandHasFlag, DELETES, EXPIRES } from '../commands/table';
 import { isRepeatable, isSameAt, isSurely } from '../flow/certainty';
+import { isIgnored } from '../flow/destinations';
 import { statementsOf } from '../flow/guards';
 import type { Key, RedisCall } from '../model/call';
 import type { SourceContext } from '../model/context';
@@ -21,7 +22,7 @@ import { isWrittenIn } from './edits/options';
 import { useScript } from './edits/scripts';
 import { indentOf, startsLine, styleOf } from './edits/style';
 import type { Fix } from './fix';
-import { isIgnored, isPlainMethod } from './plain-calls';
+import { isPlainMethod } from './plain-calls';
 
 const SCRIPT = `if redis.call('GET', KEYS[1]) == ARGV[1] then return redis.call('DEL', KEYS[1]) end return 0`;
 const MAKES_UNIQUE = /random|uuid|nanoid|ulid|cuid|\bv4\(|Date\.now/i;

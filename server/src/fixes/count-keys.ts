@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { hasNoEffect } from '../flow/certainty';
-import { chained, usesOf } from '../flow/destinations';
+import { usesOf } from '../flow/destinations';
+import { chained } from '../flow/step-forward';
 import type { RedisCall } from '../model/call';
 import type { SourceContext } from '../model/context';
 import { textOf } from '../resolve/value';

@@ -1,7 +1,8 @@
 import { ts } from 'ts-morph';
 import { nullComparisonOf } from '../flow/comparisons';
-import { chained, destinationOf } from '../flow/destinations';
+import { destinationOf } from '../flow/destinations';
 import { isTested } from '../flow/guards';
+import { chained } from '../flow/step-forward';
 import { fallbackFor } from '../flow/trail';
 import type { RedisCall } from '../model/call';
 import { contains, declaredName, enclosingFunction, enclosingScope, findAll, unwrap } from '../syntax/nodes';

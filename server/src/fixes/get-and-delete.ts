@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { serverHas } from '../config/settings';
-import { destinationOf, usesOf } from '../flow/destinations';
+import { destinationOf, isIgnored, receiverInList, usesOf } from '../flow/destinations';
 import { areExclusive, type Guard, guardsOf, isTested, statementOf, statementsSpanning } from '../flow/guards';
 import type { RedisCall } from '../model/call';
 import type { SourceContext } from '../model/context';
@@ -14,7 +14,7 @@ import { renameMethod } from './edits/calls';
 import { losesComment } from './edits/edit';
 import { removeStatement } from './edits/statements';
 import { type Fix, manualFix, unsafeFix } from './fix';
-import { isIgnored, isPlainMethod, receiverInList } from './plain-calls';
+import { isPlainMethod } from './plain-calls';
 
 const namesSingleUse = anyWord(`
   otp totp 2fa mfa nonce captcha challenge ticket magic reset verify verification verifier confirm confirmation invite

@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
-import { chained } from '../flow/destinations';
 import { mentionsOf } from '../flow/functions';
 import { functionBehind } from '../flow/origins';
+import { chained } from '../flow/step-forward';
 import type { RedisCall } from '../model/call';
 import { clientOption } from '../model/clients';
 import { perAnalysis, type SourceContext } from '../model/context';

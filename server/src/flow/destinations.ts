@@ -1,7 +1,8 @@
 import { ts } from 'ts-morph';
-import { isAssignment, isFunction, methodCall, wrapped } from '../syntax/nodes';
+import { enclosingScope, isAssignment, isFunction, methodCall, perNode, wrapped } from '../syntax/nodes';
 import { referencesTo } from '../syntax/references';
 import { declarationOf } from '../syntax/scopes';
+import { callTaking, chained, passedTo, stepForward, targetOf } from './step-forward';
 
 /** Where the result of a call goes. */
 export interface Destination {
@@ -19,27 +20,23 @@ export interface Destination {
 
 /** For a command in a batch, ask about the batch's `exec()` instead: the command's own call only gives the batch. */
 export function destinationOf(call: ts.CallExpression): Destination {
-  let expression = wrapped(call);
-  for (let next = chained(expression, 'catch', 'finally'); next; next = chained(expression, 'catch', 'finally')) {
-    expression = wrapped(next);
-  }
-  const isAwaited = ts.isAwaitExpression(expression.parent);
-  if (isAwaited) expression = wrapped(expression.parent as ts.AwaitExpression);
-
-  const { parent } = expression;
-  const binding = isAwaited ? receivingName(expression) : thenParameter(expression);
-  const isDiscarded = ts.isExpressionStatement(parent) || ts.isVoidExpression(parent);
-  const isReturned = ts.isReturnStatement(parent) || (ts.isArrowFunction(parent) && parent.body === expression);
-  const direct = isAwaited && !isDiscarded ? [expression] : [];
+  let promise = wrapped(call);
+  for (let next; (next = chained(promise, 'catch', 'finally'));) promise = wrapped(next);
+  const step = stepForward(promise);
+  const isAwaited = step.kind === 'awaited';
+  const expression = isAwaited ? wrapped(step.node) : promise;
+  const { kind } = stepForward(expression);
+  const target = isAwaited ? targetOf(expression) : thenParameter(expression);
+  const binding = target && ts.isBindingName(target) ? target : undefined;
   return {
     expression,
     isAwaited,
-    isDiscarded,
-    isReturned,
+    isDiscarded: kind === 'dropped',
+    isReturned: kind === 'returned',
     binding,
     // Lazy, because a variable that is used again and again has many uses, and few callers want them.
     get uses() {
-      return binding ? usesOf(binding) : direct;
+      return binding ? usesOf(binding) : isAwaited && kind !== 'dropped' ? [expression] : [];
     },
   };
 }
@@ -51,21 +48,44 @@ export function usesOf(name: ts.BindingName): ts.Identifier[] {
   return declaration ? referencesTo(declaration).filter((use) => use.pos >= name.end && isRead(use)) : [];
 }
 
-/** The call `expression.name(...)`, for one of the names. */
-export function chained(expression: ts.Expression, ...names: string[]): ts.CallExpression | undefined {
-  const call = expression.parent.parent as ts.Node | undefined;
-  const method = call && methodCall(call);
-  return method?.receiver === expression && names.includes(method.name) ? (call as ts.CallExpression) : undefined;
-}
-
-function receivingName(expression: ts.Expression): ts.BindingName | undefined {
-  const { parent } = expression;
-  if (ts.isVariableDeclaration(parent)) return parent.name;
-  const isPlainAssignment = isAssignment(parent) && parent.operatorToken.kind === ts.SyntaxKind.EqualsToken;
-  return isPlainAssignment && ts.isIdentifier(parent.left) ? parent.left : undefined;
-}
-
 function thenParameter(expression: ts.Expression): ts.BindingName | undefined {
   const callback = chained(expression, 'then')?.arguments[0];
   return callback && isFunction(callback) ? callback.parameters[0]?.name : undefined;
+}
+
+/** Whether nobody looks at a call's result, also when it goes to `Promise.all` or comes from a `finally` callback. */
+export function isIgnored(call: ts.CallExpression): boolean {
+  const { isDiscarded, isReturned, expression } = destinationOf(call);
+  const all = gatheringOf(expression)?.call;
+  if (!all) return isDiscarded || (isReturned && isFinallyCallback(enclosingScope(call)));
+  const pattern = destinationOf(all).binding;
+  if (!pattern || !ts.isArrayBindingPattern(pattern)) return isIgnored(all);
+  // After a spread or before a rest, places in the list and in the pattern do not match.
+  return !hasSpread(pattern) && !hasSpread(expression.parent) && !receiverInList(call);
+}
+
+/** The name that gets a call's result in `const [a, b] = await Promise.all([...])`. */
+export function receiverInList(call: ts.CallExpression): ts.BindingName | undefined {
+  const gathering = gatheringOf(destinationOf(call).expression);
+  const pattern = gathering && destinationOf(gathering.call).binding;
+  const element = pattern && ts.isArrayBindingPattern(pattern) ? pattern.elements[gathering.index] : undefined;
+  return element && ts.isBindingElement(element) ? element.name : undefined;
+}
+
+/** The `Promise.all` that an expression is listed in, and its place there. */
+function gatheringOf(expression: ts.Expression): { call: ts.CallExpression; index: number } | undefined {
+  const step = stepForward(expression);
+  const call = step.kind === 'listed' ? passedTo(step.node, /^Promise\.all/) : undefined;
+  return call && step.kind === 'listed' ? { call, index: step.index } : undefined;
+}
+
+const hasSpread = perNode(
+  (list: ts.Node): boolean =>
+    ts.forEachChild(list, (item) => ts.isSpreadElement(item) || (ts.isBindingElement(item) && !!item.dotDotDotToken)) ??
+    false,
+);
+
+export function isFinallyCallback(fn: ts.Node): boolean {
+  const call = callTaking(fn);
+  return call !== undefined && methodCall(call)?.name === 'finally';
 }

@@ -3,7 +3,7 @@ import type { Analysis } from '../resolve/analysis';
 import { type FunctionNode, isFunction, methodCall, perNode, returnedExpressions, wrapped } from '../syntax/nodes';
 import { referencesTo } from '../syntax/references';
 import { declarationOf } from '../syntax/scopes';
-import { chained } from './destinations';
+import { chained } from './step-forward';
 
 /** The expressions that a value may be the result of: through names, `await`, `?:` and the user's own functions. */
 export function originsOf(analysis: Analysis, expression: ts.Expression): ts.Expression[] {

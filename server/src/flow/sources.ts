@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { isFunction, methodCall, perNode, walk, wrapped } from '../syntax/nodes';
 import { assignmentTo, isConstant, referencesTo } from '../syntax/references';
 import { declarationOf } from '../syntax/scopes';
-import { chained } from './destinations';
+import { chained } from './step-forward';
 
 /**
  * Every node in the file that may contribute to the value of some expressions: their own parts, and what their

@@ -1,11 +1,10 @@
 import { ts } from 'ts-morph';
-import { accessedName, calleeName, declaredName, isAccess, isFunction, unwrap, wrapped } from '../syntax/nodes';
+import { accessedName, declaredName, isFunction, methodCall, unwrap, wrapped } from '../syntax/nodes';
 import { assignmentTo, isWrite, referencesTo } from '../syntax/references';
 import { declarationOf } from '../syntax/scopes';
+import { destinationOf } from './destinations';
 import { countEndedBy } from './guards';
-import { chained } from './destinations';
-
-type Pattern = ts.BindingPattern | ts.ArrayLiteralExpression | ts.ObjectLiteralExpression;
+import { chained, isTarget, passedTo, type Pattern, stepForward, targetOf } from './step-forward';
 
 interface PatternPart {
   name: string | undefined;
@@ -63,6 +62,45 @@ export function parameterTrail(callback: ts.Expression | undefined, index: numbe
   return trailInto(fn.parameters[index]?.name);
 }
 
+/**
+ * Where the result of a call goes: through `await`, `then`, `Promise.all` or a Node-style callback.
+ * Nothing when its promise is handed on.
+ */
+export function settledTrail(call: ts.CallExpression): Trail | undefined {
+  const viaCallback = parameterTrail(call.arguments.at(-1), 1);
+  if (viaCallback) return viaCallback;
+  const { expression, isAwaited, isDiscarded } = destinationOf(call);
+  if (isDiscarded) return joinTrails([]);
+  if (isAwaited) return trailOf(expression);
+  const trails = trailOf(expression).reads.map(settle);
+  return trails.every((trail) => trail !== undefined) ? joinTrails(trails) : undefined;
+}
+
+function settle(promise: ts.Expression): Trail | undefined {
+  const step = stepForward(promise);
+  if (step.kind === 'awaited') return trailOf(step.node);
+  if (step.kind === 'listed') {
+    const all = step.node.elements.slice(0, step.index).some(ts.isSpreadElement)
+      ? undefined
+      : settledTogether(step.node);
+    return all && memberTrail(all, (name) => name === String(step.index));
+  }
+  const map = promise.parent.parent;
+  if (step.kind !== 'returned' || methodCall(map)?.name !== 'map')
+    return parameterTrail(chained(promise, 'then')?.arguments[0], 0);
+  const all = settledTogether(map as ts.CallExpression);
+  return all && elementTrail(all);
+}
+
+/** The results of `Promise.all(promises)`, unless they are handed on whole. */
+function settledTogether(promises: ts.Expression): Trail | undefined {
+  const all = passedTo(promises, /^Promise\.all$/);
+  const trail = all && settledTrail(all);
+  const isTakenApart = ({ parent }: ts.Node): boolean =>
+    ts.isElementAccessExpression(parent) || ts.isPropertyAccessExpression(parent) || ts.isForOfStatement(parent);
+  return trail && (trail.reads.length === 0 || trail.reads.some(isTakenApart)) ? trail : undefined;
+}
+
 /** Goes on through `value ?? fallback` and `value || fallback`. */
 export function pastFallbacks(trail: Trail): Trail {
   const onward = trail.reads.map((read) => {
@@ -75,16 +113,16 @@ export function pastFallbacks(trail: Trail): Trail {
 /** The `read ?? other` or `read || other` that a read is the left side of. */
 export function fallbackFor(read: ts.Expression): ts.BinaryExpression | undefined {
   const { parent } = read;
-  if (!ts.isBinaryExpression(parent) || parent.left !== read) return undefined;
-  const { kind } = parent.operatorToken;
-  return kind === ts.SyntaxKind.QuestionQuestionToken || kind === ts.SyntaxKind.BarBarToken ? parent : undefined;
+  return ts.isBinaryExpression(parent) && parent.left === read && stepForward(read).kind === 'chosen'
+    ? parent
+    : undefined;
 }
 
 /** Follows the members that are read by name or by index. A computed index is tested as `undefined`. */
 export function memberTrail(trail: Trail, isWanted: (name: string | undefined) => boolean): Trail {
   const accesses = trail.reads.flatMap((read) => {
-    const { parent } = read;
-    return isAccess(parent) && parent.expression === read && isWanted(accessedName(parent)) ? [parent] : [];
+    const step = stepForward(read);
+    return step.kind === 'accessed' && isWanted(accessedName(step.node)) ? [step.node] : [];
   });
   const targets = trail.patterns.flatMap(partsOf).filter(({ name }) => isWanted(name));
   return joinTrails([...accesses.map(trailOf), ...targets.map(({ target }) => trailInto(target))]);
@@ -105,13 +143,6 @@ export function loopTarget({ initializer }: ts.ForOfStatement): ts.Node | undefi
   return ts.isVariableDeclarationList(initializer) ? initializer.declarations[0]?.name : initializer;
 }
 
-/** The call of a global such as `JSON.parse` that a read is the first argument of. */
-export function passedTo(read: ts.Expression, callee: RegExp): ts.CallExpression | undefined {
-  const { parent } = read;
-  const isFirst = ts.isCallExpression(parent) && parent.arguments[0] === read;
-  return isFirst && callee.test(calleeName(parent)) ? parent : undefined;
-}
-
 /** The reads of a variable from this mention of it up to the next assignment in the text. */
 export function readsAfter(name: ts.Identifier): ts.Identifier[] {
   const declaration = declarationOf(name);
@@ -124,23 +155,6 @@ export function readsAfter(name: ts.Identifier): ts.Identifier[] {
     else reads.push(use);
   }
   return reads;
-}
-
-function targetOf(place: ts.Expression): ts.Identifier | Pattern | undefined {
-  const { parent } = place;
-  if (ts.isVariableDeclaration(parent) && parent.initializer === place) return parent.name;
-  if (!ts.isBinaryExpression(parent) || parent.operatorToken.kind !== ts.SyntaxKind.EqualsToken) return undefined;
-  return parent.right === place && isTarget(parent.left) ? parent.left : undefined;
-}
-
-function isTarget(node: ts.Node): node is ts.Identifier | Pattern {
-  return (
-    ts.isIdentifier(node) ||
-    ts.isArrayBindingPattern(node) ||
-    ts.isObjectBindingPattern(node) ||
-    ts.isArrayLiteralExpression(node) ||
-    ts.isObjectLiteralExpression(node)
-  );
 }
 
 /** What each member of a pattern goes to. A rest element takes no one member. */

@@ -1,9 +1,9 @@
 import { ts } from 'ts-morph';
 import { comparisonOf, negationOf, nullComparisonOf, operatorAround, wholeCondition } from '../../flow/comparisons';
-import { chained } from '../../flow/destinations';
 import { exits, isTested } from '../../flow/guards';
 import { conditionOf, loopsAround } from '../../flow/loops';
-import { joinTrails, passedTo, type Trail, trailOf } from '../../flow/trail';
+import { chained, passedTo } from '../../flow/step-forward';
+import { joinTrails, type Trail, trailOf } from '../../flow/trail';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { cursorTrail } from '../../patterns/scans/scan-replies';

@@ -1,8 +1,8 @@
 import { ts } from 'ts-morph';
 import { operatorAround } from '../../flow/comparisons';
-import { chained } from '../../flow/destinations';
 import { statementsOf } from '../../flow/guards';
-import { ELEMENT_CALLBACKS, loopTarget, memberTrail, passedTo, type Trail } from '../../flow/trail';
+import { chained, passedTo } from '../../flow/step-forward';
+import { ELEMENT_CALLBACKS, loopTarget, memberTrail, type Trail } from '../../flow/trail';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { type Consumer, consumersOf } from '../../patterns/scans/scan-replies';

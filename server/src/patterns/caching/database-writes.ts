@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
-import { chained, destinationOf } from '../../flow/destinations';
+import { destinationOf } from '../../flow/destinations';
+import { chained } from '../../flow/step-forward';
 import type { SourceContext } from '../../model/context';
 import { partsOf, propertyOf } from '../../resolve/value';
 import { declaredName, isAccess, isFunction, methodCall, unwrap } from '../../syntax/nodes';

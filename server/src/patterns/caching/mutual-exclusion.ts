@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { chained } from '../../flow/destinations';
+import { callTaking, chained } from '../../flow/step-forward';
 import type { RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import {
@@ -22,7 +22,7 @@ import { declarationOf } from '../../syntax/scopes';
 import { anyWord, holderOf, labelOf, nameOf, namesLock } from '../vocabulary';
 import { cacheFills } from './fills';
 import { callsAround, scopesAround } from './neighbours';
-import { callTaking, isClaim, VALUE_WRITES } from './value-origins';
+import { isClaim, VALUE_WRITES } from './value-origins';
 
 const namesSharing = anyWord(
   'single.?flight in.?flight dedupe dedup deduplicate coalesce memoize memoized exclusive acquire dataloader',

@@ -1,7 +1,8 @@
 import { ts } from 'ts-morph';
 import { sourcesOf } from '../../flow/sources';
+import { callTaking } from '../../flow/step-forward';
 import type { RedisCall } from '../../model/call';
-import { isFunction, methodCall, unwrap, wrapped } from '../../syntax/nodes';
+import { isFunction, methodCall, unwrap } from '../../syntax/nodes';
 
 export const VALUE_READS = new Set(['GET', 'GETEX']);
 export const VALUE_WRITES = new Set(['SET', 'SETEX', 'PSETEX']);
@@ -37,12 +38,4 @@ export function awaitedSourcesOf(expressions: ts.Node[]): ts.Expression[] {
     if (!call || ARRAY_METHOD.test(method?.name ?? '')) return [];
     return method?.name === 'then' ? unwrap(method.receiver) : call;
   });
-}
-
-/** The call that a function is written as an argument of. */
-export function callTaking(fn: ts.Node): ts.CallExpression | undefined {
-  if (!ts.isArrowFunction(fn) && !ts.isFunctionExpression(fn)) return undefined;
-  const argument = wrapped(fn);
-  const { parent } = argument;
-  return ts.isCallExpression(parent) && parent.expression !== argument ? parent : undefined;
 }

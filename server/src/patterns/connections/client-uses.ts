@@ -1,15 +1,16 @@
 import { ts } from 'ts-morph';
 import { destinationOf } from '../../flow/destinations';
 import { isTested } from '../../flow/guards';
+import { stepForward } from '../../flow/step-forward';
 import {
   type Access,
   accessedName,
+  addTo,
   contains,
   enclosingFunction,
   findAll,
   hasModifier,
   isAccess,
-  isAssignment,
   methodCall,
   perNode,
   wrapped,
@@ -17,8 +18,7 @@ import {
 import { isWrite, referencesTo } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
 
-const GIVES_ITSELF = /^(?:on|once|addListener|setMaxListeners|connect)$/;
-const EITHER_SIDE = new Set([ts.SyntaxKind.BarBarToken, ts.SyntaxKind.QuestionQuestionToken]);
+const GIVES_ITSELF = /^(?:on|once|addListener|setMaxListeners|connect|catch|finally)$/;
 
 /** What one file does with a client, from the expression that makes it. */
 export interface ClientUses {
@@ -34,98 +34,87 @@ export interface ClientUses {
 }
 
 /** Follows a new client through variables, members, chained calls and the file's own functions. */
-export const usesOfClient = perNode((made: ts.Expression): ClientUses => new Trail(made).uses);
+export const usesOfClient = perNode((made: ts.Expression): ClientUses => {
+  const uses: ClientUses = { methods: [], passes: [], stores: [], isReturned: false, isExported: false };
+  const maker = enclosingFunction(made);
+  const reached = new Set([made]);
+  const variables = new Set<ts.Node>();
+  const helpers = new Set<ts.Node | undefined>();
 
-/** Whether code that this file does not show may get hold of the client. */
-export function escapes({ passes, isReturned, isExported }: ClientUses): boolean {
-  return passes.length > 0 || isReturned || isExported;
-}
-
-class Trail {
-  readonly uses: ClientUses = { methods: [], passes: [], stores: [], isReturned: false, isExported: false };
-  private readonly reached = new Set<ts.Expression>();
-  private readonly helpers = new Set<ts.Node | undefined>();
-
-  constructor(private readonly made: ts.Expression) {
-    // A set's iterator also visits what is added on the way.
-    for (const expression of this.reached.add(made)) this.step(wrapped(expression));
+  function follow(place: ts.Expression): void {
+    const { parent } = place;
+    const step = stepForward(place);
+    if (isTested(place) || step.kind === 'dropped' || ts.isTypeQueryNode(parent)) return;
+    if (step.kind === 'awaited' || step.kind === 'chosen') reached.add(step.node);
+    else if (step.kind === 'accessed') followMethod(wrapped(step.node));
+    else if (step.kind === 'assigned') followAssignment(step.node, step.target);
+    else if (step.kind === 'returned') followReturn(place, step.node);
+    else if (ts.isExportAssignment(parent) || ts.isExportSpecifier(parent)) uses.isExported = true;
+    else if (step.kind === 'passed') followArgument(place, step.node.expression, step.index);
+    else if (!ts.isBinaryExpression(parent) && !isAccess(parent)) uses.passes.push(place);
   }
 
-  private step(node: ts.Expression): void {
-    const { parent } = node;
-    if (isTested(node) || ts.isExpressionStatement(parent) || ts.isTypeQueryNode(parent)) return;
-    if (isAccess(parent)) this.member(parent);
-    else if (ts.isAwaitExpression(parent) || ts.isConditionalExpression(parent)) this.reached.add(parent);
-    else if (ts.isVariableDeclaration(parent)) this.variable(parent);
-    else if (ts.isPropertyDeclaration(parent)) this.field(parent, `this.${parent.name.getText()}`);
-    else if (ts.isBinaryExpression(parent)) this.operand(node, parent);
-    else if (ts.isExportAssignment(parent) || ts.isExportSpecifier(parent)) this.uses.isExported = true;
-    else if (ts.isReturnStatement(parent) || ts.isArrowFunction(parent)) this.result(node);
-    else if (!ts.isVoidExpression(parent) && !this.argument(node)) this.uses.passes.push(node);
+  function followMethod(callee: ts.Expression): void {
+    const call = callee.parent;
+    const name = methodCall(call)?.name;
+    if (name === undefined || !ts.isCallExpression(call) || call.expression !== callee) return;
+    uses.methods.push({ name, node: call });
+    if (GIVES_ITSELF.test(name)) reached.add(call);
+    const connected = name === 'connect' ? destinationOf(call) : undefined;
+    if (connected?.binding && !connected.isAwaited) followVariable(connected.binding.parent);
   }
 
-  private result(node: ts.Expression): void {
-    const fn = enclosingFunction(node);
-    if (fn && ts.isCallExpression(fn.parent) && methodCall(fn.parent)?.name === 'then') this.reached.add(fn.parent);
-    else if (this.helpers.has(fn)) this.uses.passes.push(node);
-    else if (fn === enclosingFunction(this.made)) this.uses.isReturned = true;
-    else this.uses.isExported = true;
+  function followAssignment(node: ts.Node, target: ts.Node): void {
+    if (ts.isPropertyDeclaration(node)) return followField(node, `this.${target.getText()}`);
+    if (!ts.isBinaryExpression(node)) return followVariable(node);
+    reached.add(node);
+    const declaration = ts.isIdentifier(target) ? declarationOf(target) : undefined;
+    if (!declaration) return followField(node, memberText(node.left));
+    if (maker && !contains(maker, declaration)) uses.stores.push(node);
+    followVariable(declaration);
   }
 
-  private member(access: Access): void {
-    const call = wrapped(access).parent;
-    const method = methodCall(call);
-    if (!method || !ts.isCallExpression(call) || call.expression !== wrapped(access)) return;
-    this.uses.methods.push({ name: method.name, node: call });
-    if (GIVES_ITSELF.test(method.name) || /^(?:catch|finally)$/.test(method.name)) this.reached.add(call);
-    if (method.name !== 'connect') return;
-    const { binding, isAwaited } = destinationOf(call);
-    if (binding && !isAwaited) this.variable(binding.parent);
+  function followReturn(place: ts.Expression, fn: ts.Node | undefined): void {
+    if (fn && ts.isCallExpression(fn.parent) && methodCall(fn.parent)?.name === 'then') reached.add(fn.parent);
+    else if (helpers.has(fn)) uses.passes.push(place);
+    else uses[fn === maker ? 'isReturned' : 'isExported'] = true;
   }
 
-  private operand(node: ts.Expression, parent: ts.BinaryExpression): void {
-    if (!isAssignment(parent)) {
-      const isAnd = parent.operatorToken.kind === ts.SyntaxKind.AmpersandAmpersandToken;
-      if (EITHER_SIDE.has(parent.operatorToken.kind) || (isAnd && parent.right === node)) this.reached.add(parent);
-      return;
-    }
-    if (parent.right !== node) return;
-    this.reached.add(parent);
-    const declaration = ts.isIdentifier(parent.left) ? declarationOf(parent.left) : undefined;
-    if (!declaration) return this.field(parent, memberText(parent.left));
-    const maker = enclosingFunction(this.made);
-    if (maker && !contains(maker, declaration)) this.uses.stores.push(parent);
-    this.variable(declaration);
+  /** Only a function that the file declares is entered. */
+  function followArgument(place: ts.Expression, callee: ts.Expression, index: number): void {
+    const helper = ts.isIdentifier(callee) ? declarationOf(callee) : undefined;
+    const parameter = helper && ts.isFunctionDeclaration(helper) && helper.body && helper.parameters[index];
+    if (!parameter || parameter.dotDotDotToken || !ts.isIdentifier(parameter.name)) return void uses.passes.push(place);
+    helpers.add(helper);
+    followVariable(parameter);
   }
 
-  private variable(declaration: ts.Node): void {
+  function followVariable(declaration: ts.Node): void {
+    if (variables.has(declaration)) return;
+    variables.add(declaration);
     const isVariable = ts.isVariableDeclaration(declaration);
-    if (isVariable && hasModifier(declaration.parent.parent, ts.SyntaxKind.ExportKeyword)) this.uses.isExported = true;
-    for (const use of referencesTo(declaration)) if (!isWrite(use)) this.reached.add(use);
+    if (isVariable && hasModifier(declaration.parent.parent, ts.SyntaxKind.ExportKeyword)) uses.isExported = true;
+    for (const use of referencesTo(declaration)) if (!isWrite(use)) reached.add(use);
   }
 
-  private field(store: ts.Node, text: string): void {
-    this.uses.stores.push(store);
+  function followField(store: ts.Node, text: string): void {
+    uses.stores.push(store);
     const owner = (text.startsWith('this.') && ts.findAncestor(store, ts.isClassLike)) || store.getSourceFile();
     const declaration = ts.isClassLike(owner) && owner.members.find(({ name }) => `this.${name?.getText()}` === text);
     const isPrivate =
       text.startsWith('this.#') || (declaration && hasModifier(declaration, ts.SyntaxKind.PrivateKeyword));
-    if (!isPrivate) this.uses.isExported = true;
-    for (const read of memberReadsIn(owner).get(text) ?? []) this.reached.add(read);
+    if (!isPrivate) uses.isExported = true;
+    for (const read of memberReadsIn(owner).get(text) ?? []) reached.add(read);
   }
 
-  /** Goes on into a function that the file declares. False when the callee is anything else. */
-  private argument(node: ts.Expression): boolean {
-    const call = node.parent;
-    if (!ts.isCallExpression(call) || !ts.isIdentifier(call.expression)) return false;
-    const helper = declarationOf(call.expression);
-    if (!helper || !ts.isFunctionDeclaration(helper) || !helper.body) return false;
-    const parameter = helper.parameters[call.arguments.indexOf(node)];
-    if (!parameter || parameter.dotDotDotToken || !ts.isIdentifier(parameter.name)) return false;
-    this.helpers.add(helper);
-    this.variable(parameter);
-    return true;
-  }
+  // A set's iterator also visits what is added on the way.
+  for (const expression of reached) follow(wrapped(expression));
+  return uses;
+});
+
+/** Whether code that this file does not show may get hold of the client. */
+export function escapes({ passes, isReturned, isExported }: ClientUses): boolean {
+  return passes.length > 0 || isReturned || isExported;
 }
 
 const memberReadsIn = perNode((owner: ts.Node): Map<string, Access[]> => {
@@ -133,10 +122,7 @@ const memberReadsIn = perNode((owner: ts.Node): Map<string, Access[]> => {
   for (const access of findAll(owner, isAccess)) {
     // The links of a call chain hold nothing, and their text is long.
     if (ts.isCallExpression(access.expression) || isWrite(access)) continue;
-    const text = memberText(access);
-    const known = reads.get(text);
-    if (known) known.push(access);
-    else reads.set(text, [access]);
+    addTo(reads, memberText(access), access);
   }
   return reads;
 });

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
-import { chained } from '../../flow/destinations';
 import { measuredList } from '../../flow/loops';
+import { chained } from '../../flow/step-forward';
 import type { RedisUsage } from '../../model/usage';
 import { declarationBehind } from '../../resolve/declaration-lookup';
 import { annotationOf } from '../../resolve/types';

@@ -1,8 +1,8 @@
 import { ts } from 'ts-morph';
-import { chained } from '../../flow/destinations';
 import { mentionsOf } from '../../flow/functions';
 import { guardsOf } from '../../flow/guards';
 import { countedList, type Loop, loopsAround, loopVariable } from '../../flow/loops';
+import { chained } from '../../flow/step-forward';
 import { annotationOf } from '../../resolve/types';
 import { numberOf } from '../../resolve/value';
 import {

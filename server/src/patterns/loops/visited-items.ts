@@ -1,8 +1,9 @@
 import { ts } from 'ts-morph';
-import { chained, usesOf } from '../../flow/destinations';
+import { usesOf } from '../../flow/destinations';
 import { loopVariable } from '../../flow/loops';
 import { functionBehind } from '../../flow/origins';
 import { sourcesOf } from '../../flow/sources';
+import { chained } from '../../flow/step-forward';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { primitivesOf } from '../../resolve/declared-types';
 import { accessedName, calleeName, isAccess, methodCall, perNode, unwrap, wrapped } from '../../syntax/nodes';

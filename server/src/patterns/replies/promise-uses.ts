@@ -1,9 +1,8 @@
 import { ts } from 'ts-morph';
 import { commandOfMethod } from '../../commands/table';
 import { comparisonOf, nullComparisonOf, operatorAround } from '../../flow/comparisons';
-import { chained } from '../../flow/destinations';
 import { isTested } from '../../flow/guards';
-import { passedTo } from '../../flow/trail';
+import { chained, passedTo } from '../../flow/step-forward';
 import type { SourceContext } from '../../model/context';
 import { primitivesOf } from '../../resolve/declared-types';
 import { accessedName, calleeName, enclosingFunction, isAccess, methodCall, unwrap, wrapped } from '../../syntax/nodes';

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
-import { operatorAround } from '../../flow/comparisons';
 import { destinationOf } from '../../flow/destinations';
+import { stepForward } from '../../flow/step-forward';
 import { type Trail, trailInto, trailOf } from '../../flow/trail';
 import type { RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
@@ -9,7 +9,7 @@ import { declarationBehind } from '../../resolve/declaration-lookup';
 import { followAlias } from '../../resolve/exports';
 import { annotationOf } from '../../resolve/types';
 import { textOf } from '../../resolve/value';
-import { accessedName, calleeName, enclosingFunction, isAccess, methodCall, unwrap } from '../../syntax/nodes';
+import { accessedName, calleeName, methodCall, unwrap } from '../../syntax/nodes';
 import { lookUp } from '../../syntax/scopes';
 import { replyTrail } from './reply-trail';
 
@@ -46,22 +46,19 @@ function isCastToRecord(context: SourceContext, value: ts.Expression | undefined
 }
 
 function isRecordUse(context: SourceContext, read: ts.Expression, hops: number): boolean {
-  const { parent } = read;
+  const step = stepForward(read);
   if (isCastToRecord(context, read)) return true;
-  if (isAccess(parent)) return parent.expression === read && isNamedField(context, parent);
-  const isChoice = ts.isConditionalExpression(parent)
-    ? parent.condition !== read
-    : /^(?:\?\?|\|\|)$/.test(operatorAround(read));
-  if (isChoice) return isRecordTrail(context, trailOf(parent as ts.Expression), hops);
-  if (ts.isReturnStatement(parent) || ts.isArrowFunction(parent))
-    return isRecordType(context, enclosingFunction(read)?.type);
-  if (!ts.isCallExpression(parent)) return false;
+  if (step.kind === 'accessed') return isNamedField(context, step.node);
+  if (step.kind === 'chosen') return isRecordTrail(context, trailOf(step.node), hops);
+  if (step.kind === 'returned') return isRecordType(context, step.node?.type);
+  if (step.kind !== 'passed') return false;
+  const { node: call, index } = step;
 
   // A schema names the fields.
-  if (/^(?:safeParse|parse)(?:Async)?$/.test(methodCall(parent)?.name ?? '') && calleeName(parent) !== 'JSON.parse')
+  if (/^(?:safeParse|parse)(?:Async)?$/.test(methodCall(call)?.name ?? '') && calleeName(call) !== 'JSON.parse')
     return true;
-  return context.usage.resolver.valueOf(parent.expression).some((callee) => {
-    const parameter = callee.kind === 'function' && callee.node.parameters[parent.arguments.indexOf(read)];
+  return context.usage.resolver.valueOf(call.expression).some((callee) => {
+    const parameter = callee.kind === 'function' && callee.node.parameters[index];
     return parameter && isRecordTrail(context, trailInto(parameter.name), hops);
   });
 }

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { chained } from '../../flow/destinations';
+import { chained } from '../../flow/step-forward';
 import { joinTrails, loopTarget, memberTrail, parameterTrail, type Trail, trailInto, trailOf } from '../../flow/trail';
 import type { RedisCall } from '../../model/call';
 import { wrapped } from '../../syntax/nodes';

@@ -1,9 +1,17 @@
 import { ts } from 'ts-morph';
-import { chained } from '../../flow/destinations';
-import { elementTrail, joinTrails, passedTo, pastFallbacks, readsAfter, type Trail, trailOf } from '../../flow/trail';
+import { chained, passedTo } from '../../flow/step-forward';
+import {
+  elementTrail,
+  joinTrails,
+  pastFallbacks,
+  readsAfter,
+  settledTrail,
+  type Trail,
+  trailOf,
+} from '../../flow/trail';
 import type { RedisCall } from '../../model/call';
 import { methodCall, unwrap, wrapped } from '../../syntax/nodes';
-import { replyTrail, settledTrail } from '../replies/reply-trail';
+import { replyTrail } from '../replies/reply-trail';
 import { consumersOf, pageTrail } from './scan-replies';
 
 export type Amount = 'key' | 'list';

@@ -1,8 +1,7 @@
 import { ts } from 'ts-morph';
 import { DELETES, EXPIRES } from '../../commands/table';
 import { compareAndDelete } from '../../fixes/compare-and-delete';
-import { isFinallyCallback } from '../../fixes/plain-calls';
-import { destinationOf } from '../../flow/destinations';
+import { destinationOf, isFinallyCallback } from '../../flow/destinations';
 import { areExclusive, guardsOf } from '../../flow/guards';
 import type { Key, RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';

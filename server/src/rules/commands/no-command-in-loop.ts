@@ -1,9 +1,10 @@
 import { ts } from 'ts-morph';
 import { commandHasFlag, SCANS } from '../../commands/table';
 import { batchLoop } from '../../fixes/batch-loop/batch-loop';
-import { chained, destinationOf } from '../../flow/destinations';
+import { destinationOf } from '../../flow/destinations';
 import { guardsOf, statementsOf } from '../../flow/guards';
 import { loopsAround, measuredList } from '../../flow/loops';
+import { chained } from '../../flow/step-forward';
 import type { RedisCall } from '../../model/call';
 import { empties, testsLimit } from '../../patterns/lists/chunks';
 import { runsPerItem } from '../../patterns/loops/round-trip-per-item';

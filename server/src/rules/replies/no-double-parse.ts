@@ -2,12 +2,20 @@ import { ts } from 'ts-morph';
 import { dropParse, retypeReply } from '../../fixes/drop-parse';
 import { unsafeFix } from '../../fixes/fix';
 import type { Report } from '../../fixes/report';
-import { chained } from '../../flow/destinations';
-import { elementTrail, joinTrails, memberTrail, passedTo, pastFallbacks, type Trail, trailOf } from '../../flow/trail';
+import { chained, passedTo } from '../../flow/step-forward';
+import {
+  elementTrail,
+  joinTrails,
+  memberTrail,
+  pastFallbacks,
+  settledTrail,
+  type Trail,
+  trailOf,
+} from '../../flow/trail';
 import type { Batch, RedisCall } from '../../model/call';
 import { type Client, clientOption, mayHaveClientOption } from '../../model/clients';
 import { methodNameOf } from '../../patterns/replies/method-name';
-import { replyTrail, settledTrail } from '../../patterns/replies/reply-trail';
+import { replyTrail } from '../../patterns/replies/reply-trail';
 import { contains, isAssignment, methodCall, wrapped } from '../../syntax/nodes';
 import type { Rule } from '../rule';
 

@@ -3,9 +3,9 @@ import { insertAt, losesComment, replace, type TextEdit } from '../../fixes/edit
 import { openingParenthesis, standsAlone } from '../../fixes/edits/parentheses';
 import { type Fix, safeFix, unsafeFix } from '../../fixes/fix';
 import { comparisonOf, negationOf, nullComparisonOf, operatorAround, wholeCondition } from '../../flow/comparisons';
-import { chained } from '../../flow/destinations';
 import { isTested, statementsOf } from '../../flow/guards';
-import { fallbackFor, memberTrail, passedTo, pastFallbacks, type Trail, trailOf } from '../../flow/trail';
+import { chained, passedTo } from '../../flow/step-forward';
+import { fallbackFor, memberTrail, pastFallbacks, type Trail, trailOf } from '../../flow/trail';
 import type { RedisCall } from '../../model/call';
 import { isPresenceTest } from '../../patterns/replies/promise-uses';
 import { replyTrail } from '../../patterns/replies/reply-trail';

@@ -1,9 +1,8 @@
 import { ts } from 'ts-morph';
-import { chained } from '../../flow/destinations';
-import { elementTrail, memberTrail, parameterTrail, pastFallbacks, type Trail } from '../../flow/trail';
+import { chained } from '../../flow/step-forward';
+import { elementTrail, memberTrail, parameterTrail, pastFallbacks, settledTrail, type Trail } from '../../flow/trail';
 import { methodNameOf } from '../../patterns/replies/method-name';
 import { isPresenceTest } from '../../patterns/replies/promise-uses';
-import { settledTrail } from '../../patterns/replies/reply-trail';
 import { accessedName, isAccess } from '../../syntax/nodes';
 import type { Rule } from '../rule';
 
