@@ -15,3 +15,9 @@ export function convertedToText(node: ts.Expression): ts.Expression | undefined 
   const method = methodCall(node);
   return calleeName(node) === 'String' ? node.arguments[0] : method?.name === 'toString' ? method.receiver : undefined;
 }
+
+/** The value inside a conversion to text or to a number. */
+export function convertedValue(node: ts.Expression): ts.Expression | undefined {
+  if (ts.isPrefixUnaryExpression(node) && node.operator === ts.SyntaxKind.PlusToken) return node.operand;
+  return ts.isCallExpression(node) && calleeName(node) === 'Number' ? node.arguments[0] : convertedToText(node);
+}

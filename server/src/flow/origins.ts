@@ -1,74 +1,105 @@
 import { ts } from 'ts-morph';
 import type { Analysis } from '../resolve/analysis';
-import { type FunctionNode, isFunction, methodCall, perNode, returnedExpressions, wrapped } from '../syntax/nodes';
-import { referencesTo } from '../syntax/references';
+import { fixedValue } from '../resolve/definitions';
+import { type FunctionNode, isFunction, returnedExpressions, unwrap } from '../syntax/nodes';
 import { declarationOf } from '../syntax/scopes';
-import { chained } from './step-forward';
+import { operatorOf } from './arithmetic';
+import { convertedValue } from './conversions';
 
-/** The expressions that a value may be the result of: through names, `await`, `?:` and the user's own functions. */
-export function originsOf(analysis: Analysis, expression: ts.Expression): ts.Expression[] {
-  const seen = new Set([analysis.evaluator.definition(expression)]);
+/** One way in which an expression hands on the value of others. Empty where it does not apply. */
+export type Way = (node: ts.Expression, analysis: Analysis) => readonly ts.Expression[];
+
+/** The ways that questions about a value choose from. */
+export const THROUGH = {
+  await: (node) => (ts.isAwaitExpression(node) ? [node.expression] : []),
+  branches: (node) => (ts.isConditionalExpression(node) ? [node.whenTrue, node.whenFalse] : []),
+  fallbacks: (node) =>
+    ts.isBinaryExpression(node) && /^(?:\?\?|\|\|)$/.test(operatorOf(node)) ? [node.left, node.right] : [],
+  and: (node) => (ts.isBinaryExpression(node) && operatorOf(node) === '&&' ? [node.right] : []),
+  conversions: (node) => [convertedValue(node) ?? []].flat(),
+  /** What a name or a member holds for good. */
+  names(node, { evaluator }) {
+    const declaration = evaluator.declarationOf(node);
+    return [(declaration && fixedValue(declaration)) ?? []].flat();
+  },
+  /** What a parameter, or a part of a pattern, holds when it is given nothing. */
+  defaults(node) {
+    const declaration = ts.isIdentifier(node) ? declarationOf(node) : undefined;
+    const hasDefault = declaration && (ts.isParameter(declaration) || ts.isBindingElement(declaration));
+    return hasDefault && declaration.initializer ? [declaration.initializer] : [];
+  },
+  /** What a function of the user's returns. */
+  calls(node, analysis) {
+    const callee = ts.isCallExpression(node) ? functionBehind(analysis, node.expression) : undefined;
+    return callee ? returnedExpressions(callee) : [];
+  },
+} satisfies Record<string, Way>;
+
+export const CHOICES: Way[] = [THROUGH.branches, THROUGH.fallbacks];
+export const RESULTS: Way[] = [THROUGH.names, THROUGH.await, THROUGH.branches, THROUGH.calls];
+
+/** Where a value comes from directly, by the first of the ways that applies. */
+export function stepBack(analysis: Analysis, node: ts.Expression, ways: Way[]): readonly ts.Expression[] {
+  for (const way of ways) {
+    const sources = way(node, analysis);
+    if (sources.length > 0) return sources;
+  }
+  return [];
+}
+
+/** The expressions at which the steps back from a value end. */
+export function originsOf(analysis: Analysis, expression: ts.Expression, ways = RESULTS): ts.Expression[] {
+  const seen = new Set([unwrap(expression)]);
   const origins: ts.Expression[] = [];
   for (const node of seen) {
-    const alternatives = alternativesOf(analysis, node);
-    if (alternatives.length === 0) origins.push(node);
-    for (const alternative of alternatives) seen.add(analysis.evaluator.definition(alternative));
+    const sources = stepBack(analysis, node, ways);
+    if (sources.length === 0) origins.push(node);
+    for (const source of sources) seen.add(unwrap(source));
   }
   return origins;
 }
 
-function alternativesOf(analysis: Analysis, node: ts.Expression): ts.Expression[] {
-  if (ts.isAwaitExpression(node)) return [node.expression];
-  if (ts.isConditionalExpression(node)) return [node.whenTrue, node.whenFalse];
-  const callee = ts.isCallExpression(node) ? functionBehind(analysis, node.expression) : undefined;
-  return callee ? returnedExpressions(callee) : [];
+/** The one expression that a value comes from, through constants and `await`. */
+export function originOf(analysis: Analysis, expression: ts.Expression): ts.Expression {
+  return originsOf(analysis, expression, [THROUGH.names, THROUGH.await])[0] ?? expression;
+}
+
+/** What a choice may give: both branches of `?:`, and the right side of `&&`. Anything else is its own one alternative. */
+export function alternativesOf(analysis: Analysis, expression: ts.Expression): ts.Expression[] {
+  return originsOf(analysis, expression, [THROUGH.branches, THROUGH.and]);
+}
+
+/** Real values are a few steps from their origins. The cap keeps a long chain of names off the stack. */
+const MAX_DEPTH = 40;
+
+/**
+ * Makes a question whose answer for an expression follows from the answers one step `behind` it.
+ * Each expression is answered once. A cycle or a deep chain gives `unknown`.
+ */
+export function foldBack<T>(
+  analysis: Analysis,
+  unknown: T,
+  answer: (node: ts.Expression, behind: (...ways: Way[]) => T[]) => T,
+): (node: ts.Expression) => T {
+  const answers = new Map<ts.Node, T>();
+  let depth = 0;
+  return function fold(written): T {
+    const node = unwrap(written);
+    if (!answers.has(node) && depth < MAX_DEPTH) {
+      answers.set(node, unknown);
+      depth++;
+      answers.set(
+        node,
+        answer(node, (...ways) => stepBack(analysis, node, ways).map(fold)),
+      );
+      depth--;
+    }
+    return answers.get(node) ?? unknown;
+  };
 }
 
 /** The one function of the user's that an expression is. */
 export function functionBehind({ resolver }: Analysis, expression: ts.Expression): FunctionNode | undefined {
   const [only, ...others] = resolver.valueOf(expression);
   return only?.kind === 'function' && others.length === 0 && isFunction(only.node) ? only.node : undefined;
-}
-
-export interface ListItem {
-  node: ts.Expression;
-  /** The callback of `map`, when that is what gives the item. */
-  mapper?: FunctionNode;
-}
-
-/** The expressions that fill a list: its literal elements, the results of `map`, and what is pushed onto it. */
-export function itemsOf(analysis: Analysis, list: ts.Expression): ListItem[] {
-  const node = analysis.evaluator.definition(list);
-  const seen = new Set<ts.Node>();
-  const expand = (item: ListItem): ListItem[] =>
-    ts.isSpreadElement(item.node) ? visit(analysis.evaluator.definition(item.node.expression)) : [item];
-  const visit = (inner: ts.Expression): ListItem[] => {
-    if (seen.has(inner)) return [];
-    seen.add(inner);
-    return ts.isArrayLiteralExpression(inner)
-      ? [...inner.elements, ...pushedOnto(inner)].flatMap((element) => expand({ node: element }))
-      : mappedItems(analysis, inner);
-  };
-  return visit(node);
-}
-
-function mappedItems(analysis: Analysis, node: ts.Expression): ListItem[] {
-  const method = methodCall(node)?.name;
-  const callback = method === 'map' || method === 'flatMap' ? (node as ts.CallExpression).arguments[0] : undefined;
-  const mapper = callback && functionBehind(analysis, callback);
-  return (mapper ? returnedExpressions(mapper) : [])
-    .flatMap((result) => (method === 'flatMap' && ts.isArrayLiteralExpression(result) ? result.elements : [result]))
-    .map((result) => ({ node: result, mapper }));
-}
-
-const pushedOnto = perNode((literal: ts.ArrayLiteralExpression): ts.Expression[] => {
-  const { parent } = wrapped(literal);
-  const declaration = ts.isVariableDeclaration(parent) && ts.isIdentifier(parent.name) && declarationOf(parent.name);
-  return declaration ? referencesTo(declaration).flatMap((use) => chained(use, 'push')?.arguments ?? []) : [];
-});
-
-/** The one expression that a value comes from, through constants and `await`. */
-export function originOf(analysis: Analysis, expression: ts.Expression): ts.Expression {
-  const origin = analysis.evaluator.definition(expression);
-  return ts.isAwaitExpression(origin) ? analysis.evaluator.definition(origin.expression) : origin;
 }

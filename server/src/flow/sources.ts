@@ -1,15 +1,20 @@
 import { ts } from 'ts-morph';
-import { isFunction, methodCall, perNode, walk, wrapped } from '../syntax/nodes';
+import { isFunction, methodCall, perNode, unwrap, walk, wrapped } from '../syntax/nodes';
 import { assignmentTo, isConstant, referencesTo } from '../syntax/references';
 import { declarationOf } from '../syntax/scopes';
-import { chained } from './step-forward';
+import { countEndedBy } from './guards';
+import { callTaking, chained } from './step-forward';
+
+/** Of a variable that is given more values than this, only the nearest count, or many reads of it would be quadratic. */
+const VALUES_IN_SIGHT = 64;
+const ARRAY_METHOD = /^(?:map|flatMap|forEach|filter|find|reduce|sort|toSorted|some|every)$/;
 
 /**
  * Every node in the file that may contribute to the value of some expressions: their own parts, and what their
  * variables were given by declaration, assignment, `push`, a loop or a callback. It enters no named function.
- * So `sourcesOf(argument).has(call.node)` asks whether an argument is made from a call's reply.
+ * So `sourcesOf(argument).has(call.node)` asks whether an argument is made from a call's result.
  */
-export function sourcesOf(expressions: ts.Node | ts.Node[]): Set<ts.Node> {
+export function sourcesOf(expressions: ts.Node | ts.Node[], sight = VALUES_IN_SIGHT): Set<ts.Node> {
   const sources = new Set<ts.Node>();
   const pending = [expressions].flat();
   for (let root = pending.pop(); root; root = pending.pop()) {
@@ -20,7 +25,9 @@ export function sourcesOf(expressions: ts.Node | ts.Node[]): Set<ts.Node> {
       const declaration = ts.isIdentifier(node) && !isMemberName ? declarationOf(node) : undefined;
       if (declaration && !sources.has(declaration)) {
         sources.add(declaration);
-        pending.push(...valuesGivenTo(declaration));
+        const { initial, later } = valuesGivenTo(declaration);
+        const first = Math.max(0, Math.min(countEndedBy(later, node.pos) - sight / 2, later.length - sight));
+        for (const value of [...initial, ...later.slice(first, first + sight)]) pending.push(value);
       }
       return undefined;
     });
@@ -28,15 +35,34 @@ export function sourcesOf(expressions: ts.Node | ts.Node[]): Set<ts.Node> {
   return sources;
 }
 
-const valuesGivenTo = perNode((declaration: ts.Node): ts.Node[] => {
+/** Whether an expression is made from the result of a call, be it awaited or handed to a callback. */
+export function comesFrom(expressions: ts.Node | ts.Node[], call: ts.CallExpression): boolean {
+  const sources = sourcesOf(expressions);
+  const callback = call.arguments.at(-1);
+  const parameters = callback && isFunction(callback) ? callback.parameters : [];
+  return sources.has(call) || parameters.some((parameter) => sources.has(parameter));
+}
+
+/** The asynchronous results that some expressions are made from: what is awaited, or calls back. */
+export function awaitedSourcesOf(expressions: ts.Node[]): ts.Expression[] {
+  return [...sourcesOf(expressions)].flatMap((node) => {
+    if (ts.isAwaitExpression(node)) return unwrap(node.expression);
+    const call = ts.isParameter(node) ? callTaking(node.parent) : undefined;
+    const method = call && methodCall(call);
+    if (!call || ARRAY_METHOD.test(method?.name ?? '')) return [];
+    return method?.name === 'then' ? unwrap(method.receiver) : call;
+  });
+}
+
+const valuesGivenTo = perNode((declaration: ts.Node): { initial: ts.Node[]; later: ts.Node[] } => {
   const root = ts.isBindingElement(declaration) ? ts.walkUpBindingElementsAndPatterns(declaration) : declaration;
-  if (!ts.isVariableDeclaration(root) && !ts.isParameter(root)) return [];
+  if (!ts.isVariableDeclaration(root) && !ts.isParameter(root)) return { initial: [], later: [] };
   const later = referencesTo(declaration).flatMap((use) => [
     ...(isConstant(declaration) ? [] : [assignmentTo(use)?.right ?? []].flat()),
     ...(chained(wrapped(use), 'push', 'unshift', 'add')?.arguments ?? []),
   ]);
   const initializer = root.initializer && !isFunction(root.initializer) ? root.initializer : undefined;
-  return [initializer, supplierOf(root), ...later].filter((node) => node !== undefined);
+  return { initial: [initializer, supplierOf(root)].filter((node) => node !== undefined), later };
 });
 
 /** What a loop iterates over, or the receiver of the method that a callback is passed to. */

@@ -69,7 +69,7 @@ export class Evaluator {
   }
 
   /** A helper's body is evaluated again for each call, and its names need resolving only once. */
-  private declarationOf(node: ts.Expression): ts.Node | undefined {
+  declarationOf(node: ts.Expression): ts.Node | undefined {
     if (!this.declarations.has(node)) this.declarations.set(node, soleDeclaration(this.resolver, node));
     return this.declarations.get(node);
   }

@@ -46,7 +46,11 @@ function fixLoop(context: SourceContext, node: ts.IterationStatement): Fix | und
 function hasIndependentTurns(context: SourceContext, { node: { statement }, calls }: ItemLoop): boolean {
   const waits = findOwn(statement, ts.isAwaitExpression).length + findOwn(statement, ts.isYieldExpression).length;
   const others = invocationsIn(statement).filter((each) => !context.index.at(each));
-  const inputs = sourcesOf(calls.flatMap(({ node }) => [...node.arguments]));
+  // A safe fix must see every value that a variable is given.
+  const inputs = sourcesOf(
+    calls.flatMap(({ node }) => [...node.arguments]),
+    Infinity,
+  );
   const inputNames = new Set([...inputs].filter(ts.isExpression).map((input) => input.getText()));
   const changesInput = (each: ts.Node): boolean => {
     const method = methodCall(each);

@@ -1,6 +1,8 @@
 import { ts } from 'ts-morph';
 import { convertedToText } from '../../flow/conversions';
-import { sourcesOf } from '../../flow/sources';
+import { countEndedBy } from '../../flow/guards';
+import { THROUGH } from '../../flow/origins';
+import { comesFrom, sourcesOf } from '../../flow/sources';
 import type { RedisCall } from '../../model/call';
 import {
   accessedName,
@@ -14,7 +16,6 @@ import {
 } from '../../syntax/nodes';
 import { assignmentTo, referencesTo } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
-import { comesFrom } from './value-origins';
 
 const ARITHMETIC = /^(?:[-+*/]=?)$/;
 const PASSES_NUMBER = /^(?:String|Number|BigInt|parseInt|parseFloat|JSON\.stringify|Math\.\w+|Number\.parse\w+)$/;
@@ -58,7 +59,8 @@ export function isComputedFrom(value: ts.Expression, read: RedisCall): boolean {
     seen.add(declaration);
     const initializer = ts.isVariableDeclaration(declaration) ? declaration.initializer : undefined;
     if (initializer && isComputed(initializer, field)) return true;
-    const usesBetween = referencesTo(declaration).filter(({ pos }) => read.name.pos < pos && pos < value.pos);
+    const uses = referencesTo(declaration);
+    const usesBetween = uses.slice(countEndedBy(uses, read.name.pos), countEndedBy(uses, value.pos));
     return usesBetween.map(wrapped).some((use) => {
       const target = isAccess(use.parent) && use.parent.expression === use ? use.parent : use;
       const targetField = isAccess(target) && target !== use ? accessedName(target) : field;
@@ -97,11 +99,10 @@ function joinsText(node: ts.Expression): boolean {
 
 /** The parts whose value an expression hands on, perhaps converted or bounded. */
 function partsPassedOn(node: ts.Expression): readonly ts.Expression[] {
-  if (ts.isConditionalExpression(node)) return [node.whenTrue, node.whenFalse];
   if (ts.isBinaryExpression(node)) return [node.left, node.right];
   const converted = convertedBy(node);
   if (converted) return [converted];
-  return ts.isCallExpression(node) && PASSES_NUMBER.test(calleeName(node)) ? node.arguments : [];
+  return ts.isCallExpression(node) && PASSES_NUMBER.test(calleeName(node)) ? node.arguments : THROUGH.branches(node);
 }
 
 /** The number that an expression turns to text, also by `n.toFixed(2)` or `JSON.stringify(n)`. */

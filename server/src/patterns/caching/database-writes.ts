@@ -1,11 +1,11 @@
 import { ts } from 'ts-morph';
 import { destinationOf } from '../../flow/destinations';
+import { awaitedSourcesOf } from '../../flow/sources';
 import { chained } from '../../flow/step-forward';
 import type { SourceContext } from '../../model/context';
 import { partsOf, propertyOf } from '../../resolve/value';
 import { declaredName, isAccess, isFunction, methodCall, unwrap } from '../../syntax/nodes';
 import { anyWord, nameOf } from '../vocabulary';
-import { awaitedSourcesOf } from './value-origins';
 
 const SQL_WRITE = /^\s*(?:update\s[^]{1,200}?\sset\s|(?:insert|replace|merge)\s+(?:\w+\s+){0,2}into\s)/i;
 const DATABASE_PACKAGE =

@@ -1,12 +1,13 @@
 import { ts } from 'ts-morph';
 import { areExclusive, guardsOf } from '../../flow/guards';
+import { awaitedSourcesOf, comesFrom } from '../../flow/sources';
 import type { Key, RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { contains, enclosingScope, isAccess } from '../../syntax/nodes';
 import { nameOf } from '../vocabulary';
 import { callsAround, isBefore, returnsAfter } from './neighbours';
 import { presenceOf } from './reply-tests';
-import { awaitedSourcesOf, comesFrom, storedBy, VALUE_READS, VALUE_WRITES } from './value-origins';
+import { storedBy, VALUE_READS, VALUE_WRITES } from './value-origins';
 
 /** Cache-aside: read a key, and on a miss load the value from elsewhere and write it to that key. */
 export interface CacheFill {

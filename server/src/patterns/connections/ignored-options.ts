@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { type Argument, readArgument } from '../../commands/arguments';
 import { EXPIRY_OPTIONS, type Option, optionsStart, readOptions } from '../../commands/options';
 import { SCANS } from '../../commands/table';
-import { alternativesOf } from '../../flow/alternatives';
+import { alternativesOf } from '../../flow/origins';
 import type { RedisCall } from '../../model/call';
 import { mayHaveClientOption } from '../../model/clients';
 import { takesEffect } from '../../model/read-call';
@@ -82,7 +82,7 @@ function conditionalOptions(usage: RedisUsage, call: RedisCall): Option[] {
     ? source.properties.filter(ts.isSpreadAssignment).map(({ expression }) => unwrap(expression))
     : [source];
   return choices
-    .flatMap((choice) => alternativesOf(choice).filter((alternative) => alternative !== choice))
+    .flatMap((choice) => alternativesOf(usage, choice).filter((alternative) => alternative !== choice))
     .flatMap((alternative) => readOptions(call.command, [readArgument(usage.evaluator, alternative)]).options);
 }
 

@@ -1,26 +1,25 @@
 import { ts } from 'ts-morph';
+import { factorsOf, operatorOf } from '../../flow/arithmetic';
 import { lastChangeBefore } from '../../flow/changes';
+import { CHOICES, foldBack, THROUGH } from '../../flow/origins';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { numberOf } from '../../resolve/value';
 import { calleeName, isAssignment } from '../../syntax/nodes';
-import { choicesOf, convertedValue, factorsOf, operatorOf, remembered, sourcesBehind } from './ttl-sources';
 
 /** Whether the arithmetic that can be seen in an expression may leave a fraction. */
 export const fractionReader = perAnalysis((context: SourceContext) => {
   const amountOf = (node: ts.Expression): number | undefined => numberOf(context.usage.evaluator.evaluate(node));
 
-  const mayBeFraction: (node: ts.Expression) => boolean = remembered(false, (node) => {
+  const mayBeFraction: (node: ts.Expression) => boolean = foldBack(context.usage, false, (node, behind) => {
     const amount = amountOf(node);
     if (amount !== undefined) return Number.isFinite(amount) && !Number.isInteger(amount);
     const callee = calleeName(node);
     if (callee === 'Math.random') return true;
     if (ts.isCallExpression(node) && /^Math\.(?:min|max|abs)$/.test(callee)) return node.arguments.some(mayBeFraction);
-    const inner = convertedValue(node);
-    const parts = inner ? [inner] : choicesOf(node);
-    if (parts) return parts.some(mayBeFraction);
     const change = ts.isIdentifier(node) ? lastChangeBefore(node) : undefined;
     if (change) return isAssignment(change) && (operatorOf(change) === '/=' || mayBeFraction(change.right));
-    if (!ts.isBinaryExpression(node)) return sourcesBehind(context, node).some(mayBeFraction);
+    const sources = behind(THROUGH.conversions, ...CHOICES, THROUGH.names, THROUGH.calls);
+    if (sources.length > 0 || !ts.isBinaryExpression(node)) return sources.includes(true);
     const operator = operatorOf(node);
     if (operator === '+' || operator === '-') return mayBeFraction(node.left) || mayBeFraction(node.right);
     return (operator === '*' || operator === '/') && leavesFraction(node);

@@ -1,12 +1,13 @@
 import { ts } from 'ts-morph';
 import { COLLECTION_WRITES, COUNTER_WRITES } from '../../commands/table';
+import { comesFrom } from '../../flow/sources';
 import type { Key, RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { keyId, shapeId } from '../../model/sameness';
 import { textOf } from '../../resolve/value';
 import { addTo, findAll } from '../../syntax/nodes';
 import { cacheFills } from '../caching/fills';
-import { comesFrom, storedBy, VALUE_READS } from '../caching/value-origins';
+import { storedBy, VALUE_READS } from '../caching/value-origins';
 import { anyWord, functionNameAt, labelOf, nameOf, namesLock, namesTimedEntry, wordsOf } from '../vocabulary';
 
 const namesCopy = anyWord('cache cached caching memo memoize memoized warm prefetch');

@@ -1,12 +1,12 @@
 import { ts } from 'ts-morph';
-import { functionBehind } from '../../flow/origins';
+import { factorsOf, operatorOf } from '../../flow/arithmetic';
+import { CHOICES, foldBack, functionBehind, THROUGH, type Way } from '../../flow/origins';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { numberOf } from '../../resolve/value';
 import { accessedName, calleeName, isAccess, methodCall, perNode, unwrap } from '../../syntax/nodes';
 import { assignmentTo, isReassigned, referencesTo } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
 import { MILLISECOND, SECOND, type Time, timeOfName } from './time-names';
-import { choicesOf, convertedValue, factorsOf, operatorOf, remembered, sourcesBehind } from './ttl-sources';
 
 const KEEPS_UNIT = /^(?:Math\.(?:floor|ceil|round|trunc|abs)|(?:Number\.)?parse(?:Int|Float))$/;
 /** A second, a minute, an hour, a day and a week. */
@@ -18,38 +18,35 @@ const SMALLEST_TIMESTAMP = 1e8;
 
 /** What names and arithmetic show of the time that an expression holds. */
 export const timeReader = perAnalysis((context: SourceContext) => {
-  const timeOf = remembered<Time>({}, (node) => {
-    const time = read(node);
+  const timeOf = foldBack<Time>(context.usage, {}, (node, behind) => {
+    const time = read(node, behind);
     const amount = Math.abs(amountOf(node) ?? Infinity);
     return amount > 1 && amount < SMALLEST_TIMESTAMP ? { ...time, role: 'duration' } : time;
   });
   const amountOf = (node: ts.Expression): number | undefined => numberOf(context.usage.evaluator.evaluate(node));
 
-  function read(node: ts.Expression): Time {
-    const inner = ts.isAwaitExpression(node) ? node.expression : convertedValue(node);
-    if (inner) return isNewDate(inner) ? { unit: MILLISECOND, role: 'timestamp' } : timeOf(inner);
-    const choices = choicesOf(node);
-    if (choices) return agreed(choices.map(timeOf));
+  function read(node: ts.Expression, behind: (...ways: Way[]) => Time[]): Time {
+    if (THROUGH.conversions(node).some(isNewDate)) return { unit: MILLISECOND, role: 'timestamp' };
+    const parts = behind(THROUGH.await, THROUGH.conversions, ...CHOICES);
+    if (parts.length > 0) return agreed(parts);
     if (ts.isBinaryExpression(node)) {
       const operator = operatorOf(node);
       if (operator === '+' || operator === '-') return ofSum(node);
       if (operator === '|') return timeOf(node.left);
       return operator === '*' || operator === '/' ? ofProduct(node) : {};
     }
-    if (ts.isCallExpression(node)) return ofCall(node);
+    if (ts.isCallExpression(node)) return ofCall(node, () => agreed(behind(THROUGH.calls)));
     const name = ts.isIdentifier(node) ? node.text : isAccess(node) ? accessedName(node) : undefined;
-    return name === undefined ? {} : ofName(node, name);
+    return name === undefined ? {} : ofName(node, name, behind(THROUGH.names, THROUGH.defaults));
   }
 
   /** How a name was worked out says more than what it is called. */
-  function ofName(node: ts.Expression, name: string): Time {
+  function ofName(node: ts.Expression, name: string, sources: Time[]): Time {
     const declaration = ts.isIdentifier(node) ? declarationOf(node) : undefined;
     if (declaration && isConvertedInPlace(declaration)) return {};
-    const hasDefault = declaration && (ts.isParameter(declaration) || ts.isBindingElement(declaration));
-    const sources = hasDefault ? [declaration.initializer ?? []].flat() : sourcesBehind(context, node);
     const isTokenExpiry = name === 'exp' && isAccess(node) && /payload|decoded|claims|jwt|token/i.test(node.getText());
     const named: Time = isTokenExpiry ? { unit: SECOND, role: 'timestamp' } : timeOfName(name);
-    const worked = agreed(sources.map(timeOf));
+    const worked = agreed(sources);
     // `SECONDS = 1000` is the length of its unit.
     const unit = named.unit !== MILLISECOND && named.unit === amountOf(node) ? undefined : named.unit;
     // People call the result of any sum about expiry `ttl`.
@@ -57,7 +54,7 @@ export const timeReader = perAnalysis((context: SourceContext) => {
     return { unit: worked.unit ?? unit, role: worked.role ?? role };
   }
 
-  function ofCall(node: ts.CallExpression): Time {
+  function ofCall(node: ts.CallExpression, returned: () => Time): Time {
     const [callee, method] = [calleeName(node), methodCall(node)?.name];
     const [first] = node.arguments;
     if (KEEPS_UNIT.test(callee)) return first ? timeOf(first) : {};
@@ -74,7 +71,7 @@ export const timeReader = perAnalysis((context: SourceContext) => {
     const name = method ?? callee;
     // `seconds(5)` takes seconds, and may give anything.
     const named = first && /^(?:seconds|minutes|hours|days)$/.test(name) ? {} : timeOfName(name);
-    const worked = agreed(sourcesBehind(context, node).map(timeOf));
+    const worked = returned();
     // A helper that answers in the unit of its parameter, such as one that adds jitter, works for any unit.
     const parameter = functionBehind(context.usage, node.expression)?.parameters[0]?.name.getText() ?? '';
     if (first && worked.unit !== undefined && worked.unit === timeOfName(parameter).unit) {

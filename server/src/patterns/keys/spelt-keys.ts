@@ -1,5 +1,5 @@
 import type { ts } from 'ts-morph';
-import { itemsOf, type ListItem } from '../../flow/origins';
+import { itemsOf, type ListItem } from '../../flow/list-items';
 import type { Key, RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { keyOf } from '../../model/keys';

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { originsOf } from '../../flow/origins';
+import { originsOf, RESULTS } from '../../flow/origins';
 import type { RedisUsage } from '../../model/usage';
 import { fixedValue } from '../../resolve/definitions';
 import { mayHaveProperty, partsOf } from '../../resolve/value';
@@ -14,13 +14,17 @@ const UPLOAD = /^req(?:uest)?\.file[?!]?\.buffer$/;
 const LIMITS_ROWS = /^(?:limit|take|first|paginate|count|executeTakeFirst\w*|getOne|findOne)$/;
 const SHAPES_QUERY = /^(?:lean|exec|toArray|sort|select|populate|where|orderBy|\w*[jJ]oin\w*|execute)$/;
 
+const reencodings = (node: ts.Expression): ts.Expression[] => [reencoded(node) ?? []].flat();
+
+/** The calls of `JSON.stringify` whose text a value is, whatever its encoding. */
+export function jsonTextsOf(usage: RedisUsage, value: ts.Expression): ts.CallExpression[] {
+  const calls = originsOf(usage, value, [...RESULTS, reencodings]).filter(ts.isCallExpression);
+  return calls.filter((call) => calleeName(call) === 'JSON.stringify');
+}
+
 /** The expressions whose whole result ends up in a value, whatever its encoding. */
 export function contentsOf(usage: RedisUsage, value: ts.Expression): ts.Expression[] {
-  const contents = new Set(originsOf(usage, value));
-  for (const node of contents) {
-    for (const inner of wholeParts(node)) for (const origin of originsOf(usage, inner)) contents.add(origin);
-  }
-  return [...contents];
+  return originsOf(usage, value, [...RESULTS, wholeParts]);
 }
 
 function wholeParts(node: ts.Expression): ts.Expression[] {
@@ -30,7 +34,7 @@ function wholeParts(node: ts.Expression): ts.Expression[] {
   if (!ts.isCallExpression(node)) return [];
   if (/^JSON\.(?:stringify|parse)$/.test(calleeName(node))) return node.arguments.slice(0, 1);
   const method = methodCall(node);
-  return [method?.name === 'map' ? method.receiver : (reencoded(node) ?? [])].flat();
+  return method?.name === 'map' ? [method.receiver] : reencodings(node);
 }
 
 /** The right side of `const { rows } = ...` or `const [rows] = ...`. */

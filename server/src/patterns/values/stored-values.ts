@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { type Argument, flatten } from '../../commands/arguments';
-import { itemsOf } from '../../flow/origins';
+import { itemsOf } from '../../flow/list-items';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { spellingsOf } from '../../model/read-call';

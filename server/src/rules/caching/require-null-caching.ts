@@ -1,11 +1,11 @@
 import { ts } from 'ts-morph';
 import { areExclusive, countEndedBy, type Guard, guardsOf } from '../../flow/guards';
-import { sourcesOf } from '../../flow/sources';
+import { awaitedSourcesOf, sourcesOf } from '../../flow/sources';
 import type { SourceContext } from '../../model/context';
 import { sameExpression } from '../../model/sameness';
 import { type CacheFill, cacheFills, ENTRY_WRITES } from '../../patterns/caching/fills';
 import { equalityOf, presenceOf } from '../../patterns/caching/reply-tests';
-import { awaitedSourcesOf, storedBy } from '../../patterns/caching/value-origins';
+import { storedBy } from '../../patterns/caching/value-origins';
 import { anyWord, nameOf } from '../../patterns/vocabulary';
 import { enclosingScope, findAll, isAccess, methodCall, perNode, unwrap } from '../../syntax/nodes';
 import { declarationOf } from '../../syntax/scopes';

@@ -5,6 +5,7 @@ import { jitteredCode } from '../../fixes/edits/jitter';
 import { isWrittenIn } from '../../fixes/edits/options';
 import { unsafeFix } from '../../fixes/fix';
 import { loopsAround } from '../../flow/loops';
+import { originsOf, THROUGH } from '../../flow/origins';
 import { sourcesOf } from '../../flow/sources';
 import { plainDuration } from '../../messages/wording';
 import type { Expiry, Key, RedisCall } from '../../model/call';
@@ -14,7 +15,7 @@ import { callsAround, isBefore } from '../../patterns/caching/neighbours';
 import { isClaim, storedBy } from '../../patterns/caching/value-origins';
 import { labelOf, nameOf, namesTimedEntry, partNamesOf } from '../../patterns/vocabulary';
 import { numberOf, type Value } from '../../resolve/value';
-import { contains, isFunction, unwrap } from '../../syntax/nodes';
+import { contains, isFunction, unwrap, wrapped } from '../../syntax/nodes';
 import type { Rule } from '../rule';
 
 /** A tenth of anything shorter spreads nothing. */
@@ -80,18 +81,14 @@ function isOverCollection(loop: ts.IterationStatement): boolean {
 
 /** Of `found ? 600 : 30` it gives 600. Nothing when any branch is unknown, since that may have jitter already. */
 function longestFixedTtl({ usage }: SourceContext, { argument }: Expiry): FixedTtl | undefined {
-  const branches = branchesOf(argument.node).map((node) => {
+  const branches = originsOf(usage, argument.node, [THROUGH.branches]).map((branch) => {
+    const node = branch === unwrap(argument.node) ? argument.node : wrapped(branch);
     const value = node === argument.node ? argument.value : usage.evaluator.evaluate(node);
     return { node, value, amount: numberOf(value) ?? NaN };
   });
   return branches.every(({ amount }) => Number.isFinite(amount))
     ? branches.sort((a, b) => b.amount - a.amount)[0]
     : undefined;
-}
-
-function branchesOf(node: ts.Expression): ts.Expression[] {
-  const inner = unwrap(node);
-  return ts.isConditionalExpression(inner) ? [inner.whenTrue, inner.whenFalse].flatMap(branchesOf) : [node];
 }
 
 function hasExactLifetime(context: SourceContext, call: RedisCall, key: Key, expiry: Expiry): boolean {

@@ -1,8 +1,7 @@
 import { ts } from 'ts-morph';
 import type { Connection } from '../../clients/connection';
-import { alternativesOf } from '../../flow/alternatives';
 import { exits, type Guard, guardsOf } from '../../flow/guards';
-import { functionBehind } from '../../flow/origins';
+import { alternativesOf, functionBehind } from '../../flow/origins';
 import { sourcesOf } from '../../flow/sources';
 import type { Creation } from '../../model/clients';
 import type { RedisUsage } from '../../model/usage';
@@ -50,7 +49,7 @@ function givesUp(usage: RedisUsage, creation: Creation, { path, stopsOn }: Recon
     : [body];
   const endings = answers.flatMap((answer): ts.Node[] => {
     if (ts.isReturnStatement(answer)) return stopsOn === 'any but a number' ? [answer] : [];
-    return alternativesOf(answer).filter((alternative) => stops(usage, alternative, stopsOn));
+    return alternativesOf(usage, answer).filter((alternative) => stops(usage, alternative, stopsOn));
   });
   const last = ts.isBlock(body) ? body.statements.at(-1) : undefined;
   const fallsOffEnd = last && ts.isIfStatement(last) && !exits(last) && stopsOn === 'any but a number';

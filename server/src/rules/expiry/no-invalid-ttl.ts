@@ -4,12 +4,13 @@ import { isTtlEditable, placeOfTtl, wrapValue } from '../../fixes/change-ttl';
 import { type Fix, safeFix, unsafeFix } from '../../fixes/fix';
 import type { Report } from '../../fixes/report';
 import { isSurely } from '../../flow/certainty';
+import { convertedValue } from '../../flow/conversions';
 import { guardsOf } from '../../flow/guards';
+import { THROUGH } from '../../flow/origins';
 import { sourcesOf } from '../../flow/sources';
 import type { Expiry, RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { fractionReader } from '../../patterns/expiry/fractions';
-import { choicesOf, convertedValue } from '../../patterns/expiry/ttl-sources';
 import { primitivesOf } from '../../resolve/declared-types';
 import { numberOf, type Value } from '../../resolve/value';
 import { accessedName, enclosingScope, isAccess, perNode, unwrap } from '../../syntax/nodes';
@@ -63,10 +64,10 @@ function amountsToRound(context: SourceContext, written: ts.Expression): ts.Expr
   if (inner) return amountsToRound(context, inner);
   // Each branch is rounded on its own, since another may be undefined.
   if (ts.isConditionalExpression(node)) {
-    const amounts = choicesOf(node)
-      ?.filter(fractionReader(context))
+    const amounts = THROUGH.branches(node)
+      .filter(fractionReader(context))
       .map((each) => amountsToRound(context, each));
-    return amounts?.every((each) => each !== undefined) ? amounts.flat() : undefined;
+    return amounts.every((each) => each !== undefined) ? amounts.flat() : undefined;
   }
   const definition = context.usage.evaluator.definition(node);
   const isText = convertedValue(definition) !== undefined || ts.isStringLiteralLike(definition);
@@ -119,20 +120,17 @@ function possibleValues({ usage: { evaluator } }: SourceContext, expression: ts.
   const found = new Set([evaluator.definition(expression)]);
   for (const node of found) {
     const declaration = ts.isIdentifier(node) ? declarationOf(node) : undefined;
-    const hasDefault = declaration && (ts.isParameter(declaration) || ts.isBindingElement(declaration));
-    const fallback = hasDefault && !isReassigned(declaration) ? declaration.initializer : undefined;
-    const isSettled = evaluator.evaluate(node).kind !== 'unknown';
-    for (const next of isSettled ? [] : (untestedChoices(node) ?? [fallback ?? []].flat()))
-      found.add(evaluator.definition(next));
+    if ((declaration && isReassigned(declaration)) || evaluator.evaluate(node).kind !== 'unknown') continue;
+    for (const next of [...untestedChoices(node), ...THROUGH.defaults(node)]) found.add(evaluator.definition(next));
   }
   return [...found].map((node) => evaluator.evaluate(node));
 }
 
 /** The choices that their own condition does not look at: `ttl` is tested in `ttl || 60` and in `ttl > 0 ? ttl : 60`. */
-function untestedChoices(node: ts.Expression): ts.Expression[] | undefined {
-  if (!ts.isConditionalExpression(node)) return choicesOf(node)?.slice(1);
+function untestedChoices(node: ts.Expression): ts.Expression[] {
+  if (!ts.isConditionalExpression(node)) return THROUGH.fallbacks(node).slice(1);
   const tested = sourcesOf(node.condition);
-  return choicesOf(node)?.filter((choice) => ![...sourcesOf(choice)].some((source) => tested.has(source)));
+  return THROUGH.branches(node).filter((choice) => ![...sourcesOf(choice)].some((source) => tested.has(source)));
 }
 
 function isNothing({ kind }: Value): boolean {

@@ -1,10 +1,9 @@
 import { ts } from 'ts-morph';
-import { originsOf } from '../../flow/origins';
 import type { SourceContext } from '../../model/context';
 import { keysByPlace } from '../../patterns/keys/spelt-keys';
-import { leastBytes, reencoded } from '../../patterns/values/sizes';
+import { jsonTextsOf } from '../../patterns/values/bulk-sources';
+import { leastBytes } from '../../patterns/values/sizes';
 import { primitivesOf } from '../../resolve/declared-types';
-import { calleeName } from '../../syntax/nodes';
 import type { Rule } from '../rule';
 
 export const maxKeyLength: Rule = {
@@ -34,12 +33,5 @@ export const maxKeyLength: Rule = {
 };
 
 function isSerialisedObject({ usage }: SourceContext, part: ts.Expression): boolean {
-  const pending = new Set(originsOf(usage, part));
-  for (const node of pending) {
-    const subject = ts.isCallExpression(node) && calleeName(node) === 'JSON.stringify' && node.arguments[0];
-    if (subject && !primitivesOf(usage.resolver, subject)) return true;
-    const inner = reencoded(node);
-    for (const origin of inner ? originsOf(usage, inner) : []) pending.add(origin);
-  }
-  return false;
+  return jsonTextsOf(usage, part).some(({ arguments: [subject] }) => subject && !primitivesOf(usage.resolver, subject));
 }

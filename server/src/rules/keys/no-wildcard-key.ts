@@ -3,7 +3,7 @@ import { commandHasFlag, DELETES, EXPIRES } from '../../commands/table';
 import { manualFix } from '../../fixes/fix';
 import { unlinkMatching } from '../../fixes/unlink-matching';
 import { guardsOf } from '../../flow/guards';
-import { itemsOf } from '../../flow/origins';
+import { itemsOf } from '../../flow/list-items';
 import { quoted } from '../../messages/wording';
 import type { Key } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';

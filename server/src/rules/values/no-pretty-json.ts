@@ -2,11 +2,10 @@ import { ts } from 'ts-morph';
 import type { TextEdit } from '../../fixes/edits/edit';
 import { safeFix, unsafeFix } from '../../fixes/fix';
 import { hasNoEffect } from '../../flow/certainty';
-import { originsOf } from '../../flow/origins';
 import type { RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { shapeId } from '../../model/sameness';
-import { reencoded } from '../../patterns/values/sizes';
+import { jsonTextsOf } from '../../patterns/values/bulk-sources';
 import { isKept, isOnlyStored, storedValues } from '../../patterns/values/stored-values';
 import { textOf } from '../../resolve/value';
 import { calleeName, contains, enclosingScope, wrapped } from '../../syntax/nodes';
@@ -47,15 +46,10 @@ export const noPrettyJson: Rule = {
 };
 
 function indentedJsonIn({ usage }: SourceContext, value: ts.Expression): ts.CallExpression | undefined {
-  const pending = new Set(originsOf(usage, value));
-  for (const node of pending) {
-    const space = ts.isCallExpression(node) && calleeName(node) === 'JSON.stringify' && node.arguments[2];
-    const indent = space ? usage.evaluator.evaluate(space) : undefined;
-    if (indent?.kind === 'number' ? indent.number >= 1 : textOf(indent)) return node as ts.CallExpression;
-    const inner = reencoded(node);
-    for (const origin of inner ? originsOf(usage, inner) : []) pending.add(origin);
-  }
-  return undefined;
+  return jsonTextsOf(usage, value).find(({ arguments: [, , space] }) => {
+    const indent = space && usage.evaluator.evaluate(space);
+    return indent?.kind === 'number' ? indent.number >= 1 : textOf(indent);
+  });
 }
 
 /** Whether nothing that the file shows depends on the exact text, as a log, a comparison or a set's members do. */

@@ -1,0 +1,44 @@
+import { ts } from 'ts-morph';
+import type { Analysis } from '../resolve/analysis';
+import { type FunctionNode, methodCall, perNode, returnedExpressions, wrapped } from '../syntax/nodes';
+import { referencesTo } from '../syntax/references';
+import { declarationOf } from '../syntax/scopes';
+import { functionBehind } from './origins';
+import { chained } from './step-forward';
+
+export interface ListItem {
+  node: ts.Expression;
+  /** The callback of `map`, when that is what gives the item. */
+  mapper?: FunctionNode;
+}
+
+/** The expressions that fill a list: its literal elements, the results of `map`, and what is pushed onto it. */
+export function itemsOf(analysis: Analysis, list: ts.Expression): ListItem[] {
+  const node = analysis.evaluator.definition(list);
+  const seen = new Set<ts.Node>();
+  const expand = (item: ListItem): ListItem[] =>
+    ts.isSpreadElement(item.node) ? visit(analysis.evaluator.definition(item.node.expression)) : [item];
+  const visit = (inner: ts.Expression): ListItem[] => {
+    if (seen.has(inner)) return [];
+    seen.add(inner);
+    return ts.isArrayLiteralExpression(inner)
+      ? [...inner.elements, ...pushedOnto(inner)].flatMap((element) => expand({ node: element }))
+      : mappedItems(analysis, inner);
+  };
+  return visit(node);
+}
+
+function mappedItems(analysis: Analysis, node: ts.Expression): ListItem[] {
+  const method = methodCall(node)?.name;
+  const callback = method === 'map' || method === 'flatMap' ? (node as ts.CallExpression).arguments[0] : undefined;
+  const mapper = callback && functionBehind(analysis, callback);
+  return (mapper ? returnedExpressions(mapper) : [])
+    .flatMap((result) => (method === 'flatMap' && ts.isArrayLiteralExpression(result) ? result.elements : [result]))
+    .map((result) => ({ node: result, mapper }));
+}
+
+const pushedOnto = perNode((literal: ts.ArrayLiteralExpression): ts.Expression[] => {
+  const { parent } = wrapped(literal);
+  const declaration = ts.isVariableDeclaration(parent) && ts.isIdentifier(parent.name) && declarationOf(parent.name);
+  return declaration ? referencesTo(declaration).flatMap((use) => chained(use, 'push')?.arguments ?? []) : [];
+});
