@@ -1,4 +1,5 @@
-import { plainDuration, printable } from '../messages/wording';
+import { messages } from '../messages';
+import { printable } from '../messages/wording';
 import { Lines } from '../syntax/lines';
 import { count, noteLines } from './reporters/summary';
 import { displayPath, lintPaths } from './run';
@@ -38,7 +39,7 @@ export async function listCalls(paths: string[], { format }: { format: 'text' | 
 }
 
 function describe({ file, line, column, command, client, key, ttlSeconds }: ListedCall): string {
-  const ttl = ttlSeconds === null ? null : `TTL ${plainDuration(ttlSeconds)}`;
+  const ttl = ttlSeconds === null ? null : `TTL ${messages().editor.duration({ seconds: ttlSeconds })}`;
   return printable(
     [`${file}:${line}:${column}`, command, key, ttl, `(${client})`].filter((part) => part !== null).join('  '),
   );

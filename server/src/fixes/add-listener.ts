@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { isRepeatable } from '../flow/certainty';
 import { loopsAround } from '../flow/loops';
+import { messages } from '../messages';
 import type { Creation } from '../model/clients';
 import type { ClientUses } from '../patterns/connections/client-uses';
 import { contains, enclosingScope, methodCall } from '../syntax/nodes';
@@ -9,17 +10,16 @@ import { insertStatementAfter } from './edits/statements';
 import { styleOf } from './edits/style';
 import { type Fix, safeFix, unsafeFix } from './fix';
 
-const TITLE = "Add an 'error' listener";
-
 export function listenerFix(creation: Creation, uses: ClientUses): Fix | undefined {
   const { node, dialect, connection } = creation;
+  const title = messages().connections.addErrorListener;
   if (!dialect.returnsPromises && connection.opens === 'at once') return undefined;
   const { quote } = styleOf(node.getSourceFile());
   const listener = `.on(${quote('error')}, (error) => console.error(${quote('Redis connection error')}, error))`;
   const atOnce = listenAfter(node, listener) ?? [insertAt(node.end, (node.arguments ? '' : '()') + listener)];
-  if (connection.unheardError !== 'crashes') return safeFix(TITLE, atOnce);
+  if (connection.unheardError !== 'crashes') return safeFix(title, atOnce);
   // With a listener in place, a `connect()` that fails does not reject, but tries again for ever.
-  return safeFix(TITLE, listenOnceConnected(creation, uses, listener)) ?? unsafeFix(TITLE, atOnce);
+  return safeFix(title, listenOnceConnected(creation, uses, listener)) ?? unsafeFix(title, atOnce);
 }
 
 /** Listens from the statement after the client's one `await connect()`, when that runs once for each client. */

@@ -4,6 +4,7 @@ import { commandHasFlag, DELETES, EXPIRES } from '../commands/table';
 import { isRepeatable, isSameAt, isSurely } from '../flow/certainty';
 import { isIgnored } from '../flow/destinations';
 import { statementsOf } from '../flow/guards';
+import { messages } from '../messages';
 import type { Key, RedisCall } from '../model/call';
 import type { SourceContext } from '../model/context';
 import { sameExpression } from '../model/sameness';
@@ -57,7 +58,7 @@ export function compareAndDelete(context: SourceContext, taking: RedisCall, rele
   const call = replace(keyArgument, args.join(', '));
   if ([call, ...token.edits].some((edit) => losesComment(context.file, edit))) return undefined;
   return {
-    title: 'Release the lock only if it is still ours',
+    title: messages().caching.releaseOwnLock,
     safe: token.isCertain && !mayBeRewritten(context, release, key),
     edits: [...script.edits, ...token.edits, renameMethod(release, 'EVAL'), call],
   };

@@ -3,6 +3,7 @@ import { serverHas } from '../config/settings';
 import { destinationOf, isIgnored, receiverInList, usesOf } from '../flow/destinations';
 import { areExclusive, type Guard, guardsOf, isTested, statementOf, statementsSpanning } from '../flow/guards';
 import { comesFrom } from '../flow/sources';
+import { messages } from '../messages';
 import type { RedisCall } from '../model/call';
 import type { SourceContext } from '../model/context';
 import { sameClient } from '../model/sameness';
@@ -128,7 +129,7 @@ export function getDelInstead({ settings }: SourceContext, read: RedisCall, remo
   const edit = removeStatement(emptiedBranch(read, statement) ?? statement);
   if (losesComment(statement.getSourceFile(), edit)) return undefined;
   const fix = mayStopBetween(read, removal) ? manualFix : unsafeFix;
-  return fix('Take the value with GETDEL (Redis 6.2+)', [renameMethod(read, 'GETDEL'), edit]);
+  return fix(messages().caching.takeWithGetdel, [renameMethod(read, 'GETDEL'), edit]);
 }
 
 /** Whether code that may throw or leave handles a found value before the delete. Today the value then survives. */

@@ -3,6 +3,7 @@ import { isRepeatable } from '../flow/certainty';
 import { destinationOf } from '../flow/destinations';
 import { statementOf, statementsSpanning } from '../flow/guards';
 import { comesFrom } from '../flow/sources';
+import { messages } from '../messages';
 import type { RedisCall } from '../model/call';
 import type { SourceContext } from '../model/context';
 import { sameClient } from '../model/sameness';
@@ -72,7 +73,7 @@ export function incrementInstead(context: SourceContext, read: RedisCall, write:
   const fix = !write.expiry || isPositiveInteger(write.expiry.argument.value) ? unsafeFix : manualFix;
   return edits.some((edit) => losesComment(statement.parent, edit))
     ? undefined
-    : fix(`Count with ${step.command}`, [...declarations, ...edits]);
+    : fix(messages().caching.countWith({ command: step.command }), [...declarations, ...edits]);
 }
 
 function arePlain(read: RedisCall, write: RedisCall): boolean {

@@ -3,6 +3,7 @@ import { serverHas } from '../config/settings';
 import { hasNoEffect, isConstant, isSameAt } from '../flow/certainty';
 import { destinationOf } from '../flow/destinations';
 import { loopsAround } from '../flow/loops';
+import { messages } from '../messages';
 import type { Batch, Expiry, RedisCall } from '../model/call';
 import type { SourceContext } from '../model/context';
 import { sameKey } from '../model/sameness';
@@ -42,7 +43,7 @@ function inOneSet(context: SourceContext, write: RedisCall, expiry: Expiry, pair
   if (value.kind === 'string' && write.client.dialect.family !== 'ioredis') return undefined;
   const edits = addExpiryOption(context, write, [expiry.kind, ttl.getText()]);
   if (!edits) return undefined;
-  const title = `Set the value and its TTL in one command${isTimestamp ? ' (Redis 6.2+)' : ''}`;
+  const title = messages().expiry.setWithTtl({ since: isTimestamp ? '6.2' : undefined });
   const fix = needsJudgement(pair) ? manualFix : unsafeFix;
   if (pair.when === 'asked') {
     const isKnownBefore = pair.soleIf && isSameAt(context.usage, pair.soleIf.expression, pair.writeStatement);
@@ -105,7 +106,7 @@ function inOneMulti(context: SourceContext, write: RedisCall, expire: RedisCall,
   const edits = inTransaction(write, destinationOf(write.node), queued);
   const all = edits && [...edits, removeExpire(write, pair)];
   const fix = needsJudgement(pair) || mayBeWatched(context, write) ? manualFix : unsafeFix;
-  return fix(`Send both in one MULTI${needsNx ? ', with EXPIRE NX (Redis 7.0+)' : ''}`, all);
+  return fix(needsNx ? messages().expiry.sendInMultiWithNx : messages().expiry.sendInMulti, all);
 }
 
 function removeExpire(write: RedisCall, { soleIf, expireStatement }: Pair): TextEdit {
@@ -132,5 +133,5 @@ function pipelineToMulti(context: SourceContext, write: RedisCall, batch: Batch)
   };
   const edits = [...rename(batch.start, open), ...batch.runs.flatMap((each) => rename(each, run))];
   const fix = mayBeWatched(context, write) ? manualFix : unsafeFix;
-  return fix('Send both in one MULTI', edits.length > 0 ? edits : undefined);
+  return fix(messages().expiry.sendInMulti, edits.length > 0 ? edits : undefined);
 }

@@ -2,6 +2,7 @@ import { ts } from 'ts-morph';
 import type { Argument } from '../commands/arguments';
 import { commandHasFlag } from '../commands/table';
 import { isSurely } from '../flow/certainty';
+import { messages } from '../messages';
 import type { RedisCall } from '../model/call';
 import type { RedisUsage } from '../model/usage';
 import { mayBeLegacy } from '../patterns/connections/ignored-options';
@@ -41,7 +42,7 @@ function mayBeForwarded({ node }: Argument): boolean {
 }
 
 export function arrayFix(usage: RedisUsage, call: RedisCall, list: Argument[]): Fix | undefined {
-  const [title, edits] = ['Pass them in one array', wrapInArray(usage, call, list)];
+  const [title, edits] = [messages().connections.passAsArray, wrapInArray(usage, call, list)];
   // Any other write would remove or overwrite more than it does today.
   if (!ADDS_ITEMS.test(call.command))
     return (commandHasFlag(call.command, 'write') ? manualFix : unsafeFix)(title, edits);

@@ -1,4 +1,5 @@
 import type { Dialect } from '../clients/dialect';
+import { messages } from '../messages';
 import type { RedisCall } from '../model/call';
 import { perAnalysis, type SourceContext } from '../model/context';
 import { onlyReads } from '../patterns/loops/harmless-work';
@@ -51,14 +52,14 @@ function readerFor(command: string, dialect: Dialect): Reader | undefined {
   // A client that parses replies hides the text by which members of equal score are ordered.
   if (command === 'LRANGE' || command === 'ZREVRANGE' || (command === 'ZRANGE' && dialect.serializesValues)) {
     return {
-      title: `Read ${command} in pages`,
+      title: messages().commands.readInPages({ command }),
       name: `${dialect.method(command)}InPages`,
       source: (name) => pager(name, command, dialect),
     };
   }
   if (!dialect.scanCursor) return undefined;
   const scanning = (scan: string, name: string, collect: () => Collector): Reader => ({
-    title: `Replace ${command} with ${scan}`,
+    title: messages().commands.replaceWithScan({ command, scan }),
     name,
     source: (freeName) => scanner(freeName, scan, dialect, collect()),
   });

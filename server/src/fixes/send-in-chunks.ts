@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import type { Dialect } from '../clients/dialect';
 import type { Argument } from '../commands/arguments';
+import { messages } from '../messages';
 import type { RedisCall } from '../model/call';
 import type { SourceContext } from '../model/context';
 import { listsOf } from '../patterns/lists/lists';
@@ -45,7 +46,7 @@ export function sendInChunks(context: SourceContext, call: RedisCall, elements: 
     args.map(({ node }) => (ts.isParenthesizedExpression(node) ? node.expression : node)),
   );
   const makeFix = MUST_STAY_WHOLE.test(command) || mayBeOvertaken(context, call) ? manualFix : hidingFix;
-  return makeFix(`Send ${command} in chunks of ${size}`, edits && [...edits, ...helper.edits]);
+  return makeFix(messages().commands.sendInChunks({ command, size }), edits && [...edits, ...helper.edits]);
 }
 
 /** The rest parameter of a wrapper, whose callers may pass one array as they would to the client. */

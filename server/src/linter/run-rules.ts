@@ -1,8 +1,7 @@
 import type { Settings } from '../config/settings';
 import type { Fix } from '../fixes/fix';
-import type { Report } from '../fixes/report';
 import type { RedisCall } from '../model/call';
-import type { Rule } from '../rules/rule';
+import type { Report, Rule } from '../rules/rule';
 import { spanOf } from '../syntax/span';
 import type { Failure, Finding } from './finding';
 import { levelOf, softened } from './levels';

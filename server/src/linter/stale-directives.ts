@@ -1,10 +1,10 @@
 import { closest } from 'fastest-levenshtein';
 import type { TextEdit } from '../fixes/edits/edit';
 import { manualFix } from '../fixes/fix';
-import type { Report } from '../fixes/report';
-import { quoted } from '../messages/wording';
+import { messages } from '../messages';
 import { ALL_RULES } from '../rules';
 import { unusedSuppression } from '../rules/comments/unused-suppression';
+import type { Report } from '../rules/rule';
 import { type Directive, DIRECTIVE_KINDS, DIRECTIVE_PREFIX, type Word } from './directives';
 import type { Checked } from './finding';
 import { levelOf } from './levels';
@@ -24,13 +24,17 @@ export function* staleDirectives(
   for (const directive of directives) {
     const { kind, rules } = directive;
     if (!DIRECTIVE_KINDS.includes(kind.text)) {
-      yield misspelt(kind, DIRECTIVE_KINDS, `${quoted(DIRECTIVE_PREFIX + kind.text)} is no directive`);
+      yield misspelt(kind, DIRECTIVE_KINDS, (nearest) =>
+        messages().comments.unknownDirective({ name: DIRECTIVE_PREFIX + kind.text, nearest }),
+      );
       continue;
     }
     for (const word of rules.length > 0 ? rules : [kind]) {
       const rule = RULES.get(word.text);
       if (word !== kind && !rule) {
-        yield misspelt(word, [...RULES.keys()], `There is no rule ${quoted(word.text)}`);
+        yield misspelt(word, [...RULES.keys()], (nearest) =>
+          messages().comments.unknownRule({ name: word.text, nearest }),
+        );
         continue;
       }
       if (kind.text === 'disable') isDisabled.add(rule?.id ?? '*');
@@ -42,20 +46,22 @@ export function* staleDirectives(
         at: rule ? word : directive,
         message:
           kind.text === 'enable'
-            ? 'Nothing is disabled here, so this comment misleads. Remove it.'
-            : `This comment silences no finding${rule ? ` of ${rule.id}` : ''}, and would hide the next real one. Remove it.`,
-        fixes: () => [manualFix('Remove the unused suppression', [removal(text, directive, word)])],
+            ? messages().comments.nothingDisabled
+            : messages().comments.silencesNothing({ rule: rule?.id }),
+        fixes: () => [manualFix(messages().comments.removeSuppression, [removal(text, directive, word)])],
       };
     }
   }
 }
 
-function misspelt(word: Word, valid: string[], problem: string): Report {
+function misspelt(word: Word, valid: string[], describe: (nearest: string) => string): Report {
   const nearest = closest(word.text, valid);
   return {
     at: word,
-    message: `${problem}, so this comment does not silence what it means to. Did you mean "${nearest}"?`,
-    fixes: () => [manualFix(`Change to ${nearest}`, [{ start: word.start, end: word.end, text: nearest }])],
+    message: describe(nearest),
+    fixes: () => [
+      manualFix(messages().comments.changeTo({ name: nearest }), [{ start: word.start, end: word.end, text: nearest }]),
+    ],
   };
 }
 

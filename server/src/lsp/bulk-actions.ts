@@ -9,6 +9,7 @@ import {
 import { bulkFixes, fixAll, type FixOptions } from '../fixer';
 import { lintFile } from '../linter';
 import type { Checked } from '../linter/finding';
+import { messages } from '../messages';
 import { changesBetween } from './changes';
 import { type EditSupport, toWorkspaceEdit } from './convert';
 import { FIX_ALL_KIND } from './messages';
@@ -44,7 +45,7 @@ export function ruleOffer({ findings }: Checked, rule: string): RuleOffer | unde
     isSafe &&= fix.safe;
     if (++count > SAMPLE_SIZE) break;
   }
-  const title = `Fix all ${rule} findings in this file${isSafe && count <= SAMPLE_SIZE ? '' : ' (review the result)'}`;
+  const title = messages().editor.fixAllOfRule({ rule, isSafe: isSafe && count <= SAMPLE_SIZE });
   const findingCount = findings.filter((finding) => finding.rule === rule).length;
   return count < 2 ? undefined : { rule, title, findingCount };
 }
@@ -95,7 +96,7 @@ export async function safeFixesAction(
   const budgetMs = trigger === CodeActionTriggerKind.Invoked ? CHOSEN_BUDGET_MS : support.saveBudgetMs;
   const { edit, problem } = await bulkEdit(session, analysis, { budgetMs }, support);
   if (problem) session.publisher.logNotFixed(analysis.file, problem);
-  return edit ? [{ title: 'Apply all safe Redis Lint fixes', kind: FIX_ALL_KIND, edit }] : [];
+  return edit ? [{ title: messages().editor.applySafeFixes, kind: FIX_ALL_KIND, edit }] : [];
 }
 
 function optionsFor(rule: string): FixOptions {

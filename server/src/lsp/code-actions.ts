@@ -4,6 +4,7 @@ import type { TextEdit } from '../fixes/edits/edit';
 import { lintFile } from '../linter';
 import type { Finding } from '../linter/finding';
 import { disableForFile, disableForLine } from '../linter/suppression-edits';
+import { messages } from '../messages';
 import { unusedSuppression } from '../rules/comments/unused-suppression';
 import { Lines } from '../syntax/lines';
 import { ruleAction, ruleOffer, safeFixesAction } from './bulk-actions';
@@ -73,8 +74,8 @@ async function quickFixMenu(
   }
   for (const { finding, offer } of offers) if (offer) add(finding, await ruleAction(session, analysis, offer, support));
   for (const finding of firstOfEachRule.filter(({ rule }) => rule !== unusedSuppression.id)) {
-    add(finding, action(`Disable ${finding.rule} for this line`, disableForLine(result, finding)));
-    add(finding, action(`Disable ${finding.rule} for this file`, disableForFile(result, finding)));
+    add(finding, action(messages().editor.disableForLine({ rule: finding.rule }), disableForLine(result, finding)));
+    add(finding, action(messages().editor.disableForFile({ rule: finding.rule }), disableForFile(result, finding)));
   }
   return menu;
 }

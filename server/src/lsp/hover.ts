@@ -3,7 +3,8 @@ import { costOf } from '../commands/costs';
 import { COLLECTION_WRITES, COUNTER_WRITES, DELETES, EXPIRES, STRING_WRITES } from '../commands/table';
 import type { Settings } from '../config/settings';
 import type { Checked } from '../linter/finding';
-import { plainDuration, printable } from '../messages/wording';
+import { messages } from '../messages';
+import { printable } from '../messages/wording';
 import type { RedisCall } from '../model/call';
 import { describeParts } from '../resolve/value';
 import { Lines } from '../syntax/lines';
@@ -21,12 +22,16 @@ export function hoverAt({ text, calls, settings }: Checked, offset: number, kind
   const key =
     call.key?.shape && printable(describeParts([...call.client.keyPrefix, ...call.key.parts]).slice(0, MAX_KEY_LENGTH));
   const facts = [
-    `Cost: ${costOf(call.command)}`,
-    call.key && `Key: ${key ? code(key) : 'not known from the source'}`,
+    messages().editor.cost[costOf(call.command)],
+    call.key && (key ? messages().editor.key({ key: code(key) }) : messages().editor.unknownKey),
     ttlFact(call),
-    `Standard: ${advice(call.command, settings)}`,
+    advice(call.command, settings),
   ].filter((fact) => fact !== undefined);
-  const heading = `Redis ${code(call.command)} through ${call.client.package}${call.batch ? `, in a ${call.batch.kind === 'multi' ? 'MULTI' : 'pipeline'}` : ''}`;
+  const heading = messages().editor.heading({
+    command: code(call.command),
+    client: call.client.package,
+    batch: call.batch?.kind,
+  });
   const value = [heading, '', ...facts.map((fact) => (isMarkdown ? `- ${fact}` : fact))].join('\n');
   return { contents: { kind, value }, range: toRange(new Lines(text), spanOf(call.name)) };
 }
@@ -39,30 +44,28 @@ function codeSpan(text: string): string {
 }
 
 function ttlFact({ command, expiry, options, hasUnknownOptions }: RedisCall): string | undefined {
-  if (expiry?.seconds !== undefined) return `TTL: ${plainDuration(expiry.seconds)}`;
-  if (expiry) return expiry.kind.endsWith('AT') ? 'TTL: until a given time' : 'TTL: worked out at run time';
-  if (options.has('KEEPTTL')) return 'TTL: kept as it is';
-  return STRING_WRITES.has(command) && !hasUnknownOptions ? 'TTL: none' : undefined;
+  if (expiry?.seconds !== undefined) return messages().editor.ttl({ seconds: expiry.seconds });
+  if (expiry) return expiry.kind.endsWith('AT') ? messages().editor.ttlAtTime : messages().editor.ttlAtRunTime;
+  if (options.has('KEEPTTL')) return messages().editor.ttlKept;
+  return STRING_WRITES.has(command) && !hasUnknownOptions ? messages().editor.noTtl : undefined;
 }
 
 function advice(command: string, { limits }: Settings): string {
-  if (command === 'KEYS') return 'never in production; use SCAN.';
-  if (command.startsWith('FLUSH')) return 'never in production; where it cannot be avoided, pass ASYNC.';
-  if (command === 'MONITOR') return 'only for a moment, since it fills the output buffer.';
-  if (command === 'SELECT') return 'numbered databases share one thread; keep unrelated data on separate instances.';
+  if (command === 'KEYS') return messages().editor.adviceOnKeys;
+  if (command.startsWith('FLUSH')) return messages().editor.adviceOnFlush;
+  if (command === 'MONITOR') return messages().editor.adviceOnMonitor;
+  if (command === 'SELECT') return messages().editor.adviceOnSelect;
   if (/^(?:MGET|MSET|MSETNX|HMGET)$/.test(command))
-    return `batch, but at most about ${limits.maxBatchSize} elements at a time.`;
+    return messages().editor.adviceOnBatches({ limit: limits.maxBatchSize });
   if (STRING_WRITES.has(command) || EXPIRES.has(command) || COUNTER_WRITES.has(command)) {
-    return `every cache entry has a TTL, under ${plainDuration(limits.maxTtlSeconds)} and spread at random, and a value within ${limits.maxValueBytes} bytes.`;
+    return messages().editor.adviceOnEntries({ seconds: limits.maxTtlSeconds, bytes: limits.maxValueBytes });
   }
   if (COLLECTION_WRITES.has(command) || command === 'XADD')
-    return `keep a collection within ${limits.maxElements} elements.`;
+    return messages().editor.adviceOnCollections({ limit: limits.maxElements });
   if (/^(?:HGETALL|HKEYS|HVALS|SMEMBERS|SINTER|SUNION|SDIFF)$|^[LZX]\w*RANGE/.test(command)) {
-    return 'know the size before reading a whole collection; otherwise read it in steps.';
+    return messages().editor.adviceOnWholeReads;
   }
-  if (DELETES.has(command)) return 'change the source first, then delete the cached entry.';
-  if (command === 'GET') return 'on a miss, load once and fill the cache, for "not found" as well.';
-  return command.endsWith('SCAN')
-    ? 'the way to walk keys and collections; a page may be empty or repeat keys.'
-    : 'bound the wait with a timeout.';
+  if (DELETES.has(command)) return messages().editor.adviceOnDeletes;
+  if (command === 'GET') return messages().editor.adviceOnGet;
+  return command.endsWith('SCAN') ? messages().editor.adviceOnScans : messages().editor.adviceOnOthers;
 }

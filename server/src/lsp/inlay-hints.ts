@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import type { InlayHint } from 'vscode-languageserver';
 import { isWrittenIn } from '../fixes/edits/options';
 import type { Checked } from '../linter/finding';
-import { plainDuration } from '../messages/wording';
+import { messages } from '../messages';
 import type { Expiry } from '../model/call';
 import { Lines } from '../syntax/lines';
 import { type Span, spanOf } from '../syntax/span';
@@ -16,7 +16,13 @@ export function inlayHintsIn({ text, calls }: Checked, visible: Span): InlayHint
     if (expiry?.seconds === undefined || !Number.isFinite(expiry.seconds)) return [];
     const node = isWrittenIn(call, expiry.argument.node) ? expiry.argument.node : call.node.arguments.at(-1);
     if (!node || node.end < visible.start || node.end > visible.end || isObvious(expiry, node)) return [];
-    return [{ position: toRange(lines, spanOf(node)).end, label: plainDuration(expiry.seconds), paddingLeft: true }];
+    return [
+      {
+        position: toRange(lines, spanOf(node)).end,
+        label: messages().editor.duration({ seconds: expiry.seconds }),
+        paddingLeft: true,
+      },
+    ];
   });
 }
 

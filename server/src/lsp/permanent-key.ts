@@ -3,7 +3,7 @@ import { modify } from 'jsonc-parser';
 import { type CodeAction, CodeActionKind, type WorkspaceEdit } from 'vscode-languageserver';
 import { CONFIG_FILE_NAME } from '../config/discover';
 import type { Checked, Finding } from '../linter/finding';
-import { quoted } from '../messages/wording';
+import { messages } from '../messages';
 import { keyPattern } from '../patterns/expiry/persistent-keys';
 import { requireTtl } from '../rules/expiry/require-ttl';
 import { Lines } from '../syntax/lines';
@@ -51,7 +51,5 @@ export function permanentKeyAction(
           { textDocument: { uri, version: null }, edits },
         ],
       };
-  return [
-    { title: `This key is permanent: add ${quoted(pattern)} to persistentKeys`, kind: CodeActionKind.QuickFix, edit },
-  ];
+  return [{ title: messages().editor.keyIsPermanent({ pattern }), kind: CodeActionKind.QuickFix, edit }];
 }

@@ -17,6 +17,7 @@ import {
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { version } from '../../../package.json';
+import { messages } from '../messages';
 import { field } from '../workspace/manifest';
 import { type Deferred, deferredEdit, FIX_RULE_COMMAND } from './bulk-actions';
 import { codeActions } from './code-actions';
@@ -149,7 +150,7 @@ function answerRequests(
       const report = {
         kind: 'report' as const,
         percentage: Math.floor((100 * done) / total),
-        message: `${done} of ${total} files`,
+        message: messages().editor.progress({ done, total }),
       };
       void connection.sendProgress(WorkDoneProgress.type, params.workDoneToken, report);
     }),

@@ -1,6 +1,9 @@
-import type { RuleLevel } from '../config/settings';
-import type { Report } from '../fixes/report';
+import type { ts } from 'ts-morph';
+import type { RuleLevel, Severity } from '../config/settings';
+import type { Fix } from '../fixes/fix';
+import type { RedisCall } from '../model/call';
 import type { SourceContext } from '../model/context';
+import type { Span } from '../syntax/span';
 
 /** The one source of a rule's page header, its row in the index and its entry in the schema. */
 export interface RuleInfo {
@@ -13,6 +16,19 @@ export interface RuleInfo {
   fix?: string;
   /** The rules whose finding on the same call says less than this rule's. */
   supersedes?: string[];
+}
+
+export interface Report {
+  /** A method's name, or the one argument or construction at fault. It must be in the file that is being checked. */
+  at: ts.Node | Span;
+  /** From `messages()`: the consequence, then the remedy. */
+  message: string;
+  /** The calls at fault, by which one rule supersedes another. */
+  calls?: RedisCall[];
+  /** For a milder form of the fault. `strict` still makes it a warning. */
+  atMost?: Severity;
+  /** Lazy, since most findings are never fixed. The first is the one that bulk fixing prefers. */
+  fixes?: () => (Fix | undefined)[];
 }
 
 export interface Rule<Context = SourceContext> extends RuleInfo {

@@ -2,6 +2,7 @@ import { ts } from 'ts-morph';
 import { isRepeatable } from '../../flow/certainty';
 import { destinationOf } from '../../flow/destinations';
 import { sourcesOf } from '../../flow/sources';
+import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { sameClient } from '../../model/sameness';
@@ -104,7 +105,7 @@ function queueInPipeline(context: SourceContext, call: RedisCall, loop: ItemLoop
     ? useHelper(node, 'pipelinedStream', (name) => pipelinedStreamHelper(name, call.client.dialect, size))
     : useHelper(node, 'pipelined', (name) => pipelinedHelper(name, call.client.dialect, size));
   const pipeline = freeName(context.file, 'queue');
-  return unsafeFix(`Send the commands in pipelines of ${size} items`, [
+  return unsafeFix(messages().commands.sendInPipelines({ size }), [
     replaceHeader(
       loop,
       `for await (const [${loop.item.getText()}, ${pipeline}] of ${helper.name}(${call.receiver.getText()}, ${loop.items}))`,

@@ -3,6 +3,7 @@ import { commandHasFlag } from '../../commands/table';
 import { isRepeatable } from '../../flow/certainty';
 import { destinationOf, usesOf } from '../../flow/destinations';
 import { guardsOf, statementOf } from '../../flow/guards';
+import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { mayBeBinary } from '../../patterns/values/binary';
@@ -75,7 +76,7 @@ export function sendAhead(
     ? `(${item}) => ${argumentCode}`
     : `(${client}, ${item}) => ${client}${method}${argumentCode})`;
   const sent = `await ${helper.name}(${call.receiver.getText()}, ${loop.items}, ${callback})`;
-  const title = usesMget ? `Read with MGET in chunks of ${size}` : `Send the commands together in chunks of ${size}`;
+  const title = usesMget ? messages().commands.readWithMget({ size }) : messages().commands.sendTogether({ size });
   const makeFix = usesMget ? hidingFix : unsafeFix;
   if (isOnlyStatement) return makeFix(title, [replace(node, sent + styleOf(context.file).semicolon), ...helper.edits]);
 

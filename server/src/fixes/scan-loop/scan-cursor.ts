@@ -4,6 +4,7 @@ import { exits, isTested } from '../../flow/guards';
 import { conditionOf, loopsAround } from '../../flow/loops';
 import { chained, passedTo } from '../../flow/step-forward';
 import { joinTrails, type Trail, trailOf } from '../../flow/trail';
+import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { cursorTrail } from '../../patterns/scans/scan-replies';
@@ -16,7 +17,7 @@ import { replace, type TextEdit } from '../edits/edit';
 import { openingParenthesis, standsAlone } from '../edits/parentheses';
 import { styleOf } from '../edits/style';
 import { type Fix, safeFix, unsafeFix } from '../fix';
-import type { Report } from '../report';
+import type { ScanFault } from './scan-fault';
 
 type CursorType = 'string' | 'number';
 
@@ -53,7 +54,7 @@ export function isConverted(read: ts.Expression): boolean {
   );
 }
 
-export function checkCursor(context: SourceContext, call: RedisCall): Omit<Report, 'at'> | undefined {
+export function checkCursor(context: SourceContext, call: RedisCall): ScanFault | undefined {
   const type = cursorTypeOf(call);
   if (!type) return undefined;
   const cursor = cursorTrail(call);
@@ -73,7 +74,7 @@ export function checkCursor(context: SourceContext, call: RedisCall): Omit<Repor
   }
   const zero = zeroCode(call, type);
   return {
-    message: `This client answers the cursor as a ${type}, so the test for the end of the scan never sees it. Compare the cursor with ${zero}.`,
+    message: messages().replies.wrongCursorTest({ type, zero }),
     fixes() {
       const fix = compareFix(call, wrong, zero);
       const retyped = retype(cursor, type, zero);
@@ -84,7 +85,7 @@ export function checkCursor(context: SourceContext, call: RedisCall): Omit<Repor
 }
 
 /** A cursor that the code turns into a number, and then compares with '0'. */
-function checkParsedCursor({ usage }: SourceContext, call: RedisCall, cursor: Trail): Omit<Report, 'at'> | undefined {
+function checkParsedCursor({ usage }: SourceContext, call: RedisCall, cursor: Trail): ScanFault | undefined {
   const parsed = cursor.reads.flatMap((read) => passedTo(read, /^(?:Number|(?:Number\.)?parseInt)$/) ?? []);
   const tests = cursorReads(call, joinTrails([cursor, ...parsed.map(trailOf)])).filter(comparisonOf);
   const isNumber = new Set(cursorReads(call, joinTrails(parsed.map(trailOf))));
@@ -95,8 +96,7 @@ function checkParsedCursor({ usage }: SourceContext, call: RedisCall, cursor: Tr
   };
   if (tests.length === 0 || !tests.every(isWrong)) return undefined;
   return {
-    message:
-      'The cursor is turned into a number, so the test for the end of the scan never sees it. Compare the cursor with 0.',
+    message: messages().replies.convertedCursor,
     fixes: () => [compareFix(call, tests, '0')],
   };
 }
@@ -106,7 +106,7 @@ function compareFix(call: RedisCall, tests: ts.Expression[], zero: string): Fix 
   // A scan that is skipped or fails gives no cursor, on which the old test may have ended the loop.
   const mayGiveNone = ts.isOptionalChain(call.node) || chained(wrapped(call.node), 'catch') !== undefined;
   const edits = tests.map((read) => compareWith(read, zero));
-  return (mayGiveNone ? unsafeFix : safeFix)(`Compare the cursor with ${zero}`, edits);
+  return (mayGiveNone ? unsafeFix : safeFix)(messages().replies.compareCursor({ zero }), edits);
 }
 
 /** A scan starts and ends on zero, so a right test that runs before the first step would skip the whole loop. */
@@ -144,7 +144,7 @@ function endsLoopByTruth(call: RedisCall, read: ts.Expression): boolean {
 }
 
 /** Since version 5, node-redis sends only strings and buffers. */
-function checkFirstCursor({ usage }: SourceContext, call: RedisCall, type: CursorType): Omit<Report, 'at'> | undefined {
+function checkFirstCursor({ usage }: SourceContext, call: RedisCall, type: CursorType): ScanFault | undefined {
   const { dialect } = call.client;
   if (type !== 'string' || dialect.scanReply !== 'object' || call.form !== 'method') return undefined;
   const argument = call.args[call.command === 'SCAN' ? 0 : 1];
@@ -157,9 +157,12 @@ function checkFirstCursor({ usage }: SourceContext, call: RedisCall, type: Curso
   if (!first || usage.evaluator.evaluate(first).kind !== 'number') return undefined;
   const zero = zeroCode(call, type);
   return {
-    message: `This client takes the cursor as a string, and throws on a number. Start from ${zero} and keep it a string.`,
+    message: messages().replies.numericFirstCursor({ zero }),
     fixes: () => [
-      safeFix(`Start from ${zero}`, written.getText() === '0' ? [replace(argument.node, zero)] : undefined),
+      safeFix(
+        messages().replies.startFrom({ zero }),
+        written.getText() === '0' ? [replace(argument.node, zero)] : undefined,
+      ),
     ],
   };
 }

@@ -4,6 +4,7 @@ import { comparisonOf, negationOf, operatorAround } from '../../flow/comparisons
 import { exits, statementOf, statementsOf } from '../../flow/guards';
 import { conditionOf, loopsAround } from '../../flow/loops';
 import { memberTrail, type Trail, trailOf } from '../../flow/trail';
+import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import { consumersOf, cursorTrail, pageTrail } from '../../patterns/scans/scan-replies';
 import { contains, findAll, isFunction, unwrap, wrapped } from '../../syntax/nodes';
@@ -12,8 +13,8 @@ import { declarationOf } from '../../syntax/scopes';
 import { losesComment, replace, type TextEdit } from '../edits/edit';
 import { indentOf, startsLine, styleOf } from '../edits/style';
 import { safeFix } from '../fix';
-import type { Report } from '../report';
 import { cursorReads, cursorTypeOf, isConverted, zeroCode } from './scan-cursor';
+import type { ScanFault } from './scan-fault';
 
 /** A test of a page's length that ends the loop when the page is empty. */
 interface EarlyEnd {
@@ -25,15 +26,15 @@ interface EarlyEnd {
   isOnlyEmpty: boolean;
 }
 
-export function checkEmptyPage(call: RedisCall): Omit<Report, 'at'> | undefined {
+export function checkEmptyPage(call: RedisCall): ScanFault | undefined {
   const [end] = pagedLoops(call).flatMap(({ loop, page }) =>
     memberTrail(page, (name) => name === 'length').reads.flatMap((length) => earlyEnd(loop, length) ?? []),
   );
   return (
     end && {
-      message: `${call.command} can answer an empty page before it has finished, so this loop stops early and misses entries. Go on until the scan itself ends.`,
+      message: messages().replies.stopsOnEmptyPage({ command: call.command }),
       fixes: () => [
-        safeFix('Go on past empty pages', call.client.dialect.returnsPromises ? mend(call, end) : undefined),
+        safeFix(messages().replies.passEmptyPages, call.client.dialect.returnsPromises ? mend(call, end) : undefined),
       ],
     }
   );

@@ -3,6 +3,7 @@ import { operatorAround } from '../../flow/comparisons';
 import { statementsOf } from '../../flow/guards';
 import { chained, passedTo } from '../../flow/step-forward';
 import { ELEMENT_CALLBACKS, loopTarget, memberTrail, type Trail } from '../../flow/trail';
+import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { type Consumer, consumersOf } from '../../patterns/scans/scan-replies';
@@ -13,7 +14,7 @@ import { freeName, useHelper } from '../edits/declarations';
 import { insertAt, replace, type TextEdit } from '../edits/edit';
 import { indentOf, startsLine, styleOf } from '../edits/style';
 import { safeFix, unsafeFix } from '../fix';
-import type { Report } from '../report';
+import type { ScanFault } from './scan-fault';
 
 const TEXT_METHODS = 'startsWith endsWith split replace replaceAll substring match trim toLowerCase toUpperCase'.split(
   ' ',
@@ -22,7 +23,7 @@ const TAKES_KEY_LIST = /^(?:DEL|UNLINK|EXISTS|MGET|TOUCH|WATCH|PFCOUNT|[SZ](?:UN
 const NAMES_A_LIST = /s$|page|batch|chunk|list|group|result|data|array/i;
 
 /** Compares what a scan iterator yields with what the code takes it for. */
-export function checkItems(context: SourceContext, call: RedisCall): Omit<Report, 'at'> | undefined {
+export function checkItems(context: SourceContext, call: RedisCall): ScanFault | undefined {
   const { scanIteratorYields: yields, serializesValues } = call.client.dialect;
   // A member that the client parses may itself be a list.
   if (serializesValues && call.command !== 'SCAN') return undefined;
@@ -30,16 +31,15 @@ export function checkItems(context: SourceContext, call: RedisCall): Omit<Report
     if (yields === 'pages' && isTakenForEntry(context, consumer)) {
       const fix = needsEntry(context, consumer.item) ? safeFix : unsafeFix;
       return {
-        message:
-          'This iterator yields pages, which are arrays, but the code takes each for one entry. Loop over the page.',
-        fixes: () => [fix('Iterate over the entries of each page', flattenPages(call, consumer))],
+        message: messages().replies.pageTakenForEntry,
+        fixes: () => [fix(messages().replies.iterateOverEntries, flattenPages(call, consumer))],
       };
     }
     if (yields === 'keys' && isTakenForPage(context, consumer.item)) {
       const fix = needsPage(context, consumer.item) ? safeFix : unsafeFix;
       return {
-        message: 'This iterator yields one entry at a time, but the code takes each for an array. Use it as one entry.',
-        fixes: () => [fix('Put each entry in an array', wrapInPage(consumer))],
+        message: messages().replies.entryTakenForPage,
+        fixes: () => [fix(messages().replies.wrapEntries, wrapInPage(consumer))],
       };
     }
   }

@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { areExclusive } from '../../flow/guards';
 import { loopsAround } from '../../flow/loops';
 import { sourcesOf } from '../../flow/sources';
-import { quoted } from '../../messages/wording';
+import type { ScatteredKeys } from '../../messages';
 import type { Batch, RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { describeParts } from '../../resolve/value';
@@ -14,19 +14,19 @@ import { type WrittenKey, writtenKeysOf } from './spelt-keys';
 const TAKES_ONE_LIST = /^(?:DEL|UNLINK|EXISTS|TOUCH|MGET|WATCH|PFCOUNT|SINTER|SUNION|SDIFF)$/;
 
 /**
- * Names the keys of some calls that fall in different slots, as the subject of a sentence.
+ * The keys of some calls that fall in different slots.
  * `once` is the call that sends them together: a loop round that makes several requests, not several keys.
  */
-export function scatteredKeys(context: SourceContext, calls: RedisCall[], once: ts.Node): string | undefined {
+export function scatteredKeys(context: SourceContext, calls: RedisCall[], once: ts.Node): ScatteredKeys | undefined {
   let first: { key: WrittenKey; routing: Routing } | undefined;
   for (const key of calls.flatMap((call) => writtenKeysOf(context, call)).filter(isSent)) {
     const routing = routingOf(context, key.node, [...key.call.client.keyPrefix, ...key.parts]);
     if (!routing) continue;
-    const name = quoted(describeParts(key.parts));
-    if (changesSlot(key, routing, once)) return `The keys ${name}`;
+    const name = describeParts(key.parts);
+    if (changesSlot(key, routing, once)) return { shape: name };
     first ??= { key, routing };
     if (areInDifferentSlots(context, first.routing, routing) && !areAlternatives(first.key, key)) {
-      return `${quoted(describeParts(first.key.parts))} and ${name}`;
+      return { pair: [describeParts(first.key.parts), name] };
     }
   }
   return undefined;
@@ -36,7 +36,7 @@ export function scatteredKeys(context: SourceContext, calls: RedisCall[], once: 
 export function* scatteredBatches(
   context: SourceContext,
   batches: Batch[],
-): Iterable<{ batch: Batch; at: ts.Node; keys: string }> {
+): Iterable<{ batch: Batch; at: ts.Node; keys: ScatteredKeys }> {
   for (const batch of batches) {
     const { start, runs, client } = batch;
     if (!start || !contains(context.file, start)) continue;

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { quoted } from '../../messages/wording';
+import type { ScatteredKeys } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { boundName } from '../../resolve/declarations';
@@ -9,14 +9,14 @@ import { isReassigned } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
 import { routingOf } from './slots';
 
-/** Names the keys that a call takes straight from KEYS or SCAN, when the pattern keeps them to no one slot. */
-export function foundKeys(context: SourceContext, call: RedisCall): string | undefined {
+/** The keys that a call takes straight from KEYS or SCAN, when the pattern keeps them to no one slot. */
+export function foundKeys(context: SourceContext, call: RedisCall): ScatteredKeys | undefined {
   const search = call.key && call.client.keyPrefix.length === 0 ? searchBehind(context, call.key.node) : undefined;
   const pattern = search?.command === 'KEYS' ? search.args[0] : search?.options.get('MATCH')?.argument;
   if (!pattern) return undefined;
   const parts = partsOf(pattern.value);
   const routing = routingOf(context, pattern.node, parts);
-  return routing?.hashed.text.includes('*') ? `The keys that match ${quoted(describeParts(parts))}` : undefined;
+  return routing?.hashed.text.includes('*') ? { pattern: describeParts(parts) } : undefined;
 }
 
 /** The KEYS whose reply a list is, or the SCAN whose page it is. */

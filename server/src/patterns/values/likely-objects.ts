@@ -12,17 +12,14 @@ const REQUEST_PART = /^req\.(?:body|query|params|session)$/;
 /** Fields that a record has, and that no string, Buffer, Date or URL does. */
 const RECORD_FIELD = /^(?:_?id|uuid|email|slug|title|[a-z]+(?:Id|_id))$/;
 
-/** What suggests that a value of unknown type is an object, as the end of a sentence about it. */
-export function signOfObject(
-  context: SourceContext,
-  node: ts.Expression,
-): 'is loaded as an object' | 'is parsed into an object' | 'is read as an object' | undefined {
-  if (isLoadedRecord(context, node)) return 'is loaded as an object';
-  if (REQUEST_PART.test(context.usage.evaluator.definition(node).getText())) return 'is parsed into an object';
+/** What suggests that a value of unknown type is an object. */
+export function signOfObject(context: SourceContext, node: ts.Expression): 'loaded' | 'parsed' | 'read' | undefined {
+  if (isLoadedRecord(context, node)) return 'loaded';
+  if (REQUEST_PART.test(context.usage.evaluator.definition(node).getText())) return 'parsed';
   const name = unwrap(node);
   const variable = ts.isIdentifier(name) ? declarationOf(name) : undefined;
   const isRecord = variable && isReadAsRecord(variable) && !primitivesOf(context.usage.resolver, name);
-  return isRecord ? 'is read as an object' : undefined;
+  return isRecord ? 'read' : undefined;
 }
 
 function isLoadedRecord({ usage, index }: SourceContext, node: ts.Expression): boolean {

@@ -1,8 +1,8 @@
 import { DELETES } from '../../commands/table';
 import { getDelInstead, singleUseEvidence } from '../../fixes/get-and-delete';
 import { incrementInstead } from '../../fixes/increment';
-import type { Report } from '../../fixes/report';
 import { areExclusive } from '../../flow/guards';
+import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { isComputedFrom } from '../../patterns/caching/computed-values';
@@ -10,7 +10,7 @@ import { cacheFills } from '../../patterns/caching/fills';
 import { mayRunAlone } from '../../patterns/caching/mutual-exclusion';
 import { callsAround, isBefore, isWatched } from '../../patterns/caching/neighbours';
 import { storedBy, VALUE_READS, VALUE_WRITES } from '../../patterns/caching/value-origins';
-import type { Rule } from '../rule';
+import type { Report, Rule } from '../rule';
 
 export const noRacyUpdate: Rule = {
   id: 'no-racy-update',
@@ -47,8 +47,7 @@ function lostUpdate(context: SourceContext, read: RedisCall, write: RedisCall): 
   return {
     at: write.name,
     calls: [write],
-    message:
-      'Two requests can read the same number and both write back their own result, so one update is lost. Let Redis do the arithmetic, with INCRBY or a script.',
+    message: messages().caching.lostUpdate,
     fixes: () => [incrementInstead(context, read, write)],
   };
 }
@@ -60,7 +59,7 @@ function doubleUse(context: SourceContext, read: RedisCall, removal: RedisCall):
     at: removal.name,
     calls: [removal],
     atMost: evidence === 'weak' ? 'info' : undefined,
-    message: `Two requests can both read this value before either deletes it, so it is used twice. Take it with GETDEL, or go on only if ${removal.command} answers 1.`,
+    message: messages().caching.usedTwice({ command: removal.command }),
     fixes: () => [getDelInstead(context, read, removal)],
   };
 }

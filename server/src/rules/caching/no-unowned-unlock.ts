@@ -4,6 +4,7 @@ import { compareAndDelete } from '../../fixes/compare-and-delete';
 import { destinationOf, isFinallyCallback } from '../../flow/destinations';
 import { areExclusive, guardsOf } from '../../flow/guards';
 import { comesFrom } from '../../flow/sources';
+import { messages } from '../../messages';
 import type { Key, RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { sameKey, shapeId } from '../../model/sameness';
@@ -38,8 +39,8 @@ export const noUnownedUnlock: Rule = {
           at: release.name,
           calls: [release],
           message: checksOwner
-            ? `The lock can expire and be taken between the owner check and ${release.command}, which then frees the next holder's lock. Compare and delete in one script.`
-            : `If the work outlasts the lock's TTL, ${release.command} frees the next holder's lock and lets a third in. Store a unique token, and delete only while it is still there.`,
+            ? messages().caching.unlockAfterCheck({ command: release.command })
+            : messages().caching.unownedUnlock({ command: release.command }),
           fixes: () => [compareAndDelete(context, taking, release)],
         };
         break;

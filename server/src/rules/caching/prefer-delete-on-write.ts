@@ -7,6 +7,7 @@ import { isIgnored } from '../../flow/destinations';
 import { areExclusive, countEndedBy } from '../../flow/guards';
 import { awaitedSourcesOf, sourcesOf } from '../../flow/sources';
 import { callTaking } from '../../flow/step-forward';
+import { messages } from '../../messages';
 import type { Key, RedisCall } from '../../model/call';
 import { REACH } from '../../model/call-index';
 import { perAnalysis, type SourceContext } from '../../model/context';
@@ -40,9 +41,8 @@ export const preferDeleteOnWrite: Rule = {
       yield {
         at: call.name,
         calls: [call],
-        message:
-          'Two concurrent updates can reach the database in one order and Redis in the other, which leaves the older value cached. Delete the entry, and let the next read fill it.',
-        fixes: () => [manualFix('Delete the entry instead', deleteInstead(call))],
+        message: messages().caching.setAfterUpdate,
+        fixes: () => [manualFix(messages().caching.deleteEntry, deleteInstead(call))],
       };
     }
   },

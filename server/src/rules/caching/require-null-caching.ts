@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { areExclusive, countEndedBy, type Guard, guardsOf } from '../../flow/guards';
 import { awaitedSourcesOf, sourcesOf } from '../../flow/sources';
+import { messages } from '../../messages';
 import type { SourceContext } from '../../model/context';
 import { sameExpression } from '../../model/sameness';
 import { type CacheFill, cacheFills, ENTRY_WRITES } from '../../patterns/caching/fills';
@@ -26,8 +27,7 @@ export const requireNullCaching: Rule = {
       yield {
         at: fill.write.name,
         calls: [fill.write],
-        message:
-          '"Not found" is never cached, so every request for a missing record reaches the source. Cache it too, with a short TTL.',
+        message: messages().caching.missNotCached,
       };
     }
   },

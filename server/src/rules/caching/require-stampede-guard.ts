@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { type CacheFill, cacheFills } from '../../patterns/caching/fills';
@@ -16,8 +17,7 @@ export const requireStampedeGuard: Rule = {
       yield {
         at: read.name,
         calls: [read],
-        message:
-          'When this entry expires, every concurrent request misses and loads it from the source at once. Share one promise per key, or rebuild under a lock.',
+        message: messages().caching.stampede,
       };
     }
   },

@@ -7,7 +7,7 @@ import { unsafeFix } from '../../fixes/fix';
 import { loopsAround } from '../../flow/loops';
 import { originsOf, THROUGH } from '../../flow/origins';
 import { sourcesOf } from '../../flow/sources';
-import { plainDuration } from '../../messages/wording';
+import { messages } from '../../messages';
 import type { Expiry, Key, RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { cacheFills, ENTRY_WRITES } from '../../patterns/caching/fills';
@@ -46,8 +46,8 @@ export const requireTtlJitter: Rule = {
       yield {
         at: call.name,
         calls: [call],
-        message: `Entries that are written together all expire ${plainDuration(ttl.amount / perSecond)} later, and their reloads hit the source at once. Add random jitter to the TTL.`,
-        fixes: () => [unsafeFix('Add jitter to the TTL', addJitter(call, ttl, limit))],
+        message: messages().caching.expireTogether({ seconds: ttl.amount / perSecond }),
+        fixes: () => [unsafeFix(messages().caching.addJitter, addJitter(call, ttl, limit))],
       };
     }
   },

@@ -1,6 +1,7 @@
 import type { ts } from 'ts-morph';
 import type { Argument } from '../../commands/arguments';
 import { sendInChunks } from '../../fixes/send-in-chunks';
+import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { joined, type List } from '../../patterns/lists/list';
@@ -25,11 +26,14 @@ export const maxBatchSize: Rule = {
       const elements = call.args.slice(TAKES_KEYS.has(call.command) ? 0 : 1);
       const { size } = joined(elements.map((argument) => elementsIn(context, call, argument)));
       if (size === 'limited' || (size !== 'unlimited' && size <= limit)) continue;
-      const amount = size === 'unlimited' ? 'a list of any length' : `${Math.floor(size)} elements`;
+
       yield {
         at: call.name,
         calls: [call],
-        message: `${call.command} gets ${amount} at once, and other clients wait until it ends. Send at most ${limit} at a time.`,
+        message:
+          size === 'unlimited'
+            ? messages().commands.unlimitedBatch({ command: call.command, limit })
+            : messages().commands.largeBatch({ command: call.command, size: Math.floor(size), limit }),
         fixes: () => [sendInChunks(context, call, elements)],
       };
     }

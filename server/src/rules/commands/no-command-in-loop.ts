@@ -5,6 +5,7 @@ import { destinationOf } from '../../flow/destinations';
 import { guardsOf, statementsOf } from '../../flow/guards';
 import { loopsAround, measuredList } from '../../flow/loops';
 import { chained } from '../../flow/step-forward';
+import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import { empties, testsLimit } from '../../patterns/lists/chunks';
 import { runsPerItem } from '../../patterns/loops/round-trip-per-item';
@@ -29,16 +30,16 @@ export const noCommandInLoop: Rule = {
       yield {
         at: call.name,
         calls: [call],
-        message: `${call.command} waits for one round trip per item, so the time grows with the list. ${remedyFor(call)}`,
+        message: messages().commands.roundTripPerItem({ command: call.command, remedy: remedyFor(call) }),
         fixes: () => [batchLoop(context, loop)],
       };
     }
   },
 };
 
-function remedyFor({ command, client }: RedisCall): string {
-  if (client.topology === 'cluster' || client.topology === 'either') return 'Send a chunk at a time with Promise.all.';
-  return `Use ${command === 'GET' ? 'MGET' : 'a pipeline'}, in chunks.`;
+function remedyFor({ command, client }: RedisCall): 'concurrent' | 'mget' | 'pipeline' {
+  if (client.topology === 'cluster' || client.topology === 'either') return 'concurrent';
+  return command === 'GET' ? 'mget' : 'pipeline';
 }
 
 function isBatchable({ command, options, node }: RedisCall): boolean {

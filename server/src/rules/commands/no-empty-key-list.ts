@@ -7,6 +7,7 @@ import { usesOf } from '../../flow/destinations';
 import { guardsOf, statementOf } from '../../flow/guards';
 import { loopsAround } from '../../flow/loops';
 import { sourcesOf } from '../../flow/sources';
+import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { sameKey } from '../../model/sameness';
@@ -36,10 +37,10 @@ export const noEmptyKeyList: Rule = {
       yield {
         at: call.name,
         calls: [call],
-        message: `${reply.command} can give an empty list, and ${call.command} with no keys is an error. Test the length first.`,
+        message: messages().commands.emptyKeyList({ source: reply.command, command: call.command }),
         fixes: () => [
           isAlwaysList(reply)
-            ? safeFix(`Skip ${call.command} when the list is empty`, guardList(context, call))
+            ? safeFix(messages().commands.skipWhenEmpty({ command: call.command }), guardList(context, call))
             : undefined,
         ],
       };

@@ -6,12 +6,11 @@ import { insertAfterItem } from '../../fixes/edits/lists';
 import { optionArguments } from '../../fixes/edits/options';
 import { styleOf } from '../../fixes/edits/style';
 import { safeFix } from '../../fixes/fix';
+import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import type { Client } from '../../model/clients';
 import { isAtLeast } from '../../workspace/versions';
 import type { Rule } from '../rule';
-
-const SCOPES: Record<string, string> = { FLUSHALL: 'every database', FLUSHDB: 'the database' };
 const MODES = 'RedisFlushModes';
 
 export const noFlush: Rule = {
@@ -21,16 +20,17 @@ export const noFlush: Rule = {
   fix: 'add ASYNC',
   *check({ calls, settings }) {
     for (const call of calls) {
-      const scope = SCOPES[call.command];
-      if (!scope) continue;
-      const harm = `${call.command} deletes every key in ${scope}, whoever owns it`;
+      const { command } = call;
+      if (command !== 'FLUSHALL' && command !== 'FLUSHDB') continue;
       const report = { at: call.name, calls: [call] };
       yield isAsync(call)
-        ? { ...report, message: `${harm}. Delete only your own keys, with SCAN and UNLINK.`, atMost: 'warning' }
+        ? { ...report, message: messages().commands.flush({ command }), atMost: 'warning' }
         : {
             ...report,
-            message: `${harm}, and blocks the server meanwhile. Delete only your own keys, or at least add ASYNC.`,
-            fixes: () => [serverHas(settings, '4.0') ? safeFix('Add ASYNC', addAsync(call)) : undefined],
+            message: messages().commands.blockingFlush({ command }),
+            fixes: () => [
+              serverHas(settings, '4.0') ? safeFix(messages().commands.addAsync, addAsync(call)) : undefined,
+            ],
           };
     }
   },

@@ -6,6 +6,7 @@ import type { TextEdit } from '../../fixes/edits/edit';
 import { type Fix, manualFix, safeFix, unsafeFix } from '../../fixes/fix';
 import { canTakeSteps, mayBeOvertaken } from '../../fixes/round-trips';
 import { isSurely } from '../../flow/certainty';
+import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { mayBeBinary } from '../../patterns/values/binary';
@@ -22,7 +23,7 @@ export const noKeys: Rule = {
       yield {
         at: call.name,
         calls: [call],
-        message: 'KEYS walks the whole keyspace and blocks every other client meanwhile. Use SCAN.',
+        message: messages().commands.keys,
         fixes: () => [replaceKeys(context, call)],
       };
     }
@@ -33,12 +34,15 @@ function replaceKeys(context: SourceContext, call: RedisCall): Fix | undefined {
   const [pattern, ...others] = call.args;
   if (!pattern || pattern.isSpread || others.length > 0 || !canTakeSteps(context, call)) return undefined;
   const count = countKeys(context, call);
-  if (count) return safeFix('Count the keys with DBSIZE', count);
+  if (count) return safeFix(messages().commands.countWithDbsize, count);
 
   const isText = isSurely(context.usage, pattern.node, 'string');
   if (!isText && mayBeBinary(context, pattern.node)) return undefined;
   const makeFix = mayBeOvertaken(context, call) ? manualFix : isText ? safeFix : unsafeFix;
-  return makeFix('Replace KEYS with SCAN', scanInstead(call, pattern.node));
+  return makeFix(
+    messages().commands.replaceWithScan({ command: 'KEYS', scan: 'SCAN' }),
+    scanInstead(call, pattern.node),
+  );
 }
 
 function scanInstead(call: RedisCall, pattern: ts.Expression): TextEdit[] | undefined {

@@ -1,3 +1,4 @@
+import { messages } from '../../messages';
 import type { Rule } from '../rule';
 
 export const noMonitor: Rule = {
@@ -10,8 +11,7 @@ export const noMonitor: Rule = {
       yield {
         at: call.name,
         calls: [call],
-        message:
-          'MONITOR copies every command to this client, which slows the server and can fill its memory. Use SLOWLOG, or monitor briefly by hand.',
+        message: messages().commands.monitor,
       };
     }
   },

@@ -1,4 +1,5 @@
 import type { ts } from 'ts-morph';
+import { messages } from '../../messages';
 import type { Creation } from '../../model/clients';
 import { numberOf, propertyOf, type Value } from '../../resolve/value';
 import { contains } from '../../syntax/nodes';
@@ -14,8 +15,7 @@ export const noSelect: Rule = {
       yield {
         at: call.name,
         calls: [call],
-        message:
-          'SELECT switches the database for everyone who shares this connection. Use a key prefix, or a client of its own.',
+        message: messages().commands.select,
       };
     }
     if (settings.preset !== 'strict') return;
@@ -24,8 +24,7 @@ export const noSelect: Rule = {
       if (!database) continue;
       yield {
         at: placeOf(database, creation),
-        message:
-          'Numbered databases share one thread and one memory limit, and a cluster has only database 0. Use a key prefix, or a separate instance.',
+        message: messages().commands.numberedDatabase,
       };
     }
   },

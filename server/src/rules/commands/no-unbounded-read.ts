@@ -1,15 +1,16 @@
 import { readInSteps } from '../../fixes/read-in-steps';
+import { messages } from '../../messages';
 import { readsWholeCollection } from '../../model/whole-reads';
 import { isReadAsRecord } from '../../patterns/replies/records';
 import type { Rule } from '../rule';
 
-const REMEDIES: [commands: RegExp, remedy: string][] = [
-  [/^H/, 'Use HSCAN, or HMGET for the fields that you need.'],
-  [/^SMEMBERS/, 'Use SSCAN, or SISMEMBER to test one member.'],
-  [/^S/, 'Keep the sets small, or walk one with SSCAN.'],
-  [/^Z/, 'Read it a page at a time, or use ZSCAN.'],
-  [/^X/, 'Give it a COUNT.'],
-];
+const REMEDIES = [
+  [/^H/, 'hash'],
+  [/^SMEMBERS/, 'set'],
+  [/^S/, 'sets'],
+  [/^Z/, 'sortedSet'],
+  [/^X/, 'stream'],
+] as const;
 
 export const noUnboundedRead: Rule = {
   id: 'no-unbounded-read',
@@ -19,11 +20,11 @@ export const noUnboundedRead: Rule = {
   *check(context) {
     for (const call of context.calls) {
       if (!readsWholeCollection(call) || (call.command === 'HGETALL' && isReadAsRecord(context, call))) continue;
-      const remedy = REMEDIES.find(([commands]) => commands.test(call.command))?.[1] ?? 'Read it a page at a time.';
+      const remedy = REMEDIES.find(([commands]) => commands.test(call.command))?.[1] ?? 'list';
       yield {
         at: call.name,
         calls: [call],
-        message: `${call.command} reads the whole collection, and a large one blocks every other client. ${remedy}`,
+        message: messages().commands.wholeRead({ command: call.command, remedy }),
         fixes: () => [readInSteps(context, call)],
       };
     }

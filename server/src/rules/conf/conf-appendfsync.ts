@@ -1,8 +1,8 @@
 import { confOf, setWord } from '../../conf/conf-file';
 import { manualFix, unsafeFix } from '../../fixes/fix';
-import type { Report } from '../../fixes/report';
+import { messages } from '../../messages';
 import type { ConfContext } from '../../model/context';
-import type { Rule } from '../rule';
+import type { Report, Rule } from '../rule';
 
 export const confAppendfsync: Rule<ConfContext> = {
   id: 'conf-appendfsync',
@@ -15,15 +15,15 @@ export const confAppendfsync: Rule<ConfContext> = {
     if (!word || !conf.is('appendonly', 'yes')) return;
     // Syncing less often can lose writes.
     const fix = conf.is('appendfsync', 'always') ? manualFix : unsafeFix;
-    const fixes: Report['fixes'] = () => [fix('Sync once a second', [setWord(word, 'everysec')])];
+    const fixes: Report['fixes'] = () => [fix(messages().conf.syncEverySecond, [setWord(word, 'everysec')])];
     if (conf.is('appendfsync', 'always')) {
-      yield { at: word, fixes, message: 'With appendfsync always, every write waits for the disk. Use everysec.' };
+      yield { at: word, fixes, message: messages().conf.syncAlways };
     } else if (conf.is('appendfsync', 'no')) {
       yield {
         at: word,
         fixes,
         atMost: 'info',
-        message: 'With appendfsync no, a power cut loses all that the system has not yet flushed. Use everysec.',
+        message: messages().conf.syncNever,
       };
     }
   },

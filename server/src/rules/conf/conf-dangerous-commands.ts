@@ -1,5 +1,6 @@
 import { type ConfFile, confOf } from '../../conf/conf-file';
 import { manualFix } from '../../fixes/fix';
+import { messages } from '../../messages';
 import type { ConfContext } from '../../model/context';
 import type { Rule } from '../rule';
 
@@ -21,13 +22,13 @@ export const confDangerousCommands: Rule<ConfContext> = {
       .filter(([command, category]) => users.length > 0 && users.every((rules) => allows(rules, command, category)))
       .map(([command]) => command);
     if (open.length === 0) return;
-    const list = new Intl.ListFormat('en-GB').format(open);
+
     const renames = conf.last('rename-command');
     const lines = open.map((command) => `rename-command ${command} ""`);
     yield {
       at: (renames ?? conf.last('user'))?.nameWord ?? conf.top,
-      message: `Applications can run ${list}, so one stray call can stall or empty the server. Deny ${open.length > 1 ? 'them' : 'it'} with an ACL or rename-command.`,
-      fixes: () => [manualFix(`Disable ${list}`, conf.addLines(lines, renames))],
+      message: messages().conf.dangerousCommands({ commands: open }),
+      fixes: () => [manualFix(messages().conf.disableCommands({ commands: open }), conf.addLines(lines, renames))],
     };
   },
 };

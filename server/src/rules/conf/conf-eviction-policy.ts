@@ -1,13 +1,11 @@
 import { confOf, setWord } from '../../conf/conf-file';
 import { bytesOf } from '../../conf/reader';
 import { manualFix } from '../../fixes/fix';
+import { messages } from '../../messages';
 import type { ConfContext } from '../../model/context';
 import type { Rule } from '../rule';
 
-const POLICIES = [
-  { policy: 'volatile-lru', evicts: 'keys that have a TTL' },
-  { policy: 'allkeys-lru', evicts: 'any key' },
-];
+const POLICIES = ['volatile-lru', 'allkeys-lru'] as const;
 
 export const confEvictionPolicy: Rule<ConfContext> = {
   id: 'conf-eviction-policy',
@@ -22,11 +20,11 @@ export const confEvictionPolicy: Rule<ConfContext> = {
     if (!isDefault && !conf.is('maxmemory-policy', 'noeviction')) return;
     yield {
       at: word ?? limit?.nameWord ?? conf.top,
-      message: `Under ${isDefault ? 'the default policy, noeviction' : 'noeviction'}, writes fail once memory is full. Give a cache an LRU or LFU maxmemory-policy; keep noeviction for queues.`,
+      message: messages().conf.noEviction({ isDefault }),
       fixes: () =>
-        POLICIES.map(({ policy, evicts }) =>
+        POLICIES.map((policy) =>
           manualFix(
-            `Evict ${evicts} (${policy})`,
+            messages().conf.evict[policy],
             word ? [setWord(word, policy)] : conf.addLines([`maxmemory-policy ${policy}`], limit),
           ),
         ),

@@ -1,4 +1,5 @@
 import { confOf } from '../../conf/conf-file';
+import { messages } from '../../messages';
 import type { ConfContext } from '../../model/context';
 import type { Rule } from '../rule';
 
@@ -12,14 +13,14 @@ export const confMaxclients: Rule<ConfContext> = {
   *check(context) {
     const conf = confOf(context);
     const word = conf.value('maxclients');
-    const remedy = 'Set maxclients a little above what your applications need.';
+
     if (conf.hasDefault('maxclients')) {
       yield {
         at: conf.top,
-        message: `By default a leaking application can open 10,000 connections, each with its buffers. ${remedy}`,
+        message: messages().conf.defaultMaxclients,
       };
     } else if (word && /^\d+$/.test(word.text) && Number(word.text) >= NO_REAL_CAP) {
-      yield { at: word, message: `A cap this high lets leaked connections use up the server's memory. ${remedy}` };
+      yield { at: word, message: messages().conf.highMaxclients };
     }
   },
 };

@@ -1,6 +1,7 @@
 import { confOf, setWord } from '../../conf/conf-file';
 import { bytesOf } from '../../conf/reader';
 import { manualFix } from '../../fixes/fix';
+import { messages } from '../../messages';
 import type { ConfContext } from '../../model/context';
 import type { Rule } from '../rule';
 
@@ -18,15 +19,15 @@ export const confMaxmemory: Rule<ConfContext> = {
       yield {
         at: word ?? conf.top,
         atMost: 'info',
-        message: `With no memory limit, Redis grows until the system swaps or kills it. Set maxmemory, to at most ${maxMemoryGb} GB.`,
+        message: messages().conf.noMemoryLimit({ limitGb: maxMemoryGb }),
       };
     } else if (word && bytes !== undefined && bytes > maxMemoryGb * 2 ** 30) {
       // Redis reads whole numbers only.
       const size = Number.isInteger(maxMemoryGb) ? `${maxMemoryGb}gb` : `${Math.floor(maxMemoryGb * 1024)}mb`;
       yield {
         at: word,
-        message: `Over ${maxMemoryGb} GB, snapshots and full syncs are slow and stall clients. Spread the data over smaller instances.`,
-        fixes: () => [manualFix(`Lower maxmemory to ${size}`, [setWord(word, size)])],
+        message: messages().conf.highMemoryLimit({ limitGb: maxMemoryGb }),
+        fixes: () => [manualFix(messages().conf.lowerMaxmemory({ size }), [setWord(word, size)])],
       };
     }
   },

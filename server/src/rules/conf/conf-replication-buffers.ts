@@ -1,9 +1,9 @@
 import { type ConfFile, confOf, setWord } from '../../conf/conf-file';
 import { bytesOf, type Directive, modernName, type Word } from '../../conf/reader';
 import { unsafeFix } from '../../fixes/fix';
-import type { Report } from '../../fixes/report';
+import { messages } from '../../messages';
 import type { ConfContext } from '../../model/context';
-import type { Rule } from '../rule';
+import type { Report, Rule } from '../rule';
 
 const MB = 2 ** 20;
 const MIN_BACKLOG = 10 * MB;
@@ -31,8 +31,8 @@ function* checkBacklog(conf: ConfFile): Iterable<Report> {
   const edits = word ? [setWord(word, NEW_BACKLOG)] : conf.addLines([`repl-backlog-size ${NEW_BACKLOG}`], sign);
   yield {
     at,
-    message: `${word ? 'A backlog this small' : 'The default backlog of 1 MB'} overflows during a short disconnection, and the replica then needs a full sync. Raise repl-backlog-size.`,
-    fixes: () => [unsafeFix(`Set repl-backlog-size to ${NEW_BACKLOG}`, edits)],
+    message: messages().conf.smallBacklog({ isDefault: !word }),
+    fixes: () => [unsafeFix(messages().conf.setBacklog({ size: NEW_BACKLOG }), edits)],
   };
 }
 
@@ -59,8 +59,8 @@ function* checkOutputBuffer(conf: ConfFile): Iterable<Report> {
   const edits = low.map(({ word, size }) => setWord(word, size));
   yield {
     at: low[0].word,
-    message: `A replica that falls this far behind is dropped, and may never finish a sync. Raise the limit to at least ${low[0].size}.`,
-    fixes: () => [unsafeFix('Raise the output buffer limit for replicas', edits)],
+    message: messages().conf.smallReplicaBuffer({ size: low[0].size }),
+    fixes: () => [unsafeFix(messages().conf.raiseReplicaBuffer, edits)],
   };
 }
 

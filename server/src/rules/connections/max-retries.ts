@@ -2,14 +2,14 @@ import type { ts } from 'ts-morph';
 import { commandHasFlag } from '../../commands/table';
 import { setClientOption } from '../../fixes/edits/client-options';
 import { unsafeFix } from '../../fixes/fix';
-import type { Report } from '../../fixes/report';
+import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import { type Creation, mayHaveClientOption } from '../../model/clients';
 import type { SourceContext } from '../../model/context';
 import { blocks, placeOfOption, waitsOnPurpose } from '../../patterns/connections/creations';
 import { retryAround } from '../../patterns/connections/retry-loops';
 import { numberOf, propertyOf } from '../../resolve/value';
-import type { Rule } from '../rule';
+import type { Report, Rule } from '../rule';
 
 const REMOVES = /DEL$|REM|POP|TRIM$|^UNLINK$|^XACK$|^FLUSH/;
 
@@ -24,7 +24,7 @@ export const maxRetries: Rule = {
       yield {
         at: write.name,
         calls: [write],
-        message: `A ${write.command} that timed out has usually run, so retrying it repeats the write and adds load to a struggling server. Let it fail, or retry only reads and deletes.`,
+        message: messages().connections.retriedWrite({ command: write.command }),
       };
     }
   },
@@ -39,11 +39,13 @@ function* checkOptions(context: SourceContext, creation: Creation): Iterable<Rep
   const isDefault = context.settings.preset === 'strict' && keepsDefault(creation, path);
   const count = value?.kind === 'null' ? Infinity : isDefault ? byDefault : numberOf(value);
   if (count === undefined || count <= limit || waitsOnPurpose(context)(creation)) return;
-  const amount = count === Infinity ? 'without limit' : `${count} times${isDefault ? ' by default' : ''}`;
+  const option = path.join('.');
   yield {
     at: placeOfOption(creation, path),
-    message: `This client retries a command ${amount}, so requests pile up while Redis is down. Set ${path.join('.')} to ${limit} or less.`,
-    fixes: () => [unsafeFix(`Set ${path.join('.')} to ${limit}`, setClientOption(creation, path, String(limit)))],
+    message: messages().connections.manyRetries({ count, isDefault, option, limit }),
+    fixes: () => [
+      unsafeFix(messages().connections.setRetries({ option, limit }), setClientOption(creation, path, String(limit))),
+    ],
   };
 }
 

@@ -4,6 +4,7 @@ import { guardsOf } from '../../flow/guards';
 import { loopsAround } from '../../flow/loops';
 import { originOf } from '../../flow/origins';
 import { sourcesOf } from '../../flow/sources';
+import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import type { Creation } from '../../model/clients';
 import type { SourceContext } from '../../model/context';
@@ -32,7 +33,7 @@ export const noClientPerRequest: Rule = {
       if (!occasion) continue;
       yield {
         at: headOf(site),
-        message: `A new client for each ${occasion} pays for a connection every time, and under load uses up the server's connections. Make one client and share it.`,
+        message: messages().connections.clientPerUse({ occasion }),
       };
     }
   },

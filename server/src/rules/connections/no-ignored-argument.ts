@@ -4,8 +4,8 @@ import { isWrittenIn, optionArguments } from '../../fixes/edits/options';
 import { manualFix, safeFix, unsafeFix } from '../../fixes/fix';
 import { addressToOptions, moveClientOptions } from '../../fixes/move-client-options';
 import { arrayFix, looseList } from '../../fixes/pass-as-array';
-import type { Report } from '../../fixes/report';
 import { isSafeToRespell, respellOptions } from '../../fixes/respell-options';
+import { messages } from '../../messages';
 import { isAddress } from '../../model/addresses';
 import type { RedisCall } from '../../model/call';
 import type { Creation } from '../../model/clients';
@@ -14,7 +14,7 @@ import { ignoredClientOptions } from '../../patterns/connections/ignored-client-
 import { ignoredOptions, knownOptions, optionArgumentsOf } from '../../patterns/connections/ignored-options';
 import { contains } from '../../syntax/nodes';
 import { spanOf } from '../../syntax/span';
-import type { Rule } from '../rule';
+import type { Report, Rule } from '../rule';
 
 /** Options that decide which data a client works on. Whatever the code deletes, it would then delete there. */
 const CHOOSES_DATA = /^(?:url|host|port|path|socket|db|database|prefix|keyPrefix)$/;
@@ -39,29 +39,32 @@ function* checkOptions(usage: RedisUsage, call: RedisCall): Iterable<Report> {
   const [first] = ignored;
   if (!first) return;
   const argument = optionArgumentsOf(call).find(({ node }) => contains(node, first.node)) ?? optionArgumentsOf(call)[0];
-  const bare = first.name === 'MATCH' ? 'a bare pattern' : 'a bare number as TTL';
-  const what = first.spelling === 'bare' ? bare : `${first.name} in this spelling`;
+
   const fails =
     call.form === 'raw' || (call.form !== 'iterator' && call.client.dialect.rejectedSpellings.includes(first.spelling));
-  const consequence = fails
-    ? `does not take ${what}, so ${call.command} fails`
-    : `drops ${what}, so ${loss(call, first)}`;
+  const fault = {
+    client: clientName(call.client),
+    option: first.name,
+    isBare: first.spelling === 'bare',
+    example: example(call, first),
+  };
   yield {
     at: argument && isWrittenIn(call, argument.node) ? argument.node : call.name,
     calls: [call],
-    message: `${clientName(call.client)} ${consequence}. Write ${example(call, first)}.`,
+    message: fails
+      ? messages().connections.rejectedOption({ ...fault, command: call.command })
+      : messages().connections.droppedOption({ ...fault, loss: loss(call, first) }),
     fixes() {
       const fix = isSafeToRespell(usage, call, ignored, fails) ? safeFix : unsafeFix;
-      return [fix('Respell the options', respellOptions(usage, call, ignored))];
+      return [fix(messages().connections.respellOptions, respellOptions(usage, call, ignored))];
     },
   };
 }
 
-function loss({ command }: RedisCall, { name }: Option): string {
-  if (SCANS.has(command))
-    return name === 'COUNT' ? 'the scan takes ten entries at a time' : 'the scan returns everything';
-  if (name === 'NX' || name === 'XX') return 'the write always happens';
-  return name === 'GET' || name === 'PERSIST' ? 'it has no effect' : 'the key never expires';
+function loss({ command }: RedisCall, { name }: Option): 'count' | 'filter' | 'condition' | 'effect' | 'expiry' {
+  if (SCANS.has(command)) return name === 'COUNT' ? 'count' : 'filter';
+  if (name === 'NX' || name === 'XX') return 'condition';
+  return name === 'GET' || name === 'PERSIST' ? 'effect' : 'expiry';
 }
 
 function example(call: RedisCall, { name: written }: Option): string {
@@ -74,11 +77,12 @@ function* checkList(usage: RedisUsage, call: RedisCall): Iterable<Report> {
   const list = looseList(call);
   const last = list?.at(-1);
   if (!list || !last) return;
-  const [noun, taken] = call.command === 'HSET' ? ['field', 2] : [list.length === call.args.length ? 'key' : 'item', 1];
+  const taken = call.command === 'HSET' ? 2 : 1;
+  const kind = call.command === 'HSET' ? 'field' : list.length === call.args.length ? 'key' : 'item';
   yield {
     at: { start: spanOf((list[taken] ?? last).node).start, end: last.node.end },
     calls: [call],
-    message: `${clientName(call.client)} passes only the first ${noun} to ${call.command} and drops the rest. Pass them in one array.`,
+    message: messages().connections.droppedItems({ client: clientName(call.client), kind, command: call.command }),
     fixes: () => [arrayFix(usage, call, list)],
   };
 }
@@ -88,8 +92,8 @@ function* checkCreation(usage: RedisUsage, creation: Creation): Iterable<Report>
   if (creation.connection.address === 'options only' && address && isAddress(usage.evaluator, address)) {
     yield {
       at: address,
-      message: `${clientName(creation)} ignores an address that is not in an options object, and connects to localhost. Write { url }.`,
-      fixes: () => [manualFix('Pass the address as an option', addressToOptions(usage, creation))],
+      message: messages().connections.ignoredAddress({ client: clientName(creation) }),
+      fixes: () => [manualFix(messages().connections.passAddressAsOption, addressToOptions(usage, creation))],
     };
     return;
   }
@@ -97,21 +101,20 @@ function* checkCreation(usage: RedisUsage, creation: Creation): Iterable<Report>
   const inline = ignored.find(({ declaration }) => contains(creation.node, declaration));
   if (ignored.length === 0 || !creation.optionsArgument) return;
   const names = ignored.map(({ name }) => name);
-  const effect = names.some((name) => /^(?:url|host|socket)$/.test(name))
-    ? 'it may connect to localhost instead'
-    : 'its default applies';
-  const remedies = ignored.map(({ name, own }) => {
-    if (own) return `use ${own.join('.')}`;
-    return name === 'url' ? 'pass the URL as the first argument' : `remove ${name}`;
-  });
-  const remedy = remedies.join(', ');
+  const losesAddress = names.some((name) => /^(?:url|host|socket)$/.test(name));
   // Version 3 and its callbacks get no fixes.
   const isFixable = creation.dialect.returnsPromises || creation.connection.opens === 'on connect';
   const fix = names.some((name) => CHOOSES_DATA.test(name)) ? manualFix : unsafeFix;
   yield {
     at: inline?.declaration.name ?? creation.optionsArgument,
-    message: `${clientName(creation)} ignores ${names.join(', ')} here, so ${effect}. ${remedy.charAt(0).toUpperCase()}${remedy.slice(1)}.`,
-    fixes: () => [fix('Respell the options', isFixable ? moveClientOptions(usage, creation, ignored) : undefined)],
+    message: messages().connections.ignoredClientOptions({
+      client: clientName(creation),
+      options: ignored,
+      losesAddress,
+    }),
+    fixes: () => [
+      fix(messages().connections.respellOptions, isFixable ? moveClientOptions(usage, creation, ignored) : undefined),
+    ],
   };
 }
 

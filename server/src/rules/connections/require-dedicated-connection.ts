@@ -1,8 +1,8 @@
 import { ts } from 'ts-morph';
-import type { Report } from '../../fixes/report';
 import { destinationOf } from '../../flow/destinations';
 import { functionName, isPrivateFunction, mentionsOf } from '../../flow/functions';
 import { areExclusive } from '../../flow/guards';
+import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import { clientOption } from '../../model/clients';
 import { blocks } from '../../patterns/connections/creations';
@@ -10,7 +10,7 @@ import { isHandler } from '../../patterns/connections/lifetimes';
 import { type SharedConnection, sharedConnections } from '../../patterns/connections/shared-connections';
 import { numberOf } from '../../resolve/value';
 import { contains, enclosingFunction, enclosingScope, isFunction, methodCall, perNode } from '../../syntax/nodes';
-import type { Rule } from '../rule';
+import type { Report, Rule } from '../rule';
 
 const SUBSCRIBES = /^[PS]?SUBSCRIBE$/;
 const HOUSEKEEPING = /SUBSCRIBE$|^(?:PING|QUIT|RESET|AUTH|HELLO|SELECT|CLIENT|CONFIG|UNWATCH|XGROUP)$/;
@@ -116,10 +116,8 @@ function isWaitedFor(callee: ts.Expression): boolean {
 }
 
 function message({ command }: RedisCall, hold: Hold, other: RedisCall | undefined): string {
-  const victim = `this file's ${other?.command} on the same client`;
-  if (hold === 'subscribes')
-    return `After ${command} a connection takes no ordinary commands, so ${victim} fails. Subscribe on a duplicate().`;
-  if (hold === 'blocks')
-    return `${command} holds the connection while it waits, so ${victim} waits too. Block on a duplicate().`;
-  return "WATCH belongs to the connection, so another request's EXEC or UNWATCH on this shared client cancels it and updates get lost. Use a Lua script, or a connection for each transaction.";
+  const data = { command, other: other?.command ?? '' };
+  if (hold === 'subscribes') return messages().connections.sharedSubscriber(data);
+  if (hold === 'blocks') return messages().connections.sharedBlocker(data);
+  return messages().connections.sharedWatch;
 }

@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
 import { listenerFix } from '../../fixes/add-listener';
+import { messages } from '../../messages';
 import { clientOption, type Creation, mayHaveClientOption } from '../../model/clients';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { type ClientUses, usesOfClient } from '../../patterns/connections/client-uses';
@@ -27,7 +28,7 @@ export const requireErrorListener: Rule = {
       yield {
         at: headOf(creation.node),
         atMost: crashes ? undefined : 'hint',
-        message: `With no 'error' listener, a lost connection ${crashes ? 'crashes the process' : 'is only printed, past your logger'}. Add one.`,
+        message: crashes ? messages().connections.unheardErrorCrashes : messages().connections.unheardErrorIsPrinted,
         fixes: () => [listenerFix(creation, uses)],
       };
     }

@@ -3,6 +3,7 @@ import type { Connection } from '../../clients/connection';
 import { exits, type Guard, guardsOf } from '../../flow/guards';
 import { alternativesOf, functionBehind } from '../../flow/origins';
 import { sourcesOf } from '../../flow/sources';
+import { messages } from '../../messages';
 import type { Creation } from '../../model/clients';
 import type { RedisUsage } from '../../model/usage';
 import { usesOfClient } from '../../patterns/connections/client-uses';
@@ -30,7 +31,7 @@ export const requireReconnect: Rule = {
       if (!reconnect || !givesUp(usage, creation, reconnect) || !isLongLived(usage, creation)) continue;
       yield {
         at: placeOfOption(creation, reconnect.path),
-        message: `Once ${reconnect.path.at(-1)} gives up, the client stays closed after Redis is back, and every command fails until a restart. Always return a delay, and limit how long commands wait instead.`,
+        message: messages().connections.givesUp({ option: reconnect.path.at(-1) ?? '' }),
       };
     }
   },

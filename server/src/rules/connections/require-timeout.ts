@@ -1,5 +1,6 @@
 import { setClientOption } from '../../fixes/edits/client-options';
 import { unsafeFix } from '../../fixes/fix';
+import { messages } from '../../messages';
 import { type Creation, mayHaveClientOption } from '../../model/clients';
 import { usesOfClient } from '../../patterns/connections/client-uses';
 import { headOf, waitsOnPurpose } from '../../patterns/connections/creations';
@@ -19,10 +20,10 @@ export const requireTimeout: Rule = {
       if (timeout.alternatives.some((name) => mayUse(creation, name)) || waitsOnPurpose(context)(creation)) continue;
       yield {
         at: headOf(creation.node),
-        message: `With no command timeout, every request that needs Redis hangs while Redis cannot be reached. Set ${timeout.path.join('.')}.`,
+        message: messages().connections.noTimeout({ option: timeout.path.join('.') }),
         fixes: () => [
           unsafeFix(
-            `Add a ${TIMEOUT_MS} ms timeout`,
+            messages().connections.addTimeout({ milliseconds: TIMEOUT_MS }),
             setClientOption(creation, timeout.path, timeout.code(TIMEOUT_MS)),
           ),
         ],

@@ -3,7 +3,7 @@ import { isTtlEditable, placeOfTtl, replaceValue } from '../../fixes/change-ttl'
 import { commentsIn, replace, type TextEdit } from '../../fixes/edits/edit';
 import { styleOf } from '../../fixes/edits/style';
 import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
-import { plainDuration } from '../../messages/wording';
+import { messages } from '../../messages';
 import type { Expiry, RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { needsChosenTtl } from '../../patterns/expiry/only-copy';
@@ -33,7 +33,7 @@ export const maxTtl: Rule = {
       yield {
         at: placeOfTtl(call, expiry),
         calls: [call],
-        message: `A TTL of ${plainDuration(seconds)} keeps cold and stale entries in memory. Stay within ${plainDuration(limit)}, or raise limits.maxTtlSeconds.`,
+        message: messages().expiry.longTtl({ seconds, limit }),
         fixes: () => (isFixable ? [lower(context, call, expiry, limit * perSecond)] : []),
       };
     }
@@ -51,7 +51,7 @@ function amountBeforeJitter({ usage: { evaluator } }: SourceContext, node: ts.Ex
 
 function lower(context: SourceContext, call: RedisCall, expiry: Expiry, amount: number): Fix | undefined {
   const { node, value } = expiry.argument;
-  const title = `Lower the TTL to ${plainDuration(context.settings.limits.maxTtlSeconds)}`;
+  const title = messages().expiry.lowerTtl({ seconds: context.settings.limits.maxTtlSeconds });
   const code = value.kind === 'number' ? `${amount}` : styleOf(context.file).quote(`${amount}`);
   const written = ownConstantOf(node) ?? node;
   if (commentsIn(written).length > 0) return undefined;

@@ -2,12 +2,12 @@ import { ts } from 'ts-morph';
 import { EXPIRES } from '../../commands/table';
 import { isTtlEditable, placeOfTtl, wrapValue } from '../../fixes/change-ttl';
 import { type Fix, safeFix, unsafeFix } from '../../fixes/fix';
-import type { Report } from '../../fixes/report';
 import { isSurely } from '../../flow/certainty';
 import { convertedValue } from '../../flow/conversions';
 import { guardsOf } from '../../flow/guards';
 import { THROUGH } from '../../flow/origins';
 import { sourcesOf } from '../../flow/sources';
+import { messages } from '../../messages';
 import type { Expiry, RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { fractionReader } from '../../patterns/expiry/fractions';
@@ -16,7 +16,7 @@ import { numberOf, type Value } from '../../resolve/value';
 import { accessedName, enclosingScope, isAccess, perNode, unwrap } from '../../syntax/nodes';
 import { isReassigned, referencesTo } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
-import type { Rule } from '../rule';
+import type { Report, Rule } from '../rule';
 
 type Fault = Pick<Report, 'message' | 'atMost' | 'fixes'>;
 
@@ -39,7 +39,7 @@ function fractionFault(context: SourceContext, call: RedisCall, expiry: Expiry):
   const { node } = expiry.argument;
   if (!fractionReader(context)(node) || isCheckedForInteger(call)) return undefined;
   return {
-    message: `Redis rejects a TTL that is not a whole number, so ${call.command} fails whenever this leaves a fraction. Round it.`,
+    message: messages().expiry.fractionalTtl({ command: call.command }),
     fixes: () => (isTtlEditable(call, expiry) ? [roundUp(context, node)] : []),
   };
 }
@@ -55,7 +55,7 @@ function roundUp(context: SourceContext, ttl: ts.Expression): Fix | undefined {
   const amounts = amountsToRound(context, ttl);
   const isSafe = amounts?.every((amount) => isSurely(context.usage, amount, 'number'));
   const edits = amounts?.flatMap((amount) => wrapValue(amount, 'Math.ceil(', ')'));
-  return (isSafe ? safeFix : unsafeFix)('Round the TTL up', edits);
+  return (isSafe ? safeFix : unsafeFix)(messages().expiry.roundUp, edits);
 }
 
 function amountsToRound(context: SourceContext, written: ts.Expression): ts.Expression[] | undefined {
@@ -97,7 +97,7 @@ function rangeFault(context: SourceContext, call: RedisCall, expiry: Expiry): Fa
   if ((rejected === undefined && !isMissing && !isOptional) || isChecked(call, node)) return undefined;
   if (rejected !== undefined) {
     return {
-      message: `Redis rejects a TTL of ${rejected}, so ${call.command} fails. Pass a whole number of 1 or more, or leave the expiry out.`,
+      message: messages().expiry.rejectedTtl({ ttl: rejected, command: call.command }),
     };
   }
   const spelling = call.options.get(expiry.kind)?.spelling;
@@ -105,11 +105,11 @@ function rangeFault(context: SourceContext, call: RedisCall, expiry: Expiry): Fa
     spelling === 'upper' || spelling === 'lower' || (spelling === 'nested' && call.client.version?.major !== 5);
   if (!isDropped) {
     return {
-      message: `${call.command} fails when this TTL is undefined. Give it a default, or leave the expiry out in that case.`,
+      message: messages().expiry.undefinedTtlFails({ command: call.command }),
     };
   }
   return {
-    message: 'When this TTL is undefined the client drops it, and the key never expires. Give it a default.',
+    message: messages().expiry.undefinedTtlIsDropped,
     // A branch that spells out `undefined` usually means no expiry.
     atMost: isNothing(value) || isOptional ? undefined : 'info',
   };

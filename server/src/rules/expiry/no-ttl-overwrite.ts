@@ -5,7 +5,7 @@ import { addExpiryOption, expiring } from '../../fixes/add-ttl';
 import { addOptions } from '../../fixes/edits/options';
 import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
 import { destinationOf } from '../../flow/destinations';
-import { quoted } from '../../messages/wording';
+import { messages } from '../../messages';
 import type { Expiry, Key, RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { shapeId } from '../../model/sameness';
@@ -40,7 +40,7 @@ export const noTtlOverwrite: Rule = {
       yield {
         at: call.name,
         calls: [call],
-        message: `${call.command} removes the TTL that this file gives ${quoted(key.shape ?? '')} elsewhere, so the key never expires. Set the TTL again, or keep it with KEEPTTL.`,
+        message: messages().expiry.ttlRemoved({ command: call.command, key: key.shape ?? '' }),
         fixes: () =>
           call.command === 'SET'
             ? [addSameTtl(context, call, rivalsOf(context, call, key)), keepTtl(context, call)]
@@ -77,7 +77,7 @@ function addSameTtl(context: SourceContext, call: RedisCall, rivals: TimedWrite[
   if (others.some(({ kind, code }) => kind !== first.kind || code !== first.code)) return undefined;
   const fix = suggestsOnlyCopy(context, call) ? manualFix : unsafeFix;
   const edits = addExpiryOption(context, call, [first.kind, first.code]);
-  return expiring(call, fix(`Add the same TTL (${first.kind} ${first.code})`, edits));
+  return expiring(call, fix(messages().expiry.addSameTtl({ option: first.kind, code: first.code }), edits));
 }
 
 /** A TTL's own code where that means the same at another place, and otherwise its value. */
@@ -101,5 +101,5 @@ function keepTtl({ settings, calls }: SourceContext, call: RedisCall): Fix | und
   // With XX the reply may be null, which a declared return type may not allow.
   if (!call.batch && destinationOf(call.node).isReturned && enclosingFunction(call.node)?.type) return undefined;
   const edits = addOptions(call, call.options.has('XX') ? [['KEEPTTL']] : [['KEEPTTL'], ['XX']], calls);
-  return manualFix('Keep the TTL, and write only if the key exists', edits);
+  return manualFix(messages().expiry.keepTtl, edits);
 }

@@ -2,6 +2,7 @@ import { serverHas } from '../../config/settings';
 import { changeExpiryKind, wordFor } from '../../fixes/change-expiry-kind';
 import { placeOfTtl } from '../../fixes/change-ttl';
 import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
+import { messages } from '../../messages';
 import type { Expiry, RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { suggestsOnlyCopy } from '../../patterns/expiry/only-copy';
@@ -29,7 +30,7 @@ export const noTtlUnitMismatch: Rule = {
       const time = timeReader(context)(expiry.argument.node);
       const unit = time.unit === SECOND || time.unit === MILLISECOND ? time.unit : undefined;
       const given = { unit, role: time.role ?? TAKES[expiry.kind].role };
-      const fault = describeFault(TAKES[expiry.kind], given);
+      const fault = faultOf(TAKES[expiry.kind], given);
       if (!fault) continue;
       // No command takes minutes or hours.
       const kind = unit === time.unit ? kindFor(given, expiry) : undefined;
@@ -37,24 +38,21 @@ export const noTtlUnitMismatch: Rule = {
       yield {
         at: placeOfTtl(call, expiry),
         calls: [call],
-        message: `${wordFor(call, expiry.kind)} ${fault}. ${word ? `Use ${word}, or convert` : 'Convert'} the value.`,
+        message: messages().expiry.wrongUnit({
+          word: wordFor(call, expiry.kind) ?? expiry.kind,
+          takes: expiry.kind,
+          fault,
+          instead: word,
+        }),
         fixes: () => [kind && useKind(context, call, expiry, kind)],
       };
     }
   },
 };
 
-function describeFault(takes: Required<Time>, given: Time): string | undefined {
-  if (given.role !== takes.role) {
-    return takes.role === 'duration'
-      ? 'takes a duration but gets a timestamp, so the key lives for decades or more'
-      : 'takes a timestamp but gets a duration, which is a moment in 1970, so the key is deleted at once';
-  }
-  if (given.unit === undefined || given.unit === takes.unit) return undefined;
-  const isDuration = takes.role === 'duration';
-  return takes.unit === SECOND
-    ? `takes seconds but gets milliseconds, so the key ${isDuration ? 'lives a thousand times too long' : 'stays for thousands of years'}`
-    : `takes milliseconds but gets seconds, so the key ${isDuration ? 'expires a thousand times too soon' : 'is deleted at once'}`;
+function faultOf(takes: Required<Time>, given: Time): 'role' | 'unit' | undefined {
+  if (given.role !== takes.role) return 'role';
+  return given.unit === undefined || given.unit === takes.unit ? undefined : 'unit';
 }
 
 /** A timestamp may be in either unit, but a duration with none is taken to be in the command's own. */
@@ -66,7 +64,7 @@ function kindFor({ unit, role }: Time, { kind }: Expiry): Expiry['kind'] | undef
 function useKind(context: SourceContext, call: RedisCall, expiry: Expiry, kind: Expiry['kind']): Fix | undefined {
   const isRecent = kind.endsWith('AT') && call.options.has(expiry.kind);
   if (isRecent && !serverHas(context.settings, '6.2')) return undefined;
-  const title = `Use ${wordFor(call, kind)}${isRecent ? ' (Redis 6.2+)' : ''}`;
+  const title = messages().expiry.useWord({ word: wordFor(call, kind) ?? kind, since: isRecent ? '6.2' : undefined });
   const isShorter = kind.endsWith('AT') === expiry.kind.endsWith('AT') ? kind.startsWith('PX') : kind.endsWith('AT');
   return (isShorter && suggestsOnlyCopy(context, call) ? manualFix : unsafeFix)(
     title,

@@ -6,6 +6,7 @@ import { operatorOf } from '../../flow/arithmetic';
 import { destinationOf } from '../../flow/destinations';
 import { areExclusive, type Guard } from '../../flow/guards';
 import { sourcesOf } from '../../flow/sources';
+import { messages } from '../../messages';
 import type { Key, RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { shapeId } from '../../model/sameness';
@@ -39,7 +40,7 @@ export const noWindowReset: Rule = {
       yield {
         at: call.name,
         calls: [call],
-        message: `${call.command} restarts the window on every hit, so under steady traffic the count never resets and the caller stays blocked. Set the expiry only when the key has none, with NX.`,
+        message: messages().expiry.windowReset({ command: call.command }),
         fixes: () => [addNx(context, call)],
       };
     }
@@ -130,5 +131,5 @@ function addNx({ settings }: SourceContext, call: RedisCall): Fix | undefined {
   if (!serverHas(settings, '7.0') || !call.client.dialect.returnsPromises || call.options.size > 0) return undefined;
   // With NX, the reply is 0 on every hit but the first.
   if (!call.batch && destinationOf(call.node).uses.length > 0) return undefined;
-  return unsafeFix('Expire only on the first hit, with NX (Redis 7.0+)', addOptions(call, [['NX']]));
+  return unsafeFix(messages().expiry.expireOnFirstHit, addOptions(call, [['NX']]));
 }

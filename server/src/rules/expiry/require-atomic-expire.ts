@@ -1,6 +1,7 @@
 import { COLLECTION_WRITES, COUNTER_WRITES, EXPIRES, STRING_WRITES } from '../../commands/table';
 import { joinWithExpire } from '../../fixes/join-expire';
 import { areExclusive } from '../../flow/guards';
+import { messages } from '../../messages';
 import type { Key, RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { sameClient } from '../../model/sameness';
@@ -18,11 +19,15 @@ export const requireAtomicExpire: Rule = {
       if (!isJudged(context, call)) continue;
       const expire = call.keys.map((key) => separateExpire(context, call, key)).find(Boolean);
       if (!expire) continue;
-      const remedy = /^SET/.test(call.command) ? 'Pass the TTL to SET itself.' : 'Send both in one MULTI.';
+
       yield {
         at: call.name,
         calls: [call],
-        message: `If the process or the connection fails between ${call.command} and ${expire.command}, the key is left with no expiry. ${remedy}`,
+        message: messages().expiry.separateExpire({
+          write: call.command,
+          expire: expire.command,
+          takesTtl: /^SET/.test(call.command),
+        }),
         fixes: () => [joinWithExpire(context, call, expire)],
       };
     }

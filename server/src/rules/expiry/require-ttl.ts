@@ -2,7 +2,7 @@ import { COLLECTION_WRITES, COUNTER_WRITES } from '../../commands/table';
 import { addExpireCommand, addExpiryOption, expiring, isCounter } from '../../fixes/add-ttl';
 import { jitteredCode } from '../../fixes/edits/jitter';
 import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
-import { plainDuration } from '../../messages/wording';
+import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { lastingStringKeys, neverExpires } from '../../patterns/expiry/lasting-writes';
@@ -26,7 +26,7 @@ export const requireTtl: Rule = {
         yield {
           at: call.name,
           calls: [call],
-          message: `${call.command} with no TTL keeps the key for ever, so memory fills and stale data stays. Give it an expiry.`,
+          message: messages().expiry.noTtl({ command: call.command }),
           atMost: isState ? 'info' : undefined,
           fixes: () => stringFixes(context, call, isState || needsChosenTtl(context, call) ? manualFix : unsafeFix),
         };
@@ -34,7 +34,7 @@ export const requireTtl: Rule = {
         yield {
           at: call.name,
           calls: [call],
-          message: `${call.command} creates a key that nothing in this file expires, so it stays for ever. Send an EXPIRE with it in one MULTI.`,
+          message: messages().expiry.neverExpired({ command: call.command }),
           fixes: () => [expireFix(context, call)],
         };
       }
@@ -50,14 +50,14 @@ function createsLastingKey(context: SourceContext, call: RedisCall): boolean {
 function stringFixes(context: SourceContext, call: RedisCall, fix: typeof unsafeFix): (Fix | undefined)[] {
   const { settings } = context;
   const seconds = settings.defaultTtlSeconds;
-  const duration = plainDuration(seconds);
+
   const mayJitter = call.client.dialect.returnsPromises && !hasExactLifetime(call);
   const jittered = mayJitter ? jitteredCode(String(seconds), seconds, settings.limits.maxTtlSeconds) : undefined;
   return [
-    fix(`Add TTL (${duration})`, addExpiryOption(context, call, ['EX', String(seconds)])),
+    fix(messages().expiry.addTtl({ seconds }), addExpiryOption(context, call, ['EX', String(seconds)])),
     jittered === undefined
       ? undefined
-      : fix(`Add TTL with jitter (about ${duration})`, addExpiryOption(context, call, ['EX', jittered])),
+      : fix(messages().expiry.addTtlWithJitter({ seconds }), addExpiryOption(context, call, ['EX', jittered])),
   ].map((each) => expiring(call, each));
 }
 
@@ -70,7 +70,7 @@ function hasExactLifetime(call: RedisCall): boolean {
 
 function expireFix(context: SourceContext, call: RedisCall): Fix | undefined {
   const seconds = context.settings.defaultTtlSeconds;
-  const title = `Add TTL (${plainDuration(seconds)}${isCounter(call) ? ', Redis 7.0+' : ''})`;
+  const title = messages().expiry.addTtl({ seconds, since: isCounter(call) ? '7.0' : undefined });
   // A list or a stream may be a queue that another file empties, and a TTL would lose its items.
   const mayBeQueue = /PUSH|XADD/.test(call.command);
   const isManual = mayBeQueue || needsChosenTtl(context, call) || (!call.batch && mayBeWatched(context, call));

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { ts } from 'ts-morph';
 import { type Fix, manualFix } from '../../fixes/fix';
 import { useKeyBuilder } from '../../fixes/key-builder/key-builder';
-import { quoted } from '../../messages/wording';
+import { messages } from '../../messages';
 import type { Key } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { shapeId } from '../../model/sameness';
@@ -33,7 +33,7 @@ export const keyFormat: Rule = {
         yield {
           at: contains(context.file, at) ? at : call.name,
           calls: [call],
-          message: `The key ${quoted(describeParts(parts))} has fewer than ${wanted} segments, so it can collide with another feature's keys. Name it app:business:id.`,
+          message: messages().keys.fewSegments({ key: describeParts(parts), wanted }),
           fixes: () => [inline && rename(context, key, inline)],
         };
       }
@@ -58,10 +58,7 @@ function rename(context: SourceContext, key: Key, inline: InlineKey): Fix | unde
   if (!isWhole || shapesMadeElsewhere(context).has(inline.shape)) return undefined;
   const pieces = renamed(context, inline);
   const name = describeParts(pieces.map((piece) => ('hole' in piece ? piece.hole : piece.text)));
-  return manualFix(
-    `Insert key builder and rename to ${quoted(name)} (stored keys change; other files and patterns are not updated)`,
-    useKeyBuilder(context, inline, pieces)?.edits,
-  );
+  return manualFix(messages().keys.renameWithBuilder({ key: name }), useKeyBuilder(context, inline, pieces)?.edits);
 }
 
 /** Puts the application first, and gives each variable part a segment of its own. */

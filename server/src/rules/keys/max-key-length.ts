@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { messages } from '../../messages';
 import type { SourceContext } from '../../model/context';
 import { keysByPlace } from '../../patterns/keys/spelt-keys';
 import { jsonTextsOf } from '../../patterns/values/bulk-sources';
@@ -18,14 +19,13 @@ export const maxKeyLength: Rule = {
         yield {
           at,
           calls: [call],
-          message: `This key is at least ${bytes} bytes long, over the limit of ${maxKeyBytes}, and costs that in memory and in every request. Shorten its segments.`,
+          message: messages().keys.longKey({ bytes, limit: maxKeyBytes }),
         };
       } else if (parts.some((part) => typeof part !== 'string' && isSerialisedObject(context, part))) {
         yield {
           at,
           calls: [call],
-          message:
-            'A serialised object makes a key of any length, which changes with the order of the properties. Use the fields that identify it, or a hash of them.',
+          message: messages().keys.serialisedKey,
         };
       }
     }

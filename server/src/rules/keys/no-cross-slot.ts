@@ -1,5 +1,6 @@
 import type { ts } from 'ts-morph';
 import { guardsOf } from '../../flow/guards';
+import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import type { Client } from '../../model/clients';
 import type { SourceContext } from '../../model/context';
@@ -22,14 +23,18 @@ export const noCrossSlot: Rule = {
     for (const { batch, at, keys } of scatteredBatches(context, transactions)) {
       if (!isOnCluster(context, batch.client, at)) continue;
       for (const call of batch.calls) reported.add(call);
-      yield { at, calls: batch.calls, message: messageFor(keys, 'this transaction') };
+      yield { at, calls: batch.calls, message: messages().keys.crossSlotTransaction({ keys }) };
     }
     for (const call of context.calls) {
       if (reported.has(call) || !isOnCluster(context, call.client, call.node) || mayBeSplit(call)) continue;
       const keys = scatteredKeys(context, [call], call.node) ?? foundKeys(context, call);
       if (!keys) continue;
       reported.add(call);
-      yield { at: call.name, calls: [call], message: messageFor(keys, `this ${call.command}`) };
+      yield {
+        at: call.name,
+        calls: [call],
+        message: messages().keys.crossSlotCommand({ keys, command: call.command }),
+      };
     }
     // A proxy in front of a cluster routes each command of a pipeline, and a cluster client does not.
     const pipelines = batches.filter(
@@ -41,15 +46,11 @@ export const noCrossSlot: Rule = {
         at,
         calls: batch.calls,
         atMost: 'warning',
-        message: `${keys} are in different slots, so this pipeline fails unless one node holds them all. Give them one {hash tag}, or send the commands with Promise.all.`,
+        message: messages().keys.crossSlotPipeline({ keys }),
       };
     }
   },
 };
-
-function messageFor(keys: string, what: string): string {
-  return `${keys} are in different slots, so the cluster refuses ${what}. Give them one {hash tag}, or send a command for each key.`;
-}
 
 function isOnCluster({ settings }: SourceContext, { topology, dialect }: Client, place: ts.Node): boolean {
   if (topology === 'cluster') return true;

@@ -1,3 +1,4 @@
+import { messages } from '../../messages';
 import { scatteredBatches } from '../../patterns/keys/scattered-keys';
 import type { Rule } from '../rule';
 
@@ -11,7 +12,7 @@ export const noMultiKeyTransaction: Rule = {
       yield {
         at,
         calls: batch.calls,
-        message: `${keys} share no hash tag, so this transaction would fail on a cluster. Give them one {tag}, or send the commands separately.`,
+        message: messages().keys.multiKeyTransaction({ keys }),
       };
     }
   },

@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { replace, type TextEdit } from '../../fixes/edits/edit';
 import { escapeTemplateText, styleOf } from '../../fixes/edits/style';
 import { manualFix } from '../../fixes/fix';
-import { quoted } from '../../messages/wording';
+import { messages } from '../../messages';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { shapeId } from '../../model/sameness';
 import { keysByPlace, type WrittenKey } from '../../patterns/keys/spelt-keys';
@@ -26,12 +26,9 @@ export const noSpecialKeyChars: Rule = {
       yield {
         at,
         calls: [key.call],
-        message: `The key ${quoted(describeParts(key.parts))} contains ${nameOf(character)}, which breaks redis-cli, scripts and logs that handle it. Use letters, digits, colons and dashes.`,
+        message: messages().keys.specialCharacter({ key: describeParts(key.parts), character: kindOf(character) }),
         fixes: () => [
-          manualFix(
-            'Replace the special characters (stored keys change; other files and patterns are not updated)',
-            renamesByShape(context).get(shapeId(key.parts)),
-          ),
+          manualFix(messages().keys.replaceSpecialCharacters, renamesByShape(context).get(shapeId(key.parts))),
         ],
       };
     }
@@ -42,10 +39,10 @@ function fixedText(parts: StringPart[]): string {
   return parts.filter((part) => typeof part === 'string').join('');
 }
 
-function nameOf(character: string): string {
-  if (/['"`]/.test(character)) return 'a quote';
-  if (/[\r\n]/.test(character)) return 'a line break';
-  return /\p{Cc}/u.test(character) ? 'a control character' : 'a space';
+function kindOf(character: string): 'quote' | 'lineBreak' | 'control' | 'space' {
+  if (/['"`]/.test(character)) return 'quote';
+  if (/[\r\n]/.test(character)) return 'lineBreak';
+  return /\p{Cc}/u.test(character) ? 'control' : 'space';
 }
 
 /** The edits for each shape that has a special character. */

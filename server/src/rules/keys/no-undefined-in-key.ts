@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { functionBehind } from '../../flow/origins';
 import { isCheckedBefore, pathOf } from '../../flow/presence';
 import { sourcesOf } from '../../flow/sources';
-import { quoted } from '../../messages/wording';
+import { messages } from '../../messages';
 import type { SourceContext } from '../../model/context';
 import { type WrittenKey, writtenKeysOf } from '../../patterns/keys/spelt-keys';
 import { declarationBehind, iteratedList } from '../../resolve/declaration-lookup';
@@ -28,7 +28,10 @@ export const noUndefinedInKey: Rule = {
         yield {
           at: at ?? key.call.name,
           calls: [key.call],
-          message: `${isMissingArgument(context, part) ? 'An argument of ' : ''}${quoted(part.getText())} can be undefined, and then all such calls share one key and see each other's data. Check it first, or give it a default.`,
+          message: messages().keys.undefinedPart({
+            code: part.getText(),
+            isArgument: isMissingArgument(context, part),
+          }),
         };
       }
     }

@@ -4,7 +4,7 @@ import { manualFix } from '../../fixes/fix';
 import { unlinkMatching } from '../../fixes/unlink-matching';
 import { guardsOf } from '../../flow/guards';
 import { itemsOf } from '../../flow/list-items';
-import { quoted } from '../../messages/wording';
+import { messages } from '../../messages';
 import type { Key } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { shapeId } from '../../model/sameness';
@@ -36,13 +36,17 @@ export const noWildcardKey: Rule = {
       const named = DELETES.has(call.command) ? call.keys.find(isCalledPattern) : undefined;
       const parts = pattern ?? named?.parts;
       if (!parts) continue;
-      const outcome = DELETES.has(call.command) ? 'deletes nothing' : 'finds nothing';
+
       yield {
         at: call.name,
         calls: [call],
         atMost: pattern ? undefined : 'warning',
-        message: `${call.command} takes ${quoted(describeParts(parts))} as one exact name, not as a pattern, so it ${outcome}. Find the keys with SCAN first.`,
-        fixes: () => [manualFix('Scan and unlink every key that matches', unlinkMatching(context, call))],
+        message: messages().keys.wildcardKey({
+          command: call.command,
+          key: describeParts(parts),
+          deletes: DELETES.has(call.command),
+        }),
+        fixes: () => [manualFix(messages().keys.scanAndUnlink, unlinkMatching(context, call))],
       };
     }
   },

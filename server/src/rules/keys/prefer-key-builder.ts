@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { type Fix, safeFix, unsafeFix } from '../../fixes/fix';
 import { useKeyBuilder } from '../../fixes/key-builder/key-builder';
+import { messages } from '../../messages';
 import type { Key } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { shapeId } from '../../model/sameness';
@@ -25,8 +26,7 @@ export const preferKeyBuilder: Rule = {
         yield {
           at,
           calls: [call],
-          message:
-            'A key that is built inline drifts from its other copies, and reads then miss. Build it in one named function.',
+          message: messages().keys.inlineKey,
           fixes: () => [inline && insertBuilder(context, inline)],
         };
       }
@@ -45,7 +45,5 @@ function inlineJoin({ usage, file }: SourceContext, key: Key): ts.Expression | u
 function insertBuilder(context: SourceContext, inline: InlineKey): Fix | undefined {
   const builder = useKeyBuilder(context, inline);
   const fix = builder?.isExact ? safeFix : unsafeFix;
-  return (
-    builder && fix(`Insert key builder ${builder.name}${builder.isNew ? '' : ' (already in scope)'}`, builder.edits)
-  );
+  return builder && fix(messages().keys.insertBuilder(builder), builder.edits);
 }

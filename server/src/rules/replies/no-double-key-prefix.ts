@@ -6,6 +6,7 @@ import { styleOf } from '../../fixes/edits/style';
 import { manualFix, safeFix, unsafeFix } from '../../fixes/fix';
 import { isRepeatable } from '../../flow/certainty';
 import { sourcesOf } from '../../flow/sources';
+import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { clientExpression, sameExpression } from '../../model/sameness';
@@ -47,11 +48,14 @@ export const noDoubleKeyPrefix: Rule = {
       yield {
         at: call.name,
         calls: [call],
-        message: `Keys from ${keys[0].scan.command} come with their prefix, and this client adds it again, so ${call.command} misses them. Strip the prefix first.`,
+        message: messages().replies.doublePrefix({ scan: keys[0].scan.command, command: call.command }),
         fixes() {
           const edits = keys.map((key) => stripPrefix(call, key));
           return [
-            makeFix('Strip the key prefix', edits.every((each) => each !== undefined) ? edits.flat() : undefined),
+            makeFix(
+              messages().replies.stripPrefix,
+              edits.every((each) => each !== undefined) ? edits.flat() : undefined,
+            ),
           ];
         },
       };

@@ -1,7 +1,6 @@
 import { ts } from 'ts-morph';
 import { dropParse, retypeReply } from '../../fixes/drop-parse';
 import { unsafeFix } from '../../fixes/fix';
-import type { Report } from '../../fixes/report';
 import { chained, passedTo } from '../../flow/step-forward';
 import {
   elementTrail,
@@ -12,12 +11,13 @@ import {
   type Trail,
   trailOf,
 } from '../../flow/trail';
+import { messages } from '../../messages';
 import type { Batch, RedisCall } from '../../model/call';
 import { type Client, clientOption, mayHaveClientOption } from '../../model/clients';
 import { methodNameOf } from '../../patterns/replies/method-name';
 import { replyTrail } from '../../patterns/replies/reply-trail';
 import { contains, isAssignment, methodCall, wrapped } from '../../syntax/nodes';
-import type { Rule } from '../rule';
+import type { Report, Rule } from '../rule';
 
 const PARSE = /^JSON\.parse$/;
 const RECORD_REPLIES = new Set(['HGETALL', 'HMGET']);
@@ -83,16 +83,15 @@ function* report(at: ts.Node, values: Trail, calls: RedisCall[]): Iterable<Repor
   yield {
     at,
     calls,
-    message:
-      'This client parses JSON replies itself, so a later JSON.parse throws on any stored object. Use the reply as it is.',
+    message: messages().replies.doubleParse,
     // Never safe: a value that was encoded twice arrives as text, and does need its parse.
     fixes() {
       const [call] = calls;
       const [only, ...others] = parses;
       const retyped = call && only && others.length === 0 && retypeReply(call, only.node, only.read);
-      if (retyped) return [unsafeFix('Drop JSON.parse', retyped)];
+      if (retyped) return [unsafeFix(messages().replies.dropParse, retyped)];
       const edits = parses.map(({ node, read }) => dropParse(node, read));
-      return [unsafeFix('Drop JSON.parse', edits.every((edit) => edit !== undefined) ? edits : undefined)];
+      return [unsafeFix(messages().replies.dropParse, edits.every((edit) => edit !== undefined) ? edits : undefined)];
     },
   };
 }

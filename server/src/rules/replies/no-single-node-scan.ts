@@ -7,6 +7,7 @@ import { canTakeSteps } from '../../fixes/round-trips';
 import { cursorReads, isConverted } from '../../fixes/scan-loop/scan-cursor';
 import { comparisonOf } from '../../flow/comparisons';
 import { guardsOf } from '../../flow/guards';
+import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { cursorTrail } from '../../patterns/scans/scan-replies';
@@ -27,9 +28,8 @@ export const noSingleNodeScan: Rule = {
       yield {
         at: call.name,
         calls: [call],
-        message:
-          'On a cluster this client sends SCAN to one node, so the keys on the others are missed. Scan every master.',
-        fixes: () => [unsafeFix('Scan every master', scanMasters(context, call))],
+        message: messages().replies.singleNodeScan,
+        fixes: () => [unsafeFix(messages().replies.scanEveryMaster, scanMasters(context, call))],
       };
     }
   },

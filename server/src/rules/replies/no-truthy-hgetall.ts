@@ -6,6 +6,7 @@ import { comparisonOf, negationOf, nullComparisonOf, operatorAround, wholeCondit
 import { isTested, statementsOf } from '../../flow/guards';
 import { chained, passedTo } from '../../flow/step-forward';
 import { fallbackFor, memberTrail, pastFallbacks, type Trail, trailOf } from '../../flow/trail';
+import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import { isPresenceTest } from '../../patterns/replies/promise-uses';
 import { replyTrail } from '../../patterns/replies/reply-trail';
@@ -31,8 +32,7 @@ export const noTruthyHgetall: Rule = {
       yield {
         at: call.name,
         calls: [call],
-        message:
-          'HGETALL answers an empty object for a missing key, so the test of its reply never sees a miss. Test the number of fields.',
+        message: messages().replies.truthyHash,
         fixes: () => [testSizes(call, hash, tests)],
       };
     }
@@ -86,7 +86,7 @@ function testSizes(call: RedisCall, hash: Trail, tests: ts.Expression[]): Fix | 
   const mayBeNull = mayHaveFailed || tests.some((test) => isAccess(unwrap(test))) || hash.names.some(mayHoldNull);
   const edits = tests.map((test) => testSize(test, mayBeNull));
   const fix = hash.reads.some(changesField) ? unsafeFix : safeFix;
-  return fix('Test the number of fields', edits.every((each) => each !== undefined) ? edits.flat() : undefined);
+  return fix(messages().replies.testFieldCount, edits.every((each) => each !== undefined) ? edits.flat() : undefined);
 }
 
 function changesField({ parent }: ts.Expression): boolean {

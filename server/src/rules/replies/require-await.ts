@@ -4,6 +4,7 @@ import { awaitFix } from '../../fixes/add-await';
 import { destinationOf } from '../../flow/destinations';
 import { isTested } from '../../flow/guards';
 import { memberTrail, trailOf } from '../../flow/trail';
+import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { methodNameOf } from '../../patterns/replies/method-name';
@@ -11,11 +12,6 @@ import { answersPredicate, isChained, isPresenceTest, needsValue } from '../../p
 import { contains, enclosingScope } from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';
 import type { Rule } from '../rule';
-
-const CONSEQUENCES = {
-  condition: 'is a promise, which counts as true whatever Redis answers',
-  value: 'is a promise, which is used here as if it were the reply',
-};
 
 export const requireAwait: Rule = {
   id: 'require-await',
@@ -31,9 +27,9 @@ export const requireAwait: Rule = {
         at: call.name,
         calls: [call],
         message: returnsPromises
-          ? `The result of ${call.command} ${CONSEQUENCES[misuse]}. Await it.`
-          : `This client gives the reply of ${call.command} to a callback, and what the call returns is not that reply. Pass a callback.`,
-        fixes: () => (returnsPromises ? [awaitFix(context, 'Await the reply', call.node)] : []),
+          ? messages().replies.unawaitedCommand({ command: call.command, misuse })
+          : messages().replies.replyGoesToCallback({ command: call.command }),
+        fixes: () => (returnsPromises ? [awaitFix(context, messages().replies.awaitReply, call.node)] : []),
       };
     }
     for (const { runs, client } of context.usage.batches) {
@@ -42,8 +38,8 @@ export const requireAwait: Rule = {
         if (!misuse) continue;
         yield {
           at: methodNameOf(run),
-          message: `The result of running this batch ${CONSEQUENCES[misuse]}. Await it.`,
-          fixes: () => [awaitFix(context, 'Await the replies', run)],
+          message: messages().replies.unawaitedBatch({ misuse }),
+          fixes: () => [awaitFix(context, messages().replies.awaitReplies, run)],
         };
       }
     }
@@ -57,7 +53,7 @@ function mustBeAwaited({ batch, form, command, client, hasExtraArguments }: Redi
   return client.dialect.returnsPromises || (commandHasFlag(command, 'readonly') && !hasExtraArguments);
 }
 
-function misuseOf(context: SourceContext, call: ts.CallExpression): keyof typeof CONSEQUENCES | undefined {
+function misuseOf(context: SourceContext, call: ts.CallExpression): 'condition' | 'value' | undefined {
   const { expression, isAwaited } = destinationOf(call);
   if (isAwaited) return undefined;
   const trail = trailOf(expression);

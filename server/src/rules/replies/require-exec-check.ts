@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { chained } from '../../flow/step-forward';
 import { elementTrail, memberTrail, parameterTrail, pastFallbacks, settledTrail, type Trail } from '../../flow/trail';
+import { messages } from '../../messages';
 import { methodNameOf } from '../../patterns/replies/method-name';
 import { isPresenceTest } from '../../patterns/replies/promise-uses';
 import { accessedName, isAccess } from '../../syntax/nodes';
@@ -19,7 +20,7 @@ export const requireExecCheck: Rule = {
         if (!replies || mayReadErrors(pastFallbacks(replies))) continue;
         yield {
           at: methodNameOf(run),
-          message: `This ${kind === 'multi' ? 'MULTI' : 'pipeline'} resolves even when a command in it fails, so the failure goes unnoticed. Check the error in each [error, value] pair.`,
+          message: messages().replies.uncheckedBatch({ isMulti: kind === 'multi' }),
         };
       }
     }

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
-import type { Report } from '../../fixes/report';
 import { guardsOf } from '../../flow/guards';
+import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { elementsIn, pushesInLoop } from '../../patterns/values/added-elements';
@@ -9,9 +9,7 @@ import { leastBytes, leastElements } from '../../patterns/values/sizes';
 import { isKept, type Stored, storedArguments, storedValues } from '../../patterns/values/stored-values';
 import { partsOf } from '../../resolve/value';
 import { contains } from '../../syntax/nodes';
-import type { Rule } from '../rule';
-
-const STALLS = 'and one big value holds up every other client while it is sent';
+import type { Report, Rule } from '../rule';
 
 export const maxValueSize: Rule = {
   id: 'max-value-size',
@@ -37,7 +35,7 @@ function tooManyElements(context: SourceContext, call: RedisCall): Fault | undef
   if (total <= maxElements) return undefined;
   return {
     at: (count > maxElements ? stored[0]?.node : undefined) ?? call.name,
-    message: `This puts ${total} elements in one key, over the limit of ${maxElements}, and reading or deleting it will block the server. Split it into buckets.`,
+    message: messages().values.manyElements({ count: total, limit: maxElements }),
   };
 }
 
@@ -55,18 +53,18 @@ function sizeMessage({ usage, settings }: SourceContext, call: RedisCall, { node
   const { maxValueBytes, maxElements } = settings.limits;
   const bytes = leastBytes(usage, partsOf(usage.evaluator.evaluate(node)));
   if (bytes > maxValueBytes) {
-    return `This value is at least ${bytes} bytes, over the limit of ${maxValueBytes}, ${STALLS}. Compress it or split it.`;
+    return messages().values.largeValue({ bytes, limit: maxValueBytes });
   }
   const contents = contentsOf(usage, node);
   const elements = holds === 'value' ? Math.max(0, ...contents.map((each) => leastElements(usage, each))) : 0;
   if (elements > maxElements) {
-    return `This value holds ${elements} elements, over the limit of ${maxElements}, ${STALLS}. Split it into buckets.`;
+    return messages().values.longList({ count: elements, limit: maxElements });
   }
   if (contents.some((each) => readsWholeFile(usage, each)) && !isSizeChecked(call)) {
-    return `A whole file can be of any size, ${STALLS}. Keep the file elsewhere and store its path, or check its size first.`;
+    return messages().values.wholeFile;
   }
   if (settings.preset === 'strict' && contents.some((each) => isUnlimitedQuery(usage, each)) && !isSizeChecked(call)) {
-    return `A query with no limit grows with its table, ${STALLS}. Cache one page at a time, or each row under its own key.`;
+    return messages().values.unlimitedQuery;
   }
   return undefined;
 }

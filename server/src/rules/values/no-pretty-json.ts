@@ -2,6 +2,7 @@ import { ts } from 'ts-morph';
 import type { TextEdit } from '../../fixes/edits/edit';
 import { safeFix, unsafeFix } from '../../fixes/fix';
 import { hasNoEffect } from '../../flow/certainty';
+import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { shapeId } from '../../model/sameness';
@@ -34,10 +35,10 @@ export const noPrettyJson: Rule = {
         yield {
           at,
           calls: [call],
-          message: 'Indentation takes up memory, and is sent again with every read. Store compact JSON.',
+          message: messages().values.prettyJson,
           fixes: () => {
             const fix = isOnlyData(context, call, json) ? safeFix : unsafeFix;
-            return [fix('Drop the indentation', withoutIndentation(context, json))];
+            return [fix(messages().values.dropIndentation, withoutIndentation(context, json))];
           },
         };
       }

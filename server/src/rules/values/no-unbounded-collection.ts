@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { DELETES, EXPIRES } from '../../commands/table';
 import { capStream, trimList } from '../../fixes/cap-collection';
 import { manualFix } from '../../fixes/fix';
-import { quoted } from '../../messages/wording';
+import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { spellingsOf } from '../../model/read-call';
@@ -35,21 +35,15 @@ export const noUnboundedCollection: Rule = {
       const shape = call.key && shapeId(call.key.parts);
       if (!shape || bounded.has(shape) || bounded.has(`any ${kind}`)) continue;
       if (call.key && isHandedOver(call.key.node)) continue;
-      const name = quoted(call.key?.shape ?? '');
+      const name = call.key?.shape ?? '';
       yield {
         at: call.name,
         calls: [call],
-        message:
-          kind === 'list'
-            ? `Nothing in this file trims, pops or expires the list ${name}, so it can grow until memory runs out. Cap it with LTRIM.`
-            : `Nothing in this file trims or expires the stream ${name}, and reading removes no entry, so it can grow until memory runs out. Cap it with MAXLEN.`,
+        message: kind === 'list' ? messages().values.growingList({ name }) : messages().values.growingStream({ name }),
         fixes: () => [
           kind === 'list'
-            ? manualFix(
-                `Keep the newest ${limit} with LTRIM (drops the rest, read or not)`,
-                trimList(context.usage, call, limit),
-              )
-            : manualFix(`Keep about ${limit} with MAXLEN (drops the rest, read or not)`, capStream(call, limit)),
+            ? manualFix(messages().values.trimList({ limit }), trimList(context.usage, call, limit))
+            : manualFix(messages().values.capStream({ limit }), capStream(call, limit)),
         ],
       };
     }

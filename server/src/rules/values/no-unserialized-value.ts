@@ -1,11 +1,10 @@
 import { ts } from 'ts-morph';
 import type { TextEdit } from '../../fixes/edits/edit';
 import { safeFix, unsafeFix } from '../../fixes/fix';
-import type { Report } from '../../fixes/report';
 import { stringify, stringifyEach, stringifyFields, stringifyInstead } from '../../fixes/stringify';
 import { convertedToText } from '../../flow/conversions';
 import { guardsOf } from '../../flow/guards';
-import { quoted } from '../../messages/wording';
+import { messages, type ObjectEvidence } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { isSurelySerialisable } from '../../patterns/values/certain-objects';
@@ -14,9 +13,14 @@ import { isOnlyStored, type Stored, storedValues } from '../../patterns/values/s
 import { ANY_NAME } from '../../resolve/members';
 import { elementStructure, type Structure, structureOf } from '../../resolve/structures';
 import { contains, declaredName, unwrap } from '../../syntax/nodes';
-import type { Rule } from '../rule';
+import type { Report, Rule } from '../rule';
 
-type Fault = Pick<Report, 'fixes' | 'atMost'> & { at: ts.Node; subject: string; isText?: boolean };
+type Fault = Pick<Report, 'fixes' | 'atMost'> & {
+  at: ts.Node;
+  name: string;
+  evidence: ObjectEvidence;
+  isText?: boolean;
+};
 
 export const noUnserializedValue: Rule = {
   id: 'no-unserialized-value',
@@ -31,16 +35,14 @@ export const noUnserializedValue: Rule = {
         if (!fault || reported.has(fault.at) || !contains(context.file, fault.at) || isNarrowed(stored.node)) continue;
         reported.add(fault.at);
         const throws = call.client.dialect.family === 'node-redis' && !fault.isText;
-        const outcome = throws
-          ? 'this client refuses it with an error'
-          : 'Redis gets the text "[object Object]" and the data is lost';
-        const { at, fixes, atMost } = fault;
+
+        const { at, fixes, atMost, name, evidence } = fault;
         yield {
           at,
           fixes,
           atMost,
           calls: [call],
-          message: `${fault.subject}, so ${outcome}. Store it with JSON.stringify.`,
+          message: messages().values.unserialised({ name, evidence, throws }),
         };
       }
     }
@@ -55,9 +57,10 @@ function turnedToText(context: SourceContext, call: RedisCall, { node }: Stored)
   if (!subject || structureOf(usage.resolver, subject)?.kind !== 'object') return undefined;
   return {
     at: text,
-    subject: `${quoted(subject.getText())} is an object`,
+    name: subject.getText(),
+    evidence: 'object',
     isText: true,
-    fixes: () => [fixFor(context, call, subject)('Use JSON.stringify', stringifyInstead(text, subject))],
+    fixes: () => [fixFor(context, call, subject)(messages().values.useStringify, stringifyInstead(text, subject))],
   };
 }
 
@@ -65,10 +68,10 @@ function passedWhole(context: SourceContext, call: RedisCall, { node: at, holds 
   const { dialect } = call.client;
   if (dialect.serializesValues) return undefined;
   const structure = structureOf(context.usage.resolver, at);
-  const name = quoted(unwrap(at).getText());
+  const name = unwrap(at).getText();
   const offer =
     (edits: () => TextEdit[] | undefined, fields?: string[]): Report['fixes'] =>
-    () => [fixFor(context, call, at, fields)('Wrap in JSON.stringify', edits())];
+    () => [fixFor(context, call, at, fields)(messages().values.wrapInStringify, edits())];
 
   if (holds === 'fields') {
     // The properties of a literal are judged one by one, which leaves what is spread into it.
@@ -84,12 +87,12 @@ function passedWhole(context: SourceContext, call: RedisCall, { node: at, holds 
     const isPlain = nested.every(([, field]) => !field.isOptional && field.structure()?.kind !== 'collection');
     const names = nested.map(([field]) => field);
     const subject =
-      first === ANY_NAME ? `The values of ${name} are objects` : `The field ${quoted(first)} holds an object`;
-    return { at, subject, fixes: offer(() => (isPlain ? stringifyFields(at, names) : undefined), names) };
+      first === ANY_NAME ? ({ name, evidence: 'values' } as const) : ({ name: first, evidence: 'field' } as const);
+    return { at, ...subject, fixes: offer(() => (isPlain ? stringifyFields(at, names) : undefined), names) };
   }
   if (holds === 'list' && structure?.kind === 'list') {
     if (elementStructure(structure)?.kind !== 'object') return undefined;
-    return { at, subject: `The elements of ${name} are objects`, fixes: offer(() => stringifyEach(at)) };
+    return { at, name, evidence: 'elements', fixes: offer(() => stringifyEach(at)) };
   }
   // Spreading a Set gives its members.
   if (ts.isSpreadElement(at.parent)) return undefined;
@@ -97,15 +100,16 @@ function passedWhole(context: SourceContext, call: RedisCall, { node: at, holds 
     // JSON.stringify gives "{}" for a Map or a Set.
     return {
       at,
-      subject: `${name} is an object`,
+      name,
+      evidence: 'object',
       fixes: offer(() => (structure?.kind === 'collection' ? undefined : stringify(at))),
     };
   }
   const sign = holds === 'value' ? signOfObject(context, at) : undefined;
   if (!sign) return undefined;
   // A sign is no proof: `response.json()` may give a string, which would be stored with quotes round it.
-  const fixes: Report['fixes'] = () => [unsafeFix('Wrap in JSON.stringify', stringify(at))];
-  return { at, subject: `${name} ${sign}`, atMost: 'warning', fixes };
+  const fixes: Report['fixes'] = () => [unsafeFix(messages().values.wrapInStringify, stringify(at))];
+  return { at, name, evidence: sign, atMost: 'warning', fixes };
 }
 
 function fixFor({ usage }: SourceContext, call: RedisCall, value: ts.Expression, fields?: string[]): typeof safeFix {

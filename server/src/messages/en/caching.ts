@@ -1,0 +1,37 @@
+import { duration } from './duration';
+
+export const caching = {
+  // no-racy-update
+  lostUpdate:
+    'Two requests can read the same number and both write back their own result, so one update is lost. Let Redis do the arithmetic, with INCRBY or a script.',
+  usedTwice: ({ command }: { command: string }): string =>
+    `Two requests can both read this value before either deletes it, so it is used twice. Take it with GETDEL, or go on only if ${command} answers 1.`,
+
+  countWith: ({ command }: { command: string }): string => `Count with ${command}`,
+  takeWithGetdel: 'Take the value with GETDEL (Redis 6.2+)',
+
+  // no-unowned-unlock
+  unlockAfterCheck: ({ command }: { command: string }): string =>
+    `The lock can expire and be taken between the owner check and ${command}, which then frees the next holder's lock. Compare and delete in one script.`,
+  unownedUnlock: ({ command }: { command: string }): string =>
+    `If the work outlasts the lock's TTL, ${command} frees the next holder's lock and lets a third in. Store a unique token, and delete only while it is still there.`,
+  releaseOwnLock: 'Release the lock only if it is still ours',
+
+  // prefer-delete-on-write
+  setAfterUpdate:
+    'Two concurrent updates can reach the database in one order and Redis in the other, which leaves the older value cached. Delete the entry, and let the next read fill it.',
+  deleteEntry: 'Delete the entry instead',
+
+  // require-null-caching
+  missNotCached:
+    '"Not found" is never cached, so every request for a missing record reaches the source. Cache it too, with a short TTL.',
+
+  // require-stampede-guard
+  stampede:
+    'When this entry expires, every concurrent request misses and loads it from the source at once. Share one promise per key, or rebuild under a lock.',
+
+  // require-ttl-jitter
+  expireTogether: ({ seconds }: { seconds: number }): string =>
+    `Entries that are written together all expire ${duration(seconds)} later, and their reloads hit the source at once. Add random jitter to the TTL.`,
+  addJitter: 'Add jitter to the TTL',
+};

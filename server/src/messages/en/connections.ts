@@ -1,0 +1,120 @@
+const LOSSES = {
+  count: 'the scan takes ten entries at a time',
+  filter: 'the scan returns everything',
+  condition: 'the write always happens',
+  effect: 'it has no effect',
+  expiry: 'the key never expires',
+};
+
+function written(option: string, isBare: boolean): string {
+  if (!isBare) return `${option} in this spelling`;
+  return option === 'MATCH' ? 'a bare pattern' : 'a bare number as TTL';
+}
+
+export const connections = {
+  // max-retries
+  retriedWrite: ({ command }: { command: string }): string =>
+    `A ${command} that timed out has usually run, so retrying it repeats the write and adds load to a struggling server. Let it fail, or retry only reads and deletes.`,
+  manyRetries: ({
+    count,
+    isDefault,
+    option,
+    limit,
+  }: {
+    count: number;
+    isDefault: boolean;
+    option: string;
+    limit: number;
+  }): string => {
+    const amount = count === Infinity ? 'without limit' : `${count} times${isDefault ? ' by default' : ''}`;
+    return `This client retries a command ${amount}, so requests pile up while Redis is down. Set ${option} to ${limit} or less.`;
+  },
+  setRetries: ({ option, limit }: { option: string; limit: number }): string => `Set ${option} to ${limit}`,
+
+  // no-client-per-request
+  clientPerUse: ({ occasion }: { occasion: 'request' | 'iteration' | 'call' }): string =>
+    `A new client for each ${occasion} pays for a connection every time, and under load uses up the server's connections. Make one client and share it.`,
+
+  // no-ignored-argument
+  rejectedOption: ({
+    client,
+    option,
+    isBare,
+    command,
+    example,
+  }: {
+    client: string;
+    option: string;
+    isBare: boolean;
+    command: string;
+    example: string;
+  }): string => `${client} does not take ${written(option, isBare)}, so ${command} fails. Write ${example}.`,
+  droppedOption: ({
+    client,
+    option,
+    isBare,
+    loss,
+    example,
+  }: {
+    client: string;
+    option: string;
+    isBare: boolean;
+    loss: keyof typeof LOSSES;
+    example: string;
+  }): string => `${client} drops ${written(option, isBare)}, so ${LOSSES[loss]}. Write ${example}.`,
+  droppedItems: ({
+    client,
+    kind,
+    command,
+  }: {
+    client: string;
+    kind: 'field' | 'key' | 'item';
+    command: string;
+  }): string => `${client} passes only the first ${kind} to ${command} and drops the rest. Pass them in one array.`,
+  ignoredAddress: ({ client }: { client: string }): string =>
+    `${client} ignores an address that is not in an options object, and connects to localhost. Write { url }.`,
+  ignoredClientOptions: ({
+    client,
+    options,
+    losesAddress,
+  }: {
+    client: string;
+    options: { name: string; own?: string[] }[];
+    losesAddress: boolean;
+  }): string => {
+    const names = options.map(({ name }) => name).join(', ');
+    const effect = losesAddress ? 'it may connect to localhost instead' : 'its default applies';
+    const remedy = options
+      .map(({ name, own }) => {
+        if (own) return `use ${own.join('.')}`;
+        return name === 'url' ? 'pass the URL as the first argument' : `remove ${name}`;
+      })
+      .join(', ');
+    return `${client} ignores ${names} here, so ${effect}. ${remedy.charAt(0).toUpperCase()}${remedy.slice(1)}.`;
+  },
+  respellOptions: 'Respell the options',
+  passAddressAsOption: 'Pass the address as an option',
+  passAsArray: 'Pass them in one array',
+
+  // require-dedicated-connection
+  sharedSubscriber: ({ command, other }: { command: string; other: string }): string =>
+    `After ${command} a connection takes no ordinary commands, so this file's ${other} on the same client fails. Subscribe on a duplicate().`,
+  sharedBlocker: ({ command, other }: { command: string; other: string }): string =>
+    `${command} holds the connection while it waits, so this file's ${other} on the same client waits too. Block on a duplicate().`,
+  sharedWatch:
+    "WATCH belongs to the connection, so another request's EXEC or UNWATCH on this shared client cancels it and updates get lost. Use a Lua script, or a connection for each transaction.",
+
+  // require-error-listener
+  unheardErrorCrashes: "With no 'error' listener, a lost connection crashes the process. Add one.",
+  unheardErrorIsPrinted: "With no 'error' listener, a lost connection is only printed, past your logger. Add one.",
+  addErrorListener: "Add an 'error' listener",
+
+  // require-reconnect
+  givesUp: ({ option }: { option: string }): string =>
+    `Once ${option} gives up, the client stays closed after Redis is back, and every command fails until a restart. Always return a delay, and limit how long commands wait instead.`,
+
+  // require-timeout
+  noTimeout: ({ option }: { option: string }): string =>
+    `With no command timeout, every request that needs Redis hangs while Redis cannot be reached. Set ${option}.`,
+  addTimeout: ({ milliseconds }: { milliseconds: number }): string => `Add a ${milliseconds} ms timeout`,
+};
