@@ -1,6 +1,6 @@
 import ts from 'typescript';
 import { expect, it } from 'vitest';
-import { commandOfMethod } from '../../server/src/commands/table';
+import { commandOfMethod } from '../../server/src/commands/methods';
 import { lintText, SAMPLES } from '../support/lint';
 import { createProgram, typeErrors } from '../support/type-check';
 import { FIXTURES } from './fixtures';

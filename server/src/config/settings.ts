@@ -50,6 +50,6 @@ export function isAtLeastLevel(level: RuleLevel, floor: RuleLevel): boolean {
 }
 
 /** Whether the configured server has what came with a version such as `6.2`. */
-export function serverHas(settings: Settings, version: string): boolean {
+export function serverHas(settings: Settings, version = '1.0'): boolean {
   return `${settings.redis.version}.0`.localeCompare(version, 'en', { numeric: true }) >= 0;
 }

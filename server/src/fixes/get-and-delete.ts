@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { factsOf } from '../commands/table';
 import { serverHas } from '../config/settings';
 import { destinationOf, isIgnored, receiverInList, usesOf } from '../flow/destinations';
 import { areExclusive, type Guard, guardsOf, isTested, statementOf, statementsSpanning } from '../flow/guards';
@@ -7,9 +8,9 @@ import { messages } from '../messages';
 import type { RedisCall } from '../model/call';
 import type { SourceContext } from '../model/context';
 import { sameClient } from '../model/sameness';
+import { VALUE_WRITES } from '../patterns/caching/cache-commands';
 import { callsAround, isBefore, returnsAfter } from '../patterns/caching/neighbours';
 import { equalityOf, presenceOf } from '../patterns/caching/reply-tests';
-import { VALUE_WRITES } from '../patterns/caching/value-origins';
 import { anyWord, functionNameAt, labelOf, nameOf, namesLock, partNamesOf } from '../patterns/vocabulary';
 import { contains, enclosingScope, findAll, findOwn, isAccess, unwrap } from '../syntax/nodes';
 import { renameMethod } from './edits/calls';
@@ -122,7 +123,12 @@ function isReadAfter(read: RedisCall, removal: RedisCall): boolean {
 /** Not where the value is checked first: GETDEL would let a wrong guess destroy it. */
 export function getDelInstead({ settings }: SourceContext, read: RedisCall, removal: RedisCall): Fix | undefined {
   const statement = statementOf(removal.node);
-  if (!statement || !serverHas(settings, '6.2') || read.command !== 'GET' || !followsAtOnce(read, removal))
+  if (
+    !statement ||
+    !serverHas(settings, factsOf('GETDEL').since) ||
+    read.command !== 'GET' ||
+    !followsAtOnce(read, removal)
+  )
     return undefined;
   if (!isPlainMethod(read) || !sameClient(read, removal) || removal.batch || removal.keys.length > 1) return undefined;
   if (!destinationOf(removal.node).isDiscarded || !ts.isExpressionStatement(statement)) return undefined;

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import type { Argument } from '../commands/arguments';
-import { commandHasFlag } from '../commands/table';
+import { commandHasFlag, does } from '../commands/table';
 import { isSurely } from '../flow/certainty';
 import { messages } from '../messages';
 import type { RedisCall } from '../model/call';
@@ -12,8 +12,6 @@ import { unwrap } from '../syntax/nodes';
 import { declarationOf } from '../syntax/scopes';
 import { insertAt, type TextEdit } from './edits/edit';
 import { type Fix, manualFix, safeFix, unsafeFix } from './fix';
-
-const ADDS_ITEMS = /^(?:SADD|PFADD|[LR]PUSHX?|HSET)$/;
 
 /** The keys or members that a call lists one by one, when its client reads only the first. */
 export function looseList(call: RedisCall): Argument[] | undefined {
@@ -44,8 +42,7 @@ function mayBeForwarded({ node }: Argument): boolean {
 export function arrayFix(usage: RedisUsage, call: RedisCall, list: Argument[]): Fix | undefined {
   const [title, edits] = [messages().connections.passAsArray, wrapInArray(usage, call, list)];
   // Any other write would remove or overwrite more than it does today.
-  if (!ADDS_ITEMS.test(call.command))
-    return (commandHasFlag(call.command, 'write') ? manualFix : unsafeFix)(title, edits);
+  if (!does(call.command, 'add')) return (commandHasFlag(call.command, 'write') ? manualFix : unsafeFix)(title, edits);
   // The client throws on an item of another type, and Redis on an empty list or a field with no value.
   const isHash = call.command === 'HSET';
   const isTaken = ({ node, isSpread }: Argument): boolean =>

@@ -1,5 +1,5 @@
 import { REFUSE_OTHER_PATTERNS } from '../clients/text-pattern';
-import { DELETES } from '../commands/table';
+import { DELETES, factsOf } from '../commands/table';
 import { serverHas } from '../config/settings';
 import type { RedisCall } from '../model/call';
 import type { SourceContext } from '../model/context';
@@ -13,7 +13,8 @@ export function unlinkMatching(context: SourceContext, call: RedisCall): TextEdi
   const { dialect, topology, keyPrefix, mayHaveUnseenPrefix } = call.client;
   const [pattern, ...others] = call.args;
   if (!DELETES.has(call.command) || call.form !== 'method' || !canTakeSteps(context, call)) return undefined;
-  if (pattern?.value.kind !== 'string' || others.length > 0 || !serverHas(context.settings, '4.0')) return undefined;
+  if (pattern?.value.kind !== 'string' || others.length > 0 || !serverHas(context.settings, factsOf('UNLINK').since))
+    return undefined;
   // Only ioredis shows its prefix on every kind of client.
   const readsPrefix = dialect.family === 'ioredis' && (keyPrefix.length > 0 || mayHaveUnseenPrefix);
   if (keyPrefix.length > 0 && !readsPrefix) return undefined;

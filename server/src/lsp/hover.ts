@@ -1,6 +1,5 @@
 import { type Hover, MarkupKind } from 'vscode-languageserver';
-import { costOf } from '../commands/costs';
-import { COLLECTION_WRITES, COUNTER_WRITES, DELETES, EXPIRES, STRING_WRITES } from '../commands/table';
+import { costOf, COUNTER_WRITES, DELETES, EXPIRES, factsOf, STRING_WRITES } from '../commands/table';
 import type { Settings } from '../config/settings';
 import type { Checked } from '../linter/finding';
 import { messages } from '../messages';
@@ -51,8 +50,9 @@ function ttlFact({ command, expiry, options, hasUnknownOptions }: RedisCall): st
 }
 
 function advice(command: string, { limits }: Settings): string {
+  const { action, reply } = factsOf(command);
   if (command === 'KEYS') return messages().editor.adviceOnKeys;
-  if (command.startsWith('FLUSH')) return messages().editor.adviceOnFlush;
+  if (action === 'flush') return messages().editor.adviceOnFlush;
   if (command === 'MONITOR') return messages().editor.adviceOnMonitor;
   if (command === 'SELECT') return messages().editor.adviceOnSelect;
   if (/^(?:MGET|MSET|MSETNX|HMGET)$/.test(command))
@@ -60,12 +60,12 @@ function advice(command: string, { limits }: Settings): string {
   if (STRING_WRITES.has(command) || EXPIRES.has(command) || COUNTER_WRITES.has(command)) {
     return messages().editor.adviceOnEntries({ seconds: limits.maxTtlSeconds, bytes: limits.maxValueBytes });
   }
-  if (COLLECTION_WRITES.has(command) || command === 'XADD')
+  if (action === 'add' || action === 'increment')
     return messages().editor.adviceOnCollections({ limit: limits.maxElements });
-  if (/^(?:HGETALL|HKEYS|HVALS|SMEMBERS|SINTER|SUNION|SDIFF)$|^[LZX]\w*RANGE/.test(command)) {
+  if (command === 'HGETALL' || reply === 'all' || reply === 'range') {
     return messages().editor.adviceOnWholeReads;
   }
   if (DELETES.has(command)) return messages().editor.adviceOnDeletes;
   if (command === 'GET') return messages().editor.adviceOnGet;
-  return command.endsWith('SCAN') ? messages().editor.adviceOnScans : messages().editor.adviceOnOthers;
+  return action === 'scan' ? messages().editor.adviceOnScans : messages().editor.adviceOnOthers;
 }

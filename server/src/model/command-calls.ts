@@ -1,6 +1,7 @@
 import { getKeyIndexes } from '@ioredis/commands';
 import { ts } from 'ts-morph';
-import { commandHasFlag, commandOfMethod, isCommand, MODULE_NAMESPACES, RAW_METHODS } from '../commands/table';
+import { commandOfMethod, MODULE_NAMESPACES, RAW_METHODS } from '../commands/methods';
+import { commandHasFlag, isCommand } from '../commands/table';
 import { methodCall, unwrap } from '../syntax/nodes';
 
 // Which calls are worth resolving is asked twice: of a file's text, to spare parsing it, and of each call in its tree.

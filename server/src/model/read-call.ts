@@ -1,8 +1,8 @@
 import { ts } from 'ts-morph';
 import { type Argument, readArgument } from '../commands/arguments';
-import type { Spelling } from '../commands/options';
-import { EXPIRY_OPTIONS, type Option, optionsStart, readOptions } from '../commands/options';
-import { commandOfMethod, isCommand, STRING_WRITES } from '../commands/table';
+import { commandOfMethod } from '../commands/methods';
+import { EXPIRY_OPTIONS, type Option, optionsStart, readOptions, type Spelling } from '../commands/options';
+import { isCommand, STRING_WRITES } from '../commands/table';
 import type { Evaluator } from '../resolve/evaluator';
 import { numberOf, textOf } from '../resolve/value';
 import { type Access, calleeName, methodCall, unwrap } from '../syntax/nodes';

@@ -1,17 +1,16 @@
 import type { Argument } from '../commands/arguments';
+import { factsOf } from '../commands/table';
 import { numberOf, textOf } from '../resolve/value';
 import type { RedisCall } from './call';
-
-const WHOLE_COLLECTION = new Set('HGETALL HKEYS HVALS SMEMBERS SINTER SUNION SDIFF ZINTER ZUNION ZDIFF'.split(' '));
-const RANGE = /^(?:LRANGE|[XZ](?:REV)?RANGE(?:BYSCORE|BYLEX)?)$/;
 
 /** Whether a call's reply grows with its collection: it has no bounds, or bounds that leave nothing out. */
 export function readsWholeCollection(call: RedisCall): boolean {
   const { command, args, options } = call;
-  if (WHOLE_COLLECTION.has(command)) return true;
+  const { type, reply } = factsOf(command);
+  if (command === 'HGETALL' || (reply === 'all' && type !== 'none')) return true;
   const [key, from, to] = args;
-  if (!RANGE.test(command) || !from || !to || key?.isSpread) return false;
-  if (command.startsWith('X')) return args.length === 3 && isEveryValue(from, to);
+  if (reply !== 'range' || !from || !to || key?.isSpread) return false;
+  if (type === 'stream') return args.length === 3 && isEveryValue(from, to);
 
   const isByValue = command.includes('BY') || ['BY', 'BYSCORE', 'BYLEX'].some((option) => options.has(option));
   if (!isByValue) return (numberOf(from.value) ?? -1) >= 0 && (numberOf(to.value) ?? 0) < 0;
@@ -20,8 +19,9 @@ export function readsWholeCollection(call: RedisCall): boolean {
 
 /** Whether a call's reply is a list, which is empty when nothing matches. */
 export function repliesWithList({ command, args }: RedisCall): boolean {
-  if (command === 'SPOP' || command === 'SRANDMEMBER') return args.length > 1;
-  return command === 'KEYS' || RANGE.test(command) || (WHOLE_COLLECTION.has(command) && command !== 'HGETALL');
+  const { type, reply } = factsOf(command);
+  // A pop from an empty list answers null, even with a count.
+  return reply === 'some' ? type === 'set' && args.length > 1 : reply === 'all' || reply === 'range';
 }
 
 /** A reversed range names its upper bound first. */

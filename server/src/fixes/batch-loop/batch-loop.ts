@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { removes } from '../../commands/table';
 import { isRepeatable } from '../../flow/certainty';
 import { destinationOf } from '../../flow/destinations';
 import { sourcesOf } from '../../flow/sources';
@@ -16,7 +17,6 @@ import { pipelinedHelper, pipelinedStreamHelper } from './loop-helpers';
 import { asItemLoop, dependsOnTurn, type ItemLoop, replaceHeader } from './rewritable-loop';
 import { sendAhead } from './send-ahead';
 
-const REMOVES = /^(?:[HX]?DEL|UNLINK|[SZL]REM\w*|[LX]TRIM|[SLR]POP|ZPOP\w+|XACK\w*)$/;
 const CHANGES_COLLECTION = /^(?:push|pop|shift|unshift|splice|sort|reverse|add|set|delete|clear)$/;
 
 /** Keeps the loop, and has it go over a helper that talks to Redis a chunk at a time. */
@@ -63,8 +63,8 @@ function hasIndependentTurns(context: SourceContext, { node: { statement }, call
 
 /** A pipeline goes on after a command fails, so it would remove what it has failed to copy. */
 function removesAfterWriting({ calls }: ItemLoop): boolean {
-  const firstWrite = calls.findIndex(({ command }) => !REMOVES.test(command));
-  return firstWrite !== -1 && calls.slice(firstWrite).some(({ command }) => REMOVES.test(command));
+  const firstWrite = calls.findIndex(({ command }) => !removes(command));
+  return firstWrite !== -1 && calls.slice(firstWrite).some(({ command }) => removes(command));
 }
 
 function isMovable(context: SourceContext, call: RedisCall): boolean {

@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { commandHasFlag, does, takesKeyList } from '../../commands/table';
 import { operatorAround } from '../../flow/comparisons';
 import { statementsOf } from '../../flow/guards';
 import { chained, passedTo } from '../../flow/step-forward';
@@ -19,7 +20,6 @@ import type { ScanFault } from './scan-fault';
 const TEXT_METHODS = 'startsWith endsWith split replace replaceAll substring match trim toLowerCase toUpperCase'.split(
   ' ',
 );
-const TAKES_KEY_LIST = /^(?:DEL|UNLINK|EXISTS|MGET|TOUCH|WATCH|PFCOUNT|[SZ](?:UNION|INTER|DIFF)\w*|EVAL\w*|FCALL\w*)$/;
 const NAMES_A_LIST = /s$|page|batch|chunk|list|group|result|data|array/i;
 
 /** Compares what a scan iterator yields with what the code takes it for. */
@@ -66,8 +66,7 @@ function needsEntry({ index }: SourceContext, item: Trail): boolean {
   if (fields.reads.length > 0 || fields.names.length > 0) return true;
   return item.reads.some((read) => {
     const command = index.at(read.parent);
-    if (command)
-      return command.key?.node === read && !TAKES_KEY_LIST.test(command.command) && command.keys.length === 1;
+    if (command) return command.key?.node === read && !mayTakeKeyList(command.command) && command.keys.length === 1;
     return chained(read, ...TEXT_METHODS) !== undefined || isCollected(read, false);
   });
 }
@@ -163,4 +162,8 @@ function wrapInPage({ loop, item }: Consumer): TextEdit[] | undefined {
   const code = `const ${name.text} = [${entry}]`;
   const line = startsLine(first) ? newline + indentOf(first) + code + semicolon : ` ${code};`;
   return [replace(name, entry), insertAt(first.pos, line)];
+}
+
+function mayTakeKeyList(command: string): boolean {
+  return takesKeyList(command) || does(command, 'store') || commandHasFlag(command, 'movablekeys');
 }

@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { does } from '../../commands/table';
 import { callTaking, chained } from '../../flow/step-forward';
 import type { RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
@@ -20,9 +21,9 @@ import {
 import { accessesNamed, assignmentTo, referencesTo } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
 import { anyWord, holderOf, labelOf, nameOf, namesLock } from '../vocabulary';
+import { isClaim, VALUE_WRITES } from './cache-commands';
 import { cacheFills } from './fills';
 import { callsAround, scopesAround } from './neighbours';
-import { isClaim, VALUE_WRITES } from './value-origins';
 
 const namesSharing = anyWord(
   'single.?flight in.?flight dedupe dedup deduplicate coalesce memoize memoized exclusive acquire dataloader',
@@ -97,7 +98,7 @@ function takesLock(context: SourceContext, scope: ts.Node): boolean {
 }
 
 function isLockCommand(context: SourceContext, call: RedisCall): boolean {
-  if (call.command.startsWith('EVAL')) return call.keys.some((key) => namesLock(labelOf(key)));
+  if (does(call.command, 'script')) return call.keys.some((key) => namesLock(labelOf(key)));
   if (!isClaim(call) || !call.key || cacheFills(context).has(call)) return false;
   // NX also gives a counter its first value.
   const isData = callsAround(context, call, call.key).some(

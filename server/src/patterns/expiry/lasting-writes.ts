@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { EXPIRY_OPTIONS } from '../../commands/options';
-import { EXPIRES, STRING_WRITES } from '../../commands/table';
+import { commandHasFlag, does, EXPIRES, STRING_WRITES } from '../../commands/table';
 import { functionName } from '../../flow/functions';
 import { areExclusive } from '../../flow/guards';
 import { loopsAround } from '../../flow/loops';
@@ -15,8 +15,6 @@ import { isPersistent } from './persistent-keys';
 const ANY_SHAPE = '';
 const NAMED_FOR_EXPIRY =
   /^(?:p?expire(?:At|Key|In)?|(?:set|apply|add|refresh|renew|extend|update)\w*(?:Ttl|TTL|Expir\w+))$/;
-/** The commands that show a counter or a collection to be a queue, a temporary key, or permanent on purpose. */
-const NEEDS_NO_TTL = /^(?:B?[LR]POP|B?RPOPLPUSH|B?LMOVE|B?[LZ]MPOP|SPOP|B?ZPOPM(?:IN|AX)|RENAME(?:NX)?|PERSIST)$/;
 
 /** Whether a call replaces a string and says nothing about its expiry. */
 export function isPlainStringWrite(call: RedisCall): boolean {
@@ -47,14 +45,14 @@ export function neverExpires(context: SourceContext, call: RedisCall, key: Key):
 }
 
 const managedKeys = perAnalysis(
-  ({ calls }) =>
-    new Set(
-      calls
-        .filter((call) => call.expiry ?? (call.hasUnknownOptions || NEEDS_NO_TTL.test(call.command)))
-        .filter((call) => !/SCAN|RANGE/.test(call.command))
-        .flatMap((call) => call.keys.map(kindOf)),
-    ),
+  ({ calls }) => new Set(calls.filter(managesKey).flatMap((call) => call.keys.map(kindOf))),
 );
+
+/** Whether a call may give a key an expiry, or shows it to be a queue, a temporary key, or permanent on purpose. */
+function managesKey({ command, expiry, hasUnknownOptions }: RedisCall): boolean {
+  if (expiry || (hasUnknownOptions && commandHasFlag(command, 'write'))) return true;
+  return does(command, 'take', 'move', 'rename', 'persist');
+}
 
 /** By a later loop of EXPIREs, whose key is another variable, or by a later call of a helper that sends one. */
 function mayExpireIndirectly(context: SourceContext, call: RedisCall, key: Key): boolean {

@@ -1,13 +1,14 @@
 import { ts } from 'ts-morph';
-import { COLLECTION_WRITES, COUNTER_WRITES } from '../../commands/table';
+import { COLLECTION_WRITES, COUNTER_WRITES, does, STRING_WRITES } from '../../commands/table';
 import { comesFrom } from '../../flow/sources';
 import type { Key, RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { keyId, shapeId } from '../../model/sameness';
 import { textOf } from '../../resolve/value';
 import { addTo, findAll } from '../../syntax/nodes';
+import { VALUE_READS } from '../caching/cache-commands';
 import { cacheFills } from '../caching/fills';
-import { storedBy, VALUE_READS } from '../caching/value-origins';
+import { storedBy } from '../values/stored-values';
 import { anyWord, functionNameAt, labelOf, nameOf, namesLock, namesTimedEntry, wordsOf } from '../vocabulary';
 
 const namesCopy = anyWord('cache cached caching memo memoize memoized warm prefetch');
@@ -34,7 +35,7 @@ export function suggestsOnlyCopy(context: SourceContext, call: RedisCall): boole
   if (call.command.endsWith('NX') || call.options.has('NX') || call.options.has('GET')) return true;
   return call.keys.some((key) => {
     const writes = [call, ...callsOn(context, key).filter(({ command }) => command === 'SET')].slice(0, 8);
-    const values = (storedBy(call).length > 0 ? [call] : writes).flatMap(storedBy);
+    const values = (givenTo(call).length > 0 ? [call] : writes).flatMap(givenTo);
     const names = [labelOf(key), functionNameAt(call.node), ...values.flatMap(namesIn)].join(' ');
     if (namesOriginal(names) || isBuiltUp(context, call, key) || isIdentity(key, values)) return true;
     if (isKnownCopy(context, call, key)) return false;
@@ -47,7 +48,7 @@ export function suggestsOnlyCopy(context: SourceContext, call: RedisCall): boole
 export function needsChosenTtl(context: SourceContext, call: RedisCall): boolean {
   const isAccumulated = COUNTER_WRITES.has(call.command) || COLLECTION_WRITES.has(call.command);
   const isInDoubt = (key: Key): boolean => {
-    const names = [labelOf(key), ...storedBy(call).flatMap(namesIn)].join(' ');
+    const names = [labelOf(key), ...givenTo(call).flatMap(namesIn)].join(' ');
     if (namesTimedEntry(names) || namesLock(`${labelOf(key)} ${functionNameAt(call.node)}`)) return true;
     // A key with no fixed text may be any of the application's keys.
     const needsEvidence =
@@ -67,7 +68,8 @@ function isKnownCopy(context: SourceContext, call: RedisCall, key: Key): boolean
 function isBuiltUp(context: SourceContext, call: RedisCall, key: Key): boolean {
   return callsOn(context, key).some(
     ({ command, node }) =>
-      /^(?:H?INCR|DECR|ZINCRBY|APPEND|SETBIT|SETRANGE|PERSIST|WATCH|GETDEL|GETSET|SETNX)/.test(command) ||
+      does(command, 'increment', 'edit', 'persist') ||
+      ['WATCH', 'GETDEL', 'GETSET', 'SETNX'].includes(command) ||
       (VALUE_READS.has(command) && !cacheFills(context).has(call) && comesFrom(storedBy(call), node)),
   );
 }
@@ -100,3 +102,8 @@ const callsByKind = perAnalysis(({ calls }) => {
   for (const call of calls) for (const key of call.keys) addTo(groups, kindOf(key), call);
   return groups;
 });
+
+/** The arguments whose names tell what a key holds: a string's value, and otherwise all that follows the key. */
+function givenTo(call: RedisCall): ts.Expression[] {
+  return STRING_WRITES.has(call.command) ? storedBy(call) : call.args.slice(1).map(({ node }) => node);
+}

@@ -6,7 +6,7 @@ import { textOf } from '../../resolve/value';
 import { findAll } from '../../syntax/nodes';
 import { declarationOf } from '../../syntax/scopes';
 import { cacheFills } from '../caching/fills';
-import { storedBy } from '../caching/value-origins';
+import { storedBy } from '../values/stored-values';
 import { anyWord, labelOf, nameOf, namesTimedEntry, wordsOf } from '../vocabulary';
 import { historyOf } from './key-history';
 

@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { takesKeyList } from '../../commands/table';
 import { areExclusive } from '../../flow/guards';
 import { loopsAround } from '../../flow/loops';
 import { sourcesOf } from '../../flow/sources';
@@ -9,9 +10,6 @@ import { describeParts } from '../../resolve/value';
 import { contains, isAccess, unwrap } from '../../syntax/nodes';
 import { areInDifferentSlots, type Routing, routingOf } from './slots';
 import { type WrittenKey, writtenKeysOf } from './spelt-keys';
-
-/** The commands of which node-redis 4 and later send only the first argument. */
-const TAKES_ONE_LIST = /^(?:DEL|UNLINK|EXISTS|TOUCH|MGET|WATCH|PFCOUNT|SINTER|SUNION|SDIFF)$/;
 
 /**
  * The keys of some calls that fall in different slots.
@@ -51,8 +49,8 @@ export function* scatteredBatches(
 
 function isSent({ call, passedAs }: WrittenKey): boolean {
   const { family, returnsPromises } = call.client.dialect;
-  if (family !== 'node-redis' || !returnsPromises || call.form === 'raw' || !TAKES_ONE_LIST.test(call.command))
-    return true;
+  // Of a list of keys, node-redis 4 and later send only the first argument.
+  if (family !== 'node-redis' || !returnsPromises || call.form === 'raw' || !takesKeyList(call.command)) return true;
   return !call.args.some(({ node, isSpread }, index) => node === passedAs.node && (index > 0 || isSpread));
 }
 

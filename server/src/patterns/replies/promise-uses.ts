@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { commandOfMethod } from '../../commands/table';
+import { commandOfMethod } from '../../commands/methods';
 import { comparisonOf, nullComparisonOf, operatorAround } from '../../flow/comparisons';
 import { isTested } from '../../flow/guards';
 import { chained, passedTo } from '../../flow/step-forward';

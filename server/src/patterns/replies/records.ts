@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { does, factsOf } from '../../commands/table';
 import { destinationOf } from '../../flow/destinations';
 import { stepForward } from '../../flow/step-forward';
 import { type Trail, trailInto, trailOf } from '../../flow/trail';
@@ -14,7 +15,6 @@ import { lookUp } from '../../syntax/scopes';
 import { replyTrail } from './reply-trail';
 
 const MAX_HOPS = 4;
-const FIELD_WRITES = new Set(['HSET', 'HMSET', 'HSETNX', 'HINCRBY', 'HINCRBYFLOAT']);
 const NO_FIELD = /^(?:length|hasOwnProperty|toString|then|catch|finally)$/;
 
 /** Whether the hash that HGETALL reads has a fixed set of named fields, by how the file reads, types or writes it. */
@@ -101,7 +101,8 @@ function isRecordType(context: SourceContext, type: ts.TypeNode | undefined, hop
 const recordShapes = perAnalysis((context) => {
   const shapes = new Map<string | undefined, boolean>();
   for (const call of context.calls) {
-    const shape = FIELD_WRITES.has(call.command) && call.key ? shapeId(call.key.parts) : undefined;
+    const writesFields = factsOf(call.command).type === 'hash' && does(call.command, 'add', 'increment');
+    const shape = writesFields && call.key ? shapeId(call.key.parts) : undefined;
     if (shape !== undefined) shapes.set(shape, shapes.get(shape) !== false && namesItsFields(context, call));
   }
   return shapes;

@@ -1,4 +1,4 @@
-import { ts } from 'ts-morph';
+import type { ts } from 'ts-morph';
 import { joinTrails, memberTrail, pastFallbacks, settledTrail, type Trail } from '../../flow/trail';
 import type { RedisCall } from '../../model/call';
 import { methodCall, perNode, unwrap } from '../../syntax/nodes';

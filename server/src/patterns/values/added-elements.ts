@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { commandsWhere, factsOf, takesPairs } from '../../commands/table';
 import { guardsOf } from '../../flow/guards';
 import { loopsAround } from '../../flow/loops';
 import type { RedisCall } from '../../model/call';
@@ -10,13 +11,15 @@ import { declarationOf } from '../../syntax/scopes';
 import { leastElements } from './sizes';
 import type { Stored } from './stored-values';
 
+const SHRINKS = commandsWhere(({ action }) => action === 'take' || action === 'remove');
+
 /** How many elements one argument adds to a collection, at the least. */
 export function elementsIn({ usage }: SourceContext, { command }: RedisCall, { node, holds }: Stored): number {
   if (holds === 'value') return 1;
   const isObject = usage.evaluator.evaluate(node).kind === 'object';
   if (isObject) return holds === 'fields' ? leastElements(usage, node) : 1;
   // A flat list gives a hash or a sorted set one element for every two.
-  return Math.floor(leastElements(usage, node) / (/PUSH|SADD/.test(command) ? 1 : 2));
+  return Math.floor(leastElements(usage, node) / (takesPairs(command) ? 2 : 1));
 }
 
 /** How often `for (let i = 0; i < 5000; i++)` adds to one key for certain. */
@@ -33,9 +36,9 @@ export function pushesInLoop({ usage, index }: SourceContext, call: RedisCall): 
   if (!isCounted || from === undefined || to === undefined || !Number.isFinite(to)) return 0;
 
   const isSameKey = key.parts.every((part) => typeof part === 'string' || isFixedDuring(loop, part));
-  const isNewElement = /PUSH/.test(call.command) || isNamedBy(call, counter);
+  const isNewElement = factsOf(call.command).type === 'list' || isNamedBy(call, counter);
   const isConditional = guardsOf(call.node).some((guard) => contains(loop.statement, guard.condition));
-  const isShrunk = index.onShape(key, ['LTRIM', 'LPOP', 'RPOP', 'SPOP', 'ZREMRANGEBYRANK']).length > 0;
+  const isShrunk = index.onShape(key, SHRINKS).length > 0;
   const isCertain = isSameKey && isNewElement && !isConditional && !isShrunk;
   return isCertain ? to - from + Number(condition.operatorToken.getText() === '<=') : 0;
 }

@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
 import { type Argument, flatten } from '../../commands/arguments';
+import { factsOf } from '../../commands/table';
 import { itemsOf } from '../../flow/list-items';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
@@ -14,31 +15,31 @@ export interface Stored {
   holds: 'value' | 'list' | 'fields';
 }
 
-const VALUE_INDEX: Record<string, number> = {
-  ...{ SET: 1, SETNX: 1, GETSET: 1, APPEND: 1, PUBLISH: 1, SPUBLISH: 1 },
-  ...{ SETEX: 2, PSETEX: 2, HSETNX: 2, LSET: 2, LINSERT: 3 },
-};
-const FIELDS_INDEX: Record<string, number> = { MSET: 0, MSETNX: 0, HSET: 1, HMSET: 1 };
-const TAKES_MEMBERS = /^(?:[LR]PUSHX?|SADD)$/;
-
 /** What a call stores, as its arguments give it. */
 export function storedArguments(call: RedisCall): Stored[] {
-  const { command, args } = call;
-  const takesWords = spellingsOf(call)[0] === 'words';
-  const valueIndex = VALUE_INDEX[command];
-  if (valueIndex !== undefined) {
-    const isShifted = args.slice(0, valueIndex + 1).some(({ isSpread }) => isSpread);
-    return isShifted ? [] : args.slice(valueIndex, valueIndex + 1).map(({ node }) => ({ node, holds: 'value' }));
+  const [index, form] = factsOf(call.command).stores ?? [];
+  if (index === undefined) return [];
+  const args = call.args.slice(index);
+  if (form === 'value') {
+    const isShifted = call.args.slice(0, index + 1).some(({ isSpread }) => isSpread);
+    return isShifted ? [] : args.slice(0, 1).map(asValue);
   }
-  const fieldsIndex = FIELDS_INDEX[command];
-  if (fieldsIndex !== undefined) return namedValues(args.slice(fieldsIndex));
-  if (TAKES_MEMBERS.test(command)) return args.slice(1).map(asList);
-  if (command === 'XADD') return takesWords ? args.slice(3).map(asList) : namedValues(args.slice(2, 3));
-  if (command !== 'ZADD') return [];
-  if (takesWords) return args.slice(2).map(asList);
-  return flatten(args.slice(1))
+  if (form === 'fields') return namedValues(args);
+  if (form === 'members') return args.map(asList);
+  // As words, a score or a field's name comes first.
+  if (spellingsOf(call)[0] === 'words') return args.slice(1).map(asList);
+  if (form === 'entry') return namedValues(args.slice(0, 1));
+  return flatten(args)
     .flatMap((entry) => entry.property('value') ?? entry.property('member') ?? [])
-    .map(({ node }) => ({ node, holds: 'value' }));
+    .map(asValue);
+}
+
+export function storedBy(call: RedisCall): ts.Expression[] {
+  return storedArguments(call).map(({ node }) => node);
+}
+
+function asValue({ node }: Argument): Stored {
+  return { node, holds: 'value' };
 }
 
 function asList({ node }: Argument): Stored {
@@ -51,11 +52,13 @@ function namedValues(args: Argument[]): Stored[] {
     return [{ node: only.node, holds: only.isSpread ? 'list' : 'fields' }];
   const flat = flatten(flatten(args));
   if (flat.some(({ isSpread }) => isSpread)) return [];
-  return flat.filter((_, index) => index % 2 === 1).map(({ node }) => ({ node, holds: 'value' }));
+  return flat.filter((_, index) => index % 2 === 1).map(asValue);
 }
 
 /** Like `storedArguments`, with the lists and objects that this file writes out taken apart. */
 export function storedValues(context: SourceContext, call: RedisCall): Stored[] {
+  // Each client serialises a module's document itself.
+  if (factsOf(call.command).type === 'other') return [];
   return storedArguments(call).flatMap((stored) => {
     const inner = stored.holds === 'value' ? undefined : (fieldsOf(context, stored) ?? elementsOf(context, stored));
     return inner?.every(({ node }) => contains(context.file, node)) ? inner : [stored];
@@ -91,5 +94,5 @@ export function isOnlyStored(call: RedisCall, value: ts.Node): boolean {
 
 /** A published message is sent on, not kept. */
 export function isKept(call: RedisCall): boolean {
-  return !call.command.endsWith('PUBLISH');
+  return factsOf(call.command).access === 'write';
 }

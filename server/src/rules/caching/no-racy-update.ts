@@ -5,11 +5,12 @@ import { areExclusive } from '../../flow/guards';
 import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
+import { VALUE_READS, VALUE_WRITES } from '../../patterns/caching/cache-commands';
 import { isComputedFrom } from '../../patterns/caching/computed-values';
 import { cacheFills } from '../../patterns/caching/fills';
 import { mayRunAlone } from '../../patterns/caching/mutual-exclusion';
 import { callsAround, isBefore, isWatched } from '../../patterns/caching/neighbours';
-import { storedBy, VALUE_READS, VALUE_WRITES } from '../../patterns/caching/value-origins';
+import { storedBy } from '../../patterns/values/stored-values';
 import type { Report, Rule } from '../rule';
 
 export const noRacyUpdate: Rule = {

@@ -6,7 +6,7 @@ import type { SourceContext } from '../../model/context';
 import { sameExpression } from '../../model/sameness';
 import { type CacheFill, cacheFills, ENTRY_WRITES } from '../../patterns/caching/fills';
 import { equalityOf, presenceOf } from '../../patterns/caching/reply-tests';
-import { storedBy } from '../../patterns/caching/value-origins';
+import { storedBy } from '../../patterns/values/stored-values';
 import { anyWord, nameOf } from '../../patterns/vocabulary';
 import { enclosingScope, findAll, isAccess, methodCall, perNode, unwrap } from '../../syntax/nodes';
 import { declarationOf } from '../../syntax/scopes';

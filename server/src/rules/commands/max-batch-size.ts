@@ -1,5 +1,6 @@
 import type { ts } from 'ts-morph';
 import type { Argument } from '../../commands/arguments';
+import { factsOf, takesPairs } from '../../commands/table';
 import { sendInChunks } from '../../fixes/send-in-chunks';
 import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
@@ -7,12 +8,6 @@ import type { SourceContext } from '../../model/context';
 import { joined, type List } from '../../patterns/lists/list';
 import { listsOf } from '../../patterns/lists/lists';
 import type { Rule } from '../rule';
-
-const TAKES_KEYS = new Set('MGET MSET MSETNX DEL UNLINK EXISTS TOUCH'.split(' '));
-const TAKES_MEMBERS = new Set(
-  'HMGET HDEL HSET HMSET SADD SREM SMISMEMBER ZADD ZREM ZMSCORE LPUSH RPUSH PFADD XDEL'.split(' '),
-);
-const TAKES_PAIRS = /^(?:MSET|HSET|HMSET|ZADD)/;
 
 export const maxBatchSize: Rule = {
   id: 'max-batch-size',
@@ -22,8 +17,9 @@ export const maxBatchSize: Rule = {
   *check(context) {
     const limit = context.settings.limits.maxBatchSize;
     for (const call of context.calls) {
-      if (!TAKES_KEYS.has(call.command) && !TAKES_MEMBERS.has(call.command)) continue;
-      const elements = call.args.slice(TAKES_KEYS.has(call.command) ? 0 : 1);
+      const { many } = factsOf(call.command);
+      if (many !== 'keys' && many !== 'members') continue;
+      const elements = call.args.slice(many === 'keys' ? 0 : 1);
       const { size } = joined(elements.map((argument) => elementsIn(context, call, argument)));
       if (size === 'limited' || (size !== 'unlimited' && size <= limit)) continue;
 
@@ -41,20 +37,22 @@ export const maxBatchSize: Rule = {
 };
 
 function elementsIn(context: SourceContext, { command, args, client }: RedisCall, { node, isSpread }: Argument): List {
-  const takesPairs = TAKES_PAIRS.test(command);
-  const one = { size: takesPairs ? 0.5 : 1 };
+  const { type, stores } = factsOf(command);
+  const isPaired = takesPairs(command);
+  const setsFields = type === 'hash' && stores !== undefined;
+  const one = { size: isPaired ? 0.5 : 1 };
   // Upstash stores an array that is not spread as one JSON value.
-  if (!isSpread && client.dialect.serializesValues && !/^(?:MGET|MSET|HM?SET)/.test(command)) return one;
-  if (!isSpread && /^HM?SET/.test(command) && args.length > 2) return one;
+  if (!isSpread && client.dialect.serializesValues && type !== 'string' && !setsFields) return one;
+  if (!isSpread && setsFields && args.length > 2) return one;
 
   const list = listsOf(context).listOf(node);
   // An object of unknown size that is written to a hash is usually a record.
   const mayBeRecord = list.form !== 'array' && typeof list.size !== 'number' && !isMadeFromList(context, node);
-  if (!isSpread && /^HM?SET/.test(command) && mayBeRecord) return one;
+  if (!isSpread && setsFields && mayBeRecord) return one;
   const isKeyedByName = list.form === 'object' || list.form === 'set';
-  const mustBeList = args.length === 1 && /^M[GS]ET/.test(command);
-  if (!isSpread && !mustBeList && list.form !== 'array' && !(takesPairs && isKeyedByName)) return one;
-  const isFlat = takesPairs && !isKeyedByName && client.dialect.family === 'ioredis';
+  const mustBeList = args.length === 1 && type === 'string';
+  if (!isSpread && !mustBeList && list.form !== 'array' && !(isPaired && isKeyedByName)) return one;
+  const isFlat = isPaired && !isKeyedByName && client.dialect.family === 'ioredis';
   return isFlat && typeof list.size === 'number' ? { size: list.size / 2 } : list;
 }
 

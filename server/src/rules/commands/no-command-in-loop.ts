@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { commandHasFlag, SCANS } from '../../commands/table';
+import { commandHasFlag, does } from '../../commands/table';
 import { batchLoop } from '../../fixes/batch-loop/batch-loop';
 import { destinationOf } from '../../flow/destinations';
 import { guardsOf, statementsOf } from '../../flow/guards';
@@ -12,7 +12,6 @@ import { runsPerItem } from '../../patterns/loops/round-trip-per-item';
 import { contains, findAll, findOwn, perNode } from '../../syntax/nodes';
 import type { Rule } from '../rule';
 
-const CONNECTION_COMMANDS = /SUBSCRIBE$|^(?:(?:UN)?WATCH|SELECT|PING|AUTH|QUIT|WAIT|MONITOR)$/;
 const ACKNOWLEDGES = new Set(['XACK', 'XACKDEL', 'XDEL']);
 
 export const noCommandInLoop: Rule = {
@@ -43,7 +42,8 @@ function remedyFor({ command, client }: RedisCall): 'concurrent' | 'mget' | 'pip
 }
 
 function isBatchable({ command, options, node }: RedisCall): boolean {
-  if (SCANS.has(command) || CONNECTION_COMMANDS.test(command) || commandHasFlag(command, 'blocking')) return false;
+  if (does(command, 'scan', 'subscribe', 'unsubscribe', 'connect') || commandHasFlag(command, 'blocking')) return false;
+  if (['WATCH', 'WAIT', 'MONITOR'].includes(command)) return false;
   // A lock is taken just before the work that it protects.
   return !(options.has('NX') && command === 'SET' && !destinationOf(node).isDiscarded);
 }

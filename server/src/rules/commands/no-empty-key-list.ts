@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import type { Argument } from '../../commands/arguments';
-import { DELETES } from '../../commands/table';
+import { DELETES, does } from '../../commands/table';
 import { safeFix } from '../../fixes/fix';
 import { guardList, isAlwaysList } from '../../fixes/guard-list';
 import { usesOf } from '../../flow/destinations';
@@ -15,8 +15,6 @@ import { joined } from '../../patterns/lists/list';
 import { listsOf } from '../../patterns/lists/lists';
 import { calleeName, contains, enclosingScope, isAccess, perNode, unwrap } from '../../syntax/nodes';
 import type { Rule } from '../rule';
-
-const COUNTS = /^(?:EXISTS|[SZ]CARD|[HL]LEN|ZCOUNT)$/;
 
 export const noEmptyKeyList: Rule = {
   id: 'no-empty-key-list',
@@ -62,7 +60,7 @@ function isGuarded(context: SourceContext, call: RedisCall, reply: RedisCall): b
     ...variables.flatMap(assertionsOn).filter(({ end }) => end <= call.node.pos),
   ];
   const isCount = ({ command, key }: RedisCall): boolean =>
-    COUNTS.test(command) && !!key && !!reply.key && sameKey(key, reply.key);
+    does(command, 'count') && !!key && !!reply.key && sameKey(key, reply.key);
   const isInLoopOverList = loopsAround(call.node).some(
     ({ items }) => items && lists.listOf(items).reply?.node === reply.node,
   );
@@ -80,7 +78,7 @@ const repliesTestedBy = perAnalysis((context) =>
     return [...sourcesOf(test)].flatMap((node) => {
       if (ts.isIdentifier(node) || isAccess(node)) return lists.listOf(node).reply ?? [];
       const call = context.index.at(node);
-      return call && COUNTS.test(call.command) ? [call] : [];
+      return call && does(call.command, 'count') ? [call] : [];
     });
   }),
 );
@@ -90,7 +88,7 @@ function earliestGuard({ index }: SourceContext, call: RedisCall, reply: RedisCa
   const scope = enclosingScope(call.node);
   if (enclosingScope(reply.node) !== scope) return 0;
   const counts = reply.key
-    ? index.onKey(reply.key, scope, reply.node).filter(({ command }) => COUNTS.test(command))
+    ? index.onKey(reply.key, scope, reply.node).filter(({ command }) => does(command, 'count'))
     : [];
   const places = [reply.node, ...variables, ...counts.map(({ node }) => node)].filter((node) => contains(scope, node));
   return places.reduce((first, node) => Math.min(first, statementOf(node)?.pos ?? 0), call.node.pos);

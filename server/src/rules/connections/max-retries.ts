@@ -1,5 +1,5 @@
 import type { ts } from 'ts-morph';
-import { commandHasFlag } from '../../commands/table';
+import { commandHasFlag, does, removes } from '../../commands/table';
 import { setClientOption } from '../../fixes/edits/client-options';
 import { unsafeFix } from '../../fixes/fix';
 import { messages } from '../../messages';
@@ -10,8 +10,6 @@ import { blocks, placeOfOption, waitsOnPurpose } from '../../patterns/connection
 import { retryAround } from '../../patterns/connections/retry-loops';
 import { numberOf, propertyOf } from '../../resolve/value';
 import type { Report, Rule } from '../rule';
-
-const REMOVES = /DEL$|REM|POP|TRIM$|^UNLINK$|^XACK$|^FLUSH/;
 
 export const maxRetries: Rule = {
   id: 'max-retries',
@@ -60,7 +58,8 @@ function retriedWrites(calls: RedisCall[]): RedisCall[] {
   const contended = new Set<ts.Node>();
   for (const call of calls) {
     const contends = call.command === 'WATCH' || call.command.endsWith('NX') || call.options.has('NX');
-    const isWrite = commandHasFlag(call.command, 'write') && !REMOVES.test(call.command) && !blocks(call);
+    const isWrite =
+      commandHasFlag(call.command, 'write') && !removes(call.command) && !does(call.command, 'move') && !blocks(call);
     const loop = contends || (isWrite && !call.hasUnknownOptions) ? retryAround(call.node) : undefined;
     if (loop && contends) contended.add(loop);
     else if (loop && !writes.has(loop)) writes.set(loop, call);

@@ -1,11 +1,11 @@
 import { ts } from 'ts-morph';
+import { does } from '../../commands/table';
 import { functionName } from '../../flow/functions';
 import { guardsOf } from '../../flow/guards';
 import { loopsAround } from '../../flow/loops';
 import { originOf } from '../../flow/origins';
 import { sourcesOf } from '../../flow/sources';
 import { messages } from '../../messages';
-import type { RedisCall } from '../../model/call';
 import type { Creation } from '../../model/clients';
 import type { SourceContext } from '../../model/context';
 import { clientExpression } from '../../model/sameness';
@@ -21,7 +21,6 @@ type Site = ts.NewExpression | ts.CallExpression;
 
 const NEEDS_OWN_CONNECTION = /SUBSCRIBE$|^(?:WATCH|MONITOR|SELECT)$/i;
 const OPENS = /connect|open|init|start|setup|create|build|reset|load$|config/i;
-const PROBES = /^(?:PING|INFO|QUIT|AUTH|CLIENT|CONFIG)$/;
 
 export const noClientPerRequest: Rule = {
   id: 'no-client-per-request',
@@ -64,7 +63,9 @@ function occasionOf({ index }: SourceContext, site: Site): 'request' | 'iteratio
     return undefined;
 
   const isKept = isStored || uses.passes.length > 0;
-  const works = uses.methods.some(({ name }) => /^(?:multi|pipeline)$/.test(name)) || commands.some(isWork);
+  const works =
+    uses.methods.some(({ name }) => /^(?:multi|pipeline)$/.test(name)) ||
+    commands.some(({ command }) => !does(command, 'connect') && command !== 'INFO');
   if (loop && works && !isKept && !variesWith(site, loop.node)) return 'iteration';
   if (!runner || variesWith(site, runner)) return undefined;
   // A duplicate that is handed on is usually a subscriber or a worker's connection.
@@ -88,10 +89,6 @@ function isLent(runner: FunctionNode, { passes, methods }: ClientUses): boolean 
     declarationOf(parent.expression)?.parent === runner;
   const isDedicated = /dedicated|isolated|watch|transaction|block|subscri/i.test(functionName(runner) ?? '');
   return !isDedicated && passes.every(isCallback) && methods.some(({ name }) => CLOSES.test(name));
-}
-
-function isWork(call: RedisCall): boolean {
-  return !PROBES.test(call.command);
 }
 
 /** Whether the address comes from a parameter or a loop's item, so that each client may be for another server. */

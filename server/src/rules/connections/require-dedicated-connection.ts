@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { does } from '../../commands/table';
 import { destinationOf } from '../../flow/destinations';
 import { functionName, isPrivateFunction, mentionsOf } from '../../flow/functions';
 import { areExclusive } from '../../flow/guards';
@@ -11,9 +12,6 @@ import { type SharedConnection, sharedConnections } from '../../patterns/connect
 import { numberOf } from '../../resolve/value';
 import { contains, enclosingFunction, enclosingScope, isFunction, methodCall, perNode } from '../../syntax/nodes';
 import type { Report, Rule } from '../rule';
-
-const SUBSCRIBES = /^[PS]?SUBSCRIBE$/;
-const HOUSEKEEPING = /SUBSCRIBE$|^(?:PING|QUIT|RESET|AUTH|HELLO|SELECT|CLIENT|CONFIG|UNWATCH|XGROUP)$/;
 
 type Hold = 'subscribes' | 'blocks' | 'watches';
 
@@ -28,9 +26,11 @@ export const requireDedicatedConnection: Rule = {
 };
 
 function* checkConnection({ calls, isModuleLevel }: SharedConnection): Iterable<Report> {
-  const ordinary = calls.filter((call) => !HOUSEKEEPING.test(call.command) && !blocks(call));
+  const isHousekeeping = (command: string): boolean =>
+    does(command, 'subscribe', 'unsubscribe', 'connect') || command === 'XGROUP';
+  const ordinary = calls.filter((call) => !isHousekeeping(call.command) && !blocks(call));
   const outside = perNode((sequence: ts.Node) => ordinary.find((other) => !isInSequence(other, sequence)));
-  const unsubscribe = calls.findLast(({ command }) => command.endsWith('UNSUBSCRIBE'));
+  const unsubscribe = calls.findLast(({ command }) => does(command, 'unsubscribe'));
   for (const call of calls) {
     const hold = holdOf(call);
     if (!hold) continue;
@@ -47,7 +47,7 @@ function* checkConnection({ calls, isModuleLevel }: SharedConnection): Iterable<
 /** How a command takes its connection for itself. Nothing where the client finds it another one. */
 function holdOf(call: RedisCall): Hold | undefined {
   const { command, client } = call;
-  const hold = SUBSCRIBES.test(command)
+  const hold = does(command, 'subscribe')
     ? 'subscribes'
     : command === 'WATCH'
       ? 'watches'

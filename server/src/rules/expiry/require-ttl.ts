@@ -1,4 +1,4 @@
-import { COLLECTION_WRITES, COUNTER_WRITES } from '../../commands/table';
+import { COLLECTION_WRITES, COUNTER_WRITES, factsOf } from '../../commands/table';
 import { addExpireCommand, addExpiryOption, expiring, isCounter } from '../../fixes/add-ttl';
 import { jitteredCode } from '../../fixes/edits/jitter';
 import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
@@ -71,8 +71,8 @@ function hasExactLifetime(call: RedisCall): boolean {
 function expireFix(context: SourceContext, call: RedisCall): Fix | undefined {
   const seconds = context.settings.defaultTtlSeconds;
   const title = messages().expiry.addTtl({ seconds, since: isCounter(call) ? '7.0' : undefined });
-  // A list or a stream may be a queue that another file empties, and a TTL would lose its items.
-  const mayBeQueue = /PUSH|XADD/.test(call.command);
+  // A list may be a queue that another file empties, and a TTL would lose its items.
+  const mayBeQueue = factsOf(call.command).type === 'list';
   const isManual = mayBeQueue || needsChosenTtl(context, call) || (!call.batch && mayBeWatched(context, call));
   return expiring(call, (isManual ? manualFix : unsafeFix)(title, addExpireCommand(context, call, seconds)));
 }

@@ -1,4 +1,4 @@
-import { ts } from 'ts-morph';
+import type { ts } from 'ts-morph';
 import { messages } from '../../messages';
 import type { SourceContext } from '../../model/context';
 import { keysByPlace } from '../../patterns/keys/spelt-keys';

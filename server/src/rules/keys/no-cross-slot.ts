@@ -1,4 +1,5 @@
 import type { ts } from 'ts-morph';
+import { factsOf } from '../../commands/table';
 import { guardsOf } from '../../flow/guards';
 import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
@@ -7,9 +8,6 @@ import type { SourceContext } from '../../model/context';
 import { scatteredBatches, scatteredKeys } from '../../patterns/keys/scattered-keys';
 import { foundKeys } from '../../patterns/keys/searched-keys';
 import type { Rule } from '../rule';
-
-/** The commands that a client which spans a cluster sends once for each slot. */
-const SPLIT_BY_SLOT = new Set(['MGET', 'MSET', 'DEL', 'UNLINK', 'EXISTS', 'TOUCH']);
 
 export const noCrossSlot: Rule = {
   id: 'no-cross-slot',
@@ -61,5 +59,7 @@ function isOnCluster({ settings }: SourceContext, { topology, dialect }: Client,
 
 function mayBeSplit({ client, command, batch }: RedisCall): boolean {
   const isClusterClient = client.topology === 'cluster' || client.topology === 'either';
-  return isClusterClient && client.dialect.spansCluster !== false && !batch && SPLIT_BY_SLOT.has(command);
+  // A client that spans a cluster sends such a command once for each slot, unless it is all or nothing.
+  const isPerKey = factsOf(command).many === 'keys' && command !== 'MSETNX';
+  return isClusterClient && client.dialect.spansCluster !== false && !batch && isPerKey;
 }

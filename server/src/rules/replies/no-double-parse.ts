@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { factsOf } from '../../commands/table';
 import { dropParse, retypeReply } from '../../fixes/drop-parse';
 import { unsafeFix } from '../../fixes/fix';
 import { chained, passedTo } from '../../flow/step-forward';
@@ -20,8 +21,6 @@ import { contains, isAssignment, methodCall, wrapped } from '../../syntax/nodes'
 import type { Report, Rule } from '../rule';
 
 const PARSE = /^JSON\.parse$/;
-const RECORD_REPLIES = new Set(['HGETALL', 'HMGET']);
-const LIST_REPLIES = /^(?:MGET|HVALS|[LR]POP|S(?:MEMBERS|POP|RANDMEMBER|INTER|UNION|DIFF)|[LZ]RANGE|ZPOPM..)$/;
 
 export const noDoubleParse: Rule = {
   id: 'no-double-parse',
@@ -47,7 +46,7 @@ function parsesReplies({ dialect, creation }: Client): boolean {
 function* checkBatch({ runs, calls }: Batch): Iterable<Report> {
   for (const run of runs) {
     const replies = settledTrail(run);
-    const holdsLists = calls.every(({ command }) => LIST_REPLIES.test(command));
+    const holdsLists = calls.every(({ command }) => mayGiveList(command));
     if (replies) yield* report(methodNameOf(run), withElements(holdsLists ? elementTrail(replies) : replies), []);
   }
 }
@@ -55,7 +54,7 @@ function* checkBatch({ runs, calls }: Batch): Iterable<Report> {
 /** The reply, and the stored values in it. A string inside a stored object is not one: that may well hold JSON. */
 function storedValues(call: RedisCall): Trail {
   const reply = pastFallbacks(replyTrail(call));
-  if (!RECORD_REPLIES.has(call.command)) return LIST_REPLIES.test(call.command) ? withElements(reply) : reply;
+  if (factsOf(call.command).reply !== 'record') return mayGiveList(call.command) ? withElements(reply) : reply;
   const listed = (callee: RegExp): Trail =>
     joinTrails(reply.reads.flatMap((read) => passedTo(read, callee) ?? []).map(trailOf));
   const entries = elementTrail(listed(/^Object\.entries$/));
@@ -114,4 +113,10 @@ function copesWithParsed(parse: ts.CallExpression, { reads, names }: Trail): boo
     ts.isReturnStatement(read.parent) || isAssignment(read.parent) || methodCall(read.parent)?.name === 'push';
   const isInHandler = (node: ts.Node): boolean => handler !== undefined && contains(handler, node);
   return reads.filter(isKept).some(isInHandler) || names.some(isInHandler);
+}
+
+function mayGiveList(command: string): boolean {
+  const { type, reply } = factsOf(command);
+  // The names of keys and fields are no stored values, and a stream gives entries.
+  return reply !== undefined && reply !== 'record' && type !== 'stream' && !command.endsWith('KEYS');
 }

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { commandHasFlag } from '../../commands/table';
+import { commandHasFlag, does } from '../../commands/table';
 import { awaitFix } from '../../fixes/add-await';
 import { destinationOf } from '../../flow/destinations';
 import { isTested } from '../../flow/guards';
@@ -48,7 +48,7 @@ export const requireAwait: Rule = {
 
 function mustBeAwaited({ batch, form, command, client, hasExtraArguments }: RedisCall): boolean {
   // Upstash's `subscribe` gives an emitter at once.
-  if (batch || form === 'iterator' || command.endsWith('SUBSCRIBE')) return false;
+  if (batch || form === 'iterator' || does(command, 'subscribe', 'unsubscribe')) return false;
   // A call in node-redis 3 says whether it was sent at once, which a writer may want to know.
   return client.dialect.returnsPromises || (commandHasFlag(command, 'readonly') && !hasExtraArguments);
 }

@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { factsOf } from '../../commands/table';
 import { guardsOf } from '../../flow/guards';
 import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
@@ -28,7 +29,8 @@ type Fault = Pick<Report, 'message'> & { at: ts.Node };
 
 function tooManyElements(context: SourceContext, call: RedisCall): Fault | undefined {
   const { maxElements } = context.settings.limits;
-  if (!/^(?:[LR]PUSH|[SZ]ADD|HM?SET)$/.test(call.command)) return undefined;
+  const { many, stores } = factsOf(call.command);
+  if (many !== 'members' || !stores) return undefined;
   const stored = storedArguments(call);
   const count = stored.reduce((total, each) => total + elementsIn(context, call, each), 0);
   const total = Math.max(count, pushesInLoop(context, call));
@@ -40,9 +42,8 @@ function tooManyElements(context: SourceContext, call: RedisCall): Fault | undef
 }
 
 function tooLarge(context: SourceContext, call: RedisCall): Fault | undefined {
-  const document = call.command === 'JSON.SET' ? call.args.slice(2, 3) : [];
-  const values = storedValues(context, call);
-  for (const stored of [...values, ...document.map(({ node }): Stored => ({ node, holds: 'value' }))]) {
+  const values = call.command === 'JSON.SET' ? storedArguments(call) : storedValues(context, call);
+  for (const stored of values) {
     const message = sizeMessage(context, call, stored);
     if (message) return { at: stored.node, message };
   }

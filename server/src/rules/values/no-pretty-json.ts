@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { commandsWhere, factsOf } from '../../commands/table';
 import type { TextEdit } from '../../fixes/edits/edit';
 import { safeFix, unsafeFix } from '../../fixes/fix';
 import { hasNoEffect } from '../../flow/certainty';
@@ -14,8 +15,9 @@ import { referencesTo } from '../../syntax/references';
 import type { Rule } from '../rule';
 
 /** The other commands add a member, which is found again by its exact text, or append to a text. */
-const REPLACES_VALUE = /^(?:P?SETEX|[HM]?SET(?:NX)?|HMSET)$/;
-const READS_VALUE = /^(?:M?GET|GET(?:EX|DEL|SET|RANGE)|HM?GET|HGETALL|HVALS|H?STRLEN)$/;
+const REPLACES_VALUE = commandsWhere(
+  ({ type, action }) => action === 'replace' || (type === 'hash' && action === 'add'),
+);
 
 export const noPrettyJson: Rule = {
   id: 'no-pretty-json',
@@ -55,7 +57,7 @@ function indentedJsonIn({ usage }: SourceContext, value: ts.Expression): ts.Call
 
 /** Whether nothing that the file shows depends on the exact text, as a log, a comparison or a set's members do. */
 function isOnlyData(context: SourceContext, call: RedisCall, json: ts.CallExpression): boolean {
-  if (!REPLACES_VALUE.test(call.command) || !isOnlyStored(call, json)) return false;
+  if (!REPLACES_VALUE.has(call.command) || call.command === 'GETSET' || !isOnlyStored(call, json)) return false;
   const shapes = shapesReadAsText(context);
   const shape = call.key && shapeId(call.key.parts);
   return shape === undefined ? shapes.size === 0 : !shapes.has(shape) && !shapes.has(undefined);
@@ -63,9 +65,15 @@ function isOnlyData(context: SourceContext, call: RedisCall, json: ts.CallExpres
 
 /** The shapes of the keys whose value is used other than by parsing it. `undefined` stands for an unknown key. */
 const shapesReadAsText = perAnalysis(({ calls }) => {
-  const reads = calls.filter((call) => READS_VALUE.test(call.command) && !isOnlyParsed(call));
+  const reads = calls.filter((call) => readsText(call.command) && !isOnlyParsed(call));
   return new Set(reads.flatMap((call) => call.keys.map((key) => shapeId(key.parts))));
 });
+
+function readsText(command: string): boolean {
+  const { type, action } = factsOf(command);
+  const givesValue = action === 'get' || action === 'take' || command === 'GETSET' || command.endsWith('STRLEN');
+  return givesValue && (type === 'string' || type === 'hash') && command !== 'HKEYS';
+}
 
 function isOnlyParsed({ node }: RedisCall): boolean {
   const awaited = wrapped(node).parent;

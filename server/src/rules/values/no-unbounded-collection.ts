@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { DELETES, EXPIRES } from '../../commands/table';
+import { commandsWhere, does, EXPIRES, factsOf } from '../../commands/table';
 import { capStream, trimList } from '../../fixes/cap-collection';
 import { manualFix } from '../../fixes/fix';
 import { messages } from '../../messages';
@@ -14,12 +14,7 @@ import { referencesTo } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
 import type { Rule } from '../rule';
 
-type Kind = 'list' | 'stream';
-
-const GROWS: Record<string, Kind> = { LPUSH: 'list', RPUSH: 'list', XADD: 'stream' };
-const SHRINKS_LIST = /^(?:LTRIM|LREM|B?[LR]POP|B?LMPOP|B?LMOVE|B?RPOPLPUSH)$/;
-const SHRINKS_STREAM = /^(?:XTRIM|XDEL|XDELEX|XACKDEL)$/;
-const MAY_REMOVE = /^(?:RENAME|EVAL|FCALL)/;
+const GROWS = commandsWhere(({ type, action }) => action === 'add' && (type === 'list' || type === 'stream'));
 
 export const noUnboundedCollection: Rule = {
   id: 'no-unbounded-collection',
@@ -27,11 +22,11 @@ export const noUnboundedCollection: Rule = {
   severity: 'hint',
   fix: 'LTRIM, or MAXLEN',
   *check(context) {
-    const growing = context.calls.filter((call) => GROWS[call.command] && !mayCapItself(call));
+    const growing = context.calls.filter((call) => GROWS.has(call.command) && !mayCapItself(call));
     const bounded = growing.length > 0 ? boundedShapes(context) : new Set();
     const limit = context.settings.limits.maxElements;
     for (const call of growing) {
-      const kind = GROWS[call.command];
+      const kind = factsOf(call.command).type;
       const shape = call.key && shapeId(call.key.parts);
       if (!shape || bounded.has(shape) || bounded.has(`any ${kind}`)) continue;
       if (call.key && isHandedOver(call.key.node)) continue;
@@ -77,12 +72,11 @@ function boundedShapes(context: SourceContext): Set<string> {
   const shapes = new Set<string>();
   for (const call of context.calls) {
     const { command } = call;
-    const isStream = SHRINKS_STREAM.test(command) || mayCapItself(call);
-    const kind = SHRINKS_LIST.test(command) ? 'list' : isStream ? 'stream' : undefined;
-    if (!kind && !EXPIRES.has(command) && !DELETES.has(command) && !MAY_REMOVE.test(command)) continue;
+    const kind = does(command, 'take', 'move', 'remove') || mayCapItself(call) ? factsOf(command).type : undefined;
+    if (!kind && !does(command, 'expire', 'delete', 'rename', 'script')) continue;
     const keys = writtenKeysOf(context, call);
     // A move takes from its first key, and adds to its second.
-    const shrunk = /MOVE|POPLPUSH/.test(command) ? keys.slice(0, 1) : keys;
+    const shrunk = does(command, 'move') ? keys.slice(0, 1) : keys;
     const found = shrunk.map(({ parts }) => shapeId(parts));
     for (const shape of found) if (shape) shapes.add(shape);
     if (found.length > 0 && !found.includes(undefined)) continue;
