@@ -4,6 +4,7 @@ import { destinationOf } from '../flow/destinations';
 import { pastFallbacks, type Trail, trailOf } from '../flow/trail';
 import type { SourceContext } from '../model/context';
 import { blocks } from '../patterns/connections/creations';
+import { isBetweenCheckAndAct } from '../patterns/replies/check-then-act';
 import { answersPredicate, isChained, isPresenceTest, needsValue } from '../patterns/replies/promise-uses';
 import {
   calleeName,
@@ -22,7 +23,7 @@ import { openingParenthesis } from './edits/parentheses';
 import { type Fix, safeFix, unsafeFix } from './fix';
 
 export function awaitFix(context: SourceContext, title: string, call: ts.CallExpression): Fix | undefined {
-  const fix = isOnlyTakenForReply(context, call) ? safeFix : unsafeFix;
+  const fix = isOnlyTakenForReply(context, call) && !isBetweenCheckAndAct(context, call) ? safeFix : unsafeFix;
   return fix(title, addAwait(context, call));
 }
 

@@ -11,6 +11,7 @@ import { sameExpression } from '../model/sameness';
 import type { RedisUsage } from '../model/usage';
 import { isClaim, VALUE_READS, VALUE_WRITES } from '../patterns/caching/cache-commands';
 import { callsAround } from '../patterns/caching/neighbours';
+import { isClaimedAt } from '../patterns/caching/reply-tests';
 import { annotationOf } from '../resolve/types';
 import { partsOf } from '../resolve/value';
 import { calleeName, contains, enclosingScope, findAll, unwrap } from '../syntax/nodes';
@@ -25,7 +26,7 @@ import { indentOf, startsLine, styleOf } from './edits/style';
 import type { Fix } from './fix';
 import { isPlainMethod } from './plain-calls';
 
-const SCRIPT = `if redis.call('GET', KEYS[1]) == ARGV[1] then return redis.call('DEL', KEYS[1]) end return 0`;
+const SCRIPT = [`if redis.call('GET', KEYS[1]) ~= ARGV[1] then return 0 end`, `return redis.call('DEL', KEYS[1])`];
 const MAKES_UNIQUE = /random|uuid|nanoid|ulid|cuid|\bv4\(|Date\.now/i;
 
 /** The value that tells this holder from the next, as code for the place of the release. */
@@ -59,7 +60,8 @@ export function compareAndDelete(context: SourceContext, taking: RedisCall, rele
   if ([call, ...token.edits].some((edit) => losesComment(context.file, edit))) return undefined;
   return {
     title: messages().caching.releaseOwnLock,
-    safe: token.isCertain && !mayBeRewritten(context, release, key),
+    // A DEL that also runs after a refusal may be there to take the lock over.
+    safe: token.isCertain && isClaimedAt(taking, node) === true && !mayBeRewritten(context, release, key),
     edits: [...script.edits, ...token.edits, renameMethod(release, 'EVAL'), call],
   };
 }

@@ -146,7 +146,11 @@ function incrementCode(
   if (!expiry) return { call: send(step.command, [key, step.code]), declarations: [] };
   // A script keeps the count and its expiry together, and fails or answers alike on every client.
   const expire = expiry.kind === 'PX' ? 'PEXPIRE' : 'EXPIRE';
-  const lua = `local n = redis.call('${step.command}', KEYS[1], ARGV[1]) redis.call('${expire}', KEYS[1], ARGV[2]) return n`;
+  const lua = [
+    `local n = redis.call('${step.command}', KEYS[1], ARGV[1])`,
+    `redis.call('${expire}', KEYS[1], ARGV[2])`,
+    'return n',
+  ];
   const file = node.getSourceFile();
   const script = useScript(node, `${step.command}_AND_${expire}`, lua);
   const asText = (code: string): string => (/^-?\d+$/.test(code) ? styleOf(file).quote(code) : `String(${code})`);

@@ -58,13 +58,14 @@ function inOneSet(context: SourceContext, write: RedisCall, expiry: Expiry, pair
   const mayBeRefused = write.command === 'SETNX' || [...write.options.keys()].some((name) => name !== 'GET');
   const isCaught = ts.isPropertyAccessExpression(wrapped(write.node).parent);
   const isSame = isValid && isConstant(context.usage, ttl) && !isCaught && (!mayBeRefused || pair.when === 'created');
-  const isSafe = isSame && !isTimestamp && pair.between === 'nothing' && pair.isSteady && hasNoEffect(write.receiver);
+  const isSafe =
+    isSame && !isTimestamp && pair.between === 'nothing' && !needsJudgement(pair) && hasNoEffect(write.receiver);
   return (isSafe ? safeFix : fix)(title, [...edits, removeExpire(write, pair)]);
 }
 
-/** The key's time would start before the work that it waited for, or the TTL might be read too early. */
-function needsJudgement({ between, isSteady }: Pair): boolean {
-  return between === 'work' || !isSteady;
+/** The key's time would start before the work that it waited for, the TTL might be read too early, or a remark would go astray. */
+function needsJudgement({ between, isSteady, soleIf }: Pair): boolean {
+  return between === 'work' || !isSteady || (soleIf !== undefined && commentsIn(soleIf).length > 0);
 }
 
 /** Turns `set(); if (ttl) expire();` into `if (ttl) set(with the TTL); else set();`. */

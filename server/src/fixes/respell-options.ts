@@ -1,13 +1,16 @@
 import { ts } from 'ts-morph';
 import type { Spelling } from '../commands/options';
 import { EXPIRY_OPTIONS, type NewOption, type Option, spellOptions } from '../commands/options';
+import { EXPIRES } from '../commands/table';
 import { isRepeatable, isSurely } from '../flow/certainty';
 import type { RedisCall } from '../model/call';
+import { perAnalysis, type SourceContext } from '../model/context';
 import { canSpell, spellingsOf } from '../model/read-call';
+import { mayBeSameKey } from '../model/sameness';
 import type { RedisUsage } from '../model/usage';
 import { knownOptions, optionArgumentsOf } from '../patterns/connections/ignored-options';
 import { isPositiveInteger, numberCode, numericKind } from '../patterns/values/numbers';
-import { nameOfPart } from '../resolve/value';
+import { nameOfPart, numberOf } from '../resolve/value';
 import { declaredName, unwrap } from '../syntax/nodes';
 import { carriedComments } from './edits/calls';
 import { replace, type TextEdit } from './edits/edit';
@@ -17,12 +20,9 @@ import { styleOf } from './edits/style';
 const TAKES_A_NUMBER = [...EXPIRY_OPTIONS, 'COUNT'];
 
 /** Whether options do just what they say once they act, whatever their values. `fails` tells that the call never worked. */
-export function isSafeToRespell(usage: RedisUsage, call: RedisCall, ignored: Option[], fails: boolean): boolean {
-  const lifetimes = [...call.options.values(), ...ignored].filter(({ name }) =>
-    [...EXPIRY_OPTIONS, 'KEEPTTL', 'PERSIST'].includes(name),
-  );
-  // Redis refuses two lifetimes.
-  if (new Set(lifetimes).size > 1) return false;
+export function isSafeToRespell(context: SourceContext, call: RedisCall, ignored: Option[], fails: boolean): boolean {
+  const { usage } = context;
+  if (lifetimesOf(call, ignored).length > 0 && mayGetOtherLifetime(context, call)) return false;
   return ignored.every(({ name, spelling, argument }) => {
     // A flag such as NX would stop writes that go through today.
     if (!argument) return fails;
@@ -41,12 +41,25 @@ export function isSafeToRespell(usage: RedisUsage, call: RedisCall, ignored: Opt
   });
 }
 
+/** A TTL that starts to act would beat a later EXPIRE NX, or end the key before a later EXPIRE or PERSIST comes. */
+function mayGetOtherLifetime(context: SourceContext, { key }: RedisCall): boolean {
+  return lifetimeChanges(context).some((other) => !key || !other.key || mayBeSameKey(key, other.key));
+}
+
+const lifetimeChanges = perAnalysis(({ calls }) =>
+  calls.filter(({ command }) => EXPIRES.has(command) || command === 'PERSIST'),
+);
+
 /** Writes a call's options as its client reads them. Nothing when they are not all in the call, or not all understood. */
 export function respellOptions(usage: RedisUsage, call: RedisCall, ignored: Option[]): TextEdit[] | undefined {
   const { dialect } = call.client;
   const known = knownOptions(call.command);
   if (!dialect.returnsPromises || (call.hasExtraArguments && dialect.family !== 'ioredis')) return undefined;
   if (ignored.some(({ name, node }) => !known.includes(name) || !isWrittenIn(call, node))) return undefined;
+  // Redis would refuse the call that comes out.
+  const lifetimes = lifetimesOf(call, ignored);
+  const amounts = lifetimes.flatMap(({ argument }) => numberOf(argument?.value) ?? []);
+  if (lifetimes.length > 1 || amounts.some((amount) => amount <= 0 || !Number.isInteger(amount))) return undefined;
   const spellings = spellingsOf(call);
   if (!canSpell(call, spellings[0] ?? 'words', [...call.options.keys(), ...ignored.map(({ name }) => name)]))
     return undefined;
@@ -56,6 +69,11 @@ export function respellOptions(usage: RedisUsage, call: RedisCall, ignored: Opti
     return ignored.map((option) => renameProperty(usage, option, objectSpelling));
   // The raw calls of node-redis take only text.
   return call.form === 'raw' && dialect.family === 'node-redis' ? undefined : rewriteAll(usage, call, ignored);
+}
+
+function lifetimesOf(call: RedisCall, ignored: Option[]): Option[] {
+  const options = new Set([...call.options.values(), ...ignored]);
+  return [...options].filter(({ name }) => [...EXPIRY_OPTIONS, 'KEEPTTL', 'PERSIST'].includes(name));
 }
 
 function renameProperty(usage: RedisUsage, { name, node, argument }: Option, spelling: Spelling): TextEdit {

@@ -1,18 +1,16 @@
 import { ts } from 'ts-morph';
 import { mentionsOf } from '../flow/functions';
-import { functionBehind } from '../flow/origins';
 import { chained } from '../flow/step-forward';
 import type { RedisCall } from '../model/call';
 import { clientOption } from '../model/clients';
 import { perAnalysis, type SourceContext } from '../model/context';
-import { type Invocation, invocationsIn, isHarmless, onlyReads } from '../patterns/loops/harmless-work';
+import { type Invocation, invocationsIn, isHarmless, visiblyWrites } from '../patterns/loops/harmless-work';
 import { calleeName, contains, enclosingScope, methodCall, perNode, wrapped } from '../syntax/nodes';
 import { isReplaceable } from './safety';
 
 // What must hold before one command may become several round trips.
 
 const MAX_CALLERS = 3;
-const CLOSES = /^(?:disconnect|destroy|close|end)$/;
 
 /** Whether a helper that reads replies between its commands can stand in for a call. */
 export function canTakeSteps(context: SourceContext, call: RedisCall): boolean {
@@ -89,13 +87,4 @@ function cleanUpAfter(promise: ts.Expression, scope: ts.Node): Invocation[] {
       blocks.push(node.finallyBlock);
   }
   return blocks.flatMap(invocationsIn);
-}
-
-/** A write, or a function of this file whose first command is one. */
-function visiblyWrites({ index, usage }: SourceContext, node: Invocation): boolean {
-  const callee = functionBehind(usage, node.expression);
-  const command = index.at(node) ?? (callee && index.inScope(callee)[0]);
-  if (command) return !onlyReads(command);
-  const method = methodCall(node);
-  return method !== undefined && CLOSES.test(method.name) && usage.clientOf(method.receiver) !== undefined;
 }

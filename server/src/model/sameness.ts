@@ -19,6 +19,15 @@ export function sameKey(a: Key, b: Key): boolean {
   return keyId(a) === keyId(b);
 }
 
+/** Whether two keys can be one key: neither the fixed text at their starts nor that at their ends tells them apart. */
+export function mayBeSameKey({ parts: a }: Key, { parts: b }: Key): boolean {
+  const agree = (index: number, test: 'startsWith' | 'endsWith'): boolean => {
+    const [left, right] = [a.at(index), b.at(index)];
+    return typeof left !== 'string' || typeof right !== 'string' || left[test](right) || right[test](left);
+  };
+  return agree(0, 'startsWith') && agree(-1, 'endsWith');
+}
+
 const keyIds = new WeakMap<Key, string>();
 
 /** Equal for keys that are one key, so that they can be grouped without comparing each pair. */

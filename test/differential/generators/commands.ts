@@ -80,6 +80,7 @@ export const COMMANDS: Generator[] = [
   {
     rule: 'unused-suppression',
     name: 'a misspelt rule in a suppression',
+    isWithheld: true,
     write(draft) {
       draft.setup.push(CARTS);
       const rules = draft.pick('no-flsh', 'no-flsh, no-keys', 'no-select');

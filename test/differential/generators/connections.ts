@@ -23,7 +23,17 @@ export const CONNECTIONS: Generator[] = [
   },
   {
     rule: 'no-ignored-argument',
+    name: 'members that are not in one array',
+    clients: NODE_REDIS,
+    write(draft) {
+      const members = `'new', ${draft.carry('tag', draft.mostly<Value>([`'sale'`, 'string'], ...ODD_VALUES))}`;
+      return `console.log(await redis.${draft.pick('sAdd', 'rPush', 'lPush')}('shop:tags', ${fault(members, `[${members}]`)}));`;
+    },
+  },
+  {
+    rule: 'no-ignored-argument',
     name: 'keys that are not in one array',
+    isWithheld: true,
     clients: NODE_REDIS,
     write(draft) {
       draft.setup.push(`await other.mset('shop:cart:1', 'a', 'shop:cart:2', 'b', 'shop:cart:3', 'c');`);
@@ -41,6 +51,7 @@ export const CONNECTIONS: Generator[] = [
   {
     rule: 'no-ignored-argument',
     name: 'options of a client in the spelling of another',
+    isWithheld: true,
     clients: NODE_REDIS,
     write(draft) {
       // The address is always spelled right, so that no version of the program looks for Redis elsewhere.
@@ -57,7 +68,9 @@ export const CONNECTIONS: Generator[] = [
     write(draft) {
       const url = draft.mostly('REDIS_URL', 'STOPPED_URL');
       draft.head = `${IMPORT}\nconst redis = createClient({ url: process.env.${url} });`;
-      const use = `await redis.connect();\nawait redis.set(${KEY}, 'on');`;
+      // The fix is safe where the client is connected in the scope that creates it.
+      const own = `const own = createClient({ url: process.env.${url} });\nawait own.connect();\nawait own.set(${KEY}, 'on');\nawait own.quit();`;
+      const use = draft.mostly(own, `await redis.connect();\nawait redis.set(${KEY}, 'on');`);
       return draft.pick(use, `try {\n${use}\n} catch {\nconsole.log('no cache');\n}`);
     },
   },

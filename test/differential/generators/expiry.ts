@@ -36,6 +36,8 @@ export const EXPIRY: Generator[] = [
   {
     rule: 'require-atomic-expire',
     name: 'INCR, then EXPIRE',
+    // EXEC ends a caller's WATCH.
+    isWithheld: true,
     write(draft) {
       const { key, ttl, between } = keyAndTtl(draft);
       const expire = (seconds: string) => `${between}\nawait redis.expire(${key}, ${seconds});`;
@@ -50,6 +52,7 @@ export const EXPIRY: Generator[] = [
     rule: 'require-atomic-expire',
     name: 'INCR and EXPIRE in a pipeline',
     preset: 'strict',
+    isWithheld: true,
     write(draft) {
       const { key, ttl, between } = keyAndTtl(draft);
       const [open, send] = draft.isNodeRedis ? ['multi', 'execAsPipeline'] : ['pipeline', 'exec'];
@@ -76,7 +79,12 @@ export const EXPIRY: Generator[] = [
       draft.declarations.push(`const whole = (n«: any») => (typeof n === 'number' ? Math.ceil(n) : n);`);
       draft.setup.push(`await other.set(${KEY}, 'old');`);
       const ttl = fault(seconds, `whole(${seconds})`);
-      return draft.pick(`await redis.set(${KEY}, 'new', ${draft.expiry(ttl)});`, `await redis.expire(${KEY}, ${ttl});`);
+      // An EXPIRE that is refused must not turn into a delete.
+      const kept = fault(seconds, `(${seconds} > 0 ? whole(${seconds}) : ${seconds})`);
+      return draft.pick(
+        `await redis.set(${KEY}, 'new', ${draft.expiry(ttl)});`,
+        `await redis.expire(${KEY}, ${kept});`,
+      );
     },
   },
 ];

@@ -41,6 +41,8 @@ export const REPLIES: Generator[] = [
     rule: 'no-double-parse',
     name: 'JSON.parse of a parsed reply',
     clients: ['upstash'],
+    // A value that was encoded twice needs its parse.
+    isWithheld: true,
     write(draft) {
       const stored = draft.pick('{ items: [1] }', '[1, 2]', '0', '7', 'null', 'true', `'plain'`);
       draft.setup.push(draft.mostly(`await other.set(${KEY}, JSON.stringify(${stored}));`, ''));

@@ -26,6 +26,7 @@ export const VALUES: Generator[] = [
   {
     rule: 'no-unserialized-value',
     name: 'a loaded value of unknown type',
+    isWithheld: true,
     clients: ['ioredis5', 'ioredis6', ...NODE_REDIS],
     write(draft) {
       draft.declarations.push(SERIALIZE);

@@ -22,13 +22,27 @@ testRule('no-command-in-loop', {
     },
     'an untyped list': {
       code: `export async function run(users: any) {\n  for (const user of users) console.log(user.name, await redis.«get»(user.id));\n}`,
-      fixed: `function getEach<Item>(`,
+    },
+    'a parsed list': `for (const user of JSON.parse(text).users) console.log(await redis.«get»(user.id));`,
+    'a page of a stream, which has no type': `for await (const found of redis.scanStream()) for (const key of found) await redis.«unlink»(key);`,
+    ...Object.fromEntries(
+      ['enqueue(id)', 'alias.push(id)', 'ids[ids.length] = id', 'append(ids, id)'].map((growth) => [
+        `a list that grows by ${growth}`,
+        withIds(
+          `const alias = ids;\nconst enqueue = (id: string) => ids.push(id);\nfor (const id of ids) { if (await redis.«get»(id)) ${growth}; }`,
+        ),
+      ]),
+    ),
+    'an object that may be missing': {
+      code: `export async function run(seen?: Record<string, string>) {\n  for (const id in seen) await redis.«del»(id);\n}`,
+      fixed: `Object.keys(seen ?? {})`,
     },
     ...Object.fromEntries(
       Object.entries({
         'calls other code': `for (const id of ids) { const sent = await redis.«get»(id); if (!sent) store.set(id, 1); }`,
         'waits for other work': `for (const id of ids) { const sent = await redis.«get»(id); await store.ready; }`,
         'changes what it sends': `for (const id of ids) { const n = await redis.«get»(id + out.length); out.push(n); }`,
+        renames: `for (const id of ids) await redis.«rename»(id, id + ':old');`,
         'removes what it has copied': `for (const id of ids) { await redis.«sadd»('a:b', id); await redis.«srem»('a:c', id); }`,
       }).map(([name, loop]) => [
         `a loop that ${name}`,
@@ -62,7 +76,7 @@ testRule('no-command-in-loop', {
     },
     'for...in': {
       code: `export async function run(user: Record<string, string>) {\n  for (const name in user) await redis.«hset»('a:b', name, user[name]);\n}`,
-      fixed: `pipelined(redis, Object.keys(user))`,
+      fixed: `pipelined(redis, Object.keys(user ?? {}))`,
     },
     entries: {
       code: `export async function run(tags: Map<string, string[]>) {\n  for (const [key, members] of tags) await redis.«sadd»(key, ...members);\n}`,
@@ -79,6 +93,7 @@ testRule('no-command-in-loop', {
       fixed: `  await sendEach(redis, ids, (connection, id) => connection.del(id));\n`,
     },
     'each key of a page': {
+      file: 'sample.js',
       code: `for await (const found of redis.scanStream()) for (const key of found) await redis.«unlink»(key);`,
       fixed: `pipelined(redis, found)`,
     },
@@ -88,7 +103,8 @@ testRule('no-command-in-loop', {
       fixed: `for await (const [key, queue] of pipelinedStream(redis, redis.scanIterator())) queue.del(key);`,
     },
     "a query's cursor": {
-      code: `export async function run(users: any) {\n  for await (const user of users.find().cursor()) await redis.«del»(user.id);\n}`,
+      file: 'sample.js',
+      code: `export async function run(users) {\n  for await (const user of users.find().cursor()) await redis.«del»(user.id);\n}`,
       fixed: `pipelinedStream(redis, users.find().cursor())`,
     },
     'a read for each line of a file, with no fix': `const lines = createInterface({ input: fs.createReadStream(path) });\nfor await (const line of lines) console.log(await redis.«get»(line));`,

@@ -21,20 +21,14 @@ testRule('no-ignored-argument', {
     'a TTL of zero': {
       clients: ['redis4'],
       code: `redis.set('a:b', 'c', «{ ex: 0 }»);`,
-      fixed: '{ EX: 0 }',
-      safe: false,
     },
     'a fraction': {
       clients: ['redis4'],
       code: `redis.set('a:b', 'c', «{ ex: 1.5 }»);`,
-      fixed: '{ EX: 1.5 }',
-      safe: false,
     },
     'a second lifetime': {
       clients: ['redis4'],
       code: `redis.set('a:b', 'c', «{ ex: 9, KEEPTTL: true }»);`,
-      fixed: 'EX: 9',
-      safe: false,
     },
     'a rejected pattern that may be empty': {
       code: typed('match: string', `redis.scan('0', «{ match }»)`),

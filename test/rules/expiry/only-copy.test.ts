@@ -10,7 +10,12 @@ function fixesOf(body: string, name = 'put', rule = 'require-ttl') {
 }
 
 it.each([
-  ['await redis.set(`shop:product:${id}`, JSON.stringify(item));', 'shop:product:<id>'],
+  [
+    'const found = await db.find(id);\nawait redis.set(`shop:product:${id}`, JSON.stringify(found));',
+    'shop:product:<id>',
+  ],
+  ['await redis.set(`shop:page:${id}`, render(item));', 'shop:page:<id>'],
+  ["await redis.set('shop:banner', 'on');", 'shop:banner'],
   ['await redis.set(`cache:user:${id}`, JSON.stringify(item));', 'cache:user:<id>'],
   ['await redis.sadd(`cache:tags:${id}`, item);', 'cache:tags:<id>'],
   ['if (await redis.get(id)) return;\nconst user = await db.find(id);\nawait redis.set(id, user);', 'id'],
@@ -20,6 +25,11 @@ it.each([
 });
 
 it.each([
+  ['await redis.set(`theme:${id}`, item);'],
+  ["await redis.set(`theme:${id}`, 'dark');"],
+  ['await redis.set(`post:${id}`, JSON.stringify({ ...item, at: Date.now() }));'],
+  ['await redis.set(`address:${id}`, JSON.stringify(await item.request.json()));'],
+  ['await redis.set(`funds:${id}`, Number(await redis.get(`coins:${id}`)) * 2);'],
   ['await redis.setnx(`shop:a:${id}`, item);'],
   ['await redis.set(`shop:a:${id}`, item);\nawait redis.incr(`shop:a:${id}`);'],
   ["await redis.set(`shop:a:${id}`, '1');"],

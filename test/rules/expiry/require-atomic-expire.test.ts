@@ -157,7 +157,7 @@ testRule('require-atomic-expire', {
     'the first hit of a window, where errors come as replies': {
       clients: IOREDIS,
       code: FIRST_HIT,
-      fixed: `const hitsReplies = repliesOrThrow(await redis.multi().incr(key).expire(key, 60, 'NX').exec());`,
+      fixed: `const hitsReplies = await redis.multi().incr(key).expire(key, 60, 'NX').exec().then(repliesOrThrow);`,
     },
     'the first hit in JavaScript, with a comment': {
       file: 'sample.js',

@@ -155,7 +155,7 @@ testRule('require-ttl', {
     'a collection under strict': {
       config: STRICT,
       code: `await redis.«sadd»('shop:tags', 'new');`,
-      fixed: `repliesOrThrow(await redis.multi().sadd('shop:tags', 'new').expire('shop:tags', 3600).exec());`,
+      fixed: `await redis.multi().sadd('shop:tags', 'new').expire('shop:tags', 3600).exec().then(repliesOrThrow);`,
     },
     'a collection in a MULTI': {
       config: STRICT,

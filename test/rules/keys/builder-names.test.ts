@@ -52,6 +52,14 @@ it.each<[string[], string[]]>([
     ['पुस्तक:${id}', 'заказ:${id}:статус'],
     ['पुस्तकKey', 'заказСтатусKey'],
   ],
+  [
+    ['session:${id}', 'session:${email}:${sessionId}'],
+    ['sessionKey', 'sessionByIdKey'],
+  ],
+  [
+    ['usage:model:daily:regional:breakdown:input:${id}', 'usage:model:daily:regional:breakdown:output:${id}'],
+    ['modelDailyBreakdownInputKey', 'modelDailyBreakdownOutputKey'],
+  ],
   [['reset:token:${email}'], ['resetTokenKey']],
   [['2fa:${id}'], ['keyFor2fa']],
   [['shop:user:${id}', 'shop:user-${id}'], []],

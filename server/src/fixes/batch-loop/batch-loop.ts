@@ -14,10 +14,11 @@ import { losesComment } from '../edits/edit';
 import { type Fix, unsafeFix } from '../fix';
 import { canTakeSteps } from '../round-trips';
 import { pipelinedHelper, pipelinedStreamHelper } from './loop-helpers';
-import { asItemLoop, dependsOnTurn, type ItemLoop, replaceHeader } from './rewritable-loop';
+import { asItemLoop, CHANGES_COLLECTION, dependsOnTurn, type ItemLoop, replaceHeader } from './rewritable-loop';
 import { sendAhead } from './send-ahead';
 
-const CHANGES_COLLECTION = /^(?:push|pop|shift|unshift|splice|sort|reverse|add|set|delete|clear)$/;
+/** These overwrite their target, which a move that failed before them may have been meant to save. */
+const MOVES = /^(?:RENAME(?:NX)?|[SL]?MOVE|RPOPLPUSH|COPY)$/;
 
 /** Keeps the loop, and has it go over a helper that talks to Redis a chunk at a time. */
 export function batchLoop(context: SourceContext, node: ts.IterationStatement): Fix | undefined {
@@ -63,6 +64,7 @@ function hasIndependentTurns(context: SourceContext, { node: { statement }, call
 
 /** A pipeline goes on after a command fails, so it would remove what it has failed to copy. */
 function removesAfterWriting({ calls }: ItemLoop): boolean {
+  if (calls.some(({ command }) => MOVES.test(command))) return true;
   const firstWrite = calls.findIndex(({ command }) => !removes(command));
   return firstWrite !== -1 && calls.slice(firstWrite).some(({ command }) => removes(command));
 }

@@ -11,16 +11,16 @@ export const DIRECTIVE =
 
 /**
  * What edits would do to the file's comments, from the worst down: drop one, take a tool's directive from the code
- * that it governs, or part a remark from the code that it is about.
+ * that it governs, leave a remark without the code that it is about, or put other code between the two.
  */
-export type CommentHarm = 'drops' | 'breaks directive' | 'detaches';
+export type CommentHarm = 'drops' | 'breaks directive' | 'orphans' | 'detaches';
 
 export function harmToComments(file: ts.SourceFile, edits: TextEdit[]): CommentHarm | undefined {
   const written = edits.map(({ text }) => text).join('');
   const isKept = (comment: Span): boolean => written.includes(textOf(file, comment));
   if (!edits.every((edit) => commentsWithin(file, edit).every(isKept))) return 'drops';
   const harms = edits.flatMap((edit) => commentsAbout(file, edit).map((comment) => harmTo(file, comment, edit)));
-  return harms.includes('breaks directive') ? 'breaks directive' : harms.find(Boolean);
+  return (['breaks directive', 'orphans', 'detaches'] as const).find((harm) => harms.includes(harm));
 }
 
 /** Whether a tool's directive governs a line of this span, so that its line breaks must stay where they are. */
@@ -38,8 +38,10 @@ function harmTo(file: ts.SourceFile, comment: Span, edit: TextEdit): CommentHarm
 
   const movesLines = replaced.includes('\n') || edit.text.includes('\n');
   const takesLine = before.trim() === '' && (replaced === '' ? movesLines : edit.text.trim() === '');
-  if (!DIRECTIVE.test(words))
-    return takesLine && (replaced !== '' || comment.end <= edit.start) ? 'detaches' : undefined;
+  if (!DIRECTIVE.test(words)) {
+    if (takesLine && replaced !== '') return 'orphans';
+    return takesLine && comment.end <= edit.start ? 'detaches' : undefined;
+  }
   // The compiler fails when the error that was expected has gone.
   return movesLines || takesLine || words.includes('@ts-expect-error') ? 'breaks directive' : undefined;
 }

@@ -10,8 +10,8 @@ import { indentOf, styleOf } from './style';
 interface Steps {
   /** What the first step holds, such as `reply`. */
   noun: string;
-  /** Code that goes before and after the awaited call. */
-  around?: [string, string];
+  /** Code that goes after the awaited call. */
+  ending?: string;
   /** The code of the old value, from the name of the new one. */
   convert: (name: string) => string;
 }
@@ -20,10 +20,7 @@ interface Steps {
  * Splits `const hits = await call()` or `return await call()` in two: one statement takes the call's new reply, and the
  * next converts it. Nothing for a call that stands anywhere else.
  */
-export function inTwoSteps(
-  { expression }: Destination,
-  { noun, around = ['', ''], convert }: Steps,
-): TextEdit[] | undefined {
+export function inTwoSteps({ expression }: Destination, { noun, ending = '', convert }: Steps): TextEdit[] | undefined {
   const { parent } = expression;
   const isSoleVariable =
     ts.isVariableDeclaration(parent) && (parent.parent as ts.VariableDeclarationList).declarations.length === 1;
@@ -41,7 +38,7 @@ export function inTwoSteps(
   const opening = { start: statement.getStart(), end: expression.getStart() };
   const second = file.text.slice(opening.start, opening.end) + convert(name);
   return [
-    { ...opening, text: `const ${name} = ${around[0]}` },
-    insertAt(expression.end, around[1] + semicolon + newline + indentOf(statement) + second),
+    { ...opening, text: `const ${name} = ` },
+    insertAt(expression.end, ending + semicolon + newline + indentOf(statement) + second),
   ];
 }

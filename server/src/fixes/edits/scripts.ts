@@ -7,12 +7,14 @@ import type { TextEdit } from './edit';
 import { styleOf } from './style';
 
 /** The constant that holds a Lua script: one that `place` can read already, or else a new one. */
-export function useScript(place: ts.Node, wanted: string, script: string): { name: string; edits: TextEdit[] } {
+export function useScript(place: ts.Node, wanted: string, lines: string[]): { name: string; edits: TextEdit[] } {
   const file = place.getSourceFile();
-  const existing = constantHolding(file, script);
+  const existing = constantHolding(file, lines.join(' '));
   if (existing && isReadableAt(existing, place)) return { name: existing.name.getText(), edits: [] };
   const name = freeName(file, wanted);
-  return { name, edits: [insertAfterImports(file, `const ${name} = \`${script}\`${styleOf(file).semicolon}`)] };
+  const { newline, indent, semicolon } = styleOf(file);
+  const script = lines.map((line) => newline + indent + line).join('') + newline;
+  return { name, edits: [insertAfterImports(file, `const ${name} = \`${script}\`${semicolon}`)] };
 }
 
 function isReadableAt(constant: ts.VariableDeclaration, place: ts.Node): boolean {
@@ -23,5 +25,8 @@ const constantHolding = perName((file, text) =>
   file.statements
     .filter(ts.isVariableStatement)
     .flatMap(({ declarationList }) => declarationList.declarations)
-    .find(({ initializer }) => initializer && ts.isStringLiteralLike(initializer) && initializer.text === text),
+    .find(
+      ({ initializer }) =>
+        initializer && ts.isStringLiteralLike(initializer) && initializer.text.trim().replace(/\s+/g, ' ') === text,
+    ),
 );

@@ -21,11 +21,10 @@ export function inTransaction(call: RedisCall, reply: Destination, queuedCode: s
 
   const { open, run } = client.dialect.batchMethods('multi');
   const helper = client.dialect.batchReplies === 'pairs' ? useRepliesOrThrow(node) : undefined;
-  const [before, after] = helper ? [`${helper.name}(`, ')'] : ['', ''];
-  const ending = `${queuedCode}.${run}()${after}`;
+  const ending = `${queuedCode}.${run}()${helper ? `.then(${helper.name})` : ''}`;
   const steps = reply.isDiscarded
-    ? [insertAt(reply.expression.getStart(), before), insertAt(node.end, ending)]
-    : inTwoSteps(reply, { noun: 'replies', around: [before, ending], convert: (name) => `Number(${name}[0])` });
+    ? [insertAt(node.end, ending)]
+    : inTwoSteps(reply, { noun: 'replies', ending, convert: (name) => `Number(${name}[0])` });
   return steps && [...steps, insertAt(receiver.end, `.${open}()`), ...(helper?.edits ?? [])];
 }
 

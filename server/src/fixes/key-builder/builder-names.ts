@@ -6,6 +6,7 @@ import { ownBuilders } from './existing-builders';
 import { camelCase, isPlainIdentifier, parameterNames, wordsOf } from './parameter-names';
 
 const MAX_SHORT_WORDS = 4;
+const MAX_NAME_LENGTH = 48;
 const VERSION = /^v?\d+$/i;
 /** First segments that say what a key is for or whose it is, and so are no application's name. */
 const TELLING_START =
@@ -29,7 +30,11 @@ export function builderName(context: SourceContext, pieces: Piece[], formerShape
   const naming = namingOf(pieces, applications);
   const name = naming.choices.find((choice) => {
     const rivals = (claims.get(choice) ?? []).filter(({ shape }) => shape !== naming.shape && shape !== formerShape);
-    return isPlainIdentifier(choice) && rivals.every((rival) => hasBetterClaim(naming, rival, choice));
+    return (
+      choice.length <= MAX_NAME_LENGTH &&
+      isPlainIdentifier(choice) &&
+      rivals.every((rival) => hasBetterClaim(naming, rival, choice))
+    );
   });
   // The variable that holds the key often has the very name.
   const spellings = name ? [name, camelCase(['build', name]), camelCase(['make', name])] : [];
@@ -81,13 +86,22 @@ function namingOf(pieces: Piece[], applications: (string | undefined)[]): Naming
   const parts = parameterNames(pieces).map(wordsOf);
   const subject = [ownWords, allWords, parts.flat()].find((words) => words.length > 0) ?? all;
   const byEach = parts.flatMap((words, index) => [index === 0 ? 'by' : 'and', ...words]);
-  const byLast = parts.slice(-1).flatMap((words) => ['by', ...words]);
+  const byLast = parts.slice(-1).flatMap((words) => ['by', ...withoutSubject(words, subject)]);
+  const ends = subject.toSpliced(MAX_SHORT_WORDS / 2, Math.max(0, subject.length - MAX_SHORT_WORDS));
   const choices = [
-    ...[subject.slice(0, MAX_SHORT_WORDS), subject, allWords, own, all].filter((words) => words.length > 0),
+    ...[subject.slice(0, MAX_SHORT_WORDS), ends, subject, allWords, own, all].filter((words) => words.length > 0),
     [...subject, ...byLast],
     [...all, ...byEach],
   ];
   return { shape, choices: choices.map(asName), full: asName(all), partCount: parts.length };
+}
+
+/** Leaves `Id` of `sessionId`, for a key that is named for a session already. */
+function withoutSubject(words: string[], subject: string[]): string[] {
+  const said = new Set(subject.map((word) => word.toLowerCase()));
+  const all = words.flatMap((word) => word.split(/(?<=\p{Ll})(?=\p{Lu})/u));
+  const rest = all.filter((word) => !said.has(word.toLowerCase()));
+  return rest.length > 0 ? rest : all;
 }
 
 function asName(words: string[]): string {

@@ -1,9 +1,18 @@
 import { ts } from 'ts-morph';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { type Piece, readInlineKey } from '../../patterns/keys/inline-keys';
+import { holderOf } from '../../patterns/vocabulary';
 import { primitivesOfType } from '../../resolve/declared-types';
 import type { Meaning } from '../../resolve/meaning';
-import { contains, declaredName, hasModifier, isFunction, returnedExpressions, unwrap } from '../../syntax/nodes';
+import {
+  contains,
+  declaredName,
+  hasModifier,
+  isAssignment,
+  isFunction,
+  returnedExpressions,
+  unwrap,
+} from '../../syntax/nodes';
 import { declarationOf, localsOf, lookUp } from '../../syntax/scopes';
 import type { Accepted } from './builder-types';
 import { isInitialisedAt, rootDeclarationOf } from './initialised';
@@ -16,6 +25,8 @@ export interface Builder {
   /** What each parameter takes. Nothing for a type that is not understood. */
   accepts: (Accepted | undefined)[];
   pieces: Piece[];
+  /** A subclass may give this member another body. */
+  isOverridable: boolean;
   /** Set for a builder that is declared or imported at the top of this file. */
   declaration?: ts.Node;
   isUsableAt(place: ts.Node): boolean;
@@ -66,7 +77,7 @@ export const ownBuilders = perAnalysis((context) =>
 function readBuilder(
   context: SourceContext,
   fn: ts.SignatureDeclaration,
-): (Pick<Builder, 'order' | 'accepts' | 'pieces'> & { shape: string }) | undefined {
+): (Pick<Builder, 'order' | 'accepts' | 'pieces' | 'isOverridable'> & { shape: string }) | undefined {
   if (!isFunction(fn) || !fn.body || fn.asteriskToken || hasModifier(fn, ts.SyntaxKind.AsyncKeyword)) return undefined;
   const [result] = ts.isBlock(fn.body) && fn.body.statements.length !== 1 ? [] : returnedExpressions(fn);
   const inline = result && readInlineKey(context, unwrap(result));
@@ -88,7 +99,13 @@ function readBuilder(
     // In another file the name of a type may mean something else.
     return fn.getSourceFile() === context.file && !fn.typeParameters ? parts.map((part) => part.getText()) : primitives;
   });
-  return { shape: inline.shape, order, accepts, pieces: inline.pieces };
+  return { shape: inline.shape, order, accepts, pieces: inline.pieces, isOverridable: isOverridable(fn) };
+}
+
+function isOverridable(fn: ts.Node): boolean {
+  const member = holderOf(fn);
+  if (!ts.isClassElement(member)) return isAssignment(member);
+  return !hasModifier(member, ts.SyntaxKind.PrivateKeyword) && !(member.name && ts.isPrivateIdentifier(member.name));
 }
 
 function isInScope(declaration: ts.Node, place: ts.Node): boolean {

@@ -81,7 +81,8 @@ function reuse(context: SourceContext, builder: Builder, uses: InlineKey[]): Bui
     edits.push(callEdit(use, builder.calleeCode, args));
   }
   const adds = builder.pieces.some((piece) => 'hole' in piece && isAdded(piece.hole));
-  return { name: builder.calleeCode, isNew: false, isExact: convertsAlike(context, uses, adds), edits };
+  const isExact = !builder.isOverridable && convertsAlike(context, uses, adds);
+  return { name: builder.calleeCode, isNew: false, isExact, edits };
 }
 
 function create(context: SourceContext, shape: string, pieces: Piece[], uses: InlineKey[]): BuilderEdits | undefined {

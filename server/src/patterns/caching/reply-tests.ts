@@ -1,5 +1,7 @@
 import { ts } from 'ts-morph';
-import type { Guard } from '../../flow/guards';
+import { destinationOf } from '../../flow/destinations';
+import { type Guard, guardsOf } from '../../flow/guards';
+import type { RedisCall } from '../../model/call';
 import { accessedName, calleeName, isAccess, unwrap } from '../../syntax/nodes';
 
 /** What a guard says about whether a value was found. */
@@ -34,6 +36,21 @@ export function presenceOf({ condition, holds }: Guard): Presence | undefined {
   }
   const subject = isNothing(right) ? counted : isNothing(left) ? countedIn(right) : undefined;
   return subject && { subject, isPresent: isEqual !== holds };
+}
+
+/** Whether the tests on the way to a place show that a SET NX succeeded, or that it was refused. */
+export function isClaimedAt(taking: RedisCall, place: ts.Node): boolean | undefined {
+  const { uses } = destinationOf(taking.node);
+  const isReply = (node: ts.Expression): boolean => uses.some((use) => unwrap(use) === unwrap(node));
+  const outcomes = guardsOf(place, { from: taking.node.pos }).flatMap((guard) => {
+    const { condition, holds } = guard;
+    if (ts.isBinaryExpression(condition) && isReply(condition.left) && /^(?:.OK.|1)$/.test(condition.right.getText()))
+      return equalityOf(condition) === holds;
+    const presence = presenceOf(guard);
+    // With GET, the reply is the previous holder, so nothing means success.
+    return presence && isReply(presence.subject) ? presence.isPresent !== taking.options.has('GET') : [];
+  });
+  return outcomes.length > 0 ? outcomes.every(Boolean) : undefined;
 }
 
 /** True for `==` and `===`, false for `!=` and `!==`. */

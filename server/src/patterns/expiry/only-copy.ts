@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { COLLECTION_WRITES, COUNTER_WRITES, does, STRING_WRITES } from '../../commands/table';
-import { comesFrom } from '../../flow/sources';
+import { isConstant } from '../../flow/certainty';
+import { awaitedSourcesOf, comesFrom, sourcesOf } from '../../flow/sources';
 import type { Key, RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { keyId, shapeId } from '../../model/sameness';
@@ -8,6 +9,7 @@ import { textOf } from '../../resolve/value';
 import { addTo, findAll } from '../../syntax/nodes';
 import { VALUE_READS } from '../caching/cache-commands';
 import { cacheFills } from '../caching/fills';
+import { bodiesRunBy, invocationsIn } from '../loops/harmless-work';
 import { storedBy } from '../values/stored-values';
 import { anyWord, functionNameAt, labelOf, nameOf, namesLock, namesTimedEntry, wordsOf } from '../vocabulary';
 
@@ -28,6 +30,9 @@ const namesRecord = anyWord(`
 const namesCreation = anyWord(
   'create generate register signup enroll insert init initialize setup issue allocate mark',
 );
+/** Awaited work that only takes in, or transforms, what a user has sent. */
+const namesInput = anyWord('req request body form parse validate sanitize normalize hash encrypt sign prompt redis');
+const namesWork = anyWord('render compute calculate compile aggregate summarize');
 const MARKER = /^(?:\d+|true|false|yes|no|Date\.now\(\)|new Date\(\))(?:\.to\w*String\(\))?$/;
 
 /** Whether anything suggests that a key holds the only copy of its value. A name only ever makes this more careful. */
@@ -53,9 +58,31 @@ export function needsChosenTtl(context: SourceContext, call: RedisCall): boolean
     // A key with no fixed text may be any of the application's keys.
     const needsEvidence =
       isAccumulated || shapeId(key.parts) === undefined || namesTimedEntry(functionNameAt(call.node));
-    return needsEvidence && !isKnownCopy(context, call, key);
+    return (needsEvidence || !canBeMadeAgain(context, call, key)) && !isKnownCopy(context, call, key);
   };
   return suggestsOnlyCopy(context, call) || call.keys.some(isInDoubt);
+}
+
+/** Whether the source shows where a value could be had again: it is loaded, worked out, or one constant in one key. */
+function canBeMadeAgain(context: SourceContext, call: RedisCall, key: Key): boolean {
+  const values = storedBy(call);
+  if (values.length === 0) return false;
+  if (textOf(key.value) !== undefined && values.every((value) => isConstant(context.usage, value))) return true;
+  // Another write of such a key already lets it lapse.
+  if (callsOn(context, key).some((other) => other !== call && other.expiry)) return true;
+
+  const calls = [...sourcesOf(values)].filter(ts.isCallExpression);
+  const readsRedis = [...calls, ...bodiesRunBy(context, calls).flatMap(invocationsIn)].some((each) =>
+    context.index.at(each),
+  );
+  const isLoad = (source: ts.Expression): boolean => {
+    const callee = ts.isCallExpression(source) ? source.expression.getText() : '';
+    return callee !== '' && !namesInput(callee) && !namesCreation(callee);
+  };
+  return (
+    !readsRedis &&
+    (awaitedSourcesOf(values).some(isLoad) || calls.some(({ expression }) => namesWork(nameOf(expression))))
+  );
 }
 
 function isKnownCopy(context: SourceContext, call: RedisCall, key: Key): boolean {

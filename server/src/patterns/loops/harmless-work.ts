@@ -11,6 +11,7 @@ import { listsOf } from '../lists/lists';
 const MAX_NESTING = 2;
 const BUILT_IN =
   /^(?:(?:console|JSON|Math|Number|Object|Array|Date|Buffer|Promise)\.\w+|String|Number|Boolean|BigInt|parse(?:Int|Float)|isNaN|(?:en|de)codeURIComponent)$/;
+const CLOSES = /^(?:disconnect|destroy|close|end)$/;
 const BUILT_IN_CLASS = /^(?:Date|Map|Set|\w*Error)$/;
 const TEXT_OR_LIST_METHOD =
   /^(?:to(?:String|LowerCase|UpperCase|ISOString|Fixed)|getTime|trim|split|slice|substring|replace(?:All)?|(?:starts|ends)With|pad(?:Start|End)|includes|indexOf|join|concat|map|flat|filter|some|every)$/;
@@ -37,6 +38,32 @@ export function isHarmless(context: SourceContext, node: Invocation, nesting = M
   if (BUILT_IN.test(calleeName(node))) return true;
   const method = methodCall(node);
   return method !== undefined && (TEXT_OR_LIST_METHOD.test(method.name) || isCollection(context, method.receiver));
+}
+
+/** Whether a call writes to Redis or closes a client, itself or through the functions of this file. */
+export function visiblyWrites(context: SourceContext, node: Invocation): boolean {
+  const { index, usage } = context;
+  return [node, ...bodiesRunBy(context, [node]).flatMap(invocationsIn)].some((each) => {
+    const command = index.at(each);
+    if (command) return !onlyReads(command);
+    const method = methodCall(each);
+    return method !== undefined && CLOSES.test(method.name) && usage.clientOf(method.receiver) !== undefined;
+  });
+}
+
+/** The bodies of this file's functions that some calls run or are given, directly or not. */
+export function bodiesRunBy({ usage, file, index }: SourceContext, calls: Invocation[]): ts.Node[] {
+  const pending = new Set(calls);
+  const bodies = new Set<ts.Node>();
+  for (const call of pending) {
+    for (const callee of index.at(call) ? [] : [call.expression, ...(call.arguments ?? [])]) {
+      const body = functionBehind(usage, callee)?.body;
+      if (body?.getSourceFile() !== file || bodies.has(body)) continue;
+      bodies.add(body);
+      for (const inner of invocationsIn(body)) pending.add(inner);
+    }
+  }
+  return [...bodies];
 }
 
 /** An array, a Set or a Map. On anything else, `set` or `push` may be a wrapper of a command. */

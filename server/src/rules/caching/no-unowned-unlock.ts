@@ -11,9 +11,9 @@ import { sameKey, shapeId } from '../../model/sameness';
 import { isClaim, VALUE_READS } from '../../patterns/caching/cache-commands';
 import { cacheFills } from '../../patterns/caching/fills';
 import { callsAround, isBefore, isWatched, scopesAround } from '../../patterns/caching/neighbours';
-import { equalityOf, presenceOf } from '../../patterns/caching/reply-tests';
+import { equalityOf, isClaimedAt } from '../../patterns/caching/reply-tests';
 import { anyWord, functionNameAt, labelOf, namesLock } from '../../patterns/vocabulary';
-import { contains, enclosingScope, unwrap } from '../../syntax/nodes';
+import { contains, enclosingScope } from '../../syntax/nodes';
 import type { Rule } from '../rule';
 
 const namesTaking = anyWord('acquire lock obtain');
@@ -56,7 +56,8 @@ function takes(context: SourceContext, call: RedisCall): boolean {
 }
 
 function isReleaseOf(taking: RedisCall, release: RedisCall, key: Key): boolean {
-  if (areExclusive(taking.node, release.node) || runsWhenRefused(taking, release)) return false;
+  // Deleting a lock that was refused breaks it on purpose.
+  if (areExclusive(taking.node, release.node) || isClaimedAt(taking, release.node) === false) return false;
   if (namesLock(labelOf(key)) || isInFinally(release.node)) return true;
   // A marker against duplicates is also taken with NX, but is deleted only when the work fails.
   const isConditional = guardsOf(release.node, { from: taking.node.end }).some(
@@ -67,20 +68,6 @@ function isReleaseOf(taking: RedisCall, release: RedisCall, key: Key): boolean {
   const isClaimUsed = !destinationOf(taking.node).isDiscarded;
   const name = functionNameAt(release.node);
   return namesLock(name) || namesTaking(name) || namesRelease(name) || (isOnMainPath && isClaimUsed && !isConditional);
-}
-
-/** Deleting a lock that was refused breaks it on purpose. */
-function runsWhenRefused(taking: RedisCall, release: RedisCall): boolean {
-  const { uses } = destinationOf(taking.node);
-  return guardsOf(release.node, { from: taking.node.pos }).some((guard) => {
-    const { condition, holds } = guard;
-    const isReply = (node: ts.Expression): boolean => uses.some((use) => unwrap(use) === unwrap(node));
-    if (ts.isBinaryExpression(condition) && isReply(condition.left) && /^(?:.OK.|1)$/.test(condition.right.getText()))
-      return equalityOf(condition) !== holds;
-    const presence = presenceOf(guard);
-    // With GET, the reply is the previous holder, so nothing means success.
-    return presence !== undefined && isReply(presence.subject) && presence.isPresent === taking.options.has('GET');
-  });
 }
 
 function isInFinally(node: ts.Node): boolean {

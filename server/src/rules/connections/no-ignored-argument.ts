@@ -9,6 +9,7 @@ import { messages } from '../../messages';
 import { isAddress } from '../../model/addresses';
 import type { RedisCall } from '../../model/call';
 import type { Creation } from '../../model/clients';
+import type { SourceContext } from '../../model/context';
 import type { RedisUsage } from '../../model/usage';
 import { ignoredClientOptions } from '../../patterns/connections/ignored-client-options';
 import { ignoredOptions, knownOptions, optionArgumentsOf } from '../../patterns/connections/ignored-options';
@@ -25,16 +26,18 @@ export const noIgnoredArgument: Rule = {
   severity: 'error',
   fix: 'respell it',
   supersedes: ['require-ttl'],
-  *check({ calls, usage }) {
+  *check(context) {
+    const { calls, usage } = context;
     for (const call of calls) {
-      yield* checkOptions(usage, call);
+      yield* checkOptions(context, call);
       yield* checkList(usage, call);
     }
     for (const creation of usage.creations) yield* checkCreation(usage, creation);
   },
 };
 
-function* checkOptions(usage: RedisUsage, call: RedisCall): Iterable<Report> {
+function* checkOptions(context: SourceContext, call: RedisCall): Iterable<Report> {
+  const { usage } = context;
   const ignored = ignoredOptions(usage, call);
   const [first] = ignored;
   if (!first) return;
@@ -55,7 +58,7 @@ function* checkOptions(usage: RedisUsage, call: RedisCall): Iterable<Report> {
       ? messages().connections.rejectedOption({ ...fault, command: call.command })
       : messages().connections.droppedOption({ ...fault, loss: loss(call, first) }),
     fixes() {
-      const fix = isSafeToRespell(usage, call, ignored, fails) ? safeFix : unsafeFix;
+      const fix = isSafeToRespell(context, call, ignored, fails) ? safeFix : unsafeFix;
       return [fix(messages().connections.respellOptions, respellOptions(usage, call, ignored))];
     },
   };

@@ -10,7 +10,7 @@ import { sourcesOf } from '../../flow/sources';
 import { messages } from '../../messages';
 import type { Expiry, RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
-import { fractionReader } from '../../patterns/expiry/fractions';
+import { fractionReader, isNeverNegative } from '../../patterns/expiry/fractions';
 import { primitivesOf } from '../../resolve/declared-types';
 import { numberOf, type Value } from '../../resolve/value';
 import { accessedName, enclosingScope, isAccess, perNode, unwrap } from '../../syntax/nodes';
@@ -40,7 +40,7 @@ function fractionFault(context: SourceContext, call: RedisCall, expiry: Expiry):
   if (!fractionReader(context)(node) || isCheckedForInteger(call)) return undefined;
   return {
     message: messages().expiry.fractionalTtl({ command: call.command }),
-    fixes: () => (isTtlEditable(call, expiry) ? [roundUp(context, node)] : []),
+    fixes: () => (isTtlEditable(call, expiry) ? [roundUp(context, call, node)] : []),
   };
 }
 
@@ -51,9 +51,11 @@ function isCheckedForInteger({ node }: RedisCall): boolean {
 const testsIntegers = perNode((node: ts.Node): boolean => /\bis(?:Safe)?Integer\b/.test(node.getText()));
 
 /** Zero and negative amounts stay as they are, so the command still fails, or deletes, when no time is left. */
-function roundUp(context: SourceContext, ttl: ts.Expression): Fix | undefined {
+function roundUp(context: SourceContext, call: RedisCall, ttl: ts.Expression): Fix | undefined {
   const amounts = amountsToRound(context, ttl);
-  const isSafe = amounts?.every((amount) => isSurely(context.usage, amount, 'number'));
+  // EXPIRE refuses -0.5, but deletes the key once that is rounded.
+  const mayDelete = (amount: ts.Expression): boolean => EXPIRES.has(call.command) && !isNeverNegative(context, amount);
+  const isSafe = amounts?.every((amount) => isSurely(context.usage, amount, 'number') && !mayDelete(amount));
   const edits = amounts?.flatMap((amount) => wrapValue(amount, 'Math.ceil(', ')'));
   return (isSafe ? safeFix : unsafeFix)(messages().expiry.roundUp, edits);
 }

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { commandHasFlag, DELETES } from '../../commands/table';
+import { DELETES } from '../../commands/table';
 import { insertAt, replace, type TextEdit } from '../../fixes/edits/edit';
 import { isWrittenIn } from '../../fixes/edits/options';
 import { styleOf } from '../../fixes/edits/style';
@@ -10,11 +10,12 @@ import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { clientExpression, sameExpression } from '../../model/sameness';
+import { invocationsIn, isHarmless, onlyReads, visiblyWrites } from '../../patterns/loops/harmless-work';
 import { searchBehind } from '../../patterns/scans/key-searches';
 import { type Amount, returnedKeys, scannedKeys } from '../../patterns/scans/scanned-keys';
 import { fixedValue } from '../../resolve/definitions';
 import { partsOf, type StringPart } from '../../resolve/value';
-import { unwrap } from '../../syntax/nodes';
+import { enclosingScope, unwrap } from '../../syntax/nodes';
 import { declarationOf, lookUp } from '../../syntax/scopes';
 import type { Rule } from '../rule';
 
@@ -34,22 +35,18 @@ export const noDoubleKeyPrefix: Rule = {
   *check(context) {
     const prefixed = context.calls.filter(addsPrefix);
     const scanned = scannedKeysIn(context, prefixed);
+    const writes = prefixed.filter((call) => !onlyReads(call) && call.keys.some(({ node }) => scanned.has(node)));
     for (const call of prefixed) {
       const keys = call.keys
         .flatMap(({ node }) => scanned.get(node) ?? [])
         .filter(({ scan }) => startsWith(scan.client.keyPrefix, call.client.keyPrefix));
       if (!keys[0]) continue;
-      // Once the keys are right, the command does change them.
-      const makeFix = DELETES.has(call.command)
-        ? manualFix
-        : commandHasFlag(call.command, 'readonly')
-          ? safeFix
-          : unsafeFix;
       yield {
         at: call.name,
         calls: [call],
         message: messages().replies.doublePrefix({ scan: keys[0].scan.command, command: call.command }),
         fixes() {
+          const makeFix = fixFor(context, call, writes);
           const edits = keys.map((key) => stripPrefix(call, key));
           return [
             makeFix(
@@ -62,6 +59,18 @@ export const noDoubleKeyPrefix: Rule = {
     }
   },
 };
+
+/** `writes` are the file's commands that miss the scanned keys which they mean to change. */
+function fixFor(context: SourceContext, call: RedisCall, writes: RedisCall[]): typeof safeFix {
+  // Once the keys are right, the command does change them.
+  if (DELETES.has(call.command) || writes.some(({ command }) => DELETES.has(command))) return manualFix;
+  if (!onlyReads(call)) return unsafeFix;
+  // Work on a value that is now found would be repeated, while the write that marks it done still misses.
+  const work = invocationsIn(enclosingScope(call.node)).filter((each) => !isHarmless(context, each));
+  if (writes.length > 0 || work.some((each) => !context.index.at(each) && visiblyWrites(context, each)))
+    return manualFix;
+  return work.length === 0 && !context.calls.some(({ command }) => DELETES.has(command)) ? safeFix : unsafeFix;
+}
 
 function scannedKeysIn({ calls, index, usage }: SourceContext, prefixed: RedisCall[]): Map<ts.Node, ScannedKey> {
   const scanned = new Map<ts.Node, ScannedKey>();

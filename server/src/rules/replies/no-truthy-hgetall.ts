@@ -3,14 +3,17 @@ import { insertAt, losesComment, replace, type TextEdit } from '../../fixes/edit
 import { openingParenthesis, standsAlone } from '../../fixes/edits/parentheses';
 import { type Fix, safeFix, unsafeFix } from '../../fixes/fix';
 import { comparisonOf, negationOf, nullComparisonOf, operatorAround, wholeCondition } from '../../flow/comparisons';
-import { isTested, statementsOf } from '../../flow/guards';
+import { type Guard, guardsOf, isTested, statementsOf } from '../../flow/guards';
 import { chained, passedTo } from '../../flow/step-forward';
 import { fallbackFor, memberTrail, pastFallbacks, type Trail, trailOf } from '../../flow/trail';
 import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
+import type { SourceContext } from '../../model/context';
+import { presenceOf } from '../../patterns/caching/reply-tests';
+import { invocationsIn, isHarmless } from '../../patterns/loops/harmless-work';
 import { isPresenceTest } from '../../patterns/replies/promise-uses';
 import { replyTrail } from '../../patterns/replies/reply-trail';
-import { contains, isAccess, unwrap, wrapped } from '../../syntax/nodes';
+import { calleeName, contains, enclosingScope, findAll, isAccess, unwrap, wrapped } from '../../syntax/nodes';
 import { isWrite } from '../../syntax/references';
 import type { Rule } from '../rule';
 
@@ -21,8 +24,8 @@ export const noTruthyHgetall: Rule = {
   summary: 'A test of whether HGETALL found anything, on a client that answers `{}` for a missing key.',
   severity: 'warning',
   fix: 'test its size',
-  *check({ calls }) {
-    for (const call of calls) {
+  *check(context) {
+    for (const call of context.calls) {
       if (call.command !== 'HGETALL' || call.client.dialect.missingHash !== 'empty') continue;
       // With `?.` or a `catch`, the test has something else to find.
       if (ts.isOptionalChain(call.node) || chained(wrapped(call.node), 'catch')) continue;
@@ -33,7 +36,7 @@ export const noTruthyHgetall: Rule = {
         at: call.name,
         calls: [call],
         message: messages().replies.truthyHash,
-        fixes: () => [testSizes(call, hash, tests)],
+        fixes: () => [testSizes(context, call, hash, tests)],
       };
     }
   },
@@ -80,13 +83,33 @@ function noticesEmptiness(hash: Trail): boolean {
   return isCounted || memberTrail(hash, () => true).reads.some(isRequired);
 }
 
-function testSizes(call: RedisCall, hash: Trail, tests: ts.Expression[]): Fix | undefined {
+function testSizes(context: SourceContext, call: RedisCall, hash: Trail, tests: ts.Expression[]): Fix | undefined {
   // A command that fails in a pipeline leaves no reply, and an index may lie past the end of a list.
   const mayHaveFailed = call.batch !== undefined && call.client.dialect.family === 'ioredis';
   const mayBeNull = mayHaveFailed || tests.some((test) => isAccess(unwrap(test))) || hash.names.some(mayHoldNull);
   const edits = tests.map((test) => testSize(test, mayBeNull));
-  const fix = hash.reads.some(changesField) ? unsafeFix : safeFix;
+  const fix = hash.reads.some(changesField) || tests.some((test) => actsOnMiss(context, test)) ? unsafeFix : safeFix;
   return fix(messages().replies.testFieldCount, edits.every((each) => each !== undefined) ? edits.flat() : undefined);
+}
+
+/** Whether a miss leads to more than a value. That code has never run, and the application may rely on that. */
+function actsOnMiss(context: SourceContext, test: ts.Expression): boolean {
+  const condition = wholeCondition(test);
+  // The result of the test goes on to code that is not followed.
+  if (!isTested(condition) && !fallbackFor(test)) return true;
+  const scope = enclosingScope(test);
+  const actions = [
+    ...findAll(scope, ts.isThrowStatement),
+    ...invocationsIn(scope).filter((each) => !isHarmless(context, each) || calleeName(each) === 'Promise.reject'),
+  ];
+  const mayBeMiss = (guard: Guard): boolean =>
+    contains(guard.condition, test) && !(presenceOf(guard)?.subject === unwrap(test) && presenceOf(guard)?.isPresent);
+  const fallback = fallbackFor(test)?.right;
+  return actions.some(
+    (action) =>
+      (fallback !== undefined && contains(fallback, action)) ||
+      guardsOf(action, { crossFunctions: true }).some(mayBeMiss),
+  );
 }
 
 function changesField({ parent }: ts.Expression): boolean {

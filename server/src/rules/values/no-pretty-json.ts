@@ -3,10 +3,11 @@ import { commandsWhere, factsOf } from '../../commands/table';
 import type { TextEdit } from '../../fixes/edits/edit';
 import { safeFix, unsafeFix } from '../../fixes/fix';
 import { hasNoEffect } from '../../flow/certainty';
+import { negationOf } from '../../flow/comparisons';
 import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
-import { shapeId } from '../../model/sameness';
+import { mayBeSameKey } from '../../model/sameness';
 import { jsonTextsOf } from '../../patterns/values/bulk-sources';
 import { isKept, isOnlyStored, storedValues } from '../../patterns/values/stored-values';
 import { textOf } from '../../resolve/value';
@@ -18,6 +19,7 @@ import type { Rule } from '../rule';
 const REPLACES_VALUE = commandsWhere(
   ({ type, action }) => action === 'replace' || (type === 'hash' && action === 'add'),
 );
+const TAKES_TEXT = /^(?:APPEND|SETRANGE|DUMP|LCS|COPY|RENAME(?:NX)?|EVAL\w*|FCALL\w*)$/;
 
 export const noPrettyJson: Rule = {
   id: 'no-pretty-json',
@@ -58,16 +60,19 @@ function indentedJsonIn({ usage }: SourceContext, value: ts.Expression): ts.Call
 /** Whether nothing that the file shows depends on the exact text, as a log, a comparison or a set's members do. */
 function isOnlyData(context: SourceContext, call: RedisCall, json: ts.CallExpression): boolean {
   if (!REPLACES_VALUE.has(call.command) || call.command === 'GETSET' || !isOnlyStored(call, json)) return false;
-  const shapes = shapesReadAsText(context);
-  const shape = call.key && shapeId(call.key.parts);
-  return shape === undefined ? shapes.size === 0 : !shapes.has(shape) && !shapes.has(undefined);
+  const mayRead = ({ keys }: RedisCall): boolean =>
+    keys.length === 0 || keys.some((read) => call.keys.some((key) => mayBeSameKey(key, read)));
+  return !textReads(context).some(mayRead);
 }
 
-/** The shapes of the keys whose value is used other than by parsing it. `undefined` stands for an unknown key. */
-const shapesReadAsText = perAnalysis(({ calls }) => {
-  const reads = calls.filter((call) => readsText(call.command) && !isOnlyParsed(call));
-  return new Set(reads.flatMap((call) => call.keys.map((key) => shapeId(key.parts))));
-});
+/** The commands that use a value other than by parsing it, or take it where it is not followed. */
+const textReads = perAnalysis(({ calls }) =>
+  calls.filter(
+    (call) =>
+      TAKES_TEXT.test(call.command) ||
+      ((readsText(call.command) || call.options.has('GET')) && !isOnlyParsed(call)),
+  ),
+);
 
 function readsText(command: string): boolean {
   const { type, action } = factsOf(command);
@@ -88,7 +93,7 @@ function isParsedOrTested(use: ts.Expression): boolean {
   const { parent } = outer;
   if (ts.isConditionalExpression(parent)) return parent.condition === outer;
   if (!ts.isBinaryExpression(parent))
-    return calleeName(parent) === 'JSON.parse' || ts.isIfStatement(parent) || ts.isPrefixUnaryExpression(parent);
+    return calleeName(parent) === 'JSON.parse' || ts.isIfStatement(parent) || negationOf(outer) !== undefined;
   const operator = parent.operatorToken.getText();
   if (operator === '??' || operator === '||') return isParsedOrTested(parent);
   return parent.left === outer && (operator === '&&' || /^(?:null|undefined)$/.test(parent.right.getText()));
