@@ -53,7 +53,7 @@ it.each<[string[], string[]]>([
     ['पुस्तकKey', 'заказСтатусKey'],
   ],
   [
-    ['session:${id}', 'session:${email}:${sessionId}'],
+    ['session:${email}', 'session:${email}:${sessionId}'],
     ['sessionKey', 'sessionByIdKey'],
   ],
   [
