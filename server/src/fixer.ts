@@ -23,6 +23,8 @@ export interface FixOptions {
   rules?: string[];
   /** How long fixing may take. Past it, nothing is fixed. */
   budgetMs?: number;
+  /** What the first analysis took of that. Each pass needs as long again, and an analysis cannot be cut short. */
+  analysisMs?: number;
 }
 
 export interface Fixed {
@@ -65,20 +67,23 @@ export async function fixAll(
   first: Checked,
   options: FixOptions,
 ): Promise<Fixed> {
-  const deadline = performance.now() + (options.budgetMs ?? Infinity);
+  const { budgetMs = Infinity, analysisMs = 0 } = options;
+  const deadline = performance.now() + budgetMs - analysisMs;
+  // Work on a pass is of no use once no time is left to analyse its result.
+  const isLate = (): boolean => performance.now() + analysisMs >= deadline;
   const fixed = unfixed(first);
-  const late = unfixed(first, `fixing would take more than ${options.budgetMs} ms`);
+  const late = unfixed(first, `fixing would take more than ${budgetMs} ms`);
   const seen = new Set([first.text]);
-  let pass = nextPass(first, options, deadline);
+  let pass = nextPass(first, options, isLate);
   while (pass !== 'late' && pass.edits.length > 0) {
-    const text = await applyFix(project, file, fixed.result.text, pass.edits);
-    if (performance.now() >= deadline) return late;
+    const text = await applyFix(project, file, fixed.result.text, pass.edits, isLate);
+    if (isLate()) return late;
     if (seen.has(text) || seen.size > MAX_PASSES) return { ...fixed, problem: 'the fixes did not settle' };
     seen.add(text);
     const next = project.withText(file, text, () => {
       const result = lintFile(project, file, sources);
       const isSound = result.status === 'checked' && errorCount(result) <= errorCount(fixed.result);
-      return isSound ? { result, pass: nextPass(result, options, deadline) } : undefined;
+      return isSound ? { result, pass: nextPass(result, options, isLate) } : undefined;
     });
     if (!next) return { ...fixed, problem: 'a pass of fixes would have broken the file, and was discarded' };
     fixed.fixCount += pass.applied.length;
@@ -91,15 +96,16 @@ export async function fixAll(
 
 type Pass = { edits: TextEdit[]; applied: Fix[] } | 'late';
 
-function nextPass({ findings }: Checked, options: FixOptions, deadline: number): Pass {
+function nextPass({ findings }: Checked, options: FixOptions, isLate: () => boolean): Pass {
   const fixes: Fix[] = [];
   for (const fix of bulkFixes(findings, options)) {
-    if (performance.now() >= deadline) return 'late';
+    if (isLate()) return 'late';
     fixes.push(fix);
   }
   // Safe fixes go first: one of them often settles a finding that an unsafe fix would settle by a guess.
   const safe = fixes.filter((fix) => fix.safe);
-  return mergeFixes(safe.length > 0 ? safe : fixes);
+  const pass = mergeFixes(safe.length > 0 ? safe : fixes, isLate);
+  return fixes.length > 0 && isLate() ? 'late' : pass;
 }
 
 function errorCount({ tree }: Checked): number {

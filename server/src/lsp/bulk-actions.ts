@@ -110,9 +110,11 @@ async function bulkEdit(
   support: EditSupport,
 ): Promise<{ edit?: WorkspaceEdit; problem?: string }> {
   const { uri, version } = document;
+  const start = performance.now();
   const first = lintFile(project, file, sources);
+  const analysisMs = performance.now() - start;
   if (first.status !== 'checked') return {};
-  const { result, fixCount, problem } = await fixAll(project, file, sources, first, options);
+  const { result, fixCount, problem } = await fixAll(project, file, sources, first, { ...options, analysisMs });
   publisher.logFailures(file, first.failures);
   if (fixCount === 0) return { problem };
   return {

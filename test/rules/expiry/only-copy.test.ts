@@ -30,6 +30,7 @@ it.each([
   ['await redis.set(`post:${id}`, JSON.stringify({ ...item, at: Date.now() }));'],
   ['await redis.set(`address:${id}`, JSON.stringify(await item.request.json()));'],
   ['await redis.set(`funds:${id}`, Number(await redis.get(`coins:${id}`)) * 2);'],
+  ["setInterval(async () => redis.set('shop:ranks', await loadRanks()), 86400000);"],
   ['await redis.setnx(`shop:a:${id}`, item);'],
   ['await redis.set(`shop:a:${id}`, item);\nawait redis.incr(`shop:a:${id}`);'],
   ["await redis.set(`shop:a:${id}`, '1');"],

@@ -9,9 +9,15 @@ import { declaredWidth } from './layout-options';
 
 /**
  * A file's text with a fix's edits made, and the changed statements laid out in the file's style.
- * Everything that shows or writes a fix goes through here.
+ * Everything that shows or writes a fix goes through here. Once `isLate`, the rest is not laid out.
  */
-export async function applyFix(project: Project, file: string, text: string, edits: TextEdit[]): Promise<string> {
+export async function applyFix(
+  project: Project,
+  file: string,
+  text: string,
+  edits: TextEdit[],
+  isLate = (): boolean => false,
+): Promise<string> {
   const edited = applyEdits(text, edits);
   if (!isSourcePath(file)) return edited;
   // Not the project's own tree, whose nodes an edit in the editor moves.
@@ -26,7 +32,7 @@ export async function applyFix(project: Project, file: string, text: string, edi
       [...new Set(semicolons)].map((at) => insertAt(at, ';')),
     );
   if (syntaxErrors(after).length > 0) return edited;
-  return applyEdits(edited, await layOut(before, after, changes, declaredWidth(project, file)));
+  return applyEdits(edited, await layOut(before, after, changes, declaredWidth(project, file), isLate));
 }
 
 /** Where a statement now starts with a bracket, and so has run on from a line above that has no semicolon. */

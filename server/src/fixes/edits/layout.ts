@@ -26,12 +26,14 @@ export async function layOut(
   after: ts.SourceFile,
   changes: Change[],
   declaredWidth: number | undefined,
+  isLate: () => boolean,
 ): Promise<TextEdit[]> {
   const printWidth = declaredWidth ?? (await widthOf(before));
   const options = { ...habitsOf(before), printWidth };
   const edits: TextEdit[] = [];
   const ends = changes.map((change) => change.after);
   for (const statement of changedStatements(after, changes)) {
+    if (isLate()) break;
     const span = linesOf(statement);
     const text = span && !hasDirective(after, span) ? await formatted(statement, options) : undefined;
     if (!span || text === undefined || text === after.text.slice(span.start, span.end)) continue;

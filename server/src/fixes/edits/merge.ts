@@ -7,12 +7,16 @@ import type { TextEdit } from './edit';
  * same name. An edit that two fixes share, such as one helper's insertion, is made once. Top-level functions that are
  * inserted at one place all go in.
  */
-export function mergeFixes<F extends { edits: TextEdit[] }>(fixes: F[]): { edits: TextEdit[]; applied: F[] } {
+export function mergeFixes<F extends { edits: TextEdit[] }>(
+  fixes: F[],
+  isLate = (): boolean => false,
+): { edits: TextEdit[]; applied: F[] } {
   const edits: TextEdit[] = [];
   const applied: F[] = [];
   const takenNames = new Set<string>();
   const declarations = new Set<TextEdit>();
   for (const fix of fixes) {
+    if (isLate()) break;
     const fresh = fix.edits
       .filter((edit) => !neighbours(edits, edit).some((other) => isSame(edit, other)))
       .map((edit) => ({ edit, names: insertedFunctions(edit) }));

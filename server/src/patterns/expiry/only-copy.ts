@@ -33,6 +33,7 @@ const namesCreation = anyWord(
 /** Awaited work that only takes in, or transforms, what a user has sent. */
 const namesInput = anyWord('req request body form parse validate sanitize normalize hash encrypt sign prompt redis');
 const namesWork = anyWord('render compute calculate compile aggregate summarize');
+const namesSchedule = anyWord('interval loop cron schedule repeat nightly hourly');
 const MARKER = /^(?:\d+|true|false|yes|no|Date\.now\(\)|new Date\(\))(?:\.to\w*String\(\))?$/;
 
 /** Whether anything suggests that a key holds the only copy of its value. A name only ever makes this more careful. */
@@ -66,7 +67,7 @@ export function needsChosenTtl(context: SourceContext, call: RedisCall): boolean
 /** Whether the source shows where a value could be had again: it is loaded, worked out, or one constant in one key. */
 function canBeMadeAgain(context: SourceContext, call: RedisCall, key: Key): boolean {
   const values = storedBy(call);
-  if (values.length === 0) return false;
+  if (values.length === 0 || isScheduled(call)) return false;
   if (textOf(key.value) !== undefined && values.every((value) => isConstant(context.usage, value))) return true;
   // Another write of such a key already lets it lapse.
   if (callsOn(context, key).some((other) => other !== call && other.expiry)) return true;
@@ -83,6 +84,13 @@ function canBeMadeAgain(context: SourceContext, call: RedisCall, key: Key): bool
     !readsRedis &&
     (awaitedSourcesOf(values).some(isLoad) || calls.some(({ expression }) => namesWork(nameOf(expression))))
   );
+}
+
+/** What a job writes is missing from the moment that it lapses until the job's next run. */
+function isScheduled({ node }: RedisCall): boolean {
+  const schedules = (outer: ts.Node): boolean =>
+    (ts.isCallExpression(outer) || ts.isNewExpression(outer)) && namesSchedule(nameOf(outer.expression));
+  return namesSchedule(functionNameAt(node)) || ts.findAncestor(node.parent, schedules) !== undefined;
 }
 
 function isKnownCopy(context: SourceContext, call: RedisCall, key: Key): boolean {
