@@ -1,13 +1,16 @@
 import ts from 'typescript';
 import { expect, it } from 'vitest';
-import { commandOfMethod } from '../../server/src/commands/methods';
+
 import { lintText, SAMPLES } from '../support/lint';
 import { createProgram, typeErrors } from '../support/type-check';
 import { FIXTURES } from './fixtures';
 
 const CLIENT_TYPINGS = /node_modules\/(?:ioredis|redis|@redis\/client|@upstash\/redis)\//;
 
-/** The calls of a command's name whose signature the checker finds in a client's typings. */
+/** Every other method of a client counts as a command, so that one which the product does not know shows up. */
+const NOT_COMMANDS = new Set('connect createClient duplicate exec fromEnv multi nodes on pipeline'.split(' '));
+
+/** The calls of commands whose signature the checker finds in a client's typings. */
 function callsByChecker(program: ts.Program, file: ts.SourceFile) {
   const checker = program.getTypeChecker();
   const found = [];
@@ -16,7 +19,7 @@ function callsByChecker(program: ts.Program, file: ts.SourceFile) {
     if (!ts.isCallExpression(node)) return;
     const name = node.expression.name ?? node.expression.argumentExpression;
     const declaredIn = checker.getResolvedSignature(node)?.declaration?.getSourceFile().fileName ?? '';
-    if (name && commandOfMethod(name.text) && CLIENT_TYPINGS.test(declaredIn)) found.push(name.getStart());
+    if (name && !NOT_COMMANDS.has(name.text) && CLIENT_TYPINGS.test(declaredIn)) found.push(name.getStart());
   })(file);
   return found.sort((a, b) => a - b);
 }

@@ -36,9 +36,13 @@ const PREAMBLES = {
 export function sourceFor(client: ClientName, code: string, { isJavaScript = false } = {}): string {
   const { package: name, installedAs } = CLIENTS[client];
   const preamble = isJavaScript ? PREAMBLES[name].replaceAll('!', '') : PREAMBLES[name];
-  const whole = /\bimport\b|\brequire\(/.test(code) ? code : `${preamble}\n\n${code}`;
+  const whole = hasImport(code) ? code : `${preamble}\n\n${code}`;
   const specifier = new RegExp(`(?<=(?:from |require\\(|import\\()['"])${name}(?=['"])`, 'g');
   return whole.replace(specifier, installedAs);
+}
+
+export function hasImport(code: string): boolean {
+  return /(?<!['"`:])\bimport[\s({]|\brequire\(/.test(code);
 }
 
 /** Takes the common indentation off a template literal that starts on its own line. */

@@ -4,7 +4,7 @@ import { isAtLeastLevel } from '../../server/src/config/settings';
 import { applyEdits, commentsIn } from '../../server/src/fixes/edits/edit';
 import { parseSource, syntaxErrors } from '../../server/src/syntax/parse';
 import { isSourcePath, joinPath } from '../../server/src/workspace/paths';
-import { type ClientName, dedent, sourceFor } from './clients';
+import { type ClientName, dedent, hasImport, sourceFor } from './clients';
 import { applyFixTo, lintText, SAMPLES, type Setting } from './lint';
 import { typeErrors } from './type-check';
 
@@ -13,6 +13,11 @@ interface Sample extends Setting {
   code: string;
   /** By default ioredis 5. */
   clients?: ClientName[];
+}
+
+interface Quiet extends Sample {
+  /** A quiet sample in which nothing is recognised would pass whatever the rule did, so it has to say that it means to. */
+  hasNoCall?: boolean;
 }
 
 interface Hit extends Sample {
@@ -33,7 +38,12 @@ interface Hit extends Sample {
  */
 export function testRule(
   rule: string,
-  samples: { hits: Record<string, Hit | string>; quiet: Record<string, Sample | string> },
+  samples: {
+    hits: Record<string, Hit | string>;
+    quiet: Record<string, Quiet | string>;
+    /** For a rule that judges how clients are made, whose samples need no command. */
+    isAboutClients?: boolean;
+  },
 ) {
   const toCompile = new Map<string, string>();
 
@@ -53,6 +63,9 @@ export function testRule(
     for (const { name, sample, marked } of expand(samples.quiet)) {
       it(`is quiet on ${name}`, () => {
         expect(parseErrors(marked, sample)).toEqual([]);
+        if (!samples.isAboutClients && !sample.hasNoCall) {
+          expect(lintText(marked, sample).calls.length, 'recognised calls').toBeGreaterThan(0);
+        }
         expect(markFindings(rule, marked, sample)).toBe(marked);
       });
     }
@@ -75,7 +88,7 @@ function* expand<S extends Sample>(samples: Record<string, S | string>) {
 }
 
 function pointedAt(client: ClientName, code: string) {
-  return /\bimport\b|\brequire\(/.test(code) ? sourceFor(client, code) : code;
+  return hasImport(code) ? sourceFor(client, code) : code;
 }
 
 function findingsOf(rule: string, text: string, setting: Setting) {

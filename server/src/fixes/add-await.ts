@@ -1,11 +1,12 @@
 import { ts } from 'ts-morph';
 import { operatorAround } from '../flow/comparisons';
 import { destinationOf } from '../flow/destinations';
+import { isPresenceTest } from '../flow/presence';
 import { pastFallbacks, type Trail, trailOf } from '../flow/trail';
 import type { SourceContext } from '../model/context';
 import { blocks } from '../patterns/connections/creations';
 import { isBetweenCheckAndAct } from '../patterns/replies/check-then-act';
-import { answersPredicate, isChained, isPresenceTest, needsValue } from '../patterns/replies/promise-uses';
+import { answersPredicate, isChained, needsValue } from '../patterns/replies/promise-uses';
 import {
   calleeName,
   enclosingScope,

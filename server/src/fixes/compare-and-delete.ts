@@ -9,9 +9,9 @@ import type { Key, RedisCall } from '../model/call';
 import type { SourceContext } from '../model/context';
 import { sameExpression } from '../model/sameness';
 import type { RedisUsage } from '../model/usage';
-import { isClaim, VALUE_READS, VALUE_WRITES } from '../patterns/caching/cache-commands';
+import { isClaim, isClaimedAt, VALUE_READS, VALUE_WRITES } from '../patterns/caching/cache-commands';
 import { callsAround } from '../patterns/caching/neighbours';
-import { isClaimedAt } from '../patterns/caching/reply-tests';
+import { MAKES_UNIQUE } from '../patterns/vocabulary/work-names';
 import { annotationOf } from '../resolve/types';
 import { partsOf } from '../resolve/value';
 import { calleeName, contains, enclosingScope, findAll, unwrap } from '../syntax/nodes';
@@ -27,7 +27,6 @@ import type { Fix } from './fix';
 import { isPlainMethod } from './plain-calls';
 
 const SCRIPT = [`if redis.call('GET', KEYS[1]) ~= ARGV[1] then return 0 end`, `return redis.call('DEL', KEYS[1])`];
-const MAKES_UNIQUE = /random|uuid|nanoid|ulid|cuid|\bv4\(|Date\.now/i;
 
 /** The value that tells this holder from the next, as code for the place of the release. */
 interface Token {

@@ -1,8 +1,10 @@
 import { ts } from 'ts-morph';
 import { factsOf } from '../commands/table';
 import { serverHas } from '../config/settings';
+import { equalityOf } from '../flow/comparisons';
 import { destinationOf, isIgnored, receiverInList, usesOf } from '../flow/destinations';
-import { areExclusive, type Guard, guardsOf, isTested, statementOf, statementsSpanning } from '../flow/guards';
+import { areExclusive, type Guard, guardsBetween, isTested, statementOf, statementsSpanning } from '../flow/guards';
+import { presenceOf } from '../flow/presence';
 import { comesFrom } from '../flow/sources';
 import { messages } from '../messages';
 import type { RedisCall } from '../model/call';
@@ -10,25 +12,15 @@ import type { SourceContext } from '../model/context';
 import { sameClient } from '../model/sameness';
 import { VALUE_WRITES } from '../patterns/caching/cache-commands';
 import { callsAround, isBefore, returnsAfter } from '../patterns/caching/neighbours';
-import { equalityOf, presenceOf } from '../patterns/caching/reply-tests';
-import { anyWord, functionNameAt, labelOf, nameOf, namesLock, partNamesOf } from '../patterns/vocabulary';
+import { namesLastingEntry, namesLock, namesSingleUse } from '../patterns/vocabulary/data-names';
+import { functionNameAt, labelOf, nameOf, partNamesOf } from '../patterns/vocabulary/words';
+import { namesConsuming, namesRemoval, namesSuccess } from '../patterns/vocabulary/work-names';
 import { contains, enclosingScope, findAll, findOwn, isAccess, unwrap } from '../syntax/nodes';
 import { renameMethod } from './edits/calls';
 import { losesComment } from './edits/edit';
 import { removeStatement } from './edits/statements';
 import { type Fix, manualFix, unsafeFix } from './fix';
 import { isPlainMethod } from './plain-calls';
-
-const namesSingleUse = anyWord(`
-  otp totp 2fa mfa nonce captcha challenge ticket magic reset verify verification verifier confirm confirmation invite
-  invitation once onetime ott state code token pin voucher`);
-const namesConsuming = anyWord('consume redeem take pop claim getdel otp nonce captcha verify reset.password');
-/** Deleting twice does no harm there. */
-const namesRemoval = anyWord(
-  'logout signout out revoke delete remove invalidate clear destroy evict purge cleanup cancel release disconnect close',
-);
-const namesLastingEntry = anyWord('cache cached session attempt count');
-const namesSuccess = anyWord('valid ok match matched equal compare verify verified correct');
 
 /** How clearly a read and a later delete take a value that must be used only once. */
 export function singleUseEvidence(
@@ -62,17 +54,13 @@ function isHandedOut(read: RedisCall, removal: RedisCall): boolean {
 function runsOnSuccess(read: RedisCall, removal: RedisCall, isNamed: boolean): boolean {
   const handler = ts.findAncestor(removal.node, ts.isCatchClause);
   if (handler && !contains(handler, read.node)) return false;
-  return guardsBetween(read, removal).every((guard) => {
+  return guardsBetween(read.node, removal.node).every((guard) => {
     const branch = ts.findAncestor(guard.condition, ts.isStatement);
     const isEarlyExit = branch !== undefined && !contains(branch, removal.node);
     if (isEarlyExit || showsFound(read, guard) || showsAccepted(read, guard)) return true;
     // A condition that says nothing about the value does not reject it, if it is still used afterwards.
     return isNamed && !comesFrom(guard.condition, read.node) && isReadAfter(read, removal);
   });
-}
-
-function guardsBetween(read: RedisCall, removal: RedisCall): Guard[] {
-  return guardsOf(removal.node, { crossFunctions: true, from: read.name.pos });
 }
 
 function showsFound(read: RedisCall, guard: Guard): boolean {
@@ -103,7 +91,7 @@ function followsAtOnce(read: RedisCall, removal: RedisCall): boolean {
   const waitsBetween = ({ end }: ts.Node): boolean => end > readEnd && end <= removal.node.pos;
   const waits = statements.flatMap((statement) => findOwn(statement, ts.isAwaitExpression));
   const branches = statements.flatMap((statement) => findAll(statement, ts.isIfStatement));
-  const guards = guardsBetween(read, removal);
+  const guards = guardsBetween(read.node, removal.node);
   const isGuard = ({ expression }: ts.IfStatement): boolean =>
     guards.some(({ condition }) => contains(expression, condition));
   return (

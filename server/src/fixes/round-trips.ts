@@ -5,7 +5,8 @@ import type { RedisCall } from '../model/call';
 import { clientOption } from '../model/clients';
 import { perAnalysis, type SourceContext } from '../model/context';
 import { type Invocation, invocationsIn, isHarmless, visiblyWrites } from '../patterns/loops/harmless-work';
-import { calleeName, contains, enclosingScope, methodCall, perNode, wrapped } from '../syntax/nodes';
+import { listCalledBy } from '../syntax/list-methods';
+import { calleeName, contains, enclosingScope, perNode, wrapped } from '../syntax/nodes';
 import { isReplaceable } from './safety';
 
 // What must hold before one command may become several round trips.
@@ -43,8 +44,7 @@ export function mayBeOvertaken(context: SourceContext, call: RedisCall): boolean
     const staysRunning = !isAwaited && !isReturned;
     const { parent } = scope;
     // The callback of a `map` runs as a part of its caller.
-    if (ts.isCallExpression(parent) && /^(?:map|flatMap|forEach)$/.test(methodCall(parent)?.name ?? ''))
-      return overtakes(parent, staysRunning, depth);
+    if (ts.isCallExpression(parent) && listCalledBy(parent, 'map')) return overtakes(parent, staysRunning, depth);
     return mentionsOf(scope).some(
       ({ parent: caller }) => ts.isCallExpression(caller) && overtakes(caller, staysRunning, depth + 1),
     );

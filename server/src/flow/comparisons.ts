@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
 import { unwrap } from '../syntax/nodes';
+import { operatorOf } from './arithmetic';
 
 const MIRRORED: Record<string, string> = { '<': '>', '>': '<', '<=': '>=', '>=': '<=' };
 
@@ -24,10 +25,17 @@ export function comparisonOf(side: ts.Expression): Comparison | undefined {
 /** The comparison of an expression with `null` or `undefined`. */
 export function nullComparisonOf(side: ts.Expression): Comparison | undefined {
   const comparison = comparisonOf(side);
-  const other = comparison?.other;
-  const isNothing =
-    other?.kind === ts.SyntaxKind.NullKeyword || (other && ts.isIdentifier(other) && other.text === 'undefined');
-  return isNothing ? comparison : undefined;
+  return comparison && isNothing(comparison.other) ? comparison : undefined;
+}
+
+export function isNothing(node: ts.Expression): boolean {
+  return node.kind === ts.SyntaxKind.NullKeyword || (ts.isIdentifier(node) && node.text === 'undefined');
+}
+
+/** True for `==` and `===`, false for `!=` and `!==`. */
+export function equalityOf(node: ts.BinaryExpression): boolean | undefined {
+  const operator = operatorOf(node);
+  return /^[=!]==?$/.test(operator) ? operator.startsWith('=') : undefined;
 }
 
 /** The `!operand` that an expression is the operand of. */

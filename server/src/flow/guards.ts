@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
 import { contains, isFunction, perNode, unwrap } from '../syntax/nodes';
+import { assertedBy, callMadeBy, neverReturns } from './stopping-calls';
 
 /** A condition, and whether it is true or false wherever the guarded code runs. */
 export interface Guard {
@@ -11,11 +12,11 @@ export interface Guard {
 const EXITS_IN_SIGHT = 40;
 
 /**
- * What is known on reaching `node`: from `if`, `?:`, `&&`, `||`, loop conditions and earlier exits.
+ * What is known on reaching `node`: from `if`, `?:`, `&&`, `||`, loop conditions, earlier exits and assertions.
  * Negations are unwrapped, and conditions are split wherever each part is known. By default it stops at the function.
  * `from` leaves out the conditions that have ended by a position.
  */
-export function guardsOf(node: ts.Node, { crossFunctions = false, from = 0 } = {}): Guard[] {
+export function guardsOf(node: ts.Node, { crossFunctions = false, from = 0, stops = provenStops } = {}): Guard[] {
   const guards: Guard[] = [];
   for (
     let child = node;
@@ -23,9 +24,21 @@ export function guardsOf(node: ts.Node, { crossFunctions = false, from = 0 } = {
     child = child.parent
   ) {
     const own = branchGuard(child.parent, child);
-    guards.push(...(own ? split(own) : earlyExitsBefore(child, from)).filter(({ condition }) => condition.end > from));
+    guards.push(
+      ...(own ? split(own) : stopsBefore(child, from, stops)).filter(({ condition }) => condition.end > from),
+    );
   }
   return guards;
+}
+
+/** What must hold for the second node to run, beyond what holds for the first. */
+export function guardsBetween(first: ts.Node, second: ts.Node): Guard[] {
+  const [early, late] = first.end < second.end ? [first, second] : [second, first];
+  // Whatever comes before the place where their paths part guards both.
+  const parting = ts.findAncestor(early, ({ parent }) => !parent || contains(parent, late));
+  const reach = { crossFunctions: true, from: parting?.pos };
+  const known = new Set(guardsOf(first, reach).map(({ condition }) => condition));
+  return guardsOf(second, reach).filter(({ condition }) => !known.has(condition));
 }
 
 /** Whether no run of the function reaches both nodes: they are in different branches, or the first is followed by an exit. */
@@ -52,7 +65,7 @@ export function exits(statement: ts.Statement): boolean {
 }
 
 function leavesFunction(statement: ts.Statement): boolean {
-  return endsWith(statement, (last) => ts.isReturnStatement(last) || ts.isThrowStatement(last));
+  return endsWith(statement, (last) => ts.isReturnStatement(last) || ts.isThrowStatement(last) || neverReturns(last));
 }
 
 function endsWith(statement: ts.Statement | undefined, test: (last: ts.Statement) => boolean): boolean {
@@ -110,9 +123,9 @@ function branchGuard(parent: ts.Node, child: ts.Node): Guard | undefined {
   return isInFor && parent.condition ? { condition: parent.condition, holds: true } : undefined;
 }
 
-function earlyExitsBefore(node: ts.Node, from: number): Guard[] {
+function stopsBefore(node: ts.Node, from: number, stops: Stops): Guard[] {
   if (statementsOf(node.parent).length === 0) return [];
-  const all = earlyExitsIn(node.parent);
+  const all = stops(node.parent);
   const [start, end] = [countEndedBy(all, from), countEndedBy(all, node.pos)];
   const firstEnd = Math.min(end, start + EXITS_IN_SIGHT);
   const inSight = [...all.slice(start, firstEnd), ...all.slice(Math.max(firstEnd, end - EXITS_IN_SIGHT), end)];
@@ -130,14 +143,30 @@ export function countEndedBy(ranges: readonly { end: number }[], position: numbe
   return low;
 }
 
-const earlyExitsIn = perNode((block: ts.Node): { guards: Guard[]; end: number }[] =>
-  statementsOf(block)
-    .filter(ts.isIfStatement)
-    .flatMap(({ expression: condition, thenStatement, elseStatement, end }) => {
-      if (exits(thenStatement)) return { guards: split({ condition, holds: false }), end };
-      return elseStatement && exits(elseStatement) ? { guards: split({ condition, holds: true }), end } : [];
-    }),
-);
+/** The statements of a block that only let some runs go on, with what holds for those. */
+type Stops = (block: ts.Node) => { guards: Guard[]; end: number }[];
+
+export function stopsBy(guardsLeftBy: (statement: ts.Statement) => Guard[]): Stops {
+  return perNode((block: ts.Node) =>
+    statementsOf(block)
+      .map((statement) => ({ guards: guardsLeftBy(statement).flatMap(split), end: statement.end }))
+      .filter(({ guards }) => guards.length > 0),
+  );
+}
+
+const provenStops = stopsBy(guardsAfter);
+
+/** What a statement proves for those that follow it. */
+export function guardsAfter(statement: ts.Statement): Guard[] {
+  if (!ts.isIfStatement(statement)) {
+    const call = callMadeBy(statement);
+    const condition = call && assertedBy(call);
+    return condition ? [{ condition, holds: true }] : [];
+  }
+  const { expression: condition, thenStatement, elseStatement } = statement;
+  if (exits(thenStatement)) return [{ condition, holds: false }];
+  return elseStatement && exits(elseStatement) ? [{ condition, holds: true }] : [];
+}
 
 function split({ condition: written, holds }: Guard): Guard[] {
   const condition = unwrap(written);

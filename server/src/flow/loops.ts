@@ -1,7 +1,10 @@
 import { ts } from 'ts-morph';
-import { contains, type FunctionNode, isFunction, methodCall, nearestAncestor, unwrap, wrapped } from '../syntax/nodes';
-
-const VISITS_EACH = /^(?:map|forEach|flatMap|filter|reduce|some|every)$/;
+import type { Analysis } from '../resolve/analysis';
+import { numberOf } from '../resolve/value';
+import { listCalledBy } from '../syntax/list-methods';
+import { contains, type FunctionNode, isFunction, nearestAncestor, unwrap, wrapped } from '../syntax/nodes';
+import { operatorOf } from './arithmetic';
+import { guardsOf } from './guards';
 
 export interface Loop {
   /** A loop statement, or the callback of `map`, `forEach` and their kin. */
@@ -17,9 +20,9 @@ export function loopsAround(node: ts.Node): Loop[] {
   const loops: Loop[] = [];
   for (let ancestor = repeaterAround(node); ancestor; ancestor = repeaterAround(ancestor)) {
     if (isFunction(ancestor)) {
-      const method = ts.isExpression(ancestor) ? methodCall(wrapped(ancestor).parent) : undefined;
-      if (!method || !VISITS_EACH.test(method.name)) break;
-      loops.push({ node: ancestor, items: method.receiver });
+      const items = ts.isExpression(ancestor) ? listCalledBy(wrapped(ancestor).parent, 'repeat') : undefined;
+      if (!items) break;
+      loops.push({ node: ancestor, items });
     } else if (ts.isForOfStatement(ancestor) || ts.isForInStatement(ancestor)) {
       if (!contains(ancestor.expression, node)) loops.push({ node: ancestor, items: ancestor.expression });
     } else {
@@ -56,4 +59,17 @@ export function countedList(loop: ts.Node): ts.Expression | undefined {
 export function measuredList(expression: ts.Expression): ts.Expression | undefined {
   const node = unwrap(expression);
   return ts.isPropertyAccessExpression(node) && /^(?:length|size)$/.test(node.name.text) ? node.expression : undefined;
+}
+
+/** How often `for (let i = 0; i < 500; i++)` is sure to reach `node`. */
+export function certainTurns({ evaluator }: Analysis, loop: ts.Node, node: ts.Node): number | undefined {
+  if (!ts.isForStatement(loop) || !loop.incrementor?.getText().includes('++')) return undefined;
+  const [counter, test] = [loopVariable(loop), loop.condition];
+  if (!counter?.initializer || !test || !ts.isBinaryExpression(test) || !/^<=?$/.test(operatorOf(test)))
+    return undefined;
+  if (test.left.getText() !== counter.name.getText()) return undefined;
+  const [from = NaN, to = NaN] = [counter.initializer, test.right].map((bound) => numberOf(evaluator.evaluate(bound)));
+  const isSkipped = guardsOf(node, { from: loop.statement.pos }).length > 0;
+  const turns = to - from + (operatorOf(test) === '<=' ? 1 : 0);
+  return Number.isFinite(turns) && turns > 0 && !isSkipped ? turns : undefined;
 }

@@ -1,75 +1,53 @@
 import { ts } from 'ts-morph';
-import { calleeName, findOwn, isAccess, methodCall, perNode, unwrap, walk } from '../syntax/nodes';
-import { exits, guardsOf, statementsOf } from './guards';
-import { sourcesOf } from './sources';
+import { accessedName, calleeName, isAccess, unwrap } from '../syntax/nodes';
+import { operatorOf } from './arithmetic';
+import { equalityOf, isNothing, nullComparisonOf, operatorAround } from './comparisons';
+import { type Guard, isTested } from './guards';
 
-const ASSERTS = /assert|invariant|ensure|require|validate|check|guard|authori[sz]e|verify/i;
-const NEVER_RETURNS = /^(?:notFound|redirect|forbidden|unauthorized|throw\w*|abort|exit|fail|error)$/;
-
-/** An expression's text without what makes no difference to the value that it names: `a?.b!` gives `a.b`. */
-export function pathOf(expression: ts.Expression): string {
-  const node = unwrap(expression);
-  return ts.isPropertyAccessExpression(node) ? `${pathOf(node.expression)}.${node.name.text}` : node.getText();
+/** What a guard says about whether a value was found. */
+export interface Presence {
+  subject: ts.Expression;
+  isPresent: boolean;
 }
 
-/**
- * Whether some test on the way to `place` looks at one of some subjects: a guard, an assertion, or a condition that is
- * made from one. It does not ask which way the test goes. A subject is a path, or `*.name` for that name in any path.
- */
-export function isCheckedBefore(place: ts.Node, subjects: string[]): boolean {
-  for (let child = place; child.parent; child = child.parent) {
-    const { parent, pos } = child;
-    if (subjects.some((subject) => (firstChecksIn(parent).get(subject) ?? Infinity) <= pos)) return true;
-    if (statementsOf(parent).length > 0) continue;
-    const tests = ts.isCaseBlock(parent)
-      ? [parent.parent.expression]
-      : guardsOf(child, { from: parent.pos }).map(({ condition }) => condition);
-    if (tests.some((test) => subjects.some((subject) => subjectsOf(test).has(subject)))) return true;
+const SAYS_FOUND = /^(?:length|size|rowCount|exists|0)$/;
+
+/** Reads `x`, `x !== null`, `typeof x === 'undefined'`, `x.length > 0`, `isNil(x)` and their kin. */
+export function presenceOf({ condition, holds }: Guard): Presence | undefined {
+  const node = unwrap(condition);
+  if (ts.isCallExpression(node)) {
+    const [subject] = node.arguments;
+    const isNilTest = /(?:^|\.)is(?:Nil|Null|Undefined|Nullish|Empty)$/.test(calleeName(node));
+    return subject && isNilTest ? { subject: unwrap(subject), isPresent: !holds } : undefined;
   }
-  return false;
+  if (!ts.isBinaryExpression(node)) return { subject: countedIn(node), isPresent: holds };
+
+  const [left, right] = [unwrap(node.left), unwrap(node.right)];
+  const isEqual = equalityOf(node);
+  const counted = countedIn(left);
+  if (counted !== left && right.getText() === '0') {
+    const isEmpty = operatorOf(node) === '>' ? false : isEqual;
+    return isEmpty === undefined ? undefined : { subject: counted, isPresent: isEmpty !== holds };
+  }
+  if (isEqual === undefined) return undefined;
+  if (ts.isTypeOfExpression(left) && ts.isStringLiteral(right)) {
+    return { subject: unwrap(left.expression), isPresent: (right.text === 'undefined') !== (isEqual === holds) };
+  }
+  const subject = isNothing(right) ? counted : isNothing(left) ? countedIn(right) : undefined;
+  return subject && { subject, isPresent: isEqual !== holds };
 }
 
-/** For each subject, the end of the first statement of a block that checks it. */
-const firstChecksIn = perNode((block: ts.Node): Map<string, number> => {
-  const ends = new Map<string, number>();
-  for (const statement of statementsOf(block).toReversed()) {
-    for (const test of testsMadeBy(statement)) for (const subject of subjectsOf(test)) ends.set(subject, statement.end);
-  }
-  return ends;
-});
-
-/** The arguments of a call such as `assert(id)`, or the condition of an `if` that may stop what follows. */
-function testsMadeBy(statement: ts.Statement): ts.Node[] {
-  if (ts.isTryStatement(statement)) return statement.tryBlock.statements.flatMap(testsMadeBy);
-  if (ts.isIfStatement(statement)) {
-    const { thenStatement, elseStatement, expression } = statement;
-    const stops =
-      [thenStatement, elseStatement].some((branch) => branch && exits(branch)) ||
-      findOwn(thenStatement, ts.isCallExpression).some(neverReturns);
-    return stops ? [expression] : [];
-  }
-  if (!ts.isExpressionStatement(statement)) return [];
-  const call = ts.isAwaitExpression(statement.expression) ? statement.expression.expression : statement.expression;
-  return ts.isCallExpression(call) && ASSERTS.test(call.expression.getText()) ? [...call.arguments] : [];
+/** The `result` of `result.rows.length`, or the `hash` of `Object.keys(hash).length`. */
+function countedIn(node: ts.Expression): ts.Expression {
+  if (!isAccess(node) || !SAYS_FOUND.test(accessedName(node) ?? '')) return node;
+  const list = unwrap(node.expression);
+  if (ts.isCallExpression(list) && calleeName(list) === 'Object.keys') return list.arguments[0] ?? list;
+  return isAccess(list) && accessedName(list) === 'rows' ? list.expression : list;
 }
 
-function neverReturns(call: ts.CallExpression): boolean {
-  return NEVER_RETURNS.test(methodCall(call)?.name ?? calleeName(call)) && !/^(?:console|log)/i.test(calleeName(call));
+/** Whether the code asks if there is a value at all. A promise always is one. */
+export function isPresenceTest(read: ts.Expression): boolean {
+  const isLeftOperand = ts.isBinaryExpression(read.parent) && read.parent.left === read;
+  const decides = isLeftOperand && /^(?:&&|\|\||\?\?)$/.test(operatorAround(read));
+  return decides || isTested(read) || nullComparisonOf(read) !== undefined;
 }
-
-/** What a test reads, itself or through its variables: `a.b` gives `a`, `a.b`, `*.a` and `*.b`. */
-const subjectsOf = perNode((test: ts.Node): Set<string> => {
-  const paths = new Set<string>();
-  const inText = new Set<ts.Node>();
-  const sources = sourcesOf(test);
-  // Text that was built from a value is there whether or not the value was.
-  for (const node of sources) if (ts.isTemplateExpression(node)) walk(node, (inner) => void inText.add(inner));
-  for (const node of sources) {
-    const isPath = ts.isIdentifier(node) || isAccess(node);
-    if (isPath && !ts.isPropertyAccessExpression(node.parent) && !inText.has(node)) paths.add(pathOf(node));
-  }
-  const subjects = [...paths].flatMap((path) =>
-    path.split('.').flatMap((name, index, names) => [`*.${name}`, names.slice(0, index + 1).join('.')]),
-  );
-  return new Set(subjects);
-});

@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { LIST_METHODS, listCalledBy } from '../syntax/list-methods';
 import { isFunction, methodCall, perNode, unwrap, walk, wrapped } from '../syntax/nodes';
 import { assignmentTo, isConstant, referencesTo } from '../syntax/references';
 import { declarationOf } from '../syntax/scopes';
@@ -7,7 +8,6 @@ import { callTaking, chained } from './step-forward';
 
 /** Of a variable that is given more values than this, only the nearest count, or many reads of it would be quadratic. */
 const VALUES_IN_SIGHT = 64;
-const ARRAY_METHOD = /^(?:map|flatMap|forEach|filter|find|reduce|sort|toSorted|some|every)$/;
 
 /**
  * Every node in the file that may contribute to the value of some expressions: their own parts, and what their
@@ -49,7 +49,7 @@ export function awaitedSourcesOf(expressions: ts.Node[]): ts.Expression[] {
     if (ts.isAwaitExpression(node)) return unwrap(node.expression);
     const call = ts.isParameter(node) ? callTaking(node.parent) : undefined;
     const method = call && methodCall(call);
-    if (!call || ARRAY_METHOD.test(method?.name ?? '')) return [];
+    if (!call || listCalledBy(call, 'repeat')) return [];
     return method?.name === 'then' ? unwrap(method.receiver) : call;
   });
 }
@@ -59,7 +59,7 @@ const valuesGivenTo = perNode((declaration: ts.Node): { initial: ts.Node[]; late
   if (!ts.isVariableDeclaration(root) && !ts.isParameter(root)) return { initial: [], later: [] };
   const later = referencesTo(declaration).flatMap((use) => [
     ...(isConstant(declaration) ? [] : [assignmentTo(use)?.right ?? []].flat()),
-    ...(chained(wrapped(use), 'push', 'unshift', 'add')?.arguments ?? []),
+    ...(chained(wrapped(use), ...LIST_METHODS.add)?.arguments ?? []),
   ]);
   const initializer = root.initializer && !isFunction(root.initializer) ? root.initializer : undefined;
   return { initial: [initializer, supplierOf(root)].filter((node) => node !== undefined), later };

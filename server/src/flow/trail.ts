@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { LIST_METHODS } from '../syntax/list-methods';
 import { accessedName, declaredName, isFunction, methodCall, unwrap, wrapped } from '../syntax/nodes';
 import { assignmentTo, isWrite, referencesTo } from '../syntax/references';
 import { declarationOf } from '../syntax/scopes';
@@ -20,8 +21,6 @@ export interface Trail {
   /** The patterns that take it apart. */
   patterns: Pattern[];
 }
-
-export const ELEMENT_CALLBACKS = ['map', 'forEach', 'flatMap', 'filter', 'some', 'every', 'find', 'findIndex'];
 
 export function joinTrails(trails: Trail[]): Trail {
   return {
@@ -133,7 +132,7 @@ export function elementTrail(trail: Trail): Trail {
   const visited = trail.reads.flatMap((read) => {
     const { parent } = read;
     if (ts.isForOfStatement(parent)) return trailInto(loopTarget(parent));
-    const callback = chained(read, ...ELEMENT_CALLBACKS)?.arguments[0];
+    const callback = chained(read, ...LIST_METHODS.visit)?.arguments[0];
     return parameterTrail(callback, 0) ?? parameterTrail(chained(read, 'reduce')?.arguments[0], 1) ?? [];
   });
   return joinTrails([...visited, memberTrail(trail, (name) => name === undefined || /^\d+$/.test(name))]);

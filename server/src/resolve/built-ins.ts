@@ -1,10 +1,8 @@
 import type { ts } from 'ts-morph';
+import { LIST_METHODS } from '../syntax/list-methods';
 import { calleeName } from '../syntax/nodes';
 import { resolvedBy, storedIn } from './contents';
 import { awaited, type Bindings, elementOf, entriesOf, type Meaning, OTHER, promiseOf, type Resolver } from './meaning';
-
-const ONE_ELEMENT = new Set(['at', 'find', 'pop', 'shift']);
-const SAME_ELEMENTS = new Set(['filter', 'slice', 'reverse', 'concat']);
 
 /** The language's own functions that pass a value through. Nothing for any other call. */
 export function builtInCall(resolver: Resolver, call: ts.CallExpression, bindings?: Bindings): Meaning[] | undefined {
@@ -48,8 +46,10 @@ export function builtInMethod(
 
   if (receivers.some(({ kind }) => kind === 'list' || kind === 'external')) {
     if (name === 'map') return [{ kind: 'list', content: callbackResult }];
-    if (ONE_ELEMENT.has(name) && !receivers.some(({ kind }) => kind === 'instance')) return elementOf(receivers);
-    if (SAME_ELEMENTS.has(name)) return [{ kind: 'list', content: () => elementOf(receivers) }];
+    if (LIST_METHODS.pick.includes(name) && !receivers.some(({ kind }) => kind === 'instance'))
+      return elementOf(receivers);
+    if (LIST_METHODS.copy.includes(name) || name === 'concat')
+      return [{ kind: 'list', content: () => elementOf(receivers) }];
   }
   const content = (): Meaning[] => receivers.flatMap((receiver) => (receiver.kind === 'map' ? receiver.content() : []));
   if (receivers.length === 0 || !receivers.every(({ kind }) => kind === 'map')) return undefined;

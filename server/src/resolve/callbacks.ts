@@ -1,9 +1,8 @@
 import { ts } from 'ts-morph';
+import { LIST_METHODS } from '../syntax/list-methods';
 import { declaredName, methodCall, wrapped } from '../syntax/nodes';
 import { awaited, type Bindings, elementOf, type Meaning, memberOf, type Resolver } from './meaning';
 import { annotationOf, parameterOf } from './types';
-
-const VISITS_ELEMENTS = new Set(['map', 'forEach', 'flatMap', 'filter', 'find', 'some', 'every']);
 
 /** A parameter with no annotation takes its type from the place where its function is written. */
 export function contextualParameter(
@@ -23,7 +22,7 @@ export function contextualParameter(
     if (method.name === 'then') return awaited(receivers());
     const [, start] = (parent as ts.CallExpression).arguments;
     if (method.name === 'reduce' && start) return resolver.valueOf(start, bindings);
-    if (VISITS_ELEMENTS.has(method.name)) {
+    if (LIST_METHODS.visit.includes(method.name)) {
       return receivers().flatMap((receiver) => (receiver.kind === 'map' ? receiver.content() : elementOf([receiver])));
     }
   }

@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { LIST_METHODS } from '../syntax/list-methods';
 import {
   accessedName,
   declaredName,
@@ -53,7 +54,7 @@ function storeThrough(use: ts.Expression): { key?: ts.Expression; value: ts.Expr
   const [key, value] = call.arguments;
   const method = methodCall(call)?.name ?? '';
   if (method === 'set' && value) return [{ key, value }];
-  return /^(?:add|push|unshift)$/.test(method) ? call.arguments.map((each) => ({ value: each })) : [];
+  return LIST_METHODS.add.includes(method) ? call.arguments.map((each) => ({ value: each })) : [];
 }
 
 /** The uses of the variable, or of the field of `this`, that a new collection is put in. */

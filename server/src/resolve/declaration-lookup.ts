@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
-import { accessedName, isAccess, isFunction, methodCall } from '../syntax/nodes';
+import { listCalledBy } from '../syntax/list-methods';
+import { accessedName, isAccess, isFunction } from '../syntax/nodes';
 import { lookUp } from '../syntax/scopes';
 import { boundName } from './declarations';
 import { followAlias } from './exports';
@@ -32,8 +33,7 @@ export function iteratedList(declaration: ts.Node): ts.Expression | undefined {
   if (!owner) return undefined;
   if (ts.isVariableDeclaration(declaration)) return ts.isForOfStatement(owner) ? owner.expression : undefined;
   if (!isFunction(declaration.parent) || declaration.parent.parameters[0] !== declaration) return undefined;
-  const method = methodCall(owner);
-  return method && /^(?:map|forEach|flatMap)$/.test(method.name) ? method.receiver : undefined;
+  return listCalledBy(owner, 'visit');
 }
 
 function memberDeclaration(resolver: Resolver, owners: Meaning[], name: string | undefined): ts.Node | undefined {

@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { LIST_METHODS } from '../syntax/list-methods';
 import {
   accessedName,
   calleeName,
@@ -75,7 +76,7 @@ function ofExpression(resolver: Resolver, node: ts.Expression): Structure | unde
 function ofCall(resolver: Resolver, call: ts.CallExpression, isAwaited: boolean): Structure | undefined {
   if (calleeName(call) === 'Object.fromEntries') return SOME_OBJECT;
   const method = methodCall(call);
-  if (method && /^(?:filter|slice|sort|reverse)$/.test(method.name)) {
+  if (method && LIST_METHODS.copy.includes(method.name)) {
     const list = structureOf(resolver, method.receiver);
     if (list?.kind === 'list') return list;
   }

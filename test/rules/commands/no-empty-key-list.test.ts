@@ -83,6 +83,23 @@ testRule('no-empty-key-list', {
     },
   },
   quiet: {
+    'a call that is typed never to return': `
+      declare function giveUp(): never;
+      const keys = await redis.smembers('shop:index:all');
+      if (!keys.length) giveUp();
+      await redis.del(keys);`,
+    'a call that can only throw': `
+      const giveUp = () => { throw new Error('empty'); };
+      const keys = await redis.smembers('shop:index:all');
+      if (!keys.length) giveUp();
+      await redis.del(keys);`,
+    "a framework's call that never returns": `
+      import { notFound } from 'next/navigation';
+      import Redis from 'ioredis';
+      const redis = new Redis();
+      const keys = await redis.smembers('shop:index:all');
+      if (!keys.length) notFound();
+      await redis.del(keys);`,
     'a helper that refuses an empty list': `
       async function find(client) {
         const keys = await client.keys('a:*');

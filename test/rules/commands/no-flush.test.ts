@@ -44,14 +44,14 @@ testRule('no-flush', {
   },
   quiet: {
     'a test file': { file: 'sample.test.ts', code: `await redis.flushall();` },
-    'another cache': `import NodeCache from 'node-cache';\nnew NodeCache().flushAll();`,
-    'a wrapper': `class Cache { flushdb() {} }\nnew Cache().flushdb();`,
-    'an untyped parameter': `export const clear = (client) => client.flushall();`,
+    'another cache': { code: `import NodeCache from 'node-cache';\nnew NodeCache().flushAll();`, hasNoCall: true },
+    'a wrapper': { code: `class Cache { flushdb() {} }\nnew Cache().flushdb();`, hasNoCall: true },
+    'an untyped parameter': { code: `export const clear = (client) => client.flushall();`, hasNoCall: true },
     'SCRIPT FLUSH': { clients: IOREDIS, code: `await redis.script('FLUSH');` },
     'the word as a value': {
       clients: [...IOREDIS, ...UPSTASH],
       code: `await redis.publish('shop:admin', 'FLUSHALL');`,
     },
-    'a comment': `// await redis.flushall();`,
+    'a comment': { code: `// await redis.flushall();`, hasNoCall: true },
   },
 });

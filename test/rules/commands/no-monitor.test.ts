@@ -8,9 +8,9 @@ testRule('no-monitor', {
     'a raw command': `await redis.«call»('MONITOR');`,
   },
   quiet: {
-    'an event': { clients: [...IOREDIS, ...NODE_REDIS], code: `redis.on('monitor', console.log);` },
+    'an event': { clients: [...IOREDIS, ...NODE_REDIS], code: `redis.on('monitor', console.log);`, hasNoCall: true },
     SLOWLOG: `await redis.slowlog('GET');`,
-    'another object': `const health = { monitor() {} };\nhealth.monitor();`,
+    'another object': { code: `const health = { monitor() {} };\nhealth.monitor();`, hasNoCall: true },
     'a test file': { file: 'sample.test.ts', code: `await redis.monitor();` },
   },
 });

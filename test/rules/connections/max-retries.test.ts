@@ -16,6 +16,7 @@ const retried = (code: string) => `
   }`;
 
 testRule('max-retries', {
+  isAboutClients: true,
   hits: {
     'a high number': {
       clients: IOREDIS,

@@ -5,6 +5,7 @@ const io = (code: string) => `import Redis from 'ioredis';\n${code}`;
 const USE = `const redis = new Redis(); await redis.get('a:b');`;
 
 testRule('no-client-per-request', {
+  isAboutClients: true,
   hits: {
     'a function that makes its own': {
       clients: IOREDIS,

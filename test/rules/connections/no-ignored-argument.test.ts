@@ -241,24 +241,35 @@ testRule('no-ignored-argument', {
       clients: ['redis4'],
       code: nr(`const own = commandOptions({ isolated: true });\ncreateClient().del(own, 'a:b');`),
     },
-    'a socket': { clients: NODE_REDIS, code: made(`createClient({ socket: { host: 'cache' }, database: 1 })`) },
+    'a socket': {
+      clients: NODE_REDIS,
+      code: made(`createClient({ socket: { host: 'cache' }, database: 1 })`),
+      hasNoCall: true,
+    },
     'a host beside a URL': {
       clients: ['redis5'],
       code: made(`createClient({ url: process.env.REDIS_URL, host: 'cache' })`),
+      hasNoCall: true,
     },
     'shared settings': {
       clients: ['redis5'],
       code: nr(`const settings = { url: 'redis://cache', prefix: 'a' };\ncreateClient(settings);`),
+      hasNoCall: true,
     },
     'options from a function': {
       clients: ['redis5'],
       code: made(`createClient(parseRedisUrl(process.env.REDIS_URL))`),
+      hasNoCall: true,
     },
     'node-redis 3': {
       clients: ['redis3'],
       code: nr(`createClient({ host: 'cache' });\ncreateClient('redis://cache');`),
+      hasNoCall: true,
     },
-    ioredis: io(`new Redis({ host: 'cache', url: 'redis://cache' });\nnew Redis('redis://cache', { db: 1 });`),
+    ioredis: {
+      code: io(`new Redis({ host: 'cache', url: 'redis://cache' });\nnew Redis('redis://cache', { db: 1 });`),
+      hasNoCall: true,
+    },
   },
 });
 

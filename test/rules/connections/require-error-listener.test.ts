@@ -9,6 +9,7 @@ const nr = (code: string) => ({
 const LISTENER = `.on('error', (error) => console.error('Redis connection error', error))`;
 
 testRule('require-error-listener', {
+  isAboutClients: true,
   hits: {
     'a module': {
       ...nr(`export const redis = «createClient»();\nredis.on('ready', console.log);\nawait redis.connect();`),

@@ -9,6 +9,7 @@ const nr = (socket: string) => ({
 });
 
 testRule('require-reconnect', {
+  isAboutClients: true,
   hits: {
     'null after some attempts': { clients: IOREDIS, code: io(`«retryStrategy»: (times) => (times > 3 ? null : 50)`) },
     'a method with a bare return': io(`«retryStrategy»(times) { if (times > 3) return; return 50; }`),

@@ -6,6 +6,7 @@ const nr = (code: string) => `import { createClient, createCluster } from 'redis
 const upstash = (code: string) => `import { Redis } from '@upstash/redis';\n${code}`;
 
 testRule('require-timeout', {
+  isAboutClients: true,
   hits: {
     'a URL alone': {
       clients: IOREDIS,

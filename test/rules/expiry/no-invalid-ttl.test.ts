@@ -6,6 +6,14 @@ const toSet = (parameters: string, ttl: string) => given(parameters, `set('shop:
 
 testRule('no-invalid-ttl', {
   hits: {
+    'a default of zero after an assertion of something else': `
+      import assert from 'node:assert';
+      import Redis from 'ioredis';
+      const redis = new Redis();
+      export function keep(key: string, ttl = 0) {
+        assert(key.length > 0);
+        return redis.set(key, 'x', 'EX', «ttl»);
+      }`,
     'a division': {
       clients: IOREDIS,
       code: toSet('ms: number', '«ms / 1000»'),
@@ -95,6 +103,22 @@ testRule('no-invalid-ttl', {
     },
   },
   quiet: {
+    'a default of zero that an assertion rules out': `
+      import assert from 'node:assert';
+      import Redis from 'ioredis';
+      const redis = new Redis();
+      export function keep(key: string, ttl = 0) {
+        assert(ttl > 0);
+        return redis.set(key, 'x', 'EX', ttl);
+      }`,
+    'a default of zero that leads to a call that never returns': `
+      function refuse(): never {
+        throw new Error('no TTL');
+      }
+      export function keep(key: string, ttl = 0) {
+        if (ttl <= 0) refuse();
+        return redis.set(key, 'x', 'EX', ttl);
+      }`,
     'a required member': toSet('options: { ttl: number }', 'options.ttl'),
     'an optional member with a default': toSet('{ ttl = 60 }: { ttl?: number }', 'ttl'),
     'optional options with a fallback': toSet('options?: { ttl: number }', 'options?.ttl ?? 60'),

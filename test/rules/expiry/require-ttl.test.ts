@@ -240,7 +240,7 @@ testRule('require-ttl', {
       config: { ...STRICT, persistentKeys: ['shop:tags'] },
       code: `await redis.sadd('shop:tags', 'new');`,
     },
-    'a Map': `new Map().set('shop:banner', 'on');`,
+    'a Map': { code: `new Map().set('shop:banner', 'on');`, hasNoCall: true },
     'a test file': { file: '__tests__/sample.ts', code: `await redis.set('shop:banner', 'on');` },
   },
 });

@@ -56,7 +56,7 @@ testRule('no-special-key-chars', {
       code: `redis.xGroupCreate('shop:events', 'night shift', '$');`,
     },
     'an unknown key': `export const read = (key: string) => redis.get(key);`,
-    'a Map': `new Map().get('two words');`,
+    'a Map': { code: `new Map().get('two words');`, hasNoCall: true },
     'a pattern': `redis.scan(0, 'MATCH', 'a b*');`,
   },
 });

@@ -186,6 +186,9 @@ testRule('prefer-key-builder', {
     'a channel': "export const tell = (id: string) => redis.publish(`shop:user:${id}`, 'x');",
     'a pattern': "export const find = (id: string) => redis.scan(0, 'MATCH', `shop:${id}:*`);",
     'a key that key-format reports': 'export const read = (id: string) => redis.get(`user-${id}`);',
-    'a Map': 'export const read = (map: Map<string, string>, id: string) => map.get(`shop:user:${id}`);',
+    'a Map': {
+      code: 'export const read = (map: Map<string, string>, id: string) => map.get(`shop:user:${id}`);',
+      hasNoCall: true,
+    },
   },
 });

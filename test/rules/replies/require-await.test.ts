@@ -91,7 +91,7 @@ testRule('require-await', {
     'a stream filter': `export const live = (ids: NodeJS.ReadableStream) => ids.filter((id) => redis.exists(id));`,
     'a tagged template': inAsync('return html`${redis.get(key)}`;'),
     'an assertion': inAsync(`await expect(redis.get(key)).resolves.toBe('a');`),
-    'a Map': `export const has = (seen: Map<string, string>) => !seen.get('a');`,
+    'a Map': { code: `export const has = (seen: Map<string, string>) => !seen.get('a');`, hasNoCall: true },
     'an Upstash subscriber': { code: `redis.subscribe('a').on('message', console.log);`, clients: ['upstash'] },
     'back pressure in node-redis 3': { code: `if (!redis.set('a:b', '1')) console.log('full');`, clients: ['redis3'] },
   },

@@ -8,13 +8,14 @@ import type { RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { sameClient } from '../../model/sameness';
 import { invocationsIn, isCollection, isHarmless } from '../../patterns/loops/harmless-work';
+import { LIST_METHODS } from '../../syntax/list-methods';
 import { enclosingScope, findAll, findOwn, methodCall, perNode, unwrap } from '../../syntax/nodes';
 import { freeName, useHelper } from '../edits/declarations';
 import { losesComment } from '../edits/edit';
 import { type Fix, unsafeFix } from '../fix';
 import { canTakeSteps } from '../round-trips';
 import { pipelinedHelper, pipelinedStreamHelper } from './loop-helpers';
-import { asItemLoop, CHANGES_COLLECTION, dependsOnTurn, type ItemLoop, replaceHeader } from './rewritable-loop';
+import { asItemLoop, dependsOnTurn, type ItemLoop, replaceHeader } from './rewritable-loop';
 import { sendAhead } from './send-ahead';
 
 /** These overwrite their target, which a move that failed before them may have been meant to save. */
@@ -56,7 +57,7 @@ function hasIndependentTurns(context: SourceContext, { node: { statement }, call
   const inputNames = new Set([...inputs].filter(ts.isExpression).map((input) => input.getText()));
   const changesInput = (each: ts.Node): boolean => {
     const method = methodCall(each);
-    if (!method || !CHANGES_COLLECTION.test(method.name)) return false;
+    if (!method || !LIST_METHODS.change.includes(method.name)) return false;
     return isCollection(context, method.receiver) && inputNames.has(method.receiver.getText());
   };
   return waits <= calls.length && others.every((each) => isHarmless(context, each) && !changesInput(each));

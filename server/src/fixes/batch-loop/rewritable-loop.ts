@@ -7,6 +7,7 @@ import { sameExpression } from '../../model/sameness';
 import { listsOf } from '../../patterns/lists/lists';
 import { bodiesRunBy, type Invocation, invocationsIn } from '../../patterns/loops/harmless-work';
 import { iteratedList } from '../../resolve/declaration-lookup';
+import { LIST_METHODS } from '../../syntax/list-methods';
 import {
   type Access,
   accessedName,
@@ -24,7 +25,6 @@ import { styleOf } from '../edits/style';
 
 const MAX_DEPTH = 8;
 const GIVES_ANY = /^JSON\.parse$|\.(?:json|[hsz]?scanStream)$/;
-export const CHANGES_COLLECTION = /^(?:push|pop|shift|unshift|splice|sort|reverse|add|set|delete|clear)$/;
 
 /** A loop that can be written as `for (const item of items)`. */
 export interface ItemLoop {
@@ -110,7 +110,7 @@ function mayChangeList(context: SourceContext, loop: ts.IterationStatement, list
     isNamed ? sameExpression(evaluator.definition(value), origin) : evaluator.definition(value) === origin;
   const code = [loop.statement, ...bodiesRunBy(context, invocationsIn(loop.statement))];
   const changes = (access: Access): boolean =>
-    isList(access.expression) && (isWrite(access) || CHANGES_COLLECTION.test(accessedName(access) ?? ''));
+    isList(access.expression) && (isWrite(access) || LIST_METHODS.change.includes(accessedName(access) ?? ''));
   const takesList = (call: Invocation): boolean =>
     !context.index.at(call) && !/^(?:console|JSON)\./.test(calleeName(call)) && (call.arguments?.some(isList) ?? false);
   return code.some((body) => findAll(body, isAccess).some(changes) || invocationsIn(body).some(takesList));

@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { type Piece, readInlineKey } from '../../patterns/keys/inline-keys';
-import { holderOf } from '../../patterns/vocabulary';
+import { holderOf } from '../../patterns/vocabulary/words';
 import { primitivesOfType } from '../../resolve/declared-types';
 import type { Meaning } from '../../resolve/meaning';
 import {

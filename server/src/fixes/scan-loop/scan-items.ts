@@ -3,11 +3,13 @@ import { commandHasFlag, does, takesKeyList } from '../../commands/table';
 import { operatorAround } from '../../flow/comparisons';
 import { statementsOf } from '../../flow/guards';
 import { chained, passedTo } from '../../flow/step-forward';
-import { ELEMENT_CALLBACKS, loopTarget, memberTrail, type Trail } from '../../flow/trail';
+import { loopTarget, memberTrail, type Trail } from '../../flow/trail';
 import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { type Consumer, consumersOf } from '../../patterns/scans/scan-replies';
+import { NAMES_A_LIST } from '../../patterns/vocabulary/data-names';
+import { LIST_METHODS } from '../../syntax/list-methods';
 import { methodCall, unwrap, wrapped } from '../../syntax/nodes';
 import { isReassigned, referencesTo } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
@@ -20,7 +22,6 @@ import type { ScanFault } from './scan-fault';
 const TEXT_METHODS = 'startsWith endsWith split replace replaceAll substring match trim toLowerCase toUpperCase'.split(
   ' ',
 );
-const NAMES_A_LIST = /s$|page|batch|chunk|list|group|result|data|array/i;
 
 /** Compares what a scan iterator yields with what the code takes it for. */
 export function checkItems(context: SourceContext, call: RedisCall): ScanFault | undefined {
@@ -89,7 +90,7 @@ function needsPage({ index }: SourceContext, item: Trail): boolean {
 }
 
 function callsListMethod(read: ts.Expression): boolean {
-  return chained(read, ...ELEMENT_CALLBACKS, 'reduce', 'join') !== undefined;
+  return chained(read, ...LIST_METHODS.visit, 'reduce', 'join') !== undefined;
 }
 
 function isSpreadIntoCall({ parent }: ts.Expression): boolean {
@@ -112,7 +113,7 @@ function onlyCounts({ statement }: ts.ForOfStatement): boolean {
 /** Whether it is added whole to a collection that is meant for entries. */
 function isCollected(read: ts.Expression, isSingular: boolean): boolean {
   const method = methodCall(read.parent);
-  const collection = method && /^(?:push|add)$/.test(method.name) ? unwrap(method.receiver) : undefined;
+  const collection = method && LIST_METHODS.add.includes(method.name) ? unwrap(method.receiver) : undefined;
   const declaration = collection && ts.isIdentifier(collection) ? declarationOf(collection) : undefined;
   if (!declaration || !ts.isVariableDeclaration(declaration)) return false;
   const typeCode = declaration.type?.getText() ?? /^new (Set<.*>)/.exec(declaration.initializer?.getText() ?? '')?.[1];

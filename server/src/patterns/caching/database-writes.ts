@@ -5,7 +5,8 @@ import { chained } from '../../flow/step-forward';
 import type { SourceContext } from '../../model/context';
 import { partsOf, propertyOf } from '../../resolve/value';
 import { declaredName, isAccess, isFunction, methodCall, unwrap } from '../../syntax/nodes';
-import { anyWord, nameOf } from '../vocabulary';
+import { nameOf } from '../vocabulary/words';
+import { namesDatabase } from '../vocabulary/work-names';
 
 const SQL_WRITE = /^\s*(?:update\s[^]{1,200}?\sset\s|(?:insert|replace|merge)\s+(?:\w+\s+){0,2}into\s)/i;
 const DATABASE_PACKAGE =
@@ -17,7 +18,6 @@ const OWN_WRITE =
 const COMMON_WRITE = /^(?:update|upsert|insert|create|save|increment|decrement)$/;
 const BUILDER_STEP = /^(?:where\w*|values|set|into|from|table|returning|createQueryBuilder)$/;
 const FINDER = /^find(?:One|ById|ByPk|OrCreate)/;
-const namesDatabase = anyWord('db database repo repository model dao prisma knex trx tx em');
 
 /** Whether an expression changes a record by Prisma, TypeORM, Drizzle, Mongoose, Sequelize, Knex or SQL text. */
 export function isDatabaseWrite(

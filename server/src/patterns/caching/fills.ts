@@ -1,14 +1,14 @@
 import { ts } from 'ts-morph';
 import { areExclusive, guardsOf } from '../../flow/guards';
+import { presenceOf } from '../../flow/presence';
 import { awaitedSourcesOf, comesFrom } from '../../flow/sources';
 import type { Key, RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { contains, enclosingScope, isAccess } from '../../syntax/nodes';
 import { storedBy } from '../values/stored-values';
-import { nameOf } from '../vocabulary';
+import { nameOf } from '../vocabulary/words';
 import { VALUE_READS, VALUE_WRITES } from './cache-commands';
 import { callsAround, isBefore, returnsAfter } from './neighbours';
-import { presenceOf } from './reply-tests';
 
 /** Cache-aside: read a key, and on a miss load the value from elsewhere and write it to that key. */
 export interface CacheFill {

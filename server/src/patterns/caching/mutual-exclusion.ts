@@ -20,14 +20,12 @@ import {
 } from '../../syntax/nodes';
 import { accessesNamed, assignmentTo, referencesTo } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
-import { anyWord, holderOf, labelOf, nameOf, namesLock } from '../vocabulary';
+import { namesLock } from '../vocabulary/data-names';
+import { holderOf, labelOf, nameOf } from '../vocabulary/words';
+import { namesSharing } from '../vocabulary/work-names';
 import { isClaim, VALUE_WRITES } from './cache-commands';
 import { cacheFills } from './fills';
 import { callsAround, scopesAround } from './neighbours';
-
-const namesSharing = anyWord(
-  'single.?flight in.?flight dedupe dedup deduplicate coalesce memoize memoized exclusive acquire dataloader',
-);
 
 /**
  * Whether something may keep two runs of `node` from overlapping: a lock or a shared promise, in its function, in a

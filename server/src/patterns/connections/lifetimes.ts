@@ -2,14 +2,8 @@ import { ts } from 'ts-morph';
 import { functionName, isPrivateFunction, mentionsOf } from '../../flow/functions';
 import { loopsAround } from '../../flow/loops';
 import { calleeName, enclosingFunction, type FunctionNode, methodCall, perNode, wrapped } from '../../syntax/nodes';
+import { HANDLER_NAME, ONE_OFF_FILE, START_UP_NAME, START_UP_TASK, START_UP_VERB } from '../vocabulary/work-names';
 
-const START_UP_NAME = /^(?:main|run|default|constructor|up|down|useFactory|on(?:Module|Application)\w+)$/;
-const START_UP_VERB = /^(?:boot|set[uU]p$|tear[dD]own|migrat|seed|warm|preload|waitFor|shutdown)/;
-/** `startServer` runs once, and `startSession` for every user. */
-const START_UP_TASK =
-  /^(?:init(?:iali[sz]e)?|start(?:[uU]p)?|set[uU]p|connect|register|configure)(?:$|\w*(?:App|Server|Worker|Redis|Cache|Client|Connection|Route|Plugin|Queue|Service|Module|Db|Database|Config|Script))/;
-const ONE_OFF_FILE = /\/(?:scripts?|bin|migrations?|seeds?|seeders?|cli|tools)\/[^/]*$/;
-const HANDLER_NAME = /^(?:GET|POST|PUT|PATCH|DELETE|HEAD|handler|middleware|getServerSideProps)$/;
 const HANDLER_DECORATOR =
   /^(?:Get|Post|Put|Patch|Delete|All|Query|Mutation|MessagePattern|EventPattern|SubscribeMessage|Process)$/;
 const ROUTE_METHOD = /^(?:get|post|put|patch|delete|all)$/;

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { statementsOf } from '../../flow/guards';
-import { loopsAround } from '../../flow/loops';
+import { conditionOf, loopsAround } from '../../flow/loops';
 import {
   calleeName,
   contains,
@@ -12,8 +12,7 @@ import {
   perNode,
 } from '../../syntax/nodes';
 import { declarationOf } from '../../syntax/scopes';
-
-const RETRY_HELPER = /^(?:p|async|promise|with)?retry(?:async|withbackoff)?$|^backoff$/i;
+import { RETRY_HELPER } from '../vocabulary/work-names';
 
 /** The loop, or the callback of a retry helper, that runs a call again when it fails. */
 export function retryAround(call: ts.CallExpression): ts.Node | undefined {
@@ -45,7 +44,7 @@ function endsLoop(statement: ts.Statement): boolean {
 }
 
 function setsFlagOf(loop: ts.IterationStatement, statement: ts.Statement): boolean {
-  const condition = ts.isForStatement(loop) ? loop.condition : (loop as ts.WhileStatement).expression;
+  const condition = conditionOf(loop);
   if (!condition || !ts.isExpressionStatement(statement) || !isAssignment(statement.expression)) return false;
   const { left, right } = statement.expression;
   return (

@@ -8,13 +8,12 @@ import type { Key, RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { shapeId } from '../../model/sameness';
 import { calleeName, findAll, isFunction, methodCall } from '../../syntax/nodes';
+import { NAMED_FOR_EXPIRY } from '../vocabulary/work-names';
 import { callsByWork, followingExpire, historyOf, workOf } from './key-history';
 import { kindOf } from './only-copy';
 import { isPersistent } from './persistent-keys';
 
 const ANY_SHAPE = '';
-const NAMED_FOR_EXPIRY =
-  /^(?:p?expire(?:At|Key|In)?|(?:set|apply|add|refresh|renew|extend|update)\w*(?:Ttl|TTL|Expir\w+))$/;
 
 /** Whether a call replaces a string and says nothing about its expiry. */
 export function isPlainStringWrite(call: RedisCall): boolean {

@@ -11,29 +11,17 @@ import { VALUE_READS } from '../caching/cache-commands';
 import { cacheFills } from '../caching/fills';
 import { bodiesRunBy, invocationsIn } from '../loops/harmless-work';
 import { storedBy } from '../values/stored-values';
-import { anyWord, functionNameAt, labelOf, nameOf, namesLock, namesTimedEntry, wordsOf } from '../vocabulary';
+import {
+  namesCopy,
+  namesCreation,
+  namesLock,
+  namesOriginal,
+  namesRecord,
+  namesTimedEntry,
+} from '../vocabulary/data-names';
+import { functionNameAt, labelOf, nameOf, wordsOf } from '../vocabulary/words';
+import { namesInput, namesSchedule, namesWork } from '../vocabulary/work-names';
 
-const namesCopy = anyWord('cache cached caching memo memoize memoized warm prefetch');
-/** What is lost for good even beside a cache, as `cache:version` is. */
-const namesOriginal = anyWord(`
-  seq sequence serial counter seed version revision generation epoch migration migrate migrated cursor checkpoint offset
-  watermark marker sent notified done completed claimed redeemed used initialized installed secret password passwd
-  credential apikey salt jwk private refresh totp mfa persist persistent permanent forever durable`);
-/** What an application often keeps only in Redis, and as often copies there from a database. */
-const namesRecord = anyWord(`
-  account user member customer tenant org organization owner admin profile setting preference pref config configuration
-  conf option flag feature toggle enabled disabled maintenance mode balance wallet credit point score ledger total count
-  tally stock inventory order invoice payment transaction subscription subscriber plan license licence billing cart basket
-  wishlist favorite favourite bookmark draft note todo message comment document doc vote like follower booking role permission
-  acl ban banned blocked allowlist whitelist consent unsubscribed optout webhook device registry mapping alias redirect
-  short shortlink link state status progress history audit job task schedule last latest first next record store db`);
-const namesCreation = anyWord(
-  'create generate register signup enroll insert init initialize setup issue allocate mark',
-);
-/** Awaited work that only takes in, or transforms, what a user has sent. */
-const namesInput = anyWord('req request body form parse validate sanitize normalize hash encrypt sign prompt redis');
-const namesWork = anyWord('render compute calculate compile aggregate summarize');
-const namesSchedule = anyWord('interval loop cron schedule repeat nightly hourly');
 const MARKER = /^(?:\d+|true|false|yes|no|Date\.now\(\)|new Date\(\))(?:\.to\w*String\(\))?$/;
 
 /** Whether anything suggests that a key holds the only copy of its value. A name only ever makes this more careful. */

@@ -7,11 +7,10 @@ import { findAll } from '../../syntax/nodes';
 import { declarationOf } from '../../syntax/scopes';
 import { cacheFills } from '../caching/fills';
 import { storedBy } from '../values/stored-values';
-import { anyWord, labelOf, nameOf, namesTimedEntry, wordsOf } from '../vocabulary';
+import { wordsOf } from '../vocabulary/words';
+import { namesBookmark, namesCreation, namesTimedEntry } from '../vocabulary/data-names';
+import { labelOf, nameOf } from '../vocabulary/words';
 import { historyOf } from './key-history';
-
-const namesBookmark = anyWord('last cursor checkpoint offset watermark timestamp heartbeat version');
-const namesCreation = anyWord('create');
 
 /** Whether a write looks like state that the application keeps on purpose, which a TTL could lose. */
 export function looksLikeState(context: SourceContext, write: RedisCall, key: Key): boolean {

@@ -6,7 +6,7 @@ import { numberOf } from '../../resolve/value';
 import { accessedName, calleeName, isAccess, methodCall, perNode, unwrap } from '../../syntax/nodes';
 import { assignmentTo, isReassigned, referencesTo } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
-import { MILLISECOND, SECOND, type Time, timeOfName } from './time-names';
+import { MILLISECOND, SECOND, type Time, timeOfName } from '../vocabulary/time-names';
 
 const KEEPS_UNIT = /^(?:Math\.(?:floor|ceil|round|trunc|abs)|(?:Number\.)?parse(?:Int|Float))$/;
 /** A second, a minute, an hour, a day and a week. */

@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { hasNoEffect, isRepeatable, isSameAt, isSurely } from '../../flow/certainty';
 import { destinationOf } from '../../flow/destinations';
-import { areExclusive, countEndedBy, type Guard, guardsOf, statementOf, statementsOf } from '../../flow/guards';
+import { areExclusive, countEndedBy, type Guard, guardsBetween, statementOf, statementsOf } from '../../flow/guards';
 import { functionBehind } from '../../flow/origins';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
@@ -61,19 +61,11 @@ export function readPair(context: SourceContext, write: RedisCall, expire: Redis
     .flatMap((statement) => findAll(statement, isExit))
     .some(
       (exit) =>
-        exit.pos >= write.node.end && exit.end <= expireStatement.pos && !isBehind(exit, guardsBetween(write, expire)),
+        exit.pos >= write.node.end &&
+        exit.end <= expireStatement.pos &&
+        !isBehind(exit, guardsBetween(write.node, expire.node)),
     );
   return hasHiddenExit ? undefined : { writeStatement, expireStatement, soleIf, isAdjacent, between, isSteady, when };
-}
-
-/** What must hold for the second call to run, beyond what holds for the first. */
-export function guardsBetween(first: RedisCall, second: RedisCall): Guard[] {
-  const [early, late] = first.name.pos < second.name.pos ? [first.node, second.node] : [second.node, first.node];
-  // Whatever comes before the place where their paths part guards both.
-  const parting = ts.findAncestor(early, ({ parent }) => !parent || contains(parent, late));
-  const reach = { crossFunctions: true, from: parting?.pos };
-  const known = new Set(guardsOf(first.node, reach).map(({ condition }) => condition));
-  return guardsOf(second.node, reach).filter(({ condition }) => !known.has(condition));
 }
 
 export function isLoneCall(statement: ts.Statement, call: ts.CallExpression): boolean {
@@ -141,8 +133,8 @@ function isSetFrom(node: ts.Expression, writeStatement: ts.Statement, expire: Re
 }
 
 function conditionBetween(context: SourceContext, write: RedisCall, expire: RedisCall): Pair['when'] | undefined {
-  if (guardsBetween(expire, write).length > 0) return undefined;
-  const [guard, ...others] = guardsBetween(write, expire);
+  if (guardsBetween(expire.node, write.node).length > 0) return undefined;
+  const [guard, ...others] = guardsBetween(write.node, expire.node);
   if (!guard) return 'always';
   return others.length === 0 && meansCreated(context, write, guard) ? 'created' : 'asked';
 }

@@ -4,11 +4,12 @@ import type { Key } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { shapeId } from '../../model/sameness';
 import { type StringPart, textOf } from '../../resolve/value';
+import { listCalledBy } from '../../syntax/list-methods';
 import { enclosingFunction, isAccess, methodCall, perNode, unwrap, wrapped } from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
+import { NAMES_A_PREFIX } from '../vocabulary/data-names';
 
-const NAMES_A_PREFIX = /^[A-Z][A-Z\d_]+$|(?:[pP]refix|[nN]amespace)$/;
 /** Ends the text that stands in for an unknown prefix, which is equal only for the same constant. */
 const END_OF_PREFIX = '\uffff';
 
@@ -128,7 +129,7 @@ function isListElement(node: ts.Node): node is ts.Expression {
   if (!ts.isExpression(node) || !isText(node)) return false;
   const { parent } = wrapped(node);
   if (ts.isArrayLiteralExpression(parent)) return !isAccess(wrapped(parent).parent);
-  if (/^(?:push|unshift|add)$/.test(methodCall(parent)?.name ?? '')) return true;
+  if (listCalledBy(parent, 'add')) return true;
   const isResult = ts.isReturnStatement(parent) || ts.isArrowFunction(parent);
   return isResult && /^(?:map|flatMap)$/.test(methodCall(enclosingFunction(node)?.parent ?? node)?.name ?? '');
 }

@@ -5,10 +5,9 @@ import type { SourceContext } from '../../model/context';
 import { sameExpression } from '../../model/sameness';
 import { joinParts, nameOfPart, partsOf, type StringPart } from '../../resolve/value';
 import { calleeName, isAccess, methodCall } from '../../syntax/nodes';
+import { MAY_NAME_A_TAG, NAMES_AN_ID } from '../vocabulary/data-names';
 
 const GAP = '\0';
-const NAMES_AN_ID = /(?:^id|Id|ID|_id)$/;
-const MAY_NAME_A_TAG = /(?:tag|slot|shard|prefix|namespace|ns|scope|base|key|queue(?:name)?)s?$/i;
 const PLAIN_CALLS = /^(?:String|Number|encodeURIComponent|Date\.now|Math\.\w+|(?:crypto\.)?randomUUID)$/;
 
 /** Text with gaps in it, and the expressions that fill them. */

@@ -7,17 +7,10 @@ import { annotationOf } from '../../resolve/types';
 import { calleeName, findAll, isFunction, methodCall, perNode, unwrap, wrapped } from '../../syntax/nodes';
 import { assignmentTo, referencesTo } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
+import { CHUNKS_NAME } from '../vocabulary/data-names';
+import { CHUNK_HELPER } from '../vocabulary/work-names';
 
-const CHUNK_WORD = /^(?:chunk|batch|slice|page)$/;
-const CHUNKS_NAME = /(?:chunks|batches|slices)$/i;
-const CHUNK_HELPER = /chunk|^(?:batch(?:ed|ify)?|partition|paginate|splitEvery|cluster)$|batches|groupsOf/i;
 const COMPARISON = /^(?:[<>]=?|[!=]==?|%)$/;
-
-/** Whether a name ends in a word such as `chunk` or `batch`. */
-export function namesChunk(name: string): boolean {
-  const words = name.split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/);
-  return CHUNK_WORD.test(words.at(-1)?.toLowerCase() ?? '');
-}
 
 /** Whether a call cuts a piece of limited length out of a list: `slice(at, at + size)`, `splice(0, size)`. */
 export function cutsPiece(node: ts.Node): node is ts.CallExpression {

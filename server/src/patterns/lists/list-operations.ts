@@ -1,11 +1,11 @@
 import { ts } from 'ts-morph';
 import { loopsAround } from '../../flow/loops';
 import { numberOf, propertyOf } from '../../resolve/value';
+import { LIST_METHODS } from '../../syntax/list-methods';
 import { calleeName, isFunction, methodCall } from '../../syntax/nodes';
 import { cutsPiece, movesAlongList } from './chunks';
 import { EMPTY, joined, LIMITED, type List, partOf, type Tracer, UNKNOWN } from './list';
 
-const KEEPS_COUNT = /^(?:map|sort|reverse|toSorted|toReversed|fill|keys|values|entries)$/;
 const CHANGES_COUNT = /^(?:filter|flat|flatMap|splice)$/;
 
 /** The elements of an array literal, or the arguments of `push`. */
@@ -48,5 +48,5 @@ export function builtList(tracer: Tracer, node: ts.CallExpression | ts.NewExpres
   if (picksByIndex) return { ...LIMITED, form: 'array' };
   if (CHANGES_COUNT.test(method.name)) return { ...partOf(receiver()), form: 'array' };
   const isOwnMethod = /^(?:keys|values|entries)$/.test(method.name) && first;
-  return KEEPS_COUNT.test(method.name) && !isOwnMethod ? { ...receiver(), form: 'array' } : undefined;
+  return LIST_METHODS.keepCount.includes(method.name) && !isOwnMethod ? { ...receiver(), form: 'array' } : undefined;
 }

@@ -16,7 +16,8 @@ import {
 import { accessesNamed } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
 import { searchBehind } from '../scans/key-searches';
-import { keepsShort, namesChunk } from './chunks';
+import { namesChunk } from '../vocabulary/data-names';
+import { keepsShort } from './chunks';
 import { either, EMPTY, formOfType, joined, LIMITED, type List, replyList, type Tracer, UNKNOWN } from './list';
 import { builtList, elementsOf } from './list-operations';
 import { pageOf } from './list-pages';

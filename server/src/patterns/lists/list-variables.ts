@@ -1,10 +1,9 @@
 import { ts } from 'ts-morph';
 import { mentionsOf } from '../../flow/functions';
-import { guardsOf } from '../../flow/guards';
-import { countedList, type Loop, loopsAround, loopVariable } from '../../flow/loops';
+import { certainTurns, countedList, type Loop, loopsAround } from '../../flow/loops';
 import { chained } from '../../flow/step-forward';
 import { annotationOf } from '../../resolve/types';
-import { numberOf } from '../../resolve/value';
+import { LIST_METHODS } from '../../syntax/list-methods';
 import {
   contains,
   declaredName,
@@ -19,7 +18,8 @@ import {
 } from '../../syntax/nodes';
 import { assignmentTo, isWrite, referencesTo } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
-import { cutsPiece, keepsShort, namesChunk } from './chunks';
+import { namesChunk } from '../vocabulary/data-names';
+import { cutsPiece, keepsShort } from './chunks';
 import { either, EMPTY, formOfType, joined, LIMITED, type List, partOf, replyList, type Tracer, UNKNOWN } from './list';
 import { elementsOf } from './list-operations';
 import { iteratedPage, pageOf, scanBehind } from './list-pages';
@@ -99,31 +99,17 @@ function assignedList(tracer: Tracer, use: ts.Identifier, declaration: ts.Node):
 function addedList(tracer: Tracer, use: ts.Identifier, declaration: ts.Node): List | undefined {
   const { parent } = use;
   const isStore = ts.isElementAccessExpression(parent) && parent.expression === use && isWrite(parent);
-  const adder = chained(wrapped(use), 'push', 'unshift', 'add', 'set');
+  const adder = chained(wrapped(use), ...LIST_METHODS.add, 'set');
   if (!adder && !isStore) return undefined;
   const each = adder ? elementsOf(tracer, adder.arguments) : { size: 1 };
-  const count = certainTurns(tracer, loopsSince(declaration, use), use);
+  const loops = loopsSince(declaration, use);
+  const count = loops[0] && loops.length === 1 && certainTurns(tracer.usage, loops[0].node, use);
   if (count && chained(wrapped(use), 'push') && typeof each.size === 'number') return { size: count * each.size };
-  const turns = loopsSince(declaration, use).map((loop) => turnsOf(tracer, loop));
+  const turns = loops.map((loop) => turnsOf(tracer, loop));
   // Outside any loop, another function may still add to it any number of times.
-  const isElsewhere = enclosingScope(loopsSince(declaration, use).at(-1)?.node ?? use) !== enclosingScope(declaration);
+  const isElsewhere = enclosingScope(loops.at(-1)?.node ?? use) !== enclosingScope(declaration);
   const { size } = partOf(joined([each, ...turns, isElsewhere ? UNKNOWN : EMPTY]));
   return { size, reply: each.reply ?? turns.find(({ reply }) => reply)?.reply };
-}
-
-/** How often a lone `for (let i = 0; i < 500; i++)` is sure to reach `use`. */
-function certainTurns({ usage }: Tracer, [loop, ...outer]: Loop[], use: ts.Node): number | undefined {
-  const node = loop?.node;
-  if (!node || outer.length > 0 || !ts.isForStatement(node) || !/\+\+/.test(node.incrementor?.getText() ?? ''))
-    return undefined;
-  const test = node.condition;
-  if (!test || !ts.isBinaryExpression(test) || !/^<=?$/.test(test.operatorToken.getText())) return undefined;
-  const [from, to] = [loopVariable(node)?.initializer, test.right].map(
-    (bound) => bound && numberOf(usage.evaluator.evaluate(bound)),
-  );
-  if (from === undefined || to === undefined || to <= from) return undefined;
-  const isSkipped = guardsOf(use).some(({ condition }) => contains(node.statement, condition));
-  return isSkipped ? undefined : to - from + (test.operatorToken.getText() === '<=' ? 1 : 0);
 }
 
 function turnsOf(tracer: Tracer, { node, items = countedList(node) }: Loop): List {

@@ -19,10 +19,10 @@ import { isReassigned } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
 import { isListOfChunks, keepsShort, movesAlongList } from '../lists/chunks';
 import { listsOf } from '../lists/lists';
+import { COUNTS_TURNS } from '../vocabulary/data-names';
+import { PAUSES } from '../vocabulary/work-names';
 import { visitsItems } from './visited-items';
 
-const PAUSES = /^(?:sleep|delay|wait|pause|backoff|setTimeout)(?:Ms|For|Async)?$/i;
-const COUNTS_TURNS = /attempt|retr|tries|page|batch|chunk|offset|round/i;
 const FEW = 2;
 
 /** Whether a loop sends a command once for each item, and not for each chunk, page or attempt. */

@@ -6,14 +6,15 @@ import { sourcesOf } from '../../flow/sources';
 import { chained } from '../../flow/step-forward';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { primitivesOf } from '../../resolve/declared-types';
+import { LIST_METHODS } from '../../syntax/list-methods';
 import { accessedName, calleeName, isAccess, methodCall, perNode, unwrap, wrapped } from '../../syntax/nodes';
-import { isListOfChunks, namesChunk } from '../lists/chunks';
+import { isListOfChunks } from '../lists/chunks';
 import { scanBehind } from '../lists/list-pages';
 import { listsOf } from '../lists/lists';
+import { IDENTIFIES, namesChunk } from '../vocabulary/data-names';
 
 const OPENS_CURSOR = /^(?:cursor|find|aggregate)$/;
 const SPLITS_FILE = /^(?:createInterface|pipe)$/;
-const IDENTIFIES = /^(?:\d+|_?id|key|name|slug)$|[a-z]Id$/;
 
 /** Whether each turn of a `for...of` has one item, and not a chunk, a page or an event. */
 export function visitsItems(context: SourceContext, loop: ts.ForOfStatement): boolean {
@@ -46,7 +47,7 @@ function isUsedAsList(use: ts.Expression): boolean {
   return (
     ts.isSpreadElement(parent) ||
     ts.isForOfStatement(parent) ||
-    chained(use, 'map', 'flatMap', 'forEach') !== undefined ||
+    chained(use, ...LIST_METHODS.map) !== undefined ||
     calleeName(parent) === 'Object.fromEntries'
   );
 }

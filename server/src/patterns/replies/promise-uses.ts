@@ -1,11 +1,11 @@
 import { ts } from 'ts-morph';
 import { commandOfMethod } from '../../commands/methods';
 import { comparisonOf, nullComparisonOf, operatorAround } from '../../flow/comparisons';
-import { isTested } from '../../flow/guards';
-import { chained, passedTo } from '../../flow/step-forward';
+import { chained, passedTo, stepForward } from '../../flow/step-forward';
 import type { SourceContext } from '../../model/context';
 import { primitivesOf } from '../../resolve/declared-types';
-import { accessedName, calleeName, enclosingFunction, isAccess, methodCall, unwrap, wrapped } from '../../syntax/nodes';
+import { LIST_METHODS } from '../../syntax/list-methods';
+import { accessedName, calleeName, isAccess, methodCall, unwrap, wrapped } from '../../syntax/nodes';
 
 /** With those that Bluebird and Chai add. */
 const PROMISE_MEMBERS = /^(?:then|catch|finally|constructor|should|timeout|tap|spread|asCallback|nodeify)$/;
@@ -13,13 +13,6 @@ const CONVERSIONS =
   /^(?:JSON\.parse|(?:Number\.)?parse(?:Int|Float)|Number|String|BigInt|isNaN|Math\.\w+|Object\.(?:keys|values|entries)|(?:Array|Buffer)\.from)$/;
 const SERIALIZERS = /^(?:JSON\.stringify|(?:res|response|reply|Response|NextResponse)\.(?:json|send))$/;
 const ARITHMETIC = /^(?:[-+*/%&|^]|\*\*)=?$/;
-
-/** Whether the code asks if there is a value at all. A promise always is one. */
-export function isPresenceTest(read: ts.Expression): boolean {
-  const isLeftOperand = ts.isBinaryExpression(read.parent) && read.parent.left === read;
-  const decides = isLeftOperand && /^(?:&&|\|\||\?\?)$/.test(operatorAround(read));
-  return decides || isTested(read) || nullComparisonOf(read) !== undefined;
-}
 
 export function isChained(read: ts.Expression): boolean {
   return chained(read, 'then', 'catch', 'finally') !== undefined;
@@ -49,10 +42,9 @@ export function needsValue(context: SourceContext, read: ts.Expression): boolean
 
 /** Whether it is the answer of a callback such as `filter`'s, on an array. Streams and promise libraries do wait. */
 export function answersPredicate({ usage, index }: SourceContext, read: ts.Expression): boolean {
-  const callback =
-    ts.isArrowFunction(read.parent) || ts.isReturnStatement(read.parent) ? enclosingFunction(read) : undefined;
-  const method = callback && methodCall(callback.parent);
-  if (!method || !/^(?:filter|some|every|find|findIndex|findLast)$/.test(method.name)) return false;
+  const step = stepForward(read);
+  const method = step.kind === 'returned' && step.node && methodCall(step.node.parent);
+  if (!method || !LIST_METHODS.test.includes(method.name)) return false;
   const list = usage.evaluator.definition(method.receiver);
   if (ts.isAwaitExpression(list) && index.at(unwrap(list.expression))) return true;
   return (

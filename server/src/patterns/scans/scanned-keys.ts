@@ -10,6 +10,7 @@ import {
   trailOf,
 } from '../../flow/trail';
 import type { RedisCall } from '../../model/call';
+import { LIST_METHODS, listCalledBy } from '../../syntax/list-methods';
 import { methodCall, unwrap, wrapped } from '../../syntax/nodes';
 import { replyTrail } from '../replies/reply-trail';
 import { consumersOf, pageTrail } from './scan-replies';
@@ -57,15 +58,15 @@ function listsFromList(list: ts.Expression): Trail {
     methodCall(parent)?.name === 'concat' ||
     passedTo(list, /^Array\.from$/)?.arguments.length === 1 ||
     (ts.isNewExpression(parent) && parent.expression.getText() === 'Set');
-  const copy = isCopied ? (parent as ts.Expression) : chained(list, 'filter', 'slice', 'splice', 'sort', 'concat');
+  const copy = isCopied ? (parent as ts.Expression) : chained(list, ...LIST_METHODS.copy, 'concat');
   return joinTrails(copy ? [trailOf(copy)] : []);
 }
 
 /** The array or set that an item is put in. */
 function collectionOf(item: ts.Expression): Trail {
   if (ts.isArrayLiteralExpression(item.parent)) return trailOf(item.parent);
-  const method = methodCall(item.parent);
-  const collection = method && /^(?:push|add)$/.test(method.name) ? unwrap(method.receiver) : undefined;
+  const list = listCalledBy(item.parent, 'add');
+  const collection = list && unwrap(list);
   return joinTrails(collection && ts.isIdentifier(collection) ? readsAfter(collection).map(trailOf) : []);
 }
 

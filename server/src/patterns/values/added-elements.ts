@@ -1,46 +1,35 @@
 import { ts } from 'ts-morph';
 import { commandsWhere, factsOf, takesPairs } from '../../commands/table';
-import { guardsOf } from '../../flow/guards';
-import { loopsAround } from '../../flow/loops';
+import { certainTurns, loopsAround, loopVariable } from '../../flow/loops';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
-import { numberOf, partsOf } from '../../resolve/value';
+import { partsOf } from '../../resolve/value';
 import { contains } from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
-import { leastElements } from './sizes';
+import { leastElements } from '../lists/lists';
 import type { Stored } from './stored-values';
 
 const SHRINKS = commandsWhere(({ action }) => action === 'take' || action === 'remove');
 
 /** How many elements one argument adds to a collection, at the least. */
-export function elementsIn({ usage }: SourceContext, { command }: RedisCall, { node, holds }: Stored): number {
+export function elementsIn(context: SourceContext, { command }: RedisCall, { node, holds }: Stored): number {
   if (holds === 'value') return 1;
-  const isObject = usage.evaluator.evaluate(node).kind === 'object';
-  if (isObject) return holds === 'fields' ? leastElements(usage, node) : 1;
+  const isObject = context.usage.evaluator.evaluate(node).kind === 'object';
+  if (isObject) return holds === 'fields' ? leastElements(context, node) : 1;
   // A flat list gives a hash or a sorted set one element for every two.
-  return Math.floor(leastElements(usage, node) / (takesPairs(command) ? 2 : 1));
+  return Math.floor(leastElements(context, node) / (takesPairs(command) ? 2 : 1));
 }
 
 /** How often `for (let i = 0; i < 5000; i++)` adds to one key for certain. */
 export function pushesInLoop({ usage, index }: SourceContext, call: RedisCall): number {
   const loop = loopsAround(call.node)[0]?.node;
-  const { key } = call;
-  if (!key || !loop || !ts.isForStatement(loop) || !loop.initializer || !loop.condition) return 0;
-  const [counter] = ts.isVariableDeclarationList(loop.initializer) ? loop.initializer.declarations : [];
-  const { condition, incrementor } = loop;
-  if (!counter?.initializer || !ts.isBinaryExpression(condition) || !incrementor?.getText().includes('++')) return 0;
-  const isCounted =
-    condition.left.getText() === counter.name.getText() && /^<=?$/.test(condition.operatorToken.getText());
-  const [from, to] = [counter.initializer, condition.right].map((node) => numberOf(usage.evaluator.evaluate(node)));
-  if (!isCounted || from === undefined || to === undefined || !Number.isFinite(to)) return 0;
-
+  const [counter, { key }] = [loop && loopVariable(loop), call];
+  if (!key || !loop || !counter) return 0;
   const isSameKey = key.parts.every((part) => typeof part === 'string' || isFixedDuring(loop, part));
   const isNewElement = factsOf(call.command).type === 'list' || isNamedBy(call, counter);
-  const isConditional = guardsOf(call.node).some((guard) => contains(loop.statement, guard.condition));
-  const isShrunk = index.onShape(key, SHRINKS).length > 0;
-  const isCertain = isSameKey && isNewElement && !isConditional && !isShrunk;
-  return isCertain ? to - from + Number(condition.operatorToken.getText() === '<=') : 0;
+  const isCertain = isSameKey && isNewElement && index.onShape(key, SHRINKS).length === 0;
+  return isCertain ? (certainTurns(usage, loop, call.node) ?? 0) : 0;
 }
 
 function isFixedDuring(loop: ts.Node, part: ts.Expression): boolean {

@@ -4,13 +4,12 @@ import { primitivesOf } from '../../resolve/declared-types';
 import { methodCall, perNode, unwrap, wrapped } from '../../syntax/nodes';
 import { isReassigned, referencesTo } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
+import { RECORD_FIELD } from '../vocabulary/data-names';
 
 /** Methods that give parsed JSON or a database record, whose types are in packages that are not read. */
 const GIVES_RECORD = /^(?:json|findUnique\w*|findFirst\w*|findMany|findOne\w*|findById|findByPk|findAll)$/;
 /** Objects, unless a parser for text or raw bytes is in use. */
 const REQUEST_PART = /^req\.(?:body|query|params|session)$/;
-/** Fields that a record has, and that no string, Buffer, Date or URL does. */
-const RECORD_FIELD = /^(?:_?id|uuid|email|slug|title|[a-z]+(?:Id|_id))$/;
 
 /** What suggests that a value of unknown type is an object. */
 export function signOfObject(context: SourceContext, node: ts.Expression): 'loaded' | 'parsed' | 'read' | undefined {

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import type { RedisUsage } from '../../model/usage';
-import { numberOf, partsOf, propertyOf, type StringPart, textOf, type Value } from '../../resolve/value';
+import { numberOf, partsOf, type StringPart, textOf, type Value } from '../../resolve/value';
 import { calleeName, methodCall } from '../../syntax/nodes';
 
 /** Each question looks at no more than this many expressions, since constants can nest and repeat without end. */
@@ -67,27 +67,4 @@ export function leastBytes(usage: RedisUsage, parts: StringPart[]): number {
   }
 
   return ofParts(parts);
-}
-
-/** The fewest elements that a list, or fields that an object, can have. */
-export function leastElements(usage: RedisUsage, list: ts.Expression, seen = new Set<ts.Node>()): number {
-  const { evaluator } = usage;
-  const node = evaluator.definition(list);
-  if (seen.has(node)) return 0;
-  seen.add(node);
-  const of = (inner: ts.Expression | undefined): number => (inner ? leastElements(usage, inner, seen) : 0);
-  if (ts.isArrayLiteralExpression(node)) {
-    return node.elements.reduce((total, item) => total + (ts.isSpreadElement(item) ? of(item.expression) : 1), 0);
-  }
-  const value = evaluator.evaluate(node);
-  if (value.kind === 'object') return value.properties.size;
-  if (!ts.isCallExpression(node) && !ts.isNewExpression(node)) return 0;
-  const [first, ...others] = node.arguments ?? [];
-  const given = first && evaluator.evaluate(first);
-  if (ts.isIdentifier(node.expression) && node.expression.text === 'Array') {
-    return given?.kind === 'number' && others.length === 0 ? given.number : 0;
-  }
-  if (calleeName(node) === 'Array.from') return numberOf(propertyOf(given, 'length')) ?? of(first);
-  const method = methodCall(node);
-  return method && /^(?:map|fill|keys|sort|reverse|concat)$/.test(method.name) ? of(method.receiver) : 0;
 }

@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { DELETES, EXPIRES } from '../../commands/table';
 import { compareAndDelete } from '../../fixes/compare-and-delete';
+import { equalityOf } from '../../flow/comparisons';
 import { destinationOf, isFinallyCallback } from '../../flow/destinations';
 import { areExclusive, guardsOf } from '../../flow/guards';
 import { comesFrom } from '../../flow/sources';
@@ -8,17 +9,14 @@ import { messages } from '../../messages';
 import type { Key, RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { sameKey, shapeId } from '../../model/sameness';
-import { isClaim, VALUE_READS } from '../../patterns/caching/cache-commands';
+import { isClaim, isClaimedAt, VALUE_READS } from '../../patterns/caching/cache-commands';
 import { cacheFills } from '../../patterns/caching/fills';
 import { callsAround, isBefore, isWatched, scopesAround } from '../../patterns/caching/neighbours';
-import { equalityOf, isClaimedAt } from '../../patterns/caching/reply-tests';
-import { anyWord, functionNameAt, labelOf, namesLock } from '../../patterns/vocabulary';
+import { namesLock } from '../../patterns/vocabulary/data-names';
+import { functionNameAt, labelOf } from '../../patterns/vocabulary/words';
+import { namesOverride, namesRelease, namesTaking } from '../../patterns/vocabulary/work-names';
 import { contains, enclosingScope } from '../../syntax/nodes';
 import type { Rule } from '../rule';
-
-const namesTaking = anyWord('acquire lock obtain');
-const namesRelease = anyWord('release unlock');
-const namesOverride = anyWord('force forced break steal admin stale reset');
 
 export const noUnownedUnlock: Rule = {
   id: 'no-unowned-unlock',

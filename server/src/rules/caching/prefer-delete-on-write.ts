@@ -16,13 +16,13 @@ import { isDatabaseWrite, wholeChain } from '../../patterns/caching/database-wri
 import { cacheFills } from '../../patterns/caching/fills';
 import { scopesAround } from '../../patterns/caching/neighbours';
 import { storedBy } from '../../patterns/values/stored-values';
-import { anyWord, labelOf, namesTimedEntry, wordsOf } from '../../patterns/vocabulary';
+import { wordsOf } from '../../patterns/vocabulary/words';
+import { namesDetail, namesOtherData, namesTimedEntry } from '../../patterns/vocabulary/data-names';
+import { labelOf } from '../../patterns/vocabulary/words';
 import { accessedName, findAll, isAccess, isAssignment, perNode, walk, wrapped } from '../../syntax/nodes';
 import { declarationOf } from '../../syntax/scopes';
 import type { Rule } from '../rule';
 
-const namesOtherData = anyWord('last latest recent job pending draft');
-const namesDetail = anyWord('id key token now date time timestamp ttl');
 /** Members that give the record itself, not one of its fields. */
 const WHOLE_RECORD = /^(?:0|rows|raw|value|data|dataValues|toJSON|toObject|get|toString)$/;
 

@@ -1,21 +1,21 @@
 import { ts } from 'ts-morph';
+import { equalityOf } from '../../flow/comparisons';
 import { areExclusive, countEndedBy, type Guard, guardsOf } from '../../flow/guards';
+import { presenceOf } from '../../flow/presence';
 import { awaitedSourcesOf, sourcesOf } from '../../flow/sources';
 import { messages } from '../../messages';
 import type { SourceContext } from '../../model/context';
 import { sameExpression } from '../../model/sameness';
 import { type CacheFill, cacheFills, ENTRY_WRITES } from '../../patterns/caching/fills';
-import { equalityOf, presenceOf } from '../../patterns/caching/reply-tests';
 import { storedBy } from '../../patterns/values/stored-values';
-import { anyWord, nameOf } from '../../patterns/vocabulary';
+import { nameOf } from '../../patterns/vocabulary/words';
+import { namesCaching, THROWS_WHEN_MISSING } from '../../patterns/vocabulary/work-names';
 import { enclosingScope, findAll, isAccess, methodCall, perNode, unwrap } from '../../syntax/nodes';
 import { declarationOf } from '../../syntax/scopes';
 import type { Rule } from '../rule';
 
 /** Looking further would make a function with thousands of fills quadratic. */
 const CALLS_IN_SIGHT = 100;
-const THROWS_WHEN_MISSING = /(?:^orFail|OrFail|OrThrow)$/;
-const namesCaching = anyWord('cache negative tombstone remember');
 
 export const requireNullCaching: Rule = {
   id: 'require-null-caching',

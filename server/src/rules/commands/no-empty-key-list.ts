@@ -3,14 +3,15 @@ import type { Argument } from '../../commands/arguments';
 import { DELETES, does } from '../../commands/table';
 import { safeFix } from '../../fixes/fix';
 import { guardList, isAlwaysList } from '../../fixes/guard-list';
-import { usesOf } from '../../flow/destinations';
-import { guardsOf, statementOf } from '../../flow/guards';
+import { isNothing } from '../../flow/comparisons';
+import { statementOf } from '../../flow/guards';
 import { loopsAround } from '../../flow/loops';
 import { sourcesOf } from '../../flow/sources';
 import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { sameKey } from '../../model/sameness';
+import { testsBefore } from '../../patterns/checks';
 import { joined } from '../../patterns/lists/list';
 import { listsOf } from '../../patterns/lists/lists';
 import { calleeName, contains, enclosingScope, isAccess, perNode, unwrap } from '../../syntax/nodes';
@@ -55,10 +56,7 @@ function isGuarded(context: SourceContext, call: RedisCall, reply: RedisCall): b
   const lists = listsOf(context);
   const variables = [...sourcesOf([...call.node.arguments])].filter(ts.isVariableDeclaration);
   const from = earliestGuard(context, call, reply, variables);
-  const tests = [
-    ...guardsOf(call.node, { crossFunctions: true, from }).map(({ condition }) => condition),
-    ...variables.flatMap(assertionsOn).filter(({ end }) => end <= call.node.pos),
-  ];
+  const tests = testsBefore(call.node, from);
   const isCount = ({ command, key }: RedisCall): boolean =>
     does(command, 'count') && !!key && !!reply.key && sameKey(key, reply.key);
   const isInLoopOverList = loopsAround(call.node).some(
@@ -97,21 +95,6 @@ function earliestGuard({ index }: SourceContext, call: RedisCall, reply: RedisCa
 /** `keys`, `keys !== null` or `Array.isArray(keys)`, all of which an empty list passes. */
 function testsPresence(test: ts.Expression, isList: (operand: ts.Expression) => boolean): boolean {
   const node = unwrap(test);
-  const isNullTest = ts.isBinaryExpression(node) && /^(?:null|undefined)$/.test(node.right.getText());
+  const isNullTest = ts.isBinaryExpression(node) && isNothing(node.right);
   return calleeName(node) === 'Array.isArray' || isList(isNullTest ? node.left : node);
 }
-
-/** The tests of a variable that end the program without `return` or `throw`. */
-const assertionsOn = perNode(({ name }: ts.VariableDeclaration): ts.Expression[] =>
-  usesOf(name).flatMap((use) => {
-    const statement = ts.findAncestor(use, ts.isStatement);
-    if (statement && ts.isIfStatement(statement)) {
-      return /\bprocess\.exit\(/.test(statement.thenStatement.getText()) ? [statement.expression] : [];
-    }
-    const isAssertion =
-      statement &&
-      ts.isExpressionStatement(statement) &&
-      /^(?:assert|invariant)/.test(calleeName(statement.expression));
-    return isAssertion ? [statement.expression] : [];
-  }),
-);

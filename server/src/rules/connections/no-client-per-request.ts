@@ -13,6 +13,7 @@ import { type ClientUses, usesOfClient } from '../../patterns/connections/client
 import { blocks, CLOSES, headOf } from '../../patterns/connections/creations';
 import { makesAnew } from '../../patterns/connections/factories';
 import { isHandler, runnerOf, runsOnce } from '../../patterns/connections/lifetimes';
+import { OPENS } from '../../patterns/vocabulary/work-names';
 import { contains, enclosingFunction, type FunctionNode, isAssignment } from '../../syntax/nodes';
 import { declarationOf } from '../../syntax/scopes';
 import type { Rule } from '../rule';
@@ -20,7 +21,6 @@ import type { Rule } from '../rule';
 type Site = ts.NewExpression | ts.CallExpression;
 
 const NEEDS_OWN_CONNECTION = /SUBSCRIBE$|^(?:WATCH|MONITOR|SELECT)$/i;
-const OPENS = /connect|open|init|start|setup|create|build|reset|load$|config/i;
 
 export const noClientPerRequest: Rule = {
   id: 'no-client-per-request',

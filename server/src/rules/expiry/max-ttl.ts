@@ -7,14 +7,12 @@ import { messages } from '../../messages';
 import type { Expiry, RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { needsChosenTtl } from '../../patterns/expiry/only-copy';
-import { anyWord } from '../../patterns/vocabulary';
+import { namesPeriod } from '../../patterns/vocabulary/data-names';
 import { numberOf } from '../../resolve/value';
 import { findAll } from '../../syntax/nodes';
 import { isReassigned, referencesTo } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
 import type { Rule } from '../rule';
-
-const namesPeriod = anyWord('hour day daily week weekly month monthly year yearly \\d+[hdw]?');
 
 export const maxTtl: Rule = {
   id: 'max-ttl',

@@ -4,16 +4,16 @@ import { isTtlEditable, placeOfTtl, wrapValue } from '../../fixes/change-ttl';
 import { type Fix, safeFix, unsafeFix } from '../../fixes/fix';
 import { isSurely } from '../../flow/certainty';
 import { convertedValue } from '../../flow/conversions';
-import { guardsOf } from '../../flow/guards';
 import { THROUGH } from '../../flow/origins';
 import { sourcesOf } from '../../flow/sources';
 import { messages } from '../../messages';
 import type { Expiry, RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
+import { testsBefore } from '../../patterns/checks';
 import { fractionReader, isNeverNegative } from '../../patterns/expiry/fractions';
 import { primitivesOf } from '../../resolve/declared-types';
 import { numberOf, type Value } from '../../resolve/value';
-import { accessedName, enclosingScope, isAccess, perNode, unwrap } from '../../syntax/nodes';
+import { accessedName, isAccess, unwrap } from '../../syntax/nodes';
 import { isReassigned, referencesTo } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
 import type { Report, Rule } from '../rule';
@@ -37,18 +37,13 @@ export const noInvalidTtl: Rule = {
 
 function fractionFault(context: SourceContext, call: RedisCall, expiry: Expiry): Fault | undefined {
   const { node } = expiry.argument;
-  if (!fractionReader(context)(node) || isCheckedForInteger(call)) return undefined;
+  if (!fractionReader(context)(node)) return undefined;
+  if (testsBefore(call.node).some((test) => /\bis(?:Safe)?Integer\b/.test(test.getText()))) return undefined;
   return {
     message: messages().expiry.fractionalTtl({ command: call.command }),
     fixes: () => (isTtlEditable(call, expiry) ? [roundUp(context, call, node)] : []),
   };
 }
-
-function isCheckedForInteger({ node }: RedisCall): boolean {
-  return testsIntegers(enclosingScope(node)) && guardsOf(node).some(({ condition }) => testsIntegers(condition));
-}
-
-const testsIntegers = perNode((node: ts.Node): boolean => /\bis(?:Safe)?Integer\b/.test(node.getText()));
 
 /** Zero and negative amounts stay as they are, so the command still fails, or deletes, when no time is left. */
 function roundUp(context: SourceContext, call: RedisCall, ttl: ts.Expression): Fix | undefined {
@@ -157,8 +152,7 @@ function isOptionalInput({ usage }: SourceContext, node: ts.Expression): boolean
 
 /** Whether a condition on the way to the call looks at anything that the TTL is made from. */
 function isChecked(call: RedisCall, ttl: ts.Expression): boolean {
-  const guards = [call.node, ttl].flatMap((node) => guardsOf(node, { crossFunctions: true }));
-  const tested = sourcesOf(guards.map(({ condition }) => condition));
+  const tested = sourcesOf([call.node, ttl].flatMap((node) => testsBefore(node)));
   const members = new Set([...tested].filter(isAccess).map((member) => member.getText()));
   return [...sourcesOf(ttl)].some(
     (source) => tested.has(source) || (isAccess(source) && members.has(source.getText())),

@@ -6,8 +6,8 @@ import { messages } from '../../messages';
 import type { Expiry, RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { suggestsOnlyCopy } from '../../patterns/expiry/only-copy';
-import { MILLISECOND, SECOND, type Time } from '../../patterns/expiry/time-names';
 import { timeReader } from '../../patterns/expiry/time-units';
+import { MILLISECOND, SECOND, type Time } from '../../patterns/vocabulary/time-names';
 import type { Rule } from '../rule';
 
 const TAKES: Record<Expiry['kind'], Required<Time>> = {

@@ -4,30 +4,28 @@ import { addOptions } from '../../fixes/edits/options';
 import { type Fix, unsafeFix } from '../../fixes/fix';
 import { operatorOf } from '../../flow/arithmetic';
 import { destinationOf } from '../../flow/destinations';
-import { areExclusive, type Guard } from '../../flow/guards';
+import { areExclusive, type Guard, guardsBetween } from '../../flow/guards';
 import { sourcesOf } from '../../flow/sources';
 import { messages } from '../../messages';
 import type { Key, RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { shapeId } from '../../model/sameness';
 import { historyOf, workOf } from '../../patterns/expiry/key-history';
-import { guardsBetween } from '../../patterns/expiry/write-and-expire';
-import { anyWord, functionNameAt, labelOf, wordsOf } from '../../patterns/vocabulary';
+import { wordsOf } from '../../patterns/vocabulary/words';
+import {
+  NAMES_A_PERIOD,
+  namesLimit,
+  namesRateLimit,
+  namesStreak,
+  namesTimeLeft,
+} from '../../patterns/vocabulary/data-names';
+import { functionNameAt, labelOf } from '../../patterns/vocabulary/words';
 import { nameOfPart, numberOf } from '../../resolve/value';
 import { findAll, isFunction, perNode } from '../../syntax/nodes';
 import type { Rule } from '../rule';
 
 const COUNTS_UP = /^H?INCR(?:BY)?$/;
-const namesRateLimit = anyWord(
-  'rate ratelimit ratelimiter limit limited limiter rl throttle throttled throttler quota',
-);
-/** A run of failures is usually meant to last until a quiet spell ends it. */
-const namesStreak = anyWord('fail failed failure error strike consecutive streak');
-const namesLimit = anyWord('limit max maximum quota threshold');
-const namesTimeLeft = anyWord('until till remaining left midnight');
 const CLOCK = /^(?:Date|dayjs|moment|DateTime|Temporal)$/;
-const NAMES_A_PERIOD =
-  /(?:^| )(?:bucket|slot|period|epoch|timestamp|now|today|date|minute|hour|day|week|month|window)(?: (?:id|key|index|start|number))?$/;
 
 export const noWindowReset: Rule = {
   id: 'no-window-reset',
@@ -56,7 +54,8 @@ function restartsWindow(context: SourceContext, expire: RedisCall, key: Key): bo
   // A hit that is counted in another branch leaves the window alone.
   if (!counter || counters.some(({ node }) => areExclusive(node, expire.node))) return false;
   if ((expire.expiry.seconds ?? 1) <= 0) return false;
-  if (!guardsBetween(counter, expire).every((guard) => meansWithinLimit(context, counter, guard))) return false;
+  if (!guardsBetween(counter.node, expire.node).every((guard) => meansWithinLimit(context, counter, guard)))
+    return false;
 
   const isCompared = [...counters, ...others.filter(({ command }) => /^H?GET$/.test(command))].some((call) =>
     isComparedWithLimit(context, call),

@@ -9,10 +9,9 @@ import { lastingStringKeys, neverExpires } from '../../patterns/expiry/lasting-w
 import { needsChosenTtl } from '../../patterns/expiry/only-copy';
 import { looksLikeState } from '../../patterns/expiry/stored-state';
 import { mayBeWatched } from '../../patterns/expiry/watches';
-import { anyWord, functionNameAt, labelOf, namesLock, namesTimedEntry, partNamesOf } from '../../patterns/vocabulary';
+import { namesLock, namesSecret, namesTimedEntry } from '../../patterns/vocabulary/data-names';
+import { functionNameAt, labelOf, partNamesOf } from '../../patterns/vocabulary/words';
 import type { Rule } from '../rule';
-
-const namesSecret = anyWord('code secret password credential');
 
 export const requireTtl: Rule = {
   id: 'require-ttl',

@@ -1,9 +1,9 @@
 import { ts } from 'ts-morph';
 import { functionBehind } from '../../flow/origins';
-import { isCheckedBefore, pathOf } from '../../flow/presence';
 import { sourcesOf } from '../../flow/sources';
 import { messages } from '../../messages';
 import type { SourceContext } from '../../model/context';
+import { isCheckedBefore, pathOf } from '../../patterns/checks';
 import { type WrittenKey, writtenKeysOf } from '../../patterns/keys/spelt-keys';
 import { declarationBehind, iteratedList } from '../../resolve/declaration-lookup';
 import { isDeclaredOptional } from '../../resolve/declared-types';

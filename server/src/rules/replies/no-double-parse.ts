@@ -17,6 +17,7 @@ import type { Batch, RedisCall } from '../../model/call';
 import { type Client, clientOption, mayHaveClientOption } from '../../model/clients';
 import { methodNameOf } from '../../patterns/replies/method-name';
 import { replyTrail } from '../../patterns/replies/reply-trail';
+import { LIST_METHODS } from '../../syntax/list-methods';
 import { contains, isAssignment, methodCall, wrapped } from '../../syntax/nodes';
 import type { Report, Rule } from '../rule';
 
@@ -68,7 +69,7 @@ function storedValues(call: RedisCall): Trail {
 }
 
 function withElements(list: Trail): Trail {
-  const filtered = list.reads.flatMap((read) => chained(read, 'filter', 'slice', 'reverse') ?? []).map(trailOf);
+  const filtered = list.reads.flatMap((read) => chained(read, ...LIST_METHODS.copy) ?? []).map(trailOf);
   const lists = joinTrails([list, ...filtered]);
   return joinTrails([lists, pastFallbacks(elementTrail(lists))]);
 }

@@ -1,9 +1,10 @@
 import { ts } from 'ts-morph';
+import { isPresenceTest } from '../../flow/presence';
 import { chained } from '../../flow/step-forward';
 import { elementTrail, memberTrail, parameterTrail, pastFallbacks, settledTrail, type Trail } from '../../flow/trail';
 import { messages } from '../../messages';
 import { methodNameOf } from '../../patterns/replies/method-name';
-import { isPresenceTest } from '../../patterns/replies/promise-uses';
+import { LIST_METHODS } from '../../syntax/list-methods';
 import { accessedName, isAccess } from '../../syntax/nodes';
 import type { Rule } from '../rule';
 
@@ -37,7 +38,7 @@ function mayReadErrors(replies: Trail): boolean {
 
 function onlyReachesPairs(read: ts.Expression): boolean {
   const { parent } = read;
-  const visit = chained(read, 'map', 'forEach', 'flatMap', 'some', 'every');
+  const visit = chained(read, ...LIST_METHODS.map, 'some', 'every');
   if (visit) return parameterTrail(visit.arguments[0], 0) !== undefined;
   const isLength = isAccess(parent) && accessedName(parent) === 'length';
   return isLength || ts.isElementAccessExpression(parent) || ts.isForOfStatement(parent) || isPresenceTest(read);

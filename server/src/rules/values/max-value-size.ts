@@ -1,12 +1,13 @@
 import { ts } from 'ts-morph';
 import { factsOf } from '../../commands/table';
-import { guardsOf } from '../../flow/guards';
 import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
+import { testsBefore } from '../../patterns/checks';
+import { leastElements } from '../../patterns/lists/lists';
 import { elementsIn, pushesInLoop } from '../../patterns/values/added-elements';
 import { contentsOf, isUnlimitedQuery, readsWholeFile } from '../../patterns/values/bulk-sources';
-import { leastBytes, leastElements } from '../../patterns/values/sizes';
+import { leastBytes } from '../../patterns/values/sizes';
 import { isKept, type Stored, storedArguments, storedValues } from '../../patterns/values/stored-values';
 import { partsOf } from '../../resolve/value';
 import { contains } from '../../syntax/nodes';
@@ -50,14 +51,15 @@ function tooLarge(context: SourceContext, call: RedisCall): Fault | undefined {
   return undefined;
 }
 
-function sizeMessage({ usage, settings }: SourceContext, call: RedisCall, { node, holds }: Stored): string | undefined {
+function sizeMessage(context: SourceContext, call: RedisCall, { node, holds }: Stored): string | undefined {
+  const { usage, settings } = context;
   const { maxValueBytes, maxElements } = settings.limits;
   const bytes = leastBytes(usage, partsOf(usage.evaluator.evaluate(node)));
   if (bytes > maxValueBytes) {
     return messages().values.largeValue({ bytes, limit: maxValueBytes });
   }
   const contents = contentsOf(usage, node);
-  const elements = holds === 'value' ? Math.max(0, ...contents.map((each) => leastElements(usage, each))) : 0;
+  const elements = holds === 'value' ? Math.max(0, ...contents.map((each) => leastElements(context, each))) : 0;
   if (elements > maxElements) {
     return messages().values.longList({ count: elements, limit: maxElements });
   }
@@ -71,8 +73,8 @@ function sizeMessage({ usage, settings }: SourceContext, call: RedisCall, { node
 }
 
 function isSizeChecked(call: RedisCall): boolean {
-  return guardsOf(call.node).some(
-    ({ condition }) =>
+  return testsBefore(call.node).some(
+    (condition) =>
       ts.isBinaryExpression(condition) &&
       /^[<>]/.test(condition.operatorToken.getText()) &&
       /length|size|bytes/i.test(condition.getText()) &&

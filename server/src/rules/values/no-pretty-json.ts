@@ -3,7 +3,9 @@ import { commandsWhere, factsOf } from '../../commands/table';
 import type { TextEdit } from '../../fixes/edits/edit';
 import { safeFix, unsafeFix } from '../../fixes/fix';
 import { hasNoEffect } from '../../flow/certainty';
-import { negationOf } from '../../flow/comparisons';
+import { destinationOf } from '../../flow/destinations';
+import { isPresenceTest } from '../../flow/presence';
+import { passedTo, stepForward } from '../../flow/step-forward';
 import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
@@ -11,8 +13,7 @@ import { mayBeSameKey } from '../../model/sameness';
 import { jsonTextsOf } from '../../patterns/values/bulk-sources';
 import { isKept, isOnlyStored, storedValues } from '../../patterns/values/stored-values';
 import { textOf } from '../../resolve/value';
-import { calleeName, contains, enclosingScope, wrapped } from '../../syntax/nodes';
-import { referencesTo } from '../../syntax/references';
+import { contains, enclosingScope, wrapped } from '../../syntax/nodes';
 import type { Rule } from '../rule';
 
 /** The other commands add a member, which is found again by its exact text, or append to a text. */
@@ -69,8 +70,7 @@ function isOnlyData(context: SourceContext, call: RedisCall, json: ts.CallExpres
 const textReads = perAnalysis(({ calls }) =>
   calls.filter(
     (call) =>
-      TAKES_TEXT.test(call.command) ||
-      ((readsText(call.command) || call.options.has('GET')) && !isOnlyParsed(call)),
+      TAKES_TEXT.test(call.command) || ((readsText(call.command) || call.options.has('GET')) && !isOnlyParsed(call)),
   ),
 );
 
@@ -81,22 +81,15 @@ function readsText(command: string): boolean {
 }
 
 function isOnlyParsed({ node }: RedisCall): boolean {
-  const awaited = wrapped(node).parent;
-  if (!ts.isAwaitExpression(awaited)) return false;
-  const { parent } = wrapped(awaited);
-  const isNamed = ts.isVariableDeclaration(parent) && ts.isIdentifier(parent.name);
-  return (isNamed ? referencesTo(parent) : [awaited]).every(isParsedOrTested);
+  const { isAwaited, binding, uses } = destinationOf(node);
+  return isAwaited && (!binding || ts.isIdentifier(binding)) && uses.every(isParsedOrTested);
 }
 
 function isParsedOrTested(use: ts.Expression): boolean {
-  const outer = wrapped(use);
-  const { parent } = outer;
-  if (ts.isConditionalExpression(parent)) return parent.condition === outer;
-  if (!ts.isBinaryExpression(parent))
-    return calleeName(parent) === 'JSON.parse' || ts.isIfStatement(parent) || negationOf(outer) !== undefined;
-  const operator = parent.operatorToken.getText();
-  if (operator === '??' || operator === '||') return isParsedOrTested(parent);
-  return parent.left === outer && (operator === '&&' || /^(?:null|undefined)$/.test(parent.right.getText()));
+  const read = wrapped(use);
+  const step = stepForward(read);
+  if (step.kind === 'chosen') return isParsedOrTested(step.node);
+  return isPresenceTest(read) || passedTo(read, /^JSON\.parse$/) !== undefined;
 }
 
 function withoutIndentation({ file, usage }: SourceContext, json: ts.CallExpression): TextEdit[] | undefined {

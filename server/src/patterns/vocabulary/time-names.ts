@@ -1,4 +1,4 @@
-import { wordsOf } from '../vocabulary';
+import { wordsOf } from './words';
 
 /** What the source shows of an amount of time. A part that it does not show is left out. */
 export interface Time {
@@ -20,15 +20,27 @@ const UNITS: [word: RegExp, milliseconds: number][] = [
   [/^(?:ns|nanos?|nanoseconds?)$/, 0.000_001],
 ];
 const NUMBER_WORD =
-  /^(?:\d+|an?|half|few|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred)$/;
+  /^(?:\d+|an?|half|few|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred)$|[一二两三四五六七八九十百半每]$/;
 const DURATION =
   /\b(?:p?ttl|duration|timeout|lifetime|lifespan|interval|delay|remaining|max age|expires? in|until \w+|per)\b/;
 const TIMESTAMP = /(?:\w at|timestamp|epoch|unix|unixtime|unix time|^now)$/;
 
+/** The endings of Chinese names, with the English words that say the same. */
+const CHINESE_ENDINGS: [ending: RegExp, word: string][] = [
+  [/毫秒数?$/, 'ms'],
+  [/(?<![微纳])秒数?$/, 'seconds'],
+  [/分钟数?$/, 'minutes'],
+  [/小时数?$/, 'hours'],
+  [/天数$/, 'days'],
+  [/时间戳(?= |$)/, 'timestamp'],
+  [/(?:时长|间隔)(?= |$)/, 'duration'],
+];
+
 /** What a name such as `idleLimitMs`, `SECONDS_PER_DAY` or `expiresAt` says. */
 export function timeOfName(name: string): Time {
+  const english = CHINESE_ENDINGS.reduce((text, [ending, word]) => text.replace(ending, ` ${word}`), name);
   // An acronym or a number also ends a word, as in `cacheTTLMs`.
-  const words = wordsOf(name.replace(/(?=[A-Z][a-z])|(?<=\D)(?=\d)/g, ' '))
+  const words = wordsOf(english.replace(/(?=[A-Z][a-z])|(?<=\D)(?=\d)/g, ' '))
     .join(' ')
     .replace(/\b(milli|micro|nano) sec\w*/, '$1')
     .split(' ');

@@ -1,26 +1,22 @@
 import { ts } from 'ts-morph';
-import type { Key } from '../model/call';
-import { nameOfPart } from '../resolve/value';
-import { declaredName, enclosingFunction, isAccess, unwrap, wrapped } from '../syntax/nodes';
+import type { Key } from '../../model/call';
+import { nameOfPart } from '../../resolve/value';
+import { declaredName, enclosingFunction, isAccess, unwrap, wrapped } from '../../syntax/nodes';
 
-/** A test for whole words in a name or a key, in any case, singular or plural: `lock` is in `jobLocks`, not in `block`. */
+/**
+ * A test for whole words in a name or a key, in any case, singular or plural: `lock` is in `jobLocks`, not in `block`.
+ * Chinese has no gaps between words, so a Chinese word counts wherever it stands.
+ */
 export function anyWord(words: string): (text: string) => boolean {
-  const pattern = new RegExp(` (?:${words.trim().split(/\s+/).join('|')})s? `);
+  const choices = words.trim().split(/\s+/);
+  const pattern = new RegExp(choices.map((word) => (/\p{sc=Han}/u.test(word) ? word : ` (?:${word})s? `)).join('|'));
   return (text) => pattern.test(` ${wordsOf(text).join(' ')} `);
 }
 
 export function wordsOf(text: string): string[] {
   const spaced = text.replace(/(?<=[a-z\d])(?=[A-Z])/g, ' ');
-  return spaced.toLowerCase().match(/[a-z\d]+/g) ?? [];
+  return spaced.toLowerCase().match(/[a-z\d]+|\p{sc=Han}+/gu) ?? [];
 }
-
-export const namesLock = anyWord('lock locked locking unlock redlock mutex semaphore lease leader');
-
-/** Entries whose exact lifetime is part of their meaning. */
-export const namesTimedEntry = anyWord(`
-  lock mutex lease token jwt otp nonce csrf captcha challenge verify verification reset invite invitation session sess
-  ratelimit rl limit limiter throttle window cooldown attempt quota idempotency idempotent dedup dedupe seen processed
-  blacklist blocklist denylist revoked heartbeat presence reservation hold`);
 
 /** What the source calls a key: its fixed text, and the name of the variable or the builder that gives it. */
 export function labelOf(key: Key): string {

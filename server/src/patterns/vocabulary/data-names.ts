@@ -1,0 +1,78 @@
+import { anyWord } from './words';
+
+// What the name of a key or a value suggests. A guess may lower a finding or withhold a fix, and never makes one safe.
+
+export const namesLock = anyWord(`
+  lock locked locking unlock redlock mutex semaphore lease leader
+  (?<!连)锁(?!屏) 互斥 租约 信号量`);
+/** Entries whose exact lifetime is part of their meaning. */
+export const namesTimedEntry = anyWord(`
+  lock mutex lease token jwt otp nonce csrf captcha challenge verify verification reset invite invitation session sess
+  ratelimit rl limit limiter throttle window cooldown attempt quota idempotency idempotent dedup dedupe seen processed
+  blacklist blocklist denylist revoked heartbeat presence reservation hold
+  (?<!连)锁(?!屏) 令牌 验证码 校验码 重置 邀请 会话 限流 限频 冷却 尝试 配额 幂等 去重 已处理 黑名单 心跳
+  在线 预留`);
+export const namesCopy = anyWord('cache cached caching memo memoize memoized warm prefetch 缓存 预热');
+/** What is lost for good even beside a cache, as `cache:version` is. */
+export const namesOriginal = anyWord(`
+  seq sequence serial counter seed version revision generation epoch migration migrate migrated cursor checkpoint
+  offset watermark marker sent notified done completed claimed redeemed used initialized installed secret password
+  passwd credential apikey salt jwk private refresh totp mfa persist persistent permanent forever durable
+  序号 序列 流水号 计数器 版本 迁移 游标 检查点 偏移 已发送 已通知 已完成 已领取 已使用 密钥 密码 凭证 永久 持久`);
+/** What an application often keeps only in Redis, and as often copies there from a database. */
+export const namesRecord = anyWord(`
+  account user member customer tenant org organization owner admin profile setting preference pref config
+  configuration conf option flag feature toggle enabled disabled maintenance mode balance wallet credit point score
+  ledger total count tally stock inventory order invoice payment transaction subscription subscriber plan license
+  licence billing cart basket wishlist favorite favourite bookmark draft note todo message comment document doc vote
+  like follower booking role permission acl ban banned blocked allowlist whitelist consent unsubscribed optout webhook
+  device registry mapping alias redirect short shortlink link state status progress history audit job task schedule
+  last latest first next record store db
+  账户 账号 用户 会员 客户 租户 设置 配置 开关 余额 钱包 积分 总数 库存 订单 发票 支付 交易 订阅 购物车 收藏
+  草稿 消息 评论 点赞 关注 角色 权限 白名单 设备 映射 短链 状态 进度 历史 任务 记录`);
+export const namesCreation = anyWord(`
+  create generate register signup enroll insert init initialize setup issue allocate mark
+  创建 生成 注册 新增 初始化 签发 分配 标记`);
+export const namesBookmark = anyWord(`
+  last cursor checkpoint offset watermark timestamp heartbeat version
+  上次 最后 游标 检查点 偏移 时间戳 心跳 版本`);
+export const namesSecret = anyWord('code secret password credential 验证码 密钥 密码 凭证');
+export const namesSingleUse = anyWord(`
+  otp totp 2fa mfa nonce captcha challenge ticket magic reset verify verification verifier confirm confirmation invite
+  invitation once onetime ott state code token pin voucher
+  验证码 校验码 动态码 授权码 兑换码 邀请码 一次性 票据 令牌 重置 确认`);
+export const namesLastingEntry = anyWord('cache cached session attempt count 缓存 会话 尝试 次数 计数');
+export const namesOtherData = anyWord('last latest recent job pending draft 上次 最新 最近 任务 待处理 草稿');
+export const namesDetail = anyWord('id key token now date time timestamp ttl 编号 令牌 日期 时间');
+export const namesRateLimit = anyWord(`
+  rate ratelimit ratelimiter limit limited limiter rl throttle throttled throttler quota
+  限流 限频 限速 频率 频控 配额`);
+/** A run of failures is usually meant to last until a quiet spell ends it. */
+export const namesStreak = anyWord('fail failed failure error strike consecutive streak 失败 错误 连续');
+export const namesLimit = anyWord('limit max maximum quota threshold 上限 限额 最大 配额 阈值');
+export const namesTimeLeft = anyWord('until till remaining left midnight 剩余 直到 午夜 零点');
+export const namesPeriod = anyWord(`
+  hour day daily week weekly month monthly year yearly \\d+[hdw]?
+  小时 天 日 周 月 年`);
+
+export const NAMES_A_PERIOD =
+  /(?:^| )(?:bucket|slot|period|epoch|timestamp|now|today|date|minute|hour|day|week|month|window)(?: (?:id|key|index|start|number))?$|(?:日期|今天|时段|周期|窗口|时间戳)$/;
+export const NAMES_AN_ID = /(?:^id|Id|ID|_id)$/;
+export const MAY_NAME_A_TAG = /(?:tag|slot|shard|prefix|namespace|ns|scope|base|key|queue(?:name)?)s?$/i;
+export const NAMES_A_PREFIX = /^[A-Z][A-Z\d_]+$|(?:[pP]refix|[nN]amespace|前缀|命名空间)$/;
+export const IDENTIFIES = /^(?:\d+|_?id|key|name|slug)$|[a-z]Id$/;
+/** Fields that a record has, and that no string, Buffer, Date or URL does. */
+export const RECORD_FIELD = /^(?:_?id|uuid|email|slug|title|[a-z]+(?:Id|_id))$/;
+export const NAMES_A_LIST = /s$|page|batch|chunk|list|group|result|data|array|列表|数组/i;
+export const CHUNKS_NAME = /(?:chunks|batches|slices|批次列表)$/i;
+export const COUNTS_TURNS = /attempt|retr|tries|page|batch|chunk|offset|round|重试|尝试|页|批/i;
+
+/** Whether a name ends in a word such as `chunk` or `batch`. */
+export function namesChunk(name: string): boolean {
+  return /^(?:chunk|batch|slice|page)$|(?:批|批次|分片|分块)$/.test(
+    name
+      .split(/[^\p{L}]+|(?<=[a-z])(?=[A-Z])/u)
+      .at(-1)
+      ?.toLowerCase() ?? '',
+  );
+}
