@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import ts from 'typescript';
 import { expect, it } from 'vitest';
+import { CLIENT_PACKAGES } from '../server/src/clients/libraries';
 import { ALL_RULES } from '../server/src/rules';
 import { ROOT } from './support/lint';
 
@@ -69,6 +70,36 @@ it('keeps only rules in the folders of their families, each named by its id', ()
 
 it('lets no rule import another rule or a family', () => {
   expect(importsWhere((file, target) => isRuleFile(file) && /^rules\/.+\//.test(target))).toEqual([]);
+});
+
+const judges = files.filter((file) => /^(?:rules|fixes|patterns)\//.test(file));
+const sourceOf = (file) =>
+  ts.createSourceFile(file, readFileSync(`${SOURCE}/${file}`, 'utf8'), ts.ScriptTarget.Latest, true);
+const nodesOf = (node) => [node, ...node.getChildren().flatMap(nodesOf)];
+const judgeNodes = judges.flatMap((file) => nodesOf(sourceOf(file)));
+const codeWhere = (isWrong) =>
+  judgeNodes.filter(isWrong).map((node) => `${node.getSourceFile().fileName}: ${node.getText()}`);
+
+it('lets no rule, fix or pattern ask which client it has', () => {
+  const isShared = (target) => /^clients\/(?:dialect|connection|libraries|text-pattern)\.ts$/.test(target);
+  expect(
+    importsWhere((file, target) => judges.includes(file) && target.startsWith('clients/') && !isShared(target)),
+  ).toEqual([]);
+  expect(codeWhere((node) => ts.isStringLiteralLike(node) && CLIENT_PACKAGES.includes(node.text))).toEqual([]);
+  const asksIdentity = (node) =>
+    ts.isIdentifier(node) &&
+    /^(?:version|libraryOf|CLIENT_PACKAGES|PROVIDERS)$/.test(node.text) &&
+    !node.parent.getText().endsWith('redis.version');
+  expect(codeWhere(asksIdentity)).toEqual([]);
+});
+
+it('takes every message and fix title from the catalogue', () => {
+  const isText = (node) => node && (ts.isStringLiteralLike(node) || ts.isTemplateExpression(node));
+  const isInline = (node) =>
+    ts.isPropertyAssignment(node)
+      ? /^(?:message|title)$/.test(node.name.getText()) && isText(node.initializer)
+      : ts.isCallExpression(node) && /[fF]ix\)?$/.test(node.expression.getText()) && isText(node.arguments[0]);
+  expect(codeWhere(isInline)).toEqual([]);
 });
 
 it('has no import cycle, not even of types', () => {

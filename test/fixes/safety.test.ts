@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { describe, expect, it } from 'vitest';
-import { isReplaceable } from '../../server/src/fixes/safety';
+import { mayTouch } from '../../server/src/fixes/safety';
 import { hasNoEffect, isConstant, isRepeatable, isSameAt, isSurely } from '../../server/src/flow/certainty';
 import { joinPath } from '../../server/src/workspace/paths';
 import { Project } from '../../server/src/workspace/project';
@@ -74,5 +74,5 @@ it.each([
 
 it('replaces no command that has a callback', () => {
   const { usage } = read(sourceFor('ioredis5', `redis.get('a');\nredis.get('a', () => {});`));
-  expect(usage.calls.map(isReplaceable)).toEqual([true, false]);
+  expect(usage.calls.map((call) => mayTouch(call, 'call'))).toEqual([true, false]);
 });

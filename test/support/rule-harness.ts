@@ -1,7 +1,8 @@
 import { format } from 'prettier';
+import { ts } from 'ts-morph';
 import { describe, expect, it } from 'vitest';
 import { isAtLeastLevel } from '../../server/src/config/settings';
-import { applyEdits, commentsIn } from '../../server/src/fixes/edits/edit';
+import { applyEdits } from '../../server/src/fixes/edits/edit';
 import { parseSource, syntaxErrors } from '../../server/src/syntax/parse';
 import { isSourcePath, joinPath } from '../../server/src/workspace/paths';
 import { type ClientName, dedent, hasImport, sourceFor } from './clients';
@@ -161,8 +162,18 @@ function checkFixed({ rule, severity }, before: string, after: string, setting: 
   expect(added, `new errors or warnings in\n${after}`).toEqual([]);
 
   const tree = parseSource(setting.file ?? 'sample.ts', before)!;
-  for (const { pos, end } of commentsIn(tree, { start: 0, end: before.length }))
-    expect(after).toContain(before.slice(pos, end));
+  for (const { pos, end } of commentsBeforeTokens(tree)) expect(after).toContain(before.slice(pos, end));
+}
+
+/** As the compiler sees them, and not by the product's own search. */
+function commentsBeforeTokens(node: ts.Node): ts.CommentRange[] {
+  if (ts.isJsxText(node) || ts.isJSDoc(node)) return [];
+  if (!ts.isToken(node)) return node.getChildren().flatMap(commentsBeforeTokens);
+  const { text } = node.getSourceFile();
+  return [
+    ...(ts.getTrailingCommentRanges(text, node.pos) ?? []),
+    ...(ts.getLeadingCommentRanges(text, node.pos) ?? []),
+  ];
 }
 
 function parseErrors(text: string, { file = 'sample.ts' }: Setting) {

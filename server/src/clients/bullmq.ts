@@ -22,5 +22,6 @@ function takingObjects(ioredis: Dialect, objectOptions: Record<string, string[]>
     spellings: (command, isIterator) =>
       command in objectOptions && !isIterator ? ['upper', 'words'] : ioredis.spellings(command, isIterator),
     rejectedSpellings: [],
+    dropsMissingTtlIn: ['upper'],
   };
 }

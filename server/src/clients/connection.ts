@@ -21,7 +21,8 @@ export interface Connection {
   /** How often a command is sent again. `null` is without limit. */
   retries?: { path: OptionPath; byDefault: number };
   /** The function that decides on reconnecting, and which of its answers close the client for good. */
-  reconnect?: { path: OptionPath; stopsOn: 'any but a number' | 'false or an error' };
+  reconnect?: { path: OptionPath; stopsOn: 'any but a number' | 'false or an error'; mustBeFunction?: boolean };
+  databaseOption?: string;
   /** The option that chooses between RESP2 and RESP3. */
   protocolOption?: string;
   /** How the server's address is given, where only one way works. */

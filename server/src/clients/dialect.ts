@@ -18,6 +18,10 @@ export interface ClientLibrary {
   entries: Record<string, Topology | 'batch'>;
   /** The paths from a client to something else that takes commands. */
   transitions: Record<string, Transition>;
+  /** The methods that send a command which is named in their arguments. */
+  rawMethods: string[];
+  /** What messages call the client, where that is not its package's name. */
+  nameOf?(packageName: string, version: Version | undefined): string | undefined;
   /** `version` is unknown when no package.json settles the major. */
   dialect(packageName: string, version: Version | undefined): Dialect;
 }
@@ -34,11 +38,26 @@ export type Transition =
   | 'pool'
   | BatchKind;
 
-/** How one major version of a client reads, writes and behaves. A fact is `undefined` where the version is unknown. */
+/** How one major version of a client reads, writes and behaves. A fact is absent where it does not hold, or is unknown. */
 export interface Dialect {
-  family: 'ioredis' | 'node-redis' | 'upstash';
   /** False for node-redis 3, whose commands take callbacks. */
   returnsPromises: boolean;
+  /** Whether it has Redis's commands with their usual arguments and replies, batches and EVAL, for fixes to write. */
+  hasUsualCommands?: boolean;
+  /** Whether a command takes a callback last. */
+  takesCallbacks?: boolean;
+  /** Whether a command takes `commandOptions(...)` first. */
+  takesCommandOptions?: boolean;
+  /** Whether it flattens arrays and turns any argument to text. */
+  coercesArguments?: boolean;
+  /** Whether it throws on an object, and wherever its types ask for text, on a number. */
+  takesOnlyText?: boolean;
+  /** Whether EXPIREAT takes a Date. */
+  takesDates?: boolean;
+  /** Whether a raw command goes out with no key prefix, and has its options or its routing beside it. */
+  sendsRawAsIs?: boolean;
+  /** The client option with which commands take node-redis 3's arguments. */
+  legacyOption?: string;
 
   /** The spellings that work for a command's options. Fixes write the first. */
   spellings(command: string, isIterator: boolean): Spelling[];
@@ -46,6 +65,10 @@ export interface Dialect {
   doubtfulSpellings: Spelling[];
   /** The wrong spellings that make a command fail. The others are dropped without a word. */
   rejectedSpellings: Spelling[];
+  /** The spellings in which a TTL that is undefined is dropped. In the others the command fails. */
+  dropsMissingTtlIn: Spelling[];
+  /** The enum whose members its types want as FLUSHALL's mode. It is not certain when the version is unknown. */
+  flushModes?: { name: string; isCertain: boolean };
   /** For a client whose `upper` objects hold only some of a command's options, those options. */
   objectOptions?: Record<string, string[]>;
   /** True when each of `spellings` suits only some of the versions that may be installed, so that a fix writes none. */
@@ -75,20 +98,48 @@ export interface Dialect {
 
   /** `pairs` are `[error, value]`, and such a batch resolves even when a command fails. */
   batchReplies: 'pairs' | 'values';
+  refusesEmptyBatch?: boolean;
   scanReply: 'tuple' | 'object';
+  /** Which scans may parse the cursor to a number after all. */
+  parsesCursor?: 'raw' | 'all';
   scanCursor: 'string' | 'number' | undefined;
-  scanIteratorYields: 'pages' | 'keys' | undefined;
+  scanIteratorYields?: 'pages' | 'keys';
   /** What HGETALL gives for a key that does not exist. */
   missingHash: 'empty' | 'null';
   /** Whether SETNX, EXPIRE and SISMEMBER answer with a boolean instead of 1 or 0. */
-  booleanReplies: boolean | undefined;
+  booleanReplies?: boolean;
   /** Whether values are turned to JSON and replies parsed. */
   serializesValues: boolean;
   /** Whether a cluster client splits MGET, DEL and UNLINK by slot, and sends KEYS to every node. */
-  spansCluster: boolean | undefined;
+  spansCluster?: boolean;
   /** Whether ordinary commands still work on a connection that has subscribed (RESP3). */
-  commandsWhileSubscribed: boolean | undefined;
+  commandsWhileSubscribed?: boolean;
   /** The client option that puts a prefix on every key. */
-  keyPrefixOption: string | undefined;
+  keyPrefixOption?: string;
+  /** Whether `client.options.keyPrefix` gives the prefix, on every kind of client. */
+  showsKeyPrefix?: boolean;
+  /** Whether its types let a cluster pass for a single client. */
+  mayHideCluster?: boolean;
   connection(topology: Topology): Connection;
 }
+
+/** What a client has unless its file says otherwise. */
+export const USUAL = {
+  returnsPromises: true,
+  doubtfulSpellings: [],
+  rejectedSpellings: [],
+  dropsMissingTtlIn: [],
+  optionsInArray: [],
+  arrayPosition: () => undefined,
+  keyArguments: () => undefined,
+  creationArguments: (args) => args.slice(0, 1),
+  method: (command) => command.toLowerCase(),
+  keyListArgument: (arrayCode) => arrayCode,
+  evalArguments: (script, keys, args) => [script, String(keys.length), ...keys, ...args],
+  batchMethods: (kind) => ({ open: kind, run: 'exec' }),
+  batchReplies: 'values',
+  scanReply: 'tuple',
+  scanCursor: 'string',
+  missingHash: 'empty',
+  serializesValues: false,
+} satisfies Partial<Dialect>;

@@ -1,7 +1,7 @@
 import { flatten } from '../commands/arguments';
 import { isAtLeast } from '../workspace/versions';
 import { type Connection, movedInto } from './connection';
-import type { ClientLibrary, Topology } from './dialect';
+import { type ClientLibrary, type Topology, USUAL } from './dialect';
 import { REFUSE_OTHER_PATTERNS } from './text-pattern';
 
 /** ioredis, and iovalkey, which is a fork of its version 5. */
@@ -26,35 +26,28 @@ export const ioredis: ClientLibrary = {
     '.pipeline()': 'pipeline',
     '.multi()': 'multi',
   },
+  rawMethods: ['call', 'callBuffer', 'send_command'],
   dialect: (packageName, version) => ({
-    family: 'ioredis',
-    returnsPromises: true,
+    ...USUAL,
+    hasUsualCommands: true,
+    takesCallbacks: true,
+    coercesArguments: true,
 
     spellings: (_command, isIterator) => [isIterator ? 'lower' : 'words'],
-    doubtfulSpellings: [],
     rejectedSpellings: ['upper', 'lower', 'nested', 'bare'],
-    optionsInArray: [],
-    arrayPosition: () => undefined,
-    rawArguments: (method, args) => (/^(?:call|callBuffer|send_command)$/.test(method) ? flatten(args) : undefined),
-    keyArguments: () => undefined,
+    rawArguments: (method, args) => (ioredis.rawMethods.includes(method) ? flatten(args) : undefined),
     creationArguments: (args, topology) => (topology === 'cluster' ? args.slice(1) : args),
 
-    method: (command) => command.toLowerCase(),
-    keyListArgument: (arrayCode) => arrayCode,
-    evalArguments: (script, keys, args) => [script, String(keys.length), ...keys, ...args],
-    batchMethods: (kind) => ({ open: kind, run: 'exec' }),
     scanKeysHelper,
 
     batchReplies: 'pairs',
-    scanReply: 'tuple',
-    scanCursor: 'string',
     scanIteratorYields: 'pages',
-    missingHash: 'empty',
     booleanReplies: false,
-    serializesValues: false,
     spansCluster: false,
     commandsWhileSubscribed: packageName === 'ioredis' && version && isAtLeast(version, 6),
     keyPrefixOption: 'keyPrefix',
+    showsKeyPrefix: true,
+    mayHideCluster: true,
     connection: (topology) => (topology === 'cluster' ? CLUSTER : SINGLE),
   }),
 };
@@ -62,6 +55,7 @@ export const ioredis: ClientLibrary = {
 const SINGLE: Connection = {
   opens: 'at once',
   lazyOption: 'lazyConnect',
+  databaseOption: 'db',
   unheardError: 'is logged',
   timeout: { path: ['commandTimeout'], code: String, alternatives: [] },
   retries: { path: ['maxRetriesPerRequest'], byDefault: 20 },
@@ -86,6 +80,7 @@ const SINGLE: Connection = {
 const CLUSTER: Connection = {
   opens: 'at once',
   lazyOption: 'lazyConnect',
+  databaseOption: 'db',
   unheardError: 'is logged',
   timeout: { path: ['redisOptions', 'commandTimeout'], code: String, alternatives: [] },
   reconnect: { path: ['clusterRetryStrategy'], stopsOn: 'any but a number' },

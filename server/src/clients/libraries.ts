@@ -9,6 +9,13 @@ const LIBRARIES = [ioredis, nodeRedis, upstash];
 
 export const CLIENT_PACKAGES = LIBRARIES.flatMap((library) => library.packages);
 
+export const RAW_METHODS = new Set(LIBRARIES.flatMap((library) => library.rawMethods));
+
+/** What messages call a client. */
+export function clientName({ package: name, version }: { package: string; version: Version | undefined }): string {
+  return libraryOf(name)?.nameOf?.(name, version) ?? name;
+}
+
 export function libraryOf(packageName: string): ClientLibrary | undefined {
   return LIBRARIES.find((library) => library.packages.includes(packageName));
 }

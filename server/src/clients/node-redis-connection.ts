@@ -7,7 +7,8 @@ export const CALLBACK_CONNECTION: Connection = {
   opens: 'at once',
   unheardError: 'crashes',
   mutingOption: 'retry_strategy',
-  reconnect: { path: ['retry_strategy'], stopsOn: 'any but a number' },
+  reconnect: { path: ['retry_strategy'], stopsOn: 'any but a number', mustBeFunction: true },
+  databaseOption: 'db',
   foreignOptions: { socket: { own: ['host'] }, database: { own: ['db'] }, keyPrefix: { own: ['prefix'] } },
 };
 
@@ -21,7 +22,12 @@ const TIMEOUT: Connection['timeout'] = {
 
 /** Versions 4 to 6. */
 export function promiseConnection(version: Version | undefined, topology: Topology): Connection {
-  const common: Connection = { opens: 'on connect', unheardError: 'crashes', foreignOptions: {} };
+  const common: Connection = {
+    opens: 'on connect',
+    unheardError: 'crashes',
+    databaseOption: 'database',
+    foreignOptions: {},
+  };
   // The timeout came with 5.6, and 6 sets it by default.
   const timeout = version?.major === 5 && isAtLeast(version, 5, 6) ? TIMEOUT : undefined;
   if (topology === 'sentinel') return common;

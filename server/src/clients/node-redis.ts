@@ -2,7 +2,7 @@ import { type Argument, flatten } from '../commands/arguments';
 import type { Spelling } from '../commands/options';
 import { commandHasFlag, EXPIRES } from '../commands/table';
 import { isAtLeast, type Version } from '../workspace/versions';
-import type { ClientLibrary, Dialect, Topology } from './dialect';
+import { type ClientLibrary, type Dialect, type Topology, USUAL } from './dialect';
 import { CALLBACK_CONNECTION, promiseConnection } from './node-redis-connection';
 import { REFUSE_OTHER_PATTERNS } from './text-pattern';
 
@@ -43,6 +43,8 @@ export const nodeRedis: ClientLibrary = {
     '.MULTI()': 'multi',
     '.batch()': 'pipeline',
   },
+  rawMethods: ['sendCommand', 'addCommand', 'send_command'],
+  nameOf: (name, version) => (name === 'redis' ? `node-redis${version ? ` ${version.major}` : ''}` : undefined),
   dialect(packageName, declared) {
     // The client package of version 4 was numbered 1.
     const version =
@@ -69,8 +71,13 @@ const ARRAY_POSITIONS = new Map(
 function promiseDialect(version: Version | undefined): Dialect {
   const is4 = version && version.major === 4;
   return {
-    family: 'node-redis',
-    returnsPromises: true,
+    ...USUAL,
+    hasUsualCommands: true,
+    takesCommandOptions: true,
+    takesOnlyText: true,
+    takesDates: true,
+    sendsRawAsIs: true,
+    legacyOption: !version || is4 ? 'legacyMode' : undefined,
 
     spellings(command): Spelling[] {
       if (EXPIRES.has(command) || command.startsWith('FLUSH')) return ['words'];
@@ -78,9 +85,9 @@ function promiseDialect(version: Version | undefined): Dialect {
       return command === 'SET' && isAtLeast(version, 5) ? ['nested', 'upper'] : ['upper'];
     },
     doubtfulSpellings: version ? [] : ['words', 'nested'],
-    rejectedSpellings: [],
-    optionsInArray: [],
-    arrayPosition: (command) => version && ARRAY_POSITIONS.get(command),
+    dropsMissingTtlIn: version?.major === 5 ? ['upper'] : ['upper', 'nested'],
+    flushModes: isAtLeast(version, 5) ? undefined : { name: 'RedisFlushModes', isCertain: version !== undefined },
+    arrayPosition: (command) => ARRAY_POSITIONS.get(command),
     rawArguments(method, args, topology) {
       if (method !== 'sendCommand' && method !== 'addCommand') return undefined;
       // A cluster takes a key and a flag first, and a sentinel a flag.
@@ -89,21 +96,16 @@ function promiseDialect(version: Version | undefined): Dialect {
         .find(Boolean);
     },
     keyArguments,
-    creationArguments: (args) => args.slice(0, 1),
 
     method: (command) => CAMEL_CASE.get(command) ?? command.toLowerCase(),
-    keyListArgument: (arrayCode) => arrayCode,
     evalArguments: (script, keys, args) => [script, `{ keys: [${keys.join(', ')}], arguments: [${args.join(', ')}] }`],
     batchMethods: (kind) => ({ open: 'multi', run: kind === 'multi' ? 'exec' : 'execAsPipeline' }),
     scanKeysHelper,
 
-    batchReplies: 'values',
     scanReply: 'object',
     scanCursor: version && (is4 ? 'number' : 'string'),
     scanIteratorYields: version && (is4 ? 'keys' : 'pages'),
-    missingHash: 'empty',
     booleanReplies: is4,
-    serializesValues: false,
     spansCluster: version && isAtLeast(version, 6, 2),
     commandsWhileSubscribed: version && isAtLeast(version, 6),
     keyPrefixOption: !version || isAtLeast(version, 6) ? 'keyPrefix' : undefined,
@@ -115,6 +117,7 @@ function promiseDialect(version: Version | undefined): Dialect {
 export const callbackDialect: Dialect = {
   ...promiseDialect({ major: 3, minor: 0 }),
   returnsPromises: false,
+  takesCallbacks: true,
   spellings: () => ['words'],
   rejectedSpellings: ['upper', 'lower', 'nested', 'bare'],
   arrayPosition: () => undefined,

@@ -2,7 +2,7 @@ import { flatten } from '../commands/arguments';
 import { EXPIRES } from '../commands/table';
 import { isAtLeast } from '../workspace/versions';
 import type { Connection } from './connection';
-import type { ClientLibrary } from './dialect';
+import { type ClientLibrary, USUAL } from './dialect';
 import { REFUSE_OTHER_PATTERNS } from './text-pattern';
 
 /** Upstash's HTTP client, and Vercel's wrapper of it. */
@@ -21,38 +21,34 @@ export const upstash: ClientLibrary = {
     '.pipeline()': 'pipeline',
     '.multi()': 'multi',
   },
+  rawMethods: ['exec'],
   dialect: (packageName, version) => ({
-    family: 'upstash',
-    returnsPromises: true,
+    ...USUAL,
+    hasUsualCommands: true,
+    sendsRawAsIs: true,
 
     spellings: (command) => [EXPIRES.has(command) ? 'words' : 'lower'],
-    doubtfulSpellings: [],
     rejectedSpellings: ['words', 'bare'],
+    dropsMissingTtlIn: ['lower'],
     optionsInArray: ['FLUSHALL'],
-    arrayPosition: () => undefined,
     rawArguments: (method, args) => (method === 'exec' ? args[0]?.items() : undefined),
     keyArguments(command, args) {
       if (command.startsWith('EVAL')) return flatten(args.slice(1, 2));
       return command.startsWith('XREAD') ? [] : undefined;
     },
-    creationArguments: (args) => args.slice(0, 1),
 
-    method: (command) => command.toLowerCase(),
     keyListArgument: (arrayCode) => `...${arrayCode}`,
     evalArguments: (script, keys, args) => [script, `[${keys.join(', ')}]`, `[${args.join(', ')}]`],
-    batchMethods: (kind) => ({ open: kind, run: 'exec' }),
     scanKeysHelper,
 
-    batchReplies: 'values',
-    scanReply: 'tuple',
-    scanCursor: 'string',
+    refusesEmptyBatch: true,
+    parsesCursor: (packageName === '@vercel/kv' ? isAtLeast(version, 3) : isAtLeast(version, 1, 34)) ? 'raw' : 'all',
     scanIteratorYields: packageName === '@vercel/kv' ? 'keys' : undefined,
     missingHash: 'null',
     booleanReplies: false,
     serializesValues: true,
     spansCluster: true,
     commandsWhileSubscribed: true,
-    keyPrefixOption: undefined,
     connection: () => ({
       opens: 'never',
       // Older versions take one signal for all requests, and Vercel's version does not show which one it wraps.

@@ -7,9 +7,6 @@ export interface MethodMeaning {
   form: 'method' | 'variant' | 'iterator';
 }
 
-/** The methods that send a command which is named in their arguments. */
-export const RAW_METHODS = new Set(['call', 'callBuffer', 'sendCommand', 'send_command', 'addCommand', 'exec']);
-
 /** The properties under which clients keep the commands of Redis modules, as in `client.json.get`. */
 export const MODULE_NAMESPACES = new Set(['json', 'ft', 'ts', 'bf', 'cf', 'cms', 'topK', 'tDigest']);
 

@@ -9,11 +9,12 @@ import { insertAt, type TextEdit } from './edits/edit';
 import { insertStatementAfter } from './edits/statements';
 import { styleOf } from './edits/style';
 import { type Fix, safeFix, unsafeFix } from './fix';
+import { mayTouchCreation } from './safety';
 
 export function listenerFix(creation: Creation, uses: ClientUses): Fix | undefined {
-  const { node, dialect, connection } = creation;
+  const { node, connection } = creation;
   const title = messages().connections.addErrorListener;
-  if (!dialect.returnsPromises && connection.opens === 'at once') return undefined;
+  if (!mayTouchCreation(creation)) return undefined;
   const { quote } = styleOf(node.getSourceFile());
   const listener = `.on(${quote('error')}, (error) => console.error(${quote('Redis connection error')}, error))`;
   const atOnce = listenAfter(node, listener) ?? [insertAt(node.end, (node.arguments ? '' : '()') + listener)];

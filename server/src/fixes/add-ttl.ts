@@ -18,13 +18,13 @@ import { inTwoSteps } from './edits/reply-steps';
 import { styleOf } from './edits/style';
 import { inTransaction } from './edits/transactions';
 import type { Fix } from './fix';
-import { isReplaceable } from './safety';
+import { mayTouch } from './safety';
 
 /** Gives a SET an expiry option, or turns a SETNX into such a SET. */
 export function addExpiryOption(context: SourceContext, call: RedisCall, expiry: NewOption): TextEdit[] | undefined {
   if (call.command === 'SET') return asSetex(context, call, expiry) ?? addOptions(call, [expiry], context.calls);
   const value = call.args[1];
-  if (call.command !== 'SETNX' || call.form !== 'method' || call.client.isRestricted) return undefined;
+  if (call.command !== 'SETNX' || !mayTouch(call, 'method')) return undefined;
   if (!value || value.isSpread || call.hasExtraArguments) return undefined;
   const conversion = keepSetnxReply(call);
   const options = optionArguments({ ...call, command: 'SET' }, [expiry, ['NX']], context.calls);
@@ -36,10 +36,9 @@ function asSetex(context: SourceContext, call: RedisCall, [kind, code]: NewOptio
   const [key, value, ...options] = call.args;
   if (kind !== 'EX' || !code || !key || !value || options.length > 0 || key.isSpread || value.isSpread)
     return undefined;
-  if (call.form !== 'method' || !isReplaceable(call) || !prefersSetex(context)) return undefined;
-  // node-redis takes a number as the value of SET, but not of SETEX.
-  const isTaken =
-    call.client.dialect.family !== 'node-redis' || isSurely(context.usage, value.node, 'string', 'undefined');
+  if (!mayTouch(call, 'command') || !prefersSetex(context)) return undefined;
+  // Such a client takes a number as the value of SET, but not of SETEX.
+  const isTaken = !call.client.dialect.takesOnlyText || isSurely(context.usage, value.node, 'string', 'undefined');
   return isTaken ? [renameMethod(call, 'SETEX'), ...insertAfterItem(key.node, [code])] : undefined;
 }
 
@@ -91,7 +90,7 @@ function adaptComparison(use: ts.Expression, ok: string): TextEdit[] | undefined
 export function addExpireCommand(context: SourceContext, call: RedisCall, seconds: number): TextEdit[] | undefined {
   const { key, batch, client, node } = call;
   if (!key || key.isSpread || key.node !== call.args[0]?.node || !isRepeatable(key.node)) return undefined;
-  if (call.form !== 'method' || client.isRestricted) return undefined;
+  if (!mayTouch(call, 'method')) return undefined;
   // Without NX, each hit would start the counter's time again.
   if (isCounter(call) && !serverHas(context.settings, '7.0')) return undefined;
   const flag = isCounter(call) ? `, ${styleOf(context.file).quote('NX')}` : '';

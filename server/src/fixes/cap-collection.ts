@@ -10,15 +10,14 @@ import { appendProperties, insertAfterItem } from './edits/lists';
 import { isWrittenIn } from './edits/options';
 import { insertStatementAfter } from './edits/statements';
 import { indentOf, startsLine, styleOf } from './edits/style';
-import { isReplaceable } from './safety';
+import { mayTouch } from './safety';
 
 /** Follows a push with an LTRIM that keeps the end that was pushed to. */
 export function trimList(usage: RedisUsage, call: RedisCall, limit: number): TextEdit[] | undefined {
   const { node, receiver, client, batch } = call;
   const [key] = call.args;
-  if (!key || key.isSpread || !isRepeatable(key.node) || call.form !== 'method' || ts.isOptionalChain(node))
-    return undefined;
-  if (!isReplaceable(call)) return undefined;
+  if (!key || key.isSpread || !isRepeatable(key.node) || ts.isOptionalChain(node)) return undefined;
+  if (!mayTouch(call, 'command')) return undefined;
   const range = call.command === 'LPUSH' ? `0, ${limit - 1}` : `-${limit}, -1`;
   const trim = `.${client.dialect.method('LTRIM')}(${key.node.getText()}, ${range})`;
 

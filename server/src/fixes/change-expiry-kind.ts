@@ -7,6 +7,7 @@ import { renameMethod } from './edits/calls';
 import { insertAt, replace, type TextEdit } from './edits/edit';
 import { isWrittenIn } from './edits/options';
 import { styleOf } from './edits/style';
+import { mayTouch } from './safety';
 
 const EXPIRE_COMMANDS = { EX: 'EXPIRE', PX: 'PEXPIRE', EXAT: 'EXPIREAT', PXAT: 'PEXPIREAT' };
 const SET_COMMANDS = { EX: 'SETEX', PX: 'PSETEX', EXAT: undefined, PXAT: undefined };
@@ -19,10 +20,10 @@ export function wordFor(call: RedisCall, kind: Expiry['kind']): string | undefin
 
 export function changeExpiryKind(call: RedisCall, from: Expiry['kind'], to: Expiry['kind']): TextEdit[] | undefined {
   const word = wordFor(call, to);
-  if (word === undefined || !call.client.dialect.returnsPromises) return undefined;
+  if (word === undefined) return undefined;
   const option = call.options.get(from);
   if (option) return isWrittenIn(call, option.node) ? respell(option, word) : undefined;
-  if (call.form === 'method') return call.client.isRestricted ? undefined : [renameMethod(call, word)];
+  if (call.form === 'method') return mayTouch(call, 'method') ? [renameMethod(call, word)] : undefined;
   const name = call.node.arguments
     .map(unwrap)
     .flatMap((argument) => (ts.isArrayLiteralExpression(argument) ? argument.elements.slice(0, 1) : [argument]))

@@ -10,7 +10,7 @@ export function placeOfTtl(call: RedisCall, { argument }: Expiry): ts.Node {
 
 /** Whether a fix may edit the call's TTL. */
 export function isTtlEditable(call: RedisCall, { argument }: Expiry): boolean {
-  return call.client.dialect.returnsPromises && !argument.isSpread && isWrittenIn(call, argument.node);
+  return !argument.isSpread && isWrittenIn(call, argument.node);
 }
 
 export function replaceValue(node: ts.Expression, code: string): TextEdit[] {

@@ -19,12 +19,12 @@ import { isReassigned } from '../syntax/references';
 import { declarationOf, lookUp } from '../syntax/scopes';
 import { renameMethod } from './edits/calls';
 import { freeName } from './edits/declarations';
-import { insertAt, losesComment, replace, type TextEdit } from './edits/edit';
+import { insertAt, replace, type TextEdit } from './edits/edit';
 import { isWrittenIn } from './edits/options';
 import { useScript } from './edits/scripts';
 import { indentOf, startsLine, styleOf } from './edits/style';
 import type { Fix } from './fix';
-import { isPlainMethod } from './plain-calls';
+import { mayTouch } from './safety';
 
 const SCRIPT = [`if redis.call('GET', KEYS[1]) ~= ARGV[1] then return 0 end`, `return redis.call('DEL', KEYS[1])`];
 
@@ -41,7 +41,12 @@ export function compareAndDelete(context: SourceContext, taking: RedisCall, rele
   const [value, keyArgument] = [taking.args[1], node.arguments[0]];
   if (!value || !key || keyArgument !== key.node || node.arguments.length > 1 || key.value.kind === 'array')
     return undefined;
-  if (!isPlainMethod(release) || release.batch || !isIgnored(node) || hasOtherValueUse(context, taking, value))
+  if (
+    !mayTouch(release, 'each argument') ||
+    release.batch ||
+    !isIgnored(node) ||
+    hasOtherValueUse(context, taking, value)
+  )
     return undefined;
   const token = existingToken(context, value, release) ?? newToken(context, taking, value, release);
   if (!token) return undefined;
@@ -49,14 +54,14 @@ export function compareAndDelete(context: SourceContext, taking: RedisCall, rele
   const script = useScript(node, 'RELEASE_LOCK', SCRIPT);
   // node-redis takes a number as SET's value, but not as a script's argument.
   const isText = token.edits.length > 0 || isSurely(context.usage, value.node, 'string');
-  const needsText = client.dialect.family === 'node-redis' && !isText;
+  const needsText = client.dialect.takesOnlyText && !isText;
   const args = client.dialect.evalArguments(
     script.name,
     [key.node.getText()],
     [needsText ? `String(${token.code})` : token.code],
   );
   const call = replace(keyArgument, args.join(', '));
-  if ([call, ...token.edits].some((edit) => losesComment(context.file, edit))) return undefined;
+
   return {
     title: messages().caching.releaseOwnLock,
     // A DEL that also runs after a refusal may be there to take the lock over.

@@ -7,15 +7,16 @@ import type { SourceContext } from '../model/context';
 import { textOf } from '../resolve/value';
 import { isAccess } from '../syntax/nodes';
 import { isConstant, isWrite, referencesTo } from '../syntax/references';
+import { commentsIn } from './edits/comments';
 import { freeName } from './edits/declarations';
-import { commentsIn, replace, type TextEdit } from './edits/edit';
+import { replace, type TextEdit } from './edits/edit';
 
 /** Turns a `keys('*')` of which only the length is read into DBSIZE. */
 export function countKeys({ file }: SourceContext, call: RedisCall): TextEdit[] | undefined {
   const { node, client } = call;
   const [pattern] = call.args;
   if (!pattern || textOf(pattern.value) !== '*' || !hasNoEffect(pattern.node)) return undefined;
-  if (call.form !== 'method' || ts.isOptionalChain(node) || !isAccess(node.expression)) return undefined;
+  if (ts.isOptionalChain(node) || !isAccess(node.expression)) return undefined;
   // On a cluster, DBSIZE may count one node.
   if (client.topology === 'cluster' || client.topology === 'either' || !ts.isIdentifier(call.name)) return undefined;
   const count = { start: call.name.getStart(), end: node.end, text: `${client.dialect.method('DBSIZE')}()` };

@@ -7,9 +7,11 @@ import { fallbackFor } from '../flow/trail';
 import type { RedisCall } from '../model/call';
 import { contains, declaredName, enclosingFunction, enclosingScope, findAll, unwrap } from '../syntax/nodes';
 import { isConstant } from '../syntax/references';
-import { insertAt, losesComment, replace, type TextEdit } from './edits/edit';
+import { harmToComments } from './edits/comments';
+import { insertAt, replace, type TextEdit } from './edits/edit';
 import { openingParenthesis, standsAlone } from './edits/parentheses';
 import { styleOf } from './edits/style';
+import { mayTouch } from './safety';
 
 const ONE_VALUE = /^(?:GET|GETDEL|GETEX|HGET)$/;
 
@@ -19,7 +21,7 @@ export function retypeReply(call: RedisCall, parse: ts.CallExpression, read: ts.
   const { parent: variable } = expression;
   const name = unwrap(read);
   const type = expectedType(parse)?.replace(/(?:\s*\|\s*(?:null|undefined))+$/, '');
-  if (!type || !ONE_VALUE.test(call.command) || call.form !== 'method' || call.client.isRestricted) return undefined;
+  if (!type || !ONE_VALUE.test(call.command) || !mayTouch(call, 'method')) return undefined;
   const isPlainConstant =
     binding &&
     ts.isVariableDeclaration(variable) &&
@@ -44,7 +46,7 @@ export function retypeReply(call: RedisCall, parse: ts.CallExpression, read: ts.
   const typeEdit = written
     ? { start: written.pos, end: written.end, text: type }
     : insertAt(call.node.arguments.pos - 1, `<${type}>`);
-  return losesComment(replaced, edit) || losesComment(call.node, typeEdit) ? undefined : [typeEdit, edit];
+  return harmToComments(call.node.getSourceFile(), [typeEdit, edit]) === 'drops' ? undefined : [typeEdit, edit];
 }
 
 /** Whether a type that is written at `place` names nothing that is declared in a block which `target` is outside of. */
@@ -90,8 +92,7 @@ export function dropParse(parse: ts.CallExpression, read: ts.Expression): TextEd
   if (hasTypes && !isCast && !type) return undefined;
   const code = hasTypes ? `${isLoose ? `(${value})` : value} as unknown${isCast ? '' : ` as ${type}`}` : value;
   const isTight = isCast || standsAlone(parse) || (!hasTypes && !isLoose);
-  const edit = replace(parse, isTight ? code : `${openingParenthesis(parse)}${code})`);
-  return losesComment(parse, edit) ? undefined : edit;
+  return replace(parse, isTight ? code : `${openingParenthesis(parse)}${code})`);
 }
 
 /** The code of what a fallback such as `'{}'` was parsed to. */

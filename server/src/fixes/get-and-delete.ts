@@ -17,10 +17,9 @@ import { functionNameAt, labelOf, nameOf, partNamesOf } from '../patterns/vocabu
 import { namesConsuming, namesRemoval, namesSuccess } from '../patterns/vocabulary/work-names';
 import { contains, enclosingScope, findAll, findOwn, isAccess, unwrap } from '../syntax/nodes';
 import { renameMethod } from './edits/calls';
-import { losesComment } from './edits/edit';
 import { removeStatement } from './edits/statements';
 import { type Fix, manualFix, unsafeFix } from './fix';
-import { isPlainMethod } from './plain-calls';
+import { mayTouch } from './safety';
 
 /** How clearly a read and a later delete take a value that must be used only once. */
 export function singleUseEvidence(
@@ -118,10 +117,11 @@ export function getDelInstead({ settings }: SourceContext, read: RedisCall, remo
     !followsAtOnce(read, removal)
   )
     return undefined;
-  if (!isPlainMethod(read) || !sameClient(read, removal) || removal.batch || removal.keys.length > 1) return undefined;
+  if (!mayTouch(read, 'each argument') || !sameClient(read, removal) || removal.batch || removal.keys.length > 1)
+    return undefined;
   if (!destinationOf(removal.node).isDiscarded || !ts.isExpressionStatement(statement)) return undefined;
   const edit = removeStatement(emptiedBranch(read, statement) ?? statement);
-  if (losesComment(statement.getSourceFile(), edit)) return undefined;
+
   const fix = mayStopBetween(read, removal) ? manualFix : unsafeFix;
   return fix(messages().caching.takeWithGetdel, [renameMethod(read, 'GETDEL'), edit]);
 }

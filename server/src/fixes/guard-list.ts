@@ -13,7 +13,7 @@ import { indentOf, styleOf } from './edits/style';
 /** Sends a command only when its list has keys, and otherwise gives what it would give for keys that do not exist. */
 export function guardList(context: SourceContext, call: RedisCall): TextEdit[] | undefined {
   const [list, ...others] = call.args;
-  if (!list || others.length > 0 || call.hasExtraArguments || !call.client.dialect.returnsPromises) return undefined;
+  if (!list || others.length > 0 || call.hasExtraArguments) return undefined;
   if (!contains(call.node, list.node) || ts.isOptionalChain(call.node.parent)) return undefined;
   // The guard would skip the callback too.
   if (hasHandler(call, 'finally')) return undefined;

@@ -16,13 +16,13 @@ import { numberOf } from '../resolve/value';
 import { calleeName, contains, findAll, hasModifier, unwrap } from '../syntax/nodes';
 import { isReassigned, referencesTo } from '../syntax/references';
 import { declarationOf } from '../syntax/scopes';
-import { losesComment, replace, type TextEdit } from './edits/edit';
+import { replace, type TextEdit } from './edits/edit';
 import { isWrittenIn } from './edits/options';
 import { useScript } from './edits/scripts';
 import { removeStatement } from './edits/statements';
 import { styleOf } from './edits/style';
 import { type Fix, manualFix, unsafeFix } from './fix';
-import { isPlainMethod } from './plain-calls';
+import { mayTouch } from './safety';
 
 const TO_NUMBER = /^(?:Number|(?:Number\.)?parse(?:Int|Float))$/;
 
@@ -71,14 +71,15 @@ export function incrementInstead(context: SourceContext, read: RedisCall, write:
   ];
   // SET refuses a TTL of 0 or less, where EXPIRE deletes the counter.
   const fix = !write.expiry || isPositiveInteger(write.expiry.argument.value) ? unsafeFix : manualFix;
-  return edits.some((edit) => losesComment(statement.parent, edit))
-    ? undefined
-    : fix(messages().caching.countWith({ command: step.command }), [...declarations, ...edits]);
+  return fix(messages().caching.countWith({ command: step.command }), [...declarations, ...edits]);
 }
 
 function arePlain(read: RedisCall, write: RedisCall): boolean {
   const isDirect = (call: RedisCall): boolean =>
-    isPlainMethod(call) && !call.batch && !ts.isOptionalChain(call.node) && ts.isAwaitExpression(call.node.parent);
+    mayTouch(call, 'each argument') &&
+    !call.batch &&
+    !ts.isOptionalChain(call.node) &&
+    ts.isAwaitExpression(call.node.parent);
   const hasOtherOptions = [...write.options.keys()].some((name) => !/^(?:EX|PX|KEEPTTL)$/.test(name));
   const isExpiryMovable = !write.expiry || isWrittenIn(write, write.expiry.argument.node);
   const isUnderstood = !hasOtherOptions && write.misspeltOptions.length === 0 && isExpiryMovable;

@@ -12,18 +12,20 @@ import { isLoneCall, type Pair, readPair } from '../patterns/expiry/write-and-ex
 import { contains, unwrap, wrapped } from '../syntax/nodes';
 import { spanOf } from '../syntax/span';
 import { addExpiryOption } from './add-ttl';
-import { applyEdits, commentsIn, replace, type TextEdit } from './edits/edit';
+import { commentsIn } from './edits/comments';
+import { applyEdits, replace, type TextEdit } from './edits/edit';
 import { removeStatement } from './edits/statements';
 import { indentOf, styleOf } from './edits/style';
 import { inTransaction } from './edits/transactions';
 import { type Fix, manualFix, safeFix, unsafeFix } from './fix';
+import { mayTouch } from './safety';
 
 /** Well below what Redis refuses as an overflow. */
 const MAX_TTL = 1e15;
 
 /** The fix that makes a write and its EXPIRE one step. */
 export function joinWithExpire(context: SourceContext, write: RedisCall, expire: RedisCall): Fix | undefined {
-  if (!write.client.dialect.returnsPromises || write.hasExtraArguments || expire.hasExtraArguments) return undefined;
+  if (write.hasExtraArguments || expire.hasExtraArguments) return undefined;
   if (write.batch && write.batch === expire.batch) return pipelineToMulti(context, write, write.batch);
   if (write.batch || expire.batch || !expire.expiry || expire.hasUnknownOptions) return undefined;
   const pair = readPair(context, write, expire);
@@ -34,13 +36,11 @@ export function joinWithExpire(context: SourceContext, write: RedisCall, expire:
 
 function inOneSet(context: SourceContext, write: RedisCall, expiry: Expiry, pair: Pair): Fix | undefined {
   const isTimestamp = expiry.kind.endsWith('AT');
-  // node-redis takes a Date for EXPIREAT, but not for SET.
-  const mayBeDate =
-    isTimestamp && write.client.dialect.family === 'node-redis' && !/^Math\./.test(expiry.argument.node.getText());
+  // No client takes a Date for SET.
+  const mayBeDate = isTimestamp && write.client.dialect.takesDates && !/^Math\./.test(expiry.argument.node.getText());
   if (mayBeDate || (isTimestamp && !serverHas(context.settings, '6.2'))) return undefined;
   const { node: ttl, value } = expiry.argument;
-  // Only ioredis takes a TTL that is text in SET as it does in EXPIRE.
-  if (value.kind === 'string' && write.client.dialect.family !== 'ioredis') return undefined;
+  if (value.kind === 'string' && !write.client.dialect.coercesArguments) return undefined;
   const edits = addExpiryOption(context, write, [expiry.kind, ttl.getText()]);
   if (!edits) return undefined;
   const title = messages().expiry.setWithTtl({ since: isTimestamp ? '6.2' : undefined });
@@ -114,7 +114,7 @@ function removeExpire(write: RedisCall, { soleIf, expireStatement }: Pair): Text
   const isIdle = soleIf && !contains(soleIf, write.node) && hasNoEffect(soleIf.expression);
   if (!isIdle) return removeStatement(expireStatement);
   const file = soleIf.getSourceFile();
-  const comments = commentsIn(soleIf).map(({ pos, end }) => file.text.slice(pos, end));
+  const comments = commentsIn(soleIf).map(({ start, end }) => file.text.slice(start, end));
   if (comments.length === 0) return removeStatement(soleIf);
   const endsLine = /^[ \t]*\r?\n/.test(file.text.slice(soleIf.end, soleIf.end + 80));
   const margin = styleOf(file).newline + indentOf(soleIf);
@@ -125,7 +125,7 @@ function removeExpire(write: RedisCall, { soleIf, expireStatement }: Pair): Text
 function pipelineToMulti(context: SourceContext, write: RedisCall, batch: Batch): Fix | undefined {
   const { key } = write;
   const isOneKey = key && batch.calls.every((call) => call.keys.every((other) => sameKey(key, other)));
-  if (!isOneKey || !batch.start || write.client.isRestricted || isWatching(context, write)) return undefined;
+  if (!isOneKey || !batch.start || !mayTouch(write, 'method') || isWatching(context, write)) return undefined;
   if (loopsAround(write.node).length > loopsAround(batch.start).length) return undefined;
   const { open, run } = write.client.dialect.batchMethods('multi');
   const rename = (call: ts.CallExpression, name: string): TextEdit[] => {

@@ -8,7 +8,7 @@ import { numberCode, numericKind } from '../patterns/values/numbers';
 import { nameOfPart, numberOf } from '../resolve/value';
 import { isAccess, isJavaScript, unwrap } from '../syntax/nodes';
 import { carriedComments } from './edits/calls';
-import { insertAt, losesComment, replace, type TextEdit } from './edits/edit';
+import { insertAt, replace, type TextEdit } from './edits/edit';
 import { removeProperty } from './edits/lists';
 
 /** Moves options to where the client reads them. Nothing unless all are written in place and keep their meaning. */
@@ -28,12 +28,8 @@ export function moveClientOptions(
       ignored.filter(({ own }) => own?.[0] === outer),
     ),
   );
-  const edits = url
-    ? urlToArgument(creation, url.declaration, object)
-    : groups.every((group) => group !== undefined)
-      ? groups.flat()
-      : undefined;
-  return edits?.some((edit) => losesComment(creation.node, edit)) ? undefined : edits;
+  if (url) return urlToArgument(creation, url.declaration, object);
+  return groups.every((group) => group !== undefined) ? groups.flat() : undefined;
 }
 
 /** Writes the options that belong under one name, with any that are there already, in the place of the first. */

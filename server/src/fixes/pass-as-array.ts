@@ -15,7 +15,9 @@ import { type Fix, manualFix, safeFix, unsafeFix } from './fix';
 
 /** The keys or members that a call lists one by one, when its client reads only the first. */
 export function looseList(call: RedisCall): Argument[] | undefined {
-  const position = call.form === 'method' ? call.client.dialect.arrayPosition(call.command) : undefined;
+  const { dialect } = call.client;
+  const isCertain = call.form === 'method' && !dialect.doubtfulSpellings.includes('words');
+  const position = isCertain ? dialect.arrayPosition(call.command) : undefined;
   if (position === undefined || mayBeLegacy(call) || call.args.slice(0, position).some(({ isSpread }) => isSpread))
     return undefined;
   const list = call.args.slice(position);

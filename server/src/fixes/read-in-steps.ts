@@ -24,8 +24,7 @@ interface Reader {
 /** Replaces a read of a whole collection by a helper that gives the same reply in short steps. */
 export function readInSteps(context: SourceContext, call: RedisCall): Fix | undefined {
   const [key, ...bounds] = call.args;
-  if (!key || key.isSpread || call.form !== 'method' || !canTakeSteps(context, call) || mayBeBinary(context, key.node))
-    return undefined;
+  if (!key || key.isSpread || !canTakeSteps(context, call) || mayBeBinary(context, key.node)) return undefined;
   const wantedBounds = call.command.endsWith('RANGE') ? '0,-1' : '';
   if (bounds.map(({ value }) => numberOf(value) ?? '?').join() !== wantedBounds) return undefined;
 

@@ -36,7 +36,7 @@ export function isSafeToRespell(context: SourceContext, call: RedisCall, ignored
     // The unit of a bare number is a guess.
     if (spelling === 'bare' || !/^(?:EX|PX|COUNT)$/.test(name)) return false;
     return (
-      isPositiveInteger(value) || (fails && call.client.dialect.family === 'ioredis' && isSurely(usage, node, 'number'))
+      isPositiveInteger(value) || (fails && call.client.dialect.coercesArguments && isSurely(usage, node, 'number'))
     );
   });
 }
@@ -54,7 +54,7 @@ const lifetimeChanges = perAnalysis(({ calls }) =>
 export function respellOptions(usage: RedisUsage, call: RedisCall, ignored: Option[]): TextEdit[] | undefined {
   const { dialect } = call.client;
   const known = knownOptions(call.command);
-  if (!dialect.returnsPromises || (call.hasExtraArguments && dialect.family !== 'ioredis')) return undefined;
+  if (call.hasExtraArguments && !dialect.takesCallbacks) return undefined;
   if (ignored.some(({ name, node }) => !known.includes(name) || !isWrittenIn(call, node))) return undefined;
   // Redis would refuse the call that comes out.
   const lifetimes = lifetimesOf(call, ignored);
@@ -67,8 +67,7 @@ export function respellOptions(usage: RedisUsage, call: RedisCall, ignored: Opti
   const isObjectOnly = ignored.every(({ spelling }) => spelling === 'upper' || spelling === 'lower');
   if (objectSpelling && isObjectOnly && optionArgumentsOf(call).length === 1)
     return ignored.map((option) => renameProperty(usage, option, objectSpelling));
-  // The raw calls of node-redis take only text.
-  return call.form === 'raw' && dialect.family === 'node-redis' ? undefined : rewriteAll(usage, call, ignored);
+  return call.form === 'raw' && dialect.takesOnlyText ? undefined : rewriteAll(usage, call, ignored);
 }
 
 function lifetimesOf(call: RedisCall, ignored: Option[]): Option[] {

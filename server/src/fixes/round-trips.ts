@@ -7,16 +7,16 @@ import { perAnalysis, type SourceContext } from '../model/context';
 import { type Invocation, invocationsIn, isHarmless, visiblyWrites } from '../patterns/loops/harmless-work';
 import { listCalledBy } from '../syntax/list-methods';
 import { calleeName, contains, enclosingScope, perNode, wrapped } from '../syntax/nodes';
-import { isReplaceable } from './safety';
+import { mayTouch } from './safety';
 
 // What must hold before one command may become several round trips.
 
 const MAX_CALLERS = 3;
 
 /** Whether a helper that reads replies between its commands can stand in for a call. */
-export function canTakeSteps(context: SourceContext, call: RedisCall): boolean {
+export function canTakeSteps(context: SourceContext, call: RedisCall, change: 'call' | 'command' = 'command'): boolean {
   const mapsReplies = clientOption(call.client.creation, 'commandOptions', 'typeMapping') !== undefined;
-  return isReplaceable(call) && !call.batch && !mapsReplies && !opensRawTransaction(context);
+  return mayTouch(call, change) && !call.batch && !mapsReplies && !opensRawTransaction(context);
 }
 
 /** After a MULTI that is sent by itself, each reply on the connection is `QUEUED`. */

@@ -26,11 +26,11 @@ const MUST_STAY_WHOLE = /^(?:MSET|[LR]PUSH)$/;
 export function sendInChunks(context: SourceContext, call: RedisCall, elements: Argument[]): Fix | undefined {
   const { command, args, client } = call;
   const [list, ...others] = elements;
-  if (!list || others.length > 0 || call.form !== 'method' || !canTakeSteps(context, call)) return undefined;
+  if (!list || others.length > 0 || !canTakeSteps(context, call)) return undefined;
   if (args.some((argument) => (argument !== list && argument.isSpread) || mayBeBinary(context, argument.node)))
     return undefined;
-  // node-redis takes only the first of the keys that are spread into a call, which is another fault.
-  if (list.isSpread && client.dialect.family === 'node-redis') return undefined;
+  // Some clients take only the first of the keys that are spread into a call, which is another fault.
+  if (list.isSpread && client.dialect.arrayPosition(command) !== undefined) return undefined;
   if (mayHoldLists(list)) return undefined;
 
   const size = context.settings.limits.maxBatchSize;
@@ -62,11 +62,11 @@ function listSender(name: string, { command, args, client: { dialect } }: RedisC
   if (!reply || (command === 'HMGET' && dialect.serializesValues)) return undefined;
   const hasKey = args.length > 1;
   const method = dialect.method(command);
-  const takesAnyMember = hasKey && !command.startsWith('H') && dialect.family !== 'node-redis';
+  const takesAnyMember = hasKey && !command.startsWith('H') && !dialect.takesOnlyText;
   const item = !takesAnyMember ? 'string' : dialect.serializesValues ? 'unknown' : 'string | number';
   const items = item.includes('|') ? `(${item})[]` : `${item}[]`;
-  // ioredis flattens its arguments once, so a spread chunk may itself hold arrays.
-  const dots = dialect.family === 'ioredis' ? '...' : dialect.keyListArgument('');
+  // Such a client flattens its arguments once, so a spread chunk may itself hold arrays.
+  const dots = dialect.coercesArguments ? '...' : dialect.keyListArgument('');
   const send = `await client.${method}(${hasKey ? 'key, ' : ''}${dots}chunk)`;
 
   const isGeneric = reply === 'values' && dialect.serializesValues;

@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { isRepeatable } from '../flow/certainty';
 import { unwrap } from '../syntax/nodes';
-import { insertAt, losesComment, type TextEdit } from './edits/edit';
+import { insertAt, type TextEdit } from './edits/edit';
 
 /** Puts JSON.stringify round a value, in place of the casts that got it past the compiler. */
 export function stringify(value: ts.Expression): TextEdit[] {
@@ -13,12 +13,11 @@ export function stringify(value: ts.Expression): TextEdit[] {
 }
 
 /** Replaces what stands round `inner` by JSON.stringify. */
-export function stringifyInstead(outer: ts.Expression, inner: ts.Expression): TextEdit[] | undefined {
-  const edits = [
+export function stringifyInstead(outer: ts.Expression, inner: ts.Expression): TextEdit[] {
+  return [
     { start: outer.getStart(), end: inner.getStart(), text: 'JSON.stringify(' },
     { start: inner.end, end: outer.end, text: ')' },
   ];
-  return edits.some((edit) => losesComment(outer, edit)) ? undefined : edits;
 }
 
 export function stringifyEach(list: ts.Expression): TextEdit[] {

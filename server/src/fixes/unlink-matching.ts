@@ -7,22 +7,20 @@ import { callThroughHelper } from './edits/calls';
 import { useHelper } from './edits/declarations';
 import type { TextEdit } from './edits/edit';
 import { canTakeSteps } from './round-trips';
+import { useScanKeys } from './scan-keys';
 
 /** Turns a DEL of a pattern into a call of a helper that scans, unlinks, and gives the count as DEL does. */
 export function unlinkMatching(context: SourceContext, call: RedisCall): TextEdit[] | undefined {
-  const { dialect, topology, keyPrefix, mayHaveUnseenPrefix } = call.client;
+  const { dialect, keyPrefix, mayHaveUnseenPrefix } = call.client;
   const [pattern, ...others] = call.args;
-  if (!DELETES.has(call.command) || call.form !== 'method' || !canTakeSteps(context, call)) return undefined;
+  if (!DELETES.has(call.command) || !canTakeSteps(context, call)) return undefined;
   if (pattern?.value.kind !== 'string' || others.length > 0 || !serverHas(context.settings, factsOf('UNLINK').since))
     return undefined;
-  // Only ioredis shows its prefix on every kind of client.
-  const readsPrefix = dialect.family === 'ioredis' && (keyPrefix.length > 0 || mayHaveUnseenPrefix);
+  const readsPrefix = !!dialect.showsKeyPrefix && (keyPrefix.length > 0 || mayHaveUnseenPrefix);
   if (keyPrefix.length > 0 && !readsPrefix) return undefined;
 
-  const isCluster = topology === 'cluster' || topology === 'either';
-  const wanted = isCluster ? 'scanClusterKeys' : 'scanKeys';
-  if (dialect.scanKeysHelper(wanted, topology) === undefined) return undefined;
-  const scan = useHelper(call.node, wanted, (name) => dialect.scanKeysHelper(name, topology) ?? '');
+  const scan = useScanKeys(call);
+  if (!scan) return undefined;
   const unlink = useHelper(call.node, 'unlinkMatching', (name) => helperSource(name, scan.name, readsPrefix));
   const edits = callThroughHelper(call, unlink.name);
   return edits && [...edits, ...unlink.edits, ...scan.edits];

@@ -107,8 +107,7 @@ export class Clients {
   private topologyOf(handles: Handle[]): Topology {
     const [only = 'single', ...others] = new Set(handles.map((handle) => handle.topology));
     if (others.length > 0) return 'either';
-    // Only ioredis's types let a cluster pass for a single client.
-    const mayBeDisguised = handles.every((handle) => !handle.isBorrowed && handle.dialect.family === 'ioredis');
+    const mayBeDisguised = handles.every((handle) => !handle.isBorrowed && handle.dialect.mayHideCluster);
     return only === 'single' && this.isAlwaysCluster && mayBeDisguised ? 'either' : only;
   }
 }

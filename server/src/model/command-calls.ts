@@ -1,6 +1,7 @@
 import { getKeyIndexes } from '@ioredis/commands';
 import { ts } from 'ts-morph';
-import { commandOfMethod, MODULE_NAMESPACES, RAW_METHODS } from '../commands/methods';
+import { RAW_METHODS } from '../clients/libraries';
+import { commandOfMethod, MODULE_NAMESPACES } from '../commands/methods';
 import { commandHasFlag, isCommand } from '../commands/table';
 import { methodCall, unwrap } from '../syntax/nodes';
 

@@ -1,8 +1,8 @@
 import type { ts } from 'ts-morph';
 import type { BatchKind, ClientLibrary, Dialect, Topology, Transition } from '../clients/dialect';
-import { libraryOf, PROVIDERS } from '../clients/libraries';
+import { libraryOf, PROVIDERS, RAW_METHODS } from '../clients/libraries';
 import { callbackDialect } from '../clients/node-redis';
-import { commandOfMethod, MODULE_NAMESPACES, RAW_METHODS } from '../commands/methods';
+import { commandOfMethod, MODULE_NAMESPACES } from '../commands/methods';
 import type { ConfiguredClient } from '../config/settings';
 import type { External, Step } from '../resolve/meaning';
 import { declaredDependency, splitSpecifier } from '../workspace/manifest';

@@ -70,8 +70,12 @@ export function takesEffect(call: Pick<RedisCall, 'command' | 'form' | 'client'>
 }
 
 /** Whether a fix may write these options in one of the call's spellings. */
-export function canSpell(call: Pick<RedisCall, 'command' | 'client'>, spelling: Spelling, names: string[]): boolean {
-  return !call.client.dialect.isSpellingOpen && names.every((name) => hasPlaceFor(call, spelling, name));
+export function canSpell(
+  call: Pick<RedisCall, 'command' | 'client'>,
+  spelling: Spelling | undefined,
+  names: string[],
+): boolean {
+  return !!spelling && !call.client.dialect.isSpellingOpen && names.every((name) => hasPlaceFor(call, spelling, name));
 }
 
 function hasPlaceFor(
@@ -83,7 +87,7 @@ function hasPlaceFor(
 }
 
 function isCommandOptions(evaluator: Evaluator, argument: ts.Expression, client: Client): boolean {
-  if (client.dialect.family !== 'node-redis') return false;
+  if (!client.dialect.takesCommandOptions) return false;
   const made = evaluator.definition(argument);
   return (methodCall(made)?.name ?? calleeName(made)) === 'commandOptions';
 }

@@ -11,7 +11,6 @@ import { invocationsIn, isCollection, isHarmless } from '../../patterns/loops/ha
 import { LIST_METHODS } from '../../syntax/list-methods';
 import { enclosingScope, findAll, findOwn, methodCall, perNode, unwrap } from '../../syntax/nodes';
 import { freeName, useHelper } from '../edits/declarations';
-import { losesComment } from '../edits/edit';
 import { type Fix, unsafeFix } from '../fix';
 import { canTakeSteps } from '../round-trips';
 import { pipelinedHelper, pipelinedStreamHelper } from './loop-helpers';
@@ -41,7 +40,7 @@ function fixLoop(context: SourceContext, node: ts.IterationStatement): Fix | und
     destinationOf(call.node).isDiscarded && !isCluster
       ? queueInPipeline(context, call, loop)
       : sendAhead(context, call, loop, isCluster);
-  if (!fix || fix.edits.some((edit) => edit.end <= node.end && losesComment(node, edit))) return undefined;
+  if (!fix) return undefined;
   return hasIndependentTurns(context, loop) && !removesAfterWriting(loop) ? fix : { ...fix, isManual: true };
 }
 
@@ -71,12 +70,7 @@ function removesAfterWriting({ calls }: ItemLoop): boolean {
 }
 
 function isMovable(context: SourceContext, call: RedisCall): boolean {
-  return (
-    canTakeSteps(context, call) &&
-    call.form === 'method' &&
-    !ts.isOptionalChain(call.node) &&
-    isRepeatable(call.receiver)
-  );
+  return canTakeSteps(context, call) && !ts.isOptionalChain(call.node) && isRepeatable(call.receiver);
 }
 
 /** The client will be named before the loop, so the loop must not test it first, or hand it to other code. */

@@ -100,8 +100,7 @@ function pipelineRun(dialect: Dialect, run: string): [members: string, code: str
     for (const [error] of replies ?? []) if (error) throw error;`,
     ];
   }
-  // Upstash throws on an empty pipeline.
-  return dialect.family === 'upstash'
+  return dialect.refusesEmptyBatch
     ? [`length(): number; ${run}(): Promise<unknown>`, `if (pipeline.length() > 0) await pipeline.${run}();`]
     : [`${run}(): Promise<unknown>`, `await pipeline.${run}();`];
 }

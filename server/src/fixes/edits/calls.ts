@@ -3,7 +3,8 @@ import { isRepeatable } from '../../flow/certainty';
 import type { RedisCall } from '../../model/call';
 import { contains, isAccess } from '../../syntax/nodes';
 import type { Span } from '../../syntax/span';
-import { commentsIn, insertAt, replace, type TextEdit } from './edit';
+import { commentsIn } from './comments';
+import { insertAt, replace, type TextEdit } from './edit';
 import { indentOf, startsLine, styleOf } from './style';
 
 /** Makes a call send another command, by its method's name. */
@@ -83,11 +84,8 @@ export function carriedComments(within: ts.Node, span: Span, kept = ''): string 
   const file = within.getSourceFile();
   const { newline, indent } = styleOf(file);
   return commentsIn(within, span)
-    .map((comment) => ({ ...comment, text: file.text.slice(comment.pos, comment.end) }))
-    .filter(({ text }) => !kept.includes(text))
-    .map(
-      ({ kind, text }) =>
-        text + (kind === ts.SyntaxKind.SingleLineCommentTrivia ? newline + indentOf(within) + indent : ' '),
-    )
+    .map(({ start, end }) => file.text.slice(start, end))
+    .filter((text) => !kept.includes(text))
+    .map((text) => text + (text.startsWith('//') ? newline + indentOf(within) + indent : ' '))
     .join('');
 }

@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { countEndedBy } from '../../flow/guards';
 import { Lines } from '../../syntax/lines';
 import { perNode, walk } from '../../syntax/nodes';
-import type { Span } from '../../syntax/span';
+import { type Span, spanOf } from '../../syntax/span';
 import type { TextEdit } from './edit';
 
 /** A comment that a tool applies to one line: the next, or its own. */
@@ -18,7 +18,7 @@ export type CommentHarm = 'drops' | 'breaks directive' | 'orphans' | 'detaches';
 export function harmToComments(file: ts.SourceFile, edits: TextEdit[]): CommentHarm | undefined {
   const written = edits.map(({ text }) => text).join('');
   const isKept = (comment: Span): boolean => written.includes(textOf(file, comment));
-  if (!edits.every((edit) => commentsWithin(file, edit).every(isKept))) return 'drops';
+  if (!edits.every((edit) => commentsIn(file, edit).every(isKept))) return 'drops';
   const harms = edits.flatMap((edit) => commentsAbout(file, edit).map((comment) => harmTo(file, comment, edit)));
   return (['breaks directive', 'orphans', 'detaches'] as const).find((harm) => harms.includes(harm));
 }
@@ -58,12 +58,12 @@ function commentsAbout(file: ts.SourceFile, { start, end }: Span): Span[] {
     previous &&
     lines.placeOf(previous.end).line === first - 1 &&
     /^[\s{]*$/.test(file.text.slice(lines.startOf(lines.placeOf(previous.start).line), previous.start));
-  return [...(isAbove ? [previous] : []), ...commentsWithin(file, { start: from, end: to })];
+  return [...(isAbove ? [previous] : []), ...commentsIn(file, { start: from, end: to })];
 }
 
-/** The comments that lie wholly inside a span, in order. */
-export function commentsWithin(file: ts.SourceFile, { start, end }: Span): Span[] {
-  const all = commentsOf(file);
+/** The comments that lie wholly inside a node, or a span of its file, in order. */
+export function commentsIn(node: ts.Node, { start, end }: Span = spanOf(node)): Span[] {
+  const all = commentsOf(node.getSourceFile());
   return all.slice(countEndedBy(all, start), countEndedBy(all, end)).filter((comment) => comment.start >= start);
 }
 

@@ -4,7 +4,7 @@ import { countEndedBy } from '../../flow/guards';
 import { contains, findAll, perNode } from '../../syntax/nodes';
 import type { Span } from '../../syntax/span';
 import { type Change, statementsIn } from './changes';
-import { commentsWithin, hasDirective } from './comments';
+import { commentsIn, hasDirective } from './comments';
 import type { TextEdit } from './edit';
 import { habitsOf } from './layout-options';
 import { codeEndOf } from './statements';
@@ -139,7 +139,7 @@ const widthOf = perNode(async (file: ts.SourceFile): Promise<number> => {
 
 function isSimple(statement: ts.Node): boolean {
   const span = { start: statement.getStart(), end: statement.end };
-  return findAll(statement, ts.isBlock).length === 0 && commentsWithin(statement.getSourceFile(), span).length === 0;
+  return findAll(statement, ts.isBlock).length === 0 && commentsIn(statement.getSourceFile(), span).length === 0;
 }
 
 function widest(statements: ts.Node[]): number {

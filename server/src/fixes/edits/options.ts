@@ -69,6 +69,6 @@ function spellingAmong(call: Pick<RedisCall, 'command' | 'form' | 'client'>, pee
 
 /** node-redis's `sendCommand` throws on a number. */
 function asText(call: RedisCall, options: NewOption[], quote: (text: string) => string): NewOption[] {
-  if (call.client.dialect.family !== 'node-redis') return options;
+  if (!call.client.dialect.takesOnlyText) return options;
   return options.map(([name, code]) => [name, code && (/^\d+$/.test(code) ? quote(code) : `String(${code})`)]);
 }

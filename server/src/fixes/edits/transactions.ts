@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import type { Destination } from '../../flow/destinations';
 import type { RedisCall } from '../../model/call';
-import { isReplaceable } from '../safety';
+import { mayTouch } from '../safety';
 import { useHelper } from './declarations';
 import { insertAt, type TextEdit } from './edit';
 import { inTwoSteps } from './reply-steps';
@@ -15,7 +15,7 @@ const GIVES_NUMBER = /^(?:(?:H?INCR|DECR)(?:BY)?|HSET|SADD|[LR]PUSH)$/;
  */
 export function inTransaction(call: RedisCall, reply: Destination, queuedCode: string): TextEdit[] | undefined {
   const { client, node, receiver } = call;
-  if (call.form !== 'method' || call.batch || !isReplaceable(call) || ts.isOptionalChain(node)) return undefined;
+  if (!mayTouch(call, 'command') || call.batch || ts.isOptionalChain(node)) return undefined;
   const isAwaitedDirectly = reply.isAwaited && reply.expression === node.parent;
   if (!isAwaitedDirectly || !(reply.isDiscarded || GIVES_NUMBER.test(call.command))) return undefined;
 

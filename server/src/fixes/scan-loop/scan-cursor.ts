@@ -12,7 +12,6 @@ import { numberOf } from '../../resolve/value';
 import { contains, enclosingScope, findAll, hasModifier, unwrap, wrapped } from '../../syntax/nodes';
 import { isWrite, referencesTo } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
-import { isAtLeast } from '../../workspace/versions';
 import { replace, type TextEdit } from '../edits/edit';
 import { openingParenthesis, standsAlone } from '../edits/parentheses';
 import { styleOf } from '../edits/style';
@@ -24,10 +23,9 @@ type CursorType = 'string' | 'number';
 /** The type of the cursor that a scan answers, where that is certain. */
 export function cursorTypeOf({ form, client }: RedisCall): CursorType | undefined {
   if (form === 'variant' || form === 'iterator' || client.isRestricted) return undefined;
-  if (client.dialect.family !== 'upstash') return form === 'raw' ? 'string' : client.dialect.scanCursor;
-  // Earlier releases, and raw commands, parse the cursor to a number.
-  const isRecent = client.package === '@vercel/kv' ? isAtLeast(client.version, 3) : isAtLeast(client.version, 1, 34);
-  return isRecent && form === 'method' ? client.dialect.scanCursor : undefined;
+  const { parsesCursor, scanCursor } = client.dialect;
+  if (form === 'raw') return parsesCursor ? undefined : 'string';
+  return parsesCursor === 'all' ? undefined : scanCursor;
 }
 
 export function zeroCode(call: RedisCall, type: CursorType): string {
@@ -102,7 +100,7 @@ function checkParsedCursor({ usage }: SourceContext, call: RedisCall, cursor: Tr
 }
 
 function compareFix(call: RedisCall, tests: ts.Expression[], zero: string): Fix | undefined {
-  if (!call.client.dialect.returnsPromises || tests.some((test) => maySeeFirstCursor(call, test))) return undefined;
+  if (tests.some((test) => maySeeFirstCursor(call, test))) return undefined;
   // A scan that is skipped or fails gives no cursor, on which the old test may have ended the loop.
   const mayGiveNone = ts.isOptionalChain(call.node) || chained(wrapped(call.node), 'catch') !== undefined;
   const edits = tests.map((read) => compareWith(read, zero));

@@ -10,7 +10,7 @@ import { consumersOf, cursorTrail, pageTrail } from '../../patterns/scans/scan-r
 import { contains, findAll, isFunction, unwrap, wrapped } from '../../syntax/nodes';
 import { assignmentTo } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
-import { losesComment, replace, type TextEdit } from '../edits/edit';
+import { replace, type TextEdit } from '../edits/edit';
 import { indentOf, startsLine, styleOf } from '../edits/style';
 import { safeFix } from '../fix';
 import { cursorReads, cursorTypeOf, isConverted, zeroCode } from './scan-cursor';
@@ -33,9 +33,7 @@ export function checkEmptyPage(call: RedisCall): ScanFault | undefined {
   return (
     end && {
       message: messages().replies.stopsOnEmptyPage({ command: call.command }),
-      fixes: () => [
-        safeFix(messages().replies.passEmptyPages, call.client.dialect.returnsPromises ? mend(call, end) : undefined),
-      ],
+      fixes: () => [safeFix(messages().replies.passEmptyPages, mend(call, end))],
     }
   );
 }
@@ -110,8 +108,7 @@ function mend(call: RedisCall, end: EarlyEnd): TextEdit[] | undefined {
     // Code below the test may rely on the page not being empty.
     const isLast = !exit || contains(statementsOf(loop.statement).at(-1) ?? loop, test);
     const other = contains(parent.left, test) ? parent.right : parent.left;
-    const edit = replace(parent, other.getText());
-    return isLast && testsCursor(other) && !losesComment(parent, edit) ? [edit] : undefined;
+    return isLast && testsCursor(other) ? [replace(parent, other.getText())] : undefined;
   }
   if (exit) return ts.isForOfStatement(loop) || testsCursor(conditionOf(loop)) ? skipPage(call, end, exit) : undefined;
   const [type, cursor] = [cursorTypeOf(call), cursorUpdate(call)];
@@ -132,11 +129,8 @@ function skipPage(call: RedisCall, { test, isOnlyEmpty }: EarlyEnd, exit: ts.Sta
   const outer = indentOf(statementOf(test) ?? test);
   const lines = [update.getText() + semicolon, `continue${semicolon}`].join(newline + outer + indent);
   if (ts.isBlock(exit.parent) && startsLine(exit)) return [replace(exit, lines)];
-  const edit = replace(
-    ts.isBlock(exit.parent) ? exit.parent : exit,
-    `{${newline}${outer}${indent}${lines}${newline}${outer}}`,
-  );
-  return losesComment(exit.parent, edit) ? undefined : [edit];
+  const block = `{${newline}${outer}${indent}${lines}${newline}${outer}}`;
+  return [replace(ts.isBlock(exit.parent) ? exit.parent : exit, block)];
 }
 
 function isKnownAt(value: ts.Expression, place: ts.Node): boolean {

@@ -84,7 +84,7 @@ function isTakenForPage(context: SourceContext, item: Trail): boolean {
 function needsPage({ index }: SourceContext, item: Trail): boolean {
   const isKeyList = (read: ts.Expression): boolean => {
     const command = index.at(read.parent);
-    return command?.command === 'MGET' && command.client.dialect.family === 'node-redis';
+    return command?.command === 'MGET' && command.client.dialect.arrayPosition('MGET') === 0;
   };
   return item.reads.some((read) => callsListMethod(read) || isSpreadIntoCall(read) || isKeyList(read));
 }

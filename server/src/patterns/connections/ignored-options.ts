@@ -65,12 +65,13 @@ function lacksTtl({ name, argument }: Option): boolean {
 
 /** node-redis 4 takes the arguments of version 3 with `legacyMode`, which is set where the client is made. */
 export function mayBeLegacy({ client, hasExtraArguments }: RedisCall): boolean {
-  if (client.dialect.family !== 'node-redis' || !client.dialect.returnsPromises || (client.version?.major ?? 4) > 4)
-    return false;
-  const { creation } = client;
-  if (creation?.options?.kind === 'object' && creation.options.properties.get('legacyMode')?.value().kind === 'unknown')
-    return true;
-  return hasExtraArguments && mayHaveClientOption(creation, 'legacyMode');
+  const {
+    creation,
+    dialect: { legacyOption },
+  } = client;
+  if (!legacyOption) return false;
+  const mode = creation?.options?.kind === 'object' ? creation.options.properties.get(legacyOption) : undefined;
+  return mode?.value().kind === 'unknown' || (hasExtraArguments && mayHaveClientOption(creation, legacyOption));
 }
 
 /** The options in `ttl ? { ex: ttl } : undefined` and in `{ ...(ttl && { ex: ttl }) }`. */

@@ -1,5 +1,4 @@
 import { ts } from 'ts-morph';
-import { takesKeyList } from '../../commands/table';
 import { areExclusive } from '../../flow/guards';
 import { loopsAround } from '../../flow/loops';
 import { sourcesOf } from '../../flow/sources';
@@ -48,9 +47,7 @@ export function* scatteredBatches(
 }
 
 function isSent({ call, passedAs }: WrittenKey): boolean {
-  const { family, returnsPromises } = call.client.dialect;
-  // Of a list of keys, node-redis 4 and later send only the first argument.
-  if (family !== 'node-redis' || !returnsPromises || call.form === 'raw' || !takesKeyList(call.command)) return true;
+  if (call.form === 'raw' || call.client.dialect.arrayPosition(call.command) !== 0) return true;
   return !call.args.some(({ node, isSpread }, index) => node === passedAs.node && (index > 0 || isSpread));
 }
 

@@ -1,8 +1,8 @@
 import { ts } from 'ts-morph';
 import { renameMethod } from '../../fixes/edits/calls';
-import { losesComment, type TextEdit } from '../../fixes/edits/edit';
+import type { TextEdit } from '../../fixes/edits/edit';
 import { manualFix } from '../../fixes/fix';
-import { isPlainMethod } from '../../fixes/plain-calls';
+import { mayTouch } from '../../fixes/safety';
 import { isIgnored } from '../../flow/destinations';
 import { areExclusive, countEndedBy } from '../../flow/guards';
 import { awaitedSourcesOf, sourcesOf } from '../../flow/sources';
@@ -137,13 +137,13 @@ function variablesOf(query: ts.Expression, call: RedisCall): Set<ts.Node | undef
 function deleteInstead(call: RedisCall): TextEdit[] | undefined {
   const { node, batch } = call;
   const [key, ...dropped] = node.arguments;
-  if (!key || !isPlainMethod(call) || node.typeArguments) return undefined;
+  if (!key || !mayTouch(call, 'each argument') || node.typeArguments) return undefined;
   const replies = batch ? batch.runs : [node];
   if (replies.length === 0 || !replies.every(isIgnored) || dropped.some(mayHaveEffect)) return undefined;
   const removal = { start: key.end, end: node.end - 1, text: '' };
   const isOnOwnLine = key.getFullText().includes('\n');
-  const edits = [...(isOnOwnLine ? [{ start: key.pos, end: key.getStart(), text: '' }] : []), removal];
-  return edits.some((edit) => losesComment(node, edit)) ? undefined : [renameMethod(call, 'DEL'), ...edits];
+  const joined = isOnOwnLine ? [{ start: key.pos, end: key.getStart(), text: '' }] : [];
+  return [renameMethod(call, 'DEL'), ...joined, removal];
 }
 
 function mayHaveEffect(argument: ts.Expression): boolean {

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { COUNTER_WRITES, EXPIRES } from '../../commands/table';
-import { insertAt, losesComment, replace, type TextEdit } from '../../fixes/edits/edit';
+import { insertAt, replace, type TextEdit } from '../../fixes/edits/edit';
 import { jitteredCode } from '../../fixes/edits/jitter';
 import { isWrittenIn } from '../../fixes/edits/options';
 import { unsafeFix } from '../../fixes/fix';
@@ -102,13 +102,12 @@ function hasExactLifetime(context: SourceContext, call: RedisCall, key: Key, exp
 
 function addJitter(call: RedisCall, { node, value, amount }: FixedTtl, limit: number): TextEdit[] | undefined {
   // In a constant, the random number would be drawn once for all entries.
-  if (!isWrittenIn(call, node) || !call.client.dialect.returnsPromises) return undefined;
+  if (!isWrittenIn(call, node)) return undefined;
   const isText = value.kind === 'string';
   const code = jitteredCode(isText ? numericCode(node, amount) : operandCode(node), amount, limit);
   if (code === undefined) return undefined;
   if (ts.isShorthandPropertyAssignment(node.parent)) return [insertAt(node.end, `: ${code}`)];
-  const edit = replace(node, isText ? `String(${code})` : code);
-  return losesComment(call.node, edit) ? undefined : [edit];
+  return [replace(node, isText ? `String(${code})` : code)];
 }
 
 function numericCode(text: ts.Expression, amount: number): string {

@@ -52,7 +52,7 @@ function elementsIn(context: SourceContext, { command, args, client }: RedisCall
   const isKeyedByName = list.form === 'object' || list.form === 'set';
   const mustBeList = args.length === 1 && type === 'string';
   if (!isSpread && !mustBeList && list.form !== 'array' && !(isPaired && isKeyedByName)) return one;
-  const isFlat = isPaired && !isKeyedByName && client.dialect.family === 'ioredis';
+  const isFlat = isPaired && !isKeyedByName && client.dialect.coercesArguments;
   return isFlat && typeof list.size === 'number' ? { size: list.size / 2 } : list;
 }
 

@@ -9,9 +9,8 @@ import { safeFix } from '../../fixes/fix';
 import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import type { Client } from '../../model/clients';
-import { isAtLeast } from '../../workspace/versions';
+import { canSpell, spellingsOf } from '../../model/read-call';
 import type { Rule } from '../rule';
-const MODES = 'RedisFlushModes';
 
 export const noFlush: Rule = {
   id: 'no-flush',
@@ -43,7 +42,7 @@ function isAsync(call: RedisCall): boolean {
 
 function addAsync(call: RedisCall): TextEdit[] | undefined {
   const { node, client } = call;
-  if (call.args.length > 0 || !client.dialect.returnsPromises) return undefined;
+  if (call.args.length > 0 || !canSpell(call, spellingsOf(call)[0], ['ASYNC'])) return undefined;
   const file = node.getSourceFile();
   const [mode = ''] = optionArguments(call, [['ASYNC']]);
   if (call.form === 'raw') {
@@ -51,17 +50,16 @@ function addAsync(call: RedisCall): TextEdit[] | undefined {
     const name = words ? words.elements[0] : node.arguments.find(ts.isStringLiteralLike);
     return name && (words || node.arguments.length === 1) ? insertAfterItem(name, [mode]) : undefined;
   }
-  if (call.hasExtraArguments && client.dialect.family !== 'ioredis') return undefined;
+  if (call.hasExtraArguments && !client.dialect.takesCallbacks) return undefined;
   const pass = (code: string): TextEdit => insertAt(node.arguments.pos, call.hasExtraArguments ? `${code}, ` : code);
-  if (!styleOf(file).hasTypes || !mayNeedEnum(client)) return [pass(mode)];
+  const modes = client.dialect.flushModes;
+  if (!styleOf(file).hasTypes || !modes) return [pass(mode)];
 
-  const imported = client.version && freeName(file, MODES) === MODES ? lastImportOf(client, file) : undefined;
-  return imported ? [...insertAfterItem(imported, [MODES]), pass(`${MODES}.ASYNC`)] : [pass(`${mode} as never`)];
-}
-
-/** The typings of node-redis 4 take the mode only as a member of an enum, which later versions lack. */
-function mayNeedEnum({ dialect, version }: Client): boolean {
-  return dialect.family === 'node-redis' && !isAtLeast(version, 5);
+  const imported =
+    modes.isCertain && freeName(file, modes.name) === modes.name ? lastImportOf(client, file) : undefined;
+  return imported
+    ? [...insertAfterItem(imported, [modes.name]), pass(`${modes.name}.ASYNC`)]
+    : [pass(`${mode} as never`)];
 }
 
 /** The last name in the file's import of the client's factory. */

@@ -1,10 +1,11 @@
 import type { ts } from 'ts-morph';
 import { countKeys } from '../../fixes/count-keys';
 import { callThroughHelper, passToHelper } from '../../fixes/edits/calls';
-import { useHelper } from '../../fixes/edits/declarations';
 import type { TextEdit } from '../../fixes/edits/edit';
 import { type Fix, manualFix, safeFix, unsafeFix } from '../../fixes/fix';
 import { canTakeSteps, mayBeOvertaken } from '../../fixes/round-trips';
+import { mayTouch } from '../../fixes/safety';
+import { useScanKeys } from '../../fixes/scan-keys';
 import { isSurely } from '../../flow/certainty';
 import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
@@ -32,8 +33,8 @@ export const noKeys: Rule = {
 
 function replaceKeys(context: SourceContext, call: RedisCall): Fix | undefined {
   const [pattern, ...others] = call.args;
-  if (!pattern || pattern.isSpread || others.length > 0 || !canTakeSteps(context, call)) return undefined;
-  const count = countKeys(context, call);
+  if (!pattern || pattern.isSpread || others.length > 0 || !canTakeSteps(context, call, 'call')) return undefined;
+  const count = mayTouch(call, 'command') && countKeys(context, call);
   if (count) return safeFix(messages().commands.countWithDbsize, count);
 
   const isText = isSurely(context.usage, pattern.node, 'string');
@@ -46,10 +47,8 @@ function replaceKeys(context: SourceContext, call: RedisCall): Fix | undefined {
 }
 
 function scanInstead(call: RedisCall, pattern: ts.Expression): TextEdit[] | undefined {
-  const { dialect, topology } = call.client;
-  const wanted = topology === 'cluster' || topology === 'either' ? 'scanClusterKeys' : 'scanKeys';
-  if (dialect.scanKeysHelper(wanted, topology) === undefined) return undefined;
-  const helper = useHelper(call.node, wanted, (name) => dialect.scanKeysHelper(name, topology) ?? '');
+  const helper = useScanKeys(call);
+  if (!helper) return undefined;
   const edits = call.form === 'raw' ? passToHelper(call, helper.name, [pattern]) : callThroughHelper(call, helper.name);
   return edits && [...edits, ...helper.edits];
 }

@@ -31,9 +31,9 @@ export const noSelect: Rule = {
 };
 
 /** The option or the URL that names a database other than 0. */
-function databaseOf({ dialect, options, url }: Creation): Value | undefined {
-  if (dialect.family === 'upstash') return undefined;
-  const option = propertyOf(options, dialect.family === 'node-redis' && dialect.returnsPromises ? 'database' : 'db');
+function databaseOf({ connection: { opens, databaseOption }, options, url }: Creation): Value | undefined {
+  if (opens === 'never') return undefined;
+  const option = databaseOption === undefined ? undefined : propertyOf(options, databaseOption);
   if ((numberOf(option) ?? 0) > 0) return option;
   const text = url?.kind === 'string' ? url.parts.map((part) => (typeof part === 'string' ? part : 'x')).join('') : '';
   return /^(?:\w+:\/\/)?[^/]+\/0*[1-9]\d*(?:\?|$)|[?&]db=0*[1-9]/.test(text) ? url : undefined;

@@ -1,3 +1,4 @@
+import { clientName } from '../../clients/libraries';
 import { EXPIRY_OPTIONS, type Option } from '../../commands/options';
 import { SCANS } from '../../commands/table';
 import { isWrittenIn, optionArguments } from '../../fixes/edits/options';
@@ -5,6 +6,7 @@ import { manualFix, safeFix, unsafeFix } from '../../fixes/fix';
 import { addressToOptions, moveClientOptions } from '../../fixes/move-client-options';
 import { arrayFix, looseList } from '../../fixes/pass-as-array';
 import { isSafeToRespell, respellOptions } from '../../fixes/respell-options';
+import { mayTouchCreation } from '../../fixes/safety';
 import { messages } from '../../messages';
 import { isAddress } from '../../model/addresses';
 import type { RedisCall } from '../../model/call';
@@ -105,8 +107,7 @@ function* checkCreation(usage: RedisUsage, creation: Creation): Iterable<Report>
   if (ignored.length === 0 || !creation.optionsArgument) return;
   const names = ignored.map(({ name }) => name);
   const losesAddress = names.some((name) => /^(?:url|host|socket)$/.test(name));
-  // Version 3 and its callbacks get no fixes.
-  const isFixable = creation.dialect.returnsPromises || creation.connection.opens === 'on connect';
+  const isFixable = mayTouchCreation(creation);
   const fix = names.some((name) => CHOOSES_DATA.test(name)) ? manualFix : unsafeFix;
   yield {
     at: inline?.declaration.name ?? creation.optionsArgument,
@@ -119,8 +120,4 @@ function* checkCreation(usage: RedisUsage, creation: Creation): Iterable<Report>
       fix(messages().connections.respellOptions, isFixable ? moveClientOptions(usage, creation, ignored) : undefined),
     ],
   };
-}
-
-function clientName({ package: name, version }: Pick<Creation, 'package' | 'version'>): string {
-  return name === 'redis' ? `node-redis${version ? ` ${version.major}` : ''}` : name;
 }

@@ -37,11 +37,10 @@ export const requireReconnect: Rule = {
   },
 };
 
-function givesUp(usage: RedisUsage, creation: Creation, { path, stopsOn }: Reconnect): boolean {
+function givesUp(usage: RedisUsage, creation: Creation, { path, stopsOn, mustBeFunction }: Reconnect): boolean {
   const option = propertyOf(creation.options, ...path);
-  // Version 3 of node-redis falls back on its own strategy unless it gets a function.
   if (option?.kind === 'null' || option?.kind === 'boolean')
-    return creation.dialect.returnsPromises && stops(usage, option.node, stopsOn);
+    return !mustBeFunction && stops(usage, option.node, stopsOn);
   const strategy = strategyOf(usage, optionDeclaration(creation, path));
   if (!strategy?.body || /\bprocess\.exit\b/.test(strategy.body.getText())) return false;
   const { body } = strategy;

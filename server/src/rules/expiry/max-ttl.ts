@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { isTtlEditable, placeOfTtl, replaceValue } from '../../fixes/change-ttl';
-import { commentsIn, replace, type TextEdit } from '../../fixes/edits/edit';
+import { commentsIn } from '../../fixes/edits/comments';
+import { replace, type TextEdit } from '../../fixes/edits/edit';
 import { styleOf } from '../../fixes/edits/style';
 import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
 import { messages } from '../../messages';

@@ -98,9 +98,7 @@ function rangeFault(context: SourceContext, call: RedisCall, expiry: Expiry): Fa
     };
   }
   const spelling = call.options.get(expiry.kind)?.spelling;
-  const isDropped =
-    spelling === 'upper' || spelling === 'lower' || (spelling === 'nested' && call.client.version?.major !== 5);
-  if (!isDropped) {
+  if (!spelling || !call.client.dialect.dropsMissingTtlIn.includes(spelling)) {
     return {
       message: messages().expiry.undefinedTtlFails({ command: call.command }),
     };

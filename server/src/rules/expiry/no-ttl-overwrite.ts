@@ -97,7 +97,7 @@ function codeAt(place: ts.Node, { argument: { node, value } }: Expiry): string |
 
 /** Without XX, KEEPTTL would create a missing key with no TTL at all. With XX, that write is dropped. */
 function keepTtl({ settings, calls }: SourceContext, call: RedisCall): Fix | undefined {
-  if (!serverHas(settings, '6.0') || !call.client.dialect.returnsPromises) return undefined;
+  if (!serverHas(settings, '6.0')) return undefined;
   // With XX the reply may be null, which a declared return type may not allow.
   if (!call.batch && destinationOf(call.node).isReturned && enclosingFunction(call.node)?.type) return undefined;
   const edits = addOptions(call, call.options.has('XX') ? [['KEEPTTL']] : [['KEEPTTL'], ['XX']], calls);

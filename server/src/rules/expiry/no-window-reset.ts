@@ -127,7 +127,7 @@ const comparedValues = perAnalysis(({ usage: { evaluator } }) => {
 });
 
 function addNx({ settings }: SourceContext, call: RedisCall): Fix | undefined {
-  if (!serverHas(settings, '7.0') || !call.client.dialect.returnsPromises || call.options.size > 0) return undefined;
+  if (!serverHas(settings, '7.0') || call.options.size > 0) return undefined;
   // With NX, the reply is 0 on every hit but the first.
   if (!call.batch && destinationOf(call.node).uses.length > 0) return undefined;
   return unsafeFix(messages().expiry.expireOnFirstHit, addOptions(call, [['NX']]));

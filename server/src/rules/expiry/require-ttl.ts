@@ -2,6 +2,7 @@ import { COLLECTION_WRITES, COUNTER_WRITES, factsOf } from '../../commands/table
 import { addExpireCommand, addExpiryOption, expiring, isCounter } from '../../fixes/add-ttl';
 import { jitteredCode } from '../../fixes/edits/jitter';
 import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
+import { mayTouch } from '../../fixes/safety';
 import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
@@ -50,7 +51,7 @@ function stringFixes(context: SourceContext, call: RedisCall, fix: typeof unsafe
   const { settings } = context;
   const seconds = settings.defaultTtlSeconds;
 
-  const mayJitter = call.client.dialect.returnsPromises && !hasExactLifetime(call);
+  const mayJitter = mayTouch(call, 'text') && !hasExactLifetime(call);
   const jittered = mayJitter ? jitteredCode(String(seconds), seconds, settings.limits.maxTtlSeconds) : undefined;
   return [
     fix(messages().expiry.addTtl({ seconds }), addExpiryOption(context, call, ['EX', String(seconds)])),

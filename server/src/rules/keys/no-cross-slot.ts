@@ -52,7 +52,8 @@ export const noCrossSlot: Rule = {
 
 function isOnCluster({ settings }: SourceContext, { topology, dialect }: Client, place: ts.Node): boolean {
   if (topology === 'cluster') return true;
-  if (!settings.redis.cluster || topology === 'sentinel' || dialect.family === 'upstash') return false;
+  if (!settings.redis.cluster || topology === 'sentinel' || dialect.connection(topology).opens === 'never')
+    return false;
   // Code that runs on both kinds of server asks which one it has.
   return !guardsOf(place, { crossFunctions: true }).some(({ condition }) => /cluster/i.test(condition.getText()));
 }

@@ -88,9 +88,9 @@ function scannedKeysIn({ calls, index, usage }: SourceContext, prefixed: RedisCa
   return scanned;
 }
 
-/** A cluster's nodes, and node-redis's raw commands, take keys as they are. */
+/** A cluster's nodes, and some clients' raw commands, take keys as they are. */
 function addsPrefix({ client, form }: RedisCall): boolean {
-  return client.keyPrefix.length > 0 && !client.isBorrowed && (form !== 'raw' || client.dialect.family === 'ioredis');
+  return client.keyPrefix.length > 0 && !client.isBorrowed && (form !== 'raw' || !client.dialect.sendsRawAsIs);
 }
 
 function startsWith(parts: StringPart[], prefix: StringPart[]): boolean {
@@ -103,8 +103,7 @@ function startsWith(parts: StringPart[], prefix: StringPart[]): boolean {
 
 function stripPrefix(call: RedisCall, { node, amount, scan }: ScannedKey): TextEdit[] | undefined {
   const prefix = prefixCode(call);
-  if (!prefix || !call.client.dialect.returnsPromises || scan.form === 'variant' || !isWrittenIn(call, node))
-    return undefined;
+  if (!prefix || scan.form === 'variant' || !isWrittenIn(call, node)) return undefined;
   const pattern = scan.command === 'KEYS' ? scan.args[0] : scan.options.get('MATCH')?.argument;
   const parts = pattern ? partsOf(pattern.value) : [];
   const isAlwaysPrefixed = startsWith(parts, call.client.keyPrefix);
@@ -136,7 +135,6 @@ function prefixCode(call: RedisCall): string | undefined {
     return isInReach ? written.text : quote(keyPrefix.join(''));
   }
   const client = unwrap(clientExpression(call));
-  const hasOptions =
-    dialect.family === 'ioredis' && topology === 'single' && !isRestricted && !ts.isOptionalChain(call.node);
+  const hasOptions = dialect.showsKeyPrefix && topology === 'single' && !isRestricted && !ts.isOptionalChain(call.node);
   return hasOptions && isRepeatable(client) ? `(${client.getText()}.options.keyPrefix ?? ${quote('')})` : undefined;
 }

@@ -23,8 +23,8 @@ export const noSingleNodeScan: Rule = {
     for (const call of context.calls) {
       if (call.command !== 'SCAN' || call.client.dialect.spansCluster !== false || !isOnCluster(context, call))
         continue;
-      // A raw command in node-redis names the key that it is routed by.
-      if (call.form === 'raw' && call.client.dialect.family === 'node-redis') continue;
+      // Such a raw command names the key that it is routed by.
+      if (call.form === 'raw' && call.client.dialect.sendsRawAsIs) continue;
       yield {
         at: call.name,
         calls: [call],
@@ -52,7 +52,7 @@ function isOnCluster({ file, settings, usage }: SourceContext, call: RedisCall):
 
 function scanMasters(context: SourceContext, call: RedisCall): TextEdit[] | undefined {
   const { dialect, topology } = call.client;
-  if (call.form !== 'method' || !canTakeSteps(context, call)) return undefined;
+  if (!canTakeSteps(context, call)) return undefined;
   if (call.hasUnknownOptions || call.misspeltOptions.length > 0) return undefined;
   // The helper's cursor also names the master, so it is no number.
   const isNumeric = cursorReads(call, cursorTrail(call)).some(
@@ -60,7 +60,7 @@ function scanMasters(context: SourceContext, call: RedisCall): TextEdit[] | unde
   );
   const isTuple = dialect.scanReply === 'tuple';
   if (isNumeric || (!isTuple && (topology !== 'cluster' || dialect.scanCursor !== 'string'))) return undefined;
-  const helper = useHelper(call.node, 'scanMasters', isTuple ? ioredisHelper : nodeRedisHelper);
+  const helper = useHelper(call.node, 'scanMasters', isTuple ? tupleHelper : objectHelper);
   const edits = callThroughHelper(call, helper.name);
   return edits && [...edits, ...helper.edits];
 }
@@ -68,7 +68,7 @@ function scanMasters(context: SourceContext, call: RedisCall): TextEdit[] | unde
 const READ_CURSOR = `// The cursor is a master's own, then that master's place in the list.
   const [position = '0', place = '0'] = String(cursor).split('@');`;
 
-function ioredisHelper(name: string): string {
+function tupleHelper(name: string): string {
   return `async function ${name}(
   client: {
     ping(): Promise<unknown>;
@@ -94,7 +94,7 @@ function ioredisHelper(name: string): string {
 }`;
 }
 
-function nodeRedisHelper(name: string): string {
+function objectHelper(name: string): string {
   return `async function ${name}<Master>(
   cluster: {
     masters: Master[];

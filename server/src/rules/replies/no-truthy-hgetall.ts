@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { insertAt, losesComment, replace, type TextEdit } from '../../fixes/edits/edit';
+import { insertAt, replace, type TextEdit } from '../../fixes/edits/edit';
 import { openingParenthesis, standsAlone } from '../../fixes/edits/parentheses';
 import { type Fix, safeFix, unsafeFix } from '../../fixes/fix';
 import { comparisonOf, negationOf, nullComparisonOf, operatorAround, wholeCondition } from '../../flow/comparisons';
@@ -84,7 +84,7 @@ function noticesEmptiness(hash: Trail): boolean {
 
 function testSizes(context: SourceContext, call: RedisCall, hash: Trail, tests: ts.Expression[]): Fix | undefined {
   // A command that fails in a pipeline leaves no reply, and an index may lie past the end of a list.
-  const mayHaveFailed = call.batch !== undefined && call.client.dialect.family === 'ioredis';
+  const mayHaveFailed = call.batch !== undefined && call.client.dialect.batchReplies === 'pairs';
   const mayBeNull = mayHaveFailed || tests.some((test) => isAccess(unwrap(test))) || hash.names.some(mayHoldNull);
   const edits = tests.map((test) => testSize(test, mayBeNull));
   const fix = hash.reads.some(changesField) || tests.some((test) => actsOnMiss(context, test)) ? unsafeFix : safeFix;
@@ -147,9 +147,6 @@ function testSize(test: ts.Expression, mayBeNull: boolean): TextEdit[] | undefin
   const sizeTest = `${isTested(replaced) && !negationOf(replaced) ? guard.replace('!!', '') : guard}${size} ${isMissing ? '===' : '>'} 0`;
   const isOperand =
     ts.isConditionalExpression(replaced.parent) || (!guard && /^(?:&&|\|\|)$/.test(operatorAround(replaced)));
-  const edit = replace(
-    replaced,
-    standsAlone(replaced) || isOperand ? sizeTest : `${openingParenthesis(replaced)}${sizeTest})`,
-  );
-  return losesComment(replaced, edit) ? undefined : [edit];
+  const written = standsAlone(replaced) || isOperand ? sizeTest : `${openingParenthesis(replaced)}${sizeTest})`;
+  return [replace(replaced, written)];
 }

@@ -30,7 +30,7 @@ export const requireAwait: Rule = {
         message: returnsPromises
           ? messages().replies.unawaitedCommand({ command: call.command, misuse })
           : messages().replies.replyGoesToCallback({ command: call.command }),
-        fixes: () => (returnsPromises ? [awaitFix(context, messages().replies.awaitReply, call.node)] : []),
+        fixes: () => [awaitFix(context, messages().replies.awaitReply, call.node)],
       };
     }
     for (const { runs, client } of context.usage.batches) {

@@ -60,7 +60,7 @@ function mayCapItself(call: RedisCall): boolean {
   const { args } = call;
   if (call.client.dialect.objectOptions && /^[*\d]/.test(textOf(args[1]?.value) ?? ''))
     return mayHaveProperty(args[3]?.value, 'MAXLEN');
-  if (call.client.dialect.family !== 'ioredis' && spellingsOf(call)[0] !== 'words')
+  if (!spellingsOf(call).includes('words'))
     return ['TRIM', 'trim'].some((name) => mayHaveProperty(args[3]?.value, name));
   // The options stand between the key and the entry's id.
   const next = args.slice(1, 3).find(({ value }) => textOf(value)?.toUpperCase() !== 'NOMKSTREAM');

@@ -34,7 +34,7 @@ export const noUnserializedValue: Rule = {
         const fault = turnedToText(context, call, stored) ?? passedWhole(context, call, stored);
         if (!fault || reported.has(fault.at) || !contains(context.file, fault.at) || isNarrowed(stored.node)) continue;
         reported.add(fault.at);
-        const throws = call.client.dialect.family === 'node-redis' && !fault.isText;
+        const throws = !!call.client.dialect.takesOnlyText && !fault.isText;
 
         const { at, fixes, atMost, name, evidence } = fault;
         yield {
