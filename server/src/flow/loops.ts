@@ -13,7 +13,8 @@ export interface Loop {
   items: ts.Expression | undefined;
 }
 
-const repeaterAround = nearestAncestor((node) => isFunction(node) || ts.isIterationStatement(node, false));
+/** The nearest loop statement or function. */
+export const repeaterAround = nearestAncestor((node) => isFunction(node) || ts.isIterationStatement(node, false));
 
 /** The loops that repeat `node`, innermost first, up to the nearest function that is no such callback. */
 export function loopsAround(node: ts.Node): Loop[] {

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { LIST_METHODS, listCalledBy } from '../syntax/list-methods';
-import { isFunction, methodCall, perNode, unwrap, walk, wrapped } from '../syntax/nodes';
+import { findAll, isFunction, methodCall, perNode, unwrap, walk, wrapped } from '../syntax/nodes';
 import { assignmentTo, isConstant, referencesTo } from '../syntax/references';
 import { declarationOf } from '../syntax/scopes';
 import { countEndedBy } from './guards';
@@ -70,4 +70,9 @@ function supplierOf(declaration: ts.VariableDeclaration | ts.ParameterDeclaratio
   const owner = declaration.parent.parent;
   if (ts.isParameter(declaration)) return methodCall(owner)?.receiver;
   return ts.isForOfStatement(owner) || ts.isForInStatement(owner) ? owner.expression : undefined;
+}
+
+/** The declarations of the names that are written in a node. */
+export function variablesIn(node: ts.Node): ts.Node[] {
+  return findAll(node, ts.isIdentifier).flatMap((name) => declarationOf(name) ?? []);
 }

@@ -22,7 +22,7 @@ import { annotationOf } from './types';
 
 /** A value that is certainly no primitive, and has no text form of its own as a Date or a Buffer has. */
 export type Structure =
-  | { kind: 'object'; fields: Map<string, Field> }
+  | { kind: 'object'; fields: Map<string, Field>; hasFixedNames?: boolean }
   | { kind: 'list'; element: () => Structure | undefined }
   /** A Map or a Set. */
   | { kind: 'collection' };
@@ -42,7 +42,7 @@ export function structureOf(resolver: Resolver, node: ts.Expression): Structure 
 
 function ofExpression(resolver: Resolver, node: ts.Expression): Structure | undefined {
   const of = (inner: ts.Expression): Structure | undefined => structureOf(resolver, inner);
-  if (ts.isAssertionExpression(node)) return of(node.expression) ?? ofType(resolver, node.type);
+  if (ts.isAssertionExpression(node)) return of(node.expression) ?? structureOfType(resolver, node.type);
   if (ts.isParenthesizedExpression(node) || ts.isNonNullExpression(node) || ts.isSatisfiesExpression(node)) {
     return of(node.expression);
   }
@@ -92,7 +92,7 @@ function resultOf(resolver: Resolver, fn: ts.SignatureDeclaration, isAwaited: bo
   const type = annotationOf(fn);
   if (type) {
     const isPromise = ts.isTypeReferenceNode(type) && type.typeName.getText() === 'Promise';
-    return ofType(resolver, isPromise && isAwaited ? type.typeArguments?.[0] : type);
+    return structureOfType(resolver, isPromise && isAwaited ? type.typeArguments?.[0] : type);
   }
   if (!isFunction(fn) || fn.asteriskToken) return undefined;
   if (!isAwaited && hasModifier(fn, ts.SyntaxKind.AsyncKeyword)) return undefined;
@@ -103,7 +103,7 @@ function ofDeclaration(resolver: Resolver, declaration: ts.Node | undefined): St
   if (!declaration || (ts.isFunctionLike(declaration) && !ts.isIndexSignatureDeclaration(declaration)))
     return undefined;
   return resolver.guard(declaration, undefined, () => {
-    const declared = ofType(resolver, annotationOf(declaration));
+    const declared = structureOfType(resolver, annotationOf(declaration));
     if (declared) return [withoutChanged(declaration, declared)];
     if (isReassigned(declaration)) return [];
     if (ts.isBindingElement(declaration)) {
@@ -143,9 +143,9 @@ const changedFields = perNode(
     ),
 );
 
-function ofType(resolver: Resolver, type: ts.TypeNode | undefined): Structure | undefined {
+export function structureOfType(resolver: Resolver, type: ts.TypeNode | undefined): Structure | undefined {
   if (!type) return undefined;
-  const of = (inner: ts.TypeNode): Structure | undefined => ofType(resolver, inner);
+  const of = (inner: ts.TypeNode): Structure | undefined => structureOfType(resolver, inner);
   if (type.kind === ts.SyntaxKind.ObjectKeyword) return SOME_OBJECT;
   if (ts.isJSDocTypeExpression(type) || ts.isParenthesizedTypeNode(type)) return of(type.type);
   if (ts.isTypeOperatorNode(type)) return type.operator === ts.SyntaxKind.ReadonlyKeyword ? of(type.type) : undefined;
@@ -165,9 +165,9 @@ function ofName(resolver: Resolver, name: ts.Node, args: readonly ts.TypeNode[] 
   const declaration = typeDeclaration(resolver, name);
   if (!declaration) return undefined;
   return resolver.guard(declaration, undefined, () => {
-    if (ts.isTypeParameterDeclaration(declaration)) return [ofType(resolver, declaration.constraint)];
+    if (ts.isTypeParameterDeclaration(declaration)) return [structureOfType(resolver, declaration.constraint)];
     if (!ts.isInterfaceDeclaration(declaration) && !ts.isClassLike(declaration)) {
-      return [ofType(resolver, annotationOf(declaration))];
+      return [structureOfType(resolver, annotationOf(declaration))];
     }
     const bases = declaration.heritageClauses?.find(({ token }) => token === ts.SyntaxKind.ExtendsKeyword)?.types ?? [];
     if (bases.length + declaration.members.length === 0) return [];
@@ -178,15 +178,16 @@ function ofName(resolver: Resolver, name: ts.Node, args: readonly ts.TypeNode[] 
 
 function ofBuiltIn(resolver: Resolver, name: string, [first, second]: readonly ts.TypeNode[]): Structure | undefined {
   if (COLLECTIONS.test(name)) return { kind: 'collection' };
-  if (/^(?:Readonly)?Array$/.test(name)) return { kind: 'list', element: () => ofType(resolver, first) };
+  if (/^(?:Readonly)?Array$/.test(name)) return { kind: 'list', element: () => structureOfType(resolver, first) };
   if (name === 'Record') {
     return {
       kind: 'object',
-      fields: new Map([[ANY_NAME, { structure: () => ofType(resolver, second), isOptional: true }]]),
+      fields: new Map([[ANY_NAME, { structure: () => structureOfType(resolver, second), isOptional: true }]]),
+      hasFixedNames: /^(?:keyof |['"])/.test(first?.getText() ?? ''),
     };
   }
   if (!/^(?:Readonly|Required|NonNullable|Partial|Pick|Omit)$/.test(name)) return undefined;
-  const whole = ofType(resolver, first);
+  const whole = structureOfType(resolver, first);
   if (whole?.kind !== 'object') return name === 'Readonly' ? whole : undefined;
   if (name === 'Pick' || name === 'Omit') return SOME_OBJECT;
   if (name !== 'Partial') return whole;

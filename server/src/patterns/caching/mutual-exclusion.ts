@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { does } from '../../commands/table';
-import { callTaking, chained } from '../../flow/step-forward';
+import { callTaking, stepForward } from '../../flow/step-forward';
 import type { RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import {
@@ -20,6 +20,7 @@ import {
 } from '../../syntax/nodes';
 import { accessesNamed, assignmentTo, referencesTo } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
+import { isChained } from '../replies/promise-uses';
 import { namesLock } from '../vocabulary/data-names';
 import { holderOf, labelOf, nameOf } from '../vocabulary/words';
 import { namesSharing } from '../vocabulary/work-names';
@@ -132,7 +133,7 @@ function isPromise(context: SourceContext, expression: ts.Expression): boolean {
   const uses = referencesTo(declaration).map(wrapped);
   const given = [declaration.initializer, ...uses.map((use) => assignmentTo(use)?.right)];
   return (
-    uses.some((use) => ts.isAwaitExpression(use.parent) || chained(use, 'then', 'catch', 'finally')) ||
+    uses.some((use) => stepForward(use).kind === 'awaited' || isChained(use)) ||
     given.some((value) => value && makesPromise(context, unwrap(value)))
   );
 }

@@ -7,7 +7,7 @@ import type { RedisCall } from '../../model/call';
 import { mayHaveClientOption } from '../../model/clients';
 import { takesEffect } from '../../model/read-call';
 import type { RedisUsage } from '../../model/usage';
-import { primitivesOf } from '../../resolve/declared-types';
+import { hasType } from '../../resolve/types-of';
 import { nameOfPart } from '../../resolve/value';
 import { isAccess, isAssignment, unwrap } from '../../syntax/nodes';
 import { referencesTo } from '../../syntax/references';
@@ -97,7 +97,7 @@ function barePattern(usage: RedisUsage, call: RedisCall): Option[] {
       ? value.parts.some((part) => typeof part === 'string' && /[*?:]/.test(part))
       : value.kind === 'unknown' &&
         /pattern$|glob$/i.test(nameOfPart(node)) &&
-        (primitivesOf(usage.resolver, unwrap(node))?.join() === 'string' || isUntypedParameter(unwrap(node)));
+        (hasType(usage, unwrap(node), 'string') || isUntypedParameter(unwrap(node)));
   return isPattern ? [{ name: 'MATCH', spelling: 'bare', node, argument }] : [];
 }
 

@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { statementsOf } from '../../flow/guards';
 import { conditionOf, loopsAround } from '../../flow/loops';
+import { variablesIn } from '../../flow/sources';
 import {
   calleeName,
   contains,
@@ -11,7 +12,6 @@ import {
   methodCall,
   perNode,
 } from '../../syntax/nodes';
-import { declarationOf } from '../../syntax/scopes';
 import { RETRY_HELPER } from '../vocabulary/work-names';
 
 /** The loop, or the callback of a retry helper, that runs a call again when it fails. */
@@ -56,8 +56,5 @@ function setsFlagOf(loop: ts.IterationStatement, statement: ts.Statement): boole
 /** A loop over servers or keys tries something else each time. */
 function takesNewItem(loop: ts.IterationStatement, call: ts.CallExpression): boolean {
   if (!ts.isForOfStatement(loop) && !ts.isForInStatement(loop)) return false;
-  return findAll(call, ts.isIdentifier).some((name) => {
-    const declaration = declarationOf(name);
-    return declaration !== undefined && contains(loop, declaration);
-  });
+  return variablesIn(call).some((variable) => contains(loop, variable));
 }

@@ -1,15 +1,13 @@
 import { ts } from 'ts-morph';
 import { DELETES } from '../../commands/table';
+import { variablesIn } from '../../flow/sources';
 import type { Key, RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { textOf } from '../../resolve/value';
-import { findAll } from '../../syntax/nodes';
-import { declarationOf } from '../../syntax/scopes';
 import { cacheFills } from '../caching/fills';
 import { storedBy } from '../values/stored-values';
-import { wordsOf } from '../vocabulary/words';
 import { namesBookmark, namesCreation, namesTimedEntry } from '../vocabulary/data-names';
-import { labelOf, nameOf } from '../vocabulary/words';
+import { labelOf, nameOf, wordsOf } from '../vocabulary/words';
 import { historyOf } from './key-history';
 
 /** Whether a write looks like state that the application keeps on purpose, which a TTL could lose. */
@@ -43,10 +41,6 @@ const indexedMembers = perAnalysis(({ calls }) => {
   }
   return members;
 });
-
-export function variablesIn(node: ts.Node): ts.Node[] {
-  return findAll(node, ts.isIdentifier).flatMap((name) => declarationOf(name) ?? []);
-}
 
 /** The id of something that a miss creates elsewhere. Were it to lapse, a second one would be created. */
 function remembersCreated(context: SourceContext, write: RedisCall, key: Key): boolean {

@@ -3,6 +3,7 @@ import { hasNoEffect, isRepeatable, isSameAt, isSurely } from '../../flow/certai
 import { destinationOf } from '../../flow/destinations';
 import { areExclusive, countEndedBy, type Guard, guardsBetween, statementOf, statementsOf } from '../../flow/guards';
 import { functionBehind } from '../../flow/origins';
+import { variablesIn } from '../../flow/sources';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { sameExpression } from '../../model/sameness';
@@ -11,7 +12,6 @@ import { contains, enclosingScope, findAll, isAccess, unwrap, walk } from '../..
 import { isReassigned, isWrite, referencesTo } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
 import { historyOf } from './key-history';
-import { variablesIn } from './stored-state';
 
 /** A write and its EXPIRE, laid out plainly enough for the EXPIRE to be moved up to the write. */
 export interface Pair {

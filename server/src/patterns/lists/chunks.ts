@@ -1,10 +1,10 @@
 import { ts } from 'ts-morph';
-import { measuredList } from '../../flow/loops';
+import { measuredList, repeaterAround } from '../../flow/loops';
 import { chained } from '../../flow/step-forward';
 import type { RedisUsage } from '../../model/usage';
 import { declarationBehind } from '../../resolve/declaration-lookup';
 import { annotationOf } from '../../resolve/types';
-import { calleeName, findAll, isFunction, methodCall, perNode, unwrap, wrapped } from '../../syntax/nodes';
+import { calleeName, findAll, methodCall, perNode, unwrap, wrapped } from '../../syntax/nodes';
 import { assignmentTo, referencesTo } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
 import { CHUNKS_NAME } from '../vocabulary/data-names';
@@ -34,7 +34,7 @@ export function testsLimit(node: ts.Node): node is ts.BinaryExpression {
 export function keepsShort(use: ts.Expression, scope: ts.Node): boolean {
   const length = lengthOf(use);
   if (length && testsLimit(wrapped(length).parent)) return true;
-  const repeater = ts.findAncestor(use, (node) => ts.isIterationStatement(node, false) || isFunction(node));
+  const repeater = repeaterAround(use);
   return empties(use) && repeater !== undefined && repeater !== scope;
 }
 
@@ -95,11 +95,7 @@ export function movesAlongList(node: ts.Node): node is ts.CallExpression {
 
 /** Pieces that are cut one after another, or a new list that is begun at a limit. */
 const buildsChunks = perNode((builder: ts.Node): boolean => {
-  const isRepeated = (node: ts.Node): boolean =>
-    ts.findAncestor(
-      node,
-      (outer) => outer === builder || ts.isIterationStatement(outer, false) || isFunction(outer),
-    ) !== builder;
+  const isRepeated = (node: ts.Node): boolean => (repeaterAround(node)?.pos ?? -1) > builder.pos;
   const isPieceKept = ({ parent }: ts.Node): boolean =>
     !ts.isPropertyAccessExpression(parent) && !ts.isTemplateSpan(parent);
   return (

@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
 import { guardsOf } from '../../flow/guards';
+import { CHOICES, stepBack } from '../../flow/origins';
 import type { CallIndex } from '../../model/call-index';
 import type { RedisUsage } from '../../model/usage';
 import { declarationBehind } from '../../resolve/declaration-lookup';
@@ -61,10 +62,8 @@ export class ListTracer implements Tracer {
       );
       return { ...joined(parts), form: 'object' };
     }
-    if (ts.isConditionalExpression(node)) return either([this.listOf(node.whenTrue), this.listOf(node.whenFalse)]);
-    if (ts.isBinaryExpression(node) && /^(?:\?\?|\|\|)$/.test(node.operatorToken.getText())) {
-      return either([this.listOf(node.left), this.listOf(node.right)]);
-    }
+    const choices = stepBack(this.usage, node, CHOICES);
+    if (choices.length > 0) return either(choices.map((choice) => this.listOf(choice)));
     if (ts.isNewExpression(node) || ts.isCallExpression(node)) return builtList(this, node) ?? this.returned(node);
     if (ts.isIdentifier(node)) {
       const declaration = declarationOf(node);
@@ -85,7 +84,7 @@ export class ListTracer implements Tracer {
     if (call) return replyList(call);
     const [callee, ...others] = this.usage.resolver.valueOf(node.expression);
     const fn = callee?.kind === 'function' && others.length === 0 ? callee.node : undefined;
-    const form = fn && formOfType(annotationOf(fn));
+    const form = fn && formOfType(this.usage, annotationOf(fn));
     if (LIMITS_QUERY.test(node.getText()) || namesChunk(node.expression.getText())) return { ...LIMITED, form };
     if (!fn || !isFunction(fn) || !fn.body) return { ...UNKNOWN, form };
     const list = this.once(fn.body.parent, () =>
@@ -113,7 +112,7 @@ export class ListTracer implements Tracer {
     if (value.kind === 'array' && !value.open) return { form: 'array', size: value.elements.length };
     if (value.kind !== 'unknown' && value.kind !== 'array') return LIMITED;
     const declaration = declarationBehind(this.usage.resolver, node);
-    const form = declaration && formOfType(annotationOf(declaration));
+    const form = declaration && formOfType(this.usage, annotationOf(declaration));
     const isLimited = namesChunk(node.getText()) || (declaration && ts.isEnumDeclaration(declaration));
     return { form, size: isLimited || this.isShortField(declaration) ? 'limited' : 'unlimited' };
   }

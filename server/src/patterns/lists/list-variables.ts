@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { mentionsOf } from '../../flow/functions';
 import { certainTurns, countedList, type Loop, loopsAround } from '../../flow/loops';
+import { variablesIn } from '../../flow/sources';
 import { chained } from '../../flow/step-forward';
 import { annotationOf } from '../../resolve/types';
 import { LIST_METHODS } from '../../syntax/list-methods';
@@ -8,7 +9,6 @@ import {
   contains,
   declaredName,
   enclosingScope,
-  findAll,
   type FunctionNode,
   isAccess,
   isOwnField,
@@ -17,7 +17,6 @@ import {
   wrapped,
 } from '../../syntax/nodes';
 import { assignmentTo, isWrite, referencesTo } from '../../syntax/references';
-import { declarationOf } from '../../syntax/scopes';
 import { namesChunk } from '../vocabulary/data-names';
 import { cutsPiece, keepsShort } from './chunks';
 import { either, EMPTY, formOfType, joined, LIMITED, type List, partOf, replyList, type Tracer, UNKNOWN } from './list';
@@ -36,7 +35,7 @@ export function heldList(tracer: Tracer, declaration: Variable): List {
   ]);
   const added = uses.flatMap((use) => addedList(tracer, use, declaration) ?? []);
   const list = added.length > 0 ? joined([given, ...added]) : given;
-  const form = formOfType(annotationOf(declaration)) ?? initial?.form ?? given.form;
+  const form = formOfType(tracer.usage, annotationOf(declaration)) ?? initial?.form ?? given.form;
   const scope = enclosingScope(declaration);
   const isShort =
     (list.size === 'unlimited' || added.length > 0) &&
@@ -89,9 +88,7 @@ function assignedList(tracer: Tracer, use: ts.Identifier, declaration: ts.Node):
     return isWrite(use) ? ((whole && pageOf(tracer, whole, '1')) ?? LIMITED) : undefined;
   }
   const list = tracer.listOf(value);
-  const grows =
-    loopsSince(declaration, use).length > 0 &&
-    findAll(value, ts.isIdentifier).some((name) => name.text === use.text && declarationOf(name) === declaration);
+  const grows = loopsSince(declaration, use).length > 0 && variablesIn(value).includes(declaration);
   return grows && !cutsPiece(unwrap(value)) ? { ...list, size: 'unlimited' } : list;
 }
 

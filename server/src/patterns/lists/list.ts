@@ -3,6 +3,7 @@ import type { RedisCall } from '../../model/call';
 import type { CallIndex } from '../../model/call-index';
 import type { RedisUsage } from '../../model/usage';
 import { readsWholeCollection, repliesWithList } from '../../model/whole-reads';
+import { typesOf } from '../../resolve/types-of';
 
 /** What the source shows of a value that may be a list. */
 export interface List {
@@ -62,11 +63,7 @@ export function replyList(call: RedisCall): List {
   return repliesWithList(call) ? { form: 'array', size, reply: call } : LIMITED;
 }
 
-export function formOfType(type: ts.TypeNode | undefined): List['form'] {
-  const text = (type?.getText() ?? '')
-    .replace(/^\{(?!\s*\[)(.*)\}$|^Promise<(.*)>$/s, '$1$2')
-    .replace(/\s*\|\s*(?:null|undefined)\b/g, '');
-  if (/^(?:readonly\s+)?(?:[\w.]+|\(.*\)|\{.*\}|\[.*\])\[\]$|^(?:Readonly)?Array</s.test(text)) return 'array';
-  if (/^(?:Readonly)?(?:Set|Map)</.test(text)) return 'set';
-  return /^Record<string\b|^\{\s*\[/.test(text) ? 'object' : undefined;
+export function formOfType(usage: RedisUsage, annotation: ts.TypeNode | undefined): List['form'] {
+  const [type] = typesOf(usage, annotation) ?? [];
+  return type === 'array' || type === 'set' ? type : type === 'dictionary' ? 'object' : undefined;
 }

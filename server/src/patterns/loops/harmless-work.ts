@@ -1,11 +1,11 @@
 import { ts } from 'ts-morph';
 import { commandHasFlag } from '../../commands/table';
 import { functionBehind } from '../../flow/origins';
+import { variablesIn } from '../../flow/sources';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { calleeName, findAll, isAssignment, methodCall } from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';
-import { declarationOf } from '../../syntax/scopes';
 import { listsOf } from '../lists/lists';
 
 const MAX_NESTING = 2;
@@ -77,9 +77,9 @@ export function isCollection(context: SourceContext, value: ts.Expression): bool
 function onlyComputes(context: SourceContext, callee: ts.Expression, nesting: number): boolean {
   const body = nesting > 0 ? functionBehind(context.usage, callee)?.body : undefined;
   if (!body || findAll(body, isAssignment).length > 0) return false;
-  const variables = findAll(body, ts.isIdentifier).flatMap((name) => declarationOf(name) ?? []);
+
   return (
-    !variables.some((variable) => isReassigned(variable)) &&
+    !variablesIn(body).some((variable) => isReassigned(variable)) &&
     invocationsIn(body).every((inner) => isHarmless(context, inner, nesting - 1))
   );
 }

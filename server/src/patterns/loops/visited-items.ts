@@ -5,7 +5,7 @@ import { functionBehind } from '../../flow/origins';
 import { sourcesOf } from '../../flow/sources';
 import { chained } from '../../flow/step-forward';
 import { perAnalysis, type SourceContext } from '../../model/context';
-import { primitivesOf } from '../../resolve/declared-types';
+import { hasType } from '../../resolve/types-of';
 import { LIST_METHODS } from '../../syntax/list-methods';
 import { accessedName, calleeName, isAccess, methodCall, perNode, unwrap, wrapped } from '../../syntax/nodes';
 import { isListOfChunks } from '../lists/chunks';
@@ -58,14 +58,13 @@ function isIdentified({ parent }: ts.Expression): boolean {
 
 /** `split(keys, 100)`, whatever the function is called, unless it declares a flat list. */
 function isSplitBySize(context: SourceContext, list: ts.Expression): boolean {
-  const { evaluator, resolver } = context.usage;
-  const origin = evaluator.definition(list);
+  const origin = context.usage.evaluator.definition(list);
   if (!ts.isCallExpression(origin)) return false;
   const [whole, size, ...others] = origin.arguments;
   if (!whole || !size || others.length > 0 || listsOf(context).listOf(whole).form === undefined) return false;
   if (/^(?:string|number)\[\]$/.test(functionBehind(context.usage, origin.expression)?.type?.getText() ?? ''))
     return false;
-  return evaluator.evaluate(size).kind === 'number' || primitivesOf(resolver, size)?.join() === 'number';
+  return hasType(context.usage, size, 'number');
 }
 
 /** A scan, a query or a file, one item at a time. The events of another stream must not wait for a chunk to fill. */

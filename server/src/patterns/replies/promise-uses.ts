@@ -3,7 +3,7 @@ import { commandOfMethod } from '../../commands/methods';
 import { comparisonOf, nullComparisonOf, operatorAround } from '../../flow/comparisons';
 import { chained, passedTo, stepForward } from '../../flow/step-forward';
 import type { SourceContext } from '../../model/context';
-import { primitivesOf } from '../../resolve/declared-types';
+import { typesOf } from '../../resolve/types-of';
 import { LIST_METHODS } from '../../syntax/list-methods';
 import { accessedName, calleeName, isAccess, methodCall, unwrap, wrapped } from '../../syntax/nodes';
 
@@ -66,7 +66,7 @@ function isComparedToValue({ usage }: SourceContext, read: ts.Expression): boole
   if (!comparison) return false;
   const isInPlace = ts.isCallExpression(unwrap(read)) && !nullComparisonOf(read);
   if (isInPlace || /^[<>]/.test(comparison.operator)) return true;
-  const types = primitivesOf(usage.resolver, comparison.other) ?? [usage.evaluator.evaluate(comparison.other).kind];
+  const types = typesOf(usage, comparison.other) ?? [];
   return types.some((type) => type === 'string' || type === 'number' || type === 'boolean');
 }
 

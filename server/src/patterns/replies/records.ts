@@ -6,12 +6,11 @@ import { type Trail, trailInto, trailOf } from '../../flow/trail';
 import type { RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { shapeId } from '../../model/sameness';
-import { declarationBehind } from '../../resolve/declaration-lookup';
-import { followAlias } from '../../resolve/exports';
+import { declarationBehind, typeDeclaration } from '../../resolve/declaration-lookup';
 import { annotationOf } from '../../resolve/types';
+import { typesOf } from '../../resolve/types-of';
 import { textOf } from '../../resolve/value';
-import { accessedName, calleeName, methodCall, unwrap } from '../../syntax/nodes';
-import { lookUp } from '../../syntax/scopes';
+import { accessedName, calleeName, findAll, methodCall, unwrap } from '../../syntax/nodes';
 import { replyTrail } from './reply-trail';
 
 const MAX_HOPS = 4;
@@ -73,28 +72,12 @@ function isNamedField(
   return name !== undefined && !NO_FIELD.test(name);
 }
 
-/** A type that lists its fields, unlike `Record<string, string>`. */
-function isRecordType(context: SourceContext, type: ts.TypeNode | undefined, hops = 0): boolean {
-  if (!type || hops > MAX_HOPS) return false;
-  const isRecord = (inner: ts.TypeNode | undefined): boolean => isRecordType(context, inner, hops + 1);
-  if (ts.isUnionTypeNode(type) || ts.isIntersectionTypeNode(type)) return type.types.some(isRecord);
-  if (ts.isTypeLiteralNode(type)) return type.members.some(ts.isPropertySignature);
-  if (!ts.isTypeReferenceNode(type)) return false;
-  const name = type.typeName.getText();
-  const [argument] = type.typeArguments ?? [];
-  if (/^(?:Promise|Partial|Readonly)$/.test(name)) return isRecord(argument);
-  if (name === 'Record') return argument !== undefined && /^(?:keyof |['"])/.test(argument.getText());
-  const declared = ts.isIdentifier(type.typeName)
-    ? lookUp(name, type, 'type').flatMap((node) => followAlias(context.usage.resolver, node))
-    : [];
-  return declared.some((target) => {
-    if (target.kind !== 'declaration') return false;
-    const { node } = target;
-    if (ts.isTypeAliasDeclaration(node)) return isRecord(node.type) || /\binfer</.test(node.type.getText());
-    return (
-      ts.isClassDeclaration(node) || (ts.isInterfaceDeclaration(node) && node.members.some(ts.isPropertySignature))
-    );
-  });
+/** A type that lists its fields, unlike `Record<string, string>`. One that is inferred from a schema does so too. */
+function isRecordType({ usage }: SourceContext, type: ts.TypeNode | undefined): boolean {
+  const types = typesOf(usage, type);
+  if (types || !type) return types?.[0] === 'record';
+  const aliases = findAll(type, ts.isIdentifier).map((name) => typeDeclaration(usage.resolver, name));
+  return aliases.some((alias) => alias && ts.isTypeAliasDeclaration(alias) && /\binfer</.test(alias.type.getText()));
 }
 
 /** For each kind of key that the file writes fields to, whether it names all of them. */

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { chained, passedTo } from '../../flow/step-forward';
+import { chained, passedTo, stepForward } from '../../flow/step-forward';
 import {
   elementTrail,
   joinTrails,
@@ -64,8 +64,9 @@ function listsFromList(list: ts.Expression): Trail {
 
 /** The array or set that an item is put in. */
 function collectionOf(item: ts.Expression): Trail {
-  if (ts.isArrayLiteralExpression(item.parent)) return trailOf(item.parent);
-  const list = listCalledBy(item.parent, 'add');
+  const step = stepForward(item);
+  if (step.kind === 'listed') return trailOf(step.node);
+  const list = step.kind === 'passed' && listCalledBy(step.node, 'add');
   const collection = list && unwrap(list);
   return joinTrails(collection && ts.isIdentifier(collection) ? readsAfter(collection).map(trailOf) : []);
 }
@@ -74,6 +75,6 @@ function collectionOf(item: ts.Expression): Trail {
 function promiseAround(value: ts.Expression): Trail {
   const promise = ts.findAncestor(value, ts.isNewExpression);
   if (promise?.expression.getText() !== 'Promise') return joinTrails([]);
-  const { parent } = wrapped(promise);
-  return trailOf(ts.isAwaitExpression(parent) ? parent : promise);
+  const step = stepForward(wrapped(promise));
+  return trailOf(step.kind === 'awaited' ? step.node : promise);
 }

@@ -11,7 +11,7 @@ import type { Expiry, RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { testsBefore } from '../../patterns/checks';
 import { fractionReader, isNeverNegative } from '../../patterns/expiry/fractions';
-import { primitivesOf } from '../../resolve/declared-types';
+import { typesOf } from '../../resolve/types-of';
 import { numberOf, type Value } from '../../resolve/value';
 import { accessedName, isAccess, unwrap } from '../../syntax/nodes';
 import { isReassigned, referencesTo } from '../../syntax/references';
@@ -68,7 +68,7 @@ function amountsToRound(context: SourceContext, written: ts.Expression): ts.Expr
   }
   const definition = context.usage.evaluator.definition(node);
   const isText = convertedValue(definition) !== undefined || ts.isStringLiteralLike(definition);
-  const mayBeMissing = primitivesOf(context.usage.resolver, node)?.some((type) => type !== 'number');
+  const mayBeMissing = typesOf(context.usage, node)?.some((type) => type !== 'number');
   if (isText || mayBeMissing || isDeclaredEmpty(node) || possibleValues(context, node).some(isNothing))
     return undefined;
   return [node];
@@ -143,9 +143,7 @@ function isOptionalInput({ usage }: SourceContext, node: ts.Expression): boolean
   const isOtherMember = ({ parent }: ts.Node): boolean =>
     isAccess(node) && isAccess(parent) && accessedName(parent) !== accessedName(node);
   if (!uses.every((use) => use === root || isOtherMember(use))) return false;
-  return (
-    primitivesOf(usage.resolver, node)?.includes('undefined') ?? (ts.isOptionalChain(node) && !!input.questionToken)
-  );
+  return typesOf(usage, node)?.includes('undefined') ?? (ts.isOptionalChain(node) && !!input.questionToken);
 }
 
 /** Whether a condition on the way to the call looks at anything that the TTL is made from. */

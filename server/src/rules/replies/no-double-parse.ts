@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { factsOf } from '../../commands/table';
 import { dropParse, retypeReply } from '../../fixes/drop-parse';
 import { unsafeFix } from '../../fixes/fix';
-import { chained, passedTo } from '../../flow/step-forward';
+import { chained, passedTo, stepForward } from '../../flow/step-forward';
 import {
   elementTrail,
   joinTrails,
@@ -17,8 +17,8 @@ import type { Batch, RedisCall } from '../../model/call';
 import { type Client, clientOption, mayHaveClientOption } from '../../model/clients';
 import { methodNameOf } from '../../patterns/replies/method-name';
 import { replyTrail } from '../../patterns/replies/reply-trail';
-import { LIST_METHODS } from '../../syntax/list-methods';
-import { contains, isAssignment, methodCall, wrapped } from '../../syntax/nodes';
+import { LIST_METHODS, listCalledBy } from '../../syntax/list-methods';
+import { contains, wrapped } from '../../syntax/nodes';
 import type { Report, Rule } from '../rule';
 
 const PARSE = /^JSON\.parse$/;
@@ -111,7 +111,7 @@ function copesWithParsed(parse: ts.CallExpression, { reads, names }: Trail): boo
   if (typeTests.some((test) => test.pos < parse.pos)) return true;
   const handler = ts.findAncestor(parse, ts.isTryStatement)?.catchClause;
   const isKept = (read: ts.Expression): boolean =>
-    ts.isReturnStatement(read.parent) || isAssignment(read.parent) || methodCall(read.parent)?.name === 'push';
+    ['returned', 'assigned'].includes(stepForward(read).kind) || listCalledBy(read.parent, 'add') !== undefined;
   const isInHandler = (node: ts.Node): boolean => handler !== undefined && contains(handler, node);
   return reads.filter(isKept).some(isInHandler) || names.some(isInHandler);
 }
