@@ -1,4 +1,4 @@
-import { ts } from 'ts-morph';
+import type { ts } from 'ts-morph';
 import { type Span, spanOf } from '../../syntax/span';
 
 export interface TextEdit extends Span {

@@ -2,21 +2,20 @@ import { ts } from 'ts-morph';
 import { insertAt, replace, type TextEdit } from '../../fixes/edits/edit';
 import { openingParenthesis, standsAlone } from '../../fixes/edits/parentheses';
 import { type Fix, safeFix, unsafeFix } from '../../fixes/fix';
-import { comparisonOf, negationOf, nullComparisonOf, operatorAround, wholeCondition } from '../../flow/comparisons';
-import { type Guard, guardsOf, isTested, statementsOf } from '../../flow/guards';
+import { negationOf, nullComparisonOf, operatorAround, wholeCondition } from '../../flow/comparisons';
+import { type Guard, guardsOf, isTested } from '../../flow/guards';
 import { isPresenceTest, presenceOf } from '../../flow/presence';
-import { chained, passedTo } from '../../flow/step-forward';
-import { fallbackFor, memberTrail, pastFallbacks, type Trail, trailOf } from '../../flow/trail';
+import { chained } from '../../flow/step-forward';
+import { fallbackFor, pastFallbacks, type Trail } from '../../flow/trail';
 import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { invocationsIn, isHarmless } from '../../patterns/loops/harmless-work';
+import { makesNoDifference, meansMissing, noticesEmptiness } from '../../patterns/replies/empty-hashes';
 import { replyTrail } from '../../patterns/replies/reply-trail';
 import { calleeName, contains, enclosingScope, findAll, isAccess, unwrap, wrapped } from '../../syntax/nodes';
 import { isWrite } from '../../syntax/references';
 import type { Rule } from '../rule';
-
-const LISTS_FIELDS = /^Object\.(?:keys|values|entries)$/;
 
 export const noTruthyHgetall: Rule = {
   id: 'no-truthy-hgetall',
@@ -40,47 +39,6 @@ export const noTruthyHgetall: Rule = {
     }
   },
 };
-
-/** Whether an empty hash leads to the same result as the branch for a missing one. */
-function makesNoDifference(hash: Trail, test: ts.Expression): boolean {
-  const condition = wholeCondition(test);
-  if (hash.reads.some((read) => read !== test && contains(condition, read))) return true;
-  const onMiss = outcomeOfMiss(test);
-  if (onMiss && /^(?:\{\s*\}|\[\s*\]|new Map\b.*)$/.test(onMiss.getText())) return true;
-  const isListed = (read: ts.Expression): boolean => ts.isForInStatement(read.parent) || !!passedTo(read, LISTS_FIELDS);
-  const others = hash.reads.filter((read) => !isPresenceTest(read));
-  return !onMiss && others.length > 0 && others.every(isListed);
-}
-
-/** What the code gives or throws when the test finds nothing. */
-function outcomeOfMiss(test: ts.Expression): ts.Expression | undefined {
-  const fallback = fallbackFor(test);
-  if (fallback && !isTested(fallback)) return unwrap(fallback.right);
-  const { parent } = wholeCondition(test);
-  const isInverted = meansMissing(test);
-  if (ts.isConditionalExpression(parent)) return unwrap(isInverted ? parent.whenTrue : parent.whenFalse);
-  const branch = ts.isIfStatement(parent) ? (isInverted ? parent.thenStatement : parent.elseStatement) : undefined;
-  const last = branch && (statementsOf(branch).at(-1) ?? branch);
-  const outcome = last && (ts.isReturnStatement(last) || ts.isThrowStatement(last)) ? last.expression : undefined;
-  return outcome && unwrap(outcome);
-}
-
-function meansMissing(test: ts.Expression): boolean {
-  return negationOf(test) !== undefined || (nullComparisonOf(test)?.operator.startsWith('=') ?? false);
-}
-
-/** Whether the code also counts the fields, or branches on one being there. */
-function noticesEmptiness(hash: Trail): boolean {
-  const isCounted = hash.reads.some((read) => {
-    const fields = passedTo(read, LISTS_FIELDS);
-    if (fields) return memberTrail(trailOf(fields), (name) => name === 'length').reads.length > 0;
-    return operatorAround(read) === 'in' || passedTo(read, /empty|size|^Object\.hasOwn$|safeParse$/i) !== undefined;
-  });
-  const isRequired = (field: ts.Expression): boolean =>
-    ts.isIfStatement(wholeCondition(field).parent) &&
-    (isPresenceTest(field) || (comparisonOf(field)?.operator.startsWith('!') ?? false));
-  return isCounted || memberTrail(hash, () => true).reads.some(isRequired);
-}
 
 function testSizes(context: SourceContext, call: RedisCall, hash: Trail, tests: ts.Expression[]): Fix | undefined {
   // A command that fails in a pipeline leaves no reply, and an index may lie past the end of a list.
