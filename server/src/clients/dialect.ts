@@ -1,6 +1,6 @@
 import type { ts } from 'ts-morph';
 import type { Argument } from '../commands/arguments';
-import type { Spelling } from '../commands/options';
+import type { OwnOptions, Spelling } from '../commands/options';
 import type { Version } from '../workspace/versions';
 import type { Connection } from './connection';
 
@@ -69,6 +69,11 @@ export interface Dialect {
   dropsMissingTtlIn: Spelling[];
   /** The enum whose members its types want as FLUSHALL's mode. It is not certain when the version is unknown. */
   flushModes?: { name: string; isCertain: boolean };
+  ownOptions?: OwnOptions;
+  /** Whether its types take a number only in a command's one option, and text where there are several. */
+  typesOneOption?: boolean;
+  /** The index of XADD's options object, where it is not 3. */
+  streamOptionsPosition?: number;
   /** For a client whose `upper` objects hold only some of a command's options, those options. */
   objectOptions?: Record<string, string[]>;
   /** True when each of `spellings` suits only some of the versions that may be installed, so that a fix writes none. */
@@ -83,6 +88,8 @@ export interface Dialect {
   rawArguments(method: string, args: Argument[], topology: Topology): Argument[] | undefined;
   /** The arguments that hold keys, where this client departs from the order of Redis's own syntax. */
   keyArguments(command: string, args: Argument[]): Argument[] | undefined;
+  /** The same for the values that a command stores. */
+  valueArguments?(command: string, args: Argument[]): Argument[] | undefined;
   /** The arguments of a client's constructor that hold its options and its URL. */
   creationArguments(args: readonly ts.Expression[], topology: Topology): readonly ts.Expression[];
 

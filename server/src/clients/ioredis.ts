@@ -38,7 +38,7 @@ export const ioredis: ClientLibrary = {
     rawArguments: (method, args) => (ioredis.rawMethods.includes(method) ? flatten(args) : undefined),
     creationArguments: (args, topology) => (topology === 'cluster' ? args.slice(1) : args),
 
-    scanKeysHelper,
+    scanKeysHelper: scanKeysInWords,
 
     batchReplies: 'pairs',
     scanIteratorYields: 'pages',
@@ -90,7 +90,8 @@ const CLUSTER: Connection = {
 // Not `scanStream`: given an empty pattern, version 5 scans every key.
 const SCAN = `scan(cursor: string, match: 'MATCH', pattern: string, count: 'COUNT', size: number): Promise<[string, string[]]>`;
 
-function scanKeysHelper(name: string, topology: Topology): string {
+/** For any client whose SCAN takes words and answers a pair. */
+export function scanKeysInWords(name: string, topology: Topology): string {
   if (topology !== 'cluster' && topology !== 'either') {
     return `async function ${name}(
   client: {

@@ -1,11 +1,13 @@
 import type { Version } from '../workspace/versions';
 import { bullmqDialect } from './bullmq';
+import { bun } from './bun';
 import type { ClientLibrary, Dialect, Topology } from './dialect';
+import { glide } from './glide';
 import { ioredis } from './ioredis';
 import { nodeRedis } from './node-redis';
 import { upstash } from './upstash';
 
-const LIBRARIES = [ioredis, nodeRedis, upstash];
+const LIBRARIES = [ioredis, nodeRedis, upstash, glide, bun];
 
 export const CLIENT_PACKAGES = LIBRARIES.flatMap((library) => library.packages);
 

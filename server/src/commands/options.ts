@@ -5,9 +5,23 @@ import { type Argument, flatten } from './arguments';
 /**
  * How a command's options are written:
  * `words` is `'EX', 60`; `upper` is `{ EX: 60 }`; `lower` is `{ ex: 60 }`;
- * `nested` is `{ expiration: { type: 'EX', value: 60 } }`; `bare` is a lone `60` or `'user:*'`, which no client takes.
+ * `nested` is `{ expiration: { type: 'EX', value: 60 } }`; `bare` is a lone `60` or `'user:*'`, which no client takes;
+ * `own` is an object that only one client takes, and that its file reads and writes.
  */
-export type Spelling = 'words' | 'upper' | 'lower' | 'nested' | 'bare';
+export type Spelling = 'words' | 'upper' | 'lower' | 'nested' | 'bare' | 'own';
+
+export interface OwnOptions {
+  /** Nothing for a property that is not the client's. No `name` when the source does not show which option it is. */
+  read(property: string, argument: Argument): { name?: string; argument?: Argument } | undefined;
+  /** The code of a property. Nothing when the client cannot be told this. */
+  write(
+    command: string,
+    option: NewOption,
+    style: { quote(text: string): string; hasTypes: boolean },
+  ): string | undefined;
+  /** The enum of the client's package that such code names. */
+  enumName?: string;
+}
 
 export interface Option {
   /** Redis's own word, in upper case: `EX`, `NX`, `MATCH`. */
@@ -44,7 +58,7 @@ export function optionsStart(command: string, isIterator: boolean): number | und
 }
 
 /** Reads options in every client's spelling. The dialect decides afterwards which of them work. */
-export function readOptions(command: string, args: Argument[]): WrittenOptions {
+export function readOptions(command: string, args: Argument[], own?: OwnOptions): WrittenOptions {
   const written: WrittenOptions = { options: [], isOpen: false };
   const pending = flatten(args);
   let objects = 0;
@@ -57,7 +71,7 @@ export function readOptions(command: string, args: Argument[]): WrittenOptions {
       written.options.push({ name, spelling: 'words', node, argument: following });
     } else if (value.kind === 'object') {
       if (command === 'GETEX' && argument.property('type')) readNested(node, argument, written);
-      else readProperties(argument, written, objects++ > 0);
+      else readProperties(argument, written, objects++ > 0, own);
     } else if (numberOf(value) !== undefined && (command === 'SET' || command === 'GETEX') && !written.isOpen) {
       // After an unknown argument, which may be the word EX, a number is not bare.
       written.options.push({ name: 'EX', spelling: 'bare', node, argument });
@@ -68,12 +82,18 @@ export function readOptions(command: string, args: Argument[]): WrittenOptions {
   return written;
 }
 
-function readProperties(object: Argument, written: WrittenOptions, isSecond: boolean): void {
+function readProperties(object: Argument, written: WrittenOptions, isSecond: boolean, own?: OwnOptions): void {
   if (object.value.kind !== 'object') return;
   written.isOpen ||= object.value.open;
   for (const [property, { declaration: node }] of object.value.properties) {
     const argument = object.property(property);
     if (!argument || property === 'matchValue') continue;
+    const read = own?.read(property, argument);
+    if (read) {
+      if (read.name) written.options.push({ ...read, name: read.name, spelling: 'own', node });
+      else written.isOpen ||= argument.value.kind !== 'undefined';
+      continue;
+    }
     if (property === 'expiration' || property === 'condition') {
       readNested(node, argument, written);
       continue;

@@ -45,6 +45,7 @@ export function capStream(call: RedisCall, limit: number): TextEdit[] | undefine
   if (!key || key.isSpread || !isWrittenIn(call, key.node)) return undefined;
   const [maxLength, about] = [quote('MAXLEN'), quote('~')];
   const [spelling] = spellingsOf(call);
+  if (spelling === 'own') return undefined;
   if (spelling === 'words') {
     // The typings of a raw call may ask for text.
     return insertAfterItem(key.node, [maxLength, about, call.form === 'raw' ? quote(`${limit}`) : `${limit}`]);

@@ -32,6 +32,7 @@ export function changeExpiryKind(call: RedisCall, from: Expiry['kind'], to: Expi
 }
 
 function respell({ node, spelling }: Option, word: string): TextEdit[] | undefined {
+  if (spelling === 'own') return undefined;
   if (spelling === 'words') return [replaceWord(node, word)];
   const name = spelling === 'lower' ? word.toLowerCase() : word;
   if (spelling !== 'nested' && ts.isShorthandPropertyAssignment(node)) return [insertAt(node.getStart(), `${name}: `)];

@@ -14,7 +14,7 @@ import { nameOfPart, numberOf } from '../resolve/value';
 import { declaredName, unwrap } from '../syntax/nodes';
 import { carriedComments } from './edits/calls';
 import { replace, type TextEdit } from './edits/edit';
-import { isWrittenIn } from './edits/options';
+import { isWrittenIn, spellFor } from './edits/options';
 import { styleOf } from './edits/style';
 
 const TAKES_A_NUMBER = [...EXPIRY_OPTIONS, 'COUNT'];
@@ -61,8 +61,7 @@ export function respellOptions(usage: RedisUsage, call: RedisCall, ignored: Opti
   const amounts = lifetimes.flatMap(({ argument }) => numberOf(argument?.value) ?? []);
   if (lifetimes.length > 1 || amounts.some((amount) => amount <= 0 || !Number.isInteger(amount))) return undefined;
   const spellings = spellingsOf(call);
-  if (!canSpell(call, spellings[0] ?? 'words', [...call.options.keys(), ...ignored.map(({ name }) => name)]))
-    return undefined;
+  if (!canSpell(call, spellings[0], [...call.options.keys(), ...ignored.map(({ name }) => name)])) return undefined;
   const objectSpelling = spellings.find((spelling) => spelling === 'upper' || spelling === 'lower');
   const isObjectOnly = ignored.every(({ spelling }) => spelling === 'upper' || spelling === 'lower');
   if (objectSpelling && isObjectOnly && optionArgumentsOf(call).length === 1)
@@ -98,10 +97,10 @@ function rewriteAll(usage: RedisUsage, call: RedisCall, ignored: Option[]): Text
   const spelling = spellingFor(usage, call, options);
   if (!spelling) return undefined;
   const sorted = options.toSorted((a, b) => known.indexOf(a.name) - known.indexOf(b.name));
-  const codes = spellOptions(
+  const codes = spellFor(
+    call,
     spelling,
     sorted.map((option) => rewritten(usage, option)),
-    styleOf(call.node.getSourceFile()).quote,
   );
   const written = spelling === 'words' ? codes.join(', ') : `{ ${codes.join(', ')} }`;
   // Says outright that a missing TTL means no expiry.

@@ -30,6 +30,7 @@ const OPENINGS = {
   literal: /\(\s*(?:\{|(?:\([^()]*\)|\w+)\s*=>|this\s*[,)])/y,
   sentence: new RegExp(String.raw`\(\s*${SENTENCE}`, 'y'),
   wordThenSentence: new RegExp(String.raw`\(\s*['"]\w+['"]\s*,\s*${SENTENCE}`, 'y'),
+  wordThenList: /\(\s*['"`][\w.]+['"`]\s*,\s*(?:\[|[\w.]+\s*[,)])/y,
 };
 
 type Opening = keyof typeof OPENINGS | 'other';
@@ -37,7 +38,7 @@ type Opening = keyof typeof OPENINGS | 'other';
 /** Whether a file may send a command or make a client. When not, it need not be parsed. */
 export function mayUseRedis(text: string): boolean {
   for (const { 0: matched, 1: method = '', index } of text.matchAll(METHOD_CALL)) {
-    if (!mayBeCommand(method, undefined, 'other')) continue;
+    if (!mayBeCommand(method, undefined, 'wordThenList')) continue;
     const receiver = matched.startsWith('.')
       ? PLAIN_RECEIVER.exec(text.slice(Math.max(0, index - 40), index))?.[1]
       : undefined;
@@ -82,9 +83,11 @@ function openingAt(text: string, offset: number): Opening {
 /** `map.keys()`, `rows.sort((a, b) => ...)` and `log.info('Job done')` are no commands, whatever their receivers. */
 function mayBeCommand(method: string, receiver: string | undefined, opening: Opening): boolean {
   if (receiver !== undefined && GLOBALS.has(receiver)) return false;
+  // So many other things have a `send` that only a name and a list make it worth a look.
+  if (method === 'send') return RAW_METHODS.has(method) && opening === 'wordThenList';
   if (RAW_METHODS.has(method)) return opening !== 'none' && opening !== 'literal';
   const meaning = commandOfMethod(method);
-  if (!meaning || opening === 'other') return meaning !== undefined;
+  if (!meaning || opening === 'other' || opening === 'wordThenList') return meaning !== undefined;
   // INFO takes names of sections, and DEBUG a subcommand, which a key may follow.
   if (opening === 'sentence') return meaning.command !== 'INFO' && meaning.command !== 'DEBUG';
   if (opening === 'wordThenSentence') return meaning.command !== 'INFO';

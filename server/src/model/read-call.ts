@@ -75,7 +75,12 @@ export function canSpell(
   spelling: Spelling | undefined,
   names: string[],
 ): boolean {
-  return !!spelling && !call.client.dialect.isSpellingOpen && names.every((name) => hasPlaceFor(call, spelling, name));
+  const { isSpellingOpen, ownOptions } = call.client.dialect;
+  if (!spelling || isSpellingOpen) return false;
+  const style = { quote: String, hasTypes: false };
+  return names.every((name) =>
+    spelling === 'own' ? ownOptions?.write(call.command, [name], style) : hasPlaceFor(call, spelling, name),
+  );
 }
 
 function hasPlaceFor(
@@ -111,7 +116,8 @@ function sortOptions(
   if (start === undefined) return { options: new Map(), misspeltOptions: [], hasUnknownOptions: false };
   const leading = call.args.slice(0, start);
   const isShifted = leading.length < start || leading.some((argument) => argument.isSpread);
-  const { options, isOpen } = readOptions(call.command, isShifted ? [] : call.args.slice(start));
+  const own = spellingsOf(call).includes('own') ? call.client.dialect.ownOptions : undefined;
+  const { options, isOpen } = readOptions(call.command, isShifted ? [] : call.args.slice(start), own);
   const needsArray = call.form !== 'raw' && call.client.dialect.optionsInArray.includes(call.command);
   const works = (option: Option): boolean => takesEffect(call, option) && !(needsArray && !call.args[start]?.items());
   return {

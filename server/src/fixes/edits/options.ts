@@ -14,8 +14,8 @@ export function optionArguments(
   options: NewOption[],
   peers: RedisCall[] = [],
 ): string[] {
-  const spelling = spellingAmong(call, peers);
-  const codes = spellOptions(spelling, options, styleOf(call.node.getSourceFile()).quote);
+  const spelling = spellingAmong(call, peers) ?? 'words';
+  const codes = spellFor(call, spelling, options);
   return spelling === 'words' || codes.length === 0 ? codes : [objectArgument(call, codes)];
 }
 
@@ -28,9 +28,8 @@ export function addOptions(call: RedisCall, options: NewOption[], peers: RedisCa
   if (start === undefined || call.hasUnknownOptions || call.misspeltOptions.length > 0) return undefined;
   const spelling = [...call.options.values()][0]?.spelling ?? spellingAmong(call, peers);
   const names = options.map(([name]) => name);
-  if (!canSpell(call, spelling, names)) return undefined;
-  const { quote } = styleOf(call.node.getSourceFile());
-  const codes = spellOptions(spelling, call.form === 'raw' ? asText(call, options, quote) : options, quote);
+  if (!spelling || !canSpell(call, spelling, names)) return undefined;
+  const codes = spellFor(call, spelling, options, call.options.size);
 
   const existing = call.args[start];
   if (spelling === 'words' || !existing) {
@@ -60,15 +59,28 @@ function objectArgument({ client, command }: Pick<RedisCall, 'client' | 'command
 }
 
 /** node-redis 5 has two spellings, and one file should not mix them. */
-function spellingAmong(call: Pick<RedisCall, 'command' | 'form' | 'client'>, peers: RedisCall[]): Spelling {
+function spellingAmong(call: Pick<RedisCall, 'command' | 'form' | 'client'>, peers: RedisCall[]): Spelling | undefined {
   const known = spellingsOf(call);
   const written = known.length > 1 ? peers.filter(({ command }) => command === call.command) : [];
   const used = written.flatMap(({ options }) => [...options.values()]).find(({ spelling }) => known.includes(spelling));
-  return used?.spelling ?? known[0] ?? 'words';
+  return used?.spelling ?? known[0];
 }
 
-/** node-redis's `sendCommand` throws on a number. */
-function asText(call: RedisCall, options: NewOption[], quote: (text: string) => string): NewOption[] {
-  if (!call.client.dialect.takesOnlyText) return options;
-  return options.map(([name, code]) => [name, code && (/^\d+$/.test(code) ? quote(code) : `String(${code})`)]);
+/** The code of options, to stand beside `others` more: arguments for `words`, otherwise the properties of one object. */
+export function spellFor(
+  { command, form, client, node }: Pick<RedisCall, 'command' | 'form' | 'client' | 'node'>,
+  spelling: Spelling,
+  options: NewOption[],
+  others = 0,
+): string[] {
+  const style = styleOf(node.getSourceFile());
+  const { ownOptions, coercesArguments, serializesValues, typesOneOption } = client.dialect;
+  if (spelling === 'own') return options.flatMap((option) => ownOptions?.write(command, option, style) ?? []);
+  const hasSeveral = command === 'SET' && options.length + others > 1;
+  const needsText = form === 'raw' ? !coercesArguments && !serializesValues : typesOneOption && hasSeveral;
+  const asText = ([name, code]: NewOption): NewOption => [
+    name,
+    code && (/^\d+$/.test(code) ? style.quote(code) : `String(${code})`),
+  ];
+  return spellOptions(spelling, needsText ? options.map(asText) : options, style.quote);
 }

@@ -19,6 +19,8 @@ export interface Stored {
 export function storedArguments(call: RedisCall): Stored[] {
   const [index, form] = factsOf(call.command).stores ?? [];
   if (index === undefined) return [];
+  const own = call.form === 'raw' ? undefined : call.client.dialect.valueArguments?.(call.command, call.args);
+  if (own) return own.map(asValue);
   const args = call.args.slice(index);
   if (form === 'value') {
     const isShifted = call.args.slice(0, index + 1).some(({ isSpread }) => isSpread);

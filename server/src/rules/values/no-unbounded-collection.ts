@@ -61,7 +61,9 @@ function mayCapItself(call: RedisCall): boolean {
   if (call.client.dialect.objectOptions && /^[*\d]/.test(textOf(args[1]?.value) ?? ''))
     return mayHaveProperty(args[3]?.value, 'MAXLEN');
   if (!spellingsOf(call).includes('words'))
-    return ['TRIM', 'trim'].some((name) => mayHaveProperty(args[3]?.value, name));
+    return ['TRIM', 'trim'].some((name) =>
+      mayHaveProperty(args[call.client.dialect.streamOptionsPosition ?? 3]?.value, name),
+    );
   // The options stand between the key and the entry's id.
   const next = args.slice(1, 3).find(({ value }) => textOf(value)?.toUpperCase() !== 'NOMKSTREAM');
   return !/^[*\d]/.test(textOf(next?.value) ?? '');
