@@ -2,7 +2,7 @@ import { type Argument, flatten } from '../commands/arguments';
 import { EXPIRY_OPTIONS, type OwnOptions } from '../commands/options';
 import { textOf } from '../resolve/value';
 import { type ClientLibrary, type Topology, USUAL } from './dialect';
-import { REFUSE_OTHER_PATTERNS } from './text-pattern';
+import { REFUSE_OTHER_PATTERNS, SKIP_EMPTY_PATTERN } from './text-pattern';
 
 /** Valkey GLIDE 2. It has no method for KEYS, SETEX or EVAL, and its batches are objects of their own. */
 export const glide: ClientLibrary = {
@@ -111,8 +111,7 @@ function scanKeysHelper(name: string, topology: Topology): string | undefined {
   pattern: string,
 ): Promise<Key[]> {
   ${REFUSE_OTHER_PATTERNS}
-  // The client drops an empty pattern, and would then scan every key.
-  if (pattern === '') return [];
+  ${SKIP_EMPTY_PATTERN}
   // The client's decoder may give each key as a Buffer.
   const keys = new Map<string, Key>();
   let cursor = '0';

@@ -2,7 +2,7 @@ import { flatten } from '../commands/arguments';
 import { isAtLeast } from '../workspace/versions';
 import { type Connection, movedInto } from './connection';
 import { type ClientLibrary, type Topology, USUAL } from './dialect';
-import { REFUSE_OTHER_PATTERNS } from './text-pattern';
+import { forEachNode, scanKeysSource } from './text-pattern';
 
 /** ioredis, and iovalkey, which is a fork of its version 5. */
 export const ioredis: ClientLibrary = {
@@ -92,44 +92,20 @@ const SCAN = `scan(cursor: string, match: 'MATCH', pattern: string, count: 'COUN
 
 /** For any client whose SCAN takes words and answers a pair. */
 export function scanKeysInWords(name: string, topology: Topology): string {
-  if (topology !== 'cluster' && topology !== 'either') {
-    return `async function ${name}(
-  client: {
-    ${SCAN};
-  },
-  pattern: string,
-): Promise<string[]> {
-  ${REFUSE_OTHER_PATTERNS}
-  const keys = new Set<string>();
-  let cursor = '0';
+  const steps = (client: string): string => `let cursor = '0';
   do {
-    const [next, page] = await client.scan(cursor, 'MATCH', pattern, 'COUNT', 1000);
+    const [next, page] = await ${client}.scan(cursor, 'MATCH', pattern, 'COUNT', 1000);
     page.forEach((key) => keys.add(key));
     cursor = next;
-  } while (cursor !== '0');
-  return Array.from(keys);
-}`;
-  }
-  return `async function ${name}(
-  client: {
+  } while (cursor !== '0');`;
+  if (topology !== 'cluster' && topology !== 'either')
+    return scanKeysSource(name, `client: {\n    ${SCAN};\n  }`, '', steps('client'));
+  const client = `client: {
     ping(): Promise<unknown>;
     nodes?(role: 'master'): (typeof client)[];
     ${SCAN};
-  },
-  pattern: string,
-): Promise<string[]> {
-  ${REFUSE_OTHER_PATTERNS}
-  // A cluster knows its masters only once it has connected.
-  await client.ping();
-  const keys = new Set<string>();
-  for (const node of client.nodes?.('master') ?? [client]) {
-    let cursor = '0';
-    do {
-      const [next, page] = await node.scan(cursor, 'MATCH', pattern, 'COUNT', 1000);
-      page.forEach((key) => keys.add(key));
-      cursor = next;
-    } while (cursor !== '0');
-  }
-  return Array.from(keys);
-}`;
+  }`;
+  const connect = '// A cluster knows its masters only once it has connected.\n  await client.ping();';
+  const nodes = `const node of client.nodes?.('master') ?? [client]`;
+  return scanKeysSource(name, client, connect, forEachNode(nodes, steps('node')));
 }

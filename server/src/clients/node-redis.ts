@@ -4,7 +4,7 @@ import { commandHasFlag, EXPIRES } from '../commands/table';
 import { isAtLeast, type Version } from '../workspace/versions';
 import { type ClientLibrary, type Dialect, type Topology, USUAL } from './dialect';
 import { CALLBACK_CONNECTION, promiseConnection } from './node-redis-connection';
-import { REFUSE_OTHER_PATTERNS } from './text-pattern';
+import { forEachNode, scanKeysSource, SKIP_EMPTY_PATTERN } from './text-pattern';
 
 /** node-redis 3 to 6. Where the version is unknown, it is taken for one of 4 to 6. */
 export const nodeRedis: ClientLibrary = {
@@ -142,62 +142,37 @@ function keyArguments(command: string, args: Argument[]): Argument[] | undefined
 }
 
 const SCAN_ITERATOR = 'scanIterator(options: { MATCH: string; COUNT: number }): AsyncIterable<string | string[]>';
-const CHECK_PATTERN = `${REFUSE_OTHER_PATTERNS}
-  // The client drops an empty pattern, and would then scan every key.
-  if (pattern === '') return [];`;
 
 function scanKeysHelper(name: string, topology: Topology): string | undefined {
   if (topology === 'either') return undefined;
-  if (topology === 'single') {
-    // Version 4 yields keys and later versions yield pages.
-    return `async function ${name}(
-  client: { ${SCAN_ITERATOR} },
-  pattern: string,
-): Promise<string[]> {
-  ${CHECK_PATTERN}
-  const keys = new Set<string>();
-  for await (const found of client.scanIterator({ MATCH: pattern, COUNT: 1000 })) {
+  // Version 4 yields keys and later versions yield pages.
+  const iterate = (
+    client: string,
+  ): string => `for await (const found of ${client}.scanIterator({ MATCH: pattern, COUNT: 1000 })) {
     [found].flat().forEach((key) => keys.add(key));
-  }
-  return Array.from(keys);
-}`;
-  }
+  }`;
+  if (topology === 'single')
+    return scanKeysSource(name, `client: { ${SCAN_ITERATOR} }`, SKIP_EMPTY_PATTERN, iterate('client'));
   if (topology === 'cluster') {
-    return `async function ${name}<Master>(
-  cluster: {
+    const cluster = `cluster: {
     masters: Master[];
     nodeClient(master: Master): Promise<{
       ${SCAN_ITERATOR};
     }>;
-  },
-  pattern: string,
-): Promise<string[]> {
-  ${CHECK_PATTERN}
-  const keys = new Set<string>();
-  for (const master of cluster.masters) {
-    const node = await cluster.nodeClient(master);
-    for await (const found of node.scanIterator({ MATCH: pattern, COUNT: 1000 })) {
-      [found].flat().forEach((key) => keys.add(key));
-    }
-  }
-  return Array.from(keys);
-}`;
+  }`;
+    const steps = `const node = await cluster.nodeClient(master);\n  ${iterate('node')}`;
+    const everywhere = forEachNode('const master of cluster.masters', steps);
+    return scanKeysSource(`${name}<Master>`, cluster, SKIP_EMPTY_PATTERN, everywhere);
   }
   // Pools and sentinels came with version 5, and have no iterator there.
-  return `async function ${name}(
-  client: {
+  const client = `client: {
     scan(cursor: string, options: { MATCH: string; COUNT: number }): Promise<{ cursor: string; keys: string[] }>;
-  },
-  pattern: string,
-): Promise<string[]> {
-  ${CHECK_PATTERN}
-  const keys = new Set<string>();
-  let cursor = '0';
+  }`;
+  const steps = `let cursor = '0';
   do {
     const page = await client.scan(cursor, { MATCH: pattern, COUNT: 1000 });
     page.keys.forEach((key) => keys.add(key));
     cursor = page.cursor;
-  } while (cursor !== '0');
-  return Array.from(keys);
-}`;
+  } while (cursor !== '0');`;
+  return scanKeysSource(name, client, SKIP_EMPTY_PATTERN, steps);
 }

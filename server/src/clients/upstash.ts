@@ -3,7 +3,7 @@ import { EXPIRES } from '../commands/table';
 import { isAtLeast } from '../workspace/versions';
 import type { Connection } from './connection';
 import { type ClientLibrary, USUAL } from './dialect';
-import { REFUSE_OTHER_PATTERNS } from './text-pattern';
+import { scanKeysSource, SKIP_EMPTY_PATTERN } from './text-pattern';
 
 /** Upstash's HTTP client, and Vercel's wrapper of it. */
 export const upstash: ClientLibrary = {
@@ -66,20 +66,12 @@ const TIMEOUT: Connection['timeout'] = {
 };
 
 function scanKeysHelper(name: string): string {
-  return `async function ${name}(
-  client: { scan(cursor: string, options: { match: string; count: number }): Promise<[string | number, string[]]> },
-  pattern: string,
-): Promise<string[]> {
-  ${REFUSE_OTHER_PATTERNS}
-  // The client drops an empty pattern, and would then scan every key.
-  if (pattern === '') return [];
-  const keys = new Set<string>();
-  let cursor = '0';
+  const client = `client: { scan(cursor: string, options: { match: string; count: number }): Promise<[string | number, string[]]> }`;
+  const steps = `let cursor = '0';
   do {
     const [next, page] = await client.scan(cursor, { match: pattern, count: 1000 });
     page.forEach((key) => keys.add(key));
     cursor = String(next);
-  } while (cursor !== '0');
-  return Array.from(keys);
-}`;
+  } while (cursor !== '0');`;
+  return scanKeysSource(name, client, SKIP_EMPTY_PATTERN, steps);
 }

@@ -5,7 +5,7 @@ import { serverHas } from '../config/settings';
 import { isRepeatable, isSurely } from '../flow/certainty';
 import { destinationOf } from '../flow/destinations';
 import { isTested } from '../flow/guards';
-import type { Batch, RedisCall } from '../model/call';
+import type { RedisCall } from '../model/call';
 import { perAnalysis, type SourceContext } from '../model/context';
 import { isWatching } from '../patterns/expiry/watches';
 import { wrapped } from '../syntax/nodes';
@@ -18,7 +18,7 @@ import { inTwoSteps } from './edits/reply-steps';
 import { styleOf } from './edits/style';
 import { inTransaction } from './edits/transactions';
 import type { Fix } from './fix';
-import { mayTouch } from './safety';
+import { areRepliesUnread, mayTouch } from './safety';
 
 /** Gives a SET an expiry option, or turns a SETNX into such a SET. */
 export function addExpiryOption(context: SourceContext, call: RedisCall, expiry: NewOption): TextEdit[] | undefined {
@@ -101,9 +101,4 @@ export function addExpireCommand(context: SourceContext, call: RedisCall, second
 
 export function isCounter({ command }: RedisCall): boolean {
   return COUNTER_WRITES.has(command) || command.startsWith('HINCRBY');
-}
-
-/** Whether commands can be added to a batch, or changed, without disturbing what is read from it. */
-function areRepliesUnread({ runs }: Batch): boolean {
-  return runs.length > 0 && runs.every((run) => run.arguments.length === 0 && destinationOf(run).isDiscarded);
 }

@@ -1,6 +1,5 @@
 import { ts } from 'ts-morph';
 import { isRepeatable, isSameAt } from '../flow/certainty';
-import { destinationOf } from '../flow/destinations';
 import type { RedisCall } from '../model/call';
 import { spellingsOf } from '../model/read-call';
 import type { RedisUsage } from '../model/usage';
@@ -10,7 +9,7 @@ import { appendProperties, insertAfterItem } from './edits/lists';
 import { isWrittenIn } from './edits/options';
 import { insertStatementAfter } from './edits/statements';
 import { indentOf, startsLine, styleOf } from './edits/style';
-import { mayTouch } from './safety';
+import { areRepliesUnread, mayTouch } from './safety';
 
 /** Follows a push with an LTRIM that keeps the end that was pushed to. */
 export function trimList(usage: RedisUsage, call: RedisCall, limit: number): TextEdit[] | undefined {
@@ -23,7 +22,7 @@ export function trimList(usage: RedisUsage, call: RedisCall, limit: number): Tex
 
   if (batch) {
     // One more command would move the replies that come after it.
-    if (batch.runs.length === 0 || !batch.runs.every((run) => destinationOf(run).isDiscarded)) return undefined;
+    if (!areRepliesUnread(batch)) return undefined;
     const dot = ts.isPropertyAccessExpression(node.expression) ? node.expression.getChildAt(1) : undefined;
     const lineBreak = dot && startsLine(dot) ? styleOf(node.getSourceFile()).newline + indentOf(dot) : '';
     return [insertAt(node.end, lineBreak + trim)];

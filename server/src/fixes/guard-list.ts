@@ -9,6 +9,7 @@ import { contains, findAll, methodCall, unwrap } from '../syntax/nodes';
 import { freeName } from './edits/declarations';
 import { insertAt, replace, type TextEdit } from './edits/edit';
 import { indentOf, styleOf } from './edits/style';
+import { areRepliesUnread } from './safety';
 
 /** Sends a command only when its list has keys, and otherwise gives what it would give for keys that do not exist. */
 export function guardList(context: SourceContext, call: RedisCall): TextEdit[] | undefined {
@@ -65,12 +66,8 @@ function guarded(call: RedisCall, test: string): TextEdit[] | undefined {
   const { expression, isAwaited } = destinationOf(call.node);
   const { parent } = expression;
   const isOwnStatement = ts.isExpressionStatement(parent);
-  if (call.batch) {
-    // One command fewer would shift the replies of the others.
-    const areRepliesDropped =
-      call.batch.runs.length > 0 && call.batch.runs.every((run) => destinationOf(run).isDiscarded);
-    if (!isOwnStatement || !isRepeatable(call.receiver) || !areRepliesDropped) return undefined;
-  }
+  // One command fewer would shift the replies of the others.
+  if (call.batch && !(isOwnStatement && isRepeatable(call.receiver) && areRepliesUnread(call.batch))) return undefined;
   if (isOwnStatement) {
     const guard = insertAt(parent.getStart(), `if (${test}) `);
     return statementsOf(parent.parent).includes(parent)

@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
-import type { RedisCall } from '../model/call';
+import { destinationOf } from '../flow/destinations';
+import type { Batch, RedisCall } from '../model/call';
 import type { Creation } from '../model/clients';
 import { methodCall } from '../syntax/nodes';
 
@@ -35,4 +36,9 @@ export function mayTouch(call: RedisCall, change: Change): boolean {
 /** A client that takes only callbacks gets no fixes, unless that is the legacy mode of one that does not. */
 export function mayTouchCreation({ dialect, connection }: Creation): boolean {
   return dialect.returnsPromises || connection.opens === 'on connect';
+}
+
+/** Whether commands can be added to a batch, or changed, without disturbing what is read from it. */
+export function areRepliesUnread({ runs }: Batch): boolean {
+  return runs.length > 0 && runs.every((run) => run.arguments.length === 0 && destinationOf(run).isDiscarded);
 }

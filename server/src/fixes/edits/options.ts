@@ -1,6 +1,5 @@
 import { ts } from 'ts-morph';
-import type { Spelling } from '../../commands/options';
-import { EXPIRY_OPTIONS, type NewOption, optionsStart, spellOptions } from '../../commands/options';
+import { EXPIRY_OPTIONS, type NewOption, optionsStart, type Spelling, spellOptions } from '../../commands/options';
 import type { RedisCall } from '../../model/call';
 import { canSpell, spellingsOf } from '../../model/read-call';
 import { contains, unwrap } from '../../syntax/nodes';
@@ -8,12 +7,10 @@ import { insertAt, type TextEdit } from './edit';
 import { appendArguments, appendProperties, insertAfterItem } from './lists';
 import { styleOf } from './style';
 
+type Site = Pick<RedisCall, 'command' | 'form' | 'client' | 'node'>;
+
 /** The arguments that pass options to a command, in the spelling of the call's client. */
-export function optionArguments(
-  call: Pick<RedisCall, 'command' | 'form' | 'client' | 'node'>,
-  options: NewOption[],
-  peers: RedisCall[] = [],
-): string[] {
+export function optionArguments(call: Site, options: NewOption[], peers: RedisCall[] = []): string[] {
   const spelling = spellingAmong(call, peers) ?? 'words';
   const codes = spellFor(call, spelling, options);
   return spelling === 'words' || codes.length === 0 ? codes : [objectArgument(call, codes)];
@@ -68,7 +65,7 @@ function spellingAmong(call: Pick<RedisCall, 'command' | 'form' | 'client'>, pee
 
 /** The code of options, to stand beside `others` more: arguments for `words`, otherwise the properties of one object. */
 export function spellFor(
-  { command, form, client, node }: Pick<RedisCall, 'command' | 'form' | 'client' | 'node'>,
+  { command, form, client, node }: Site,
   spelling: Spelling,
   options: NewOption[],
   others = 0,

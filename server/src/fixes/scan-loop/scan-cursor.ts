@@ -93,10 +93,7 @@ function checkParsedCursor({ usage }: SourceContext, call: RedisCall, cursor: Tr
     return isNumber.has(read) && other?.kind === 'string' && numberOf(other) === 0;
   };
   if (tests.length === 0 || !tests.every(isWrong)) return undefined;
-  return {
-    message: messages().replies.convertedCursor,
-    fixes: () => [compareFix(call, tests, '0')],
-  };
+  return { message: messages().replies.convertedCursor, fixes: () => [compareFix(call, tests, '0')] };
 }
 
 function compareFix(call: RedisCall, tests: ts.Expression[], zero: string): Fix | undefined {

@@ -12,20 +12,13 @@ export const noSelect: Rule = {
   *check({ calls, usage, settings }) {
     for (const call of calls) {
       if (call.command !== 'SELECT') continue;
-      yield {
-        at: call.name,
-        calls: [call],
-        message: messages().commands.select,
-      };
+      yield { at: call.name, calls: [call], message: messages().commands.select };
     }
     if (settings.preset !== 'strict') return;
     for (const creation of usage.creations) {
       const database = databaseOf(creation);
       if (!database) continue;
-      yield {
-        at: placeOf(database, creation),
-        message: messages().commands.numberedDatabase,
-      };
+      yield { at: placeOf(database, creation), message: messages().commands.numberedDatabase };
     }
   },
 };

@@ -19,12 +19,7 @@ export const confAppendfsync: Rule<ConfContext> = {
     if (conf.is('appendfsync', 'always')) {
       yield { at: word, fixes, message: messages().conf.syncAlways };
     } else if (conf.is('appendfsync', 'no')) {
-      yield {
-        at: word,
-        fixes,
-        atMost: 'info',
-        message: messages().conf.syncNever,
-      };
+      yield { at: word, fixes, atMost: 'info', message: messages().conf.syncNever };
     }
   },
 };

@@ -15,10 +15,7 @@ export const confMaxclients: Rule<ConfContext> = {
     const word = conf.value('maxclients');
 
     if (conf.hasDefault('maxclients')) {
-      yield {
-        at: conf.top,
-        message: messages().conf.defaultMaxclients,
-      };
+      yield { at: conf.top, message: messages().conf.defaultMaxclients };
     } else if (word && /^\d+$/.test(word.text) && Number(word.text) >= NO_REAL_CAP) {
       yield { at: word, message: messages().conf.highMaxclients };
     }

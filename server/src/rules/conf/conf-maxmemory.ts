@@ -16,11 +16,7 @@ export const confMaxmemory: Rule<ConfContext> = {
     const word = conf.value('maxmemory');
     const bytes = bytesOf(word);
     if (bytes === 0 || conf.hasDefault('maxmemory')) {
-      yield {
-        at: word ?? conf.top,
-        atMost: 'info',
-        message: messages().conf.noMemoryLimit({ limitGb: maxMemoryGb }),
-      };
+      yield { at: word ?? conf.top, atMost: 'info', message: messages().conf.noMemoryLimit({ limitGb: maxMemoryGb }) };
     } else if (word && bytes !== undefined && bytes > maxMemoryGb * 2 ** 30) {
       // Redis reads whole numbers only.
       const size = Number.isInteger(maxMemoryGb) ? `${maxMemoryGb}gb` : `${Math.floor(maxMemoryGb * 1024)}mb`;

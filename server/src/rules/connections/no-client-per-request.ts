@@ -30,10 +30,7 @@ export const noClientPerRequest: Rule = {
     for (const [site, creation] of sitesOf(context)) {
       const occasion = creation.connection.opens === 'never' ? undefined : occasionOf(context, site);
       if (!occasion) continue;
-      yield {
-        at: headOf(site),
-        message: messages().connections.clientPerUse({ occasion }),
-      };
+      yield { at: headOf(site), message: messages().connections.clientPerUse({ occasion }) };
     }
   },
 };

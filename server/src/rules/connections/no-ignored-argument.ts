@@ -107,7 +107,6 @@ function* checkCreation(usage: RedisUsage, creation: Creation): Iterable<Report>
   if (ignored.length === 0 || !creation.optionsArgument) return;
   const names = ignored.map(({ name }) => name);
   const losesAddress = names.some((name) => /^(?:url|host|socket)$/.test(name));
-  const isFixable = mayTouchCreation(creation);
   const fix = names.some((name) => CHOOSES_DATA.test(name)) ? manualFix : unsafeFix;
   yield {
     at: inline?.declaration.name ?? creation.optionsArgument,
@@ -116,8 +115,9 @@ function* checkCreation(usage: RedisUsage, creation: Creation): Iterable<Report>
       options: ignored,
       losesAddress,
     }),
-    fixes: () => [
-      fix(messages().connections.respellOptions, isFixable ? moveClientOptions(usage, creation, ignored) : undefined),
-    ],
+    fixes: () =>
+      mayTouchCreation(creation)
+        ? [fix(messages().connections.respellOptions, moveClientOptions(usage, creation, ignored))]
+        : [],
   };
 }

@@ -92,15 +92,11 @@ function rangeFault(context: SourceContext, call: RedisCall, expiry: Expiry): Fa
   const isOptional = !isExpire && isOptionalInput(context, node);
   if ((rejected === undefined && !isMissing && !isOptional) || isChecked(call, node)) return undefined;
   if (rejected !== undefined) {
-    return {
-      message: messages().expiry.rejectedTtl({ ttl: rejected, command: call.command }),
-    };
+    return { message: messages().expiry.rejectedTtl({ ttl: rejected, command: call.command }) };
   }
   const spelling = call.options.get(expiry.kind)?.spelling;
   if (!spelling || !call.client.dialect.dropsMissingTtlIn.includes(spelling)) {
-    return {
-      message: messages().expiry.undefinedTtlFails({ command: call.command }),
-    };
+    return { message: messages().expiry.undefinedTtlFails({ command: call.command }) };
   }
   return {
     message: messages().expiry.undefinedTtlIsDropped,

@@ -16,17 +16,9 @@ export const maxKeyLength: Rule = {
     for (const [at, { call, parts }] of keysByPlace(context)) {
       const bytes = leastBytes(context.usage, [...call.client.keyPrefix, ...parts]);
       if (bytes > maxKeyBytes) {
-        yield {
-          at,
-          calls: [call],
-          message: messages().keys.longKey({ bytes, limit: maxKeyBytes }),
-        };
+        yield { at, calls: [call], message: messages().keys.longKey({ bytes, limit: maxKeyBytes }) };
       } else if (parts.some((part) => typeof part !== 'string' && isSerialisedObject(context, part))) {
-        yield {
-          at,
-          calls: [call],
-          message: messages().keys.serialisedKey,
-        };
+        yield { at, calls: [call], message: messages().keys.serialisedKey };
       }
     }
   },

@@ -40,12 +40,7 @@ export const noCrossSlot: Rule = {
         kind === 'pipeline' && client.topology === 'cluster' && !calls.some((call) => reported.has(call)),
     );
     for (const { batch, at, keys } of scatteredBatches(context, pipelines)) {
-      yield {
-        at,
-        calls: batch.calls,
-        atMost: 'warning',
-        message: messages().keys.crossSlotPipeline({ keys }),
-      };
+      yield { at, calls: batch.calls, atMost: 'warning', message: messages().keys.crossSlotPipeline({ keys }) };
     }
   },
 };

@@ -9,11 +9,7 @@ export const noMultiKeyTransaction: Rule = {
   *check(context) {
     const transactions = context.usage.batches.filter(({ kind }) => kind === 'multi');
     for (const { batch, at, keys } of scatteredBatches(context, transactions)) {
-      yield {
-        at,
-        calls: batch.calls,
-        message: messages().keys.multiKeyTransaction({ keys }),
-      };
+      yield { at, calls: batch.calls, message: messages().keys.multiKeyTransaction({ keys }) };
     }
   },
 };

@@ -19,10 +19,7 @@ export const requireExecCheck: Rule = {
         const hasUnseenCallback = run.arguments.length > 0 && !parameterTrail(run.arguments[0], 1);
         const replies = hasUnseenCallback ? undefined : settledTrail(run);
         if (!replies || mayReadErrors(pastFallbacks(replies))) continue;
-        yield {
-          at: methodNameOf(run),
-          message: messages().replies.uncheckedBatch({ isMulti: kind === 'multi' }),
-        };
+        yield { at: methodNameOf(run), message: messages().replies.uncheckedBatch({ isMulti: kind === 'multi' }) };
       }
     }
   },

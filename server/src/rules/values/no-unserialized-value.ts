@@ -37,13 +37,7 @@ export const noUnserializedValue: Rule = {
         const throws = !!call.client.dialect.takesOnlyText && !fault.isText;
 
         const { at, fixes, atMost, name, evidence } = fault;
-        yield {
-          at,
-          fixes,
-          atMost,
-          calls: [call],
-          message: messages().values.unserialised({ name, evidence, throws }),
-        };
+        yield { at, fixes, atMost, calls: [call], message: messages().values.unserialised({ name, evidence, throws }) };
       }
     }
   },
