@@ -25,7 +25,9 @@ export function runRules<Context extends { settings: Settings }>(
   const findings = rules.flatMap((rule) => {
     const level = levelOf(rule, context.settings);
     if (level === 'off') return [];
-    const toFinding = ({ at, message, calls = [], atMost, fixes }: Report): Finding => {
+    const toFinding = (report: Report): Finding => {
+      const { message, calls = [], atMost, fixes } = report;
+      const at = report.at ? report.at : report.calls[0].name;
       let known: Fix[] | undefined;
       const finding: Finding = {
         ...('kind' in at ? spanOf(at) : { start: at.start, end: at.end }),

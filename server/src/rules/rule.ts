@@ -18,9 +18,10 @@ export interface RuleInfo {
   supersedes?: string[];
 }
 
-export interface Report {
-  /** A method's name, or the one argument or construction at fault. It must be in the file that is being checked. */
-  at: ts.Node | Span;
+/** It sits `at` the argument or construction at fault, in the file being checked, or else on its first call's method. */
+export type Report = Details & ({ at: ts.Node | Span } | { at?: undefined; calls: [RedisCall, ...RedisCall[]] });
+
+interface Details {
   /** From `messages()`: the consequence, then the remedy. */
   message: string;
   /** The calls at fault, by which one rule supersedes another. */

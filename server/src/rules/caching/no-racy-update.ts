@@ -46,7 +46,6 @@ function lostUpdate(context: SourceContext, read: RedisCall, write: RedisCall): 
   if (isConditional || !storedBy(write).some((value) => isComputedFrom(value, read))) return undefined;
   if (cacheFills(context).has(write)) return undefined;
   return {
-    at: write.name,
     calls: [write],
     message: messages().caching.lostUpdate,
     fixes: () => [incrementInstead(context, read, write)],
@@ -57,7 +56,6 @@ function doubleUse(context: SourceContext, read: RedisCall, removal: RedisCall):
   const evidence = singleUseEvidence(context, read, removal);
   if (!evidence) return undefined;
   return {
-    at: removal.name,
     calls: [removal],
     atMost: evidence === 'weak' ? 'info' : undefined,
     message: messages().caching.usedTwice({ command: removal.command }),

@@ -34,7 +34,6 @@ export const noUnownedUnlock: Rule = {
         if (!taking || (own && !isReleaseOf(own, release, key)) || isWatched(context, release)) continue;
         const checksOwner = callsAround(context, release, key).some((call) => isOwnerCheck(call, release));
         yield {
-          at: release.name,
           calls: [release],
           message: checksOwner
             ? messages().caching.unlockAfterCheck({ command: release.command })

@@ -40,7 +40,6 @@ export const preferDeleteOnWrite: Rule = {
       if (!changesBefore(context, call).some((change) => storesRecord(call, change) && namesRecord(key, change)))
         continue;
       yield {
-        at: call.name,
         calls: [call],
         message: messages().caching.setAfterUpdate,
         fixes: () => [manualFix(messages().caching.deleteEntry, deleteInstead(call))],

@@ -24,7 +24,7 @@ export const requireNullCaching: Rule = {
   *check(context) {
     for (const fill of cacheFills(context).values()) {
       if (!skipsNotFound(fill) || recordsNotFound(context, fill)) continue;
-      yield { at: fill.write.name, calls: [fill.write], message: messages().caching.missNotCached };
+      yield { calls: [fill.write], message: messages().caching.missNotCached };
     }
   },
 };

@@ -14,7 +14,7 @@ export const requireStampedeGuard: Rule = {
     const reads = new Set<RedisCall>();
     for (const fill of cacheFills(context).values()) if (!isGuarded(context, fill)) reads.add(fill.read);
     for (const read of reads) {
-      yield { at: read.name, calls: [read], message: messages().caching.stampede };
+      yield { calls: [read], message: messages().caching.stampede };
     }
   },
 };

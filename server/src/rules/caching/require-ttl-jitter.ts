@@ -46,7 +46,6 @@ export const requireTtlJitter: Rule = {
       if (!ttl || ttl.amount < MIN_SECONDS * perSecond || hasExactLifetime(context, call, key, expiry)) continue;
       const limit = context.settings.limits.maxTtlSeconds * perSecond;
       yield {
-        at: call.name,
         calls: [call],
         message: messages().caching.expireTogether({ seconds: ttl.amount / perSecond }),
         fixes: () => [unsafeFix(messages().caching.addJitter, addJitter(call, ttl, limit))],

@@ -24,7 +24,6 @@ export const maxBatchSize: Rule = {
       if (size === 'limited' || (size !== 'unlimited' && size <= limit)) continue;
 
       yield {
-        at: call.name,
         calls: [call],
         message:
           size === 'unlimited'

@@ -26,7 +26,6 @@ export const noCommandInLoop: Rule = {
       if (!loop || !ts.isIterationStatement(loop, false) || !contains(loop.statement, call.node)) continue;
       if (acknowledgesWork(call, loop) || !runsOnMostTurns(call, loop) || !runsPerItem(context, call, loop)) continue;
       yield {
-        at: call.name,
         calls: [call],
         message: messages().commands.roundTripPerItem({ command: call.command, remedy: remedyFor(call) }),
         fixes: () => [batchLoop(context, loop)],

@@ -25,7 +25,6 @@ export const noEmptyKeyList: Rule = {
       const areLists = lists.every(({ form }, position) => form === 'array' || keys[position]?.isSpread);
       if (!reply || !areLists || isLengthTested(context, call, reply)) continue;
       yield {
-        at: call.name,
         calls: [call],
         message: messages().commands.emptyKeyList({ source: reply.command, command: call.command }),
         fixes: () => [

@@ -21,11 +21,10 @@ export const noFlush: Rule = {
     for (const call of calls) {
       const { command } = call;
       if (command !== 'FLUSHALL' && command !== 'FLUSHDB') continue;
-      const report = { at: call.name, calls: [call] };
       yield isAsync(call)
-        ? { ...report, message: messages().commands.flush({ command }), atMost: 'warning' }
+        ? { calls: [call], message: messages().commands.flush({ command }), atMost: 'warning' }
         : {
-            ...report,
+            calls: [call],
             message: messages().commands.blockingFlush({ command }),
             fixes: () => [
               serverHas(settings, '4.0') ? safeFix(messages().commands.addAsync, addAsync(call)) : undefined,

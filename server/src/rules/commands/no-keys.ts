@@ -21,12 +21,7 @@ export const noKeys: Rule = {
   *check(context) {
     for (const call of context.calls) {
       if (call.command !== 'KEYS') continue;
-      yield {
-        at: call.name,
-        calls: [call],
-        message: messages().commands.keys,
-        fixes: () => [replaceKeys(context, call)],
-      };
+      yield { calls: [call], message: messages().commands.keys, fixes: () => [replaceKeys(context, call)] };
     }
   },
 };

@@ -8,7 +8,7 @@ export const noMonitor: Rule = {
   *check({ calls }) {
     for (const call of calls) {
       if (call.command !== 'MONITOR') continue;
-      yield { at: call.name, calls: [call], message: messages().commands.monitor };
+      yield { calls: [call], message: messages().commands.monitor };
     }
   },
 };

@@ -12,7 +12,7 @@ export const noSelect: Rule = {
   *check({ calls, usage, settings }) {
     for (const call of calls) {
       if (call.command !== 'SELECT') continue;
-      yield { at: call.name, calls: [call], message: messages().commands.select };
+      yield { calls: [call], message: messages().commands.select };
     }
     if (settings.preset !== 'strict') return;
     for (const creation of usage.creations) {

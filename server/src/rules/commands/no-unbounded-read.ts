@@ -22,7 +22,6 @@ export const noUnboundedRead: Rule = {
       if (!readsWholeCollection(call) || (call.command === 'HGETALL' && isReadAsRecord(context, call))) continue;
       const remedy = REMEDIES.find(([commands]) => commands.test(call.command))?.[1] ?? 'list';
       yield {
-        at: call.name,
         calls: [call],
         message: messages().commands.wholeRead({ command: call.command, remedy }),
         fixes: () => [readInSteps(context, call)],

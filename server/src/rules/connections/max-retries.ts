@@ -19,11 +19,7 @@ export const maxRetries: Rule = {
   *check(context) {
     for (const creation of context.usage.creations) yield* checkOptions(context, creation);
     for (const write of retriedWrites(context.calls)) {
-      yield {
-        at: write.name,
-        calls: [write],
-        message: messages().connections.retriedWrite({ command: write.command }),
-      };
+      yield { calls: [write], message: messages().connections.retriedWrite({ command: write.command }) };
     }
   },
 };

@@ -40,7 +40,7 @@ function* checkConnection({ calls, isModuleLevel }: SharedConnection): Iterable<
         ? ordinary.findLast((each) => mayRunSubscribed(each, call, unsubscribe))
         : outside(sequence);
     const isConcurrent = hold === 'watches' && isModuleLevel && !ts.isSourceFile(sequence);
-    if (other || isConcurrent) yield { at: call.name, calls: [call], message: message(call, hold, other) };
+    if (other || isConcurrent) yield { calls: [call], message: message(call, hold, other) };
   }
 }
 

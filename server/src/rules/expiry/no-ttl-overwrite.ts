@@ -38,7 +38,6 @@ export const noTtlOverwrite: Rule = {
       const key = lastingStringKeys(context, call).find((each) => rivalsOf(context, call, each).length > 0);
       if (!key) continue;
       yield {
-        at: call.name,
         calls: [call],
         message: messages().expiry.ttlRemoved({ command: call.command, key: key.shape ?? '' }),
         fixes: () =>

@@ -36,7 +36,6 @@ export const noWindowReset: Rule = {
     for (const call of context.calls) {
       if (!/^P?EXPIRE$/.test(call.command) || !call.key || !restartsWindow(context, call, call.key)) continue;
       yield {
-        at: call.name,
         calls: [call],
         message: messages().expiry.windowReset({ command: call.command }),
         fixes: () => [addNx(context, call)],

@@ -21,7 +21,6 @@ export const requireAtomicExpire: Rule = {
       if (!expire) continue;
 
       yield {
-        at: call.name,
         calls: [call],
         message: messages().expiry.separateExpire({
           write: call.command,

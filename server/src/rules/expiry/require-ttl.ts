@@ -24,7 +24,6 @@ export const requireTtl: Rule = {
       if (lastingStringKeys(context, call).length > 0) {
         const isState = call.keys.every((key) => looksLikeState(context, call, key));
         yield {
-          at: call.name,
           calls: [call],
           message: messages().expiry.noTtl({ command: call.command }),
           atMost: isState ? 'info' : undefined,
@@ -32,7 +31,6 @@ export const requireTtl: Rule = {
         };
       } else if (context.settings.preset === 'strict' && createsLastingKey(context, call)) {
         yield {
-          at: call.name,
           calls: [call],
           message: messages().expiry.neverExpired({ command: call.command }),
           fixes: () => [expireFix(context, call)],

@@ -28,11 +28,7 @@ export const noCrossSlot: Rule = {
       const keys = scatteredKeys(context, [call], call.node) ?? foundKeys(context, call);
       if (!keys) continue;
       reported.add(call);
-      yield {
-        at: call.name,
-        calls: [call],
-        message: messages().keys.crossSlotCommand({ keys, command: call.command }),
-      };
+      yield { calls: [call], message: messages().keys.crossSlotCommand({ keys, command: call.command }) };
     }
     // A proxy in front of a cluster routes each command of a pipeline, and a cluster client does not.
     const pipelines = batches.filter(

@@ -38,7 +38,6 @@ export const noWildcardKey: Rule = {
       if (!parts) continue;
 
       yield {
-        at: call.name,
         calls: [call],
         atMost: pattern ? undefined : 'warning',
         message: messages().keys.wildcardKey({

@@ -42,7 +42,6 @@ export const noDoubleKeyPrefix: Rule = {
         .filter(({ scan }) => startsWith(scan.client.keyPrefix, call.client.keyPrefix));
       if (!keys[0]) continue;
       yield {
-        at: call.name,
         calls: [call],
         message: messages().replies.doublePrefix({ scan: keys[0].scan.command, command: call.command }),
         fixes() {

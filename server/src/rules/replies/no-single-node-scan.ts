@@ -26,7 +26,6 @@ export const noSingleNodeScan: Rule = {
       // Such a raw command names the key that it is routed by.
       if (call.form === 'raw' && call.client.dialect.sendsRawAsIs) continue;
       yield {
-        at: call.name,
         calls: [call],
         message: messages().replies.singleNodeScan,
         fixes: () => [unsafeFix(messages().replies.scanEveryMaster, scanMasters(context, call))],

@@ -31,7 +31,6 @@ export const noTruthyHgetall: Rule = {
       const tests = hash.reads.filter((read) => isPresenceTest(read) && !makesNoDifference(hash, read));
       if (tests.length === 0 || noticesEmptiness(pastFallbacks(hash))) continue;
       yield {
-        at: call.name,
         calls: [call],
         message: messages().replies.truthyHash,
         fixes: () => [testSizes(context, call, hash, tests)],

@@ -25,7 +25,6 @@ export const requireAwait: Rule = {
       if (!misuse) continue;
       const { returnsPromises } = call.client.dialect;
       yield {
-        at: call.name,
         calls: [call],
         message: returnsPromises
           ? messages().replies.unawaitedCommand({ command: call.command, misuse })

@@ -32,7 +32,6 @@ export const noUnboundedCollection: Rule = {
       if (call.key && isHandedOver(call.key.node)) continue;
       const name = call.key?.shape ?? '';
       yield {
-        at: call.name,
         calls: [call],
         message: kind === 'list' ? messages().values.growingList({ name }) : messages().values.growingStream({ name }),
         fixes: () => [
