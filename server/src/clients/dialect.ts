@@ -148,5 +148,6 @@ export const USUAL = {
   scanReply: 'tuple',
   scanCursor: 'string',
   missingHash: 'empty',
+  booleanReplies: false,
   serializesValues: false,
 } satisfies Partial<Dialect>;

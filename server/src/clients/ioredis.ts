@@ -32,17 +32,13 @@ export const ioredis: ClientLibrary = {
     hasUsualCommands: true,
     takesCallbacks: true,
     coercesArguments: true,
-
     spellings: (_command, isIterator) => [isIterator ? 'lower' : 'words'],
     rejectedSpellings: ['upper', 'lower', 'nested', 'bare'],
     rawArguments: (method, args) => (ioredis.rawMethods.includes(method) ? flatten(args) : undefined),
     creationArguments: (args, topology) => (topology === 'cluster' ? args.slice(1) : args),
-
     scanKeysHelper: scanKeysInWords,
-
     batchReplies: 'pairs',
     scanIteratorYields: 'pages',
-    booleanReplies: false,
     spansCluster: false,
     commandsWhileSubscribed: packageName === 'ioredis' && version && isAtLeast(version, 6),
     keyPrefixOption: 'keyPrefix',
@@ -52,11 +48,15 @@ export const ioredis: ClientLibrary = {
   }),
 };
 
-const SINGLE: Connection = {
+const COMMON = {
   opens: 'at once',
   lazyOption: 'lazyConnect',
   databaseOption: 'db',
   unheardError: 'is logged',
+} as const;
+
+const SINGLE: Connection = {
+  ...COMMON,
   timeout: { path: ['commandTimeout'], code: String, alternatives: [] },
   retries: { path: ['maxRetriesPerRequest'], byDefault: 20 },
   reconnect: { path: ['retryStrategy'], stopsOn: 'any but a number' },
@@ -78,10 +78,7 @@ const SINGLE: Connection = {
 };
 
 const CLUSTER: Connection = {
-  opens: 'at once',
-  lazyOption: 'lazyConnect',
-  databaseOption: 'db',
-  unheardError: 'is logged',
+  ...COMMON,
   timeout: { path: ['redisOptions', 'commandTimeout'], code: String, alternatives: [] },
   reconnect: { path: ['clusterRetryStrategy'], stopsOn: 'any but a number' },
   foreignOptions: movedInto('redisOptions', 'username', 'password', 'tls', 'commandTimeout'),

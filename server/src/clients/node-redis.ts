@@ -78,7 +78,6 @@ function promiseDialect(version: Version | undefined): Dialect {
     takesDates: true,
     sendsRawAsIs: true,
     legacyOption: !version || is4 ? 'legacyMode' : undefined,
-
     spellings(command): Spelling[] {
       if (EXPIRES.has(command) || command.startsWith('FLUSH')) return ['words'];
       if (command === 'GETEX' && isAtLeast(version, 5)) return ['upper', 'nested'];
@@ -96,12 +95,10 @@ function promiseDialect(version: Version | undefined): Dialect {
         .find(Boolean);
     },
     keyArguments,
-
     method: (command) => CAMEL_CASE.get(command) ?? command.toLowerCase(),
     evalArguments: (script, keys, args) => [script, `{ keys: [${keys.join(', ')}], arguments: [${args.join(', ')}] }`],
     batchMethods: (kind) => ({ open: 'multi', run: kind === 'multi' ? 'exec' : 'execAsPipeline' }),
     scanKeysHelper,
-
     scanReply: 'object',
     scanCursor: version && (is4 ? 'number' : 'string'),
     scanIteratorYields: version && (is4 ? 'keys' : 'pages'),

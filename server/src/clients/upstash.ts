@@ -26,7 +26,6 @@ export const upstash: ClientLibrary = {
     ...USUAL,
     hasUsualCommands: true,
     sendsRawAsIs: true,
-
     spellings: (command) => [EXPIRES.has(command) ? 'words' : 'lower'],
     rejectedSpellings: ['words', 'bare'],
     dropsMissingTtlIn: ['lower'],
@@ -36,16 +35,13 @@ export const upstash: ClientLibrary = {
       if (command.startsWith('EVAL')) return flatten(args.slice(1, 2));
       return command.startsWith('XREAD') ? [] : undefined;
     },
-
     keyListArgument: (arrayCode) => `...${arrayCode}`,
     evalArguments: (script, keys, args) => [script, `[${keys.join(', ')}]`, `[${args.join(', ')}]`],
     scanKeysHelper,
-
     refusesEmptyBatch: true,
     parsesCursor: (packageName === '@vercel/kv' ? isAtLeast(version, 3) : isAtLeast(version, 1, 34)) ? 'raw' : 'all',
     scanIteratorYields: packageName === '@vercel/kv' ? 'keys' : undefined,
     missingHash: 'null',
-    booleanReplies: false,
     serializesValues: true,
     spansCluster: true,
     commandsWhileSubscribed: true,

@@ -61,7 +61,6 @@ export function compareAndDelete(context: SourceContext, taking: RedisCall, rele
     [needsText ? `String(${token.code})` : token.code],
   );
   const call = replace(keyArgument, args.join(', '));
-
   return {
     title: messages().caching.releaseOwnLock,
     // A DEL that also runs after a refusal may be there to take the lock over.

@@ -121,7 +121,6 @@ export function getDelInstead({ settings }: SourceContext, read: RedisCall, remo
     return undefined;
   if (!destinationOf(removal.node).isDiscarded || !ts.isExpressionStatement(statement)) return undefined;
   const edit = removeStatement(emptiedBranch(read, statement) ?? statement);
-
   const fix = mayStopBetween(read, removal) ? manualFix : unsafeFix;
   return fix(messages().caching.takeWithGetdel, [renameMethod(read, 'GETDEL'), edit]);
 }

@@ -22,7 +22,6 @@ export const maxBatchSize: Rule = {
       const elements = call.args.slice(many === 'keys' ? 0 : 1);
       const { size } = joined(elements.map((argument) => elementsIn(context, call, argument)));
       if (size === 'limited' || (size !== 'unlimited' && size <= limit)) continue;
-
       yield {
         calls: [call],
         message:

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { serverHas } from '../../config/settings';
+import { serverHas, type Settings } from '../../config/settings';
 import { freeName } from '../../fixes/edits/declarations';
 import { insertAt, type TextEdit } from '../../fixes/edits/edit';
 import { insertAfterItem } from '../../fixes/edits/lists';
@@ -10,7 +10,7 @@ import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import type { Client } from '../../model/clients';
 import { canSpell, spellingsOf } from '../../model/read-call';
-import type { Rule } from '../rule';
+import type { Report, Rule } from '../rule';
 
 export const noFlush: Rule = {
   id: 'no-flush',
@@ -21,15 +21,11 @@ export const noFlush: Rule = {
     for (const call of calls) {
       const { command } = call;
       if (command !== 'FLUSHALL' && command !== 'FLUSHDB') continue;
-      yield isAsync(call)
-        ? { calls: [call], message: messages().commands.flush({ command }), atMost: 'warning' }
-        : {
-            calls: [call],
-            message: messages().commands.blockingFlush({ command }),
-            fixes: () => [
-              serverHas(settings, '4.0') ? safeFix(messages().commands.addAsync, addAsync(call)) : undefined,
-            ],
-          };
+      if (isAsync(call)) yield { calls: [call], message: messages().commands.flush({ command }), atMost: 'warning' };
+      else {
+        const fixes: Report['fixes'] = () => [safeFix(messages().commands.addAsync, addAsync(settings, call))];
+        yield { calls: [call], message: messages().commands.blockingFlush({ command }), fixes };
+      }
     }
   },
 };
@@ -39,9 +35,10 @@ function isAsync(call: RedisCall): boolean {
   return call.options.has('ASYNC') || (mode !== undefined && /\.ASYNC$/.test(mode.node.getText()));
 }
 
-function addAsync(call: RedisCall): TextEdit[] | undefined {
+function addAsync(settings: Settings, call: RedisCall): TextEdit[] | undefined {
   const { node, client } = call;
-  if (call.args.length > 0 || !canSpell(call, spellingsOf(call)[0], ['ASYNC'])) return undefined;
+  if (!serverHas(settings, '4.0') || call.args.length > 0 || !canSpell(call, spellingsOf(call)[0], ['ASYNC']))
+    return undefined;
   const file = node.getSourceFile();
   const [mode = ''] = optionArguments(call, [['ASYNC']]);
   if (call.form === 'raw') {

@@ -1,7 +1,5 @@
-import type { ts } from 'ts-morph';
 import { countKeys } from '../../fixes/count-keys';
 import { callThroughHelper, passToHelper } from '../../fixes/edits/calls';
-import type { TextEdit } from '../../fixes/edits/edit';
 import { type Fix, manualFix, safeFix, unsafeFix } from '../../fixes/fix';
 import { canTakeSteps, mayBeOvertaken } from '../../fixes/round-trips';
 import { mayTouch } from '../../fixes/safety';
@@ -35,15 +33,10 @@ function replaceKeys(context: SourceContext, call: RedisCall): Fix | undefined {
   const isText = isSurely(context.usage, pattern.node, 'string');
   if (!isText && mayBeBinary(context, pattern.node)) return undefined;
   const makeFix = mayBeOvertaken(context, call) ? manualFix : isText ? safeFix : unsafeFix;
-  return makeFix(
-    messages().commands.replaceWithScan({ command: 'KEYS', scan: 'SCAN' }),
-    scanInstead(call, pattern.node),
-  );
-}
-
-function scanInstead(call: RedisCall, pattern: ts.Expression): TextEdit[] | undefined {
   const helper = useScanKeys(call);
   if (!helper) return undefined;
-  const edits = call.form === 'raw' ? passToHelper(call, helper.name, [pattern]) : callThroughHelper(call, helper.name);
-  return edits && [...edits, ...helper.edits];
+  const edits =
+    call.form === 'raw' ? passToHelper(call, helper.name, [pattern.node]) : callThroughHelper(call, helper.name);
+  const title = messages().commands.replaceWithScan({ command: 'KEYS', scan: 'SCAN' });
+  return makeFix(title, edits && [...edits, ...helper.edits]);
 }

@@ -22,7 +22,6 @@ export const confDangerousCommands: Rule<ConfContext> = {
       .filter(([command, category]) => users.length > 0 && users.every((rules) => allows(rules, command, category)))
       .map(([command]) => command);
     if (open.length === 0) return;
-
     const renames = conf.last('rename-command');
     const lines = open.map((command) => `rename-command ${command} ""`);
     yield {

@@ -13,7 +13,6 @@ export const confMaxclients: Rule<ConfContext> = {
   *check(context) {
     const conf = confOf(context);
     const word = conf.value('maxclients');
-
     if (conf.hasDefault('maxclients')) {
       yield { at: conf.top, message: messages().conf.defaultMaxclients };
     } else if (word && /^\d+$/.test(word.text) && Number(word.text) >= NO_REAL_CAP) {

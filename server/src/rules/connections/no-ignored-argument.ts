@@ -44,7 +44,6 @@ function* checkOptions(context: SourceContext, call: RedisCall): Iterable<Report
   const [first] = ignored;
   if (!first) return;
   const argument = optionArgumentsOf(call).find(({ node }) => contains(node, first.node)) ?? optionArgumentsOf(call)[0];
-
   const fails =
     call.form === 'raw' || (call.form !== 'iterator' && call.client.dialect.rejectedSpellings.includes(first.spelling));
   const fault = {

@@ -19,7 +19,6 @@ export const requireAtomicExpire: Rule = {
       if (!isJudged(context, call)) continue;
       const expire = call.keys.map((key) => separateExpire(context, call, key)).find(Boolean);
       if (!expire) continue;
-
       yield {
         calls: [call],
         message: messages().expiry.separateExpire({

@@ -48,7 +48,6 @@ function createsLastingKey(context: SourceContext, call: RedisCall): boolean {
 function stringFixes(context: SourceContext, call: RedisCall, fix: typeof unsafeFix): (Fix | undefined)[] {
   const { settings } = context;
   const seconds = settings.defaultTtlSeconds;
-
   const mayJitter = mayTouch(call, 'text') && !hasExactLifetime(call);
   const jittered = mayJitter ? jitteredCode(String(seconds), seconds, settings.limits.maxTtlSeconds) : undefined;
   return [

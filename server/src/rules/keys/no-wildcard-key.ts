@@ -36,7 +36,6 @@ export const noWildcardKey: Rule = {
       const named = DELETES.has(call.command) ? call.keys.find(isCalledPattern) : undefined;
       const parts = pattern ?? named?.parts;
       if (!parts) continue;
-
       yield {
         calls: [call],
         atMost: pattern ? undefined : 'warning',

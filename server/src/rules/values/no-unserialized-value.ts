@@ -35,7 +35,6 @@ export const noUnserializedValue: Rule = {
         if (!fault || reported.has(fault.at) || !contains(context.file, fault.at) || isNarrowed(stored.node)) continue;
         reported.add(fault.at);
         const throws = !!call.client.dialect.takesOnlyText && !fault.isText;
-
         const { at, fixes, atMost, name, evidence } = fault;
         yield { at, fixes, atMost, calls: [call], message: messages().values.unserialised({ name, evidence, throws }) };
       }
