@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { removes } from '../../commands/table';
+import { does, removes } from '../../commands/table';
 import { isRepeatable } from '../../flow/certainty';
 import { destinationOf } from '../../flow/destinations';
 import { sourcesOf } from '../../flow/sources';
@@ -16,9 +16,6 @@ import { canTakeSteps } from '../round-trips';
 import { pipelinedHelper, pipelinedStreamHelper } from './loop-helpers';
 import { asItemLoop, dependsOnTurn, type ItemLoop, replaceHeader } from './rewritable-loop';
 import { sendAhead } from './send-ahead';
-
-/** These overwrite their target, which a move that failed before them may have been meant to save. */
-const MOVES = /^(?:RENAME(?:NX)?|[SL]?MOVE|RPOPLPUSH|COPY)$/;
 
 /** Keeps the loop, and has it go over a helper that talks to Redis a chunk at a time. */
 export function batchLoop(context: SourceContext, node: ts.IterationStatement): Fix | undefined {
@@ -64,7 +61,8 @@ function hasIndependentTurns(context: SourceContext, { node: { statement }, call
 
 /** A pipeline goes on after a command fails, so it would remove what it has failed to copy. */
 function removesAfterWriting({ calls }: ItemLoop): boolean {
-  if (calls.some(({ command }) => MOVES.test(command))) return true;
+  // These overwrite their target, which a move that failed before them may have been meant to save.
+  if (calls.some(({ command }) => does(command, 'move', 'rename', 'store') || command === 'MOVE')) return true;
   const firstWrite = calls.findIndex(({ command }) => !removes(command));
   return firstWrite !== -1 && calls.slice(firstWrite).some(({ command }) => removes(command));
 }

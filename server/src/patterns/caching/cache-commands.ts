@@ -9,6 +9,11 @@ import { unwrap } from '../../syntax/nodes';
 export const VALUE_READS = new Set(['GET', 'GETEX']);
 export const VALUE_WRITES = new Set(['SET', 'SETEX', 'PSETEX']);
 
+/** Whether a call does nothing where its key, its field or its expiry exists. */
+export function hasNx({ command, options }: RedisCall): boolean {
+  return command.endsWith('NX') || options.has('NX');
+}
+
 /** Whether a call writes its key only if it is missing. */
 export function isClaim({ command, options }: RedisCall): boolean {
   return command === 'SETNX' || (command === 'SET' && options.has('NX'));

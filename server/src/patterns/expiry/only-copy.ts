@@ -7,7 +7,7 @@ import { perAnalysis, type SourceContext } from '../../model/context';
 import { keyId, shapeId } from '../../model/sameness';
 import { textOf } from '../../resolve/value';
 import { addTo, findAll } from '../../syntax/nodes';
-import { VALUE_READS } from '../caching/cache-commands';
+import { hasNx, VALUE_READS } from '../caching/cache-commands';
 import { cacheFills } from '../caching/fills';
 import { bodiesRunBy, invocationsIn } from '../loops/harmless-work';
 import { storedBy } from '../values/stored-values';
@@ -26,7 +26,7 @@ const MARKER = /^(?:\d+|true|false|yes|no|Date\.now\(\)|new Date\(\))(?:\.to\w*S
 
 /** Whether anything suggests that a key holds the only copy of its value. A name only ever makes this more careful. */
 export function suggestsOnlyCopy(context: SourceContext, call: RedisCall): boolean {
-  if (call.command.endsWith('NX') || call.options.has('NX') || call.options.has('GET')) return true;
+  if (hasNx(call) || call.options.has('GET')) return true;
   return call.keys.some((key) => {
     const writes = [call, ...callsOn(context, key).filter(({ command }) => command === 'SET')].slice(0, 8);
     const values = (givenTo(call).length > 0 ? [call] : writes).flatMap(givenTo);

@@ -6,13 +6,13 @@ import { perAnalysis, type SourceContext } from '../../model/context';
 import { textOf } from '../../resolve/value';
 import { cacheFills } from '../caching/fills';
 import { storedBy } from '../values/stored-values';
-import { namesBookmark, namesCreation, namesTimedEntry } from '../vocabulary/data-names';
+import { MENTIONS_CACHE, namesBookmark, namesCreation, namesTimedEntry } from '../vocabulary/data-names';
 import { labelOf, nameOf, wordsOf } from '../vocabulary/words';
 import { historyOf } from './key-history';
 
 /** Whether a write looks like state that the application keeps on purpose, which a TTL could lose. */
 export function looksLikeState(context: SourceContext, write: RedisCall, key: Key): boolean {
-  if (/cache/i.test(labelOf(key))) return false;
+  if (MENTIONS_CACHE.test(labelOf(key))) return false;
   return isSingleSlot(context, write, key) || isIndexed(context, write) || remembersCreated(context, write, key);
 }
 

@@ -6,6 +6,7 @@ import { numberOf } from '../../resolve/value';
 import { accessedName, calleeName, isAccess, methodCall, perNode, unwrap } from '../../syntax/nodes';
 import { assignmentTo, isReassigned, referencesTo } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
+import { MENTIONS_RANDOM, MENTIONS_TOKEN } from '../vocabulary/data-names';
 import { MILLISECOND, SECOND, type Time, timeOfName } from '../vocabulary/time-names';
 
 const KEEPS_UNIT = /^(?:Math\.(?:floor|ceil|round|trunc|abs)|(?:Number\.)?parse(?:Int|Float))$/;
@@ -44,7 +45,7 @@ export const timeReader = perAnalysis((context: SourceContext) => {
   function ofName(node: ts.Expression, name: string, sources: Time[]): Time {
     const declaration = ts.isIdentifier(node) ? declarationOf(node) : undefined;
     if (declaration && isConvertedInPlace(declaration)) return {};
-    const isTokenExpiry = name === 'exp' && isAccess(node) && /payload|decoded|claims|jwt|token/i.test(node.getText());
+    const isTokenExpiry = name === 'exp' && isAccess(node) && MENTIONS_TOKEN.test(node.getText());
     const named: Time = isTokenExpiry ? { unit: SECOND, role: 'timestamp' } : timeOfName(name);
     const worked = agreed(sources);
     // `SECONDS = 1000` is the length of its unit.
@@ -141,7 +142,7 @@ function isNewDate(node: ts.Expression): boolean {
 }
 
 function isRandom(node: ts.Expression): boolean {
-  return /random/i.test(node.getText());
+  return MENTIONS_RANDOM.test(node.getText());
 }
 
 /** After `ttlMs /= 1000` the name no longer tells the unit. */

@@ -7,6 +7,7 @@ import type { Batch, RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { describeParts } from '../../resolve/value';
 import { contains, isAccess, unwrap } from '../../syntax/nodes';
+import { GROUPS_BY_SLOT } from '../vocabulary/work-names';
 import { areInDifferentSlots, type Routing, routingOf } from './slots';
 import { type WrittenKey, writtenKeysOf } from './spelt-keys';
 
@@ -78,8 +79,5 @@ function variablesOf(loop: ts.Node): readonly ts.Node[] {
 }
 
 function isGroupedBySlot(items: ts.Expression): boolean {
-  return [...sourcesOf(items)].some(
-    (node) =>
-      ts.isIdentifier(node) && /(?:by|per|key|calculate|same)_?slot|(?:by|per)_?(?:node|shard)/i.test(node.text),
-  );
+  return [...sourcesOf(items)].some((node) => ts.isIdentifier(node) && GROUPS_BY_SLOT.test(node.text));
 }

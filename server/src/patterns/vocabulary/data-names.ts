@@ -76,3 +76,9 @@ export function namesChunk(name: string): boolean {
       ?.toLowerCase() ?? '',
   );
 }
+
+export const MENTIONS_CACHE = /cache|缓存/i;
+export const MENTIONS_TOKEN = /payload|decoded|claims|jwt|token|令牌|载荷/i;
+export const MENTIONS_RANDOM = /random|随机/i;
+export const MENTIONS_SIZE = /length|size|bytes|长度|大小|字节/i;
+export const NAMES_A_PATTERN = /^(?:key)?pattern$|^(?:通配符|匹配模式)$/i;

@@ -52,3 +52,7 @@ export const START_UP_TASK =
   /^(?:init(?:iali[sz]e)?|start(?:[uU]p)?|set[uU]p|connect|register|configure)(?:$|\w*(?:App|Server|Worker|Redis|Cache|Client|Connection|Route|Plugin|Queue|Service|Module|Db|Database|Config|Script))/;
 export const ONE_OFF_FILE = /\/(?:scripts?|bin|migrations?|seeds?|seeders?|cli|tools)\/[^/]*$/;
 export const HANDLER_NAME = /^(?:GET|POST|PUT|PATCH|DELETE|HEAD|handler|middleware|getServerSideProps)$/;
+
+export const DEDICATES = /dedicated|isolated|watch|transaction|block|subscri|专用|事务|阻塞|订阅/i;
+export const LOADS = /find|select|query|get|load|查询|查找|获取|加载/i;
+export const GROUPS_BY_SLOT = /(?:by|per|key|calculate|same)_?slot|(?:by|per)_?(?:node|shard)|按(?:槽|节点|分片)/i;

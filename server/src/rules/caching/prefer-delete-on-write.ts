@@ -16,9 +16,9 @@ import { isDatabaseWrite, wholeChain } from '../../patterns/caching/database-wri
 import { cacheFills } from '../../patterns/caching/fills';
 import { scopesAround } from '../../patterns/caching/neighbours';
 import { storedBy } from '../../patterns/values/stored-values';
-import { wordsOf } from '../../patterns/vocabulary/words';
 import { namesDetail, namesOtherData, namesTimedEntry } from '../../patterns/vocabulary/data-names';
-import { labelOf } from '../../patterns/vocabulary/words';
+import { labelOf, wordsOf } from '../../patterns/vocabulary/words';
+import { LOADS } from '../../patterns/vocabulary/work-names';
 import { accessedName, findAll, isAccess, isAssignment, perNode, walk, wrapped } from '../../syntax/nodes';
 import { declarationOf } from '../../syntax/scopes';
 import type { Rule } from '../rule';
@@ -83,7 +83,7 @@ function storesRecord(call: RedisCall, change: ts.Expression): boolean {
   if (records.some((name) => given.has(declarationOf(name)) && !namesDetail(name.text))) return true;
   return awaitedSourcesOf(records).some((source) => {
     if (source.pos <= change.pos && change.end <= source.end) return true;
-    const isReload = source.pos >= change.end && /find|select|query|get|load/i.test(source.getText());
+    const isReload = source.pos >= change.end && LOADS.test(source.getText());
     return isReload && [...variablesOf(source, call)].some((variable) => given.has(variable));
   });
 }

@@ -6,6 +6,7 @@ import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import { type Creation, mayHaveClientOption } from '../../model/clients';
 import type { SourceContext } from '../../model/context';
+import { hasNx } from '../../patterns/caching/cache-commands';
 import { blocks, placeOfOption, waitsOnPurpose } from '../../patterns/connections/creations';
 import { retryAround } from '../../patterns/connections/retry-loops';
 import { numberOf, propertyOf } from '../../resolve/value';
@@ -53,7 +54,7 @@ function retriedWrites(calls: RedisCall[]): RedisCall[] {
   const writes = new Map<ts.Node, RedisCall>();
   const contended = new Set<ts.Node>();
   for (const call of calls) {
-    const contends = call.command === 'WATCH' || call.command.endsWith('NX') || call.options.has('NX');
+    const contends = call.command === 'WATCH' || hasNx(call);
     const isWrite =
       commandHasFlag(call.command, 'write') && !removes(call.command) && !does(call.command, 'move') && !blocks(call);
     const loop = contends || (isWrite && !call.hasUnknownOptions) ? retryAround(call.node) : undefined;

@@ -13,7 +13,7 @@ import { type ClientUses, usesOfClient } from '../../patterns/connections/client
 import { blocks, CLOSES, headOf } from '../../patterns/connections/creations';
 import { makesAnew } from '../../patterns/connections/factories';
 import { isHandler, runnerOf, runsOnce } from '../../patterns/connections/lifetimes';
-import { OPENS } from '../../patterns/vocabulary/work-names';
+import { DEDICATES, OPENS } from '../../patterns/vocabulary/work-names';
 import { contains, enclosingFunction, type FunctionNode, isAssignment } from '../../syntax/nodes';
 import { declarationOf } from '../../syntax/scopes';
 import type { Rule } from '../rule';
@@ -84,7 +84,7 @@ function isLent(runner: FunctionNode, { passes, methods }: ClientUses): boolean 
     ts.isCallExpression(parent) &&
     ts.isIdentifier(parent.expression) &&
     declarationOf(parent.expression)?.parent === runner;
-  const isDedicated = /dedicated|isolated|watch|transaction|block|subscri/i.test(functionName(runner) ?? '');
+  const isDedicated = DEDICATES.test(functionName(runner) ?? '');
   return !isDedicated && passes.every(isCallback) && methods.some(({ name }) => CLOSES.test(name));
 }
 

@@ -8,7 +8,7 @@ import { messages } from '../../messages';
 import type { Expiry, RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { needsChosenTtl } from '../../patterns/expiry/only-copy';
-import { namesPeriod } from '../../patterns/vocabulary/data-names';
+import { MENTIONS_RANDOM, namesPeriod } from '../../patterns/vocabulary/data-names';
 import { numberOf } from '../../resolve/value';
 import { findAll } from '../../syntax/nodes';
 import { isReassigned, referencesTo } from '../../syntax/references';
@@ -44,7 +44,7 @@ function amountBeforeJitter({ usage: { evaluator } }: SourceContext, node: ts.Ex
   const sum = evaluator.definition(node);
   if (!ts.isBinaryExpression(sum) || sum.operatorToken.kind !== ts.SyntaxKind.PlusToken) return undefined;
   const jitter = evaluator.definition(sum.right).getText();
-  const onlyAdds = /random/i.test(jitter) && !jitter.includes('-');
+  const onlyAdds = MENTIONS_RANDOM.test(jitter) && !jitter.includes('-');
   return onlyAdds ? numberOf(evaluator.evaluate(sum.left)) : undefined;
 }
 

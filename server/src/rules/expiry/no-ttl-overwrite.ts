@@ -9,6 +9,7 @@ import { messages } from '../../messages';
 import type { Expiry, Key, RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { shapeId } from '../../model/sameness';
+import { hasNx } from '../../patterns/caching/cache-commands';
 import { followingExpire, workOf } from '../../patterns/expiry/key-history';
 import { lastingStringKeys } from '../../patterns/expiry/lasting-writes';
 import { suggestsOnlyCopy } from '../../patterns/expiry/only-copy';
@@ -34,7 +35,7 @@ export const noTtlOverwrite: Rule = {
   supersedes: ['require-ttl'],
   *check(context) {
     for (const call of context.calls) {
-      if (call.command.endsWith('NX') || call.options.has('NX') || call.misspeltOptions.length > 0) continue;
+      if (hasNx(call) || call.misspeltOptions.length > 0) continue;
       const key = lastingStringKeys(context, call).find((each) => rivalsOf(context, call, each).length > 0);
       if (!key) continue;
       yield {

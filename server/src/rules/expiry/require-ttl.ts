@@ -6,6 +6,7 @@ import { mayTouch } from '../../fixes/safety';
 import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
+import { hasNx } from '../../patterns/caching/cache-commands';
 import { lastingStringKeys, neverExpires } from '../../patterns/expiry/lasting-writes';
 import { needsChosenTtl } from '../../patterns/expiry/only-copy';
 import { looksLikeState } from '../../patterns/expiry/stored-state';
@@ -60,7 +61,7 @@ function stringFixes(context: SourceContext, call: RedisCall, fix: typeof unsafe
 
 /** A lock, a token or a window must last exactly as long as it is told to. */
 function hasExactLifetime(call: RedisCall): boolean {
-  if (call.command === 'SETNX' || call.options.has('NX')) return true;
+  if (hasNx(call)) return true;
   const names = [functionNameAt(call.node), ...call.keys.flatMap((key) => [labelOf(key), partNamesOf(key)])].join(' ');
   return namesLock(names) || namesTimedEntry(names) || namesSecret(names);
 }

@@ -9,6 +9,7 @@ import type { Key } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { shapeId } from '../../model/sameness';
 import { writtenKeysOf } from '../../patterns/keys/spelt-keys';
+import { NAMES_A_PATTERN } from '../../patterns/vocabulary/data-names';
 import { iteratedList } from '../../resolve/declaration-lookup';
 import { describeParts, partsOf, type StringPart } from '../../resolve/value';
 import { referencesTo } from '../../syntax/references';
@@ -62,7 +63,7 @@ function textsOf({ usage }: SourceContext, { node, value, parts }: Key): StringP
 /** A wrapper's `pattern` that goes to the command without a look at what it holds. */
 function isCalledPattern({ node, value }: Key): boolean {
   const parameter = value.kind === 'unknown' && ts.isIdentifier(node) ? declarationOf(node) : undefined;
-  if (!parameter || !ts.isParameter(parameter) || !/^(?:key)?pattern$/i.test(node.getText())) return false;
+  if (!parameter || !ts.isParameter(parameter) || !NAMES_A_PATTERN.test(node.getText())) return false;
   return referencesTo(parameter).length === 1;
 }
 

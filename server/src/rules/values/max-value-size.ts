@@ -9,6 +9,7 @@ import { elementsIn, pushesInLoop } from '../../patterns/values/added-elements';
 import { contentsOf, isUnlimitedQuery, readsWholeFile } from '../../patterns/values/bulk-sources';
 import { leastBytes } from '../../patterns/values/sizes';
 import { isKept, type Stored, storedArguments, storedValues } from '../../patterns/values/stored-values';
+import { MENTIONS_SIZE } from '../../patterns/vocabulary/data-names';
 import { partsOf } from '../../resolve/value';
 import { contains } from '../../syntax/nodes';
 import type { Report, Rule } from '../rule';
@@ -77,7 +78,7 @@ function isSizeChecked(call: RedisCall): boolean {
     (condition) =>
       ts.isBinaryExpression(condition) &&
       /^[<>]/.test(condition.operatorToken.getText()) &&
-      /length|size|bytes/i.test(condition.getText()) &&
+      MENTIONS_SIZE.test(condition.getText()) &&
       condition.right.getText() !== '0',
   );
 }
