@@ -8,11 +8,6 @@ export function placeOfTtl(call: RedisCall, { argument }: Expiry): ts.Node {
   return isWrittenIn(call, argument.node) ? argument.node : call.name;
 }
 
-/** Whether a fix may edit the call's TTL. */
-export function isTtlEditable(call: RedisCall, { argument }: Expiry): boolean {
-  return !argument.isSpread && isWrittenIn(call, argument.node);
-}
-
 export function replaceValue(node: ts.Expression, code: string): TextEdit[] {
   return [replace(node, shorthandName(node) + code)];
 }

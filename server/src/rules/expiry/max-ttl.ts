@@ -1,7 +1,8 @@
 import { ts } from 'ts-morph';
-import { isTtlEditable, placeOfTtl, replaceValue } from '../../fixes/change-ttl';
+import { placeOfTtl, replaceValue } from '../../fixes/change-ttl';
 import { commentsIn } from '../../fixes/edits/comments';
 import { replace, type TextEdit } from '../../fixes/edits/edit';
+import { isWrittenIn } from '../../fixes/edits/options';
 import { styleOf } from '../../fixes/edits/style';
 import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
 import { messages } from '../../messages';
@@ -28,7 +29,7 @@ export const maxTtl: Rule = {
       const perSecond = expiry.kind === 'PX' ? 1000 : 1;
       const seconds = expiry.seconds ?? (amountBeforeJitter(context, expiry.argument.node) ?? 0) / perSecond;
       if (!Number.isFinite(seconds) || seconds <= limit) continue;
-      const isFixable = expiry.seconds !== undefined && isTtlEditable(call, expiry);
+      const isFixable = expiry.seconds !== undefined && isWrittenIn(call, expiry.argument.node);
       yield {
         at: placeOfTtl(call, expiry),
         calls: [call],

@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { EXPIRES } from '../../commands/table';
-import { isTtlEditable, placeOfTtl, wrapValue } from '../../fixes/change-ttl';
+import { placeOfTtl, wrapValue } from '../../fixes/change-ttl';
+import { isWrittenIn } from '../../fixes/edits/options';
 import { type Fix, safeFix, unsafeFix } from '../../fixes/fix';
 import { isSurely } from '../../flow/certainty';
 import { convertedValue } from '../../flow/conversions';
@@ -40,7 +41,7 @@ function fractionFault(context: SourceContext, call: RedisCall, expiry: Expiry):
   if (testsBefore(call.node).some((test) => /\bis(?:Safe)?Integer\b/.test(test.getText()))) return undefined;
   return {
     message: messages().expiry.fractionalTtl({ command: call.command }),
-    fixes: () => (isTtlEditable(call, expiry) ? [roundUp(context, call, node)] : []),
+    fixes: () => (isWrittenIn(call, node) ? [roundUp(context, call, node)] : []),
   };
 }
 
