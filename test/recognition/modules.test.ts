@@ -61,6 +61,42 @@ it.each([
   ],
   ['a tsconfig that extends itself', '../../../redis', { 'tsconfig.json': json({ extends: './tsconfig.json' }) }],
   ['subpath imports', '#redis', { 'package.json': json({ imports: { '#redis': './redis.js' } }) }],
+  [
+    'paths in a project that is referenced through another',
+    '~/redis',
+    {
+      'tsconfig.json': json({ files: [], references: [{ path: './other' }, { path: './.config' }] }),
+      'other/tsconfig.json': json({ compilerOptions: { paths: { '~/*': ['./*'] } } }),
+      'other/redis.ts': 'export const redis = new Map();',
+      '.config/tsconfig.json': json({ files: [], references: [{ path: '..' }, { path: './server.json' }] }),
+      '.config/server.json': json({ compilerOptions: { paths: { '~/*': ['../*'] } }, include: ['../apps'] }),
+    },
+  ],
+  ...['@shop/infra/base.json', '@shop/infra/base', ['@shop/infra']].map((base) => [
+    `paths from the workspace package ${base}`,
+    '~/redis',
+    {
+      ...infra({ tsconfig: 'base.json' }, 'index.ts'),
+      'packages/infra/base.json': json({ compilerOptions: { paths: { '~/*': ['../../*'] } } }),
+      'apps/web/tsconfig.json': json({ extends: base }),
+    },
+  ]),
+  ...[{ node: './redis.js', default: './stub.js' }, { development: './redis.js' }, './dist/redis.js'].map((target) => [
+    `subpath imports of ${json(target)}`,
+    '#redis',
+    { 'package.json': json({ imports: { '#redis': target } }), 'stub.js': 'export const redis = new Map();' },
+  ]),
+  ...[{ _moduleAliases: { '@': 'none', '@/db': 'src/db' } }, { _moduleAliases: { '@': 'dist' } }].map((fields) => [
+    json(fields),
+    '@/db',
+    { 'package.json': json(fields), 'src/db/index.js': CLIENT_MODULE },
+  ]),
+  ['_moduleDirectories', 'db', { 'package.json': json({ _moduleDirectories: ['own'] }), 'own/db.js': CLIENT_MODULE }],
+  ...['@shop/infra@*', '../../packages/infra', 'packages/infra'].map((target) => [
+    `workspace:${target}`,
+    'db',
+    { ...infra({}, 'index.ts'), 'apps/web/package.json': json({ dependencies: { db: `workspace:${target}` } }) },
+  ]),
   ['a main that is not built', '@shop/infra', infra({ main: 'dist/index.js' }, 'src/index.ts')],
   [
     'exports that are not built',

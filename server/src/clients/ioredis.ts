@@ -1,5 +1,5 @@
 import { flatten } from '../commands/arguments';
-import { isAtLeast } from '../workspace/versions';
+import { isAtLeast, type Version } from '../workspace/versions';
 import { type Connection, movedInto } from './connection';
 import { type ClientLibrary, type Topology, USUAL } from './dialect';
 import { forEachNode, scanKeysSource } from './text-pattern';
@@ -9,6 +9,9 @@ export const ioredis: ClientLibrary = {
   packages: ['ioredis', 'iovalkey'],
   entries: {
     '#': 'single',
+    // Up to version 4, `new` may be left out.
+    '()': 'single',
+    '.Commands#': 'either',
     '.Redis#': 'single',
     '.Valkey#': 'single',
     '.createClient()': 'single',
@@ -44,7 +47,10 @@ export const ioredis: ClientLibrary = {
     keyPrefixOption: 'keyPrefix',
     showsKeyPrefix: true,
     mayHideCluster: true,
-    connection: (topology) => (topology === 'cluster' ? CLUSTER : SINGLE),
+    connection: (topology) => {
+      const connection = topology === 'cluster' ? CLUSTER : SINGLE;
+      return packageName === 'ioredis' && version ? withOptionsOf(version, connection) : connection;
+    },
   }),
 };
 
@@ -54,6 +60,12 @@ const COMMON = {
   databaseOption: 'db',
   unheardError: 'is logged',
 } as const;
+
+/** `maxRetriesPerRequest` came with version 4, and `commandTimeout` with 4.25. */
+function withOptionsOf(version: Version, connection: Connection): Connection {
+  if (isAtLeast(version, 4, 25)) return connection;
+  return { ...connection, timeout: undefined, retries: isAtLeast(version, 4) ? connection.retries : undefined };
+}
 
 const SINGLE: Connection = {
   ...COMMON,

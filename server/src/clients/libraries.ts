@@ -1,7 +1,7 @@
 import type { Version } from '../workspace/versions';
 import { bullmqDialect } from './bullmq';
 import { bun } from './bun';
-import type { ClientLibrary, Dialect, Topology } from './dialect';
+import type { ClientLibrary, Dialect, Topology, Transition } from './dialect';
 import { glide } from './glide';
 import { ioredis } from './ioredis';
 import { nodeRedis } from './node-redis';
@@ -22,8 +22,16 @@ export function libraryOf(packageName: string): ClientLibrary | undefined {
   return LIBRARIES.find((library) => library.packages.includes(packageName));
 }
 
+/** `section.name` in one of a framework's configuration files, which are named from the package's folder. */
+export interface FrameworkSetting {
+  files: string[];
+  section: string;
+  name: string;
+}
+
 /** A package that is no client itself but hands one out. */
 export interface Provider {
+  /** Packages, or single modules of one. */
   modules: string[];
   /** The path from the import to the client, in the notation of `ClientLibrary`. */
   path: RegExp;
@@ -31,6 +39,12 @@ export interface Provider {
   topology?: Topology;
   /** The path means a client only when the project also depends on one of these. */
   requires?: string[];
+  /** The path means a client only when the application has this setting, or only when it has not. */
+  when?: { setting: FrameworkSetting; isSet: boolean };
+  /** The paths, beside the client's own, that lead on to something that takes commands. */
+  transitions?: Record<string, Transition>;
+  /** Where it behaves unlike the client inside it. */
+  differences?: Partial<Dialect>;
   /** Whether the client's other properties are clients too, as in `fastify.redis.sessions`. */
   hasNamespaces?: boolean;
   /** From this version on, the package wraps the client in a type of its own, with fewer commands. */
@@ -46,6 +60,24 @@ const NEST_MODULES = [
 const FASTIFY_INSTANCE = String.raw`(?:\(\)|\.fastify\(\)|\.FastifyInstance#|\.FastifyPlugin\w*#<0>|\.Fastify(?:Request|Reply)#\.server)`;
 const FASTIFY_REDIS = String.raw`(?:\.register<0>|\.\w+<[01]>\.server|\.\w+\(\))*\.redis$`;
 const FASTIFY_PLUGINS = ['@fastify/redis', 'fastify-redis'];
+
+const EGG_APPLICATION = String.raw`\.(?:(?:Egg)?Application#|Agent#|(?:Service|Controller|Subscription|BaseContextClass|Boot|(?:Egg)?Context)#(?:\.ctx)?\.app)`;
+const EGG = { modules: ['egg'], package: 'ioredis', requires: ['egg-redis', '@eggjs/redis'] };
+/** With this setting `app.redis` only holds the clients, and its `get(name)` is no GET. */
+const EGG_CLIENTS = {
+  files: ['default', 'prod', 'local'].flatMap((stage) => [`config/config.${stage}.js`, `config/config.${stage}.ts`]),
+  section: 'redis',
+  name: 'clients',
+};
+const ADONIS = {
+  package: 'ioredis',
+  transitions: { '.connection()': 'same', '.ioConnection': 'same' },
+  // It subscribes on a second connection.
+  differences: { commandsWhileSubscribed: true, showsKeyPrefix: false },
+} satisfies Partial<Provider>;
+const BULLMQ_OWNER = String.raw`\.(?:Queue|Worker|QueueEvents|FlowProducer)#`;
+/** Version 6 keeps the client in a backend. */
+const BULLMQ_CLIENT = String.raw`(?:(?:\.getBackend\(\)|\.backend)?\.client|\.waitUntilReady\(\))`;
 
 export const PROVIDERS: Provider[] = [
   { modules: NEST_MODULES, path: /^\.RedisService#\.(?:getClient|getOrThrow|getOrNil)\(\)$/, package: 'ioredis' },
@@ -74,10 +106,29 @@ export const PROVIDERS: Provider[] = [
   },
   {
     modules: ['bullmq'],
-    path: /^\.(?:Queue|Worker|QueueEvents|FlowProducer)#\.(?:client|waitUntilReady\(\))$|^\.I?RedisClient#$/,
+    path: new RegExp(String.raw`^(?:${BULLMQ_OWNER}${BULLMQ_CLIENT}|\.RedisQueueBackend#\.client|\.I?RedisClient#)$`),
     package: 'ioredis',
     topology: 'either',
     adapter: { since: { major: 5, minor: 77 }, dialect: bullmqDialect },
   },
+  { ...EGG, path: new RegExp(String.raw`^${EGG_APPLICATION}\.redis$`), when: { setting: EGG_CLIENTS, isSet: false } },
+  {
+    ...EGG,
+    path: new RegExp(String.raw`^${EGG_APPLICATION}\.redis\.(?:get|getSingletonInstance)\(\)$`),
+    when: { setting: EGG_CLIENTS, isSet: true },
+  },
+  {
+    modules: ['@midwayjs/redis'],
+    path: /^\.(?:RedisService#|Redis#|RedisServiceFactory#\.(?:get|createInstance)\(\))$/,
+    package: 'ioredis',
+  },
+  { ...ADONIS, modules: ['@adonisjs/redis/services/main', '@ioc:Adonis/Addons/Redis'], path: /^\.default$/ },
+  {
+    ...ADONIS,
+    modules: ['@adonisjs/redis', '@ioc:Adonis/Addons/Redis'],
+    path: /^\.(?:Redis(?:Service|Manager|Connection)|Connection)(?:Contract)?#$/,
+  },
+  { ...ADONIS, modules: ['@adonisjs/redis'], path: /^\.RedisClusterConnection#$/, topology: 'cluster' },
+  { modules: ['koa-redis'], path: /^(?:\(\)|#|\.RedisSessionStore#)\.client$/, package: 'ioredis' },
   { modules: ['bull'], path: /^(?:\.Queue)?#\.client$/, package: 'ioredis' },
 ];

@@ -9,6 +9,7 @@ import { declaredDependency, splitSpecifier } from '../workspace/manifest';
 import { isRelative } from '../workspace/modules';
 import type { Project } from '../workspace/project';
 import { isAtLeast, mayBeLaterMinor, packageName, packageVersion, type Version } from '../workspace/versions';
+import { hasSetting } from './framework-settings';
 
 const MAX_PATH_LENGTH = 200;
 const RETURNS_ITSELF = /^\.(?:on|once|off|addListener|removeListener|removeAllListeners|setMaxListeners)\(\)$/;
@@ -27,6 +28,8 @@ export interface Handle {
   /** True when its type may lack other commands, or give other replies, than the client's own. */
   isRestricted?: boolean;
   hasNamespaces?: boolean;
+  /** Those of the package that handed it out. */
+  transitions?: Record<string, Transition>;
   /** With no `start`, the batch came from elsewhere, as a parameter does. */
   batch?: { kind: BatchKind; start?: ts.CallExpression };
 }
@@ -98,17 +101,19 @@ export class Handles {
     }
     const isDeclared = (plugin: string): boolean => declaredDependency(this.project, importer, plugin) !== undefined;
     const provider = PROVIDERS.find(
-      (candidate) =>
-        candidate.modules.includes(name) && candidate.path.test(path) && (candidate.requires?.some(isDeclared) ?? true),
+      ({ modules, path: pattern, requires, when }) =>
+        (modules.includes(name) || modules.includes(specifier)) &&
+        pattern.test(path) &&
+        (requires?.some(isDeclared) ?? true) &&
+        (!when || hasSetting(this.project, importer, when.setting) === when.isSet),
     );
     const handle = provider && this.open(provider.package, provider.package, importer, provider.topology ?? 'single');
     if (!handle) return undefined;
-    const { adapter, hasNamespaces } = provider;
-    if (!adapter) return { ...handle, hasNamespaces };
+    const { adapter, hasNamespaces, transitions, differences } = provider;
+    if (!adapter) return { ...handle, hasNamespaces, transitions, dialect: { ...handle.dialect, ...differences } };
     const version = packageVersion(this.project, importer, specifier);
     const hasAdapter = isAtLeast(version, adapter.since.major, adapter.since.minor);
-    const mayHaveAdapter =
-      !version || (version.major === adapter.since.major && mayBeLaterMinor(this.project, importer, name));
+    const mayHaveAdapter = !version || (version.major === adapter.since.major && mayBeLaterMinor(version));
     if (!hasAdapter && !mayHaveAdapter) return handle;
     const dialect = { ...adapter.dialect(handle.dialect), isSpellingOpen: !hasAdapter };
     return { ...handle, dialect, isRestricted: true };
@@ -132,7 +137,7 @@ function follow(handle: Handle, path: string, node: ts.CallExpression | undefine
   if (path === '()' || path === '#') return handle;
   if (handle.batch) return queuesCommand(path) || path === '.multi()' ? handle : undefined;
   if (RETURNS_ITSELF.test(path)) return handle;
-  const transition: Transition | undefined = handle.library.transitions[path];
+  const transition: Transition | undefined = handle.transitions?.[path] ?? handle.library.transitions[path];
   switch (transition) {
     case undefined:
       return undefined;

@@ -10,14 +10,24 @@ export type EntryKind = 'file' | 'folder' | 'missing';
 
 const decoder = new TextDecoder();
 
-export function readFromDisk(file: string): Contents {
+export function readFromDisk(file: string, maxBytes = MAX_FILE_BYTES): Contents {
   try {
     const stats = fs.statSync(file);
     if (!stats.isFile()) return { problem: 'it is not a regular file' };
-    if (stats.size > MAX_FILE_BYTES) return { problem: TOO_LARGE };
+    if (stats.size > maxBytes) return { problem: TOO_LARGE };
     return { text: decoder.decode(fs.readFileSync(file)) };
   } catch (error) {
     return { problem: `it cannot be read (${(error as NodeJS.ErrnoException).code})` };
+  }
+}
+
+/** Differs whenever the file has been written. */
+export function stampOnDisk(file: string): string {
+  try {
+    const { size, mtimeMs } = fs.statSync(file);
+    return `${size} ${mtimeMs}`;
+  } catch {
+    return '';
   }
 }
 

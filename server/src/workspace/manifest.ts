@@ -1,7 +1,13 @@
 import path from 'node:path';
 import type { Project } from './project';
 
-const DEPENDENCY_FIELDS = ['dependencies', 'devDependencies', 'optionalDependencies', 'peerDependencies'];
+export const DEPENDENCY_FIELDS = ['dependencies', 'devDependencies', 'optionalDependencies', 'peerDependencies'];
+
+export interface Dependency {
+  range: string;
+  /** The folder of the package.json that declares it. */
+  folder: string;
+}
 
 /** Reads a nested field of JSON that a user wrote, which may have any shape. */
 export function field(json: unknown, ...names: string[]): unknown {
@@ -29,11 +35,7 @@ export function nearestManifest(project: Project, file: string): string | undefi
 }
 
 /** The range that the nearest package.json which names the package asks for. */
-export function declaredDependency(
-  project: Project,
-  file: string,
-  name: string,
-): { range: string; folder: string } | undefined {
+export function declaredDependency(project: Project, file: string, name: string): Dependency | undefined {
   for (const manifest of project.filesAbove(file, 'package.json')) {
     const json = project.json(manifest);
     for (const kind of DEPENDENCY_FIELDS) {

@@ -2,7 +2,7 @@ import { isBuiltin } from 'node:module';
 import path from 'node:path';
 import { ts } from 'ts-morph';
 import { declaredDependency, splitSpecifier } from './manifest';
-import { entryCandidates } from './package-entries';
+import { aliasCandidates, entryCandidates } from './package-entries';
 import { isSourcePath, normalizePath } from './paths';
 import type { Project } from './project';
 import { compilerOptionsFor, resolutionHost } from './tsconfig';
@@ -30,7 +30,10 @@ function locate(project: Project, importer: string, specifier: string): string |
   if (aliased) return aliased;
 
   const folder = localPackageFolder(project, importer, name);
-  const candidates = folder ? entryCandidates(project, folder, subpath) : [];
+  const candidates = [
+    ...(isPackage ? [] : aliasCandidates(project, importer, specifier)),
+    ...(folder ? entryCandidates(project, folder, subpath) : []),
+  ];
   for (const candidate of candidates.flatMap((stem) => [stem, `${stem}.mjs`, `${stem}.cjs`])) {
     const file = resolveWithCompiler(project, importer, candidate);
     if (file) return file;

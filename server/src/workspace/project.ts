@@ -2,11 +2,20 @@ import { LRUCache } from 'lru-cache';
 import { parse as parseJson } from 'jsonc-parser';
 import type { ts } from 'ts-morph';
 import { parseSource, reparseSource } from '../syntax/parse';
-import { type Contents, type EntryKind, kindOnDisk, MAX_FILE_BYTES, readFromDisk, TOO_LARGE } from './disk';
+import {
+  type Contents,
+  type EntryKind,
+  kindOnDisk,
+  MAX_FILE_BYTES,
+  readFromDisk,
+  stampOnDisk,
+  TOO_LARGE,
+} from './disk';
 import { foldersAbove, isSourcePath, joinPath } from './paths';
 
 // A tree takes some twenty times the memory of its text.
 const MAX_PARSED_CHARACTERS = 1.5 * MAX_FILE_BYTES;
+const MAX_LOCKFILE_BYTES = 64 * MAX_FILE_BYTES;
 
 export type Parsed = { tree: ts.SourceFile } | { problem: string };
 
@@ -25,6 +34,7 @@ export class Project {
   /** The tree that the file being typed in had before, for the next parse to take nodes from. */
   private outgrown: ts.SourceFile | undefined;
   private readonly kinds = new Map<string, EntryKind>();
+  private readonly stamps = new Map<string, string>();
   private readonly visitedFolders = new Set<string>();
   private readonly layoutFacts = new Map<string, unknown>();
   private readonly sourceFacts = new Map<string, { result: unknown; reads: Set<string> }>();
@@ -96,6 +106,15 @@ export class Project {
   /** A JSON file's value as far as it can be read: a broken file gives its sound parts. */
   json(file: string): unknown {
     return this.layoutFact(`json ${file}`, () => parseJson(this.text(file) ?? '') as unknown);
+  }
+
+  /** The text of a lockfile, which may be larger than a source file. It is empty when it cannot be read. */
+  largeText(file: string): string {
+    return this.layoutFact(`text ${file}`, () => {
+      this.stamps.set(file, stampOnDisk(file));
+      const contents = readFromDisk(file, MAX_LOCKFILE_BYTES);
+      return 'text' in contents ? contents.text : '';
+    });
   }
 
   kind(file: string): EntryKind {
@@ -179,7 +198,8 @@ export class Project {
       return 'text' in known ? !('text' in current) || current.text !== known.text : 'text' in current;
     });
     const replaced = [...this.kinds].filter(([file, kind]) => kind !== this.currentKind(file));
-    return [...rewritten, ...replaced].map(([file]) => file);
+    const touched = [...this.stamps].filter(([file, stamp]) => stamp !== stampOnDisk(file));
+    return [...rewritten, ...replaced, ...touched].map(([file]) => file);
   }
 
   /** Frees everything but the given files. Answers that were worked out before must then be worked out again. */
@@ -199,6 +219,7 @@ export class Project {
 
   private forgetLayout(changed?: string): void {
     this.kinds.clear();
+    this.stamps.clear();
     this.visitedFolders.clear();
     this.layoutFacts.clear();
     this.sourceFacts.clear();

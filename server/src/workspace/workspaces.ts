@@ -13,27 +13,38 @@ export function localPackageFolder(project: Project, file: string, name: string)
   if (target && isInNodeModules(target)) return undefined;
 
   const declared = declaredDependency(project, file, name);
-  const link = /^(?:file|link|portal):(.+)/.exec(declared?.range ?? '')?.[1];
+  const link = /^(?:(?:file|link|portal):|workspace:(?=\.))(.+)/.exec(declared?.range ?? '')?.[1];
   if (declared && link) return joinPath(declared.folder, link);
 
+  // pnpm and Bun write another package's name after `workspace:`, and Yarn a path from the root.
+  const alias = /^workspace:(@?[^@]+)@/.exec(declared?.range ?? '')?.[1];
+  const fromRoot = /^workspace:([^@]+\/[^@]+)$/.exec(declared?.range ?? '')?.[1];
   for (const { root, patterns } of workspacesAbove(project, file)) {
-    const folder = packagesIn(project, root, patterns).get(name);
+    const folder = fromRoot ? joinPath(root, fromRoot) : packagesIn(project, root, patterns).get(alias ?? name);
     if (folder) return folder;
   }
   return target;
 }
 
-export function pnpmWorkspace(project: Project, file: string): { root: string; settings: unknown } | undefined {
-  const [settingsFile] = project.filesAbove(file, 'pnpm-workspace.yaml');
+/** The nearest settings file of this name. */
+export function yamlAbove(
+  project: Project,
+  file: string,
+  name: string,
+): { root: string; settings: unknown } | undefined {
+  const [settingsFile] = project.filesAbove(file, name);
   if (!settingsFile) return undefined;
-  return project.layoutFact(`pnpm ${settingsFile}`, () => {
-    try {
-      return { root: path.dirname(settingsFile), settings: parseYaml(project.text(settingsFile) ?? '') };
-    } catch {
-      // A broken file costs only the imports that go through it.
-      return undefined;
-    }
-  });
+  const settings = project.layoutFact(`yaml ${settingsFile}`, () => readYaml(project.text(settingsFile) ?? ''));
+  return { root: path.dirname(settingsFile), settings };
+}
+
+export function readYaml(text: string): unknown {
+  try {
+    return parseYaml(text);
+  } catch {
+    // A broken file costs only the answers that go through it.
+    return undefined;
+  }
 }
 
 function workspacesAbove(project: Project, file: string): { root: string; patterns: string[] }[] {
@@ -41,7 +52,7 @@ function workspacesAbove(project: Project, file: string): { root: string; patter
     const declared = field(project.json(manifest), 'workspaces');
     return { root: path.dirname(manifest), patterns: stringsIn(field(declared, 'packages') ?? declared) };
   });
-  const pnpm = pnpmWorkspace(project, file);
+  const pnpm = yamlAbove(project, file, 'pnpm-workspace.yaml');
   if (pnpm) workspaces.unshift({ root: pnpm.root, patterns: stringsIn(field(pnpm.settings, 'packages')) });
   return workspaces.filter(({ patterns }) => patterns.length > 0);
 }
