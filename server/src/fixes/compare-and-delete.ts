@@ -10,7 +10,7 @@ import type { SourceContext } from '../model/context';
 import { sameExpression } from '../model/sameness';
 import type { RedisUsage } from '../model/usage';
 import { isClaim, isClaimedAt, VALUE_READS, VALUE_WRITES } from '../patterns/caching/cache-commands';
-import { callsAround } from '../patterns/caching/neighbours';
+import { callsAround } from '../patterns/keys/key-history';
 import { MAKES_UNIQUE } from '../patterns/vocabulary/work-names';
 import { annotationOf } from '../resolve/types';
 import { partsOf } from '../resolve/value';

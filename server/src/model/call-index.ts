@@ -2,7 +2,7 @@ import type { ts } from 'ts-morph';
 import { countEndedBy } from '../flow/guards';
 import { addTo, enclosingScope } from '../syntax/nodes';
 import type { Key, RedisCall } from './call';
-import { keyId, shapeId } from './sameness';
+import { keyId, mayShareKeys, shapeId } from './sameness';
 
 /** Looking further would make a function with thousands of calls on one key quadratic. */
 export const REACH = 12;
@@ -42,7 +42,10 @@ export class CallIndex {
   onKey(key: Key, scope: ts.Node, place: ts.Node): RedisCall[] {
     const group = this.byScopeAndKey.get(scope)?.get(keyId(key)) ?? [];
     const middle = countEndedBy(group, place.pos);
-    return group.slice(Math.max(0, middle - REACH), middle + REACH + 1).map(({ call }) => call);
+    return group
+      .slice(Math.max(0, middle - REACH), middle + REACH + 1)
+      .map(({ call }) => call)
+      .filter(({ client }) => mayShareKeys(client, key.client));
   }
 
   /** The calls of some commands, anywhere in the file, on a key with the same fixed text. */

@@ -37,6 +37,8 @@ export interface Key {
   /** The expression as written: in the call, or in an array or an object that the call is given. */
   node: ts.Expression;
   value: Value;
+  /** The client that it is sent through, which decides its server and its prefix. */
+  client: Client;
   /** Without the client's prefix. */
   parts: StringPart[];
   /** Such as `shop:user:<id>`. Unknown when no part of it is fixed text. */

@@ -18,6 +18,8 @@ export interface Client {
   keyPrefix: StringPart[];
   /** True when the options are not all visible, so that there may be a prefix after all. */
   mayHaveUnseenPrefix: boolean;
+  /** Its address, database and prefix as the source spells them. Unknown when they cannot all be seen. */
+  space: string | undefined;
   /** True for a cluster's node, or a connection on loan from a pool. */
   isBorrowed: boolean;
   /** True when its type may lack other commands (`Pick<Redis, 'get'>`) or give other replies. Swap no command on it. */
@@ -38,6 +40,8 @@ export interface Creation {
   /** The argument that holds, or may hold, the options. */
   optionsArgument: ts.Expression | undefined;
   options: Value | undefined;
+  /** The URL, host or port that comes before the options. */
+  address: Value | undefined;
   url: Value | undefined;
 }
 
@@ -68,6 +72,7 @@ export class Clients {
       creation,
       keyPrefix: isOnePrefix ? prefix : [],
       mayHaveUnseenPrefix: !isOnePrefix && first.dialect.keyPrefixOption !== undefined,
+      space: isOnePrefix ? spaceOf(creation, prefix) : undefined,
       isBorrowed: first.isBorrowed ?? false,
       isRestricted: proven.some((handle) => handle.isRestricted),
     };
@@ -97,6 +102,7 @@ export class Clients {
         original,
         optionsArgument: hasOptions ? args.at(-1) : undefined,
         options,
+        address: values[0] === options ? undefined : values[0],
         url: values[0]?.kind === 'string' ? values[0] : propertyOf(options, 'url'),
       };
       this.creations.set(node, creation);
@@ -130,4 +136,16 @@ function prefixOf(creation: Creation | undefined): StringPart[] | undefined {
   const prefix = paths.map((path) => clientOption(creation, ...path)).find(Boolean);
   if (prefix) return prefix.kind === 'undefined' ? [] : partsOf(prefix);
   return paths.some((path) => mayHaveClientOption(creation, ...path)) ? undefined : [];
+}
+
+const ADDRESS_OPTIONS = [['url'], ['host'], ['port'], ['socket', 'host'], ['socket', 'port'], ['db'], ['database']];
+
+function spaceOf(creation: Creation | undefined, prefix: StringPart[]): string | undefined {
+  const address = creation?.address ?? creation?.original?.address;
+  const values = [address, ...ADDRESS_OPTIONS.map((path) => clientOption(creation, ...path))].flatMap(
+    (each) => each ?? [],
+  );
+  if (values.length === 0) return undefined;
+  const parts = [...values.flatMap(partsOf), ...prefix];
+  return parts.map((part) => (typeof part === 'string' ? part : part.getText())).join(' ');
 }

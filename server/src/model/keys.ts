@@ -5,6 +5,7 @@ import { commandHasFlag, isCommand } from '../commands/table';
 import type { Evaluator } from '../resolve/evaluator';
 import { describeParts, joinParts, numberOf, partsOf, textOf, type Value } from '../resolve/value';
 import type { Key, RedisCall } from './call';
+import type { Client } from './clients';
 
 // Redis counts a shard channel as a key, to route it.
 const CHANNEL_COMMANDS = new Set(['SPUBLISH', 'SSUBSCRIBE', 'SUNSUBSCRIBE']);
@@ -14,14 +15,14 @@ export function readKeys(evaluator: Evaluator, call: Pick<RedisCall, 'command' |
   const { command, form, args, client } = call;
   const [first] = args;
   if (!first || CHANNEL_COMMANDS.has(command)) return [];
-  if (command.startsWith('MSET') && first.value.kind === 'object') return propertyKeys(evaluator, first.value);
+  if (command.startsWith('MSET') && first.value.kind === 'object') return propertyKeys(evaluator, client, first.value);
   // Where the subcommand is in the method's name or in the options, the key comes first.
   if (HAS_SUBCOMMAND.has(command) && (form === 'variant' || args[1]?.value.kind === 'object')) {
-    return [keyOf(first.node, first.value, first.isSpread)];
+    return [keyOf(client, first.node, first.value, first.isSpread)];
   }
   const keyArguments =
     (form === 'raw' ? undefined : client.dialect.keyArguments(command, args)) ?? byPosition(command, args);
-  return keyArguments.map(({ node, value, isSpread }) => keyOf(node, value, isSpread));
+  return keyArguments.map(({ node, value, isSpread }) => keyOf(client, node, value, isSpread));
 }
 
 function byPosition(command: string, args: Argument[]): Argument[] {
@@ -43,17 +44,18 @@ function byPosition(command: string, args: Argument[]): Argument[] {
     .flatMap((index) => flat[index] ?? []);
 }
 
-function propertyKeys(evaluator: Evaluator, object: Value & { kind: 'object' }): Key[] {
+function propertyKeys(evaluator: Evaluator, client: Client, object: Value & { kind: 'object' }): Key[] {
   const written = ts.isObjectLiteralExpression(object.node) ? object.node.properties : [];
   return written.flatMap(({ name }) => {
     if (!name || ts.isPrivateIdentifier(name)) return [];
-    if (ts.isComputedPropertyName(name)) return [keyOf(name.expression, evaluator.evaluate(name.expression), false)];
-    return [keyOf(name, joinParts(name, [name.text]), false)];
+    if (ts.isComputedPropertyName(name))
+      return [keyOf(client, name.expression, evaluator.evaluate(name.expression), false)];
+    return [keyOf(client, name, joinParts(name, [name.text]), false)];
   });
 }
 
-export function keyOf(node: ts.Expression, value: Value, isSpread: boolean): Key {
+export function keyOf(client: Client, node: ts.Expression, value: Value, isSpread: boolean): Key {
   const parts = partsOf(value);
   const hasFixedText = parts.some((part) => typeof part === 'string');
-  return { node, value, parts, shape: hasFixedText ? describeParts(parts) : undefined, isSpread };
+  return { client, node, value, parts, shape: hasFixedText ? describeParts(parts) : undefined, isSpread };
 }

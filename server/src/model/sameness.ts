@@ -4,6 +4,7 @@ import type { StringPart } from '../resolve/value';
 import { contains, findAll, isFunction, perNode, unwrap } from '../syntax/nodes';
 import { declarationOf } from '../syntax/scopes';
 import type { Key, RedisCall } from './call';
+import type { Client } from './clients';
 
 /** Whether two expressions are written alike and use the same variables. */
 export function sameExpression(a: ts.Expression, b: ts.Expression): boolean {
@@ -16,7 +17,7 @@ export function sameExpression(a: ts.Expression, b: ts.Expression): boolean {
 
 /** Whether two keys are one key when the code runs: the same text with the same variables in it, unchanged. */
 export function sameKey(a: Key, b: Key): boolean {
-  return keyId(a) === keyId(b);
+  return keyId(a) === keyId(b) && mayShareKeys(a.client, b.client);
 }
 
 /** Whether two keys can be one key: neither the fixed text at their starts nor that at their ends tells them apart. */
@@ -94,4 +95,9 @@ function isVisibleFrom(part: ts.Node, place: ts.Node): boolean {
     const owner = declaration && ts.findAncestor(declaration.parent, isFunction);
     return !owner || contains(owner, place);
   });
+}
+
+/** Whether one name may mean one key on two clients: nothing shows them to have another server or prefix. */
+export function mayShareKeys(a: Pick<Client, 'space'>, b: Pick<Client, 'space'>): boolean {
+  return a.space === undefined || b.space === undefined || a.space === b.space;
 }

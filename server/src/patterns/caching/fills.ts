@@ -5,10 +5,11 @@ import { awaitedSourcesOf, comesFrom } from '../../flow/sources';
 import type { Key, RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { contains, enclosingScope, isAccess } from '../../syntax/nodes';
+import { callsAround } from '../keys/key-history';
 import { storedBy } from '../values/stored-values';
 import { nameOf } from '../vocabulary/words';
 import { VALUE_READS, VALUE_WRITES } from './cache-commands';
-import { callsAround, isBefore, returnsAfter } from './neighbours';
+import { isBefore, returnsAfter } from './neighbours';
 
 /** Cache-aside: read a key, and on a miss load the value from elsewhere and write it to that key. */
 export interface CacheFill {

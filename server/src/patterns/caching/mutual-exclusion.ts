@@ -21,12 +21,13 @@ import {
 import { accessesNamed, assignmentTo, referencesTo } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
 import { isChained } from '../replies/promise-uses';
+import { callsAround } from '../keys/key-history';
 import { namesLock } from '../vocabulary/data-names';
 import { holderOf, labelOf, nameOf } from '../vocabulary/words';
 import { namesSharing } from '../vocabulary/work-names';
 import { isClaim, VALUE_WRITES } from './cache-commands';
 import { cacheFills } from './fills';
-import { callsAround, scopesAround } from './neighbours';
+import { scopesAround } from './neighbours';
 
 /**
  * Whether something may keep two runs of `node` from overlapping: a lock or a shared promise, in its function, in a

@@ -1,8 +1,7 @@
 import { ts } from 'ts-morph';
 import { countEndedBy } from '../../flow/guards';
-import type { Key, RedisCall } from '../../model/call';
+import type { RedisCall } from '../../model/call';
 import { REACH } from '../../model/call-index';
-import { perAnalysis, type SourceContext } from '../../model/context';
 import { contains, enclosingFunction, enclosingScope, findAll, perNode } from '../../syntax/nodes';
 
 /** The functions round a node, innermost first. For top-level code, the file. */
@@ -10,13 +9,6 @@ export function scopesAround(node: ts.Node): ts.Node[] {
   const scopes: ts.Node[] = [];
   for (let fn = enclosingFunction(node); fn; fn = enclosingFunction(fn)) scopes.push(fn);
   return scopes.length > 0 ? scopes : [node.getSourceFile()];
-}
-
-/** The nearest calls on a key in the functions round `call`, in source order. */
-export function callsAround({ index }: SourceContext, call: RedisCall, key: Key): RedisCall[] {
-  return scopesAround(call.node)
-    .flatMap((scope) => index.onKey(key, scope, call.name))
-    .sort((a, b) => a.name.pos - b.name.pos);
 }
 
 /** The next few `return` statements after a call, in its function or the callbacks of that. */
@@ -32,13 +24,3 @@ export function isBefore(first: RedisCall, second: RedisCall): boolean {
   const isArgument = second.args.some(({ node }) => contains(node, first.node));
   return first !== second && (first.name.pos < second.name.pos || isArgument);
 }
-
-/** Whether a WATCH comes first, so that the transaction fails if the key has changed. */
-export function isWatched(context: SourceContext, call: RedisCall): boolean {
-  return scopesAround(call.node).some((scope) => watchingScopes(context).has(scope));
-}
-
-const watchingScopes = perAnalysis(
-  ({ calls }) =>
-    new Set<ts.Node>(calls.filter(({ command }) => command === 'WATCH').map(({ node }) => enclosingScope(node))),
-);

@@ -8,8 +8,9 @@ import type { Key, RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { shapeId } from '../../model/sameness';
 import { calleeName, findAll, isFunction, methodCall } from '../../syntax/nodes';
+import { activityOf, operationsByActivity } from '../activities';
+import { followingExpire, historyOf } from '../keys/key-history';
 import { NAMED_FOR_EXPIRY } from '../vocabulary/work-names';
-import { callsByWork, followingExpire, historyOf, workOf } from './key-history';
 import { kindOf } from './only-copy';
 import { isPersistent } from './persistent-keys';
 
@@ -55,7 +56,7 @@ function managesKey({ command, expiry, hasUnknownOptions }: RedisCall): boolean 
 
 /** By a later loop of EXPIREs, whose key is another variable, or by a later call of a helper that sends one. */
 function mayExpireIndirectly(context: SourceContext, call: RedisCall, key: Key): boolean {
-  const positions = indirectExpiries(context).get(workOf(context, call.node));
+  const positions = indirectExpiries(context).get(activityOf(call.node));
   return [shapeId(key.parts) ?? ANY_SHAPE, ANY_SHAPE].some((shape) => (positions?.get(shape) ?? -1) > call.name.pos);
 }
 
@@ -63,13 +64,13 @@ function mayExpireIndirectly(context: SourceContext, call: RedisCall, key: Key):
 const indirectExpiries = perAnalysis((context) => {
   const positions = new Map<ts.Node, Map<string, number>>();
   const record = (node: ts.Node, shape: string): void => {
-    const work = workOf(context, node);
+    const work = activityOf(node);
     const shapes = positions.get(work) ?? new Map<string, number>();
     positions.set(work, shapes.set(shape, Math.max(node.end, shapes.get(shape) ?? 0)));
   };
 
   const shapesByHelper = new Map<string, Set<string>>();
-  for (const [work, calls] of callsByWork(context)) {
+  for (const [work, calls] of operationsByActivity(context)) {
     const shapes = new Set<string>();
     for (const { command, key, node } of calls) {
       if (!EXPIRES.has(command) || !key) continue;

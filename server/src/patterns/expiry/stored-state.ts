@@ -5,10 +5,10 @@ import type { Key, RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { textOf } from '../../resolve/value';
 import { cacheFills } from '../caching/fills';
+import { historyOf } from '../keys/key-history';
 import { storedBy } from '../values/stored-values';
 import { MENTIONS_CACHE, namesBookmark, namesCreation, namesTimedEntry } from '../vocabulary/data-names';
 import { labelOf, nameOf, wordsOf } from '../vocabulary/words';
-import { historyOf } from './key-history';
 
 /** Whether a write looks like state that the application keeps on purpose, which a TTL could lose. */
 export function looksLikeState(context: SourceContext, write: RedisCall, key: Key): boolean {

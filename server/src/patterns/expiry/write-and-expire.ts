@@ -11,7 +11,7 @@ import { numberOf } from '../../resolve/value';
 import { contains, enclosingScope, findAll, isAccess, unwrap, walk } from '../../syntax/nodes';
 import { isReassigned, isWrite, referencesTo } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
-import { historyOf } from './key-history';
+import { historyOf } from '../keys/key-history';
 
 /** A write and its EXPIRE, laid out plainly enough for the EXPIRE to be moved up to the write. */
 export interface Pair {

@@ -36,7 +36,7 @@ function readWrittenKeys({ usage }: SourceContext, call: RedisCall): WrittenKey[
     return keyItems.map((item) => {
       const value = usage.evaluator.evaluate(item.node);
       const first = value.kind === 'array' ? value.elements[0] : undefined;
-      return { ...keyOf(item.node, first ?? value, false), call, passedAs: key, item };
+      return { ...keyOf(call.client, item.node, first ?? value, false), call, passedAs: key, item };
     });
   });
 }

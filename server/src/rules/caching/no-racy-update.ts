@@ -9,7 +9,9 @@ import { VALUE_READS, VALUE_WRITES } from '../../patterns/caching/cache-commands
 import { isComputedFrom } from '../../patterns/caching/computed-values';
 import { cacheFills } from '../../patterns/caching/fills';
 import { mayRunAlone } from '../../patterns/caching/mutual-exclusion';
-import { callsAround, isBefore, isWatched } from '../../patterns/caching/neighbours';
+import { isBefore } from '../../patterns/caching/neighbours';
+import { isWatching } from '../../patterns/expiry/watches';
+import { callsAround } from '../../patterns/keys/key-history';
 import { storedBy } from '../../patterns/values/stored-values';
 import type { Report, Rule } from '../rule';
 
@@ -25,7 +27,7 @@ export const noRacyUpdate: Rule = {
       const read = readBefore(context, call);
       if (!read || reported.has(read)) continue;
       const report = DELETES.has(call.command) ? doubleUse(context, read, call) : lostUpdate(context, read, call);
-      if (!report || isWatched(context, call) || mayRunAlone(context, read.node)) continue;
+      if (!report || isWatching(context, call) || mayRunAlone(context, read.node)) continue;
       reported.add(read);
       yield report;
     }

@@ -11,7 +11,9 @@ import { perAnalysis, type SourceContext } from '../../model/context';
 import { sameKey, shapeId } from '../../model/sameness';
 import { isClaim, isClaimedAt, VALUE_READS } from '../../patterns/caching/cache-commands';
 import { cacheFills } from '../../patterns/caching/fills';
-import { callsAround, isBefore, isWatched, scopesAround } from '../../patterns/caching/neighbours';
+import { isBefore, scopesAround } from '../../patterns/caching/neighbours';
+import { isWatching } from '../../patterns/expiry/watches';
+import { callsAround } from '../../patterns/keys/key-history';
 import { namesLock } from '../../patterns/vocabulary/data-names';
 import { functionNameAt, labelOf } from '../../patterns/vocabulary/words';
 import { namesOverride, namesRelease, namesTaking } from '../../patterns/vocabulary/work-names';
@@ -31,7 +33,7 @@ export const noUnownedUnlock: Rule = {
           (call) => isBefore(call, release) && takes(context, call),
         );
         const taking = own ?? takingElsewhere(context, release, key);
-        if (!taking || (own && !isReleaseOf(own, release, key)) || isWatched(context, release)) continue;
+        if (!taking || (own && !isReleaseOf(own, release, key)) || isWatching(context, release)) continue;
         const checksOwner = callsAround(context, release, key).some((call) => isOwnerCheck(call, release));
         yield {
           calls: [release],

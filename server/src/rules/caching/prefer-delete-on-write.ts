@@ -6,11 +6,11 @@ import { mayTouch } from '../../fixes/safety';
 import { isIgnored } from '../../flow/destinations';
 import { areExclusive, countEndedBy } from '../../flow/guards';
 import { awaitedSourcesOf, sourcesOf } from '../../flow/sources';
-import { callTaking } from '../../flow/step-forward';
 import { messages } from '../../messages';
 import type { Key, RedisCall } from '../../model/call';
 import { REACH } from '../../model/call-index';
 import { perAnalysis, type SourceContext } from '../../model/context';
+import { activityOf } from '../../patterns/activities';
 import { VALUE_WRITES } from '../../patterns/caching/cache-commands';
 import { isDatabaseWrite, wholeChain } from '../../patterns/caching/database-writes';
 import { cacheFills } from '../../patterns/caching/fills';
@@ -19,7 +19,7 @@ import { storedBy } from '../../patterns/values/stored-values';
 import { namesDetail, namesOtherData, namesTimedEntry } from '../../patterns/vocabulary/data-names';
 import { labelOf, wordsOf } from '../../patterns/vocabulary/words';
 import { LOADS } from '../../patterns/vocabulary/work-names';
-import { accessedName, findAll, isAccess, isAssignment, perNode, walk, wrapped } from '../../syntax/nodes';
+import { accessedName, contains, findAll, isAccess, isAssignment, perNode, walk, wrapped } from '../../syntax/nodes';
 import { declarationOf } from '../../syntax/scopes';
 import type { Rule } from '../rule';
 
@@ -52,18 +52,10 @@ const changesIn = perAnalysis((context) =>
   perNode((scope: ts.Node) =>
     findAll(scope, (node) => ts.isCallExpression(node) || ts.isTaggedTemplateExpression(node))
       .filter((node) => isDatabaseWrite(context, node))
-      .map((node) => ({ node, owner: ownerOf(node), end: (ts.isCallExpression(node) ? node.expression : node).end }))
+      .map((node) => ({ node, owner: activityOf(node), end: (ts.isCallExpression(node) ? node.expression : node).end }))
       .sort((a, b) => a.end - b.end),
   ),
 );
-
-/** The function that a node's callbacks, such as `then` or a transaction's, belong to. */
-function ownerOf(node: ts.Node): ts.Node {
-  const scopes = scopesAround(node);
-  const isStep = (call: ts.CallExpression | undefined): boolean =>
-    call !== undefined && scopes.length > 1 && !ts.isStringLiteralLike(call.arguments[0] ?? call);
-  return scopes.find((scope) => !isStep(callTaking(scope))) ?? scopes.at(-1) ?? node;
-}
 
 function changesBefore(context: SourceContext, call: RedisCall): ts.Expression[] {
   const scopes = scopesAround(call.node);
@@ -71,7 +63,7 @@ function changesBefore(context: SourceContext, call: RedisCall): ts.Expression[]
   const count = countEndedBy(changes, call.node.pos);
   return changes
     .slice(Math.max(0, count - REACH), count)
-    .filter(({ node, owner }) => scopes.includes(owner) && !areExclusive(node, call.node))
+    .filter(({ node, owner }) => contains(owner, call.node) && !areExclusive(node, call.node))
     .map(({ node }) => node);
 }
 

@@ -9,10 +9,11 @@ import { messages } from '../../messages';
 import type { Creation } from '../../model/clients';
 import type { SourceContext } from '../../model/context';
 import { clientExpression } from '../../model/sameness';
+import { activityOf, isHandler } from '../../patterns/activities';
 import { type ClientUses, usesOfClient } from '../../patterns/connections/client-uses';
 import { blocks, CLOSES, headOf } from '../../patterns/connections/creations';
 import { makesAnew } from '../../patterns/connections/factories';
-import { isHandler, runnerOf, runsOnce } from '../../patterns/connections/lifetimes';
+import { runsOnce } from '../../patterns/connections/lifetimes';
 import { DEDICATES, OPENS } from '../../patterns/vocabulary/work-names';
 import { contains, enclosingFunction, type FunctionNode, isAssignment } from '../../syntax/nodes';
 import { declarationOf } from '../../syntax/scopes';
@@ -49,7 +50,8 @@ function sitesOf({ usage, calls, file }: SourceContext): Map<Site, Creation> {
 }
 
 function occasionOf({ index }: SourceContext, site: Site): 'request' | 'iteration' | 'call' | undefined {
-  const runner = runnerOf(site);
+  const activity = activityOf(site);
+  const runner = ts.isSourceFile(activity) ? undefined : activity;
   const [loop] = loopsAround(site);
   if (!runner && !loop) return undefined;
   const uses = usesOfClient(site);
@@ -68,7 +70,7 @@ function occasionOf({ index }: SourceContext, site: Site): 'request' | 'iteratio
   // A duplicate that is handed on is usually a subscriber or a worker's connection.
   if (uses.passes.length > 0 && site.expression.getText().endsWith('duplicate')) return undefined;
   if (isHandler(runner)) return isMemoised(site, uses) ? undefined : 'request';
-  const servesLater = uses.methods.some(({ node }) => contains(runner, node) && runnerOf(node) !== runner);
+  const servesLater = uses.methods.some(({ node }) => contains(runner, node) && activityOf(node) !== runner);
   if (servesLater || runsOnce(runner)) return undefined;
   if (!isStored) return (isKept ? isLent(runner, uses) : works) ? 'call' : undefined;
   // A field that is overwritten before each command keeps nothing.

@@ -1,16 +1,16 @@
 import { ts } from 'ts-morph';
 import { does } from '../../commands/table';
 import { destinationOf } from '../../flow/destinations';
-import { functionName, isPrivateFunction, mentionsOf } from '../../flow/functions';
+import { isPrivateFunction, mentionsOf } from '../../flow/functions';
 import { areExclusive } from '../../flow/guards';
 import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import { clientOption } from '../../model/clients';
+import { activityOf, isHandler } from '../../patterns/activities';
 import { blocks } from '../../patterns/connections/creations';
-import { isHandler } from '../../patterns/connections/lifetimes';
 import { type SharedConnection, sharedConnections } from '../../patterns/connections/shared-connections';
 import { numberOf } from '../../resolve/value';
-import { contains, enclosingFunction, enclosingScope, isFunction, methodCall, perNode } from '../../syntax/nodes';
+import { contains, enclosingScope, isFunction, perNode } from '../../syntax/nodes';
 import type { Report, Rule } from '../rule';
 
 type Hold = 'subscribes' | 'blocks' | 'watches';
@@ -34,7 +34,7 @@ function* checkConnection({ calls, isModuleLevel }: SharedConnection): Iterable<
   for (const call of calls) {
     const hold = holdOf(call);
     if (!hold) continue;
-    const sequence = sequenceOf(call.node);
+    const sequence = activityOf(call.node);
     const other =
       hold === 'subscribes'
         ? ordinary.findLast((each) => mayRunSubscribed(each, call, unsubscribe))
@@ -83,20 +83,9 @@ function mayRunSubscribed(other: RedisCall, subscribe: RedisCall, unsubscribe: R
   return !isEarlier && !hasEnded && !areExclusive(subscribe.node, other.node);
 }
 
-/** The function, or the file, whose steps follow one another. A callback that takes up a result is such a step. */
-function sequenceOf(node: ts.Node): ts.Node {
-  const fn = enclosingFunction(node);
-  if (!fn) return node.getSourceFile();
-  const isStep =
-    functionName(fn) === undefined &&
-    !isHandler(fn) &&
-    (methodCall(fn.parent) !== undefined || ts.isNewExpression(fn.parent));
-  return isStep ? sequenceOf(fn) : fn;
-}
-
 /** Whether a command waits its turn anyway: it is in the sequence, in a helper that only it calls, or in its caller. */
 function isInSequence(other: RedisCall, sequence: ts.Node): boolean {
-  const own = sequenceOf(other.node);
+  const own = activityOf(other.node);
   if (own === sequence || (isFunction(sequence) && contains(sequence, own) && !(isFunction(own) && isHandler(own))))
     return true;
   return isOnlyCalledFrom(own, sequence) || isOnlyCalledFrom(sequence, own);
@@ -105,7 +94,7 @@ function isInSequence(other: RedisCall, sequence: ts.Node): boolean {
 function isOnlyCalledFrom(helper: ts.Node, caller: ts.Node): boolean {
   if (!isFunction(helper) || !isPrivateFunction(helper)) return false;
   const mentions = mentionsOf(helper);
-  return mentions.length > 0 && mentions.every((mention) => sequenceOf(mention) === caller && isWaitedFor(mention));
+  return mentions.length > 0 && mentions.every((mention) => activityOf(mention) === caller && isWaitedFor(mention));
 }
 
 function isWaitedFor(callee: ts.Expression): boolean {

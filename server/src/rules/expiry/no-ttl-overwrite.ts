@@ -9,10 +9,11 @@ import { messages } from '../../messages';
 import type { Expiry, Key, RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { shapeId } from '../../model/sameness';
+import { activityOf } from '../../patterns/activities';
 import { hasNx } from '../../patterns/caching/cache-commands';
-import { followingExpire, workOf } from '../../patterns/expiry/key-history';
 import { lastingStringKeys } from '../../patterns/expiry/lasting-writes';
 import { suggestsOnlyCopy } from '../../patterns/expiry/only-copy';
+import { followingExpire } from '../../patterns/keys/key-history';
 import { numberOf } from '../../resolve/value';
 import { addTo, enclosingFunction, findAll } from '../../syntax/nodes';
 import { declarationOf, lookUp } from '../../syntax/scopes';
@@ -51,7 +52,7 @@ export const noTtlOverwrite: Rule = {
 };
 
 function rivalsOf(context: SourceContext, call: RedisCall, key: Key): TimedWrite[] {
-  const work = workOf(context, call.node);
+  const work = activityOf(call.node);
   const { creation } = call.client;
   return (timedWrites(context).get(shapeId(key.parts)) ?? []).filter(
     (other) => other.work !== work && (!creation || (other.call.client.creation ?? creation) === creation),
@@ -65,7 +66,7 @@ const timedWrites = perAnalysis((context) => {
     const shape = shapeId(call.key.parts);
     const expiry = call.expiry ?? followingExpire(context, call, call.key)?.expiry;
     if (shape === undefined || !expiry) continue;
-    const [known, work] = [byShape.get(shape) ?? [], workOf(context, call.node)];
+    const [known, work] = [byShape.get(shape) ?? [], activityOf(call.node)];
     if (known.length < MAX_WRITERS && known.at(-1)?.work !== work) addTo(byShape, shape, { call, expiry, work });
   }
   return byShape;

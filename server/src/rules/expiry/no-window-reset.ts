@@ -10,8 +10,8 @@ import { messages } from '../../messages';
 import type { Key, RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { shapeId } from '../../model/sameness';
-import { historyOf, workOf } from '../../patterns/expiry/key-history';
-import { wordsOf } from '../../patterns/vocabulary/words';
+import { activityOf } from '../../patterns/activities';
+import { historyOf } from '../../patterns/keys/key-history';
 import {
   NAMES_A_PERIOD,
   namesLimit,
@@ -19,7 +19,7 @@ import {
   namesStreak,
   namesTimeLeft,
 } from '../../patterns/vocabulary/data-names';
-import { functionNameAt, labelOf } from '../../patterns/vocabulary/words';
+import { functionNameAt, labelOf, wordsOf } from '../../patterns/vocabulary/words';
 import { nameOfPart, numberOf } from '../../resolve/value';
 import { findAll, isFunction, perNode } from '../../syntax/nodes';
 import type { Rule } from '../rule';
@@ -61,7 +61,7 @@ function restartsWindow(context: SourceContext, expire: RedisCall, key: Key): bo
   );
   const names = `${labelOf(key)} ${functionNameAt(expire.node)}`;
   if (!namesRateLimit(names) && (!isCompared || namesStreak(names))) return false;
-  if (countsDown(context).has(shapeId(key.parts) ?? workOf(context, expire.node))) return false;
+  if (countsDown(context).has(shapeId(key.parts) ?? activityOf(expire.node))) return false;
   const ttl = expire.expiry.argument.node;
   return !hasKeyPerPeriod(key, ttl) && (expire.expiry.seconds !== undefined || !endsAtFixedTime(context, ttl));
 }
@@ -79,7 +79,7 @@ const countsDown = perAnalysis(
   (context) =>
     new Set(
       context.calls.flatMap(({ command, key, node }) =>
-        command.startsWith('DECR') && key ? [shapeId(key.parts) ?? workOf(context, node)] : [],
+        command.startsWith('DECR') && key ? [shapeId(key.parts) ?? activityOf(node)] : [],
       ),
     ),
 );
@@ -103,7 +103,7 @@ function readsClock(node: ts.Node): boolean {
 }
 
 function isComparedWithLimit(context: SourceContext, call: RedisCall): boolean {
-  const compared = comparedValues(context)(workOf(context, call.node));
+  const compared = comparedValues(context)(activityOf(call.node));
   return [call.node, ...(call.batch?.runs ?? [])].some((node) => {
     const callback = node.arguments.at(-1);
     const parameters = callback && isFunction(callback) ? callback.parameters : [];

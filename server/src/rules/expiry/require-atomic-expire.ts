@@ -1,12 +1,14 @@
+import { isWrite } from '../../patterns/keys/key-history';
 import { COLLECTION_WRITES, COUNTER_WRITES, EXPIRES, STRING_WRITES } from '../../commands/table';
 import { joinWithExpire } from '../../fixes/join-expire';
 import { areExclusive } from '../../flow/guards';
 import { messages } from '../../messages';
 import type { Key, RedisCall } from '../../model/call';
-import { perAnalysis, type SourceContext } from '../../model/context';
+import type { SourceContext } from '../../model/context';
 import { sameClient } from '../../model/sameness';
-import { followingExpire, historyOf, isWrite, workOf } from '../../patterns/expiry/key-history';
+import { activitiesSending, activityOf } from '../../patterns/activities';
 import { isPlainStringWrite } from '../../patterns/expiry/lasting-writes';
+import { followingExpire, historyOf } from '../../patterns/keys/key-history';
 import type { Rule } from '../rule';
 
 export const requireAtomicExpire: Rule = {
@@ -51,16 +53,11 @@ function separateExpire(context: SourceContext, write: RedisCall, key: Key): Red
 }
 
 function areSentTogether(context: SourceContext, write: RedisCall, expire: RedisCall): boolean {
-  if (openTransactions(context).has(workOf(context, write.node))) return true;
+  // After a raw MULTI the client's own calls are queued.
+  if (activitiesSending(context, 'MULTI').has(activityOf(write.node))) return true;
   const { batch } = write;
   if (!batch || !expire.batch) return false;
   if (!batch.start || !expire.batch.start) return true;
   // A pipeline is not atomic, but it leaves the process in one piece.
   return batch === expire.batch && (batch.kind === 'multi' || context.settings.preset !== 'strict');
 }
-
-/** The functions that open a transaction with a raw command, after which the client's own calls are queued. */
-const openTransactions = perAnalysis(
-  (context) =>
-    new Set(context.calls.filter(({ command }) => command === 'MULTI').map(({ node }) => workOf(context, node))),
-);

@@ -1,13 +1,11 @@
-import { ts } from 'ts-morph';
 import { COLLECTION_WRITES, COUNTER_WRITES, EXPIRES, STRING_WRITES } from '../../commands/table';
 import { areExclusive } from '../../flow/guards';
 import type { Key, RedisCall } from '../../model/call';
 import { REACH } from '../../model/call-index';
 import { perAnalysis, type SourceContext } from '../../model/context';
-import { keyId } from '../../model/sameness';
-import { addTo, enclosingScope, methodCall } from '../../syntax/nodes';
-
-const RUNS_CALLBACK = /^(?:then|catch|finally|forEach|map|flatMap|exec)$/;
+import { keyId, mayShareKeys } from '../../model/sameness';
+import { addTo } from '../../syntax/nodes';
+import { operationsByActivity } from '../activities';
 
 /** The nearest calls on the same key in the same piece of work, in source order. */
 export interface KeyHistory {
@@ -16,7 +14,9 @@ export interface KeyHistory {
 }
 
 export function historyOf(context: SourceContext, call: RedisCall, key: Key): KeyHistory {
-  return historiesIn(context).get(call)?.get(keyId(key)) ?? { earlier: [], later: [] };
+  const { earlier = [], later = [] } = historiesIn(context).get(call)?.get(keyId(key)) ?? {};
+  const isNear = (other: RedisCall): boolean => mayShareKeys(call.client, other.client);
+  return { earlier: earlier.filter(isNear), later: later.filter(isNear) };
 }
 
 /** The EXPIRE that may run after a write. */
@@ -30,28 +30,9 @@ export function isWrite({ command }: RedisCall): boolean {
   return STRING_WRITES.has(command) || COUNTER_WRITES.has(command) || COLLECTION_WRITES.has(command);
 }
 
-/** The function whose work a node is part of: the callbacks of promises, loops and commands carry on that work. */
-export function workOf(context: SourceContext, node: ts.Node): ts.Node {
-  let scope = enclosingScope(node);
-  while (!ts.isSourceFile(scope) && isContinuation(context, scope.parent)) scope = enclosingScope(scope);
-  return scope;
-}
-
-function isContinuation({ index }: SourceContext, taker: ts.Node): boolean {
-  if (ts.isNewExpression(taker)) return taker.expression.getText() === 'Promise';
-  return index.at(taker) !== undefined || RUNS_CALLBACK.test(methodCall(taker)?.name ?? '');
-}
-
-/** The calls of each piece of work, in source order. */
-export const callsByWork = perAnalysis((context) => {
-  const groups = new Map<ts.Node, RedisCall[]>();
-  for (const call of context.calls) addTo(groups, workOf(context, call.node), call);
-  return groups;
-});
-
 const historiesIn = perAnalysis((context) => {
   const histories = new Map(context.calls.map((call) => [call, new Map<string, KeyHistory>()]));
-  for (const calls of callsByWork(context).values()) {
+  for (const calls of operationsByActivity(context).values()) {
     const byKey = new Map<string, RedisCall[]>();
     for (const call of calls) for (const id of new Set(call.keys.map(keyId))) addTo(byKey, id, call);
     for (const [id, group] of byKey) {
@@ -68,3 +49,9 @@ const historiesIn = perAnalysis((context) => {
   }
   return histories;
 });
+
+/** A call among its nearest on a key, in source order. */
+export function callsAround(context: SourceContext, call: RedisCall, key: Key): RedisCall[] {
+  const { earlier, later } = historyOf(context, call, key);
+  return [...earlier, call, ...later];
+}
