@@ -26,6 +26,7 @@ const LAYERS = [
   'conf/',
   'rules',
   'config',
+  'survey',
   'linter',
   'fixer',
   'lsp',

@@ -8,6 +8,7 @@ import { lintFile } from './linter';
 import type { Checked, Finding } from './linter/finding';
 import type { RedisCall } from './model/call';
 import { SOURCE_RULES } from './rules';
+import { surveysOf } from './survey/surveys';
 import { addTo } from './syntax/nodes';
 import { syntaxErrors } from './syntax/parse';
 import type { Project } from './workspace/project';
@@ -81,7 +82,7 @@ export async function fixAll(
     if (seen.has(text) || seen.size > MAX_PASSES) return { ...fixed, problem: 'the fixes did not settle' };
     seen.add(text);
     const next = project.withText(file, text, () => {
-      const result = lintFile(project, file, sources);
+      const result = surveysOf(project).whilePaused(() => lintFile(project, file, sources));
       const isSound = result.status === 'checked' && errorCount(result) <= errorCount(fixed.result);
       return isSound ? { result, pass: nextPass(result, options, isLate) } : undefined;
     });

@@ -1,16 +1,17 @@
-import type { ts } from 'ts-morph';
 import { type ConfigSources, settingsFor } from './config/discover';
 import type { Settings } from './config/settings';
 import { DIRECTIVE_PREFIX, hashComments, sourceComments } from './linter/directives';
 import type { Checked, Failure, LintResult } from './linter/finding';
 import { isSoundCall } from './linter/half-typed';
+import { withIndirect } from './linter/indirect';
 import { runRules } from './linter/run-rules';
 import { suppress } from './linter/suppress';
 import { vetFix } from './linter/vet-fix';
-import { CallIndex } from './model/call-index';
 import { mayUseRedis } from './model/command-calls';
-import { RedisUsage } from './model/usage';
+import { contextOf } from './model/context';
+import type { FileModel } from './model/file-model';
 import { CONF_RULES, SOURCE_RULES } from './rules';
+import { surveysOf } from './survey/surveys';
 import { syntaxErrors } from './syntax/parse';
 import { isDeclarationPath, isInNodeModules, isRedisConfPath, isSourcePath } from './workspace/paths';
 import type { Project } from './workspace/project';
@@ -29,17 +30,33 @@ export function lintFile(project: Project, file: string, sources: ConfigSources 
 
   const contents = project.load(file);
   if ('problem' in contents) return { status: 'skipped', reason: contents.problem };
-  const result: Checked = { status: 'checked', text: contents.text, settings, calls: [], findings: [], failures: [] };
+  const result: Checked = {
+    status: 'checked',
+    text: contents.text,
+    settings,
+    calls: [],
+    operations: [],
+    findings: [],
+    failures: [],
+  };
   if (isRedisConfPath(file)) {
     result.findings = runRules(CONF_RULES, { text: contents.text, settings }, result.failures);
     return suppress(result, hashComments(contents.text), true);
   }
 
-  if (!mayUseRedis(contents.text) && !contents.text.includes(DIRECTIVE_PREFIX)) return result;
+  const survey = surveysOf(project).of(file, sources);
+  const isReached = survey.reaches(file);
+  // An open file does not wait for the survey, and keeps what it showed meanwhile.
+  const isWorthReading =
+    isReached || ((isReached === undefined || project.isBuffered(file)) && mayUseRedis(contents.text));
+  if (!isWorthReading && !contents.text.includes(DIRECTIVE_PREFIX)) return result;
   const parsed = project.parse(file);
   if ('problem' in parsed) return { status: 'skipped', reason: parsed.problem };
   try {
-    Object.assign(result, checkSource(project, parsed.tree, settings, result.failures));
+    Object.assign(
+      result,
+      survey.withModel(parsed.tree, settings, (model) => checkSource(model, settings, result.failures)),
+    );
   } catch (error) {
     result.failures.push({ error });
   }
@@ -53,18 +70,19 @@ export function lintFile(project: Project, file: string, sources: ConfigSources 
 }
 
 function checkSource(
-  project: Project,
-  file: ts.SourceFile,
+  { usage, operations }: FileModel,
   settings: Settings,
   failures: Failure[],
-): Pick<Checked, 'calls' | 'findings'> {
-  const usage = new RedisUsage(project, file, settings);
-  if (usage.calls.length === 0 && usage.creations.length === 0) return { calls: [], findings: [] };
-  const calls = usage.calls.filter((call) => isSoundCall(call.node) && !usage.ambiguousCalls.has(call));
+): Pick<Checked, 'calls' | 'operations' | 'findings'> {
+  const { file } = usage;
   usage.creations = usage.creations.filter((creation) => isSoundCall(creation.node));
-  const context = { file, settings, calls, usage, index: new CallIndex(calls) };
-  const findings = runRules(SOURCE_RULES, context, failures, (fix, finding) => vetFix(file, fix, finding));
-  return { calls: usage.calls, findings };
+  const sound = operations.filter(({ node }) => isSoundCall(node));
+  const direct = sound.filter(({ origin }) => origin === 'direct');
+  const context = contextOf({ file, settings, usage }, direct);
+  const rules = direct.length === sound.length ? SOURCE_RULES : withIndirect(SOURCE_RULES, context, sound);
+  const isEmpty = sound.length === 0 && usage.creations.length === 0;
+  const findings = isEmpty ? [] : runRules(rules, context, failures, (fix, finding) => vetFix(file, fix, finding));
+  return { calls: usage.calls, operations, findings };
 }
 
 function isStackOverflow({ error }: Failure): boolean {

@@ -27,6 +27,7 @@ export function lintText(
 ) {
   const project = new Project();
   const all = {
+    '.git': '',
     'package.json': '{ "name": "shop" }',
     'redis-lint.json': JSON.stringify(config),
     ...files,

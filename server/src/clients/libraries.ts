@@ -35,6 +35,8 @@ export interface Provider {
   modules: string[];
   /** The path from the import to the client, in the notation of `ClientLibrary`. */
   path: RegExp;
+  /** For a package that most files import for other reasons: the text that a file needs to get at the client. */
+  mention?: RegExp;
   package: string;
   topology?: Topology;
   /** The path means a client only when the project also depends on one of these. */
@@ -106,6 +108,7 @@ export const PROVIDERS: Provider[] = [
   },
   {
     modules: ['bullmq'],
+    mention: /\bclient\b|waitUntilReady|RedisClient/,
     path: new RegExp(String.raw`^(?:${BULLMQ_OWNER}${BULLMQ_CLIENT}|\.RedisQueueBackend#\.client|\.I?RedisClient#)$`),
     package: 'ioredis',
     topology: 'either',
@@ -130,5 +133,5 @@ export const PROVIDERS: Provider[] = [
   },
   { ...ADONIS, modules: ['@adonisjs/redis'], path: /^\.RedisClusterConnection#$/, topology: 'cluster' },
   { modules: ['koa-redis'], path: /^(?:\(\)|#|\.RedisSessionStore#)\.client$/, package: 'ioredis' },
-  { modules: ['bull'], path: /^(?:\.Queue)?#\.client$/, package: 'ioredis' },
+  { modules: ['bull'], mention: /\bclient\b/, path: /^(?:\.Queue)?#\.client$/, package: 'ioredis' },
 ];

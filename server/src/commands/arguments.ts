@@ -1,5 +1,7 @@
 import { ts } from 'ts-morph';
+import { fixedValue } from '../resolve/definitions';
 import type { Evaluator } from '../resolve/evaluator';
+import { asWritten, withRestsSpread } from '../resolve/frames';
 import type { Value } from '../resolve/value';
 import { unwrap } from '../syntax/nodes';
 
@@ -7,6 +9,8 @@ export interface Argument {
   /** The expression as written, without the dots of a spread. See `isWrittenIn` before editing it. */
   node: ts.Expression;
   value: Value;
+  /** Sees `node` as it is during the call, which inside a wrapper differs from caller to caller. */
+  evaluator: Evaluator;
   isSpread: boolean;
   /** The elements, when it is an array whose contents are known. */
   items(): Argument[] | undefined;
@@ -14,10 +18,19 @@ export interface Argument {
   property(name: string): Argument | undefined;
 }
 
+/** A wrapper's parameter that is only passed on is read as the argument that its caller wrote. */
 export function readArgument(evaluator: Evaluator, written: ts.Expression): Argument {
   const isSpread = ts.isSpreadElement(written);
-  const node = isSpread ? written.expression : written;
-  return argumentOf(evaluator, node, () => evaluator.evaluate(node), isSpread);
+  const { node, frame } = asWritten({ node: isSpread ? written.expression : written, frame: evaluator.frame });
+  const view = evaluator.within(frame);
+  return argumentOf(view, node, () => view.evaluate(node), isSpread);
+}
+
+/** A call's arguments. In a wrapper, `...rest` is what its caller passed. */
+export function readArguments(evaluator: Evaluator, written: readonly ts.Expression[]): Argument[] {
+  return withRestsSpread(written, evaluator.frame).map(({ node, frame }) =>
+    readArgument(evaluator.within(frame), node),
+  );
 }
 
 function argumentOf(evaluator: Evaluator, node: ts.Expression, evaluate: () => Value, isSpread = false): Argument {
@@ -25,13 +38,14 @@ function argumentOf(evaluator: Evaluator, node: ts.Expression, evaluate: () => V
   const computed = (value: Value): Argument => argumentOf(evaluator, value.node, () => value);
   return {
     node,
+    evaluator,
     isSpread,
     // Lazy, because most values are never looked at, and evaluating one may parse other files.
     get value() {
       return evaluate();
     },
     items() {
-      if (ts.isArrayLiteralExpression(literal)) return literal.elements.map((item) => readArgument(evaluator, item));
+      if (ts.isArrayLiteralExpression(literal)) return readArguments(evaluator, literal.elements);
       const value = evaluate();
       return value.kind === 'array' && !value.open ? value.elements.map(computed) : undefined;
     },
@@ -40,9 +54,10 @@ function argumentOf(evaluator: Evaluator, node: ts.Expression, evaluate: () => V
       const property = value.kind === 'object' ? value.properties.get(name) : undefined;
       if (!property) return undefined;
       const { declaration } = property;
-      if (ts.isPropertyAssignment(declaration)) return argumentOf(evaluator, declaration.initializer, property.value);
-      const isShorthand = ts.isShorthandPropertyAssignment(declaration);
-      return isShorthand ? argumentOf(evaluator, declaration.name, property.value) : computed(property.value());
+      const written = fixedValue(declaration);
+      if (!written) return computed(property.value());
+      const { node: passed, frame } = asWritten({ node: written, frame: property.frame });
+      return argumentOf(evaluator.within(frame), passed, property.value);
     },
   };
 }

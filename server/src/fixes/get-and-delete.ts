@@ -9,9 +9,10 @@ import { comesFrom } from '../flow/sources';
 import { messages } from '../messages';
 import type { RedisCall } from '../model/call';
 import type { SourceContext } from '../model/context';
+import { areAlternatives, isBefore } from '../model/order';
 import { sameClient } from '../model/sameness';
 import { VALUE_WRITES } from '../patterns/caching/cache-commands';
-import { isBefore, returnsAfter } from '../patterns/caching/neighbours';
+import { returnsAfter } from '../patterns/caching/neighbours';
 import { callsAround } from '../patterns/keys/key-history';
 import { namesLastingEntry, namesLock, namesSingleUse } from '../patterns/vocabulary/data-names';
 import { functionNameAt, labelOf, nameOf, partNamesOf } from '../patterns/vocabulary/words';
@@ -37,7 +38,7 @@ export function singleUseEvidence(
   if (!isUnchecked || isIgnored(read.node)) return undefined;
   // A value that this run has just written is a probe, and nobody else waits for it.
   const isOwn = (call: RedisCall): boolean =>
-    VALUE_WRITES.has(call.command) && isBefore(call, read) && !areExclusive(call.node, read.node);
+    VALUE_WRITES.has(call.command) && isBefore(call, read) && !areAlternatives(call, read);
   if (callsAround(context, read, key).some(isOwn)) return undefined;
   const isNamed = namesSingleUse(labelOf(key)) || namesConsuming(name);
   if (!runsOnSuccess(read, removal, isNamed)) return undefined;

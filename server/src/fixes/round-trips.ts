@@ -4,9 +4,9 @@ import { chained } from '../flow/step-forward';
 import type { RedisCall } from '../model/call';
 import { clientOption } from '../model/clients';
 import { perAnalysis, type SourceContext } from '../model/context';
-import { type Invocation, invocationsIn, isHarmless, visiblyWrites } from '../patterns/loops/harmless-work';
+import { invocationsIn, isHarmless, visiblyWrites } from '../patterns/loops/harmless-work';
 import { listCalledBy } from '../syntax/list-methods';
-import { calleeName, contains, enclosingScope, perNode, wrapped } from '../syntax/nodes';
+import { calleeName, contains, enclosingScope, type Invocation, perNode, wrapped } from '../syntax/nodes';
 import { mayTouch } from './safety';
 
 // What must hold before one command may become several round trips.

@@ -3,6 +3,7 @@ import type { BrokenConfig } from '../config/discover';
 import type { Settings, Severity } from '../config/settings';
 import type { Fix } from '../fixes/fix';
 import type { RedisCall } from '../model/call';
+import type { Related } from '../rules/rule';
 import type { Span } from '../syntax/span';
 
 export interface Finding extends Span {
@@ -11,6 +12,7 @@ export interface Finding extends Span {
   message: string;
   /** The calls at fault. */
   calls: RedisCall[];
+  related: Related[];
   /** Worked out on the first request. Ask before the project changes. */
   fixes(): Fix[];
 }
@@ -27,7 +29,10 @@ export interface Checked {
   settings: Settings;
   /** Absent for a redis.conf, and for a file that was seen to have no Redis call without being parsed. */
   tree?: ts.SourceFile;
+  /** The calls of a client's own methods. */
   calls: RedisCall[];
+  /** With those through wrappers, libraries and scripts. */
+  operations: RedisCall[];
   findings: Finding[];
   /** Grows when working out a fix throws. */
   failures: Failure[];

@@ -1,8 +1,7 @@
 import type { Settings } from '../config/settings';
 import type { Fix } from '../fixes/fix';
 import type { RedisCall } from '../model/call';
-import type { Report, Rule } from '../rules/rule';
-import { spanOf } from '../syntax/span';
+import { type Report, type Rule, spanOfReport } from '../rules/rule';
 import type { Failure, Finding } from './finding';
 import { levelOf, softened } from './levels';
 
@@ -26,15 +25,15 @@ export function runRules<Context extends { settings: Settings }>(
     const level = levelOf(rule, context.settings);
     if (level === 'off') return [];
     const toFinding = (report: Report): Finding => {
-      const { message, calls = [], atMost, fixes } = report;
-      const at = report.at ? report.at : report.calls[0].name;
+      const { message, calls = [], atMost, fixes, related = [] } = report;
       let known: Fix[] | undefined;
       const finding: Finding = {
-        ...('kind' in at ? spanOf(at) : { start: at.start, end: at.end }),
+        ...spanOfReport(report),
         rule: rule.id,
         severity: softened(level, atMost, context.settings),
         message,
         calls,
+        related,
         fixes: () =>
           (known ??= attempt(rule, () => (fixes?.() ?? []).flatMap((fix) => (fix && vet(fix, finding)) ?? []))),
       };

@@ -3,10 +3,22 @@ import type { BatchKind } from '../clients/dialect';
 import type { Argument } from '../commands/arguments';
 import type { Option } from '../commands/options';
 import type { StringPart, Value } from '../resolve/value';
+import type { Span } from '../syntax/span';
 import type { Client } from './clients';
 
-/** One command that the source sends, with the differences between clients taken out. */
+/** One Redis command as seen from one call in the source, with the differences between clients taken out. */
 export interface RedisCall {
+  /**
+   * How the call comes to send it. Only a `direct` one is a client's own method, whose syntax a fix may rewrite.
+   * An `alias` is such a method under another name, as `promisify` gives it.
+   */
+  origin: 'direct' | 'alias' | 'wrapper' | 'library' | 'script';
+  /** What it goes through below `node`, outermost first. The last is where the command is named. */
+  via: Hop[];
+  /** For one through a wrapper: what the wrapper sends whatever its arguments are. */
+  whateverIsPassed?: () => RedisCall[];
+  /** For a write with no expiry: where the call could pass one. */
+  ttlSlot?: () => Slot | undefined;
   node: ts.CallExpression;
   /** The method's name: the call's position, and where most findings sit. */
   name: ts.Node;
@@ -33,6 +45,20 @@ export interface RedisCall {
   expiry: Expiry | undefined;
 }
 
+export interface Hop {
+  node: ts.Node;
+  /** The place to link to. */
+  name: Span;
+}
+
+/** A place among a call's arguments that takes a TTL. */
+export interface Slot {
+  position: number;
+  /** Set when it is a property of an options object. */
+  property?: string;
+  secondsPerUnit: number;
+}
+
 export interface Key {
   /** The expression as written: in the call, or in an array or an object that the call is given. */
   node: ts.Expression;
@@ -53,6 +79,8 @@ export interface Expiry {
   argument: Argument;
   /** The duration, when it is known and no timestamp. */
   seconds: number | undefined;
+  /** What a wrapper's caller wrote for it, which may be in another unit. */
+  passed?: { node: ts.Expression; secondsPerUnit: number };
 }
 
 /** A pipeline or a MULTI, with the commands that this file queues on it. */

@@ -104,3 +104,11 @@ function takesTextFirst(command: string): boolean {
     return false;
   return commandHasFlag(command, 'pubsub') ? false : getKeyIndexes(command.toLowerCase(), ['', '']).includes(0);
 }
+
+const REDIS_ONLY = String.raw`h(?:get|getall|set|mset|mget|del|incrby|setnx|exists|keys|vals)|p?setex|setnx|z(?:add|rem|range|revrange|rangebyscore|incrby|score|card|remrangebyscore)|s(?:add|rem|members|ismember|card)|[lr](?:push|pop)|l(?:range|trim)|x(?:add|readgroup|ack)|pexpire|incrby|evalsha|flush(?:db|all)`;
+const REDIS_ONLY_CALL = new RegExp(String.raw`\.(?:${REDIS_ONLY})(?:Async)?\s*[(<]`, 'i');
+
+/** Whether some code calls a method that only Redis has. */
+export function callsRedisOnlyMethod(text: string): boolean {
+  return REDIS_ONLY_CALL.test(text);
+}

@@ -1,13 +1,13 @@
 import type { ts } from 'ts-morph';
 import type { Settings } from '../config/settings';
 import type { RedisCall } from './call';
-import type { CallIndex } from './call-index';
+import { CallIndex } from './call-index';
 import type { RedisUsage } from './usage';
 
 export interface SourceContext {
   file: ts.SourceFile;
   settings: Settings;
-  /** The calls that can be judged: those with no syntax error in them, on a client of one known library. */
+  /** What can be judged: with no syntax error in it, on a client of one known library. See a rule's `seesThrough`. */
   calls: RedisCall[];
   index: CallIndex;
   /** The file's batches and client creations, its evaluator and its resolver. */
@@ -26,4 +26,8 @@ export function perAnalysis<T>(compute: (context: SourceContext) => T): (context
     if (!results.has(context)) results.set(context, compute(context));
     return results.get(context) as T;
   };
+}
+
+export function contextOf(surroundings: Omit<SourceContext, 'calls' | 'index'>, calls: RedisCall[]): SourceContext {
+  return { ...surroundings, calls, index: new CallIndex(calls) };
 }

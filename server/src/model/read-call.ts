@@ -1,11 +1,11 @@
-import { ts } from 'ts-morph';
-import { type Argument, readArgument } from '../commands/arguments';
+import type { ts } from 'ts-morph';
+import { type Argument, readArguments } from '../commands/arguments';
 import { commandOfMethod } from '../commands/methods';
 import { EXPIRY_OPTIONS, type Option, optionsStart, readOptions, type Spelling } from '../commands/options';
 import { isCommand, STRING_WRITES } from '../commands/table';
 import type { Evaluator } from '../resolve/evaluator';
 import { numberOf, textOf } from '../resolve/value';
-import { type Access, calleeName, methodCall, unwrap } from '../syntax/nodes';
+import { calleeName, isAccess, methodCall, nameOfCall, unwrap } from '../syntax/nodes';
 import type { Expiry, RedisCall } from './call';
 import { isCallback } from './callbacks';
 import type { Client } from './clients';
@@ -27,17 +27,13 @@ export function readCall(
   method: string,
   client: Client,
 ): RedisCall | undefined {
-  const access = unwrap(node.expression) as Access;
+  const callee = unwrap(node.expression);
   const written = node.arguments.filter(
     (argument, index) =>
       !(index === 0 && isCommandOptions(evaluator, argument, client)) &&
       !(index === node.arguments.length - 1 && isCallback(evaluator, argument, client.dialect)),
   );
-  const sent = sentCommand(
-    method,
-    written.map((argument) => readArgument(evaluator, argument)),
-    client,
-  );
+  const sent = sentCommand(method, readArguments(evaluator, written), client);
   if (!sent) return undefined;
 
   const keys = readKeys(evaluator, { ...sent, client });
@@ -46,8 +42,10 @@ export function readCall(
     ...sent,
     ...options,
     node,
-    name: ts.isPropertyAccessExpression(access) ? access.name : access.argumentExpression,
-    receiver: access.expression,
+    origin: 'direct',
+    via: [],
+    name: nameOfCall(node),
+    receiver: isAccess(callee) ? callee.expression : callee,
     client,
     batch: undefined,
     hasExtraArguments: written.length < node.arguments.length,

@@ -1,9 +1,11 @@
 import { ts } from 'ts-morph';
+import { commandOfMethod } from '../commands/methods';
 import type { ConfiguredClient } from '../config/settings';
 import { Evaluator } from '../resolve/evaluator';
-import type { Meaning, Resolver } from '../resolve/meaning';
+import { TOP } from '../resolve/frames';
+import type { Meaning, Outside, Resolver } from '../resolve/meaning';
 import { createResolver } from '../resolve/resolver';
-import { calleeName, enclosingScope, methodCall, walk } from '../syntax/nodes';
+import { calledName, enclosingScope, findAll, type Invocation, isInvocation, perNode } from '../syntax/nodes';
 import type { Project } from '../workspace/project';
 import type { Batch, RedisCall } from './call';
 import { type Client, Clients, type Creation } from './clients';
@@ -19,7 +21,17 @@ export interface RecognitionSettings {
   redis: { cluster: boolean };
 }
 
-/** Everything that one file does with Redis. */
+/** A client's method, as one call reaches it. */
+export interface Command {
+  method: string;
+  client: Client;
+  batch?: Batch;
+  /** True when the receiver may be a client of more than one library. */
+  isAmbiguous?: boolean;
+  isAlias?: boolean;
+}
+
+/** The clients that one file makes, and its calls of their methods. */
 export class RedisUsage {
   /** In source order. */
   readonly calls: RedisCall[] = [];
@@ -33,15 +45,23 @@ export class RedisUsage {
   readonly resolver: Resolver;
 
   private readonly tracer: Resolver;
-  private readonly handles: Handles;
+  readonly handles: Handles;
   private readonly clients: Clients;
   private readonly batchesByStart = new Map<unknown, Batch>();
 
-  constructor(project: Project, file: ts.SourceFile, settings: RecognitionSettings) {
+  private readonly commands = new Map<ts.Node, Command | undefined>();
+  private readonly callsByNode = new Map<ts.Node, RedisCall>();
+
+  constructor(
+    project: Project,
+    readonly file: ts.SourceFile,
+    settings: RecognitionSettings,
+    outside: Outside = { possibleCalls: () => [], filesAssigning: () => [] },
+  ) {
     const isOpaque = (specifier: string, name: string): boolean =>
       settings.clients.some((client) => client.module === specifier && client.export === name);
-    this.resolver = createResolver(project, 'annotations', isOpaque);
-    this.tracer = createResolver(project, 'assignments', isOpaque);
+    this.resolver = createResolver({ project, outside, isOpaque }, 'annotations');
+    this.tracer = createResolver({ project, outside, isOpaque }, 'assignments');
     this.evaluator = new Evaluator(this.tracer);
     this.handles = new Handles(project, settings.clients);
     this.clients = new Clients(this.evaluator, settings.redis.cluster);
@@ -49,9 +69,8 @@ export class RedisUsage {
     const namesClass = namesClientClass(file.text);
     const renamedFactories = new Set(Array.from(file.text.matchAll(RENAMED_FACTORY), (match) => match[1]));
     for (const node of callsInOrder(file)) {
-      if (ts.isCallExpression(node))
-        for (const target of commandTargets(node, file.text)) this.readCommand(node, target);
-      if (ts.isNewExpression(node) ? namesClass : isFactoryCall(node, renamedFactories)) this.readCreation(node);
+      if (ts.isCallExpression(node)) this.readCommand(node, this.commandAt(node));
+      if ((ts.isNewExpression(node) && namesClass) || isFactoryCall(node, renamedFactories)) this.readCreation(node);
     }
   }
 
@@ -65,25 +84,68 @@ export class RedisUsage {
     return meanings.flatMap((meaning) => (meaning.kind === 'external' && this.handles.of(meaning)) || []);
   }
 
-  private readCommand(node: ts.CallExpression, { receiver, member, method }: CommandTarget): void {
+  /** The client's method that a call, in any file, goes to. */
+  commandAt(node: ts.CallExpression): Command | undefined {
+    if (!this.commands.has(node)) {
+      const targets = commandTargets(node, node.getSourceFile().text);
+      this.commands.set(node, targets.map((target) => this.commandOn(node, target)).find(Boolean));
+    }
+    return this.commands.get(node);
+  }
+
+  /** Like `commandAt`, for a method under another name: `const get = promisify(client.get).bind(client)`. */
+  aliasAt(node: ts.CallExpression): Command | undefined {
+    if (this.commandAt(node)) return undefined;
+    const [callee, ...others] = this.resolver.valueOf(node.expression);
+    const step = callee?.kind === 'external' && others.length === 0 ? callee.step : undefined;
+    const handle = step?.kind === 'member' ? this.handles.of(step.from) : undefined;
+    if (step?.kind !== 'member' || !handle || handle.batch) return undefined;
+    // Bluebird's `promisifyAll` adds these.
+    const method = step.name.replace(/Async$/, '');
+    if (method === calledName(node) || !commandOfMethod(method)) return undefined;
+    const command = { method, client: this.clients.clientOf([handle], [handle]), isAlias: true };
+    this.commands.set(node, command);
+    if (node.getSourceFile() === this.file) this.readCommand(node, command);
+    return command;
+  }
+
+  /** What a call of a client's method sends, with its arguments as an evaluator sees them. */
+  callAt(
+    node: ts.CallExpression,
+    { method, client, batch, isAlias }: Command,
+    evaluator: Evaluator,
+  ): RedisCall | undefined {
+    const known = evaluator.frame === TOP ? this.callsByNode.get(node) : undefined;
+    if (known || (batch && RUNS_BATCH.has(method))) return known;
+    const call = readCall(evaluator, node, method, client);
+    return call && { ...call, batch, origin: isAlias ? 'alias' : 'direct' };
+  }
+
+  private commandOn(node: ts.CallExpression, { receiver, member, method }: CommandTarget): Command | undefined {
     const owners = this.resolver.valueOf(receiver);
     const [first, ...others] = this.handlesBehind(this.resolver, owners, member);
-    if (!first || mayBeNarrowedAway(node, owners)) return;
+    if (!first || mayBeNarrowedAway(node, owners)) return undefined;
 
     const traced = this.handlesBehind(this.tracer, this.tracer.valueOf(receiver), member);
     const client = this.clients.clientOf([first, ...others], traced);
     const batch = first.batch && this.batchOf([first, ...others], traced, client);
+    return { method, client, batch, isAmbiguous: others.some((other) => other.library !== first.library) };
+  }
+
+  private readCommand(node: ts.CallExpression, command: Command | undefined): void {
+    if (!command) return;
+    const { batch, method } = command;
+    if (batch && batch.calls.length + batch.runs.length === 0) this.batches.push(batch);
     if (batch && RUNS_BATCH.has(method)) {
       batch.runs.push(node);
       if (method.includes('AsPipeline')) batch.kind = 'pipeline';
-      return;
     }
-    const call = readCall(this.evaluator, node, method, client);
+    const call = this.callAt(node, command, this.evaluator);
     if (!call) return;
-    call.batch = batch;
     batch?.calls.push(call);
     this.calls.push(call);
-    if (others.some((other) => other.library !== first.library)) this.ambiguousCalls.add(call);
+    this.callsByNode.set(node, call);
+    if (command.isAmbiguous) this.ambiguousCalls.add(call);
   }
 
   /** The clients whose own member this is. A subclass that overrides the method is a wrapper, not a client. */
@@ -106,7 +168,6 @@ export class RedisUsage {
     if (!batch) {
       batch = { kind: origin?.kind ?? 'pipeline', start: origin?.start, client, calls: [], runs: [] };
       this.batchesByStart.set(identity, batch);
-      this.batches.push(batch);
     }
     return batch;
   }
@@ -118,17 +179,15 @@ export class RedisUsage {
   }
 }
 
-function isFactoryCall(node: ts.CallExpression, renamedFactories: Set<string | undefined>): boolean {
-  const name = methodCall(node)?.name ?? calleeName(node);
+function isFactoryCall(node: Invocation, renamedFactories: Set<string | undefined>): boolean {
+  const name = calledName(node);
   return MAKES_CLIENT.test(name) || renamedFactories.has(name);
 }
 
 /** The inner calls of a chain come first, so each link finds the one before it already resolved. */
-function callsInOrder(file: ts.SourceFile): (ts.CallExpression | ts.NewExpression)[] {
-  const nodes: (ts.CallExpression | ts.NewExpression)[] = [];
-  walk(file, (node) => void ((ts.isCallExpression(node) || ts.isNewExpression(node)) && nodes.push(node)));
-  return nodes.sort((a, b) => a.expression.end - b.expression.end);
-}
+export const callsInOrder = perNode((root: ts.Node): Invocation[] =>
+  findAll(root, isInvocation).sort((a, b) => a.expression.end - b.expression.end),
+);
 
 /** A value that may be a client or a Map, say, is tested before use, and the resolver does not follow such tests. */
 function mayBeNarrowedAway(call: ts.CallExpression, owners: Meaning[]): boolean {

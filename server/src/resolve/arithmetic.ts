@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { isMissing, isTruthy } from './conditions';
 import { joinParts, numberOf, partsOf, unknown, type Value } from './value';
 
 const OPERATORS = new Map<ts.SyntaxKind, (left: number, right: number) => number>([
@@ -9,6 +10,14 @@ const OPERATORS = new Map<ts.SyntaxKind, (left: number, right: number) => number
   [ts.SyntaxKind.PercentToken, (left, right) => left % right],
   [ts.SyntaxKind.AsteriskAsteriskToken, (left, right) => left ** right],
   [ts.SyntaxKind.LessThanLessThanToken, (left, right) => left << right],
+]);
+
+const COMPOUND = new Map([
+  [ts.SyntaxKind.PlusEqualsToken, ts.SyntaxKind.PlusToken],
+  [ts.SyntaxKind.AsteriskEqualsToken, ts.SyntaxKind.AsteriskToken],
+  [ts.SyntaxKind.SlashEqualsToken, ts.SyntaxKind.SlashToken],
+  [ts.SyntaxKind.BarBarEqualsToken, ts.SyntaxKind.BarBarToken],
+  [ts.SyntaxKind.QuestionQuestionEqualsToken, ts.SyntaxKind.QuestionQuestionToken],
 ]);
 
 const NUMERIC_FUNCTIONS = new Map<string, (...numbers: number[]) => number>([
@@ -23,10 +32,10 @@ const NUMERIC_FUNCTIONS = new Map<string, (...numbers: number[]) => number>([
 ]);
 
 export function applyOperator(node: ts.BinaryExpression, left: Value, right: Value): Value {
-  const { kind } = node.operatorToken;
+  const kind = COMPOUND.get(node.operatorToken.kind) ?? node.operatorToken.kind;
   if (kind === ts.SyntaxKind.QuestionQuestionToken || kind === ts.SyntaxKind.BarBarToken) {
-    if (left.kind === 'null' || left.kind === 'undefined') return right;
-    return isTruthy(left) ? left : unknown(node);
+    const isKept = kind === ts.SyntaxKind.BarBarToken || left.kind === 'unknown' ? isTruthy(left) : !isMissing(left);
+    return isKept === undefined ? unknown(node) : isKept ? left : right;
   }
   if (kind === ts.SyntaxKind.PlusToken && (left.kind === 'string' || right.kind === 'string')) {
     return joinParts(node, [...partsOf(left), ...partsOf(right)]);
@@ -44,10 +53,4 @@ export function applyNumericFunction(node: ts.CallExpression, name: string, args
   return numbers.every((number) => number !== undefined)
     ? { kind: 'number', node, number: numeric(...numbers) }
     : unknown(node);
-}
-
-function isTruthy(value: Value): boolean {
-  if (value.kind === 'number') return Boolean(value.number);
-  if (value.kind === 'string') return value.parts.some((part) => typeof part === 'string');
-  return value.kind === 'object' || value.kind === 'array';
 }

@@ -42,7 +42,7 @@ export function builtInMethod(
   if (name === 'then') return promiseOf(callbackResult);
   if (name === 'reduce' && call.arguments[1]) return resolver.valueOf(call.arguments[1], bindings);
   if (name === 'catch' || name === 'finally') return receivers;
-  if (name === 'bind' && receivers.some(({ kind }) => kind === 'function')) return receivers;
+  if (name === 'bind' && receivers.some(({ kind }) => kind === 'function' || kind === 'external')) return receivers;
 
   if (receivers.some(({ kind }) => kind === 'list' || kind === 'external')) {
     if (name === 'map') return [{ kind: 'list', content: callbackResult }];

@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { LIST_METHODS } from '../syntax/list-methods';
 import { declaredName, methodCall, wrapped } from '../syntax/nodes';
+import { passedToCallback } from './callers';
 import { awaited, type Bindings, elementOf, type Meaning, memberOf, type Resolver } from './meaning';
 import { annotationOf, parameterOf } from './types';
 
@@ -26,7 +27,8 @@ export function contextualParameter(
       return receivers().flatMap((receiver) => (receiver.kind === 'map' ? receiver.content() : elementOf([receiver])));
     }
   }
-  return parameterOf(resolver, expectedAt(resolver, fn, bindings), index);
+  const declared = parameterOf(resolver, expectedAt(resolver, fn, bindings), index);
+  return declared.length > 0 ? declared : passedToCallback(resolver, wrapped(fn), index);
 }
 
 /** The type that an expression's surroundings ask of it. A package's function stands for its own callback. */

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { calleeName, hasModifier, isFunction, methodCall, returnedExpressions } from '../syntax/nodes';
+import { calledName, calleeName, hasModifier, isFunction, methodCall, returnedExpressions } from '../syntax/nodes';
 import { declarationOf } from '../syntax/scopes';
 import { builtInCall, builtInConstruction, builtInMethod } from './built-ins';
 import { importModule, requireModule } from './exports';
@@ -31,7 +31,9 @@ export function callValue(resolver: Resolver, call: ts.CallExpression, bindings?
     (method && builtInMethod(resolver, resolver.valueOf(method.receiver, bindings), method.name, call, bindings));
   if (builtIn) return builtIn;
   const callees = resolver.valueOf(call.expression, bindings);
-  const passed = callees.some(({ kind }) => kind === 'external') ? passedThroughPackage(resolver, call, bindings) : [];
+  const isPackage = callees.some(({ kind }) => kind === 'external');
+  if (isPackage && first && /^promisify(?:All)?$/.test(calledName(call))) return resolver.valueOf(first, bindings);
+  const passed = isPackage ? passedThroughPackage(resolver, call, bindings) : [];
   return [...passed, ...callees.flatMap((callee) => resolver.resultOf(callee, call, bindings))];
 }
 
@@ -68,7 +70,10 @@ export function constructedValue(resolver: Resolver, node: ts.NewExpression, bin
   if (ts.isIdentifier(callee) && !declarationOf(callee))
     return builtInConstruction(resolver, callee.text, node, bindings);
   return resolver.valueOf(callee, bindings).flatMap((made): Meaning[] => {
-    if (made.kind === 'external') return [takeStep(made, { kind: 'instance', node })];
+    // `new` on a factory gives what the factory returns.
+    const isFactory = made.kind === 'external' && made.step?.kind === 'member' && /^create[A-Z]/.test(made.step.name);
+    if (made.kind === 'external')
+      return [takeStep(made, isFactory ? { kind: 'call', node } : { kind: 'instance', node })];
     if (made.kind === 'function' && isConstructorFunction(made.node)) return [{ kind: 'instance', node: made.node }];
     if (made.kind !== 'static') return [];
     const bound = bindTypeArguments(resolver, made.node, node.typeArguments, bindings);

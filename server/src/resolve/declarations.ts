@@ -3,6 +3,7 @@ import { declaredName, isAssignment, perNode, returnedExpressions } from '../syn
 import { assignmentTo, isConstant, referencesTo } from '../syntax/references';
 import { isIn } from '../syntax/scopes';
 import { contextualParameter } from './callbacks';
+import { passedByCallers } from './callers';
 import {
   awaited,
   type Bindings,
@@ -68,7 +69,8 @@ function suppliedValue(
 ): Meaning[] {
   if (ts.isParameter(node)) {
     const passed = boundMeanings(node, bindings);
-    return passed.length > 0 ? passed : contextualParameter(resolver, node, bindings);
+    const expected = passed.length > 0 ? passed : contextualParameter(resolver, node, bindings);
+    return expected.length > 0 ? expected : passedByCallers(resolver, node);
   }
   if (ts.isVariableDeclaration(node)) {
     const loop = node.parent.parent;

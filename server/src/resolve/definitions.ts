@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
 import {
+  type Access,
   accessedName,
   calleeName,
   declaredName,
@@ -16,7 +17,7 @@ import {
 import { accessesNamed, isReassigned, isWrite, referencesTo } from '../syntax/references';
 import { isIn } from '../syntax/scopes';
 import { identifierTargets } from './expressions';
-import type { Resolver, Target } from './meaning';
+import type { Meaning, Resolver, Target } from './meaning';
 
 const ARRAY_MUTATORS = new Set(['push', 'unshift', 'splice', 'pop', 'shift', 'fill']);
 
@@ -74,7 +75,7 @@ export function mutatedProperties(declaration: ts.Node): Set<string> {
   );
 }
 
-const variableMutations = perNode((variable: ts.Node) => mutationsBy(referencesTo(variable)));
+export const variableMutations = perNode((variable: ts.Node) => mutationsBy(referencesTo(variable)));
 const memberMutations = perName((file, name) => mutationsBy(accessesNamed(file, name)));
 
 function mutationsBy(uses: ts.Expression[]): Set<string> {
@@ -96,4 +97,14 @@ function mutationsBy(uses: ts.Expression[]): Set<string> {
 
 function isCallee(node: ts.Expression): boolean {
   return ts.isCallExpression(node.parent) && node.parent.expression === node;
+}
+
+/** What `this.name` holds for good in an object whose very class is known, so that no subclass can have set it. */
+export function fieldValue(resolver: Resolver, self: Meaning[], access: Access): ts.Expression | undefined {
+  const name = accessedName(access) ?? '';
+  const targets = self.flatMap((owner) => resolver.memberTargets(owner, name));
+  const [field, ...others] = targets.flatMap((target) => (target.kind === 'declaration' ? [target.node] : []));
+  if (!field || others.length > 0) return undefined;
+  if (!ts.isPropertyDeclaration(field)) return fixedValue(field);
+  return isMemberWritten(field.getSourceFile(), name) ? undefined : field.initializer;
 }

@@ -3,18 +3,25 @@ import {
   accessedName,
   calleeName,
   declaredName,
+  enclosingFunction,
   hasModifier,
   isAccess,
   isFunction,
-  methodCall,
+  isOwnField,
   returnedExpressions,
   unwrap,
 } from '../syntax/nodes';
 import { isReassigned } from '../syntax/references';
 import { applyNumericFunction, applyOperator } from './arithmetic';
+import { type Change, changesOf, conditionsBetween } from './assignments';
+import { calleesOf, hasBody } from './callees';
+import { isMissing, truthOf, typeName } from './conditions';
 import { boundName } from './declarations';
-import { fixedValue, mutatedProperties, soleDeclaration } from './definitions';
+import { fieldValue, fixedValue, mutatedProperties, soleDeclaration, variableMutations } from './definitions';
+import { enterCall } from './enter-call';
+import { argumentsFrom, type Frame, frameOf, type Placed, TOP } from './frames';
 import type { Resolver } from './meaning';
+import { applyMethod } from './methods';
 import { joinParts, partsOf, type Property, propertyOf, textOf, unknown, type Value } from './value';
 
 const MAX_DEPTH = 120;
@@ -22,38 +29,68 @@ const MAX_STEPS_PER_QUESTION = 20_000;
 const MAX_STRING_PARTS = 200;
 const MAX_STRING_LENGTH = 4_000_000;
 
-/** The arguments of the helper call that is being evaluated, and what has been worked out under them. */
-interface Frame {
-  passed: Map<ts.Node, () => Value>;
-  known: Map<ts.Node, Value>;
-  outer?: Frame;
+const MAX_ALTERNATIVES = 8;
+
+/** What the views of one evaluator have in common. */
+interface Work {
+  known: WeakMap<Frame, Map<ts.Node, Value>>;
+  declarations: Map<ts.Node, ts.Node | undefined>;
+  depth: number;
+  steps: number;
+  /** While alternatives are sought: the conditions that are taken as settled, and those met that are not. */
+  choices?: { assumed: Map<ts.Node, boolean>; open: Set<ts.Node> };
 }
 
 /** Works out constants through names, members, arithmetic and small helper functions, without running anything. */
 export class Evaluator {
-  private readonly topFrame: Frame = { passed: new Map(), known: new Map() };
-  private readonly declarations = new Map<ts.Node, ts.Node | undefined>();
-  private depth = 0;
-  private steps = 0;
+  constructor(
+    readonly resolver: Resolver,
+    readonly frame = TOP,
+    private readonly work: Work = { known: new WeakMap(), declarations: new Map(), depth: 0, steps: 0 },
+  ) {}
 
-  constructor(private readonly resolver: Resolver) {}
+  /** The same evaluator, seeing expressions as they are during one call. */
+  within(frame: Frame): Evaluator {
+    return frame === this.frame ? this : new Evaluator(this.resolver, frame, this.work);
+  }
 
-  evaluate(node: ts.Expression, frame = this.topFrame): Value {
-    const known = frame.known.get(node);
-    if (known) return known;
-    if (this.depth === 0) this.steps = 0;
-    if (this.depth >= MAX_DEPTH || ++this.steps > MAX_STEPS_PER_QUESTION) return unknown(node);
+  evaluate(node: ts.Expression, frame = this.frame): Value {
+    const { work } = this;
+    let known = work.known.get(frame);
+    if (!known) work.known.set(frame, (known = new Map<ts.Node, Value>()));
+    const earlier = known.get(node);
+    if (earlier) return earlier;
+    if (work.depth === 0) work.steps = 0;
+    if (work.depth >= MAX_DEPTH || ++work.steps > MAX_STEPS_PER_QUESTION) return unknown(node);
     // Stands as the answer to a cycle.
-    frame.known.set(node, unknown(node));
-    this.depth++;
+    known.set(node, unknown(node));
+    work.depth++;
     try {
       const value = this.compute(unwrap(node), frame);
       const result = isOversized(value) ? unknown(node) : value;
-      frame.known.set(node, result);
+      known.set(node, result);
       return result;
     } finally {
-      this.depth--;
+      work.depth--;
     }
+  }
+
+  /** Whether a condition holds. Nothing when the source does not show it. */
+  holds(condition: ts.Expression, frame = this.frame): boolean | undefined {
+    const { choices } = this.work;
+    const truth = truthOf(condition, (part) => this.evaluate(part, frame)) ?? choices?.assumed.get(condition);
+    if (truth === undefined) choices?.open.add(condition);
+    return truth;
+  }
+
+  /** What `read` gives for each way that the conditions in it may go. Past a few ways, the rest stay unknown. */
+  alternatives<T>(read: (evaluator: Evaluator) => T, assumed = new Map<ts.Node, boolean>()): T[] {
+    const choices = { assumed, open: new Set<ts.Node>() };
+    const work = { ...this.work, known: new WeakMap(), depth: 0, choices };
+    const result = read(new Evaluator(this.resolver, this.frame, work));
+    const [condition] = choices.open;
+    if (!condition || 2 ** assumed.size >= MAX_ALTERNATIVES) return [result];
+    return [true, false].flatMap((truth) => this.alternatives(read, new Map(assumed).set(condition, truth)));
   }
 
   /** Follows names to the expression that they hold for good: from `ttl` to `ms / 1000`, perhaps in another file. */
@@ -70,8 +107,9 @@ export class Evaluator {
 
   /** A helper's body is evaluated again for each call, and its names need resolving only once. */
   declarationOf(node: ts.Expression): ts.Node | undefined {
-    if (!this.declarations.has(node)) this.declarations.set(node, soleDeclaration(this.resolver, node));
-    return this.declarations.get(node);
+    const { declarations } = this.work;
+    if (!declarations.has(node)) declarations.set(node, soleDeclaration(this.resolver, node));
+    return declarations.get(node);
   }
 
   private compute(node: ts.Expression, frame: Frame): Value {
@@ -83,14 +121,24 @@ export class Evaluator {
       const spans = node.templateSpans.flatMap((span) => [...partsOf(of(span.expression)), span.literal.text]);
       return joinParts(node, [node.head.text, ...spans]);
     }
+    const chosen = this.followsBranches(frame) ? this.chosen(node, frame) : undefined;
+    if (chosen) return chosen;
     if (ts.isBinaryExpression(node)) return applyOperator(node, of(node.left), of(node.right));
+    if (ts.isTypeOfExpression(node)) {
+      const name = typeName(of(node.expression));
+      return name === undefined ? unknown(node) : joinParts(node, [name]);
+    }
     if (ts.isPrefixUnaryExpression(node) && node.operator === ts.SyntaxKind.MinusToken) {
       const operand = of(node.operand);
       return operand.kind === 'number' ? { kind: 'number', node, number: -operand.number } : unknown(node);
     }
     if (ts.isCallExpression(node)) return this.called(node, frame);
     if (ts.isObjectLiteralExpression(node)) return this.object(node, frame);
-    if (ts.isArrayLiteralExpression(node)) return this.array(node, frame);
+    if (ts.isArrayLiteralExpression(node))
+      return this.array(
+        node,
+        node.elements.map((element) => ({ node: element, frame })),
+      );
     if (isFunction(node)) return { kind: 'function', node };
     if (node.kind === ts.SyntaxKind.NullKeyword) return { kind: 'null', node };
     if (node.kind === ts.SyntaxKind.TrueKeyword || node.kind === ts.SyntaxKind.FalseKeyword) {
@@ -99,40 +147,123 @@ export class Evaluator {
     return unknown(node);
   }
 
+  /** At the top, a branch that a constant rules out today stays in sight, since fixes must hold for it too. */
+  private followsBranches(frame: Frame): boolean {
+    return frame !== TOP || this.work.choices !== undefined;
+  }
+
+  /** The side of `?:` or `&&` that is taken. */
+  private chosen(node: ts.Expression, frame: Frame): Value | undefined {
+    const isAnd = ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.AmpersandAmpersandToken;
+    const choice = ts.isConditionalExpression(node) ? node : undefined;
+    const [condition, whenTrue] = isAnd ? [node.left, node.right] : [choice?.condition, choice?.whenTrue];
+    if (!condition) return undefined;
+    const truth = this.holds(condition, frame);
+    if (truth === undefined) return unknown(node);
+    const taken = truth ? whenTrue : choice?.whenFalse;
+    return taken ? this.evaluate(taken, frame) : { kind: 'undefined', node };
+  }
+
   private named(node: ts.Identifier | ts.PropertyAccessExpression | ts.ElementAccessExpression, frame: Frame): Value {
     if (isAccess(node)) {
       const owner = this.evaluate(node.expression, frame);
       const name =
         accessedName(node) ?? textOf(this.evaluate((node as ts.ElementAccessExpression).argumentExpression, frame));
-      if (owner.kind === 'object') return propertyOf(owner, name ?? '') ?? unknown(node);
+      if (owner.kind === 'object') return this.property(owner, name, frame) ?? unknown(node);
+      if (isMissing(owner) && ts.isOptionalChain(node)) return { kind: 'undefined', node };
       if (owner.kind === 'array') return (owner.open ? undefined : owner.elements[Number(name)]) ?? unknown(node);
     } else if (node.text === 'undefined') return { kind: 'undefined', node };
     else if (node.text === 'Infinity' || node.text === 'NaN')
       return { kind: 'number', node, number: Number(node.text) };
 
+    const field =
+      frame.self && isAccess(node) && isOwnField(node) ? fieldValue(this.resolver, frame.self, node) : undefined;
+    const ownValue = field && this.evaluate(field, frame);
+    if (ownValue && ownValue.kind !== 'unknown') return ownValue;
     const declaration = this.declarationOf(node);
     // A literal's property that was not reached through the literal may be one of several, or changed since.
     const isLoose = declaration && ts.isObjectLiteralElement(declaration) && !isModuleExport(declaration);
     return (declaration && !isLoose ? this.declared(declaration, node, frame) : undefined) ?? unknown(node);
   }
 
+  /** During a call, what an object leaves out is undefined. Elsewhere it may be added unseen. */
+  private property(owner: Value | undefined, name: string | undefined, frame: Frame): Value | undefined {
+    if (owner?.kind !== 'object' || name === undefined) return undefined;
+    return (
+      propertyOf(owner, name) ?? (owner.open || frame === TOP ? undefined : { kind: 'undefined', node: owner.node })
+    );
+  }
+
   private declared(declaration: ts.Node, use: ts.Expression, frame: Frame): Value | undefined {
     if (ts.isFunctionDeclaration(declaration)) return { kind: 'function', node: use };
-    if (ts.isParameter(declaration)) return isReassigned(declaration) ? undefined : passedValue(declaration, frame);
-    if (ts.isBindingElement(declaration)) {
-      if (isReassigned(declaration) || declaration.dotDotDotToken || !ts.isObjectBindingPattern(declaration.parent))
-        return undefined;
-      const whole = this.declared(declaration.parent.parent, use, frame);
-      return propertyOf(whole, boundName(declaration) ?? '') ?? this.requiredValue(declaration, use, frame);
+    const isVariable =
+      ts.isVariableDeclaration(declaration) || ts.isParameter(declaration) || ts.isBindingElement(declaration);
+    if (!isVariable) return this.held(declaration, fixedValue(declaration), use, frame);
+    if (!isReassigned(declaration)) return this.initial(declaration, use, frame);
+    const isInSight = this.followsBranches(frame) && enclosingFunction(use) === enclosingFunction(declaration);
+    const changes = isInSight ? changesOf(declaration) : undefined;
+    for (const { assignment, conditions } of changes?.filter((each) => each.assignment.end <= use.pos).reverse() ??
+      []) {
+      const isReached = this.allHold(conditions, frame);
+      if (isReached === false) continue;
+      if (!isReached) return undefined;
+      const right = this.evaluate(assignment.right, frame);
+      const isPlain = assignment.operatorToken.kind === ts.SyntaxKind.EqualsToken;
+      return isPlain ? right : applyOperator(assignment, this.evaluate(assignment.left, frame), right);
     }
-    const initializer = fixedValue(declaration);
+    return changes && this.initial(declaration, use, frame);
+  }
+
+  private allHold(conditions: Change['conditions'], frame: Frame): boolean | undefined {
+    const truths = conditions.map(({ condition, holds }) => {
+      const truth = this.holds(condition, frame);
+      return truth === undefined ? undefined : truth === holds;
+    });
+    return truths.includes(false) ? false : truths.includes(undefined) ? undefined : true;
+  }
+
+  /** What a variable holds before anything is assigned to it. */
+  private initial(
+    variable: ts.VariableDeclaration | ts.ParameterDeclaration | ts.BindingElement,
+    use: ts.Expression,
+    frame: Frame,
+  ): Value | undefined {
+    if (ts.isVariableDeclaration(variable)) return this.held(variable, variable.initializer, use, frame);
+    const given = ts.isParameter(variable) ? this.passed(variable, frame) : this.destructured(variable, use, frame);
+    const value =
+      given?.kind === 'undefined' && variable.initializer ? this.evaluate(variable.initializer, frame) : given;
+    const isChanged = (value?.kind === 'object' || value?.kind === 'array') && variableMutations(variable).size > 0;
+    return isChanged ? afterMutation(value, variableMutations(variable), use) : value;
+  }
+
+  private passed(parameter: ts.ParameterDeclaration, frame: Frame): Value | undefined {
+    const [passed, call] = [argumentsFrom(parameter, frame), frameOf(parameter, frame)?.call];
+    if (!passed || !call) return undefined;
+    const [first] = passed;
+    if (!parameter.dotDotDotToken)
+      return first ? this.evaluate(first.node, first.frame) : { kind: 'undefined', node: call };
+    return this.array(call, passed);
+  }
+
+  private destructured(element: ts.BindingElement, use: ts.Expression, frame: Frame): Value | undefined {
+    if (element.dotDotDotToken || !ts.isObjectBindingPattern(element.parent)) return undefined;
+    const whole = this.declared(element.parent.parent, use, frame);
+    return this.property(whole, boundName(element), frame) ?? this.requiredValue(element, use, frame);
+  }
+
+  private held(
+    declaration: ts.Node,
+    initializer: ts.Expression | undefined,
+    use: ts.Expression,
+    frame: Frame,
+  ): Value | undefined {
     if (!initializer) return undefined;
-    const isLocal = ts.isVariableDeclaration(declaration) && ts.findAncestor(declaration, isFunction) !== undefined;
-    const value = this.evaluate(initializer, isLocal ? frame : this.topFrame);
+    const isLocal = enclosingFunction(declaration) !== undefined || ts.isClassElement(declaration);
+    const value = this.evaluate(initializer, isLocal ? frame : TOP);
     if (value.kind === 'object' || value.kind === 'array')
       return afterMutation(value, mutatedProperties(declaration), use);
     // The name says more about an unknown value than the expression behind it, unless that is only another name.
-    const isRenaming = ts.isIdentifier(unwrap(initializer)) && frame !== this.topFrame;
+    const isRenaming = ts.isIdentifier(unwrap(initializer)) && frame !== TOP;
     return value.kind === 'unknown' && !isRenaming ? undefined : value;
   }
 
@@ -153,52 +284,27 @@ export class Evaluator {
     if (name === 'String') return joinParts(node, args().slice(0, 1).flatMap(partsOf));
     return (
       applyNumericFunction(node, name, args) ??
-      this.stringMethod(node, frame) ??
+      applyMethod(node, (inner) => this.evaluate(inner, frame), this.followsBranches(frame)) ??
       this.helperResult(node, frame) ??
       unknown(node)
     );
   }
 
-  private stringMethod(node: ts.CallExpression, frame: Frame): Value | undefined {
-    const method = methodCall(node);
-    if (method?.name !== 'join' && method?.name !== 'toString') return undefined;
-    const receiver = this.evaluate(method.receiver, frame);
-    const [argument] = node.arguments;
-    if (method.name === 'toString')
-      return receiver.kind === 'number' && !argument ? joinParts(node, partsOf(receiver)) : undefined;
-    const separator = argument ? textOf(this.evaluate(argument, frame)) : ',';
-    if (receiver.kind !== 'array' || receiver.open || separator === undefined) return undefined;
-    return joinParts(
-      node,
-      receiver.elements.flatMap((element, index) => [index > 0 ? separator : '', ...partsOf(element)]),
-    );
-  }
-
-  /** The result of a function with a single `return`, when that shows anything. */
+  /** What a function returns, when its conditions leave one `return` and that shows anything. */
   private helperResult(call: ts.CallExpression, frame: Frame): Value | undefined {
-    const callees = this.resolver
-      .valueOf(call.expression)
-      .filter((callee) => callee.kind !== 'function' || 'body' in callee.node);
-    const [callee, ...others] = callees;
-    if (callee?.kind !== 'function' || others.length > 0 || !isFunction(callee.node)) return undefined;
-    const helper = callee.node;
-    const [result, ...otherResults] = returnedExpressions(helper);
-    const isDeferred = helper.asteriskToken || hasModifier(helper, ts.SyntaxKind.AsyncKeyword);
-    if (!result || otherResults.length > 0 || isDeferred || call.arguments.some(ts.isSpreadElement)) return undefined;
-
-    const inner: Frame = { passed: new Map(), known: new Map(), outer: frame };
-    for (const [index, parameter] of helper.parameters.entries()) {
-      inner.passed.set(parameter, () => {
-        const rest = call.arguments.slice(index).map((argument) => this.evaluate(argument, frame));
-        if (parameter.dotDotDotToken) return { kind: 'array', node: call, elements: rest, open: false };
-        return (
-          rest[0] ??
-          (parameter.initializer ? this.evaluate(parameter.initializer, inner) : { kind: 'undefined', node: call })
-        );
-      });
+    const [helper, ...others] = calleesOf(this.resolver, call).filter((callee) => 'body' in callee && callee.body);
+    if (!helper || others.length > 0 || !hasBody(helper)) return undefined;
+    if (helper.asteriskToken || hasModifier(helper, ts.SyntaxKind.AsyncKeyword)) return undefined;
+    const inner = enterCall(this, helper, call, frame);
+    const results = returnedExpressions(helper);
+    for (const result of results) {
+      const conditions = results.length > 1 ? conditionsBetween(result.parent, helper) : [];
+      const isReached = conditions && this.allHold(conditions, inner);
+      if (isReached === false) continue;
+      const value = isReached ? this.evaluate(result, inner) : undefined;
+      return value?.kind === 'unknown' ? undefined : value;
     }
-    const value = this.evaluate(result, inner);
-    return value.kind === 'unknown' ? undefined : value;
+    return undefined;
   }
 
   private object(node: ts.ObjectLiteralExpression, frame: Frame): Value {
@@ -225,14 +331,14 @@ export class Evaluator {
           ? this.evaluate(initializer, frame)
           : { kind: ts.isMethodDeclaration(declaration) ? 'function' : 'unknown', node };
       if (name === undefined) open = true;
-      else properties.set(name, { declaration, value });
+      else properties.set(name, { declaration, frame, value });
     }
     return { kind: 'object', node, properties, open };
   }
 
-  private array(node: ts.ArrayLiteralExpression, frame: Frame): Value {
+  private array(node: ts.Expression, written: Placed[]): Value {
     let open = false;
-    const elements = node.elements.flatMap((element) => {
+    const elements = written.flatMap(({ node: element, frame }) => {
       if (!ts.isSpreadElement(element)) return [this.evaluate(element, frame)];
       const spread = this.evaluate(element.expression, frame);
       open ||= spread.kind !== 'array' || spread.open;
@@ -240,10 +346,6 @@ export class Evaluator {
     });
     return { kind: 'array', node, elements, open };
   }
-}
-
-function passedValue(parameter: ts.Node, frame: Frame | undefined): Value | undefined {
-  return frame && (frame.passed.get(parameter)?.() ?? passedValue(parameter, frame.outer));
 }
 
 function isModuleExport(property: ts.ObjectLiteralElement): boolean {

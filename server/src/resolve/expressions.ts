@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
-import { accessedName, contains, hasModifier, isAccess, isAssignment, isJavaScript } from '../syntax/nodes';
-import { lookUp } from '../syntax/scopes';
+import { accessedName, contains, hasModifier, isAccess, isAssignment, isJavaScript, perNode } from '../syntax/nodes';
+import { declarationOf, lookUp } from '../syntax/scopes';
 import { callValue, constructedValue } from './calls';
 import { storedIn } from './contents';
 import { followAlias, isExportsObject } from './exports';
@@ -36,6 +36,7 @@ export function valueOf(resolver: Resolver, node: ts.Expression, bindings?: Bind
   const of = (inner: ts.Expression): Meaning[] => resolver.valueOf(inner, bindings);
   if (ts.isIdentifier(node)) return identifierValue(resolver, node, bindings);
   if (isAccess(node)) {
+    if (isExportsObject(node) && !isShadowed(node.expression)) return ownModule(node.getSourceFile());
     const name = accessedName(node);
     const owners = of(node.expression);
     if (name !== undefined) return memberOf(resolver, owners, name);
@@ -100,7 +101,7 @@ function identifierValue(resolver: Resolver, node: ts.Identifier, bindings?: Bin
   const targets = identifierTargets(resolver, node, bindings);
   const file = node.getSourceFile();
   if (targets.length > 0) return resolver.valueOfTargets(targets);
-  if (isExportsObject(node)) return [{ kind: 'module', file, specifier: '', importer: file.fileName }];
+  if (isExportsObject(node)) return ownModule(file);
   return GLOBAL_OBJECTS.has(node.text) ? [{ kind: 'global', file }] : [];
 }
 
@@ -122,7 +123,17 @@ function thisValue(resolver: Resolver, node: ts.Node, bindings?: Bindings): Mean
   const [first] = ts.isFunctionLike(member) ? member.parameters : [];
   if (first?.type && first.name.getText() === 'this') return resolver.typeOf(first.type, bindings);
 
+  // `store.read = function () {}`
+  if (isAssignment(owner) && isAccess(owner.left)) return resolver.valueOf(owner.left.expression, bindings);
   if (!ts.isClassLike(owner) && !ts.isObjectLiteralExpression(owner) && !isConstructorFunction(owner)) return [];
   const isStatic = hasModifier(member, ts.SyntaxKind.StaticKeyword) || ts.isClassStaticBlockDeclaration(member);
   return [{ kind: isStatic ? 'static' : 'instance', node: owner, bindings: bindingsAround(owner, bindings) }];
+}
+
+const ownModule = perNode((file: ts.SourceFile): Meaning[] => [
+  { kind: 'module', file, specifier: '', importer: file.fileName },
+]);
+
+function isShadowed(name: ts.Expression): boolean {
+  return ts.isIdentifier(name) && declarationOf(name) !== undefined;
 }

@@ -2,7 +2,8 @@ import type { ts } from 'ts-morph';
 import type { Project } from '../workspace/project';
 
 /** What an expression may be. An expression has a list of these, empty when nothing is known. */
-export type Meaning = External | Module | Declared | FunctionMeaning | Container | GlobalObject | { kind: 'other' };
+export type Meaning =
+  External | Module | Declared | FunctionMeaning | Container | GlobalObject | Handed | { kind: 'other' };
 
 /**
  * Something from a package, recorded as the steps taken from its import. Packages are never read:
@@ -19,7 +20,7 @@ export type Step =
   | { kind: 'member'; name: string }
   /** `new X()`, or with no node, a value annotated with the type X. */
   | { kind: 'instance'; node?: ts.NewExpression }
-  | { kind: 'call'; node?: ts.CallExpression }
+  | { kind: 'call'; node?: ts.CallExpression | ts.NewExpression }
   | { kind: 'element' }
   /** `Pick` or `Omit` of it: the same thing, with some members hidden from the compiler. */
   | { kind: 'subset' }
@@ -57,6 +58,20 @@ export interface GlobalObject {
   file: ts.SourceFile;
 }
 
+/** An object that several callers pass. Each of its members is known only where they agree. */
+export interface Handed {
+  kind: 'handed';
+  objects: Meaning[];
+}
+
+/** Where to look in the rest of the workspace. It only points the way: what is found there is still proved. */
+export interface Outside {
+  /** The calls that may be of a function, when one of them is known to pass something worth following. */
+  possibleCalls(fn: ts.SignatureDeclaration): (ts.CallExpression | ts.NewExpression)[];
+  /** The files that assign something worth following to a member of this name, on an object from elsewhere. */
+  filesAssigning(name: string): string[];
+}
+
 /** What the parameters and type parameters of `owner` stand for in one use of it. */
 export interface Bindings {
   owner: ts.Node;
@@ -70,6 +85,7 @@ export type Target = Meaning | { kind: 'declaration'; node: ts.Node; bindings?: 
 /** The questions that the resolver's files ask of one another. Each is remembered and guarded against cycles. */
 export interface Resolver {
   readonly project: Project;
+  readonly outside: Outside;
   /** Annotations prove what a value is. Assignments lead to the place where it was made. */
   readonly trusts: 'annotations' | 'assignments';
   /** Whether an export is to be taken as a package's even though its source is in the repository. */
@@ -149,4 +165,12 @@ export function bindTypeArguments(
     if (parameter) bound.set(parameter, () => resolver.typeOf(argument, atUse));
   }
   return { owner, bound };
+}
+
+/** Alternatives that are all of one kind. When a package's value has a rival, nothing is known. */
+export function agreed(alternatives: Meaning[]): Meaning[] {
+  const distinct = [...new Set(alternatives.flatMap((each) => (each.kind === 'handed' ? each.objects : [each])))];
+  if (distinct.some(({ kind }) => kind === 'external')) return areFromOnePackage([distinct]) ? distinct : [];
+  const areObjects = distinct.length > 1 && distinct.every(({ kind }) => kind === 'instance' || kind === 'module');
+  return areObjects ? [{ kind: 'handed', objects: distinct }] : distinct;
 }

@@ -1,13 +1,25 @@
 import { ts } from 'ts-morph';
-import { type Access, addTo, declaredName, hasModifier, isOwnField, perName, perNode } from '../syntax/nodes';
+import {
+  type Access,
+  addTo,
+  declaredName,
+  hasModifier,
+  isAssignment,
+  isOwnField,
+  perName,
+  perNode,
+} from '../syntax/nodes';
 import { accessesNamed, type Assignment, assignmentTo } from '../syntax/references';
 import { localsOf } from '../syntax/scopes';
 import { exportedTargets } from './exports';
 import {
+  agreed,
   bindTypeArguments,
   type Declared,
   type GlobalObject,
   type Meaning,
+  memberOf,
+  type Module,
   type Resolver,
   takeStep,
   type Target,
@@ -19,7 +31,9 @@ export function memberTargets(resolver: Resolver, owner: Meaning, name: string):
     case 'external':
       return [takeStep(owner, { kind: 'member', name })];
     case 'module':
-      return exportedTargets(resolver, owner, name);
+      return moduleMember(resolver, owner, name);
+    case 'handed':
+      return agreed(memberOf(resolver, owner.objects, name));
     case 'static':
     case 'instance':
       return declaredMember(resolver, owner, name);
@@ -89,6 +103,15 @@ function laterSpreads(resolver: Resolver, { node, bindings }: Declared, name: st
   );
 }
 
+/** CommonJS may assign an export at any time, and so may a file that is handed the module. */
+function moduleMember(resolver: Resolver, owner: Module, name: string): Target[] {
+  const exported = exportedTargets(resolver, owner, name);
+  const later = assignmentsToMember(resolver, owner, name).filter(
+    (node) => !exported.some((target) => target.kind === 'declaration' && target.node === node),
+  );
+  return [...exported, ...later.map((node): Target => ({ kind: 'declaration', node }))];
+}
+
 function globalMember(resolver: Resolver, owner: GlobalObject, name: string): Target[] {
   const assigned = assignmentsToMember(resolver, owner, name);
   return [...globalDeclarations(owner.file, name), ...assigned].map((node) => ({ kind: 'declaration', node }));
@@ -103,26 +126,32 @@ const globalBlocks = perNode((file: ts.SourceFile) =>
   file.statements.filter((node) => ts.isModuleDeclaration(node) && node.flags & ts.NodeFlags.GlobalAugmentation),
 );
 
-/** The assignments to `something.name`, in the owner's own file, where that something is the owner. */
-function assignmentsToMember(resolver: Resolver, owner: Declared | GlobalObject, name: string): Assignment[] {
-  const node = owner.kind === 'global' ? owner.file : owner.node;
-  const file = node.getSourceFile();
-  // Most members are never assigned, and the text shows that without a walk over the tree.
-  if (!assignedNames(file).has(name)) return [];
-  const isOwner = (meaning: Meaning): boolean =>
-    meaning.kind === owner.kind && ('node' in meaning ? meaning.node === node : true);
-  const byClass = assignmentsByClass(file, name);
-  return [...(byClass.get(node) ?? []), ...(byClass.get(undefined) ?? [])].flatMap((access) =>
-    resolver.valueOf(access.expression).some(isOwner) ? (assignmentTo(access) ?? []) : [],
-  );
+/** The assignments to `something.name` where that something is the owner: in its own file, and where others say so. */
+function assignmentsToMember(resolver: Resolver, owner: Declared | GlobalObject | Module, name: string): Assignment[] {
+  const node = 'node' in owner ? owner.node : owner.file;
+  const home = node.getSourceFile();
+  const others = resolver.outside.filesAssigning(name).flatMap((file) => resolver.project.tree(file) ?? []);
+  const isOwner = (meaning: Meaning): boolean => {
+    if (meaning.kind === 'handed') return meaning.objects.some(isOwner);
+    if (meaning.kind !== owner.kind) return false;
+    return meaning.kind === 'global' || ('node' in meaning ? meaning.node : meaning.file) === node;
+  };
+  return [...new Set([home, ...others])].flatMap((file) => {
+    // Most members are never assigned, and the text shows that without a walk over the tree.
+    if (!assignedNames(file).has(name)) return [];
+    const byClass = assignmentsByClass(file, name);
+    return [...(byClass.get(node) ?? []), ...(byClass.get(undefined) ?? [])].flatMap((access) =>
+      resolver.valueOf(access.expression).some(isOwner) ? (assignmentTo(access) ?? []) : [],
+    );
+  });
 }
 
 /** `this.name = ...` is filed under its class or object literal, so that no other has to resolve it. */
 const assignmentsByClass = perName((file, name) => {
   const byClass = new Map<ts.Node | undefined, Access[]>();
   for (const access of accessesNamed(file, name).filter(assignmentTo)) {
-    const isOwn = isOwnField(access);
-    addTo(byClass, isOwn ? memberAround(access)?.owner : undefined, access);
+    const owner = isOwnField(access) ? memberAround(access)?.owner : undefined;
+    addTo(byClass, owner && !isAssignment(owner) ? owner : undefined, access);
   }
   return byClass;
 });

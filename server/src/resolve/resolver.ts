@@ -1,5 +1,4 @@
 import type { ts } from 'ts-morph';
-import type { Project } from '../workspace/project';
 import { resultOf } from './calls';
 import { valueOfTargets } from './declarations';
 import { valueOf } from './expressions';
@@ -14,7 +13,10 @@ const MAX_MEANINGS = 32;
 const MAX_REENTRIES = 2;
 
 /** A resolver serves one analysis of one file: its answers are dropped with it, so none can go stale. */
-export function createResolver(project: Project, trusts: Resolver['trusts'], isOpaque: Resolver['isOpaque']): Resolver {
+export function createResolver(
+  surroundings: Pick<Resolver, 'project' | 'outside' | 'isOpaque'>,
+  trusts: Resolver['trusts'],
+): Resolver {
   const answers = new Map<Bindings | undefined, Map<ts.Node, Meaning[]>>();
   const stack: { node: ts.Node; bindings: Bindings | undefined }[] = [];
   let steps = 0;
@@ -51,9 +53,8 @@ export function createResolver(project: Project, trusts: Resolver['trusts'], isO
   }
 
   const resolver: Resolver = {
-    project,
+    ...surroundings,
     trusts,
-    isOpaque,
     guard,
     valueOf: (node, bindings) => remembered(node, bindings, () => valueOf(resolver, node, bindings)),
     typeOf: (node, bindings) => remembered(node, bindings, () => typeOf(resolver, node, bindings)),

@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
 import { accessedName, isAccess, methodCall, unwrap } from '../syntax/nodes';
+import type { Frame } from './frames';
 
 /**
  * What an expression evaluates to, as far as the source shows. `node` is where the evaluation ended, perhaps in
@@ -18,6 +19,8 @@ export type Value = { node: ts.Expression } & (
 export interface Property {
   /** The `name: value` that gave it, perhaps in an object that was spread into this one. */
   declaration: ts.ObjectLiteralElementLike;
+  /** The call during which its object was made. */
+  frame: Frame;
   value: () => Value;
 }
 

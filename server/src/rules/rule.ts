@@ -3,7 +3,7 @@ import type { RuleLevel, Severity } from '../config/settings';
 import type { Fix } from '../fixes/fix';
 import type { RedisCall } from '../model/call';
 import type { SourceContext } from '../model/context';
-import type { Span } from '../syntax/span';
+import { type FilePlace, type Span, spanOf } from '../syntax/span';
 
 /** The one source of a rule's page header, its row in the index and its entry in the schema. */
 export interface RuleInfo {
@@ -30,8 +30,23 @@ interface Details {
   atMost?: Severity;
   /** Lazy, since most findings are never fixed. The first is the one that bulk fixing prefers. */
   fixes?: () => (Fix | undefined)[];
+  /** Takes the place of `fixes` when the call is of a wrapper or a library, whose syntax is not a client's. */
+  callerFixes?: () => (Fix | undefined)[];
+  related?: Related[];
+}
+
+/** Another place that has a part in a finding. */
+export interface Related extends FilePlace {
+  message: string;
 }
 
 export interface Rule<Context = SourceContext> extends RuleInfo {
+  /** Whether it also judges what is sent through wrappers, libraries and scripts. */
+  seesThrough?: boolean;
   check(context: Context): Iterable<Report>;
+}
+
+export function spanOfReport(report: Report): Span {
+  const at = report.at ? report.at : report.calls[0].name;
+  return 'kind' in at ? spanOf(at) : { start: at.start, end: at.end };
 }

@@ -206,3 +206,26 @@ export function addTo<K, V>(groups: Map<K, V[]>, key: K, item: V): void {
   if (group) group.push(item);
   else groups.set(key, [item]);
 }
+
+export function positionOf(parameter: ts.ParameterDeclaration): number {
+  return parameter.parent.parameters.filter(({ name }) => name.getText() !== 'this').indexOf(parameter);
+}
+
+export type Invocation = ts.CallExpression | ts.NewExpression;
+
+/** The part of a call that names what it calls: the `b` of `a.b(...)`, or else its whole callee. */
+export function nameOfCall({ expression }: Invocation): ts.Node {
+  const callee = unwrap(expression);
+  if (!isAccess(callee)) return callee;
+  return ts.isPropertyAccessExpression(callee) ? callee.name : callee.argumentExpression;
+}
+
+/** The last name in a call's callee: `b` for `b()`, `a.b()` and `new a.b()`. Otherwise ''. */
+export function calledName(call: Invocation): string {
+  const name = nameOfCall(call);
+  return ts.isMemberName(name) || ts.isStringLiteralLike(name) ? name.text : '';
+}
+
+export function isInvocation(node: ts.Node): node is Invocation {
+  return ts.isCallExpression(node) || ts.isNewExpression(node);
+}

@@ -85,3 +85,8 @@ function isReference(identifier: ts.MemberName): identifier is ts.Identifier {
   const { name, propertyName, label } = parent as { name?: ts.Node; propertyName?: ts.Node; label?: ts.Node };
   return name !== identifier && propertyName !== identifier && label !== identifier;
 }
+
+/** Every name that occurs in the file. */
+export function namesIn(file: ts.SourceFile): Iterable<string> {
+  return identifiersIn(file).keys();
+}

@@ -1,4 +1,6 @@
 import type { ts } from 'ts-morph';
+import { Lines, type Place } from './lines';
+import { perNode } from './nodes';
 
 /** Offsets into a file's text. */
 export interface Span {
@@ -9,3 +11,13 @@ export interface Span {
 export function spanOf(node: ts.Node): Span {
   return { start: node.getStart(), end: node.end };
 }
+
+export interface FilePlace extends Place {
+  file: string;
+}
+
+export function placeIn(file: ts.SourceFile, offset: number): FilePlace {
+  return { file: file.fileName, ...linesOf(file).placeOf(offset) };
+}
+
+const linesOf = perNode((file: ts.SourceFile) => new Lines(file.text));

@@ -10,7 +10,7 @@ export interface Discovered {
 }
 
 /** The wanted files under a folder that git would list, in a stable order. Links to folders are not followed. */
-export function discoverFiles(root: string, isWanted: (file: string) => boolean): Discovered {
+export function discoverFiles(root: string, isWanted: (file: string) => boolean, { isDeep = true } = {}): Discovered {
   const found: Discovered = { files: [], unreadable: [] };
   const visit = (folder: string, outer: GitIgnores): void => {
     let entries: fs.Dirent[];
@@ -24,7 +24,7 @@ export function discoverFiles(root: string, isWanted: (file: string) => boolean)
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
       const child = folder.replace(/\/?$/, '/') + entry.name;
       if (entry.isDirectory()) {
-        if (!NEVER_ENTERED.has(entry.name) && ignores.lists(`${child}/`)) visit(child, ignores);
+        if (isDeep && !NEVER_ENTERED.has(entry.name) && ignores.lists(`${child}/`)) visit(child, ignores);
       } else if (isWanted(child) && ignores.lists(child) && (entry.isFile() || kindOnDisk(child) !== 'folder')) {
         found.files.push(child);
       }

@@ -31,6 +31,8 @@ export class Project {
     maxSize: MAX_PARSED_CHARACTERS,
     sizeCalculation: (tree) => tree.text.length + 1,
   });
+  /** A tree that an analysis still holds must stay the only one of its file, since nodes are compared by identity. */
+  private readonly livingTrees = new Map<string, WeakRef<ts.SourceFile>>();
   /** The tree that the file being typed in had before, for the next parse to take nodes from. */
   private outgrown: ts.SourceFile | undefined;
   private readonly kinds = new Map<string, EntryKind>();
@@ -38,17 +40,36 @@ export class Project {
   private readonly visitedFolders = new Set<string>();
   private readonly layoutFacts = new Map<string, unknown>();
   private readonly sourceFacts = new Map<string, { result: unknown; reads: Set<string> }>();
+  private readonly listeners: ((file: string, isLayoutChange: boolean) => void)[] = [];
   private reads: Set<string> | undefined;
 
   /** Runs `work` and says which source files it read. */
-  track<T>(work: () => T): { result: T; reads: Set<string> } {
+  track<T>(work: () => T, reads = new Set<string>()): { result: T; reads: Set<string> } {
     const outer = this.reads;
-    const reads = (this.reads = new Set<string>());
+    this.reads = reads;
     try {
       return { result: work(), reads };
     } finally {
       this.reads = outer;
     }
+  }
+
+  /** Counts files as read, for an answer that was worked out earlier. */
+  noteReads(files: Iterable<string>): void {
+    if (this.reads) for (const file of files) this.reads.add(file);
+  }
+
+  /** `listener` hears of each change, with what `changed` returns. */
+  onChange(listener: (file: string, isLayoutChange: boolean) => void): void {
+    this.listeners.push(listener);
+  }
+
+  bufferedFiles(): string[] {
+    return [...this.buffers.keys()];
+  }
+
+  isBuffered(file: string): boolean {
+    return this.buffers.has(file);
   }
 
   load(file: string): Contents {
@@ -70,9 +91,11 @@ export class Project {
   parse(file: string): Parsed {
     const contents = this.load(file);
     if ('problem' in contents) return contents;
-    const tree = this.trees.get(file) ?? this.newTree(file, contents.text);
+    const known = this.trees.get(file) ?? this.livingTrees.get(file)?.deref();
+    const tree = known?.text === contents.text ? known : this.newTree(file, contents.text);
     if (!tree) return { problem: 'it is nested too deeply to parse' };
     this.trees.set(file, tree);
+    if (tree !== known) this.livingTrees.set(file, new WeakRef(tree));
     return { tree };
   }
 
@@ -150,7 +173,7 @@ export class Project {
   sourceFact<T>(key: string, compute: () => T): T {
     let fact = this.sourceFacts.get(key);
     if (!fact) this.sourceFacts.set(key, (fact = this.track(compute)));
-    if (this.reads) for (const file of fact.reads) this.reads.add(file);
+    this.noteReads(fact.reads);
     return fact.result as T;
   }
 
@@ -178,9 +201,11 @@ export class Project {
     for (const [key, { reads }] of this.sourceFacts) if (reads.has(file)) this.sourceFacts.delete(key);
     this.contents.delete(file);
     this.trees.delete(file);
-    if (isSourcePath(file) && existed && this.currentKind(file) === 'file') return false;
-    this.forgetLayout(file);
-    return true;
+    this.livingTrees.delete(file);
+    const isLayoutChange = !isSourcePath(file) || !existed || this.currentKind(file) !== 'file';
+    if (isLayoutChange) this.forgetLayout(file);
+    for (const listener of this.listeners) listener(file, isLayoutChange);
+    return isLayoutChange;
   }
 
   /** Whether any answer so far has looked at this path, under it, or for a missing folder above it. */

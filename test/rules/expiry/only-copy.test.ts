@@ -15,6 +15,7 @@ it.each([
     'shop:product:<id>',
   ],
   ['await redis.set(`shop:page:${id}`, render(item));', 'shop:page:<id>'],
+  ['await redis.set(`shop:page:${id}`, item);', 'shop:page:<id>'],
   ["await redis.set('shop:banner', 'on');", 'shop:banner'],
   ['await redis.set(`cache:user:${id}`, JSON.stringify(item));', 'cache:user:<id>'],
   ['await redis.sadd(`cache:tags:${id}`, item);', 'cache:tags:<id>'],

@@ -5,7 +5,7 @@ import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
 import { sameExpression } from '../../model/sameness';
 import { listsOf } from '../../patterns/lists/lists';
-import { bodiesRunBy, type Invocation, invocationsIn } from '../../patterns/loops/harmless-work';
+import { bodiesRunBy, invocationsIn } from '../../patterns/loops/harmless-work';
 import { iteratedList } from '../../resolve/declaration-lookup';
 import { LIST_METHODS } from '../../syntax/list-methods';
 import {
@@ -15,6 +15,7 @@ import {
   contains,
   findAll,
   findOwn,
+  type Invocation,
   isAccess,
   methodCall,
 } from '../../syntax/nodes';

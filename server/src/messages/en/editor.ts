@@ -11,6 +11,9 @@ export const editor = {
   keyIsPermanent: ({ pattern }: { pattern: string }): string =>
     `This key is permanent: add ${quoted(pattern)} to persistentKeys`,
 
+  // Links to other places
+  sentHere: ({ command }: { command: string }): string => `${command} is sent here.`,
+
   // Progress and hints
   progress: ({ done, total }: { done: number; total: number }): string => `${done} of ${total} files`,
   duration: ({ seconds }: { seconds: number }): string => duration(seconds),

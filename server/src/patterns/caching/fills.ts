@@ -4,12 +4,13 @@ import { presenceOf } from '../../flow/presence';
 import { awaitedSourcesOf, comesFrom } from '../../flow/sources';
 import type { Key, RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
+import { areAlternatives, isBefore } from '../../model/order';
 import { contains, enclosingScope, isAccess } from '../../syntax/nodes';
 import { callsAround } from '../keys/key-history';
 import { storedBy } from '../values/stored-values';
 import { nameOf } from '../vocabulary/words';
 import { VALUE_READS, VALUE_WRITES } from './cache-commands';
-import { isBefore, returnsAfter } from './neighbours';
+import { returnsAfter } from './neighbours';
 
 /** Cache-aside: read a key, and on a miss load the value from elsewhere and write it to that key. */
 export interface CacheFill {
@@ -34,7 +35,7 @@ function fillBy(context: SourceContext, write: RedisCall): CacheFill | undefined
   const { key } = write;
   if (!key) return undefined;
   const earlier = callsAround(context, write, key).filter((call) => READS.has(call.command) && isBefore(call, write));
-  const read = earlier.findLast((call) => !areExclusive(call.node, write.node));
+  const read = earlier.findLast((call) => !areAlternatives(call, write));
   if (!read || read.batch) return undefined;
   const loads = awaitedSourcesOf(storedBy(write)).filter(
     (load) => load.getStart() >= read.name.end && contains(enclosingScope(read.node), load) && !context.index.at(load),

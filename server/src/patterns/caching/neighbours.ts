@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { countEndedBy } from '../../flow/guards';
 import type { RedisCall } from '../../model/call';
 import { REACH } from '../../model/call-index';
-import { contains, enclosingFunction, enclosingScope, findAll, perNode } from '../../syntax/nodes';
+import { enclosingFunction, enclosingScope, findAll, perNode } from '../../syntax/nodes';
 
 /** The functions round a node, innermost first. For top-level code, the file. */
 export function scopesAround(node: ts.Node): ts.Node[] {
@@ -19,8 +19,3 @@ export function returnsAfter({ node, name }: RedisCall): ts.ReturnStatement[] {
 }
 
 const returnsIn = perNode((scope: ts.Node) => findAll(scope, ts.isReturnStatement).sort((a, b) => a.end - b.end));
-
-export function isBefore(first: RedisCall, second: RedisCall): boolean {
-  const isArgument = second.args.some(({ node }) => contains(node, first.node));
-  return first !== second && (first.name.pos < second.name.pos || isArgument);
-}

@@ -2,10 +2,10 @@ import { ts } from 'ts-morph';
 import { EXPIRY_OPTIONS } from '../../commands/options';
 import { commandHasFlag, does, EXPIRES, STRING_WRITES } from '../../commands/table';
 import { functionName } from '../../flow/functions';
-import { areExclusive } from '../../flow/guards';
 import { loopsAround } from '../../flow/loops';
 import type { Key, RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
+import { areAlternatives } from '../../model/order';
 import { shapeId } from '../../model/sameness';
 import { calleeName, findAll, isFunction, methodCall } from '../../syntax/nodes';
 import { activityOf, operationsByActivity } from '../activities';
@@ -33,7 +33,7 @@ export function lastingStringKeys(context: SourceContext, call: RedisCall): Key[
     const isOtherBranch = (other: RedisCall): boolean =>
       STRING_WRITES.has(other.command) &&
       (other.expiry !== undefined || other.hasUnknownOptions) &&
-      areExclusive(call.node, other.node);
+      areAlternatives(call, other);
     return ![...earlier, ...later].some(isOtherBranch) && !mayExpireIndirectly(context, call, key);
   });
 }

@@ -1,6 +1,5 @@
 import { ts } from 'ts-morph';
 import { COLLECTION_WRITES, COUNTER_WRITES, does, STRING_WRITES } from '../../commands/table';
-import { isConstant } from '../../flow/certainty';
 import { awaitedSourcesOf, comesFrom, sourcesOf } from '../../flow/sources';
 import type { Key, RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
@@ -20,7 +19,7 @@ import {
   namesTimedEntry,
 } from '../vocabulary/data-names';
 import { functionNameAt, labelOf, nameOf, wordsOf } from '../vocabulary/words';
-import { namesInput, namesSchedule, namesWork } from '../vocabulary/work-names';
+import { namesInput, namesSchedule } from '../vocabulary/work-names';
 
 const MARKER = /^(?:\d+|true|false|yes|no|Date\.now\(\)|new Date\(\))(?:\.to\w*String\(\))?$/;
 
@@ -47,31 +46,23 @@ export function needsChosenTtl(context: SourceContext, call: RedisCall): boolean
     // A key with no fixed text may be any of the application's keys.
     const needsEvidence =
       isAccumulated || shapeId(key.parts) === undefined || namesTimedEntry(functionNameAt(call.node));
-    return (needsEvidence || !canBeMadeAgain(context, call, key)) && !isKnownCopy(context, call, key);
+    return (needsEvidence || cannotBeMadeAgain(context, call)) && !isKnownCopy(context, call, key);
   };
   return suggestsOnlyCopy(context, call) || call.keys.some(isInDoubt);
 }
 
-/** Whether the source shows where a value could be had again: it is loaded, worked out, or one constant in one key. */
-function canBeMadeAgain(context: SourceContext, call: RedisCall, key: Key): boolean {
+/** Whether a value comes from a request, from Redis itself or from a scheduled job, so that no reader could put it back. */
+function cannotBeMadeAgain(context: SourceContext, call: RedisCall): boolean {
   const values = storedBy(call);
-  if (values.length === 0 || isScheduled(call)) return false;
-  if (textOf(key.value) !== undefined && values.every((value) => isConstant(context.usage, value))) return true;
-  // Another write of such a key already lets it lapse.
-  if (callsOn(context, key).some((other) => other !== call && other.expiry)) return true;
-
-  const calls = [...sourcesOf(values)].filter(ts.isCallExpression);
+  const sources = [...sourcesOf(values)];
+  const calls = sources.filter(ts.isCallExpression);
   const readsRedis = [...calls, ...bodiesRunBy(context, calls).flatMap(invocationsIn)].some((each) =>
     context.index.at(each),
   );
-  const isLoad = (source: ts.Expression): boolean => {
-    const callee = ts.isCallExpression(source) ? source.expression.getText() : '';
-    return callee !== '' && !namesInput(callee) && !namesCreation(callee);
-  };
-  return (
-    !readsRedis &&
-    (awaitedSourcesOf(values).some(isLoad) || calls.some(({ expression }) => namesWork(nameOf(expression))))
-  );
+  const isLoad = (source: ts.Expression): boolean =>
+    ts.isCallExpression(source) && !namesInput(source.expression.getText());
+  const isFromRequest = sources.some((node) => ts.isIdentifier(node) && namesInput(node.text));
+  return readsRedis || isScheduled(call) || (isFromRequest && !awaitedSourcesOf(values).some(isLoad));
 }
 
 /** What a job writes is missing from the moment that it lapses until the job's next run. */

@@ -1,8 +1,8 @@
 import { COLLECTION_WRITES, COUNTER_WRITES, EXPIRES, STRING_WRITES } from '../../commands/table';
-import { areExclusive } from '../../flow/guards';
 import type { Key, RedisCall } from '../../model/call';
 import { REACH } from '../../model/call-index';
 import { perAnalysis, type SourceContext } from '../../model/context';
+import { areAlternatives } from '../../model/order';
 import { keyId, mayShareKeys } from '../../model/sameness';
 import { addTo } from '../../syntax/nodes';
 import { operationsByActivity } from '../activities';
@@ -22,11 +22,11 @@ export function historyOf(context: SourceContext, call: RedisCall, key: Key): Ke
 /** The EXPIRE that may run after a write. */
 export function followingExpire(context: SourceContext, write: RedisCall, key: Key): RedisCall | undefined {
   return historyOf(context, write, key).later.find(
-    (other) => EXPIRES.has(other.command) && !areExclusive(write.node, other.node),
+    (other) => EXPIRES.has(other.command) && !areAlternatives(write, other),
   );
 }
 
-export function isWrite({ command }: RedisCall): boolean {
+export function createsKey({ command }: RedisCall): boolean {
   return STRING_WRITES.has(command) || COUNTER_WRITES.has(command) || COLLECTION_WRITES.has(command);
 }
 

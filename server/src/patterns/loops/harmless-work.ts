@@ -4,7 +4,7 @@ import { functionBehind } from '../../flow/origins';
 import { variablesIn } from '../../flow/sources';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
-import { calleeName, findAll, isAssignment, methodCall } from '../../syntax/nodes';
+import { calleeName, findAll, type Invocation, isAssignment, methodCall } from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';
 import { listsOf } from '../lists/lists';
 
@@ -19,8 +19,6 @@ const TEXT_OR_LIST_METHOD =
 export function onlyReads({ command }: RedisCall): boolean {
   return commandHasFlag(command, 'readonly');
 }
-
-export type Invocation = ts.CallExpression | ts.NewExpression;
 
 export function invocationsIn(node: ts.Node): Invocation[] {
   return findAll(node, (inner) => ts.isCallExpression(inner) || ts.isNewExpression(inner));

@@ -27,7 +27,8 @@ export const namesRecord = anyWord(`
   licence billing cart basket wishlist favorite favourite bookmark draft note todo message comment document doc vote
   like follower booking role permission acl ban banned blocked allowlist whitelist consent unsubscribed optout webhook
   device registry mapping alias redirect short shortlink link state status progress history audit job task schedule
-  last latest first next record store db
+  last latest first next record store db fund coin gem token money cash amount reward karma xp theme locale language
+  timezone avatar bio nickname email phone address contact post review rating answer reply ticket reservation paste
   账户 账号 用户 会员 客户 租户 设置 配置 开关 余额 钱包 积分 总数 库存 订单 发票 支付 交易 订阅 购物车 收藏
   草稿 消息 评论 点赞 关注 角色 权限 白名单 设备 映射 短链 状态 进度 历史 任务 记录`);
 export const namesCreation = anyWord(`

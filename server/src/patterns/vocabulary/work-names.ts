@@ -27,7 +27,6 @@ export const namesSuccess = anyWord(`
 export const namesInput = anyWord(`
   req request body form parse validate sanitize normalize hash encrypt sign prompt redis
   请求 表单 解析 校验 加密 签名`);
-export const namesWork = anyWord('render compute calculate compile aggregate summarize 渲染 计算 编译 汇总');
 
 export const namesSchedule = anyWord('interval loop cron schedule repeat nightly hourly 定时 周期 轮询');
 

@@ -1,15 +1,14 @@
 import { DELETES } from '../../commands/table';
 import { getDelInstead, singleUseEvidence } from '../../fixes/get-and-delete';
 import { incrementInstead } from '../../fixes/increment';
-import { areExclusive } from '../../flow/guards';
 import { messages } from '../../messages';
 import type { RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
+import { areAlternatives, isBefore } from '../../model/order';
 import { VALUE_READS, VALUE_WRITES } from '../../patterns/caching/cache-commands';
 import { isComputedFrom } from '../../patterns/caching/computed-values';
 import { cacheFills } from '../../patterns/caching/fills';
 import { mayRunAlone } from '../../patterns/caching/mutual-exclusion';
-import { isBefore } from '../../patterns/caching/neighbours';
 import { isWatching } from '../../patterns/expiry/watches';
 import { callsAround } from '../../patterns/keys/key-history';
 import { storedBy } from '../../patterns/values/stored-values';
@@ -20,6 +19,7 @@ export const noRacyUpdate: Rule = {
   summary: 'A counter that is read and written back, or a single-use value that is read and then deleted.',
   severity: 'warning',
   fix: 'INCRBY, GETDEL',
+  seesThrough: true,
   *check(context) {
     const reported = new Set<RedisCall>();
     for (const call of context.calls) {
@@ -38,8 +38,7 @@ function readBefore(context: SourceContext, call: RedisCall): RedisCall | undefi
   return call.keys
     .flatMap((key) => callsAround(context, call, key))
     .findLast(
-      (read) =>
-        VALUE_READS.has(read.command) && !read.batch && isBefore(read, call) && !areExclusive(read.node, call.node),
+      (read) => VALUE_READS.has(read.command) && !read.batch && isBefore(read, call) && !areAlternatives(read, call),
     );
 }
 

@@ -3,15 +3,16 @@ import { DELETES, EXPIRES } from '../../commands/table';
 import { compareAndDelete } from '../../fixes/compare-and-delete';
 import { equalityOf } from '../../flow/comparisons';
 import { destinationOf, isFinallyCallback } from '../../flow/destinations';
-import { areExclusive, guardsOf } from '../../flow/guards';
+import { guardsOf } from '../../flow/guards';
 import { comesFrom } from '../../flow/sources';
 import { messages } from '../../messages';
 import type { Key, RedisCall } from '../../model/call';
 import { perAnalysis, type SourceContext } from '../../model/context';
+import { areAlternatives, isBefore } from '../../model/order';
 import { sameKey, shapeId } from '../../model/sameness';
 import { isClaim, isClaimedAt, VALUE_READS } from '../../patterns/caching/cache-commands';
 import { cacheFills } from '../../patterns/caching/fills';
-import { isBefore, scopesAround } from '../../patterns/caching/neighbours';
+import { scopesAround } from '../../patterns/caching/neighbours';
 import { isWatching } from '../../patterns/expiry/watches';
 import { callsAround } from '../../patterns/keys/key-history';
 import { namesLock } from '../../patterns/vocabulary/data-names';
@@ -25,6 +26,7 @@ export const noUnownedUnlock: Rule = {
   summary: 'A lock with a TTL that is released by a plain DEL.',
   severity: 'warning',
   fix: 'compare and delete',
+  seesThrough: true,
   *check(context) {
     for (const release of context.calls) {
       if (!DELETES.has(release.command)) continue;
@@ -56,7 +58,7 @@ function takes(context: SourceContext, call: RedisCall): boolean {
 
 function isReleaseOf(taking: RedisCall, release: RedisCall, key: Key): boolean {
   // Deleting a lock that was refused breaks it on purpose.
-  if (areExclusive(taking.node, release.node) || isClaimedAt(taking, release.node) === false) return false;
+  if (areAlternatives(taking, release) || isClaimedAt(taking, release.node) === false) return false;
   if (namesLock(labelOf(key)) || isInFinally(release.node)) return true;
   // A marker against duplicates is also taken with NX, but is deleted only when the work fails.
   const isConditional = guardsOf(release.node, { from: taking.node.end }).some(

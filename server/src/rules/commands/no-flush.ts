@@ -17,6 +17,7 @@ export const noFlush: Rule = {
   summary: 'FLUSHALL and FLUSHDB, which delete every key. With ASYNC it is a warning.',
   severity: 'error',
   fix: 'add ASYNC',
+  seesThrough: true,
   *check({ calls, settings }) {
     for (const call of calls) {
       const { command } = call;

@@ -16,6 +16,7 @@ export const noKeys: Rule = {
   summary: 'KEYS, which blocks the server while it walks every key.',
   severity: 'error',
   fix: 'SCAN, or DBSIZE for a count',
+  seesThrough: true,
   *check(context) {
     for (const call of context.calls) {
       if (call.command !== 'KEYS') continue;

@@ -21,6 +21,7 @@ export const maxTtl: Rule = {
   summary: 'A TTL that is longer than the limit, which is 3 hours by default.',
   severity: 'hint',
   fix: 'lower it to the limit',
+  seesThrough: true,
   *check(context) {
     const limit = context.settings.limits.maxTtlSeconds;
     for (const call of context.calls) {

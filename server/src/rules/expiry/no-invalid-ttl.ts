@@ -25,6 +25,7 @@ export const noInvalidTtl: Rule = {
   summary: 'A TTL that may be a fraction, or that SET gets as zero, a negative number or undefined.',
   severity: 'warning',
   fix: 'round it',
+  seesThrough: true,
   *check(context) {
     for (const call of context.calls) {
       const { expiry } = call;

@@ -34,6 +34,7 @@ export const noTtlOverwrite: Rule = {
   severity: 'warning',
   fix: 'add the same TTL, or KEEPTTL with XX',
   supersedes: ['require-ttl'],
+  seesThrough: true,
   *check(context) {
     for (const call of context.calls) {
       if (hasNx(call) || call.misspeltOptions.length > 0) continue;

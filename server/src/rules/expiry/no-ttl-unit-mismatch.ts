@@ -23,6 +23,7 @@ export const noTtlUnitMismatch: Rule = {
   severity: 'warning',
   fix: 'use PX, EXAT or their kin',
   supersedes: ['max-ttl'],
+  seesThrough: true,
   *check(context) {
     for (const call of context.calls) {
       const { expiry } = call;

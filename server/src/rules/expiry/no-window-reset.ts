@@ -32,6 +32,7 @@ export const noWindowReset: Rule = {
   summary: 'A rate limit whose EXPIRE restarts the window on every hit.',
   severity: 'warning',
   fix: 'EXPIRE NX',
+  seesThrough: true,
   *check(context) {
     for (const call of context.calls) {
       if (!/^P?EXPIRE$/.test(call.command) || !call.key || !restartsWindow(context, call, call.key)) continue;

@@ -1,14 +1,13 @@
-import { isWrite } from '../../patterns/keys/key-history';
 import { COLLECTION_WRITES, COUNTER_WRITES, EXPIRES, STRING_WRITES } from '../../commands/table';
 import { joinWithExpire } from '../../fixes/join-expire';
-import { areExclusive } from '../../flow/guards';
 import { messages } from '../../messages';
 import type { Key, RedisCall } from '../../model/call';
 import type { SourceContext } from '../../model/context';
+import { areAlternatives } from '../../model/order';
 import { sameClient } from '../../model/sameness';
 import { activitiesSending, activityOf } from '../../patterns/activities';
 import { isPlainStringWrite } from '../../patterns/expiry/lasting-writes';
-import { followingExpire, historyOf } from '../../patterns/keys/key-history';
+import { createsKey, followingExpire, historyOf } from '../../patterns/keys/key-history';
 import type { Rule } from '../rule';
 
 export const requireAtomicExpire: Rule = {
@@ -16,6 +15,7 @@ export const requireAtomicExpire: Rule = {
   summary: 'A write whose expiry is set by a separate command.',
   severity: 'warning',
   fix: 'one SET with options, or MULTI',
+  seesThrough: true,
   *check(context) {
     for (const call of context.calls) {
       if (!isJudged(context, call)) continue;
@@ -47,9 +47,9 @@ function separateExpire(context: SourceContext, write: RedisCall, key: Key): Red
   if (STRING_WRITES.has(write.command)) return expire;
   // Other writes keep a TTL, so only the one that creates the key is at fault.
   const previous = historyOf(context, write, key).earlier.findLast(
-    (other) => (isWrite(other) || EXPIRES.has(other.command)) && !areExclusive(other.node, write.node),
+    (other) => (createsKey(other) || EXPIRES.has(other.command)) && !areAlternatives(other, write),
   );
-  return previous && isWrite(previous) ? undefined : expire;
+  return previous && createsKey(previous) ? undefined : expire;
 }
 
 function areSentTogether(context: SourceContext, write: RedisCall, expire: RedisCall): boolean {

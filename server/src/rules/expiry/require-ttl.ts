@@ -20,6 +20,7 @@ export const requireTtl: Rule = {
   summary: 'A write to a key that is given no expiry.',
   severity: 'warning',
   fix: 'add a TTL, with or without jitter',
+  seesThrough: true,
   *check(context) {
     for (const call of context.calls) {
       if (lastingStringKeys(context, call).length > 0) {

@@ -18,6 +18,7 @@ export const keyFormat: Rule = {
   severity: 'info',
   fix: 'rename it through a key builder',
   supersedes: ['prefer-key-builder'],
+  seesThrough: true,
   *check(context) {
     const wanted = context.settings.limits.minKeySegments;
     const reported = new Set<ts.Node>();

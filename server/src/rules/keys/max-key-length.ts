@@ -11,6 +11,7 @@ export const maxKeyLength: Rule = {
   id: 'max-key-length',
   summary: 'A key with over 128 bytes of fixed text, or with a serialised object in it.',
   severity: 'info',
+  seesThrough: true,
   *check(context) {
     const { maxKeyBytes } = context.settings.limits;
     for (const [at, { call, parts }] of keysByPlace(context)) {

@@ -11,6 +11,7 @@ export const noSpecialKeyChars: Rule = {
   summary: 'A key with a space, a line break, a quote or a control character in it.',
   severity: 'warning',
   fix: 'replace them',
+  seesThrough: true,
   *check(context) {
     for (const [at, key] of keysByPlace(context)) {
       const [character] = SPECIAL.exec(fixedText(key.parts)) ?? [];

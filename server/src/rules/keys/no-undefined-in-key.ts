@@ -9,6 +9,7 @@ export const noUndefinedInKey: Rule = {
   id: 'no-undefined-in-key',
   summary: 'A key part that can be undefined: an optional chain or parameter with no guard.',
   severity: 'warning',
+  seesThrough: true,
   *check(context) {
     const reported = new Set<ts.Node>();
     for (const key of context.calls.flatMap((call) => writtenKeysOf(context, call))) {

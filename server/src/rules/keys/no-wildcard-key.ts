@@ -28,6 +28,7 @@ export const noWildcardKey: Rule = {
   severity: 'error',
   fix: 'scan and unlink',
   supersedes: ['key-format', 'prefer-key-builder'],
+  seesThrough: true,
   *check(context) {
     for (const call of context.calls) {
       if (!LOOKS_UP.has(call.command)) continue;

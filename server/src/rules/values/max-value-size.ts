@@ -19,6 +19,7 @@ export const maxValueSize: Rule = {
   summary: 'A value that is over 10 KB or 2,000 elements, or that is a whole file.',
   severity: 'warning',
   supersedes: ['max-batch-size'],
+  seesThrough: true,
   *check(context) {
     for (const call of context.calls.filter(isKept)) {
       const report = tooManyElements(context, call) ?? tooLarge(context, call);

@@ -16,6 +16,7 @@ export const noPrettyJson: Rule = {
   summary: 'Indented JSON that is stored.',
   severity: 'info',
   fix: 'drop the indentation',
+  seesThrough: true,
   *check(context) {
     const reported = new Set<ts.Node>();
     for (const call of context.calls.filter(isKept)) {

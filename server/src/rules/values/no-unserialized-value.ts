@@ -27,6 +27,7 @@ export const noUnserializedValue: Rule = {
   summary: 'An object that is stored as "[object Object]".',
   severity: 'error',
   fix: 'JSON.stringify',
+  seesThrough: true,
   *check(context) {
     const reported = new Set<ts.Node>();
     for (const call of context.calls) {

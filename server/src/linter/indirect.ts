@@ -1,0 +1,76 @@
+import type { Report } from '../rules/rule';
+import type { ts } from 'ts-morph';
+import { messages } from '../messages';
+import type { Hop, RedisCall } from '../model/call';
+import { contextOf, type SourceContext } from '../model/context';
+import { callableAround } from '../model/wrappers';
+import { type Rule, spanOfReport } from '../rules/rule';
+import { contains } from '../syntax/nodes';
+import { placeIn } from '../syntax/span';
+
+/**
+ * Lets rules judge operations that are no direct calls. A rule that sees through runs over all of them.
+ * Fixes rewrite a client's own syntax, so they come only from its run over the direct calls.
+ */
+export function withIndirect(rules: Rule[], direct: SourceContext, operations: RedisCall[]): Rule[] {
+  const whole = contextOf(direct, operations);
+  const named = operations.filter(({ origin }) => origin === 'direct' || origin === 'alias');
+  const withAliases = named.length > direct.calls.length ? contextOf(direct, named) : undefined;
+  return rules.map((rule) => {
+    const wider = rule.seesThrough ? whole : withAliases;
+    return wider ? { ...rule, check: () => reportsOf(rule, direct, wider) } : rule;
+  });
+}
+
+function* reportsOf(rule: Rule, direct: SourceContext, wider: SourceContext): Iterable<Report> {
+  const fixable = new Map(Array.from(rule.check(direct), (report) => [identity(report), report]));
+  const seen = new Set<string>();
+  for (const found of rule.check(wider)) {
+    const operation = found.calls?.find(({ origin }) => origin !== 'direct');
+    if (!operation) {
+      yield fixable.get(identity(found)) ?? { ...found, fixes: undefined };
+      continue;
+    }
+    const report = atCaller(found, operation);
+    // The branches of one wrapper have one fault between them.
+    const place = String(spanOfReport(report).start);
+    if (seen.has(place) || isWrappersOwn(rule, direct, operation)) continue;
+    seen.add(place);
+    yield report;
+  }
+}
+
+/** Whether the wrapper has the fault whatever it is passed. It is then reported once, inside. */
+function isWrappersOwn(rule: Rule, context: SourceContext, operation: RedisCall): boolean {
+  const unbound = operation.whateverIsPassed?.();
+  const command = operation.via.at(-1)?.node;
+  const reports = unbound ? [...rule.check(contextOf(context, unbound))] : [];
+  return reports.some(({ calls = [] }) => calls.some(({ via }) => via.at(-1)?.node === command));
+}
+
+function atCaller(report: Report, operation: RedisCall): Report {
+  const { at = operation.name, callerFixes, related = [] } = report;
+  const { node, name, via, command, origin } = operation;
+  const named = via.at(-1);
+  const isHere =
+    !('kind' in at) || (at.getSourceFile() === node.getSourceFile() && !via.some((hop) => isInside(hop, at)));
+  const isInText = origin === 'script' && at === name && named?.node.getSourceFile() === node.getSourceFile();
+  const link =
+    named && !isInText
+      ? [{ ...placeIn(named.node.getSourceFile(), named.name.start), message: messages().editor.sentHere({ command }) }]
+      : [];
+  return {
+    ...report,
+    at: isInText ? named.name : isHere ? at : name,
+    fixes: callerFixes,
+    related: [...link, ...related],
+  };
+}
+
+function isInside(hop: Hop, node: ts.Node): boolean {
+  return contains(callableAround(hop.node) ?? hop.node, node);
+}
+
+function identity(report: Report): string {
+  return `${spanOfReport(report).start} ${report.atMost} ${report.message}`;
+}

@@ -1,0 +1,40 @@
+import type { Outside } from '../resolve/meaning';
+
+/**
+ * How far a value is from Redis: 0 for a client, 1 for a wrapper or what holds a client, 2 for what holds one of
+ * those, and so on.
+ */
+export type Distance = number;
+
+/** What the rest of the workspace tells the analysis of one file about where to look. None of it is proof. */
+export interface Leads extends Outside {
+  /** The exports behind an import that lead to Redis. */
+  exportsBehind(specifier: string): ReadonlyMap<string, Distance> | undefined;
+  /** The files in which a member of this name leads to Redis. */
+  member(name: string): ReadonlyMap<string, Distance> | undefined;
+  /** What is handed to this file's functions. */
+  handings(): Handing[];
+}
+
+/** A call that passes something which leads to Redis for a parameter that has no type to say so. */
+export interface Handing {
+  /** The callee's file and name. */
+  file: string;
+  callee: string;
+  /** The name by which the call goes to it. */
+  calledAs: string;
+  position: number;
+  distance: Distance;
+}
+
+/** What one file gives the others as leads. Plain data. */
+export interface Offers {
+  /** With `default` for `module.exports` too. */
+  exports: Map<string, Distance>;
+  members: Map<string, Distance>;
+  /** The members that it assigns on objects from elsewhere. */
+  assigned: Set<string>;
+  handings: Handing[];
+  /** The interfaces and base classes in other files that its wrappers implement. */
+  implemented: { file: string; name: string }[];
+}

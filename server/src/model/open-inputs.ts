@@ -1,0 +1,35 @@
+import { ts } from 'ts-morph';
+import { factsOf } from '../commands/table';
+import { sourcesOf } from '../flow/sources';
+import type { StringPart } from '../resolve/value';
+import { declaredName } from '../syntax/nodes';
+import type { RedisCall } from './call';
+import { shapeId } from './sameness';
+import { callableAround } from './wrappers';
+
+const NAMES_KEY = /key|prefix|namespace|ttl|expir|seconds|opt(?:ion)?s/i;
+
+/** Whether the callers of the function round an operation may have a say in it, so that they are worth a look. */
+export function dependsOnCaller(operation: RedisCall): boolean {
+  const { node, keys, expiry, args, command, origin, hasUnknownOptions } = operation;
+  const inputsOf = (parts: (StringPart | undefined)[]): ts.Node[] => {
+    const own = parts.filter((part) => typeof part === 'object' && part.getSourceFile() === node.getSourceFile());
+    return [...sourcesOf(own as ts.Node[])].filter(isInput);
+  };
+  const openKeys = keys.filter((key) => shapeId(key.parts) === undefined);
+  const unread = hasUnknownOptions || command === 'KEYS' ? args.map((argument) => argument.node) : [];
+  const ttl = expiry?.seconds === undefined ? (expiry?.passed?.node ?? expiry?.argument.node) : undefined;
+  if (inputsOf([...openKeys.flatMap((key) => key.parts), ...unread, ttl]).length > 0) return true;
+
+  const inKeys = inputsOf(keys.flatMap((key) => key.parts));
+  // Following every id to its callers' callers would read the whole application.
+  if (origin === 'wrapper') return inKeys.some((input) => NAMES_KEY.test(declaredName(input) ?? ''));
+  const stored = args[factsOf(command).stores?.[0] ?? -1]?.node;
+  return inKeys.length > 0 || (stored !== undefined && ts.isIdentifier(stored) && inputsOf([stored]).length > 0);
+}
+
+function isInput(node: ts.Node): boolean {
+  const root = ts.isBindingElement(node) ? ts.walkUpBindingElementsAndPatterns(node) : node;
+  if (!ts.isParameter(root)) return node.kind === ts.SyntaxKind.ThisKeyword;
+  return callableAround(root) === root.parent;
+}

@@ -1,0 +1,87 @@
+import { ts } from 'ts-morph';
+import { STRING_WRITES } from '../commands/table';
+import { boundName } from '../resolve/declarations';
+import { fixedValue } from '../resolve/definitions';
+import { argumentsFrom, frameOf, type Placed, TOP } from '../resolve/frames';
+import { numberOf } from '../resolve/value';
+import { calleeName, contains, declaredName, positionOf, unwrap } from '../syntax/nodes';
+import { isReassigned } from '../syntax/references';
+import { declarationOf } from '../syntax/scopes';
+import type { RedisCall, Slot } from './call';
+import { areAlternatives } from './order';
+
+const KEEPS_AMOUNT = /^(?:Math\.(?:floor|ceil|round|trunc|max|min)|String|Number|parseInt)$/;
+const MAX_STEPS = 40;
+
+/** What a wrapper makes its TTL from: an expression in the call, or a place that the call leaves empty. */
+type Input = { secondsPerUnit: number } & ({ node: ts.Expression } | Omit<Slot, 'secondsPerUnit'>);
+
+/** Notes the TTL that a wrapper's caller passes. Such a caller does not take the wrapper's branch for no TTL. */
+export function withPassedTtl(operations: RedisCall[]): RedisCall[] {
+  const noted = operations.map((operation) => {
+    const input = inputOf(operation);
+    return operation.expiry && input && 'node' in input
+      ? { ...operation, expiry: { ...operation.expiry, passed: input } }
+      : operation;
+  });
+  const timed = noted.filter(({ expiry }) => expiry?.passed);
+  const isUntaken = (operation: RedisCall): boolean =>
+    STRING_WRITES.has(operation.command) &&
+    !operation.expiry &&
+    timed.some((other) => areAlternatives(operation, other));
+  return noted.filter((operation) => !isUntaken(operation));
+}
+
+/** The empty place from which one of a wrapper's commands would take its TTL. */
+export function slotAmong(operations: RedisCall[]): Slot | undefined {
+  return operations.map(inputOf).find((input) => input && 'position' in input) as Slot | undefined;
+}
+
+function inputOf({ expiry, node: site }: RedisCall): Input | undefined {
+  if (!expiry || expiry.kind.endsWith('AT')) return undefined;
+  const { evaluator } = expiry.argument;
+  let steps = 0;
+
+  /** With `property`, the amount is that property of the expression. */
+  const follow = ({ node: written, frame }: Placed, secondsPerUnit: number, property?: string): Input | undefined => {
+    const node = unwrap(written);
+    const on = (inner: ts.Expression | undefined, unit = secondsPerUnit, name = property): Input | undefined =>
+      inner && follow({ node: inner, frame }, unit, name);
+    if (++steps > MAX_STEPS) return undefined;
+    if (property !== undefined && ts.isObjectLiteralExpression(node)) {
+      const given = node.properties.find((each) => declaredName(each) === property);
+      const value = given && fixedValue(given);
+      if (value) return follow({ node: value, frame }, secondsPerUnit);
+      const position = site.arguments.indexOf(written);
+      return position === -1 || given ? undefined : { position, property, secondsPerUnit };
+    }
+    if (frame === TOP)
+      return property === undefined && contains(site, node) ? { node: written, secondsPerUnit } : undefined;
+    if (ts.isPropertyAccessExpression(node))
+      return property ? undefined : on(node.expression, secondsPerUnit, node.name.text);
+    if (ts.isConditionalExpression(node)) return on(node.whenTrue) ?? on(node.whenFalse);
+    if (KEEPS_AMOUNT.test(calleeName(node)))
+      return (node as ts.CallExpression).arguments.map((each) => on(each)).find(Boolean);
+    if (ts.isBinaryExpression(node)) {
+      const [left, right] = [node.left, node.right].map((side) => numberOf(evaluator.evaluate(side, frame)));
+      const operator = node.operatorToken.getText();
+      if (operator === '/') return right ? on(node.left, secondsPerUnit / right) : undefined;
+      if (operator !== '*') return /^(?:\?\?|\|\||\+)$/.test(operator) ? on(node.left) : undefined;
+      return (
+        (right ? on(node.left, secondsPerUnit * right) : undefined) ??
+        (left ? on(node.right, secondsPerUnit * left) : undefined)
+      );
+    }
+    let variable = ts.isIdentifier(node) ? declarationOf(node) : undefined;
+    if (!variable || isReassigned(variable)) return undefined;
+    let name = property;
+    if (ts.isBindingElement(variable) && !property) [name, variable] = [boundName(variable), variable.parent.parent];
+    if (ts.isVariableDeclaration(variable)) return on(variable.initializer, secondsPerUnit, name);
+    if (!ts.isParameter(variable) || variable.dotDotDotToken) return undefined;
+    const passed = argumentsFrom(variable, frame);
+    if (passed?.[0]) return follow(passed[0], secondsPerUnit, name);
+    const isOwn = passed && frameOf(variable, frame)?.call === site;
+    return isOwn ? { position: positionOf(variable), property: name, secondsPerUnit } : undefined;
+  };
+  return follow({ node: expiry.argument.node, frame: evaluator.frame }, expiry.kind === 'PX' ? 0.001 : 1);
+}

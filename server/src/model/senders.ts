@@ -1,0 +1,14 @@
+import type { ts } from 'ts-morph';
+import type { Evaluator } from '../resolve/evaluator';
+import type { RedisCall } from './call';
+import type { RedisUsage } from './usage';
+
+/** Gives what a call sends, with its arguments as an evaluator sees them: at the top, or during a wrapper's call. */
+export type Sender = (evaluator: Evaluator) => RedisCall[];
+
+/** What sends commands at a call, without going through the application's own code. */
+export function senderAt(usage: RedisUsage, node: ts.CallExpression): Sender | undefined {
+  const command = usage.commandAt(node);
+  if (!command || command.isAmbiguous) return undefined;
+  return (evaluator) => [usage.callAt(node, command, evaluator) ?? []].flat();
+}

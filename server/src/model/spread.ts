@@ -1,0 +1,257 @@
+import { ts } from 'ts-morph';
+import { functionName } from '../flow/functions';
+import { calleesOf, hasBody } from '../resolve/callees';
+import { contractsOf } from '../resolve/implementations';
+import { annotationOf } from '../resolve/types';
+import { importsIn } from '../syntax/imports';
+import {
+  type Access,
+  accessedName,
+  calledName,
+  declaredName,
+  findAll,
+  type Invocation,
+  isAccess,
+  isFunction,
+  isInvocation,
+  positionOf,
+} from '../syntax/nodes';
+import { identifiersNamed, namesIn, referencesTo } from '../syntax/references';
+import { declarationOf, namedParts } from '../syntax/scopes';
+import { packageName } from '../workspace/versions';
+import type { RedisCall } from './call';
+import { givesClient, isStartingPackage } from './carriers';
+import { type Holder, holdersBehind, holdersOf, namesOf, passesOn } from './holders';
+import type { Distance, Leads, Offers } from './leads';
+import { dependsOnCaller } from './open-inputs';
+import { senderAt } from './senders';
+import type { RedisUsage } from './usage';
+import { callableAround, Wrappers } from './wrappers';
+
+const MAX_DISTANCE = 3;
+const NAMES_CLIENT = /[rR]edis|[vV]alkey/;
+const GIVES_ITS_ARGUMENT = /^(?:freeze|assign|Proxy|once|memoize)$/;
+
+/**
+ * Follows, within one file, everything that leads to Redis: clients, wrappers and what holds them.
+ * On the way it meets the calls of wrappers, and learns what the file offers to others.
+ */
+export class Spread {
+  readonly offers: Offers = {
+    exports: new Map(),
+    members: new Map(),
+    assigned: new Set(),
+    handings: [],
+    implemented: [],
+  };
+  readonly wrapped = new Map<ts.CallExpression, RedisCall[] | undefined>();
+  private readonly pending: (() => void)[] = [];
+  /** A node is followed once as a possible client, and once as the nearest holder. */
+  private readonly seen = [new Map<ts.Node | string, Distance>(), new Map<ts.Node | string, Distance>()];
+  private readonly wrappers: Wrappers;
+
+  constructor(
+    private readonly usage: RedisUsage,
+    private readonly leads: Leads,
+    own: RedisCall[],
+  ) {
+    this.wrappers = new Wrappers(usage, leads);
+    this.start();
+    this.offerWrappers(own);
+    for (const work of this.pending) work();
+  }
+
+  private start(): void {
+    const { file } = this.usage;
+    for (const { specifier, bindings, passedOn } of importsIn(file)) {
+      const exported = this.leads.exportsBehind(specifier);
+      const isPackage = isStartingPackage(packageName(this.usage.resolver.project, file.fileName, specifier));
+      if (passedOn) for (const [name, distance] of exported ?? []) if (name !== 'default') this.export(name, distance);
+      for (const { name, node } of exported || isPackage ? bindings : []) {
+        const ofWhole = Math.min(MAX_DISTANCE, Math.min(...(exported?.values() ?? [])) + 1);
+        const distance = exported ? exported.get(name === '*' ? 'default' : name) : 0;
+        if (distance !== undefined) this.imported(node, distance);
+        if (exported && (name === '*' || name === 'default') && !exported.has('default')) this.imported(node, ofWhole);
+      }
+    }
+    for (const name of namesIn(file)) {
+      if (NAMES_CLIENT.test(name)) for (const use of identifiersNamed(file, name)) this.flow(useOf(use), 0);
+      const homes = this.leads.member(name);
+      if (homes) this.followMember(name, homes);
+    }
+    const handings = this.leads.handings();
+    for (const fn of handings.length > 0 ? findAll(file, isFunction) : []) {
+      for (const { position, distance } of handings.filter(({ callee }) => callee === (functionName(fn) ?? ''))) {
+        const parameter = fn.parameters.find((each) => positionOf(each) === position);
+        if (parameter) this.hold({ kind: 'declaration', node: parameter }, distance);
+      }
+    }
+  }
+
+  private imported(node: ts.Node, distance: Distance): void {
+    if (ts.isExportSpecifier(node) || ts.isNamespaceExport(node)) this.export(node.name.text, distance);
+    else if (ts.isCallExpression(node) || ts.isImportTypeNode(node)) this.flow(node, distance);
+    else this.hold({ kind: 'declaration', node }, distance);
+  }
+
+  private offerWrappers(operations: RedisCall[]): void {
+    for (const operation of operations) {
+      const node = callableAround(operation.node);
+      if (node && !this.seen[1]?.has(node) && dependsOnCaller(operation)) this.hold({ kind: 'declaration', node }, 1);
+    }
+  }
+
+  private once(subject: ts.Node | string, distance: Distance, work: () => void): void {
+    const seen = this.seen[Math.min(distance, 1)];
+    if (!seen || distance > MAX_DISTANCE || (seen.get(subject) ?? Infinity) <= distance) return;
+    seen.set(subject, distance);
+    this.pending.push(work);
+  }
+
+  private flow(node: ts.Node, distance: Distance): void {
+    this.once(node, distance, () => this.step(node, distance));
+  }
+
+  private step(node: ts.Node, distance: Distance): void {
+    const { parent } = node;
+    if (isAccess(parent)) {
+      if (parent.expression === node && (distance === 0 || accessedName(parent) === 'bind'))
+        this.flow(parent, distance);
+    } else if (isInvocation(parent) && parent.expression === node) {
+      if (!ts.isCallExpression(parent) || !this.sendsAt(parent, distance)) this.flow(parent, distance);
+      // As in `connect().then((client) => ...)`.
+      for (const { parameters } of (parent.arguments as readonly ts.Node[] | undefined)?.filter(isFunction) ?? []) {
+        if (parameters[0]) this.hold({ kind: 'declaration', node: parameters[0] }, 0);
+      }
+    } else if (isInvocation(parent) && !ts.isTypeNode(node)) this.passed(parent, node as ts.Expression, distance);
+    else if (isInvocation(parent) || passesOn(parent, node)) this.flow(parent, distance);
+    else {
+      const holders = holdersOf(node);
+      const subject = ts.isHeritageClause(parent) ? (node as ts.ExpressionWithTypeArguments).expression : node;
+      if (holders.length === 0 || (distance === 0 && !givesClient(this.usage, subject))) return;
+      for (const holder of holders) this.hold(holder, ts.isHeritageClause(parent) ? Math.max(distance, 1) : distance);
+    }
+  }
+
+  /** Whether a call sends commands. Its result is then a reply, which leads nowhere. */
+  private sendsAt(node: ts.CallExpression, distance: Distance): boolean {
+    const alias = distance === 0 ? this.usage.aliasAt(node) : undefined;
+    if (alias) this.offerWrappers(senderAt(this.usage, node)?.(this.usage.evaluator) ?? []);
+    if (senderAt(this.usage, node)) return true;
+    if (!this.wrapped.has(node)) {
+      const operations = this.wrappers.operationsAt(node);
+      this.wrapped.set(node, operations);
+      // The name may be this file's own for an import, and other files meet it inside this file's wrappers.
+      if (operations && ts.isIdentifier(node.expression)) keepNearest(this.offers.members, calledName(node), 1);
+      this.offerWrappers(operations ?? []);
+    }
+    return this.wrapped.get(node) !== undefined;
+  }
+
+  private passed(call: Invocation, argument: ts.Expression, distance: Distance): void {
+    if (distance === 0 && !givesClient(this.usage, argument)) return;
+    if (distance === 0 || GIVES_ITS_ARGUMENT.test(calledName(call))) this.flow(call, distance);
+    const callback = ts.isIdentifier(call.expression) ? declarationOf(call.expression) : undefined;
+    if (callback && ts.isParameter(callback)) {
+      const { parent: taker } = callback.parent;
+      if (ts.isNewExpression(taker) && calledName(taker) === 'Promise') this.flow(taker, distance);
+      else this.hold({ kind: 'declaration', node: callback.parent }, 1);
+    }
+    const position = call.arguments?.indexOf(argument) ?? -1;
+    for (const fn of distance < MAX_DISTANCE ? calleesOf(this.usage.resolver, call).filter(hasBody) : []) {
+      const parameter = fn.parameters.find((each) => positionOf(each) === position);
+      const type = parameter && annotationOf(parameter);
+      if (!parameter || (type && this.usage.resolver.typeOf(type).length > 0)) continue;
+      const [file, callee] = [fn.getSourceFile().fileName, functionName(fn) ?? ''];
+      this.offers.handings.push({ file, callee, calledAs: calledName(call), position, distance });
+    }
+  }
+
+  private hold(holder: Holder, distance: Distance): void {
+    if (holder.kind === 'export') this.export(holder.name, distance);
+    else if (holder.kind === 'member') this.holdMember(holder, distance);
+    else this.once(holder.node, distance, () => this.holdDeclaration(holder.node, distance));
+  }
+
+  private holdDeclaration(node: ts.Node, distance: Distance): void {
+    if (ts.isExpression(node) || ts.isTypeNode(node)) this.step(node, distance);
+    for (const holder of namesOf(node)) this.hold(holder, distance);
+    const isType = ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node);
+    for (const use of isType ? identifiersNamed(this.usage.file, node.name.text) : referencesTo(node))
+      this.flow(use, distance);
+    const { name } = node as ts.VariableDeclaration;
+    if (distance === 0 && name && (ts.isObjectBindingPattern(name) || ts.isArrayBindingPattern(name))) {
+      for (const part of namedParts(node)) for (const use of referencesTo(part)) this.flow(use, 0);
+    }
+    if (!ts.isClassLike(node)) return;
+    for (const self of findAll(node, isPassedThis)) this.flow(self, distance);
+    for (const contract of contractsOf(this.usage.resolver, node)) {
+      const named = ts.isTypeLiteralNode(contract) ? contract.parent : contract;
+      this.offers.implemented.push({ file: named.getSourceFile().fileName, name: declaredName(named) ?? 'default' });
+    }
+  }
+
+  private holdMember({ name, owner, isPrivate }: Holder & { kind: 'member' }, distance: Distance): void {
+    const { fileName } = this.usage.file;
+    this.once(`.${name}`, distance, () => this.followMember(name, new Map([[fileName, distance]])));
+    if (isPrivate) return;
+    keepNearest(this.offers.members, name, distance);
+    const isAssignedOn = isAccess(owner) || ts.isIdentifier(owner) || owner.kind === ts.SyntaxKind.ThisKeyword;
+    if (isAssignedOn) this.offers.assigned.add(name);
+    const holders: Holder[] = isAssignedOn
+      ? holdersBehind(owner as ts.Expression)
+      : [{ kind: 'declaration', node: owner }];
+    if (distance < MAX_DISTANCE) for (const holder of holders) this.hold(holder, distance + 1);
+  }
+
+  private export(name: string, distance: Distance): void {
+    keepNearest(this.offers.exports, name, distance);
+    if (name === 'default') return;
+    keepNearest(this.offers.members, name, distance);
+    this.once(`.${name}`, distance, () => this.followMember(name, new Map([[this.usage.file.fileName, distance]])));
+  }
+
+  /** Follows each use of a member of this name that proves to be the one in a file of `homes`. */
+  private followMember(name: string, homes: ReadonlyMap<string, Distance>): void {
+    const distances = new Set(homes.values());
+    for (const identifier of identifiersNamed(this.usage.file, name)) {
+      const { parent } = identifier;
+      const element =
+        ts.isBindingElement(parent) && (parent.propertyName ?? parent.name) === identifier ? parent : undefined;
+      const access = useOf(identifier) === parent ? (parent as Access) : undefined;
+      for (const use of access ? [access] : element ? referencesTo(element) : []) {
+        if (distances.has(0)) this.flow(use, 0);
+        if (distances.has(0) && distances.size === 1) continue;
+        this.pending.push(() => {
+          const { parent: call } = use;
+          if (ts.isCallExpression(call) && call.expression === use && this.sendsAt(call, 1)) return;
+          const found = this.filesDeclaring(use).map((file) => homes.get(file) || Infinity);
+          this.flow(use, Math.min(...found));
+        });
+      }
+    }
+  }
+
+  private filesDeclaring(use: ts.Expression): string[] {
+    const { resolver } = this.usage;
+    const targets = isAccess(use)
+      ? resolver.valueOf(use.expression).flatMap((owner) => resolver.memberTargets(owner, accessedName(use) ?? ''))
+      : resolver.valueOf(use);
+    return targets.flatMap((target) => ('node' in target ? [target.node.getSourceFile().fileName] : []));
+  }
+}
+
+export function keepNearest<K>(distances: Map<K, Distance>, key: K, distance: Distance): boolean {
+  const isNearer = distance < (distances.get(key) ?? Infinity);
+  if (isNearer) distances.set(key, distance);
+  return isNearer;
+}
+
+/** The expression that a name is: the whole of `a.b` for its `b`. */
+function useOf(name: ts.MemberName): ts.Node {
+  return ts.isPropertyAccessExpression(name.parent) && name.parent.name === name ? name.parent : name;
+}
+
+function isPassedThis(node: ts.Node): node is ts.ThisExpression {
+  return node.kind === ts.SyntaxKind.ThisKeyword && !isAccess(node.parent);
+}

@@ -1,0 +1,140 @@
+import { ts } from 'ts-morph';
+import { guardsOf } from '../flow/guards';
+import { calleesOf, hasBody } from '../resolve/callees';
+import { enterCall } from '../resolve/enter-call';
+import { type Frame, TOP } from '../resolve/frames';
+import { implementationsOf } from '../resolve/implementations';
+import {
+  calledName,
+  enclosingFunction,
+  type FunctionNode,
+  isAccess,
+  isFunction,
+  isInvocation,
+  isOwnField,
+  nameOfCall,
+  unwrap,
+  wrapped,
+} from '../syntax/nodes';
+import { declarationOf } from '../syntax/scopes';
+import { spanOf } from '../syntax/span';
+import type { RedisCall, Slot } from './call';
+import type { Leads } from './leads';
+import { slotAmong, withPassedTtl } from './passed-ttl';
+import { type Sender, senderAt } from './senders';
+import { callsInOrder, type RedisUsage } from './usage';
+
+const MAX_LEVELS = 4;
+/** A function that sends more than this is a job, not a wrapper. */
+const MAX_OPERATIONS = 32;
+
+/** A call in a function's body that sends commands, itself or through another function. */
+type Site = { node: ts.CallExpression } & ({ sender: Sender } | { callee: FunctionNode });
+
+/** Turns a call of the application's own function into the commands that it sends, with its arguments put in. */
+export class Wrappers {
+  private readonly sites = new Map<FunctionNode, Site[]>();
+  private readonly senders = Array.from({ length: MAX_LEVELS + 1 }, () => new Map<FunctionNode, boolean>());
+
+  constructor(
+    private readonly usage: RedisUsage,
+    private readonly leads: Leads,
+  ) {}
+
+  /** Nothing when the call is not of a function that sends commands. */
+  operationsAt(node: ts.CallExpression): RedisCall[] | undefined {
+    const fn = this.calleeOf(node, MAX_LEVELS);
+    if (!fn) return undefined;
+    const frame = enterCall(this.usage.evaluator, fn, node, TOP);
+    const seenFromCall = (operations: RedisCall[]): RedisCall[] => operations.map((inner) => movedOut(inner, node));
+    const sent = withPassedTtl(seenFromCall(this.sentBy(fn, frame, MAX_LEVELS, true)));
+    const whateverIsPassed = (): RedisCall[] => seenFromCall(this.sentBy(fn, TOP, MAX_LEVELS, true));
+    const ttlSlot = (): Slot | undefined => slotAmong(seenFromCall(this.sentBy(fn, frame, MAX_LEVELS, false)));
+    return sent.map((operation) => ({ ...operation, whateverIsPassed, ttlSlot }));
+  }
+
+  private sentBy(fn: FunctionNode, frame: Frame, levels: number, skipsRuledOut: boolean): RedisCall[] {
+    const evaluator = this.usage.evaluator.within(frame);
+    const sent: RedisCall[] = [];
+    for (const site of this.sitesIn(fn)) {
+      if (sent.length >= MAX_OPERATIONS) break;
+      if ('callee' in site && !this.sends(site.callee, levels - 1)) continue;
+      const guards = skipsRuledOut ? guardsOf(site.node, { crossFunctions: true, from: fn.pos }) : [];
+      if (guards.some(({ condition, holds }) => evaluator.holds(condition) === !holds)) continue;
+      if ('sender' in site) sent.push(...site.sender(evaluator));
+      else {
+        const inner = enterCall(evaluator, site.callee, site.node, frame);
+        sent.push(
+          ...this.sentBy(site.callee, inner, levels - 1, skipsRuledOut).map((each) => movedOut(each, site.node)),
+        );
+      }
+    }
+    return sent.slice(0, MAX_OPERATIONS);
+  }
+
+  private sends(fn: FunctionNode, levels: number): boolean {
+    const known = this.senders[levels];
+    if (levels === 0 || !known) return false;
+    if (!known.has(fn))
+      known.set(
+        fn,
+        this.sitesIn(fn).some((site) => 'sender' in site || this.sends(site.callee, levels - 1)),
+      );
+    return known.get(fn) as boolean;
+  }
+
+  /** Of several functions that a call may reach, such as a cache in memory and one in Redis, the only one that sends. */
+  private calleeOf(node: ts.CallExpression, levels: number): FunctionNode | undefined {
+    const [only, ...others] = this.bodiesBehind(node).filter((fn) => this.sends(fn, levels));
+    return others.length === 0 ? only : undefined;
+  }
+
+  private bodiesBehind(node: ts.CallExpression): FunctionNode[] {
+    const { resolver, evaluator } = this.usage;
+    const declared = calleesOf(resolver, node);
+    const bodies = declared.some(hasBody) ? declared : calleesOf(evaluator.resolver, node);
+    if (bodies.some(hasBody)) return [...new Set(bodies.filter(hasBody))];
+    const files = [node.getSourceFile().fileName, ...(this.leads.member(calledName(node))?.keys() ?? [])];
+    return [...new Set(declared.flatMap((signature) => implementationsOf(resolver, signature, files)))];
+  }
+
+  private sitesIn(fn: FunctionNode): Site[] {
+    let sites = this.sites.get(fn);
+    if (!sites) {
+      sites = callsInOrder(fn).flatMap((node): Site[] => {
+        if (!ts.isCallExpression(node) || callableAround(node) !== fn) return [];
+        const mayBeOwn = !this.usage.commandAt(node) && (isLocalCall(node) || this.leads.member(calledName(node)));
+        if (mayBeOwn) this.usage.aliasAt(node);
+        const sender = senderAt(this.usage, node);
+        if (sender) return [{ node, sender }];
+        const [callee, ...others] = mayBeOwn ? this.bodiesBehind(node) : [];
+        return callee && others.length === 0 && callee !== fn ? [{ node, callee }] : [];
+      });
+      this.sites.set(fn, sites);
+    }
+    return sites;
+  }
+}
+
+/** The function whose call runs a node. A callback runs as part of the function that passes it. */
+export function callableAround(node: ts.Node): FunctionNode | undefined {
+  const fn = enclosingFunction(node);
+  return fn && ts.isExpression(fn) && isInvocation(wrapped(fn).parent) ? callableAround(fn) : fn;
+}
+
+/** Whether a call goes to something in its own file, which costs little to look at. */
+function isLocalCall(node: ts.CallExpression): boolean {
+  const callee = unwrap(node.expression);
+  if (isAccess(callee)) return isOwnField(callee) || callee.expression.kind === ts.SyntaxKind.SuperKeyword;
+  const declaration = ts.isIdentifier(callee) ? declarationOf(callee) : undefined;
+  const value = declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : declaration;
+  return value !== undefined && isFunction(value);
+}
+
+/** An operation as it is seen from one call further out. */
+function movedOut(inner: RedisCall, node: ts.CallExpression): RedisCall {
+  const via = [{ node: inner.node, name: spanOf(inner.name) }, ...inner.via];
+  const callee = unwrap(node.expression);
+  const receiver = isAccess(callee) ? callee.expression : callee;
+  return { ...inner, origin: 'wrapper', via, node, name: nameOfCall(node), receiver };
+}

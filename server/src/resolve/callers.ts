@@ -1,0 +1,33 @@
+import { ts } from 'ts-morph';
+import { positionOf } from '../syntax/nodes';
+import { referencesTo } from '../syntax/references';
+import { calleesOf } from './callees';
+import { agreed, type Meaning, type Resolver } from './meaning';
+
+/** More callers than this would cost much, and tell nothing new. */
+const MAX_CALLERS = 200;
+
+/** What the callers of a function pass for one of its parameters. */
+export function passedByCallers(resolver: Resolver, parameter: ts.ParameterDeclaration): Meaning[] {
+  if (parameter.dotDotDotToken) return [];
+  const position = positionOf(parameter);
+  const passed = resolver.outside
+    .possibleCalls(parameter.parent)
+    .filter((call) => call.arguments?.[position] && calleesOf(resolver, call).includes(parameter.parent))
+    .slice(0, MAX_CALLERS)
+    .flatMap((call) => resolver.valueOf(call.arguments?.[position] as ts.Expression));
+  return agreed(passed);
+}
+
+/** What a function that is handed a callback passes to it: `redis` in `const withClient = (use) => use(redis)`. */
+export function passedToCallback(resolver: Resolver, callback: ts.Expression, index: number): Meaning[] {
+  const { parent: call } = callback;
+  if (!ts.isCallExpression(call) || !call.arguments.includes(callback)) return [];
+  return calleesOf(resolver, call).flatMap((taker) => {
+    const parameter = taker.parameters[call.arguments.indexOf(callback)];
+    const calls = (parameter ? referencesTo(parameter) : []).flatMap(({ parent }, at, uses) =>
+      ts.isCallExpression(parent) && parent.expression === uses[at] ? [parent] : [],
+    );
+    return agreed(calls.flatMap((each) => (each.arguments[index] ? resolver.valueOf(each.arguments[index]) : [])));
+  });
+}

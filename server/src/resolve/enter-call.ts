@@ -1,0 +1,62 @@
+import { ts } from 'ts-morph';
+import {
+  findOwn,
+  type FunctionNode,
+  type Invocation,
+  isAccess,
+  perNode,
+  returnedExpressions,
+  unwrap,
+} from '../syntax/nodes';
+import { declarationOf } from '../syntax/scopes';
+import { calleesOf, hasBody } from './callees';
+import { fixedValue } from './definitions';
+import { asWritten, type Frame, type Placed } from './frames';
+import type { Resolver } from './meaning';
+
+const MAX_MAKERS = 8;
+
+interface Definitions {
+  resolver: Resolver;
+  definition(node: ts.Expression): ts.Expression;
+}
+
+/** The frame in which a function's body runs for one call, with the arguments of whatever made its owner in sight. */
+export function enterCall(evaluator: Definitions, fn: FunctionNode, call: ts.CallExpression, caller: Frame): Frame {
+  const callee = unwrap(call.expression);
+  const owner = isAccess(callee) ? unwrap(callee.expression) : undefined;
+  if (owner?.kind === ts.SyntaxKind.ThisKeyword || owner?.kind === ts.SyntaxKind.SuperKeyword) {
+    return { fn, call, caller, outer: caller, self: caller.self };
+  }
+  const self = owner && evaluator.resolver.valueOf(owner);
+  return { fn, call, caller, outer: makersOf(evaluator, asWritten({ node: owner ?? callee, frame: caller })), self };
+}
+
+/** The frames of the `new`, with its `super` calls, or of the factory call that a value comes from. */
+function makersOf(evaluator: Definitions, { node, frame }: Placed): Frame {
+  let made = evaluator.definition(node);
+  const element = ts.isIdentifier(made) ? declarationOf(made) : undefined;
+  const whole = element && ts.isBindingElement(element) ? fixedValue(element.parent.parent) : undefined;
+  if (whole) made = evaluator.definition(whole);
+  if (ts.isAwaitExpression(made)) made = unwrap(made.expression);
+
+  let outer = frame;
+  let call = ts.isCallExpression(made) || ts.isNewExpression(made) ? made : undefined;
+  for (let depth = 0; call && depth < MAX_MAKERS; depth++) {
+    const [fn, ...others] = calleesOf(evaluator.resolver, call).filter(hasBody);
+    if (!fn || others.length > 0) break;
+    outer = { fn, call, caller: outer, outer };
+    call = nextMaker(fn);
+  }
+  return outer;
+}
+
+const nextMaker = perNode((fn: FunctionNode): Invocation | undefined => {
+  if (ts.isConstructorDeclaration(fn)) {
+    return findOwn(fn, ts.isCallExpression).find(({ expression }) => expression.kind === ts.SyntaxKind.SuperKeyword);
+  }
+  const [result, ...others] = returnedExpressions(fn).map(unwrap);
+  return result && others.length === 0 && (ts.isNewExpression(result) || ts.isCallExpression(result))
+    ? result
+    : undefined;
+});

@@ -1,0 +1,31 @@
+import { ts } from 'ts-morph';
+import { declaredName, findAll, type FunctionNode, perNode } from '../syntax/nodes';
+import { hasBody } from './callees';
+import { memberOf, type Resolver } from './meaning';
+
+/** The methods, among some files, of the classes that implement an interface's method or extend an abstract one. */
+export function implementationsOf(
+  resolver: Resolver,
+  signature: ts.SignatureDeclaration,
+  files: string[],
+): FunctionNode[] {
+  const member = ts.isFunctionTypeNode(signature) ? signature.parent : signature;
+  const contract = ts.isTypeLiteralNode(member.parent) ? member.parent.parent : member.parent;
+  const [name, contractName] = [declaredName(member), declaredName(contract)];
+  if (name === undefined || contractName === undefined) return [];
+  return files.flatMap((file) => {
+    const tree = resolver.project.text(file)?.includes(contractName) ? resolver.project.tree(file) : undefined;
+    const classes = tree ? classesIn(tree).filter((node) => contractsOf(resolver, node).includes(member.parent)) : [];
+    const methods = classes.flatMap((node) => memberOf(resolver, [{ kind: 'instance', node }], name));
+    return methods.flatMap((method) => (method.kind === 'function' && hasBody(method.node) ? [method.node] : []));
+  });
+}
+
+/** What a class implements or extends. */
+export function contractsOf(resolver: Resolver, { heritageClauses }: ts.ClassLikeDeclaration): ts.Node[] {
+  return (heritageClauses ?? [])
+    .flatMap(({ types }) => types.flatMap((type) => resolver.typeOf(type)))
+    .flatMap((contract) => (contract.kind === 'instance' ? [contract.node] : []));
+}
+
+const classesIn = perNode((file: ts.SourceFile) => findAll(file, ts.isClassLike));

@@ -1,0 +1,43 @@
+import type { ts } from 'ts-morph';
+import { methodCall } from '../syntax/nodes';
+import { isTruthy } from './conditions';
+import { joinParts, partsOf, textOf, type Value } from './value';
+
+type ValueOf = (node: ts.Expression) => Value;
+
+/** The result of a string's or an array's own method. `mayGuess` takes an unknown item of a filtered list to be there. */
+export function applyMethod(node: ts.CallExpression, valueOf: ValueOf, mayGuess: boolean): Value | undefined {
+  const method = methodCall(node);
+  if (!method || !/^(?:join|toString|filter|concat|to(?:Lower|Upper)Case)$/.test(method.name)) return undefined;
+  const receiver = valueOf(method.receiver);
+  const [argument] = node.arguments;
+  switch (method.name) {
+    case 'toString':
+      return receiver.kind === 'number' && !argument ? joinParts(node, partsOf(receiver)) : undefined;
+    case 'join':
+      return joined(node, receiver, argument ? textOf(valueOf(argument)) : ',');
+    case 'concat':
+      if (receiver.kind !== 'string') return undefined;
+      return joinParts(node, [receiver, ...node.arguments.map(valueOf)].flatMap(partsOf));
+    case 'filter':
+      if (receiver.kind !== 'array' || argument?.getText() !== 'Boolean' || !mayGuess) return undefined;
+      return { ...receiver, node, elements: receiver.elements.filter((element) => isTruthy(element) ?? true) };
+    default: {
+      if (receiver.kind !== 'string') return undefined;
+      const recase = (text: string): string =>
+        method.name === 'toLowerCase' ? text.toLowerCase() : text.toUpperCase();
+      return joinParts(
+        node,
+        receiver.parts.map((part) => (typeof part === 'string' ? recase(part) : part)),
+      );
+    }
+  }
+}
+
+function joined(node: ts.Expression, list: Value, separator: string | undefined): Value | undefined {
+  if (list.kind !== 'array' || list.open || separator === undefined) return undefined;
+  return joinParts(
+    node,
+    list.elements.flatMap((element, index) => [index > 0 ? separator : '', ...partsOf(element)]),
+  );
+}

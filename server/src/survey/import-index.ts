@@ -1,0 +1,64 @@
+import { isBuiltin } from 'node:module';
+import path from 'node:path';
+import { addTo } from '../syntax/nodes';
+import { declaredDependency, nearestManifest, splitSpecifier } from '../workspace/manifest';
+import { resolveModule } from '../workspace/modules';
+import type { Project } from '../workspace/project';
+import { localPackageFolder } from '../workspace/workspaces';
+
+/** Finds the importers of a file from text alone. Specifiers are filed by their last word, and only hits are resolved. */
+export class ImportIndex {
+  private readonly byStem = new Map<string, Map<string, string[]>>();
+  private readonly stemsByFile = new Map<string, string[]>();
+
+  constructor(private readonly project: Project) {}
+
+  /** Returns the stems whose importers have changed. */
+  set(importer: string, specifiers: string[]): string[] {
+    const before = this.stemsByFile.get(importer) ?? [];
+    for (const stem of before) this.byStem.get(stem)?.delete(importer);
+    const stems = new Map<string, string[]>();
+    for (const specifier of specifiers) {
+      const stem = this.stemOfImport(importer, specifier);
+      if (stem !== undefined) addTo(stems, stem, specifier);
+    }
+    for (const [stem, own] of stems)
+      this.byStem.set(stem, (this.byStem.get(stem) ?? new Map<string, string[]>()).set(importer, own));
+    this.stemsByFile.set(importer, [...stems.keys()]);
+    return [...new Set([...before, ...stems.keys()])];
+  }
+
+  /** The files that import `file` and pass a test, which comes first since it costs less than resolving. */
+  importersOf(file: string, test: (importer: string) => boolean): string[] {
+    return [...(this.byStem.get(stemOf(file)) ?? [])]
+      .filter(
+        ([importer, specifiers]) =>
+          test(importer) && specifiers.some((each) => resolveModule(this.project, importer, each) === file),
+      )
+      .map(([importer]) => importer)
+      .sort();
+  }
+
+  /** The stem of the file that an import would lead to. Nothing for a package. */
+  stemOfImport(importer: string, specifier: string): string | undefined {
+    const { project } = this;
+    if (specifier.startsWith('.'))
+      return stemOf(
+        /(?:^|\/)(?:\.*|index[.\w]*)$/.test(specifier) ? path.posix.join(path.dirname(importer), specifier) : specifier,
+      );
+    // An alias or a package's name says nothing of the file behind it.
+    return project.layoutFact(`stem ${nearestManifest(project, importer)} ${specifier}`, () => {
+      const { name, subpath } = splitSpecifier(specifier);
+      const isLocal = !isBuiltin(specifier) && localPackageFolder(project, importer, name) !== undefined;
+      if (!isLocal && (isBuiltin(specifier) || declaredDependency(project, importer, name))) return undefined;
+      if (!isLocal && subpath !== '' && !specifier.startsWith('#')) return stemOf(specifier);
+      const file = resolveModule(project, importer, specifier);
+      return file && stemOf(file);
+    });
+  }
+}
+
+/** `cache` for `lib/cache.ts`, `./cache.js` and `cache/index.ts`. */
+export function stemOf(file: string): string {
+  return path.posix.basename(file.replace(/(?:\/index)?(?:\.d)?(?:\.[cm]?[jt]sx?)?\/?$/, ''));
+}

@@ -1,0 +1,124 @@
+import { isDeepStrictEqual } from 'node:util';
+import { ts } from 'ts-morph';
+import { functionName } from '../flow/functions';
+import type { Distance, Handing, Leads, Offers } from '../model/leads';
+import { keepNearest } from '../model/spread';
+import { callsInOrder } from '../model/usage';
+import { addTo, calledName, declaredName, type FunctionNode, type Invocation, isFunction } from '../syntax/nodes';
+import { resolveModule } from '../workspace/modules';
+import type { Project } from '../workspace/project';
+import { type ImportIndex, stemOf } from './import-index';
+
+/** The leads that the files read so far have given. They only grow: one that is out of date costs a look, and no more. */
+export class LeadBook {
+  private readonly exports = new Map<string, Map<string, Distance>>();
+  private readonly members = new Map<string, Map<string, Distance>>();
+  private readonly assigners = new Map<string, string[]>();
+  private readonly handings = new Map<string, (Handing & { caller: string })[]>();
+  private readonly offeringStems = new Set<string>();
+
+  constructor(
+    private readonly project: Project,
+    private readonly index: ImportIndex,
+    private readonly isTest: (file: string) => boolean,
+  ) {}
+
+  exportsOf(file: string): ReadonlyMap<string, Distance> | undefined {
+    return this.exports.get(file);
+  }
+
+  /** Takes in a file's offers, and tells what is new. */
+  note(file: string, offers: Offers): News {
+    const news: News = { topics: [], exporters: [], handedTo: [], sharedMembers: [] };
+    for (const [name, distance] of offers.exports) this.noteExport(file, name, distance, news);
+    for (const { file: home, name } of offers.implemented) this.noteExport(home, name, 2, news);
+    for (const [name, distance] of offers.members) {
+      const homes = this.members.get(name) ?? new Map<string, Distance>();
+      // For a name that is followed already, another home matters only to the files that have looked into it.
+      const isFollowed = [...homes.values()].some((each) => (each === 0) === (distance === 0));
+      if (!keepNearest(homes, file, distance)) continue;
+      this.members.set(name, homes);
+      (isFollowed && offers.implemented.length === 0 ? news.sharedMembers : news.topics).push(`member ${name}`);
+    }
+    for (const name of this.isTest(file) ? [] : offers.assigned) {
+      if (this.assigners.get(name)?.includes(file)) continue;
+      this.assigners.set(name, [...(this.assigners.get(name) ?? []), file].sort());
+      news.topics.push(`assigners ${name}`);
+    }
+    for (const handing of offers.handings.filter((each) => this.mayCall(file, each.file))) {
+      const noted = { ...handing, caller: file };
+      const known = this.handings.get(handing.file) ?? [];
+      if (known.some((each) => isDeepStrictEqual(each, noted))) continue;
+      addTo(this.handings, handing.file, noted);
+      news.topics.push(`handings ${handing.file}`);
+      news.handedTo.push(handing.file);
+    }
+    return news;
+  }
+
+  /** The leads for one file's analysis. Each topic that it asks about is added to `asked`. */
+  leadsFor(file: string, asked: Set<string>): Leads {
+    const ask = <T>(topic: string, answers: Map<string, T>, subject: string): T | undefined => {
+      asked.add(`${topic} ${subject}`);
+      return answers.get(subject);
+    };
+    const callsByFunction = new Map<ts.Node, Invocation[]>();
+    return {
+      member: (name) => ask('member', this.members, name),
+      filesAssigning: (name) => ask('assigners', this.assigners, name) ?? [],
+      handings: () => ask('handings', this.handings, file) ?? [],
+      exportsBehind: (specifier) => {
+        const stem = this.index.stemOfImport(file, specifier);
+        const target =
+          stem !== undefined && this.offeringStems.has(stem) && resolveModule(this.project, file, specifier);
+        return target ? this.exports.get(target) : undefined;
+      },
+      possibleCalls: (fn) => {
+        const home = fn.getSourceFile().fileName;
+        const handings = ask('handings', this.handings, home);
+        if (!handings || !isFunction(fn)) return [];
+        if (!callsByFunction.has(fn)) callsByFunction.set(fn, this.possibleCalls(fn, handings, asked));
+        return callsByFunction.get(fn) ?? [];
+      },
+    };
+  }
+
+  /** Besides the calls that are known to pass a client, those that may pass something else. */
+  private possibleCalls(fn: FunctionNode, all: (Handing & { caller: string })[], asked: Set<string>): Invocation[] {
+    const handings = all.filter(({ callee }) => callee === (functionName(fn) ?? ''));
+    if (handings.length === 0) return [];
+    const home = fn.getSourceFile().fileName;
+    const ownName = ts.isConstructorDeclaration(fn) ? declaredName(fn.parent) : functionName(fn);
+    const names = new Set([ownName ?? '', ...handings.map(({ calledAs }) => calledAs)]);
+    asked.add(`importers ${stemOf(home)}`);
+    const mentions = (file: string): boolean =>
+      [...names].some((name) => name && this.project.text(file)?.includes(name));
+    const importers = this.index.importersOf(home, (file) => this.mayCall(file, home) && mentions(file));
+    return [...new Set([home, ...handings.map(({ caller }) => caller), ...importers])].sort().flatMap((file) => {
+      const tree = this.project.tree(file);
+      return tree ? callsInOrder(tree).filter((call) => names.has(calledName(call))) : [];
+    });
+  }
+
+  /** A test's mock is no rival to the real client, and a test's client says nothing of what is served. */
+  private mayCall(caller: string, callee: string): boolean {
+    return !this.isTest(caller) || this.isTest(callee);
+  }
+
+  private noteExport(file: string, name: string, distance: Distance, news: News): void {
+    const exported = this.exports.get(file) ?? new Map<string, Distance>();
+    this.exports.set(file, exported);
+    this.offeringStems.add(stemOf(file));
+    if (keepNearest(exported, name, distance) && !news.exporters.includes(file)) news.exporters.push(file);
+  }
+}
+
+export interface News {
+  /** The topics with a new answer. */
+  topics: string[];
+  /** The topics with a new answer only for those who have read the file. */
+  sharedMembers: string[];
+  /** The files with a new export. */
+  exporters: string[];
+  handedTo: string[];
+}

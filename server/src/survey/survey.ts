@@ -1,0 +1,210 @@
+import { LRUCache } from 'lru-cache';
+import type { ts } from 'ts-morph';
+import { CONFIG_FILE_NAME } from '../config/discover';
+import type { Settings } from '../config/settings';
+import { isStartingPackage } from '../model/carriers';
+import { type FileModel, modelFile } from '../model/file-model';
+import type { Distance } from '../model/leads';
+import { nearestManifest } from '../workspace/manifest';
+import type { Project } from '../workspace/project';
+import { packageName } from '../workspace/versions';
+import { type Glance, glanceAt } from './glance';
+import { ImportIndex } from './import-index';
+import { LeadBook } from './lead-book';
+
+export const MAX_WORKSPACE_FILES = 200_000;
+/** Models are kept so that a file is not analysed once for the survey and again for its findings. */
+const MAX_MODELLED_CHARACTERS = 3_000_000;
+
+/** What is known of a file that was read. */
+interface Entry {
+  /** The files and the topics that its analysis looked at. When one of them changes, it is read again. */
+  reads: Set<string>;
+  asked: Set<string>;
+}
+
+/**
+ * Finds the files of one workspace that have to do with Redis, by going outward from those that name a client.
+ * The work comes in small steps, so that an editor can do it between requests.
+ */
+export class Survey {
+  /** Goes up whenever something is learnt that may change another file's findings. */
+  version = 0;
+  isTooLarge = false;
+  private isListed = false;
+  private readonly glances = new Map<string, Glance | undefined>();
+  private readonly unglanced = new Set<string>();
+  private readonly reached = new Set<string>();
+  /** Files that are sure to matter come first, so that the others find their leads there when their turn comes. */
+  private readonly queues = { first: new Set<string>(), later: new Set<string>(), again: new Set<string>() };
+  private readonly entries = new Map<string, Entry>();
+  private readonly askers = new Map<string, Set<string>>();
+  private readonly models = new LRUCache<string, FileModel & Entry>({
+    maxSize: MAX_MODELLED_CHARACTERS,
+    sizeCalculation: ({ usage }) => usage.file.text.length + 1,
+  });
+  private readonly index: ImportIndex;
+  private readonly book: LeadBook;
+
+  constructor(
+    private readonly project: Project,
+    private readonly list: () => string[],
+    private readonly settingsOf: (file: string) => Settings | undefined,
+  ) {
+    this.index = new ImportIndex(project);
+    this.book = new LeadBook(project, this.index, (file) => settingsOf(file)?.isTestFile ?? false);
+  }
+
+  /** The steps that are known to be left. More may follow from them. */
+  get stepsLeft(): number {
+    const queued = Object.values(this.queues).reduce((sum, { size }) => sum + size, 0);
+    return Number(!this.isListed) + this.unglanced.size + queued;
+  }
+
+  /** Whether a file can have to do with Redis. Unknown for one outside the survey, and until the survey is done. */
+  reaches(file: string): boolean | undefined {
+    return this.reached.has(file) || (this.stepsLeft === 0 && this.glances.has(file) ? false : undefined);
+  }
+
+  complete(): void {
+    while (this.stepsLeft > 0) this.step();
+  }
+
+  step(): void {
+    if (!this.isListed) return this.listFiles();
+    const queue = [this.unglanced, ...Object.values(this.queues)].find(({ size }) => size > 0);
+    const [file] = queue ?? [];
+    if (file === undefined) return;
+    queue?.delete(file);
+    if (queue === this.unglanced) this.glance(file);
+    else this.read(file);
+  }
+
+  /** Runs `use` on a file's model, and counts what it reads as read by that model. */
+  withModel<T>(tree: ts.SourceFile, settings: Settings, use: (model: FileModel) => T): T {
+    const file = tree.fileName;
+    let model = this.models.get(file);
+    if (model?.usage.file !== tree) {
+      const asked = new Set<string>();
+      const { result, reads } = this.project.track(() =>
+        modelFile(this.project, tree, settings, this.book.leadsFor(file, asked)),
+      );
+      this.models.set(file, (model = { ...result, reads: reads.add(file), asked }));
+    }
+    const known = model;
+    const { result } = this.project.track(() => use(known), known.reads);
+    this.project.noteReads(known.reads);
+    return result;
+  }
+
+  /** After a change of layout, any import may lead elsewhere. */
+  changed(file: string, isLayoutChange: boolean): void {
+    this.models.clear();
+    if (this.glances.has(file)) this.unglanced.add(file);
+    if (isLayoutChange) this.isListed = false;
+    for (const [reader, { reads }] of this.entries) if (isLayoutChange || reads.has(file)) this.enqueue(reader);
+  }
+
+  /** Whether a file is among those that the survey goes by. */
+  lists(file: string): boolean {
+    return this.glances.has(file);
+  }
+
+  private listFiles(): void {
+    const listed = this.list();
+    this.isTooLarge = listed.length > MAX_WORKSPACE_FILES;
+    const files = new Set(this.isTooLarge ? [] : listed);
+    for (const file of this.glances.keys()) if (!files.has(file)) this.forget(file);
+    // Settings decide where an import leads, and which imports are clients.
+    for (const file of files) this.unglanced.add(file);
+    for (const file of files) if (!this.glances.has(file)) this.glances.set(file, undefined);
+    this.isListed = true;
+  }
+
+  private forget(file: string): void {
+    for (const known of [this.glances, this.unglanced, this.reached, this.entries, ...Object.values(this.queues)])
+      known.delete(file);
+    this.index.set(file, []);
+    this.version++;
+  }
+
+  private glance(file: string): void {
+    const { project } = this;
+    const text = project.inPassing(file, () => project.text(file)) ?? '';
+    const earlier = this.glances.get(file);
+    const glance = glanceAt(text, (specifier) => this.isStart(file, specifier));
+    this.glances.set(file, glance);
+    const stems = this.index.set(file, glance.specifiers);
+    if (this.entries.size > 0) {
+      const isSame = earlier?.specifiers.join() === glance.specifiers.join();
+      if (!isSame) this.tell(stems.map((stem) => `importers ${stem}`));
+      const leads = this.book.leadsFor(file, new Set());
+      const offered = glance.specifiers.flatMap((specifier) => leads.exportsBehind(specifier) ?? []);
+      if (offered.some((exported) => this.mayUse(file, exported))) this.enqueue(file);
+    }
+    if (glance.start) this.enqueue(file, glance.start === 'word');
+  }
+
+  private isStart(file: string, specifier: string): boolean {
+    const { project } = this;
+    const home = `${nearestManifest(project, file)} ${project.filesAbove(file, CONFIG_FILE_NAME)[0]}`;
+    const configured = project.layoutFact(`configured ${home}`, () => this.settingsOf(file)?.clients ?? []);
+    if (configured.some(({ module }) => module === specifier)) return true;
+    if (specifier.startsWith('.')) return false;
+    return project.layoutFact(`start ${home} ${specifier}`, () =>
+      isStartingPackage(packageName(project, file, specifier)),
+    );
+  }
+
+  private read(file: string): void {
+    const [tree, settings] = [this.project.tree(file), this.settingsOf(file)];
+    this.entries.set(file, { reads: new Set([file]), asked: new Set() });
+    if (!tree || !settings) return;
+    try {
+      this.withModel(tree, settings, (model) => this.takeIn(file, model as FileModel & Entry));
+    } catch {
+      // The file's own check meets the same failure, and reports it.
+    }
+  }
+
+  private takeIn(file: string, { reads, asked, offers }: FileModel & Entry): void {
+    this.entries.set(file, { reads, asked });
+    for (const topic of asked) this.askers.set(topic, (this.askers.get(topic) ?? new Set()).add(file));
+    const news = this.book.note(file, offers);
+    // Its own members it has followed already.
+    this.tell(news.topics, (asker, topic) => asker !== file || !topic.startsWith('member'));
+    this.tell(news.sharedMembers, (asker) => asker !== file && (this.entries.get(asker)?.reads.has(file) ?? false));
+    for (const callee of news.handedTo) this.enqueue(callee);
+    for (const exporter of news.exporters) {
+      const exported = this.book.exportsOf(exporter) ?? new Map<string, Distance>();
+      for (const importer of this.index.importersOf(exporter, (each) => this.mayUse(each, exported)))
+        this.enqueue(importer);
+    }
+    if (Object.values(news).some(({ length }) => length > 0)) this.version++;
+  }
+
+  /** Whether an importer's text names one of some exports, or needs no name to use one. */
+  private mayUse(importer: string, exported: ReadonlyMap<string, Distance>): boolean {
+    if (this.glances.get(importer)?.passesOn || (exported.get('default') ?? Infinity) <= 2) return true;
+    const text = this.project.inPassing(importer, () => this.project.text(importer)) ?? '';
+    return [...exported.keys()].some((name) => name === 'default' || text.includes(name));
+  }
+
+  private tell(topics: string[], concerns = (_asker: string, _topic: string): boolean => true): void {
+    for (const topic of topics) {
+      for (const asker of this.askers.get(topic) ?? []) {
+        if (this.entries.get(asker)?.asked.has(topic) && concerns(asker, topic)) this.enqueue(asker);
+      }
+    }
+  }
+
+  private enqueue(file: string, isDoubtful = false): void {
+    if (!this.glances.has(file)) return;
+    const { first, later, again } = this.queues;
+    this.reached.add(file);
+    this.models.delete(file);
+    if (first.has(file) || (isDoubtful && later.has(file))) return;
+    later.delete(file);
+    (this.entries.has(file) ? again : isDoubtful ? later : first).add(file);
+  }
+}
