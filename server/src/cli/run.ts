@@ -2,6 +2,7 @@ import { type BrokenConfig, type ConfigSources, settingsFor } from '../config/di
 import { isLintable, lintFile } from '../linter';
 import type { Checked } from '../linter/finding';
 import { printable } from '../messages/wording';
+import { surveysOf } from '../survey/surveys';
 import { Lines } from '../syntax/lines';
 import { discoverFiles } from '../workspace/discovery';
 import { kindOnDisk } from '../workspace/disk';
@@ -50,6 +51,9 @@ export async function lintPaths(
     hasFailed: false,
   };
   const files = filesUnder(paths, run);
+  surveysOf(project).opened = [...paths, '.']
+    .map((each) => normalizePath(each))
+    .filter((each) => kindOnDisk(each) === 'folder');
   // A bad configuration stops the run before any file has been rewritten.
   for (const file of fix ? files : []) {
     const found = settingsFor(project, file, sources);

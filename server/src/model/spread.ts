@@ -207,6 +207,8 @@ export class Spread {
   private export(name: string, distance: Distance): void {
     keepNearest(this.offers.exports, name, distance);
     if (name === 'default') return;
+    // A CommonJS module may hand its own exports to another.
+    for (const each of identifiersNamed(this.usage.file, 'exports')) this.flow(useOf(each), distance + 1);
     keepNearest(this.offers.members, name, distance);
     this.once(`.${name}`, distance, () => this.followMember(name, new Map([[this.usage.file.fileName, distance]])));
   }

@@ -12,6 +12,8 @@ import { Survey } from './survey';
 export class Surveys {
   /** When true, a check takes a survey as far as it has come. The editor does the rest between requests. */
   isPaused = false;
+  /** The folders that the user has opened or named, for files that have no workspace of their own. */
+  opened: string[] = [];
   private readonly byRoot = new Map<string, Survey>();
 
   constructor(private readonly project: Project) {
@@ -27,7 +29,7 @@ export class Surveys {
   /** The survey of a file's workspace. A file outside any has only its own folder. */
   of(file: string, { configFile }: ConfigSources = {}): Survey {
     const { project } = this;
-    const root = workspaceRoot(project, file);
+    const root = workspaceRoot(project, file, this.opened);
     const folder = root ?? path.dirname(file);
     const key = `${folder} ${root === undefined} ${configFile}`;
     let survey = this.byRoot.get(key);
