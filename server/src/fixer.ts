@@ -6,7 +6,7 @@ import { mergeFixes } from './fixes/edits/merge';
 import type { Fix } from './fixes/fix';
 import { lintFile } from './linter';
 import type { Checked, Finding } from './linter/finding';
-import type { RedisCall } from './model/call';
+import type { Operation } from './model/operation';
 import { SOURCE_RULES } from './rules';
 import { surveysOf } from './survey/surveys';
 import { addTo } from './syntax/nodes';
@@ -44,7 +44,7 @@ export function unfixed(result: Checked, problem?: string): Fixed {
 
 /** The fixes that bulk fixing would apply, at most one for each finding. Each is worked out when it is asked for. */
 export function* bulkFixes(findings: Finding[], { unsafe = false, rules }: FixOptions): Generator<Fix> {
-  const faultsByCall = new Map<RedisCall, Finding[]>();
+  const faultsByCall = new Map<Operation, Finding[]>();
   for (const finding of findings.filter(({ rule }) => FAULTS.has(rule))) {
     for (const call of finding.calls) addTo(faultsByCall, call, finding);
   }

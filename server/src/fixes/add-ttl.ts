@@ -5,7 +5,7 @@ import { serverHas } from '../config/settings';
 import { isRepeatable, isSurely } from '../flow/certainty';
 import { destinationOf } from '../flow/destinations';
 import { isTested } from '../flow/guards';
-import type { RedisCall } from '../model/call';
+import type { Operation } from '../model/operation';
 import { perAnalysis, type SourceContext } from '../model/context';
 import { isWatching } from '../patterns/expiry/watches';
 import { wrapped } from '../syntax/nodes';
@@ -21,18 +21,18 @@ import type { Fix } from './fix';
 import { areRepliesUnread, mayTouch } from './safety';
 
 /** Gives a SET an expiry option, or turns a SETNX into such a SET. */
-export function addExpiryOption(context: SourceContext, call: RedisCall, expiry: NewOption): TextEdit[] | undefined {
-  if (call.command === 'SET') return asSetex(context, call, expiry) ?? addOptions(call, [expiry], context.calls);
+export function addExpiryOption(context: SourceContext, call: Operation, expiry: NewOption): TextEdit[] | undefined {
+  if (call.command === 'SET') return asSetex(context, call, expiry) ?? addOptions(call, [expiry], context.operations);
   const value = call.args[1];
   if (call.command !== 'SETNX' || !mayTouch(call, 'method')) return undefined;
   if (!value || value.isSpread || call.hasExtraArguments) return undefined;
   const conversion = keepSetnxReply(call);
-  const options = optionArguments({ ...call, command: 'SET' }, [expiry, ['NX']], context.calls);
+  const options = optionArguments({ ...call, command: 'SET' }, [expiry, ['NX']], context.operations);
   return conversion && [renameMethod(call, 'SET'), ...insertAfterItem(value.node, options), ...conversion];
 }
 
 /** Turns a SET without options into a SETEX, in a file that writes its other TTLs that way. */
-function asSetex(context: SourceContext, call: RedisCall, [kind, code]: NewOption): TextEdit[] | undefined {
+function asSetex(context: SourceContext, call: Operation, [kind, code]: NewOption): TextEdit[] | undefined {
   const [key, value, ...options] = call.args;
   if (kind !== 'EX' || !code || !key || !value || options.length > 0 || key.isSpread || value.isSpread)
     return undefined;
@@ -43,18 +43,18 @@ function asSetex(context: SourceContext, call: RedisCall, [kind, code]: NewOptio
 }
 
 const prefersSetex = perAnalysis(
-  ({ calls }) =>
-    calls.some(({ command }) => command === 'SETEX') &&
-    !calls.some(({ command, options }) => command === 'SET' && options.has('EX') && options.size === 1),
+  ({ operations }) =>
+    operations.some(({ command }) => command === 'SETEX') &&
+    !operations.some(({ command, options }) => command === 'SET' && options.has('EX') && options.size === 1),
 );
 
 /** Records which keys a fix gives a TTL. */
-export function expiring({ keys }: RedisCall, fix: Fix | undefined): Fix | undefined {
+export function expiring({ keys }: Operation, fix: Fix | undefined): Fix | undefined {
   return fix && { ...fix, expiringKeys: keys.map((key) => key.shape ?? key.node.getText()) };
 }
 
 /** SET NX answers 'OK' or null, where SETNX answers 1 or 0, or with a boolean. */
-function keepSetnxReply(call: RedisCall): TextEdit[] | undefined {
+function keepSetnxReply(call: Operation): TextEdit[] | undefined {
   if (call.batch) return areRepliesUnread(call.batch) ? [] : undefined;
   const reply = destinationOf(call.node);
   const { isDiscarded, uses, expression, isAwaited, binding } = reply;
@@ -87,7 +87,7 @@ function adaptComparison(use: ts.Expression, ok: string): TextEdit[] | undefined
 }
 
 /** Sends an EXPIRE along with the write of a counter or a collection. */
-export function addExpireCommand(context: SourceContext, call: RedisCall, seconds: number): TextEdit[] | undefined {
+export function addExpireCommand(context: SourceContext, call: Operation, seconds: number): TextEdit[] | undefined {
   const { key, batch, client, node } = call;
   if (!key || key.isSpread || key.node !== call.args[0]?.node || !isRepeatable(key.node)) return undefined;
   if (!mayTouch(call, 'method')) return undefined;
@@ -99,6 +99,6 @@ export function addExpireCommand(context: SourceContext, call: RedisCall, second
   return isWatching(context, call) ? undefined : inTransaction(call, destinationOf(node), queued);
 }
 
-export function isCounter({ command }: RedisCall): boolean {
+export function isCounter({ command }: Operation): boolean {
   return COUNTER_WRITES.has(command) || command.startsWith('HINCRBY');
 }

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { isRepeatable, isSameAt } from '../flow/certainty';
-import type { RedisCall } from '../model/call';
+import type { Operation } from '../model/operation';
 import { spellingsOf } from '../model/read-call';
 import type { RedisUsage } from '../model/usage';
 import { unwrap } from '../syntax/nodes';
@@ -12,7 +12,7 @@ import { indentOf, startsLine, styleOf } from './edits/style';
 import { areRepliesUnread, mayTouch } from './safety';
 
 /** Follows a push with an LTRIM that keeps the end that was pushed to. */
-export function trimList(usage: RedisUsage, call: RedisCall, limit: number): TextEdit[] | undefined {
+export function trimList(usage: RedisUsage, call: Operation, limit: number): TextEdit[] | undefined {
   const { node, receiver, client, batch } = call;
   const [key] = call.args;
   if (!key || key.isSpread || !isRepeatable(key.node) || ts.isOptionalChain(node)) return undefined;
@@ -38,7 +38,7 @@ export function trimList(usage: RedisUsage, call: RedisCall, limit: number): Tex
 }
 
 /** Gives XADD an approximate MAXLEN, which lets Redis drop whole blocks of entries at little cost. */
-export function capStream(call: RedisCall, limit: number): TextEdit[] | undefined {
+export function capStream(call: Operation, limit: number): TextEdit[] | undefined {
   const { quote } = styleOf(call.node.getSourceFile());
   const [key, , fields, options] = call.args;
   if (!key || key.isSpread || !isWrittenIn(call, key.node)) return undefined;

@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import type { Option } from '../commands/options';
 import { EXPIRES } from '../commands/table';
-import type { Expiry, RedisCall } from '../model/call';
+import type { Expiry, Operation } from '../model/operation';
 import { declaredName, unwrap } from '../syntax/nodes';
 import { renameMethod } from './edits/calls';
 import { insertAt, replace, type TextEdit } from './edits/edit';
@@ -13,12 +13,12 @@ const EXPIRE_COMMANDS = { EX: 'EXPIRE', PX: 'PEXPIRE', EXAT: 'EXPIREAT', PXAT: '
 const SET_COMMANDS = { EX: 'SETEX', PX: 'PSETEX', EXAT: undefined, PXAT: undefined };
 
 /** The option or the command by which this call would take another kind of expiry. SETEX has no twin for timestamps. */
-export function wordFor(call: RedisCall, kind: Expiry['kind']): string | undefined {
+export function wordFor(call: Operation, kind: Expiry['kind']): string | undefined {
   if (EXPIRES.has(call.command)) return EXPIRE_COMMANDS[kind];
   return call.command.endsWith('SETEX') ? SET_COMMANDS[kind] : kind;
 }
 
-export function changeExpiryKind(call: RedisCall, from: Expiry['kind'], to: Expiry['kind']): TextEdit[] | undefined {
+export function changeExpiryKind(call: Operation, from: Expiry['kind'], to: Expiry['kind']): TextEdit[] | undefined {
   const word = wordFor(call, to);
   if (word === undefined) return undefined;
   const option = call.options.get(from);

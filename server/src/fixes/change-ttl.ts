@@ -1,10 +1,10 @@
 import { ts } from 'ts-morph';
-import type { Expiry, RedisCall } from '../model/call';
+import type { Expiry, Operation } from '../model/operation';
 import { insertAt, replace, type TextEdit } from './edits/edit';
 import { isWrittenIn } from './edits/options';
 
 /** Where a finding about a TTL sits: on the TTL, unless it reaches the call inside an options constant. */
-export function placeOfTtl(call: RedisCall, { argument }: Expiry): ts.Node {
+export function placeOfTtl(call: Operation, { argument }: Expiry): ts.Node {
   return isWrittenIn(call, argument.node) ? argument.node : call.name;
 }
 

@@ -5,7 +5,7 @@ import { isRepeatable, isSameAt, isSurely } from '../flow/certainty';
 import { isIgnored } from '../flow/destinations';
 import { statementsOf } from '../flow/guards';
 import { messages } from '../messages';
-import type { Key, RedisCall } from '../model/call';
+import type { Key, Operation } from '../model/operation';
 import type { SourceContext } from '../model/context';
 import { sameExpression } from '../model/sameness';
 import type { RedisUsage } from '../model/usage';
@@ -36,7 +36,7 @@ interface Token {
   isCertain: boolean;
 }
 
-export function compareAndDelete(context: SourceContext, taking: RedisCall, release: RedisCall): Fix | undefined {
+export function compareAndDelete(context: SourceContext, taking: Operation, release: Operation): Fix | undefined {
   const { node, key, client } = release;
   const [value, keyArgument] = [taking.args[1], node.arguments[0]];
   if (!value || !key || keyArgument !== key.node || node.arguments.length > 1 || key.value.kind === 'array')
@@ -70,7 +70,7 @@ export function compareAndDelete(context: SourceContext, taking: RedisCall, rele
 }
 
 /** Whether other code writes another value, or expects the constant. With a token the lock might never be released. */
-function hasOtherValueUse(context: SourceContext, taking: RedisCall, value: Argument): boolean {
+function hasOtherValueUse(context: SourceContext, taking: Operation, value: Argument): boolean {
   if (!taking.key) return false;
   const elsewhere = context.index
     .onShape(taking.key, [...VALUE_WRITES, ...VALUE_READS])
@@ -85,8 +85,8 @@ function hasOtherValueUse(context: SourceContext, taking: RedisCall, value: Argu
 }
 
 /** Whether the holder may change the lock's value, by another command or in a function that gets the key. */
-function mayBeRewritten(context: SourceContext, release: RedisCall, key: Key): boolean {
-  const rewrites = (call: RedisCall): boolean =>
+function mayBeRewritten(context: SourceContext, release: Operation, key: Key): boolean {
+  const rewrites = (call: Operation): boolean =>
     commandHasFlag(call.command, 'write') && !isClaim(call) && !DELETES.has(call.command) && !EXPIRES.has(call.command);
   const getsKey = (call: ts.CallExpression): boolean =>
     !context.index.at(call) && call.arguments.some((argument) => sameExpression(argument, key.node));
@@ -100,7 +100,7 @@ function isConstant({ value }: Argument): boolean {
   return partsOf(value).every((part) => typeof part === 'string');
 }
 
-function existingToken({ usage }: SourceContext, value: Argument, release: RedisCall): Token | undefined {
+function existingToken({ usage }: SourceContext, value: Argument, release: Operation): Token | undefined {
   if (isConstant(value) || !isRepeatable(value.node) || !meansTheSameAt(value.node, release.node)) return undefined;
   const definition = usage.evaluator.definition(value.node);
   const isPerRun = !ts.isSourceFile(enclosingScope(definition)) && contains(enclosingScope(definition), release.node);
@@ -136,7 +136,7 @@ function meansTheSameAt(expression: ts.Expression, place: ts.Node): boolean {
 }
 
 /** Gives a name to a unique value that is made in the call, or puts one in the place of a constant. */
-function newToken(context: SourceContext, taking: RedisCall, value: Argument, release: RedisCall): Token | undefined {
+function newToken(context: SourceContext, taking: Operation, value: Argument, release: Operation): Token | undefined {
   const { file } = context;
   const statement = ts.findAncestor(
     taking.node,

@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { hasNoEffect } from '../flow/certainty';
 import { usesOf } from '../flow/destinations';
 import { chained } from '../flow/step-forward';
-import type { RedisCall } from '../model/call';
+import type { Operation } from '../model/operation';
 import type { SourceContext } from '../model/context';
 import { textOf } from '../resolve/value';
 import { isAccess } from '../syntax/nodes';
@@ -12,7 +12,7 @@ import { freeName } from './edits/declarations';
 import { replace, type TextEdit } from './edits/edit';
 
 /** Turns a `keys('*')` of which only the length is read into DBSIZE. */
-export function countKeys({ file }: SourceContext, call: RedisCall): TextEdit[] | undefined {
+export function countKeys({ file }: SourceContext, call: Operation): TextEdit[] | undefined {
   const { node, client } = call;
   const [pattern] = call.args;
   if (!pattern || textOf(pattern.value) !== '*' || !hasNoEffect(pattern.node)) return undefined;

@@ -4,7 +4,7 @@ import { destinationOf } from '../flow/destinations';
 import { isTested } from '../flow/guards';
 import { chained } from '../flow/step-forward';
 import { fallbackFor } from '../flow/trail';
-import type { RedisCall } from '../model/call';
+import type { Operation } from '../model/operation';
 import { contains, declaredName, enclosingFunction, enclosingScope, findAll, unwrap } from '../syntax/nodes';
 import { isConstant } from '../syntax/references';
 import { harmToComments } from './edits/comments';
@@ -16,7 +16,7 @@ import { mayTouch } from './safety';
 const ONE_VALUE = /^(?:GET|GETDEL|GETEX|HGET)$/;
 
 /** Moves the type that the code expects of the parsed value to the command, as in `get<User>`, so that it needs no cast. */
-export function retypeReply(call: RedisCall, parse: ts.CallExpression, read: ts.Expression): TextEdit[] | undefined {
+export function retypeReply(call: Operation, parse: ts.CallExpression, read: ts.Expression): TextEdit[] | undefined {
   const { expression, binding, uses } = destinationOf(call.node);
   const { parent: variable } = expression;
   const name = unwrap(read);

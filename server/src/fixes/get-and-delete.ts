@@ -7,7 +7,7 @@ import { areExclusive, type Guard, guardsBetween, isTested, statementOf, stateme
 import { presenceOf } from '../flow/presence';
 import { comesFrom } from '../flow/sources';
 import { messages } from '../messages';
-import type { RedisCall } from '../model/call';
+import type { Operation } from '../model/operation';
 import type { SourceContext } from '../model/context';
 import { areAlternatives, isBefore } from '../model/order';
 import { sameClient } from '../model/sameness';
@@ -26,8 +26,8 @@ import { mayTouch } from './safety';
 /** How clearly a read and a later delete take a value that must be used only once. */
 export function singleUseEvidence(
   context: SourceContext,
-  read: RedisCall,
-  removal: RedisCall,
+  read: Operation,
+  removal: Operation,
 ): 'strong' | 'weak' | undefined {
   const { key } = read;
   const name = functionNameAt(read.node);
@@ -37,7 +37,7 @@ export function singleUseEvidence(
   const isUnchecked = !removal.hasExtraArguments && (removal.batch?.runs ?? [removal.node]).every(isIgnored);
   if (!isUnchecked || isIgnored(read.node)) return undefined;
   // A value that this run has just written is a probe, and nobody else waits for it.
-  const isOwn = (call: RedisCall): boolean =>
+  const isOwn = (call: Operation): boolean =>
     VALUE_WRITES.has(call.command) && isBefore(call, read) && !areAlternatives(call, read);
   if (callsAround(context, read, key).some(isOwn)) return undefined;
   const isNamed = namesSingleUse(labelOf(key)) || namesConsuming(name);
@@ -47,12 +47,12 @@ export function singleUseEvidence(
   return namesSingleUse(partNamesOf(key)) || (isTaken && isReadAfter(read, removal)) ? 'weak' : undefined;
 }
 
-function isHandedOut(read: RedisCall, removal: RedisCall): boolean {
+function isHandedOut(read: Operation, removal: Operation): boolean {
   return returnsAfter(removal).some((exit) => !areExclusive(removal.node, exit) && comesFrom(exit, read.node));
 }
 
 /** A delete on an error path throws a bad or expired value away, and does not use it. */
-function runsOnSuccess(read: RedisCall, removal: RedisCall, isNamed: boolean): boolean {
+function runsOnSuccess(read: Operation, removal: Operation, isNamed: boolean): boolean {
   const handler = ts.findAncestor(removal.node, ts.isCatchClause);
   if (handler && !contains(handler, read.node)) return false;
   return guardsBetween(read.node, removal.node).every((guard) => {
@@ -64,7 +64,7 @@ function runsOnSuccess(read: RedisCall, removal: RedisCall, isNamed: boolean): b
   });
 }
 
-function showsFound(read: RedisCall, guard: Guard): boolean {
+function showsFound(read: Operation, guard: Guard): boolean {
   const presence = presenceOf(guard);
   if (!presence?.isPresent) return false;
   const { uses } = destinationOf(read.node);
@@ -72,7 +72,7 @@ function showsFound(read: RedisCall, guard: Guard): boolean {
   return isCallbackReply || uses.some((use) => unwrap(use) === presence.subject);
 }
 
-function showsAccepted(read: RedisCall, { condition, holds }: Guard): boolean {
+function showsAccepted(read: Operation, { condition, holds }: Guard): boolean {
   if (!comesFrom(condition, read.node)) return false;
   if (ts.isBinaryExpression(condition))
     return (
@@ -83,7 +83,7 @@ function showsAccepted(read: RedisCall, { condition, holds }: Guard): boolean {
 }
 
 /** Whether every value that is found is deleted, with nothing waited for first. */
-function followsAtOnce(read: RedisCall, removal: RedisCall): boolean {
+function followsAtOnce(read: Operation, removal: Operation): boolean {
   const statements = statementsSpanning(read.node, removal.node);
   if (statements.length === 0 || enclosingScope(read.node) !== enclosingScope(removal.node)) return false;
   const isBetween = (node: ts.Node): boolean => node.pos >= read.node.end && node.end <= removal.node.pos;
@@ -102,7 +102,7 @@ function followsAtOnce(read: RedisCall, removal: RedisCall): boolean {
   );
 }
 
-function isReadAfter(read: RedisCall, removal: RedisCall): boolean {
+function isReadAfter(read: Operation, removal: Operation): boolean {
   const { binding } = destinationOf(read.node);
   const name = binding ?? receiverInList(read.node);
   const uses = name && ts.isIdentifier(name) ? usesOf(name) : [];
@@ -110,7 +110,7 @@ function isReadAfter(read: RedisCall, removal: RedisCall): boolean {
 }
 
 /** Not where the value is checked first: GETDEL would let a wrong guess destroy it. */
-export function getDelInstead({ settings }: SourceContext, read: RedisCall, removal: RedisCall): Fix | undefined {
+export function getDelInstead({ settings }: SourceContext, read: Operation, removal: Operation): Fix | undefined {
   const statement = statementOf(removal.node);
   if (
     !statement ||
@@ -128,7 +128,7 @@ export function getDelInstead({ settings }: SourceContext, read: RedisCall, remo
 }
 
 /** Whether code that may throw or leave handles a found value before the delete. Today the value then survives. */
-function mayStopBetween(read: RedisCall, removal: RedisCall): boolean {
+function mayStopBetween(read: Operation, removal: Operation): boolean {
   const mayStop = (node: ts.Node): node is ts.Node =>
     ts.isCallOrNewExpression(node) ||
     isAccess(node) ||
@@ -146,7 +146,7 @@ function mayStopBetween(read: RedisCall, removal: RedisCall): boolean {
 }
 
 /** The `if` that would have nothing left in it. */
-function emptiedBranch(read: RedisCall, statement: ts.Statement): ts.Statement | undefined {
+function emptiedBranch(read: Operation, statement: ts.Statement): ts.Statement | undefined {
   const body = ts.isBlock(statement.parent) && statement.parent.statements.length === 1 ? statement.parent : statement;
   const { parent } = body;
   return ts.isIfStatement(parent) && !parent.elseStatement && !contains(parent, read.node) ? parent : undefined;

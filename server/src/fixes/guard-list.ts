@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { isRepeatable } from '../flow/certainty';
 import { destinationOf } from '../flow/destinations';
 import { statementOf, statementsOf } from '../flow/guards';
-import type { RedisCall } from '../model/call';
+import type { Operation } from '../model/operation';
 import type { SourceContext } from '../model/context';
 import { listsOf } from '../patterns/lists/lists';
 import { contains, findAll, methodCall, unwrap } from '../syntax/nodes';
@@ -12,7 +12,7 @@ import { indentOf, styleOf } from './edits/style';
 import { areRepliesUnread } from './safety';
 
 /** Sends a command only when its list has keys, and otherwise gives what it would give for keys that do not exist. */
-export function guardList(context: SourceContext, call: RedisCall): TextEdit[] | undefined {
+export function guardList(context: SourceContext, call: Operation): TextEdit[] | undefined {
   const [list, ...others] = call.args;
   if (!list || others.length > 0 || call.hasExtraArguments) return undefined;
   if (!contains(call.node, list.node) || ts.isOptionalChain(call.node.parent)) return undefined;
@@ -41,12 +41,12 @@ export function guardList(context: SourceContext, call: RedisCall): TextEdit[] |
 }
 
 /** Whether the list is there whenever the command runs: `?.` and `.catch()` can give something else in its place. */
-export function isAlwaysList(reply: RedisCall): boolean {
+export function isAlwaysList(reply: Operation): boolean {
   return !ts.isOptionalChain(reply.node) && !hasHandler(reply, 'catch', /=>\s*\[\]\s*\)$/);
 }
 
 /** Whether a command's promise is given a handler, other than one whose code is `allowed`. */
-function hasHandler({ node }: RedisCall, name: 'catch' | 'finally', allowed?: RegExp): boolean {
+function hasHandler({ node }: Operation, name: 'catch' | 'finally', allowed?: RegExp): boolean {
   return findAll(destinationOf(node).expression, ts.isCallExpression).some(
     (outer) => contains(outer.expression, node) && methodCall(outer)?.name === name && !allowed?.test(outer.getText()),
   );
@@ -62,7 +62,7 @@ function sizeCode(context: SourceContext, list: ts.Expression): string | undefin
   return `${ts.isAsExpression(list) ? `(${list.getText()})` : list.getText()}.${form === 'set' ? 'size' : 'length'}`;
 }
 
-function guarded(call: RedisCall, test: string): TextEdit[] | undefined {
+function guarded(call: Operation, test: string): TextEdit[] | undefined {
   const { expression, isAwaited } = destinationOf(call.node);
   const { parent } = expression;
   const isOwnStatement = ts.isExpressionStatement(parent);

@@ -5,7 +5,7 @@ import { statementOf, statementsSpanning } from '../flow/guards';
 import { presenceOf } from '../flow/presence';
 import { comesFrom } from '../flow/sources';
 import { messages } from '../messages';
-import type { RedisCall } from '../model/call';
+import type { Operation } from '../model/operation';
 import type { SourceContext } from '../model/context';
 import { sameClient } from '../model/sameness';
 import { convertedBy } from '../patterns/caching/computed-values';
@@ -27,7 +27,7 @@ import { mayTouch } from './safety';
 const TO_NUMBER = /^(?:Number|(?:Number\.)?parse(?:Int|Float))$/;
 
 /** Turns "read, add, write back" into one command, when nothing else happens between them. */
-export function incrementInstead(context: SourceContext, read: RedisCall, write: RedisCall): Fix | undefined {
+export function incrementInstead(context: SourceContext, read: Operation, write: Operation): Fix | undefined {
   const [stored] = storedBy(write);
   const [statement, { isAwaited, isDiscarded }] = [statementOf(write.node), destinationOf(write.node)];
   if (!stored || !statement || !isAwaited || !isDiscarded || !arePlain(read, write)) return undefined;
@@ -74,8 +74,8 @@ export function incrementInstead(context: SourceContext, read: RedisCall, write:
   return fix(messages().caching.countWith({ command: step.command }), [...declarations, ...edits]);
 }
 
-function arePlain(read: RedisCall, write: RedisCall): boolean {
-  const isDirect = (call: RedisCall): boolean =>
+function arePlain(read: Operation, write: Operation): boolean {
+  const isDirect = (call: Operation): boolean =>
     mayTouch(call, 'each argument') &&
     !call.batch &&
     !ts.isOptionalChain(call.node) &&
@@ -87,7 +87,7 @@ function arePlain(read: RedisCall, write: RedisCall): boolean {
 }
 
 /** The variables from the read up to the write. Nothing when any other statement stands there. */
-function variablesBetween(read: RedisCall, last: ts.Statement): ts.VariableDeclaration[] | undefined {
+function variablesBetween(read: Operation, last: ts.Statement): ts.VariableDeclaration[] | undefined {
   const statements = statementsSpanning(read.node, last);
   if (statements.pop() !== last) return undefined;
   const variables = statements.map((statement) => {
@@ -102,7 +102,7 @@ function variablesBetween(read: RedisCall, last: ts.Statement): ts.VariableDecla
 /** Whether an expression is the stored number, or 0 when the key is missing, which is where INCRBY starts. */
 function isCountOrZero(
   expression: ts.Expression,
-  read: RedisCall,
+  read: Operation,
   expand: (node: ts.Expression) => ts.Expression,
 ): boolean {
   const node = expand(expression);
@@ -138,7 +138,7 @@ function stepOf({ usage }: SourceContext, sum: ts.BinaryExpression, variables: t
 }
 
 function incrementCode(
-  { client: { dialect }, receiver, expiry, node }: RedisCall,
+  { client: { dialect }, receiver, expiry, node }: Operation,
   key: string,
   step: Step,
 ): { call: string; declarations: TextEdit[] } {

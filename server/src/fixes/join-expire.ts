@@ -4,7 +4,7 @@ import { hasNoEffect, isConstant, isSameAt } from '../flow/certainty';
 import { destinationOf } from '../flow/destinations';
 import { loopsAround } from '../flow/loops';
 import { messages } from '../messages';
-import type { Batch, Expiry, RedisCall } from '../model/call';
+import type { Batch, Expiry, Operation } from '../model/operation';
 import type { SourceContext } from '../model/context';
 import { sameKey } from '../model/sameness';
 import { isWatching, mayBeWatched } from '../patterns/expiry/watches';
@@ -24,7 +24,7 @@ import { mayTouch } from './safety';
 const MAX_TTL = 1e15;
 
 /** The fix that makes a write and its EXPIRE one step. */
-export function joinWithExpire(context: SourceContext, write: RedisCall, expire: RedisCall): Fix | undefined {
+export function joinWithExpire(context: SourceContext, write: Operation, expire: Operation): Fix | undefined {
   if (write.hasExtraArguments || expire.hasExtraArguments) return undefined;
   if (write.batch && write.batch === expire.batch) return pipelineToMulti(context, write, write.batch);
   if (write.batch || expire.batch || !expire.expiry || expire.hasUnknownOptions) return undefined;
@@ -34,7 +34,7 @@ export function joinWithExpire(context: SourceContext, write: RedisCall, expire:
   return expire.options.size === 0 && expire.form !== 'raw' ? inOneSet(context, write, expire.expiry, pair) : undefined;
 }
 
-function inOneSet(context: SourceContext, write: RedisCall, expiry: Expiry, pair: Pair): Fix | undefined {
+function inOneSet(context: SourceContext, write: Operation, expiry: Expiry, pair: Pair): Fix | undefined {
   const isTimestamp = expiry.kind.endsWith('AT');
   // No client takes a Date for SET.
   const mayBeDate = isTimestamp && write.client.dialect.takesDates && !/^Math\./.test(expiry.argument.node.getText());
@@ -69,7 +69,7 @@ function needsJudgement({ between, isSteady, soleIf }: Pair): boolean {
 }
 
 /** Turns `set(); if (ttl) expire();` into `if (ttl) set(with the TTL); else set();`. */
-function intoBranches(write: RedisCall, pair: Pair, addTtl: TextEdit[]): TextEdit[] | undefined {
+function intoBranches(write: Operation, pair: Pair, addTtl: TextEdit[]): TextEdit[] | undefined {
   const { writeStatement, expireStatement, soleIf } = pair;
   if (!soleIf || !pair.isAdjacent || !hasNoEffect(soleIf.expression) || !isLoneCall(writeStatement, write.node))
     return undefined;
@@ -93,7 +93,7 @@ function intoBranches(write: RedisCall, pair: Pair, addTtl: TextEdit[]): TextEdi
   return [removeStatement(writeStatement), replace(expireStatement, hasBraces ? deeper(timed) : timed), otherwise];
 }
 
-function inOneMulti(context: SourceContext, write: RedisCall, expire: RedisCall, pair: Pair): Fix | undefined {
+function inOneMulti(context: SourceContext, write: Operation, expire: Operation, pair: Pair): Fix | undefined {
   // Only the first hit may start the window.
   const needsNx = pair.when === 'created' && !expire.options.has('NX');
   if (pair.when === 'asked' || expire.form !== 'method' || isWatching(context, write)) return undefined;
@@ -110,7 +110,7 @@ function inOneMulti(context: SourceContext, write: RedisCall, expire: RedisCall,
   return fix(needsNx ? messages().expiry.sendInMultiWithNx : messages().expiry.sendInMulti, all);
 }
 
-function removeExpire(write: RedisCall, { soleIf, expireStatement }: Pair): TextEdit {
+function removeExpire(write: Operation, { soleIf, expireStatement }: Pair): TextEdit {
   const isIdle = soleIf && !contains(soleIf, write.node) && hasNoEffect(soleIf.expression);
   if (!isIdle) return removeStatement(expireStatement);
   const file = soleIf.getSourceFile();
@@ -122,7 +122,7 @@ function removeExpire(write: RedisCall, { soleIf, expireStatement }: Pair): Text
 }
 
 /** Only over one key, since a cluster refuses a MULTI that spans slots. */
-function pipelineToMulti(context: SourceContext, write: RedisCall, batch: Batch): Fix | undefined {
+function pipelineToMulti(context: SourceContext, write: Operation, batch: Batch): Fix | undefined {
   const { key } = write;
   const isOneKey = key && batch.calls.every((call) => call.keys.every((other) => sameKey(key, other)));
   if (!isOneKey || !batch.start || !mayTouch(write, 'method') || isWatching(context, write)) return undefined;

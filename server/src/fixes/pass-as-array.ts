@@ -3,7 +3,7 @@ import type { Argument } from '../commands/arguments';
 import { commandHasFlag, does } from '../commands/table';
 import { isSurely } from '../flow/certainty';
 import { messages } from '../messages';
-import type { RedisCall } from '../model/call';
+import type { Operation } from '../model/operation';
 import type { RedisUsage } from '../model/usage';
 import { mayBeLegacy } from '../patterns/connections/ignored-options';
 import { primitivesOf } from '../resolve/declared-types';
@@ -14,7 +14,7 @@ import { insertAt, type TextEdit } from './edits/edit';
 import { type Fix, manualFix, safeFix, unsafeFix } from './fix';
 
 /** The keys or members that a call lists one by one, when its client reads only the first. */
-export function looseList(call: RedisCall): Argument[] | undefined {
+export function looseList(call: Operation): Argument[] | undefined {
   const { dialect } = call.client;
   const isCertain = call.form === 'method' && !dialect.doubtfulSpellings.includes('words');
   const position = isCertain ? dialect.arrayPosition(call.command) : undefined;
@@ -41,7 +41,7 @@ function mayBeForwarded({ node }: Argument): boolean {
   return dotDotDotToken !== undefined ? !/^(?:keys|members|fields)$/.test(name.getText()) : name.getText() === 'args';
 }
 
-export function arrayFix(usage: RedisUsage, call: RedisCall, list: Argument[]): Fix | undefined {
+export function arrayFix(usage: RedisUsage, call: Operation, list: Argument[]): Fix | undefined {
   const [title, edits] = [messages().connections.passAsArray, wrapInArray(usage, call, list)];
   // Any other write would remove or overwrite more than it does today.
   if (!does(call.command, 'add')) return (commandHasFlag(call.command, 'write') ? manualFix : unsafeFix)(title, edits);
@@ -52,7 +52,7 @@ export function arrayFix(usage: RedisUsage, call: RedisCall, list: Argument[]): 
   return (list.every(isTaken) && (!isHash || list.length % 2 === 0) ? safeFix : unsafeFix)(title, edits);
 }
 
-function wrapInArray(usage: RedisUsage, call: RedisCall, list: Argument[]): TextEdit[] | undefined {
+function wrapInArray(usage: RedisUsage, call: Operation, list: Argument[]): TextEdit[] | undefined {
   const [first] = list;
   const last = list.at(-1);
   if (!first || !last || call.hasExtraArguments) return undefined;

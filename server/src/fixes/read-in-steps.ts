@@ -1,6 +1,6 @@
 import type { Dialect } from '../clients/dialect';
 import { messages } from '../messages';
-import type { RedisCall } from '../model/call';
+import type { Operation } from '../model/operation';
 import { perAnalysis, type SourceContext } from '../model/context';
 import { onlyReads } from '../patterns/loops/harmless-work';
 import { mayBeBinary } from '../patterns/values/binary';
@@ -22,7 +22,7 @@ interface Reader {
 }
 
 /** Replaces a read of a whole collection by a helper that gives the same reply in short steps. */
-export function readInSteps(context: SourceContext, call: RedisCall): Fix | undefined {
+export function readInSteps(context: SourceContext, call: Operation): Fix | undefined {
   const [key, ...bounds] = call.args;
   if (!key || key.isSpread || !canTakeSteps(context, call) || mayBeBinary(context, key.node)) return undefined;
   const wantedBounds = call.command.endsWith('RANGE') ? '0,-1' : '';
@@ -40,12 +40,12 @@ export function readInSteps(context: SourceContext, call: RedisCall): Fix | unde
 }
 
 /** What the steps miss is lost for good when the function goes on to delete or replace the collection. */
-function isRewrittenLater({ index }: SourceContext, { key, node }: RedisCall): boolean {
+function isRewrittenLater({ index }: SourceContext, { key, node }: Operation): boolean {
   const others = key ? index.onKey(key, enclosingScope(node), node) : [];
   return others.some((other) => other.node.end > node.end && !onlyReads(other));
 }
 
-const shiftsElements = perAnalysis(({ calls }) => calls.some(({ command }) => SHIFTS.test(command)));
+const shiftsElements = perAnalysis(({ operations }) => operations.some(({ command }) => SHIFTS.test(command)));
 
 function readerFor(command: string, dialect: Dialect): Reader | undefined {
   // A client that parses replies hides the text by which members of equal score are ordered.

@@ -3,7 +3,7 @@ import type { Spelling } from '../commands/options';
 import { EXPIRY_OPTIONS, type NewOption, type Option, spellOptions } from '../commands/options';
 import { EXPIRES } from '../commands/table';
 import { isRepeatable, isSurely } from '../flow/certainty';
-import type { RedisCall } from '../model/call';
+import type { Operation } from '../model/operation';
 import { perAnalysis, type SourceContext } from '../model/context';
 import { canSpell, spellingsOf } from '../model/read-call';
 import { mayBeSameKey } from '../model/sameness';
@@ -20,7 +20,7 @@ import { styleOf } from './edits/style';
 const TAKES_A_NUMBER = [...EXPIRY_OPTIONS, 'COUNT'];
 
 /** Whether options do just what they say once they act, whatever their values. `fails` tells that the call never worked. */
-export function isSafeToRespell(context: SourceContext, call: RedisCall, ignored: Option[], fails: boolean): boolean {
+export function isSafeToRespell(context: SourceContext, call: Operation, ignored: Option[], fails: boolean): boolean {
   const { usage } = context;
   if (lifetimesOf(call, ignored).length > 0 && mayGetOtherLifetime(context, call)) return false;
   return ignored.every(({ name, spelling, argument }) => {
@@ -42,16 +42,16 @@ export function isSafeToRespell(context: SourceContext, call: RedisCall, ignored
 }
 
 /** A TTL that starts to act would beat a later EXPIRE NX, or end the key before a later EXPIRE or PERSIST comes. */
-function mayGetOtherLifetime(context: SourceContext, { key }: RedisCall): boolean {
+function mayGetOtherLifetime(context: SourceContext, { key }: Operation): boolean {
   return lifetimeChanges(context).some((other) => !key || !other.key || mayBeSameKey(key, other.key));
 }
 
-const lifetimeChanges = perAnalysis(({ calls }) =>
-  calls.filter(({ command }) => EXPIRES.has(command) || command === 'PERSIST'),
+const lifetimeChanges = perAnalysis(({ operations }) =>
+  operations.filter(({ command }) => EXPIRES.has(command) || command === 'PERSIST'),
 );
 
 /** Writes a call's options as its client reads them. Nothing when they are not all in the call, or not all understood. */
-export function respellOptions(usage: RedisUsage, call: RedisCall, ignored: Option[]): TextEdit[] | undefined {
+export function respellOptions(usage: RedisUsage, call: Operation, ignored: Option[]): TextEdit[] | undefined {
   const { dialect } = call.client;
   const known = knownOptions(call.command);
   if (call.hasExtraArguments && !dialect.takesCallbacks) return undefined;
@@ -69,7 +69,7 @@ export function respellOptions(usage: RedisUsage, call: RedisCall, ignored: Opti
   return call.form === 'raw' && dialect.takesOnlyText ? undefined : rewriteAll(usage, call, ignored);
 }
 
-function lifetimesOf(call: RedisCall, ignored: Option[]): Option[] {
+function lifetimesOf(call: Operation, ignored: Option[]): Option[] {
   const options = new Set([...call.options.values(), ...ignored]);
   return [...options].filter(({ name }) => [...EXPIRY_OPTIONS, 'KEEPTTL', 'PERSIST'].includes(name));
 }
@@ -82,7 +82,7 @@ function renameProperty(usage: RedisUsage, { name, node, argument }: Option, spe
   return replace(node, carriedComments(node, { start: node.getStart(), end: node.end }, property) + property);
 }
 
-function rewriteAll(usage: RedisUsage, call: RedisCall, ignored: Option[]): TextEdit[] | undefined {
+function rewriteAll(usage: RedisUsage, call: Operation, ignored: Option[]): TextEdit[] | undefined {
   const args = optionArgumentsOf(call);
   const [first, last] = [args[0], args.at(-1)];
   const known = knownOptions(call.command);
@@ -116,7 +116,7 @@ function isComplete({ name, argument, isConditional }: Option): boolean {
 }
 
 /** Only `{ EX: ttl }` takes a TTL that may be undefined, both in its typings and when it runs. */
-function spellingFor(usage: RedisUsage, call: RedisCall, options: Option[]): Spelling | undefined {
+function spellingFor(usage: RedisUsage, call: Operation, options: Option[]): Spelling | undefined {
   const spellings = spellingsOf(call);
   const kinds = options.flatMap(({ name, argument }) =>
     argument && EXPIRY_OPTIONS.includes(name) && argument.value.kind === 'unknown'

@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { mentionsOf } from '../flow/functions';
 import { chained } from '../flow/step-forward';
-import type { RedisCall } from '../model/call';
+import type { Operation } from '../model/operation';
 import { clientOption } from '../model/clients';
 import { perAnalysis, type SourceContext } from '../model/context';
 import { invocationsIn, isHarmless, visiblyWrites } from '../patterns/loops/harmless-work';
@@ -14,20 +14,20 @@ import { mayTouch } from './safety';
 const MAX_CALLERS = 3;
 
 /** Whether a helper that reads replies between its commands can stand in for a call. */
-export function canTakeSteps(context: SourceContext, call: RedisCall, change: 'call' | 'command' = 'command'): boolean {
+export function canTakeSteps(context: SourceContext, call: Operation, change: 'call' | 'command' = 'command'): boolean {
   const mapsReplies = clientOption(call.client.creation, 'commandOptions', 'typeMapping') !== undefined;
   return mayTouch(call, change) && !call.batch && !mapsReplies && !opensRawTransaction(context);
 }
 
 /** After a MULTI that is sent by itself, each reply on the connection is `QUEUED`. */
 const opensRawTransaction = perAnalysis(
-  ({ calls, file }) =>
-    calls.some(({ command, form }) => command === 'MULTI' && form === 'raw') ||
+  ({ operations, file }) =>
+    operations.some(({ command, form }) => command === 'MULTI' && form === 'raw') ||
     /\.multi\(\s*\{\s*pipeline:\s*false/.test(file.text),
 );
 
 /** Whether the file may send a write, or close the client, before the reply has come. That would land between the steps. */
-export function mayBeOvertaken(context: SourceContext, call: RedisCall): boolean {
+export function mayBeOvertaken(context: SourceContext, call: Operation): boolean {
   const overtakes = (node: ts.CallExpression, isLeftRunning: boolean, depth: number): boolean => {
     const scope = enclosingScope(node);
     const { promise, siblings } = outermostPromise(node);

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { destinationOf } from '../flow/destinations';
-import type { Batch, RedisCall } from '../model/call';
+import type { Batch, Operation } from '../model/operation';
 import type { Creation } from '../model/clients';
 import { methodCall } from '../syntax/nodes';
 
@@ -18,7 +18,7 @@ export type Change =
   /** The same, picking among its arguments. */
   | 'each argument';
 
-export function mayTouch(call: RedisCall, change: Change): boolean {
+export function mayTouch(call: Operation, change: Change): boolean {
   const { client, form, node } = call;
   const { returnsPromises, hasUsualCommands = false, sendsRawAsIs } = client.dialect;
   if (change === 'text') return returnsPromises;

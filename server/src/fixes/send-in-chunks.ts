@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import type { Dialect } from '../clients/dialect';
 import type { Argument } from '../commands/arguments';
 import { messages } from '../messages';
-import type { RedisCall } from '../model/call';
+import type { Operation } from '../model/operation';
 import type { SourceContext } from '../model/context';
 import { listsOf } from '../patterns/lists/lists';
 import { mayBeBinary } from '../patterns/values/binary';
@@ -23,7 +23,7 @@ const REPLIES: [commands: RegExp, reply: 'values' | 'sum' | 'last'][] = [
 const MUST_STAY_WHOLE = /^(?:MSET|[LR]PUSH)$/;
 
 /** Replaces a command that takes one long list by a helper that sends it a chunk at a time. */
-export function sendInChunks(context: SourceContext, call: RedisCall, elements: Argument[]): Fix | undefined {
+export function sendInChunks(context: SourceContext, call: Operation, elements: Argument[]): Fix | undefined {
   const { command, args, client } = call;
   const [list, ...others] = elements;
   if (!list || others.length > 0 || !canTakeSteps(context, call)) return undefined;
@@ -56,7 +56,7 @@ function mayHoldLists({ node }: Argument): boolean {
   return !/^(?:string|number)\[\]$/.test(parameter.type?.getText() ?? '');
 }
 
-function listSender(name: string, { command, args, client: { dialect } }: RedisCall, size: number): string | undefined {
+function listSender(name: string, { command, args, client: { dialect } }: Operation, size: number): string | undefined {
   const reply = REPLIES.find(([commands]) => commands.test(command))?.[1];
   // Upstash answers HMGET with an object.
   if (!reply || (command === 'HMGET' && dialect.serializesValues)) return undefined;

@@ -1,7 +1,7 @@
 import { REFUSE_OTHER_PATTERNS } from '../clients/text-pattern';
 import { DELETES, factsOf } from '../commands/table';
 import { serverHas } from '../config/settings';
-import type { RedisCall } from '../model/call';
+import type { Operation } from '../model/operation';
 import type { SourceContext } from '../model/context';
 import { callThroughHelper } from './edits/calls';
 import { useHelper } from './edits/declarations';
@@ -10,7 +10,7 @@ import { canTakeSteps } from './round-trips';
 import { useScanKeys } from './scan-keys';
 
 /** Turns a DEL of a pattern into a call of a helper that scans, unlinks, and gives the count as DEL does. */
-export function unlinkMatching(context: SourceContext, call: RedisCall): TextEdit[] | undefined {
+export function unlinkMatching(context: SourceContext, call: Operation): TextEdit[] | undefined {
   const { dialect, keyPrefix, mayHaveUnseenPrefix } = call.client;
   const [pattern, ...others] = call.args;
   if (!DELETES.has(call.command) || !canTakeSteps(context, call)) return undefined;

@@ -2,7 +2,7 @@ import type { ts } from 'ts-morph';
 import type { BrokenConfig } from '../config/discover';
 import type { Settings, Severity } from '../config/settings';
 import type { Fix } from '../fixes/fix';
-import type { RedisCall } from '../model/call';
+import type { Operation } from '../model/operation';
 import type { Related } from '../rules/rule';
 import type { Span } from '../syntax/span';
 
@@ -11,7 +11,7 @@ export interface Finding extends Span {
   severity: Severity;
   message: string;
   /** The calls at fault. */
-  calls: RedisCall[];
+  calls: Operation[];
   related: Related[];
   /** Worked out on the first request. Ask before the project changes. */
   fixes(): Fix[];
@@ -30,9 +30,9 @@ export interface Checked {
   /** Absent for a redis.conf, and for a file that was seen to have no Redis call without being parsed. */
   tree?: ts.SourceFile;
   /** The calls of a client's own methods. */
-  calls: RedisCall[];
+  calls: Operation[];
   /** With those through wrappers, libraries and scripts. */
-  operations: RedisCall[];
+  operations: Operation[];
   findings: Finding[];
   /** Grows when working out a fix throws. */
   failures: Failure[];

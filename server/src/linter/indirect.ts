@@ -1,7 +1,7 @@
 import type { Report } from '../rules/rule';
 import type { ts } from 'ts-morph';
 import { messages } from '../messages';
-import type { Hop, RedisCall } from '../model/call';
+import type { Hop, Operation } from '../model/operation';
 import { contextOf, type SourceContext } from '../model/context';
 import { callableAround } from '../model/wrappers';
 import { type Rule, spanOfReport } from '../rules/rule';
@@ -12,10 +12,10 @@ import { placeIn } from '../syntax/span';
  * Lets rules judge operations that are no direct calls. A rule that sees through runs over all of them.
  * Fixes rewrite a client's own syntax, so they come only from its run over the direct calls.
  */
-export function withIndirect(rules: Rule[], direct: SourceContext, operations: RedisCall[]): Rule[] {
+export function withIndirect(rules: Rule[], direct: SourceContext, operations: Operation[]): Rule[] {
   const whole = contextOf(direct, operations);
   const named = operations.filter(({ origin }) => origin === 'direct' || origin === 'alias');
-  const withAliases = named.length > direct.calls.length ? contextOf(direct, named) : undefined;
+  const withAliases = named.length > direct.operations.length ? contextOf(direct, named) : undefined;
   return rules.map((rule) => {
     const wider = rule.seesThrough ? whole : withAliases;
     return wider ? { ...rule, check: () => reportsOf(rule, direct, wider) } : rule;
@@ -41,14 +41,14 @@ function* reportsOf(rule: Rule, direct: SourceContext, wider: SourceContext): It
 }
 
 /** Whether the wrapper has the fault whatever it is passed. It is then reported once, inside. */
-function isWrappersOwn(rule: Rule, context: SourceContext, operation: RedisCall): boolean {
+function isWrappersOwn(rule: Rule, context: SourceContext, operation: Operation): boolean {
   const unbound = operation.whateverIsPassed?.();
   const command = operation.via.at(-1)?.node;
   const reports = unbound ? [...rule.check(contextOf(context, unbound))] : [];
   return reports.some(({ calls = [] }) => calls.some(({ via }) => via.at(-1)?.node === command));
 }
 
-function atCaller(report: Report, operation: RedisCall): Report {
+function atCaller(report: Report, operation: Operation): Report {
   const { at = operation.name, callerFixes, related = [] } = report;
   const { node, name, via, command, origin } = operation;
   const named = via.at(-1);

@@ -1,6 +1,6 @@
 import type { Settings } from '../config/settings';
 import type { Fix } from '../fixes/fix';
-import type { RedisCall } from '../model/call';
+import type { Operation } from '../model/operation';
 import { type Report, type Rule, spanOfReport } from '../rules/rule';
 import type { Failure, Finding } from './finding';
 import { levelOf, softened } from './levels';
@@ -47,7 +47,7 @@ export function runRules<Context extends { settings: Settings }>(
 /** One fault gets one finding. */
 function withoutSuperseded<Context>(findings: Finding[], rules: Rule<Context>[]): Finding[] {
   const supersedes = new Map(rules.map((rule) => [rule.id, rule.supersedes ?? []]));
-  const silenced = new Map<RedisCall, string[]>();
+  const silenced = new Map<Operation, string[]>();
   for (const { rule, calls } of findings) {
     for (const call of calls) silenced.set(call, [...(silenced.get(call) ?? []), ...(supersedes.get(rule) ?? [])]);
   }

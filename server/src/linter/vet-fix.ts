@@ -4,7 +4,7 @@ import { usesShadowedGlobal } from '../fixes/edits/globals';
 import { importFrom } from '../fixes/edits/imports';
 import type { Fix } from '../fixes/fix';
 import { mayTouch } from '../fixes/safety';
-import type { RedisCall } from '../model/call';
+import type { Operation } from '../model/operation';
 import type { Finding } from './finding';
 import { isSoundPlace } from './half-typed';
 
@@ -30,7 +30,7 @@ export function vetFix(file: ts.SourceFile, written: Fix, { calls }: Finding): F
 }
 
 /** Adds the import of the enum in which a client spells its options. */
-function withImport(fix: Fix, call: RedisCall | undefined): Fix | undefined {
+function withImport(fix: Fix, call: Operation | undefined): Fix | undefined {
   const name = call?.client.dialect.ownOptions?.enumName;
   if (!call || !name || !fix.edits.some(({ text }) => text.includes(`: ${name}.`))) return fix;
   const edits = importFrom(call.client, name, call.node);

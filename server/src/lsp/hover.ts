@@ -4,7 +4,7 @@ import type { Settings } from '../config/settings';
 import type { Checked } from '../linter/finding';
 import { messages } from '../messages';
 import { printable } from '../messages/wording';
-import type { RedisCall } from '../model/call';
+import type { Operation } from '../model/operation';
 import { describeParts } from '../resolve/value';
 import { Lines } from '../syntax/lines';
 import { spanOf } from '../syntax/span';
@@ -42,7 +42,7 @@ function codeSpan(text: string): string {
   return longestRun > 0 ? `${fence} ${text} ${fence}` : fence + text + fence;
 }
 
-function ttlFact({ command, expiry, options, hasUnknownOptions }: RedisCall): string | undefined {
+function ttlFact({ command, expiry, options, hasUnknownOptions }: Operation): string | undefined {
   if (expiry?.seconds !== undefined) return messages().editor.ttl({ seconds: expiry.seconds });
   if (expiry) return expiry.kind.endsWith('AT') ? messages().editor.ttlAtTime : messages().editor.ttlAtRunTime;
   if (options.has('KEEPTTL')) return messages().editor.ttlKept;

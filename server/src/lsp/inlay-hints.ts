@@ -3,7 +3,7 @@ import type { InlayHint } from 'vscode-languageserver';
 import { isWrittenIn } from '../fixes/edits/options';
 import type { Checked } from '../linter/finding';
 import { messages } from '../messages';
-import type { Expiry } from '../model/call';
+import type { Expiry } from '../model/operation';
 import { Lines } from '../syntax/lines';
 import { type Span, spanOf } from '../syntax/span';
 import { toRange } from './convert';

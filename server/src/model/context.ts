@@ -1,6 +1,6 @@
 import type { ts } from 'ts-morph';
 import type { Settings } from '../config/settings';
-import type { RedisCall } from './call';
+import type { Operation } from './operation';
 import { CallIndex } from './call-index';
 import type { RedisUsage } from './usage';
 
@@ -8,7 +8,7 @@ export interface SourceContext {
   file: ts.SourceFile;
   settings: Settings;
   /** What can be judged: with no syntax error in it, on a client of one known library. See a rule's `seesThrough`. */
-  calls: RedisCall[];
+  operations: Operation[];
   index: CallIndex;
   /** The file's batches and client creations, its evaluator and its resolver. */
   usage: RedisUsage;
@@ -28,6 +28,9 @@ export function perAnalysis<T>(compute: (context: SourceContext) => T): (context
   };
 }
 
-export function contextOf(surroundings: Omit<SourceContext, 'calls' | 'index'>, calls: RedisCall[]): SourceContext {
-  return { ...surroundings, calls, index: new CallIndex(calls) };
+export function contextOf(
+  surroundings: Omit<SourceContext, 'operations' | 'index'>,
+  operations: Operation[],
+): SourceContext {
+  return { ...surroundings, operations, index: new CallIndex(operations) };
 }

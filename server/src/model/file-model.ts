@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { perNode } from '../syntax/nodes';
 import type { Project } from '../workspace/project';
-import type { RedisCall } from './call';
+import type { Operation } from './operation';
 import type { Leads, Offers } from './leads';
 import { senderAt } from './senders';
 import { Spread } from './spread';
@@ -11,7 +11,7 @@ import { callsInOrder, type RecognitionSettings, RedisUsage } from './usage';
 export interface FileModel {
   usage: RedisUsage;
   /** Those that can be read: direct calls, and what goes through wrappers, libraries and scripts. In source order. */
-  operations: RedisCall[];
+  operations: Operation[];
   offers: Offers;
 }
 

@@ -4,14 +4,14 @@ import { type Argument, flatten } from '../commands/arguments';
 import { commandHasFlag, isCommand } from '../commands/table';
 import type { Evaluator } from '../resolve/evaluator';
 import { describeParts, joinParts, numberOf, partsOf, textOf, type Value } from '../resolve/value';
-import type { Key, RedisCall } from './call';
+import type { Key, Operation } from './operation';
 import type { Client } from './clients';
 
 // Redis counts a shard channel as a key, to route it.
 const CHANNEL_COMMANDS = new Set(['SPUBLISH', 'SSUBSCRIBE', 'SUNSUBSCRIBE']);
 const HAS_SUBCOMMAND = new Set(['XGROUP', 'XINFO', 'OBJECT']);
 
-export function readKeys(evaluator: Evaluator, call: Pick<RedisCall, 'command' | 'form' | 'args' | 'client'>): Key[] {
+export function readKeys(evaluator: Evaluator, call: Pick<Operation, 'command' | 'form' | 'args' | 'client'>): Key[] {
   const { command, form, args, client } = call;
   const [first] = args;
   if (!first || CHANNEL_COMMANDS.has(command)) return [];

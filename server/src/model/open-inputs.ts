@@ -3,14 +3,14 @@ import { factsOf } from '../commands/table';
 import { sourcesOf } from '../flow/sources';
 import type { StringPart } from '../resolve/value';
 import { declaredName } from '../syntax/nodes';
-import type { RedisCall } from './call';
+import type { Operation } from './operation';
 import { shapeId } from './sameness';
 import { callableAround } from './wrappers';
 
 const NAMES_KEY = /key|prefix|namespace|ttl|expir|seconds|opt(?:ion)?s/i;
 
 /** Whether the callers of the function round an operation may have a say in it, so that they are worth a look. */
-export function dependsOnCaller(operation: RedisCall): boolean {
+export function dependsOnCaller(operation: Operation): boolean {
   const { node, keys, expiry, args, command, origin, hasUnknownOptions } = operation;
   const inputsOf = (parts: (StringPart | undefined)[]): ts.Node[] => {
     const own = parts.filter((part) => typeof part === 'object' && part.getSourceFile() === node.getSourceFile());

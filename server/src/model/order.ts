@@ -1,25 +1,25 @@
 import { areExclusive } from '../flow/guards';
 import { contains } from '../syntax/nodes';
-import type { Hop, RedisCall } from './call';
+import type { Hop, Operation } from './operation';
 
 /** Where the ways to two operations part: at their own calls, or inside the wrapper or the script that sends both. */
-function partingOf(a: RedisCall, b: RedisCall): [Hop, Hop] | undefined {
+function partingOf(a: Operation, b: Operation): [Hop, Hop] | undefined {
   const [one, other] = [wayTo(a), wayTo(b)];
   const level = one.findIndex((hop, at) => hop.node !== other[at]?.node || hop.name.start !== other[at].name.start);
   return one[level] && other[level] ? [one[level], other[level]] : undefined;
 }
 
-function wayTo({ node, name, via }: RedisCall): Hop[] {
+function wayTo({ node, name, via }: Operation): Hop[] {
   return [{ node, name: { start: name.pos, end: name.end } }, ...via];
 }
 
 /** Whether no run sends both. */
-export function areAlternatives(a: RedisCall, b: RedisCall): boolean {
+export function areAlternatives(a: Operation, b: Operation): boolean {
   const [one, other] = partingOf(a, b) ?? [];
   return one !== undefined && other !== undefined && one.node !== other.node && areExclusive(one.node, other.node);
 }
 
-export function isBefore(first: RedisCall, second: RedisCall): boolean {
+export function isBefore(first: Operation, second: Operation): boolean {
   const [one, other] = partingOf(first, second) ?? [];
   if (!one || !other) return false;
   return one.name.start < other.name.start || second.args.some(({ node }) => contains(node, one.node));

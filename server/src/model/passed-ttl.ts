@@ -7,7 +7,7 @@ import { numberOf } from '../resolve/value';
 import { calleeName, contains, declaredName, positionOf, unwrap } from '../syntax/nodes';
 import { isReassigned } from '../syntax/references';
 import { declarationOf } from '../syntax/scopes';
-import type { RedisCall, Slot } from './call';
+import type { Operation, Slot } from './operation';
 import { areAlternatives } from './order';
 
 const KEEPS_AMOUNT = /^(?:Math\.(?:floor|ceil|round|trunc|max|min)|String|Number|parseInt)$/;
@@ -17,7 +17,7 @@ const MAX_STEPS = 40;
 type Input = { secondsPerUnit: number } & ({ node: ts.Expression } | Omit<Slot, 'secondsPerUnit'>);
 
 /** Notes the TTL that a wrapper's caller passes. Such a caller does not take the wrapper's branch for no TTL. */
-export function withPassedTtl(operations: RedisCall[]): RedisCall[] {
+export function withPassedTtl(operations: Operation[]): Operation[] {
   const noted = operations.map((operation) => {
     const input = inputOf(operation);
     return operation.expiry && input && 'node' in input
@@ -25,7 +25,7 @@ export function withPassedTtl(operations: RedisCall[]): RedisCall[] {
       : operation;
   });
   const timed = noted.filter(({ expiry }) => expiry?.passed);
-  const isUntaken = (operation: RedisCall): boolean =>
+  const isUntaken = (operation: Operation): boolean =>
     STRING_WRITES.has(operation.command) &&
     !operation.expiry &&
     timed.some((other) => areAlternatives(operation, other));
@@ -33,11 +33,11 @@ export function withPassedTtl(operations: RedisCall[]): RedisCall[] {
 }
 
 /** The empty place from which one of a wrapper's commands would take its TTL. */
-export function slotAmong(operations: RedisCall[]): Slot | undefined {
+export function slotAmong(operations: Operation[]): Slot | undefined {
   return operations.map(inputOf).find((input) => input && 'position' in input) as Slot | undefined;
 }
 
-function inputOf({ expiry, node: site }: RedisCall): Input | undefined {
+function inputOf({ expiry, node: site }: Operation): Input | undefined {
   if (!expiry || expiry.kind.endsWith('AT')) return undefined;
   const { evaluator } = expiry.argument;
   let steps = 0;

@@ -6,7 +6,7 @@ import { isCommand, STRING_WRITES } from '../commands/table';
 import type { Evaluator } from '../resolve/evaluator';
 import { numberOf, textOf } from '../resolve/value';
 import { calleeName, isAccess, methodCall, nameOfCall, unwrap } from '../syntax/nodes';
-import type { Expiry, RedisCall } from './call';
+import type { Expiry, Operation } from './operation';
 import { isCallback } from './callbacks';
 import type { Client } from './clients';
 import { readKeys } from './keys';
@@ -26,7 +26,7 @@ export function readCall(
   node: ts.CallExpression,
   method: string,
   client: Client,
-): RedisCall | undefined {
+): Operation | undefined {
   const callee = unwrap(node.expression);
   const written = node.arguments.filter(
     (argument, index) =>
@@ -56,12 +56,12 @@ export function readCall(
 }
 
 /** The spellings that work for a call's options, with the one that fixes write first. */
-export function spellingsOf({ command, form, client }: Pick<RedisCall, 'command' | 'form' | 'client'>): Spelling[] {
+export function spellingsOf({ command, form, client }: Pick<Operation, 'command' | 'form' | 'client'>): Spelling[] {
   return form === 'raw' ? ['words'] : client.dialect.spellings(command, form === 'iterator');
 }
 
 /** Whether the client reads an option, or may do so in a version that is unknown. */
-export function takesEffect(call: Pick<RedisCall, 'command' | 'form' | 'client'>, option: Option): boolean {
+export function takesEffect(call: Pick<Operation, 'command' | 'form' | 'client'>, option: Option): boolean {
   const doubtful = call.form === 'raw' ? [] : call.client.dialect.doubtfulSpellings;
   const isRead = !option.isUnread && hasPlaceFor(call, option.spelling, option.name);
   return isRead && [...spellingsOf(call), ...doubtful].includes(option.spelling);
@@ -69,7 +69,7 @@ export function takesEffect(call: Pick<RedisCall, 'command' | 'form' | 'client'>
 
 /** Whether a fix may write these options in one of the call's spellings. */
 export function canSpell(
-  call: Pick<RedisCall, 'command' | 'client'>,
+  call: Pick<Operation, 'command' | 'client'>,
   spelling: Spelling | undefined,
   names: string[],
 ): boolean {
@@ -82,7 +82,7 @@ export function canSpell(
 }
 
 function hasPlaceFor(
-  { command, client }: Pick<RedisCall, 'command' | 'client'>,
+  { command, client }: Pick<Operation, 'command' | 'client'>,
   spelling: Spelling,
   name: string,
 ): boolean {
@@ -95,7 +95,7 @@ function isCommandOptions(evaluator: Evaluator, argument: ts.Expression, client:
   return (methodCall(made)?.name ?? calleeName(made)) === 'commandOptions';
 }
 
-type Sent = Pick<RedisCall, 'command' | 'form' | 'args'>;
+type Sent = Pick<Operation, 'command' | 'form' | 'args'>;
 
 function sentCommand(method: string, args: Argument[], client: Client): Sent | undefined {
   if (method.includes('.')) return { command: method.toUpperCase(), form: 'variant', args };
@@ -109,7 +109,7 @@ function sentCommand(method: string, args: Argument[], client: Client): Sent | u
 
 function sortOptions(
   call: Sent & { client: Client },
-): Pick<RedisCall, 'options' | 'misspeltOptions' | 'hasUnknownOptions'> {
+): Pick<Operation, 'options' | 'misspeltOptions' | 'hasUnknownOptions'> {
   const start = optionsStart(call.command, call.form === 'iterator');
   if (start === undefined) return { options: new Map(), misspeltOptions: [], hasUnknownOptions: false };
   const leading = call.args.slice(0, start);
@@ -125,7 +125,7 @@ function sortOptions(
   };
 }
 
-function readExpiry(command: string, args: Argument[], options: RedisCall['options']): Expiry | undefined {
+function readExpiry(command: string, args: Argument[], options: Operation['options']): Expiry | undefined {
   const option =
     STRING_WRITES.has(command) || command === 'GETEX' ? EXPIRY_OPTIONS.find((name) => options.has(name)) : undefined;
   const kind = (option as Expiry['kind'] | undefined) ?? EXPIRY_ARGUMENT[command];

@@ -3,7 +3,7 @@ import { lastCertainChangeBefore } from '../flow/changes';
 import type { StringPart } from '../resolve/value';
 import { contains, findAll, isFunction, perNode, unwrap } from '../syntax/nodes';
 import { declarationOf } from '../syntax/scopes';
-import type { Key, RedisCall } from './call';
+import type { Key, Operation } from './operation';
 import type { Client } from './clients';
 
 /** Whether two expressions are written alike and use the same variables. */
@@ -38,10 +38,11 @@ export function keyId(key: Key): string {
   return id;
 }
 
-function idOfParts({ node, parts }: Key): string {
+function idOfParts({ node, parts, site }: Key): string {
   // A part from inside a helper, such as `user.id`, stands for something else at each call.
-  const isSelfContained = parts.every((part) => typeof part === 'string' || isVisibleFrom(part, node));
-  if (!isSelfContained) return expressionId(unwrap(node));
+  const isSelfContained = parts.every((part) => typeof part === 'string' || isVisibleFrom(part, site ?? node));
+  const insideSite = site && !contains(site, node) ? `${numberOfNode(site)} ` : '';
+  if (!isSelfContained) return insideSite + expressionId(unwrap(node));
   return JSON.stringify(parts.map((part) => (typeof part === 'string' ? part : [expressionId(unwrap(part))])));
 }
 
@@ -61,13 +62,13 @@ export function shapeId(parts: StringPart[]): string | undefined {
 }
 
 /** Whether two calls go through one connection, as far as this file shows. */
-export function sameClient(a: RedisCall, b: RedisCall): boolean {
+export function sameClient(a: Operation, b: Operation): boolean {
   if (a.client.creation && b.client.creation && a.client.creation !== b.client.creation) return false;
   return sameExpression(clientExpression(a), clientExpression(b));
 }
 
 /** The client that a call is made on: its receiver, or what its batch was opened on. */
-export function clientExpression(call: RedisCall): ts.Expression {
+export function clientExpression(call: Operation): ts.Expression {
   const opener = call.batch?.start && unwrap(call.batch.start.expression);
   return opener && ts.isPropertyAccessExpression(opener) ? opener.expression : call.receiver;
 }

@@ -1,10 +1,10 @@
 import type { ts } from 'ts-morph';
 import type { Evaluator } from '../resolve/evaluator';
-import type { RedisCall } from './call';
+import type { Operation } from './operation';
 import type { RedisUsage } from './usage';
 
 /** Gives what a call sends, with its arguments as an evaluator sees them: at the top, or during a wrapper's call. */
-export type Sender = (evaluator: Evaluator) => RedisCall[];
+export type Sender = (evaluator: Evaluator) => Operation[];
 
 /** What sends commands at a call, without going through the application's own code. */
 export function senderAt(usage: RedisUsage, node: ts.CallExpression): Sender | undefined {

@@ -19,7 +19,7 @@ import {
 import { identifiersNamed, namesIn, referencesTo } from '../syntax/references';
 import { declarationOf, namedParts } from '../syntax/scopes';
 import { packageName } from '../workspace/versions';
-import type { RedisCall } from './call';
+import type { Operation } from './operation';
 import { givesClient, isStartingPackage } from './carriers';
 import { type Holder, holdersBehind, holdersOf, namesOf, passesOn } from './holders';
 import type { Distance, Leads, Offers } from './leads';
@@ -44,7 +44,7 @@ export class Spread {
     handings: [],
     implemented: [],
   };
-  readonly wrapped = new Map<ts.CallExpression, RedisCall[] | undefined>();
+  readonly wrapped = new Map<ts.CallExpression, Operation[] | undefined>();
   private readonly pending: (() => void)[] = [];
   /** A node is followed once as a possible client, and once as the nearest holder. */
   private readonly seen = [new Map<ts.Node | string, Distance>(), new Map<ts.Node | string, Distance>()];
@@ -53,7 +53,7 @@ export class Spread {
   constructor(
     private readonly usage: RedisUsage,
     private readonly leads: Leads,
-    own: RedisCall[],
+    own: Operation[],
   ) {
     this.wrappers = new Wrappers(usage, leads);
     this.start();
@@ -94,7 +94,7 @@ export class Spread {
     else this.hold({ kind: 'declaration', node }, distance);
   }
 
-  private offerWrappers(operations: RedisCall[]): void {
+  private offerWrappers(operations: Operation[]): void {
     for (const operation of operations) {
       const node = callableAround(operation.node);
       if (node && !this.seen[1]?.has(node) && dependsOnCaller(operation)) this.hold({ kind: 'declaration', node }, 1);

@@ -7,7 +7,7 @@ import type { Meaning, Outside, Resolver } from '../resolve/meaning';
 import { createResolver } from '../resolve/resolver';
 import { calledName, enclosingScope, findAll, type Invocation, isInvocation, perNode } from '../syntax/nodes';
 import type { Project } from '../workspace/project';
-import type { Batch, RedisCall } from './call';
+import type { Batch, Operation } from './operation';
 import { type Client, Clients, type Creation } from './clients';
 import { type CommandTarget, commandTargets, namesClientClass, RUNS_BATCH } from './command-calls';
 import { type Handle, Handles } from './handles';
@@ -34,9 +34,9 @@ export interface Command {
 /** The clients that one file makes, and its calls of their methods. */
 export class RedisUsage {
   /** In source order. */
-  readonly calls: RedisCall[] = [];
+  readonly calls: Operation[] = [];
   /** Calls whose receiver may be a client of more than one library, so that their arguments cannot be judged. */
-  readonly ambiguousCalls = new Set<RedisCall>();
+  readonly ambiguousCalls = new Set<Operation>();
   readonly batches: Batch[] = [];
   /** The clients that this file makes. */
   creations: Creation[] = [];
@@ -50,7 +50,7 @@ export class RedisUsage {
   private readonly batchesByStart = new Map<unknown, Batch>();
 
   private readonly commands = new Map<ts.Node, Command | undefined>();
-  private readonly callsByNode = new Map<ts.Node, RedisCall>();
+  private readonly callsByNode = new Map<ts.Node, Operation>();
 
   constructor(
     project: Project,
@@ -114,7 +114,7 @@ export class RedisUsage {
     node: ts.CallExpression,
     { method, client, batch, isAlias }: Command,
     evaluator: Evaluator,
-  ): RedisCall | undefined {
+  ): Operation | undefined {
     const known = evaluator.frame === TOP ? this.callsByNode.get(node) : undefined;
     if (known || (batch && RUNS_BATCH.has(method))) return known;
     const call = readCall(evaluator, node, method, client);

@@ -1,10 +1,10 @@
 import type { Argument } from '../commands/arguments';
 import { factsOf } from '../commands/table';
 import { numberOf, textOf } from '../resolve/value';
-import type { RedisCall } from './call';
+import type { Operation } from './operation';
 
 /** Whether a call's reply grows with its collection: it has no bounds, or bounds that leave nothing out. */
-export function readsWholeCollection(call: RedisCall): boolean {
+export function readsWholeCollection(call: Operation): boolean {
   const { command, args, options } = call;
   const { type, reply } = factsOf(command);
   if (command === 'HGETALL' || (reply === 'all' && type !== 'none')) return true;
@@ -18,7 +18,7 @@ export function readsWholeCollection(call: RedisCall): boolean {
 }
 
 /** Whether a call's reply is a list, which is empty when nothing matches. */
-export function repliesWithList({ command, args }: RedisCall): boolean {
+export function repliesWithList({ command, args }: Operation): boolean {
   const { type, reply } = factsOf(command);
   // A pop from an empty list answers null, even with a count.
   return reply === 'some' ? type === 'set' && args.length > 1 : reply === 'all' || reply === 'range';

@@ -18,7 +18,7 @@ import {
 } from '../syntax/nodes';
 import { declarationOf } from '../syntax/scopes';
 import { spanOf } from '../syntax/span';
-import type { RedisCall, Slot } from './call';
+import type { Operation, Slot } from './operation';
 import type { Leads } from './leads';
 import { slotAmong, withPassedTtl } from './passed-ttl';
 import { type Sender, senderAt } from './senders';
@@ -42,20 +42,20 @@ export class Wrappers {
   ) {}
 
   /** Nothing when the call is not of a function that sends commands. */
-  operationsAt(node: ts.CallExpression): RedisCall[] | undefined {
+  operationsAt(node: ts.CallExpression): Operation[] | undefined {
     const fn = this.calleeOf(node, MAX_LEVELS);
     if (!fn) return undefined;
     const frame = enterCall(this.usage.evaluator, fn, node, TOP);
-    const seenFromCall = (operations: RedisCall[]): RedisCall[] => operations.map((inner) => movedOut(inner, node));
+    const seenFromCall = (operations: Operation[]): Operation[] => operations.map((inner) => movedOut(inner, node));
     const sent = withPassedTtl(seenFromCall(this.sentBy(fn, frame, MAX_LEVELS, true)));
-    const whateverIsPassed = (): RedisCall[] => seenFromCall(this.sentBy(fn, TOP, MAX_LEVELS, true));
+    const whateverIsPassed = (): Operation[] => seenFromCall(this.sentBy(fn, TOP, MAX_LEVELS, true));
     const ttlSlot = (): Slot | undefined => slotAmong(seenFromCall(this.sentBy(fn, frame, MAX_LEVELS, false)));
     return sent.map((operation) => ({ ...operation, whateverIsPassed, ttlSlot }));
   }
 
-  private sentBy(fn: FunctionNode, frame: Frame, levels: number, skipsRuledOut: boolean): RedisCall[] {
+  private sentBy(fn: FunctionNode, frame: Frame, levels: number, skipsRuledOut: boolean): Operation[] {
     const evaluator = this.usage.evaluator.within(frame);
-    const sent: RedisCall[] = [];
+    const sent: Operation[] = [];
     for (const site of this.sitesIn(fn)) {
       if (sent.length >= MAX_OPERATIONS) break;
       if ('callee' in site && !this.sends(site.callee, levels - 1)) continue;
@@ -132,9 +132,10 @@ function isLocalCall(node: ts.CallExpression): boolean {
 }
 
 /** An operation as it is seen from one call further out. */
-function movedOut(inner: RedisCall, node: ts.CallExpression): RedisCall {
+function movedOut(inner: Operation, node: ts.CallExpression): Operation {
   const via = [{ node: inner.node, name: spanOf(inner.name) }, ...inner.via];
   const callee = unwrap(node.expression);
   const receiver = isAccess(callee) ? callee.expression : callee;
-  return { ...inner, origin: 'wrapper', via, node, name: nameOfCall(node), receiver };
+  const keys = inner.keys.map((key) => ({ ...key, site: node }));
+  return { ...inner, origin: 'wrapper', via, keys, key: keys[0], node, name: nameOfCall(node), receiver };
 }

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { functionName } from '../flow/functions';
-import type { RedisCall } from '../model/call';
+import type { Operation } from '../model/operation';
 import { perAnalysis, type SourceContext } from '../model/context';
 import { addTo, calleeName, enclosingScope, type FunctionNode, methodCall, perNode, wrapped } from '../syntax/nodes';
 import { HANDLER_NAME } from './vocabulary/work-names';
@@ -23,9 +23,9 @@ export function activityOf(node: ts.Node): Activity {
 }
 
 /** The operations of each activity, in source order. */
-export const operationsByActivity = perAnalysis(({ calls }) => {
-  const groups = new Map<Activity, RedisCall[]>();
-  for (const call of calls) addTo(groups, activityOf(call.node), call);
+export const operationsByActivity = perAnalysis(({ operations }) => {
+  const groups = new Map<Activity, Operation[]>();
+  for (const call of operations) addTo(groups, activityOf(call.node), call);
   return groups;
 });
 
@@ -34,9 +34,9 @@ export function activitiesSending(context: SourceContext, command: string): Set<
   return sendersByCommand(context).get(command) ?? new Set();
 }
 
-const sendersByCommand = perAnalysis(({ calls }) => {
+const sendersByCommand = perAnalysis(({ operations }) => {
   const senders = new Map<string, Set<Activity>>();
-  for (const { command, node } of calls)
+  for (const { command, node } of operations)
     senders.set(command, (senders.get(command) ?? new Set()).add(activityOf(node)));
   return senders;
 });
@@ -45,6 +45,7 @@ const sendersByCommand = perAnalysis(({ calls }) => {
 const isStep = perNode(
   (fn: FunctionNode): boolean =>
     functionName(fn) === undefined &&
+    !ts.isReturnStatement(fn.parent) &&
     !isHandler(fn) &&
     !isWrappedAndNamed(fn) &&
     !LISTENS.test(methodCall(fn.parent)?.name ?? ''),

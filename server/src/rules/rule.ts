@@ -1,7 +1,7 @@
 import type { ts } from 'ts-morph';
 import type { RuleLevel, Severity } from '../config/settings';
 import type { Fix } from '../fixes/fix';
-import type { RedisCall } from '../model/call';
+import type { Operation } from '../model/operation';
 import type { SourceContext } from '../model/context';
 import { type FilePlace, type Span, spanOf } from '../syntax/span';
 
@@ -19,13 +19,13 @@ export interface RuleInfo {
 }
 
 /** It sits `at` the argument or construction at fault, in the file being checked, or else on its first call's method. */
-export type Report = Details & ({ at: ts.Node | Span } | { at?: undefined; calls: [RedisCall, ...RedisCall[]] });
+export type Report = Details & ({ at: ts.Node | Span } | { at?: undefined; calls: [Operation, ...Operation[]] });
 
 interface Details {
   /** From `messages()`: the consequence, then the remedy. */
   message: string;
   /** The calls at fault, by which one rule supersedes another. */
-  calls?: RedisCall[];
+  calls?: Operation[];
   /** For a milder form of the fault. `strict` still makes it a warning. */
   atMost?: Severity;
   /** Lazy, since most findings are never fixed. The first is the one that bulk fixing prefers. */

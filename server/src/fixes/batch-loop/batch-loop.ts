@@ -4,7 +4,7 @@ import { isRepeatable } from '../../flow/certainty';
 import { destinationOf } from '../../flow/destinations';
 import { sourcesOf } from '../../flow/sources';
 import { messages } from '../../messages';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { sameClient } from '../../model/sameness';
 import { invocationsIn, isCollection, isHarmless } from '../../patterns/loops/harmless-work';
@@ -67,7 +67,7 @@ function removesAfterWriting({ calls }: ItemLoop): boolean {
   return firstWrite !== -1 && calls.slice(firstWrite).some(({ command }) => removes(command));
 }
 
-function isMovable(context: SourceContext, call: RedisCall): boolean {
+function isMovable(context: SourceContext, call: Operation): boolean {
   return canTakeSteps(context, call) && !ts.isOptionalChain(call.node) && isRepeatable(call.receiver);
 }
 
@@ -83,9 +83,9 @@ function onlySendsCommands({ node, calls }: ItemLoop): boolean {
 }
 
 /** For a loop that waits for nothing but commands whose replies it drops. */
-function queueInPipeline(context: SourceContext, call: RedisCall, loop: ItemLoop): Fix | undefined {
+function queueInPipeline(context: SourceContext, call: Operation, loop: ItemLoop): Fix | undefined {
   const { node, calls } = loop;
-  const isQueueable = (each: RedisCall): boolean =>
+  const isQueueable = (each: Operation): boolean =>
     sameClient(each, call) &&
     enclosingScope(each.node) === enclosingScope(node) &&
     ts.isAwaitExpression(each.node.parent) &&

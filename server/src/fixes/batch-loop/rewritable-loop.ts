@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { countedList, loopVariable } from '../../flow/loops';
 import { functionBehind } from '../../flow/origins';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { sameExpression } from '../../model/sameness';
 import { listsOf } from '../../patterns/lists/lists';
@@ -36,7 +36,7 @@ export interface ItemLoop {
   /** True for `for await`, whose items cannot be listed beforehand. */
   isStream: boolean;
   statements: readonly ts.Statement[];
-  calls: RedisCall[];
+  calls: Operation[];
 }
 
 export function asItemLoop(context: SourceContext, node: ts.IterationStatement): ItemLoop | undefined {

@@ -4,7 +4,7 @@ import { isRepeatable } from '../../flow/certainty';
 import { destinationOf, usesOf } from '../../flow/destinations';
 import { guardsOf, statementOf } from '../../flow/guards';
 import { messages } from '../../messages';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { mayBeBinary } from '../../patterns/values/binary';
 import { contains, findAll, unwrap } from '../../syntax/nodes';
@@ -22,7 +22,7 @@ import { dependsOnTurn, type ItemLoop, replaceHeader } from './rewritable-loop';
 /** For a loop that starts with its only command, perhaps after naming the key. */
 export function sendAhead(
   context: SourceContext,
-  call: RedisCall,
+  call: Operation,
   loop: ItemLoop,
   isCluster: boolean,
 ): Fix | undefined {
@@ -118,7 +118,7 @@ function isNarrowed(argument: ts.Expression, loop: ts.Node): boolean {
 
 /** The `const key = ...` that opens the loop's body, when it is the call's first argument. */
 function keyConstant(
-  call: RedisCall,
+  call: Operation,
   { statements: [statement] }: ItemLoop,
 ): { statement: ts.Statement; name: ts.Identifier; initializer: ts.Expression } | undefined {
   const [declaration, ...others] =

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { isRepeatable } from '../../flow/certainty';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import { contains, isAccess } from '../../syntax/nodes';
 import type { Span } from '../../syntax/span';
 import { commentsIn } from './comments';
@@ -8,7 +8,7 @@ import { insertAt, replace, type TextEdit } from './edit';
 import { indentOf, startsLine, styleOf } from './style';
 
 /** Makes a call send another command, by its method's name. */
-export function renameMethod(call: RedisCall, command: string): TextEdit {
+export function renameMethod(call: Operation, command: string): TextEdit {
   const method = call.client.dialect.method(command);
   const isQuoted = ts.isStringLiteralLike(call.name);
   return replace(call.name, isQuoted ? styleOf(call.node.getSourceFile()).quote(method) : method);
@@ -16,7 +16,7 @@ export function renameMethod(call: RedisCall, command: string): TextEdit {
 
 /** Turns `client.method(args)` into `helper(client, args)`. `firstArguments` is the code of any that go between. */
 export function callThroughHelper(
-  call: RedisCall,
+  call: Operation,
   helper: string,
   firstArguments: string[] = [],
 ): TextEdit[] | undefined {
@@ -30,7 +30,7 @@ export function callThroughHelper(
 }
 
 /** Turns a call into `helper(client, ...kept)`. The rest of its arguments go, with any brackets and dots round `kept`. */
-export function passToHelper(call: RedisCall, helper: string, kept: ts.Expression[]): TextEdit[] | undefined {
+export function passToHelper(call: Operation, helper: string, kept: ts.Expression[]): TextEdit[] | undefined {
   const { node, receiver } = call;
   if (!kept.every((argument) => contains(node, argument))) return undefined;
   const gaps = [receiver, ...kept].map((before, index) => {
@@ -45,7 +45,7 @@ export function passToHelper(call: RedisCall, helper: string, kept: ts.Expressio
 }
 
 /** A call's type arguments as written, for a helper that takes the same ones. */
-export function typeArgumentsOf({ node }: RedisCall): string {
+export function typeArgumentsOf({ node }: Operation): string {
   return node.typeArguments ? `<${node.typeArguments.map((type) => type.getText()).join(', ')}>` : '';
 }
 
@@ -55,7 +55,7 @@ function argumentBreak(call: ts.CallExpression): string {
   return first && startsLine(first) ? styleOf(call.getSourceFile()).newline + indentOf(first) : '';
 }
 
-function withClientFirst(call: RedisCall, helper: string, argumentEdits: TextEdit[]): TextEdit[] | undefined {
+function withClientFirst(call: Operation, helper: string, argumentEdits: TextEdit[]): TextEdit[] | undefined {
   const { node, receiver } = call;
   if (!isAccess(node.expression)) return undefined;
   const edits = [

@@ -1,16 +1,16 @@
 import { ts } from 'ts-morph';
 import { EXPIRY_OPTIONS, type NewOption, optionsStart, type Spelling, spellOptions } from '../../commands/options';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import { canSpell, spellingsOf } from '../../model/read-call';
 import { contains, unwrap } from '../../syntax/nodes';
 import { insertAt, type TextEdit } from './edit';
 import { appendArguments, appendProperties, insertAfterItem } from './lists';
 import { styleOf } from './style';
 
-type Site = Pick<RedisCall, 'command' | 'form' | 'client' | 'node'>;
+type Site = Pick<Operation, 'command' | 'form' | 'client' | 'node'>;
 
 /** The arguments that pass options to a command, in the spelling of the call's client. */
-export function optionArguments(call: Site, options: NewOption[], peers: RedisCall[] = []): string[] {
+export function optionArguments(call: Site, options: NewOption[], peers: Operation[] = []): string[] {
   const spelling = spellingAmong(call, peers) ?? 'words';
   const codes = spellFor(call, spelling, options);
   return spelling === 'words' || codes.length === 0 ? codes : [objectArgument(call, codes)];
@@ -20,7 +20,7 @@ export function optionArguments(call: Site, options: NewOption[], peers: RedisCa
  * Adds options to a call and keeps those that it has. Nothing when they cannot all be seen, or some do not work.
  * `peers` are the file's calls, whose spelling it follows.
  */
-export function addOptions(call: RedisCall, options: NewOption[], peers: RedisCall[] = []): TextEdit[] | undefined {
+export function addOptions(call: Operation, options: NewOption[], peers: Operation[] = []): TextEdit[] | undefined {
   const start = optionsStart(call.command, call.form === 'iterator');
   if (start === undefined || call.hasUnknownOptions || call.misspeltOptions.length > 0) return undefined;
   const spelling = [...call.options.values()][0]?.spelling ?? spellingAmong(call, peers);
@@ -46,17 +46,17 @@ export function addOptions(call: RedisCall, options: NewOption[], peers: RedisCa
 }
 
 /** Whether a node stands in the call's own arguments, and not in a constant that they name. */
-export function isWrittenIn(call: RedisCall, node: ts.Node): boolean {
+export function isWrittenIn(call: Operation, node: ts.Node): boolean {
   return contains(call.node, node) && node.pos >= call.node.arguments.pos;
 }
 
-function objectArgument({ client, command }: Pick<RedisCall, 'client' | 'command'>, properties: string[]): string {
+function objectArgument({ client, command }: Pick<Operation, 'client' | 'command'>, properties: string[]): string {
   const object = `{ ${properties.join(', ')} }`;
   return client.dialect.optionsInArray.includes(command) ? `[${object}]` : object;
 }
 
 /** node-redis 5 has two spellings, and one file should not mix them. */
-function spellingAmong(call: Pick<RedisCall, 'command' | 'form' | 'client'>, peers: RedisCall[]): Spelling | undefined {
+function spellingAmong(call: Pick<Operation, 'command' | 'form' | 'client'>, peers: Operation[]): Spelling | undefined {
   const known = spellingsOf(call);
   const written = known.length > 1 ? peers.filter(({ command }) => command === call.command) : [];
   const used = written.flatMap(({ options }) => [...options.values()]).find(({ spelling }) => known.includes(spelling));

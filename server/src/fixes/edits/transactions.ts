@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import type { Destination } from '../../flow/destinations';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import { mayTouch } from '../safety';
 import { useHelper } from './declarations';
 import { insertAt, type TextEdit } from './edit';
@@ -13,7 +13,7 @@ const GIVES_NUMBER = /^(?:(?:H?INCR|DECR)(?:BY)?|HSET|SADD|[LR]PUSH)$/;
  * Turns `await client.write(...)` into a MULTI of that write and `queuedCode`, such as `.expire(key, 60)`.
  * The code keeps its value, and still throws when a command fails. It is never safe: EXEC ends a caller's WATCH.
  */
-export function inTransaction(call: RedisCall, reply: Destination, queuedCode: string): TextEdit[] | undefined {
+export function inTransaction(call: Operation, reply: Destination, queuedCode: string): TextEdit[] | undefined {
   const { client, node, receiver } = call;
   if (!mayTouch(call, 'command') || call.batch || ts.isOptionalChain(node)) return undefined;
   const isAwaitedDirectly = reply.isAwaited && reply.expression === node.parent;

@@ -55,7 +55,7 @@ export const buildersByShape = perAnalysis((context): Map<string, Builder[]> => 
     if (ts.findAncestor(declaration, ts.isImportDeclaration) && !/key/i.test(name)) continue;
     add(name, resolver.valueOf(identifier), (place) => isInScope(declaration, place), declaration);
   }
-  const callees = context.calls
+  const callees = context.operations
     .flatMap((call) => call.keys.map((key) => evaluator.definition(key.node)))
     .filter((node): node is ts.CallExpression => ts.isCallExpression(node) && node.getSourceFile() === context.file)
     .map((call) => call.expression);

@@ -5,7 +5,7 @@ import { conditionOf, loopsAround } from '../../flow/loops';
 import { chained, passedTo } from '../../flow/step-forward';
 import { joinTrails, type Trail, trailOf } from '../../flow/trail';
 import { messages } from '../../messages';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { cursorTrail } from '../../patterns/scans/scan-replies';
 import { numberOf } from '../../resolve/value';
@@ -21,19 +21,19 @@ import type { ScanFault } from './scan-fault';
 type CursorType = 'string' | 'number';
 
 /** The type of the cursor that a scan answers, where that is certain. */
-export function cursorTypeOf({ form, client }: RedisCall): CursorType | undefined {
+export function cursorTypeOf({ form, client }: Operation): CursorType | undefined {
   if (form === 'variant' || form === 'iterator' || client.isRestricted) return undefined;
   const { parsesCursor, scanCursor } = client.dialect;
   if (form === 'raw') return parsesCursor ? undefined : 'string';
   return parsesCursor === 'all' ? undefined : scanCursor;
 }
 
-export function zeroCode(call: RedisCall, type: CursorType): string {
+export function zeroCode(call: Operation, type: CursorType): string {
   return type === 'number' ? '0' : styleOf(call.node.getSourceFile()).quote('0');
 }
 
 /** The reads of an answered cursor, with those in the condition of a loop that starts above the scan. */
-export function cursorReads(call: RedisCall, cursor: Trail): ts.Expression[] {
+export function cursorReads(call: Operation, cursor: Trail): ts.Expression[] {
   const loop = loopsAround(call.node)[0]?.node;
   const condition = loop && conditionOf(loop);
   const lastValues = cursor.names.flatMap((name) => {
@@ -52,7 +52,7 @@ export function isConverted(read: ts.Expression): boolean {
   );
 }
 
-export function checkCursor(context: SourceContext, call: RedisCall): ScanFault | undefined {
+export function checkCursor(context: SourceContext, call: Operation): ScanFault | undefined {
   const type = cursorTypeOf(call);
   if (!type) return undefined;
   const cursor = cursorTrail(call);
@@ -83,7 +83,7 @@ export function checkCursor(context: SourceContext, call: RedisCall): ScanFault 
 }
 
 /** A cursor that the code turns into a number, and then compares with '0'. */
-function checkParsedCursor({ usage }: SourceContext, call: RedisCall, cursor: Trail): ScanFault | undefined {
+function checkParsedCursor({ usage }: SourceContext, call: Operation, cursor: Trail): ScanFault | undefined {
   const parsed = cursor.reads.flatMap((read) => passedTo(read, /^(?:Number|(?:Number\.)?parseInt)$/) ?? []);
   const tests = cursorReads(call, joinTrails([cursor, ...parsed.map(trailOf)])).filter(comparisonOf);
   const isNumber = new Set(cursorReads(call, joinTrails(parsed.map(trailOf))));
@@ -96,7 +96,7 @@ function checkParsedCursor({ usage }: SourceContext, call: RedisCall, cursor: Tr
   return { message: messages().replies.convertedCursor, fixes: () => [compareFix(call, tests, '0')] };
 }
 
-function compareFix(call: RedisCall, tests: ts.Expression[], zero: string): Fix | undefined {
+function compareFix(call: Operation, tests: ts.Expression[], zero: string): Fix | undefined {
   if (tests.some((test) => maySeeFirstCursor(call, test))) return undefined;
   // A scan that is skipped or fails gives no cursor, on which the old test may have ended the loop.
   const mayGiveNone = ts.isOptionalChain(call.node) || chained(wrapped(call.node), 'catch') !== undefined;
@@ -105,7 +105,7 @@ function compareFix(call: RedisCall, tests: ts.Expression[], zero: string): Fix 
 }
 
 /** A scan starts and ends on zero, so a right test that runs before the first step would skip the whole loop. */
-function maySeeFirstCursor(call: RedisCall, test: ts.Expression): boolean {
+function maySeeFirstCursor(call: Operation, test: ts.Expression): boolean {
   if (test.pos >= call.node.pos) return false;
   const name = unwrap(test);
   const declaration = ts.isIdentifier(name) ? declarationOf(name) : undefined;
@@ -115,7 +115,7 @@ function maySeeFirstCursor(call: RedisCall, test: ts.Expression): boolean {
 }
 
 /** Whether only the scan and its tests read the cursor's variables, so that no other code sees their type change. */
-function staysInScan(call: RedisCall, cursor: Trail, tests: ts.Expression[]): boolean {
+function staysInScan(call: Operation, cursor: Trail, tests: ts.Expression[]): boolean {
   const isOwnUse = (use: ts.Identifier): boolean =>
     contains(call.node, use) ||
     tests.includes(wrapped(use)) ||
@@ -130,7 +130,7 @@ function staysInScan(call: RedisCall, cursor: Trail, tests: ts.Expression[]): bo
 }
 
 /** The string '0' counts as true. */
-function endsLoopByTruth(call: RedisCall, read: ts.Expression): boolean {
+function endsLoopByTruth(call: Operation, read: ts.Expression): boolean {
   const loop = loopsAround(call.node)[0]?.node;
   if (!loop || !isTested(read) || !contains(loop, read)) return false;
   const condition = wholeCondition(read);
@@ -139,7 +139,7 @@ function endsLoopByTruth(call: RedisCall, read: ts.Expression): boolean {
 }
 
 /** Since version 5, node-redis sends only strings and buffers. */
-function checkFirstCursor({ usage }: SourceContext, call: RedisCall, type: CursorType): ScanFault | undefined {
+function checkFirstCursor({ usage }: SourceContext, call: Operation, type: CursorType): ScanFault | undefined {
   const { dialect } = call.client;
   if (type !== 'string' || dialect.scanReply !== 'object' || call.form !== 'method') return undefined;
   const argument = call.args[call.command === 'SCAN' ? 0 : 1];

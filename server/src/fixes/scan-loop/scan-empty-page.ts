@@ -5,7 +5,7 @@ import { exits, statementOf, statementsOf } from '../../flow/guards';
 import { conditionOf, loopsAround } from '../../flow/loops';
 import { memberTrail, type Trail, trailOf } from '../../flow/trail';
 import { messages } from '../../messages';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import { consumersOf, cursorTrail, pageTrail } from '../../patterns/scans/scan-replies';
 import { contains, findAll, isFunction, unwrap, wrapped } from '../../syntax/nodes';
 import { assignmentTo } from '../../syntax/references';
@@ -26,7 +26,7 @@ interface EarlyEnd {
   isOnlyEmpty: boolean;
 }
 
-export function checkEmptyPage(call: RedisCall): ScanFault | undefined {
+export function checkEmptyPage(call: Operation): ScanFault | undefined {
   const [end] = pagedLoops(call).flatMap(({ loop, page }) =>
     memberTrail(page, (name) => name === 'length').reads.flatMap((length) => earlyEnd(loop, length) ?? []),
   );
@@ -38,7 +38,7 @@ export function checkEmptyPage(call: RedisCall): ScanFault | undefined {
   );
 }
 
-function pagedLoops(call: RedisCall): { loop: ts.IterationStatement; page: Trail }[] {
+function pagedLoops(call: Operation): { loop: ts.IterationStatement; page: Trail }[] {
   if (call.form === 'iterator') {
     const consumers = call.client.dialect.scanIteratorYields === 'pages' ? consumersOf(call) : [];
     return consumers.flatMap(({ loop, item }) => (loop ? [{ loop, page: item }] : []));
@@ -48,7 +48,7 @@ function pagedLoops(call: RedisCall): { loop: ts.IterationStatement; page: Trail
 }
 
 /** Where the answered cursor is given to the variable that the scan reads. */
-function cursorUpdate(call: RedisCall): ts.Identifier | undefined {
+function cursorUpdate(call: Operation): ts.Identifier | undefined {
   const passed = call.args[call.command === 'SCAN' ? 0 : 1]?.node;
   const variable = passed && unwrap(passed);
   const declaration = variable && ts.isIdentifier(variable) ? declarationOf(variable) : undefined;
@@ -98,7 +98,7 @@ function skipsEmptyFirst(loop: ts.IterationStatement, test: ts.IfStatement, leng
     );
 }
 
-function mend(call: RedisCall, end: EarlyEnd): TextEdit[] | undefined {
+function mend(call: Operation, end: EarlyEnd): TextEdit[] | undefined {
   const { loop, test, exit } = end;
   const reads = call.form === 'iterator' ? [] : cursorReads(call, cursorTrail(call));
   const testsCursor = (condition: ts.Node | undefined): boolean =>
@@ -117,7 +117,7 @@ function mend(call: RedisCall, end: EarlyEnd): TextEdit[] | undefined {
 }
 
 /** Turns the `break` into a `continue`, which must not jump over the cursor's update. */
-function skipPage(call: RedisCall, { test, isOnlyEmpty }: EarlyEnd, exit: ts.Statement): TextEdit[] | undefined {
+function skipPage(call: Operation, { test, isOnlyEmpty }: EarlyEnd, exit: ts.Statement): TextEdit[] | undefined {
   const isBare = !ts.isBlock(exit.parent) || exit.parent.statements.length === 1;
   if (!isOnlyEmpty || !isBare || !ts.isBreakStatement(exit) || exit.label) return undefined;
   const { semicolon, newline, indent } = styleOf(exit.getSourceFile());

@@ -5,7 +5,7 @@ import { statementsOf } from '../../flow/guards';
 import { chained, passedTo } from '../../flow/step-forward';
 import { loopTarget, memberTrail, type Trail } from '../../flow/trail';
 import { messages } from '../../messages';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { type Consumer, consumersOf } from '../../patterns/scans/scan-replies';
 import { NAMES_A_LIST } from '../../patterns/vocabulary/data-names';
@@ -24,7 +24,7 @@ const TEXT_METHODS = 'startsWith endsWith split replace replaceAll substring mat
 );
 
 /** Compares what a scan iterator yields with what the code takes it for. */
-export function checkItems(context: SourceContext, call: RedisCall): ScanFault | undefined {
+export function checkItems(context: SourceContext, call: Operation): ScanFault | undefined {
   const { scanIteratorYields: yields, serializesValues } = call.client.dialect;
   // A member that the client parses may itself be a list.
   if (serializesValues && call.command !== 'SCAN') return undefined;
@@ -133,7 +133,7 @@ function isJoinedToText(read: ts.Expression): boolean {
   );
 }
 
-function flattenPages(call: RedisCall, { loop, item }: Consumer): TextEdit[] | undefined {
+function flattenPages(call: Operation, { loop, item }: Consumer): TextEdit[] | undefined {
   // The pages of ioredis's HSCAN and ZSCAN alternate between two kinds of entry.
   const isAlternating = /^[HZ]/.test(call.command) && call.client.dialect.scanReply === 'tuple';
   const hasLength = memberTrail(item, (name) => name === 'length').reads.length > 0;

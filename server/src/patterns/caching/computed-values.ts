@@ -3,7 +3,7 @@ import { convertedToText } from '../../flow/conversions';
 import { countEndedBy } from '../../flow/guards';
 import { THROUGH } from '../../flow/origins';
 import { comesFrom, sourcesOf } from '../../flow/sources';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import {
   accessedName,
   calleeName,
@@ -24,7 +24,7 @@ const PASSES_NUMBER = /^(?:String|Number|BigInt|parseInt|parseFloat|JSON\.string
  * Whether a value is the result of arithmetic on what a read gave: the value as a whole, or a field on that same field.
  * So `{ count: old.count + 1 }` is, and `{ expiresAt: Date.now() + old.ttl }` is not.
  */
-export function isComputedFrom(value: ts.Expression, read: RedisCall): boolean {
+export function isComputedFrom(value: ts.Expression, read: Operation): boolean {
   const seen = new Set<ts.Node>();
 
   function isOldValue(operand: ts.Expression, field: string | undefined): boolean {

@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { areExclusive, guardsOf } from '../../flow/guards';
 import { presenceOf } from '../../flow/presence';
 import { awaitedSourcesOf, comesFrom } from '../../flow/sources';
-import type { Key, RedisCall } from '../../model/call';
+import type { Key, Operation } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { areAlternatives, isBefore } from '../../model/order';
 import { contains, enclosingScope, isAccess } from '../../syntax/nodes';
@@ -16,22 +16,22 @@ import { returnsAfter } from './neighbours';
 export interface CacheFill {
   key: Key;
   /** The last read before the write. */
-  read: RedisCall;
+  read: Operation;
   /** The asynchronous work after the read that gives the value. */
   loads: ts.Expression[];
-  write: RedisCall;
+  write: Operation;
 }
 
 const READS = new Set([...VALUE_READS, 'HGET', 'HGETALL', 'JSON.GET', 'EXISTS']);
 export const ENTRY_WRITES = new Set([...VALUE_WRITES, 'SETNX', 'HSET', 'HMSET', 'JSON.SET']);
 
 /** The file's cache fills, by their write. */
-export const cacheFills = perAnalysis((context): Map<RedisCall, CacheFill> => {
-  const fills = context.calls.flatMap((call) => (ENTRY_WRITES.has(call.command) && fillBy(context, call)) || []);
+export const cacheFills = perAnalysis((context): Map<Operation, CacheFill> => {
+  const fills = context.operations.flatMap((call) => (ENTRY_WRITES.has(call.command) && fillBy(context, call)) || []);
   return new Map(fills.map((fill) => [fill.write, fill]));
 });
 
-function fillBy(context: SourceContext, write: RedisCall): CacheFill | undefined {
+function fillBy(context: SourceContext, write: Operation): CacheFill | undefined {
   const { key } = write;
   if (!key) return undefined;
   const earlier = callsAround(context, write, key).filter((call) => READS.has(call.command) && isBefore(call, write));
@@ -43,7 +43,7 @@ function fillBy(context: SourceContext, write: RedisCall): CacheFill | undefined
   return loads.length > 0 && runsOnMiss(read, write) ? { key, read, loads, write } : undefined;
 }
 
-function runsOnMiss(read: RedisCall, write: RedisCall): boolean {
+function runsOnMiss(read: Operation, write: Operation): boolean {
   const isFound = isReplyFoundAt(read, write.node);
   if (isFound !== undefined) return !isFound;
   // A value that is built on the old one is an update.
@@ -55,7 +55,7 @@ function runsOnMiss(read: RedisCall, write: RedisCall): boolean {
 }
 
 /** Whether the first test of the reply on the way to a node shows that the read found something, or nothing. */
-function isReplyFoundAt(read: RedisCall, node: ts.Node): boolean | undefined {
+function isReplyFoundAt(read: Operation, node: ts.Node): boolean | undefined {
   const isFallback = (each: ts.Node): boolean =>
     ts.isBinaryExpression(each) &&
     each.operatorToken.kind === ts.SyntaxKind.QuestionQuestionToken &&

@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { does } from '../../commands/table';
 import { callTaking, stepForward } from '../../flow/step-forward';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import {
   contains,
@@ -97,7 +97,7 @@ function takesLock(context: SourceContext, scope: ts.Node): boolean {
   });
 }
 
-function isLockCommand(context: SourceContext, call: RedisCall): boolean {
+function isLockCommand(context: SourceContext, call: Operation): boolean {
   if (does(call.command, 'script')) return call.keys.some((key) => namesLock(labelOf(key)));
   if (!isClaim(call) || !call.key || cacheFills(context).has(call)) return false;
   // NX also gives a counter its first value.

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { countEndedBy } from '../../flow/guards';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import { REACH } from '../../model/call-index';
 import { enclosingFunction, enclosingScope, findAll, perNode } from '../../syntax/nodes';
 
@@ -12,7 +12,7 @@ export function scopesAround(node: ts.Node): ts.Node[] {
 }
 
 /** The next few `return` statements after a call, in its function or the callbacks of that. */
-export function returnsAfter({ node, name }: RedisCall): ts.ReturnStatement[] {
+export function returnsAfter({ node, name }: Operation): ts.ReturnStatement[] {
   const all = returnsIn(enclosingScope(node));
   const first = countEndedBy(all, name.end);
   return all.slice(first, first + REACH).filter(({ pos }) => pos >= name.end);

@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import type { OptionPath } from '../../clients/connection';
 import { flatten } from '../../commands/arguments';
 import { commandHasFlag } from '../../commands/table';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import { clientOption, type Creation } from '../../model/clients';
 import { perAnalysis } from '../../model/context';
 import { propertyOf, textOf } from '../../resolve/value';
@@ -32,7 +32,7 @@ export function placeOfOption(creation: Creation, path: OptionPath): ts.Node | S
 }
 
 /** Whether a command holds its connection until something happens on the server. Inside MULTI none does. */
-export function blocks(call: RedisCall): boolean {
+export function blocks(call: Operation): boolean {
   if (call.batch?.kind === 'multi') return false;
   if (!call.command.startsWith('XREAD')) return commandHasFlag(call.command, 'blocking');
   return flatten(call.args).some(
@@ -45,8 +45,8 @@ export function blocks(call: RedisCall): boolean {
  * Whether a client is meant to wait: the file blocks on it, or it looks made for a BullMQ worker.
  * A duplicate copies its original's options, so what holds for the one holds for the other.
  */
-export const waitsOnPurpose = perAnalysis(({ calls, usage }) => {
-  const blocking = calls.filter(blocks);
+export const waitsOnPurpose = perAnalysis(({ operations, usage }) => {
+  const blocking = operations.filter(blocks);
   const waiting = new Set<Creation>();
   for (const first of [...blocking.map(({ client }) => client.creation), ...usage.creations.filter(isForWorker)]) {
     for (let creation = first; creation; creation = creation.original) waiting.add(creation);

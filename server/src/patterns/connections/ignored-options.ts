@@ -3,7 +3,7 @@ import { type Argument, readArgument } from '../../commands/arguments';
 import { EXPIRY_OPTIONS, type Option, optionsStart, readOptions } from '../../commands/options';
 import { SCANS } from '../../commands/table';
 import { alternativesOf } from '../../flow/origins';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import { mayHaveClientOption } from '../../model/clients';
 import { takesEffect } from '../../model/read-call';
 import type { RedisUsage } from '../../model/usage';
@@ -28,13 +28,13 @@ export function knownOptions(command: string): string[] {
 }
 
 /** The arguments from the place where a call's options start. */
-export function optionArgumentsOf(call: RedisCall): Argument[] {
+export function optionArgumentsOf(call: Operation): Argument[] {
   const start = optionsStart(call.command, call.form === 'iterator') ?? call.args.length;
   return call.args.slice(0, start).some(({ isSpread }) => isSpread) ? [] : call.args.slice(start);
 }
 
 /** The options of SET, GETEX or a scan that the client drops or rejects. */
-export function ignoredOptions(usage: RedisUsage, call: RedisCall): Option[] {
+export function ignoredOptions(usage: RedisUsage, call: Operation): Option[] {
   const known = knownOptions(call.command);
   if (known.length === 0 || mayBeLegacy(call)) return [];
   const written = [
@@ -64,7 +64,7 @@ function lacksTtl({ name, argument }: Option): boolean {
 }
 
 /** node-redis 4 takes the arguments of version 3 with `legacyMode`, which is set where the client is made. */
-export function mayBeLegacy({ client, hasExtraArguments }: RedisCall): boolean {
+export function mayBeLegacy({ client, hasExtraArguments }: Operation): boolean {
   const {
     creation,
     dialect: { legacyOption },
@@ -75,7 +75,7 @@ export function mayBeLegacy({ client, hasExtraArguments }: RedisCall): boolean {
 }
 
 /** The options in `ttl ? { ex: ttl } : undefined` and in `{ ...(ttl && { ex: ttl }) }`. */
-function conditionalOptions(usage: RedisUsage, call: RedisCall): Option[] {
+function conditionalOptions(usage: RedisUsage, call: Operation): Option[] {
   const [first] = optionArgumentsOf(call);
   if (!first || !call.hasUnknownOptions) return [];
   const source = usage.evaluator.definition(first.node);
@@ -88,7 +88,7 @@ function conditionalOptions(usage: RedisUsage, call: RedisCall): Option[] {
 }
 
 /** A pattern on its own, as KEYS takes it, in the place of a scan's options. */
-function barePattern(usage: RedisUsage, call: RedisCall): Option[] {
+function barePattern(usage: RedisUsage, call: Operation): Option[] {
   const [argument, ...others] = optionArgumentsOf(call);
   if (!argument || argument.isSpread || others.length > 0) return [];
   const { node, value } = argument;
@@ -102,7 +102,7 @@ function barePattern(usage: RedisUsage, call: RedisCall): Option[] {
 }
 
 /** A TTL whose value is unknown, in the place of SET's options. */
-function bareTtl(usage: RedisUsage, call: RedisCall): Option[] {
+function bareTtl(usage: RedisUsage, call: Operation): Option[] {
   const [argument] = optionArgumentsOf(call);
   if (argument?.value.kind !== 'unknown' || argument.isSpread) return [];
   const { node } = argument;

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { originOf } from '../../flow/origins';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import { clientExpression } from '../../model/sameness';
 import type { RedisUsage } from '../../model/usage';
 import {
@@ -19,7 +19,7 @@ const MAX_ACCESSORS = 4;
 
 /** The calls that go through one connection. */
 export interface SharedConnection {
-  calls: RedisCall[];
+  calls: Operation[];
   /** Whether it is held at the top level of a module, so that every request uses it. */
   isModuleLevel: boolean;
 }
@@ -28,7 +28,7 @@ export interface SharedConnection {
 type Holder = [root: ts.Node, path: string];
 
 /** Groups calls by the client itself. Its creation will not do: one factory makes many clients. */
-export function sharedConnections(usage: RedisUsage, calls: RedisCall[]): SharedConnection[] {
+export function sharedConnections(usage: RedisUsage, calls: Operation[]): SharedConnection[] {
   const byRoot = new Map<ts.Node, Map<string, SharedConnection>>();
   for (const call of calls) {
     const [root, path] = holderOf(usage, clientExpression(call), 0);

@@ -3,7 +3,7 @@ import { EXPIRY_OPTIONS } from '../../commands/options';
 import { commandHasFlag, does, EXPIRES, STRING_WRITES } from '../../commands/table';
 import { functionName } from '../../flow/functions';
 import { loopsAround } from '../../flow/loops';
-import type { Key, RedisCall } from '../../model/call';
+import type { Key, Operation } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { areAlternatives } from '../../model/order';
 import { shapeId } from '../../model/sameness';
@@ -17,20 +17,20 @@ import { isPersistent } from './persistent-keys';
 const ANY_SHAPE = '';
 
 /** Whether a call replaces a string and says nothing about its expiry. */
-export function isPlainStringWrite(call: RedisCall): boolean {
+export function isPlainStringWrite(call: Operation): boolean {
   if (!STRING_WRITES.has(call.command) || call.command.endsWith('SETEX') || call.hasUnknownOptions) return false;
   return ![...EXPIRY_OPTIONS, 'KEEPTTL'].some((name) => call.options.has(name));
 }
 
 /** The keys that a string write leaves with no expiry, as far as the rest of its function shows. */
-export function lastingStringKeys(context: SourceContext, call: RedisCall): Key[] {
+export function lastingStringKeys(context: SourceContext, call: Operation): Key[] {
   if (!isPlainStringWrite(call)) return [];
   return call.keys.filter((key) => {
     if (isPersistent(context.settings, call, key) || followingExpire(context, call, key)) return false;
     const { earlier, later } = historyOf(context, call, key);
     if (later.some(({ command }) => command === 'PERSIST')) return false;
     // With an optional TTL, the caller decides.
-    const isOtherBranch = (other: RedisCall): boolean =>
+    const isOtherBranch = (other: Operation): boolean =>
       STRING_WRITES.has(other.command) &&
       (other.expiry !== undefined || other.hasUnknownOptions) &&
       areAlternatives(call, other);
@@ -39,23 +39,23 @@ export function lastingStringKeys(context: SourceContext, call: RedisCall): Key[
 }
 
 /** Whether nothing in the file gives the key of a counter or a collection an expiry. */
-export function neverExpires(context: SourceContext, call: RedisCall, key: Key): boolean {
+export function neverExpires(context: SourceContext, call: Operation, key: Key): boolean {
   if (isPersistent(context.settings, call, key) || managedKeys(context).has(kindOf(key))) return false;
   return !mayExpireIndirectly(context, call, key);
 }
 
 const managedKeys = perAnalysis(
-  ({ calls }) => new Set(calls.filter(managesKey).flatMap((call) => call.keys.map(kindOf))),
+  ({ operations }) => new Set(operations.filter(managesKey).flatMap((call) => call.keys.map(kindOf))),
 );
 
 /** Whether a call may give a key an expiry, or shows it to be a queue, a temporary key, or permanent on purpose. */
-function managesKey({ command, expiry, hasUnknownOptions }: RedisCall): boolean {
+function managesKey({ command, expiry, hasUnknownOptions }: Operation): boolean {
   if (expiry || (hasUnknownOptions && commandHasFlag(command, 'write'))) return true;
   return does(command, 'take', 'move', 'rename', 'persist');
 }
 
 /** By a later loop of EXPIREs, whose key is another variable, or by a later call of a helper that sends one. */
-function mayExpireIndirectly(context: SourceContext, call: RedisCall, key: Key): boolean {
+function mayExpireIndirectly(context: SourceContext, call: Operation, key: Key): boolean {
   const positions = indirectExpiries(context).get(activityOf(call.node));
   return [shapeId(key.parts) ?? ANY_SHAPE, ANY_SHAPE].some((shape) => (positions?.get(shape) ?? -1) > call.name.pos);
 }

@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { COLLECTION_WRITES, COUNTER_WRITES, does, STRING_WRITES } from '../../commands/table';
 import { awaitedSourcesOf, comesFrom, sourcesOf } from '../../flow/sources';
-import type { Key, RedisCall } from '../../model/call';
+import type { Key, Operation } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { keyId, shapeId } from '../../model/sameness';
 import { textOf } from '../../resolve/value';
@@ -24,7 +24,7 @@ import { namesInput, namesSchedule } from '../vocabulary/work-names';
 const MARKER = /^(?:\d+|true|false|yes|no|Date\.now\(\)|new Date\(\))(?:\.to\w*String\(\))?$/;
 
 /** Whether anything suggests that a key holds the only copy of its value. A name only ever makes this more careful. */
-export function suggestsOnlyCopy(context: SourceContext, call: RedisCall): boolean {
+export function suggestsOnlyCopy(context: SourceContext, call: Operation): boolean {
   if (hasNx(call) || call.options.has('GET')) return true;
   return call.keys.some((key) => {
     const writes = [call, ...callsOn(context, key).filter(({ command }) => command === 'SET')].slice(0, 8);
@@ -38,7 +38,7 @@ export function suggestsOnlyCopy(context: SourceContext, call: RedisCall): boole
 }
 
 /** Whether a lifetime that the code's author did not choose could lose something, so that only a person may set it. */
-export function needsChosenTtl(context: SourceContext, call: RedisCall): boolean {
+export function needsChosenTtl(context: SourceContext, call: Operation): boolean {
   const isAccumulated = COUNTER_WRITES.has(call.command) || COLLECTION_WRITES.has(call.command);
   const isInDoubt = (key: Key): boolean => {
     const names = [labelOf(key), ...givenTo(call).flatMap(namesIn)].join(' ');
@@ -52,7 +52,7 @@ export function needsChosenTtl(context: SourceContext, call: RedisCall): boolean
 }
 
 /** Whether a value comes from a request, from Redis itself or from a scheduled job, so that no reader could put it back. */
-function cannotBeMadeAgain(context: SourceContext, call: RedisCall): boolean {
+function cannotBeMadeAgain(context: SourceContext, call: Operation): boolean {
   const values = storedBy(call);
   const sources = [...sourcesOf(values)];
   const calls = sources.filter(ts.isCallExpression);
@@ -66,20 +66,20 @@ function cannotBeMadeAgain(context: SourceContext, call: RedisCall): boolean {
 }
 
 /** What a job writes is missing from the moment that it lapses until the job's next run. */
-function isScheduled({ node }: RedisCall): boolean {
+function isScheduled({ node }: Operation): boolean {
   const schedules = (outer: ts.Node): boolean =>
     (ts.isCallExpression(outer) || ts.isNewExpression(outer)) && namesSchedule(nameOf(outer.expression));
   return namesSchedule(functionNameAt(node)) || ts.findAncestor(node.parent, schedules) !== undefined;
 }
 
-function isKnownCopy(context: SourceContext, call: RedisCall, key: Key): boolean {
+function isKnownCopy(context: SourceContext, call: Operation, key: Key): boolean {
   const loads = cacheFills(context).get(call)?.loads;
   if (loads) return !loads.some((load) => ts.isCallExpression(load) && namesCreation(nameOf(load.expression)));
   return namesCopy(`${labelOf(key)} ${functionNameAt(call.node)}`);
 }
 
 /** The file counts on the key, adds to it, makes it permanent, or works its new value out from the old one. */
-function isBuiltUp(context: SourceContext, call: RedisCall, key: Key): boolean {
+function isBuiltUp(context: SourceContext, call: Operation, key: Key): boolean {
   return callsOn(context, key).some(
     ({ command, node }) =>
       does(command, 'increment', 'edit', 'persist') ||
@@ -102,7 +102,7 @@ function namesIn(value: ts.Expression): string[] {
   return findAll(value, isName).map(({ text }) => text);
 }
 
-function callsOn(context: SourceContext, key: Key): RedisCall[] {
+function callsOn(context: SourceContext, key: Key): Operation[] {
   return callsByKind(context).get(kindOf(key)) ?? [];
 }
 
@@ -111,13 +111,13 @@ export function kindOf(key: Key): string {
   return shapeId(key.parts) ?? keyId(key);
 }
 
-const callsByKind = perAnalysis(({ calls }) => {
-  const groups = new Map<string, RedisCall[]>();
-  for (const call of calls) for (const key of call.keys) addTo(groups, kindOf(key), call);
+const callsByKind = perAnalysis(({ operations }) => {
+  const groups = new Map<string, Operation[]>();
+  for (const call of operations) for (const key of call.keys) addTo(groups, kindOf(key), call);
   return groups;
 });
 
 /** The arguments whose names tell what a key holds: a string's value, and otherwise all that follows the key. */
-function givenTo(call: RedisCall): ts.Expression[] {
+function givenTo(call: Operation): ts.Expression[] {
   return STRING_WRITES.has(call.command) ? storedBy(call) : call.args.slice(1).map(({ node }) => node);
 }

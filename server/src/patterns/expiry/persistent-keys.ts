@@ -1,9 +1,9 @@
 import type { Settings } from '../../config/settings';
-import type { Key, RedisCall } from '../../model/call';
+import type { Key, Operation } from '../../model/operation';
 import type { StringPart } from '../../resolve/value';
 
 /** Whether the configuration calls a key permanent, by its name with or without the client's prefix. */
-export function isPersistent(settings: Settings, call: RedisCall, key: Key): boolean {
+export function isPersistent(settings: Settings, call: Operation, key: Key): boolean {
   const names = [key.parts, [...call.client.keyPrefix, ...key.parts]].map(keyPattern);
   return settings.persistentKeys.some((pattern) => names.some((name) => matches(pattern, name)));
 }

@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { THROUGH } from '../../flow/origins';
 import { sourcesOf } from '../../flow/sources';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { typesOf } from '../../resolve/types-of';
 import type { Value } from '../../resolve/value';
@@ -43,7 +43,7 @@ export function isOptionalInput({ usage }: SourceContext, node: ts.Expression): 
 }
 
 /** Whether a condition on the way to the call looks at anything that the TTL is made from. */
-export function isChecked(call: RedisCall, ttl: ts.Expression): boolean {
+export function isChecked(call: Operation, ttl: ts.Expression): boolean {
   const tested = sourcesOf([call.node, ttl].flatMap((node) => testsBefore(node)));
   const members = new Set([...tested].filter(isAccess).map((member) => member.getText()));
   return [...sourcesOf(ttl)].some(

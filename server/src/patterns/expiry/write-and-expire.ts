@@ -4,7 +4,7 @@ import { destinationOf } from '../../flow/destinations';
 import { areExclusive, countEndedBy, type Guard, guardsBetween, statementOf, statementsOf } from '../../flow/guards';
 import { functionBehind } from '../../flow/origins';
 import { variablesIn } from '../../flow/sources';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { sameExpression } from '../../model/sameness';
 import { numberOf } from '../../resolve/value';
@@ -29,7 +29,7 @@ export interface Pair {
   when: 'always' | 'created' | 'asked';
 }
 
-export function readPair(context: SourceContext, write: RedisCall, expire: RedisCall): Pair | undefined {
+export function readPair(context: SourceContext, write: Operation, expire: Operation): Pair | undefined {
   const [writeStatement, expireStatement] = [statementOf(write.node), statementOf(expire.node)];
   if (!writeStatement || !expireStatement || !isLoneCall(expireStatement, expire.node)) return undefined;
   if (ts.isAwaitExpression(expire.node.parent) && !destinationOf(write.node).isAwaited) return undefined;
@@ -76,8 +76,8 @@ export function isLoneCall(statement: ts.Statement, call: ts.CallExpression): bo
 function workBetween(
   context: SourceContext,
   statements: ts.Statement[],
-  write: RedisCall,
-  expire: RedisCall,
+  write: Operation,
+  expire: Operation,
 ): Pair['between'] {
   const { expression, binding } = destinationOf(write.node);
   const taker = binding ? expression.parent : expression;
@@ -107,7 +107,7 @@ function workBetween(
 }
 
 /** Whether the EXPIRE names the key that was written, and reading its name once less changes nothing. */
-function isSteadyKey({ usage }: SourceContext, { key }: RedisCall, place: ts.Node): boolean {
+function isSteadyKey({ usage }: SourceContext, { key }: Operation, place: ts.Node): boolean {
   if (!key || isSameAt(usage, key.node, place)) return key !== undefined;
   const node = unwrap(key.node);
   // Work that the write's own arguments wait for may change a field that the key is made of.
@@ -124,7 +124,7 @@ function isSteadyKey({ usage }: SourceContext, { key }: RedisCall, place: ts.Nod
 }
 
 /** Whether an expression reads a variable that gets its value from the write's statement on, as its reply does. */
-function isSetFrom(node: ts.Expression, writeStatement: ts.Statement, expire: RedisCall): boolean {
+function isSetFrom(node: ts.Expression, writeStatement: ts.Statement, expire: Operation): boolean {
   const isBetween = (place: ts.Node): boolean =>
     contains(writeStatement.parent, place) && place.pos >= writeStatement.pos && place.end <= expire.node.end;
   return variablesIn(node).some(
@@ -132,14 +132,14 @@ function isSetFrom(node: ts.Expression, writeStatement: ts.Statement, expire: Re
   );
 }
 
-function conditionBetween(context: SourceContext, write: RedisCall, expire: RedisCall): Pair['when'] | undefined {
+function conditionBetween(context: SourceContext, write: Operation, expire: Operation): Pair['when'] | undefined {
   if (guardsBetween(expire.node, write.node).length > 0) return undefined;
   const [guard, ...others] = guardsBetween(write.node, expire.node);
   if (!guard) return 'always';
   return others.length === 0 && meansCreated(context, write, guard) ? 'created' : 'asked';
 }
 
-function meansCreated({ usage }: SourceContext, write: RedisCall, { condition, holds }: Guard): boolean {
+function meansCreated({ usage }: SourceContext, write: Operation, { condition, holds }: Guard): boolean {
   const { uses, binding } = destinationOf(write.node);
   const variable = binding && ts.isIdentifier(binding) ? declarationOf(binding) : undefined;
   if (variable && isReassigned(variable)) return false;
@@ -165,7 +165,7 @@ function meansCreated({ usage }: SourceContext, write: RedisCall, { condition, h
 }
 
 /** The code of what a SET or a SETNX answers when it writes, and when it is refused. */
-function repliesOf({ command, client }: RedisCall): string[] {
+function repliesOf({ command, client }: Operation): string[] {
   if (command === 'SET') return ["'OK'", 'null'];
   const { booleanReplies } = client.dialect;
   return booleanReplies === undefined ? [] : booleanReplies ? ['true', 'false'] : ['1', '0'];

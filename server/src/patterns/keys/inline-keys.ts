@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { sourcesOf } from '../../flow/sources';
-import type { Key } from '../../model/call';
+import type { Key } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { shapeId } from '../../model/sameness';
 import { type StringPart, textOf } from '../../resolve/value';
@@ -42,7 +42,7 @@ export function inlineKeyOf(context: SourceContext, key: Key): InlineKey | undef
 
 /** Every inline key that reaches a Redis call in this file, also by way of a list, grouped by shape. */
 export const inlineKeysByShape = perAnalysis((context): Map<string, InlineKey[]> => {
-  const keys = context.calls.flatMap((call) => call.keys);
+  const keys = context.operations.flatMap((call) => call.keys);
   const direct = keys.flatMap((key) => inlineKeyOf(context, key)?.node ?? []);
   const lists = keys.filter((key) => key.value.kind !== 'string').map((key) => key.node);
   const listed = [...sourcesOf(lists)].filter(isListElement);

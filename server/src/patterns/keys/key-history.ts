@@ -1,5 +1,5 @@
 import { COLLECTION_WRITES, COUNTER_WRITES, EXPIRES, STRING_WRITES } from '../../commands/table';
-import type { Key, RedisCall } from '../../model/call';
+import type { Key, Operation } from '../../model/operation';
 import { REACH } from '../../model/call-index';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { areAlternatives } from '../../model/order';
@@ -9,35 +9,35 @@ import { operationsByActivity } from '../activities';
 
 /** The nearest calls on the same key in the same piece of work, in source order. */
 export interface KeyHistory {
-  earlier: RedisCall[];
-  later: RedisCall[];
+  earlier: Operation[];
+  later: Operation[];
 }
 
-export function historyOf(context: SourceContext, call: RedisCall, key: Key): KeyHistory {
+export function historyOf(context: SourceContext, call: Operation, key: Key): KeyHistory {
   const { earlier = [], later = [] } = historiesIn(context).get(call)?.get(keyId(key)) ?? {};
-  const isNear = (other: RedisCall): boolean => mayShareKeys(call.client, other.client);
+  const isNear = (other: Operation): boolean => mayShareKeys(call.client, other.client);
   return { earlier: earlier.filter(isNear), later: later.filter(isNear) };
 }
 
 /** The EXPIRE that may run after a write. */
-export function followingExpire(context: SourceContext, write: RedisCall, key: Key): RedisCall | undefined {
+export function followingExpire(context: SourceContext, write: Operation, key: Key): Operation | undefined {
   return historyOf(context, write, key).later.find(
     (other) => EXPIRES.has(other.command) && !areAlternatives(write, other),
   );
 }
 
-export function createsKey({ command }: RedisCall): boolean {
+export function createsKey({ command }: Operation): boolean {
   return STRING_WRITES.has(command) || COUNTER_WRITES.has(command) || COLLECTION_WRITES.has(command);
 }
 
 const historiesIn = perAnalysis((context) => {
-  const histories = new Map(context.calls.map((call) => [call, new Map<string, KeyHistory>()]));
+  const histories = new Map(context.operations.map((call) => [call, new Map<string, KeyHistory>()]));
   for (const calls of operationsByActivity(context).values()) {
-    const byKey = new Map<string, RedisCall[]>();
+    const byKey = new Map<string, Operation[]>();
     for (const call of calls) for (const id of new Set(call.keys.map(keyId))) addTo(byKey, id, call);
     for (const [id, group] of byKey) {
       // However many writes come first, the EXPIRE that ends them stays in sight.
-      let nextExpire: RedisCall | undefined;
+      let nextExpire: Operation | undefined;
       for (const [position, call] of [...group.entries()].reverse()) {
         const earlier = group.slice(Math.max(0, position - REACH), position);
         const later = group.slice(position + 1, position + 1 + REACH);
@@ -51,7 +51,7 @@ const historiesIn = perAnalysis((context) => {
 });
 
 /** A call among its nearest on a key, in source order. */
-export function callsAround(context: SourceContext, call: RedisCall, key: Key): RedisCall[] {
+export function callsAround(context: SourceContext, call: Operation, key: Key): Operation[] {
   const { earlier, later } = historyOf(context, call, key);
   return [...earlier, call, ...later];
 }

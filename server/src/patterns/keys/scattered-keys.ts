@@ -3,7 +3,7 @@ import { areExclusive } from '../../flow/guards';
 import { loopsAround } from '../../flow/loops';
 import { sourcesOf } from '../../flow/sources';
 import type { ScatteredKeys } from '../../messages';
-import type { Batch, RedisCall } from '../../model/call';
+import type { Batch, Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { describeParts } from '../../resolve/value';
 import { contains, isAccess, unwrap } from '../../syntax/nodes';
@@ -15,7 +15,7 @@ import { type WrittenKey, writtenKeysOf } from './spelt-keys';
  * The keys of some calls that fall in different slots.
  * `once` is the call that sends them together: a loop round that makes several requests, not several keys.
  */
-export function scatteredKeys(context: SourceContext, calls: RedisCall[], once: ts.Node): ScatteredKeys | undefined {
+export function scatteredKeys(context: SourceContext, calls: Operation[], once: ts.Node): ScatteredKeys | undefined {
   let first: { key: WrittenKey; routing: Routing } | undefined;
   for (const key of calls.flatMap((call) => writtenKeysOf(context, call)).filter(isSent)) {
     const routing = routingOf(context, key.node, [...key.call.client.keyPrefix, ...key.parts]);

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import type { ScatteredKeys } from '../../messages';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { boundName } from '../../resolve/declarations';
 import { describeParts, partsOf } from '../../resolve/value';
@@ -10,7 +10,7 @@ import { declarationOf } from '../../syntax/scopes';
 import { routingOf } from './slots';
 
 /** The keys that a call takes straight from KEYS or SCAN, when the pattern keeps them to no one slot. */
-export function foundKeys(context: SourceContext, call: RedisCall): ScatteredKeys | undefined {
+export function foundKeys(context: SourceContext, call: Operation): ScatteredKeys | undefined {
   const search = call.key && call.client.keyPrefix.length === 0 ? searchBehind(context, call.key.node) : undefined;
   const pattern = search?.command === 'KEYS' ? search.args[0] : search?.options.get('MATCH')?.argument;
   if (!pattern) return undefined;
@@ -20,8 +20,8 @@ export function foundKeys(context: SourceContext, call: RedisCall): ScatteredKey
 }
 
 /** The KEYS whose reply a list is, or the SCAN whose page it is. */
-function searchBehind({ usage, index }: SourceContext, list: ts.Expression): RedisCall | undefined {
-  const sentBy = (reply: ts.Expression | undefined, command: string): RedisCall | undefined => {
+function searchBehind({ usage, index }: SourceContext, list: ts.Expression): Operation | undefined {
+  const sentBy = (reply: ts.Expression | undefined, command: string): Operation | undefined => {
     const call = reply && ts.isAwaitExpression(reply) ? index.at(unwrap(reply.expression)) : undefined;
     return call?.command === command ? call : undefined;
   };

@@ -1,13 +1,13 @@
 import type { ts } from 'ts-morph';
 import { itemsOf, type ListItem } from '../../flow/list-items';
-import type { Key, RedisCall } from '../../model/call';
+import type { Key, Operation } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { keyOf } from '../../model/keys';
 import { contains } from '../../syntax/nodes';
 import { inlineKeyOf } from './inline-keys';
 
 export interface WrittenKey extends Key {
-  call: RedisCall;
+  call: Operation;
   /** The argument that passes it: the key itself, or a list. */
   passedAs: Key;
   /** Set for a key that is put in a list before the call. */
@@ -17,16 +17,16 @@ export interface WrittenKey extends Key {
 /** One list may be filled in a thousand places and sent in as many. */
 const MAX_ITEMS = 100;
 
-const knownKeys = perAnalysis(() => new Map<RedisCall, WrittenKey[]>());
+const knownKeys = perAnalysis(() => new Map<Operation, WrittenKey[]>());
 
 /** A call's keys, with each list replaced by the keys that visibly fill it. */
-export function writtenKeysOf(context: SourceContext, call: RedisCall): WrittenKey[] {
+export function writtenKeysOf(context: SourceContext, call: Operation): WrittenKey[] {
   const keys = knownKeys(context).get(call) ?? readWrittenKeys(context, call);
   knownKeys(context).set(call, keys);
   return keys;
 }
 
-function readWrittenKeys({ usage }: SourceContext, call: RedisCall): WrittenKey[] {
+function readWrittenKeys({ usage }: SourceContext, call: Operation): WrittenKey[] {
   return call.keys.flatMap((key): WrittenKey[] => {
     const isList = key.value.kind === 'unknown' || key.value.kind === 'array';
     const items = isList ? itemsOf(usage, key.node) : [];
@@ -44,7 +44,7 @@ function readWrittenKeys({ usage }: SourceContext, call: RedisCall): WrittenKey[
 /** Every key in the file, with the place for a finding on it. A key that is written once and used twice comes once. */
 export const keysByPlace = perAnalysis((context): Map<ts.Node, WrittenKey> => {
   const places = new Map<ts.Node, WrittenKey>();
-  for (const key of context.calls.flatMap((call) => writtenKeysOf(context, call))) {
+  for (const key of context.operations.flatMap((call) => writtenKeysOf(context, call))) {
     const candidates = [inlineKeyOf(context, key)?.node, key.node, key.passedAs.node];
     const place = candidates.find((node) => node && contains(context.file, node)) ?? key.call.name;
     if (!places.has(place)) places.set(place, key);

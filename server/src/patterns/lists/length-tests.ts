@@ -4,7 +4,7 @@ import { isNothing } from '../../flow/comparisons';
 import { statementOf } from '../../flow/guards';
 import { loopsAround } from '../../flow/loops';
 import { sourcesOf } from '../../flow/sources';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { sameKey } from '../../model/sameness';
 import { calleeName, contains, enclosingScope, isAccess, perNode, unwrap } from '../../syntax/nodes';
@@ -12,12 +12,12 @@ import { testsBefore } from '../checks';
 import { listsOf } from './lists';
 
 /** Any test that draws on the list or on a count of its collection will do. */
-export function isLengthTested(context: SourceContext, call: RedisCall, reply: RedisCall): boolean {
+export function isLengthTested(context: SourceContext, call: Operation, reply: Operation): boolean {
   const lists = listsOf(context);
   const variables = [...sourcesOf([...call.node.arguments])].filter(ts.isVariableDeclaration);
   const from = earliestGuard(context, call, reply, variables);
   const tests = testsBefore(call.node, from);
-  const isCount = ({ command, key }: RedisCall): boolean =>
+  const isCount = ({ command, key }: Operation): boolean =>
     does(command, 'count') && !!key && !!reply.key && sameKey(key, reply.key);
   const isInLoopOverList = loopsAround(call.node).some(
     ({ items }) => items && lists.listOf(items).reply?.node === reply.node,
@@ -30,7 +30,7 @@ export function isLengthTested(context: SourceContext, call: RedisCall, reply: R
 
 /** The commands whose replies a test draws on, unless it only asks whether there is a list. */
 const repliesTestedBy = perAnalysis((context) =>
-  perNode((test: ts.Expression): RedisCall[] => {
+  perNode((test: ts.Expression): Operation[] => {
     const lists = listsOf(context);
     if (testsPresence(test, (operand) => lists.listOf(operand).form !== undefined)) return [];
     return [...sourcesOf(test)].flatMap((node) => {
@@ -42,7 +42,7 @@ const repliesTestedBy = perAnalysis((context) =>
 );
 
 /** No test that stands before the reply, its variables and any count of its collection can be about the list. */
-function earliestGuard({ index }: SourceContext, call: RedisCall, reply: RedisCall, variables: ts.Node[]): number {
+function earliestGuard({ index }: SourceContext, call: Operation, reply: Operation, variables: ts.Node[]): number {
   const scope = enclosingScope(call.node);
   if (enclosingScope(reply.node) !== scope) return 0;
   const counts = reply.key

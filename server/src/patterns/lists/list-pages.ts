@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { SCANS } from '../../commands/table';
 import { originOf } from '../../flow/origins';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import { calleeName } from '../../syntax/nodes';
 import type { List, Tracer } from './list';
 
@@ -23,7 +23,7 @@ export function iteratedPage(tracer: Tracer, iterator: ts.Expression): List | un
   return yieldsPages ? { form: 'array', size: 'limited', reply: scan } : undefined;
 }
 
-export function scanBehind(tracer: Tracer, expression: ts.Expression): RedisCall | undefined {
+export function scanBehind(tracer: Tracer, expression: ts.Expression): Operation | undefined {
   const call = tracer.index.at(originOf(tracer.usage, expression));
   return call && SCANS.has(call.command) ? call : undefined;
 }

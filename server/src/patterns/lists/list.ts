@@ -1,5 +1,5 @@
 import type { ts } from 'ts-morph';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import type { CallIndex } from '../../model/call-index';
 import type { RedisUsage } from '../../model/usage';
 import { readsWholeCollection, repliesWithList } from '../../model/whole-reads';
@@ -12,7 +12,7 @@ export interface List {
   /** A number is the least that it holds. `limited` is a chunk, a page, or a list that is held to some limit. */
   size: number | 'limited' | 'unlimited';
   /** The command whose empty reply leaves this list empty. */
-  reply?: RedisCall;
+  reply?: Operation;
 }
 
 /** What each part of the tracing of a list needs from the whole. */
@@ -56,7 +56,7 @@ export function partOf(list: List): List {
   return typeof list.size === 'number' ? { ...list, size: 'limited' } : list;
 }
 
-export function replyList(call: RedisCall): List {
+export function replyList(call: Operation): List {
   if (call.batch) return LIMITED;
   const size = call.command === 'KEYS' || readsWholeCollection(call) ? 'unlimited' : 'limited';
   if (call.command === 'HGETALL') return { form: 'object', size, reply: call };

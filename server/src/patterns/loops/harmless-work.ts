@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { commandHasFlag } from '../../commands/table';
 import { functionBehind } from '../../flow/origins';
 import { variablesIn } from '../../flow/sources';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { calleeName, findAll, type Invocation, isAssignment, methodCall } from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';
@@ -16,7 +16,7 @@ const BUILT_IN_CLASS = /^(?:Date|Map|Set|\w*Error)$/;
 const TEXT_OR_LIST_METHOD =
   /^(?:to(?:String|LowerCase|UpperCase|ISOString|Fixed)|getTime|trim|split|slice|substring|replace(?:All)?|(?:starts|ends)With|pad(?:Start|End)|includes|indexOf|join|concat|map|flat|filter|some|every)$/;
 
-export function onlyReads({ command }: RedisCall): boolean {
+export function onlyReads({ command }: Operation): boolean {
   return commandHasFlag(command, 'readonly');
 }
 

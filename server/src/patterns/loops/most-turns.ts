@@ -1,12 +1,12 @@
 import { ts } from 'ts-morph';
 import { guardsOf, statementsOf } from '../../flow/guards';
 import { measuredList } from '../../flow/loops';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import { contains, findAll, perNode } from '../../syntax/nodes';
 import { empties, testsLimit } from '../lists/chunks';
 
 /** Not when it handles an error, ends the loop, or waits for a buffer to fill. */
-export function runsOnMostTurns({ node }: RedisCall, loop: ts.IterationStatement): boolean {
+export function runsOnMostTurns({ node }: Operation, loop: ts.IterationStatement): boolean {
   for (let child: ts.Node = node; child !== loop; child = child.parent) {
     const last = statementsOf(child).at(-1);
     const endsLoop =

@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { conditionOf, countedList, loopsAround, loopVariable } from '../../flow/loops';
 import { sourcesOf } from '../../flow/sources';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { sameExpression } from '../../model/sameness';
 import { numberOf } from '../../resolve/value';
@@ -26,7 +26,7 @@ import { visitsItems } from './visited-items';
 const FEW = 2;
 
 /** Whether a loop sends a command once for each item, and not for each chunk, page or attempt. */
-export function runsPerItem(context: SourceContext, call: RedisCall, loop: ts.IterationStatement): boolean {
+export function runsPerItem(context: SourceContext, call: Operation, loop: ts.IterationStatement): boolean {
   if (pauses(loop) || watchingLoops(context).has(loop)) return false;
   const variable = loopVariable(loop) ?? comparedCounter(loop);
   const usesVariable = (sources: Set<ts.Node>): boolean =>
@@ -69,7 +69,7 @@ function comparedCounter(loop: ts.IterationStatement): ts.VariableDeclaration | 
   return declaration && ts.isVariableDeclaration(declaration) && isReassigned(declaration) ? declaration : undefined;
 }
 
-function takesList(context: SourceContext, { args }: RedisCall): boolean {
+function takesList(context: SourceContext, { args }: Operation): boolean {
   return args.some(
     ({ node, isSpread }) => isSpread || /^(?:array|set)$/.test(listsOf(context).listOf(node).form ?? ''),
   );
@@ -78,7 +78,7 @@ function takesList(context: SourceContext, { args }: RedisCall): boolean {
 const cutsPieces = perNode(({ statement }: ts.IterationStatement) => findAll(statement, movesAlongList).length > 0);
 
 /** A slice that the loop cuts, or a buffer that it fills and empties, given to a command as its list. */
-function sendsChunk(context: SourceContext, call: RedisCall, loop: ts.IterationStatement, sources: ts.Node[]): boolean {
+function sendsChunk(context: SourceContext, call: Operation, loop: ts.IterationStatement, sources: ts.Node[]): boolean {
   const takesObject = call.args.some(({ node }) => listsOf(context).listOf(node).form === 'object');
   if (!takesList(context, call) && !takesObject) return /^M[GS]ET$/.test(call.command) && call.args.length === 1;
   return sources.some(
@@ -129,6 +129,6 @@ const canStopEarly = perNode(
 
 /** The reads of an optimistic transaction must follow its WATCH. */
 const watchingLoops = perAnalysis(
-  ({ calls }) =>
-    new Set(calls.filter(({ command }) => command === 'WATCH').map(({ node }) => loopsAround(node)[0]?.node)),
+  ({ operations }) =>
+    new Set(operations.filter(({ command }) => command === 'WATCH').map(({ node }) => loopsAround(node)[0]?.node)),
 );

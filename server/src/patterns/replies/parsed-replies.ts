@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { factsOf } from '../../commands/table';
 import { chained, passedTo, stepForward } from '../../flow/step-forward';
 import { elementTrail, joinTrails, memberTrail, pastFallbacks, type Trail, trailOf } from '../../flow/trail';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import { LIST_METHODS, listCalledBy } from '../../syntax/list-methods';
 import { contains, wrapped } from '../../syntax/nodes';
 import { replyTrail } from './reply-trail';
@@ -10,7 +10,7 @@ import { replyTrail } from './reply-trail';
 const PARSE = /^JSON\.parse$/;
 
 /** The reply, and the stored values in it. A string inside a stored object is not one: that may well hold JSON. */
-export function repliedValues(call: RedisCall): Trail {
+export function repliedValues(call: Operation): Trail {
   const reply = pastFallbacks(replyTrail(call));
   if (factsOf(call.command).reply !== 'record') return mayGiveList(call.command) ? withElements(reply) : reply;
   const listed = (callee: RegExp): Trail =>

@@ -3,7 +3,7 @@ import { does, factsOf } from '../../commands/table';
 import { destinationOf } from '../../flow/destinations';
 import { stepForward } from '../../flow/step-forward';
 import { type Trail, trailInto, trailOf } from '../../flow/trail';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { shapeId } from '../../model/sameness';
 import { declarationBehind, typeDeclaration } from '../../resolve/declaration-lookup';
@@ -17,7 +17,7 @@ const MAX_HOPS = 4;
 const NO_FIELD = /^(?:length|hasOwnProperty|toString|then|catch|finally)$/;
 
 /** Whether the hash that HGETALL reads has a fixed set of named fields, by how the file reads, types or writes it. */
-export function isReadAsRecord(context: SourceContext, call: RedisCall): boolean {
+export function isReadAsRecord(context: SourceContext, call: Operation): boolean {
   if (call.node.typeArguments?.some((type) => isRecordType(context, type))) return true;
   if (call.key && recordShapes(context).get(shapeId(call.key.parts))) return true;
   // A promise that is returned has no trail, but its function may have a type.
@@ -83,7 +83,7 @@ function isRecordType({ usage }: SourceContext, type: ts.TypeNode | undefined): 
 /** For each kind of key that the file writes fields to, whether it names all of them. */
 const recordShapes = perAnalysis((context) => {
   const shapes = new Map<string | undefined, boolean>();
-  for (const call of context.calls) {
+  for (const call of context.operations) {
     const writesFields = factsOf(call.command).type === 'hash' && does(call.command, 'add', 'increment');
     const shape = writesFields && call.key ? shapeId(call.key.parts) : undefined;
     if (shape !== undefined) shapes.set(shape, shapes.get(shape) !== false && namesItsFields(context, call));
@@ -91,7 +91,7 @@ const recordShapes = perAnalysis((context) => {
   return shapes;
 });
 
-function namesItsFields(context: SourceContext, { args: [, fields] }: RedisCall): boolean {
+function namesItsFields(context: SourceContext, { args: [, fields] }: Operation): boolean {
   if (!fields || fields.isSpread) return false;
   const { value } = fields;
   if (value.kind === 'object') return !value.open;

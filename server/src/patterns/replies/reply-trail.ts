@@ -1,10 +1,10 @@
 import type { ts } from 'ts-morph';
 import { joinTrails, memberTrail, pastFallbacks, settledTrail, type Trail } from '../../flow/trail';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import { methodCall, perNode, unwrap } from '../../syntax/nodes';
 
 /** Where a command's reply goes, also by way of its batch. */
-export function replyTrail(call: RedisCall): Trail {
+export function replyTrail(call: Operation): Trail {
   const { batch } = call;
   if (!batch) return settledTrail(call.node) ?? joinTrails([]);
   const [run] = batch.runs;

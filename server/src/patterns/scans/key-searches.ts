@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { functionBehind } from '../../flow/origins';
 import { sourcesOf } from '../../flow/sources';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import type { Client } from '../../model/clients';
 import { readCall } from '../../model/read-call';
 import type { RedisUsage } from '../../model/usage';
@@ -16,7 +16,7 @@ const MAX_NESTING = 2;
  * The KEYS or SCAN whose keys a call of the user's own function gives back unchanged. It may be in another file.
  * Its client is the one that this call passes, since a helper's parameter often has no client's type.
  */
-export function searchBehind(usage: RedisUsage, call: ts.CallExpression): RedisCall | undefined {
+export function searchBehind(usage: RedisUsage, call: ts.CallExpression): Operation | undefined {
   return searchIn(usage, call, (expression) => usage.clientOf(expression), MAX_NESTING);
 }
 
@@ -25,7 +25,7 @@ function searchIn(
   call: ts.CallExpression,
   clientOfArgument: (expression: ts.Expression) => Client | undefined,
   nesting: number,
-): RedisCall | undefined {
+): Operation | undefined {
   const fn = nesting > 0 ? functionBehind(usage, call.expression) : undefined;
   if (!fn) return undefined;
   const clientOf = (expression: ts.Expression, mayBeNode = false): Client | undefined => {

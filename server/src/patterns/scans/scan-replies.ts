@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { chained } from '../../flow/step-forward';
 import { joinTrails, loopTarget, memberTrail, parameterTrail, type Trail, trailInto, trailOf } from '../../flow/trail';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import { wrapped } from '../../syntax/nodes';
 import { replyTrail } from '../replies/reply-trail';
 
@@ -12,16 +12,16 @@ export interface Consumer {
 }
 
 /** Where the cursor that a scan answers goes. */
-export function cursorTrail(call: RedisCall): Trail {
+export function cursorTrail(call: Operation): Trail {
   return memberTrail(replyTrail(call), (name) => name === '0' || name === 'cursor');
 }
 
 /** Where the page that a scan answers goes. */
-export function pageTrail(call: RedisCall): Trail {
+export function pageTrail(call: Operation): Trail {
   return memberTrail(replyTrail(call), (name) => /^(?:1|keys|members|entries|tuples)$/.test(name ?? ''));
 }
 
-export function consumersOf(iterator: RedisCall): Consumer[] {
+export function consumersOf(iterator: Operation): Consumer[] {
   return trailOf(iterator.node).reads.flatMap((read): Consumer[] => {
     const { parent } = read;
     if (ts.isForOfStatement(parent)) return [{ loop: parent, item: trailInto(loopTarget(parent)) }];

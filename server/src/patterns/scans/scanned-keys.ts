@@ -9,7 +9,7 @@ import {
   type Trail,
   trailOf,
 } from '../../flow/trail';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import { LIST_METHODS, listCalledBy } from '../../syntax/list-methods';
 import { methodCall, unwrap, wrapped } from '../../syntax/nodes';
 import { replyTrail } from '../replies/reply-trail';
@@ -18,7 +18,7 @@ import { consumersOf, pageTrail } from './scan-replies';
 export type Amount = 'key' | 'list';
 
 /** The expressions that hold keys just as KEYS, SCAN or RANDOMKEY gave them. */
-export function scannedKeys(call: RedisCall): Map<ts.Expression, Amount> {
+export function scannedKeys(call: Operation): Map<ts.Expression, Amount> {
   if (call.form !== 'iterator') {
     return keysIn(
       call.command === 'SCAN' ? pageTrail(call) : replyTrail(call),

@@ -3,7 +3,7 @@ import { commandsWhere, factsOf } from '../../commands/table';
 import { destinationOf } from '../../flow/destinations';
 import { isPresenceTest } from '../../flow/presence';
 import { passedTo, stepForward } from '../../flow/step-forward';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { mayBeSameKey } from '../../model/sameness';
 import { wrapped } from '../../syntax/nodes';
@@ -16,16 +16,16 @@ const REPLACES_VALUE = commandsWhere(
 );
 
 /** Whether nothing that the file shows depends on the exact text, as a log, a comparison or a set's members do. */
-export function isOnlyData(context: SourceContext, call: RedisCall, json: ts.CallExpression): boolean {
+export function isOnlyData(context: SourceContext, call: Operation, json: ts.CallExpression): boolean {
   if (!REPLACES_VALUE.has(call.command) || call.command === 'GETSET' || !isOnlyStored(call, json)) return false;
-  const mayRead = ({ keys }: RedisCall): boolean =>
+  const mayRead = ({ keys }: Operation): boolean =>
     keys.length === 0 || keys.some((read) => call.keys.some((key) => mayBeSameKey(key, read)));
   return !textReads(context).some(mayRead);
 }
 
 export /** The commands that use a value other than by parsing it, or take it where it is not followed. */
-const textReads = perAnalysis(({ calls }) =>
-  calls.filter(
+const textReads = perAnalysis(({ operations }) =>
+  operations.filter(
     (call) =>
       TAKES_TEXT.test(call.command) || ((readsText(call.command) || call.options.has('GET')) && !isOnlyParsed(call)),
   ),
@@ -37,7 +37,7 @@ function readsText(command: string): boolean {
   return givesValue && (type === 'string' || type === 'hash') && command !== 'HKEYS';
 }
 
-export function isOnlyParsed({ node }: RedisCall): boolean {
+export function isOnlyParsed({ node }: Operation): boolean {
   const { isAwaited, binding, uses } = destinationOf(node);
   return isAwaited && (!binding || ts.isIdentifier(binding)) && uses.every(isParsedOrTested);
 }

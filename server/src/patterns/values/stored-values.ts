@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { type Argument, flatten } from '../../commands/arguments';
 import { factsOf } from '../../commands/table';
 import { itemsOf } from '../../flow/list-items';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { spellingsOf } from '../../model/read-call';
 import { fixedValue, mutatedProperties } from '../../resolve/definitions';
@@ -16,7 +16,7 @@ export interface Stored {
 }
 
 /** What a call stores, as its arguments give it. */
-export function storedArguments(call: RedisCall): Stored[] {
+export function storedArguments(call: Operation): Stored[] {
   const [index, form] = factsOf(call.command).stores ?? [];
   if (index === undefined) return [];
   const own = call.form === 'raw' ? undefined : call.client.dialect.valueArguments?.(call.command, call.args);
@@ -36,7 +36,7 @@ export function storedArguments(call: RedisCall): Stored[] {
     .map(asValue);
 }
 
-export function storedBy(call: RedisCall): ts.Expression[] {
+export function storedBy(call: Operation): ts.Expression[] {
   return storedArguments(call).map(({ node }) => node);
 }
 
@@ -58,7 +58,7 @@ function namedValues(args: Argument[]): Stored[] {
 }
 
 /** Like `storedArguments`, with the lists and objects that this file writes out taken apart. */
-export function storedValues(context: SourceContext, call: RedisCall): Stored[] {
+export function storedValues(context: SourceContext, call: Operation): Stored[] {
   // Each client serialises a module's document itself.
   if (factsOf(call.command).type === 'other') return [];
   return storedArguments(call).flatMap((stored) => {
@@ -85,7 +85,7 @@ function fieldsOf({ usage }: SourceContext, { node, holds }: Stored): Stored[] |
 }
 
 /** Whether a value goes to this command and nowhere else, so that a fix may change it. */
-export function isOnlyStored(call: RedisCall, value: ts.Node): boolean {
+export function isOnlyStored(call: Operation, value: ts.Node): boolean {
   if (contains(call.node, value)) return true;
   const variable = ts.findAncestor(value, ts.isVariableDeclaration);
   if (!variable || enclosingScope(variable) !== enclosingScope(value)) return false;
@@ -95,6 +95,6 @@ export function isOnlyStored(call: RedisCall, value: ts.Node): boolean {
 }
 
 /** A published message is sent on, not kept. */
-export function isKept(call: RedisCall): boolean {
+export function isKept(call: Operation): boolean {
   return factsOf(call.command).access === 'write';
 }

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import type { Key } from '../../model/call';
+import type { Key } from '../../model/operation';
 import { nameOfPart } from '../../resolve/value';
 import { declaredName, enclosingFunction, isAccess, unwrap, wrapped } from '../../syntax/nodes';
 

@@ -2,7 +2,7 @@ import { DELETES } from '../../commands/table';
 import { getDelInstead, singleUseEvidence } from '../../fixes/get-and-delete';
 import { incrementInstead } from '../../fixes/increment';
 import { messages } from '../../messages';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { areAlternatives, isBefore } from '../../model/order';
 import { VALUE_READS, VALUE_WRITES } from '../../patterns/caching/cache-commands';
@@ -21,8 +21,8 @@ export const noRacyUpdate: Rule = {
   fix: 'INCRBY, GETDEL',
   seesThrough: true,
   *check(context) {
-    const reported = new Set<RedisCall>();
-    for (const call of context.calls) {
+    const reported = new Set<Operation>();
+    for (const call of context.operations) {
       if (!VALUE_WRITES.has(call.command) && !DELETES.has(call.command)) continue;
       const read = readBefore(context, call);
       if (!read || reported.has(read)) continue;
@@ -34,7 +34,7 @@ export const noRacyUpdate: Rule = {
   },
 };
 
-function readBefore(context: SourceContext, call: RedisCall): RedisCall | undefined {
+function readBefore(context: SourceContext, call: Operation): Operation | undefined {
   return call.keys
     .flatMap((key) => callsAround(context, call, key))
     .findLast(
@@ -42,7 +42,7 @@ function readBefore(context: SourceContext, call: RedisCall): RedisCall | undefi
     );
 }
 
-function lostUpdate(context: SourceContext, read: RedisCall, write: RedisCall): Report | undefined {
+function lostUpdate(context: SourceContext, read: Operation, write: Operation): Report | undefined {
   const isConditional = ['NX', 'IFEQ'].some((option) => write.options.has(option));
   if (isConditional || !storedBy(write).some((value) => isComputedFrom(value, read))) return undefined;
   if (cacheFills(context).has(write)) return undefined;
@@ -53,7 +53,7 @@ function lostUpdate(context: SourceContext, read: RedisCall, write: RedisCall): 
   };
 }
 
-function doubleUse(context: SourceContext, read: RedisCall, removal: RedisCall): Report | undefined {
+function doubleUse(context: SourceContext, read: Operation, removal: Operation): Report | undefined {
   const evidence = singleUseEvidence(context, read, removal);
   if (!evidence) return undefined;
   return {

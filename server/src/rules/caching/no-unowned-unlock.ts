@@ -6,7 +6,7 @@ import { destinationOf, isFinallyCallback } from '../../flow/destinations';
 import { guardsOf } from '../../flow/guards';
 import { comesFrom } from '../../flow/sources';
 import { messages } from '../../messages';
-import type { Key, RedisCall } from '../../model/call';
+import type { Key, Operation } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { areAlternatives, isBefore } from '../../model/order';
 import { sameKey, shapeId } from '../../model/sameness';
@@ -28,7 +28,7 @@ export const noUnownedUnlock: Rule = {
   fix: 'compare and delete',
   seesThrough: true,
   *check(context) {
-    for (const release of context.calls) {
+    for (const release of context.operations) {
       if (!DELETES.has(release.command)) continue;
       for (const key of release.keys) {
         const own = callsAround(context, release, key).findLast(
@@ -51,12 +51,12 @@ export const noUnownedUnlock: Rule = {
 };
 
 /** Whether a call claims its key for a limited time. */
-function takes(context: SourceContext, call: RedisCall): boolean {
+function takes(context: SourceContext, call: Operation): boolean {
   if (!isClaim(call) || !call.key || cacheFills(context).has(call)) return false;
   return call.expiry !== undefined || callsAround(context, call, call.key).some(({ command }) => EXPIRES.has(command));
 }
 
-function isReleaseOf(taking: RedisCall, release: RedisCall, key: Key): boolean {
+function isReleaseOf(taking: Operation, release: Operation, key: Key): boolean {
   // Deleting a lock that was refused breaks it on purpose.
   if (areAlternatives(taking, release) || isClaimedAt(taking, release.node) === false) return false;
   if (namesLock(labelOf(key)) || isInFinally(release.node)) return true;
@@ -82,7 +82,7 @@ function isInFinally(node: ts.Node): boolean {
 }
 
 /** The claim that a sibling function makes on a key of this kind. */
-function takingElsewhere(context: SourceContext, release: RedisCall, key: Key): RedisCall | undefined {
+function takingElsewhere(context: SourceContext, release: Operation, key: Key): Operation | undefined {
   const name = functionNameAt(release.node);
   if (namesOverride(name)) return undefined;
   const shape = shapeId(key.parts);
@@ -99,15 +99,15 @@ function takingElsewhere(context: SourceContext, release: RedisCall, key: Key): 
 
 /** Where several claims have one shape, a function that is named for taking a lock wins. */
 const takingsByShape = perAnalysis((context) => {
-  const takings = new Map<string | undefined, RedisCall>();
-  for (const call of context.calls.filter((each) => takes(context, each))) {
+  const takings = new Map<string | undefined, Operation>();
+  for (const call of context.operations.filter((each) => takes(context, each))) {
     const shape = shapeId(call.key?.parts ?? []);
     if (!takings.has(shape) || namesTaking(functionNameAt(call.node))) takings.set(shape, call);
   }
   return takings;
 });
 
-function isOwnerCheck(read: RedisCall, release: RedisCall): boolean {
+function isOwnerCheck(read: Operation, release: Operation): boolean {
   if (!VALUE_READS.has(read.command) || !isBefore(read, release)) return false;
   return guardsOf(release.node, { crossFunctions: true, from: read.name.pos }).some(
     ({ condition, holds }) =>

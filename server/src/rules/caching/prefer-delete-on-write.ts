@@ -7,7 +7,7 @@ import { isIgnored } from '../../flow/destinations';
 import { areExclusive, countEndedBy } from '../../flow/guards';
 import { awaitedSourcesOf, sourcesOf } from '../../flow/sources';
 import { messages } from '../../messages';
-import type { Key, RedisCall } from '../../model/call';
+import type { Key, Operation } from '../../model/operation';
 import { REACH } from '../../model/call-index';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { activityOf } from '../../patterns/activities';
@@ -33,7 +33,7 @@ export const preferDeleteOnWrite: Rule = {
   fix: 'delete the entry',
   supersedes: ['require-ttl-jitter'],
   *check(context) {
-    for (const call of context.calls) {
+    for (const call of context.operations) {
       const { key } = call;
       if (!key || !VALUE_WRITES.has(call.command) || call.options.has('NX') || cacheFills(context).has(call)) continue;
       if (namesTimedEntry(labelOf(key)) || namesOtherData(labelOf(key))) continue;
@@ -57,7 +57,7 @@ const changesIn = perAnalysis((context) =>
   ),
 );
 
-function changesBefore(context: SourceContext, call: RedisCall): ts.Expression[] {
+function changesBefore(context: SourceContext, call: Operation): ts.Expression[] {
   const scopes = scopesAround(call.node);
   const changes = changesIn(context)(scopes.at(-1) ?? context.file);
   const count = countEndedBy(changes, call.node.pos);
@@ -68,7 +68,7 @@ function changesBefore(context: SourceContext, call: RedisCall): ts.Expression[]
 }
 
 /** Whether the value is what the change was given, what it returned, or the record as read again afterwards. */
-function storesRecord(call: RedisCall, change: ts.Expression): boolean {
+function storesRecord(call: Operation, change: ts.Expression): boolean {
   const stored = storedBy(call);
   const given = variablesOf(change, call);
   const records = stored.flatMap((node) => wholeVariablesIn(node));
@@ -113,7 +113,7 @@ function namesRecord(key: Key, change: ts.Expression): boolean {
 }
 
 /** The declarations of the variables in a query, leaving out a callback that holds the cache's own call. */
-function variablesOf(query: ts.Expression, call: RedisCall): Set<ts.Node | undefined> {
+function variablesOf(query: ts.Expression, call: Operation): Set<ts.Node | undefined> {
   const variables = new Set<ts.Node | undefined>();
   walk(wholeChain(query), (node) => {
     if (node === call.node) return 'skip';
@@ -125,7 +125,7 @@ function variablesOf(query: ts.Expression, call: RedisCall): Set<ts.Node | undef
   return variables;
 }
 
-function deleteInstead(call: RedisCall): TextEdit[] | undefined {
+function deleteInstead(call: Operation): TextEdit[] | undefined {
   const { node, batch } = call;
   const [key, ...dropped] = node.arguments;
   if (!key || !mayTouch(call, 'each argument') || node.typeArguments) return undefined;

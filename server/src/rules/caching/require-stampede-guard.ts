@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { messages } from '../../messages';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { type CacheFill, cacheFills } from '../../patterns/caching/fills';
 import { callsExcluder, mayRunAlone } from '../../patterns/caching/mutual-exclusion';
@@ -11,7 +11,7 @@ export const requireStampedeGuard: Rule = {
   summary: 'A cache fill that every concurrent miss runs for itself.',
   severity: 'hint',
   *check(context) {
-    const reads = new Set<RedisCall>();
+    const reads = new Set<Operation>();
     for (const fill of cacheFills(context).values()) if (!isGuarded(context, fill)) reads.add(fill.read);
     for (const read of reads) {
       yield { calls: [read], message: messages().caching.stampede };

@@ -8,7 +8,7 @@ import { loopsAround } from '../../flow/loops';
 import { originsOf, THROUGH } from '../../flow/origins';
 import { sourcesOf } from '../../flow/sources';
 import { messages } from '../../messages';
-import type { Expiry, Key, RedisCall } from '../../model/call';
+import type { Expiry, Key, Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { isBefore } from '../../model/order';
 import { isClaim } from '../../patterns/caching/cache-commands';
@@ -37,7 +37,7 @@ export const requireTtlJitter: Rule = {
   severity: 'hint',
   fix: 'add jitter',
   *check(context) {
-    for (const call of context.calls) {
+    for (const call of context.operations) {
       const { expiry, key } = call;
       if (!expiry || !key || expiry.kind.endsWith('AT')) continue;
       const write = writeExpiredBy(context, call, key);
@@ -55,14 +55,14 @@ export const requireTtlJitter: Rule = {
   },
 };
 
-function writeExpiredBy(context: SourceContext, call: RedisCall, key: Key): RedisCall | undefined {
+function writeExpiredBy(context: SourceContext, call: Operation, key: Key): Operation | undefined {
   if (!EXPIRES.has(call.command)) return ENTRY_WRITES.has(call.command) ? call : undefined;
   const previous = callsAround(context, call, key).findLast((other) => isBefore(other, call));
   return previous && ENTRY_WRITES.has(previous.command) ? previous : undefined;
 }
 
 /** A loop that stores data under a key for each item. A constant is a marker, and NX a claim. */
-function isBulkWrite({ usage }: SourceContext, write: RedisCall, key: Key): boolean {
+function isBulkWrite({ usage }: SourceContext, write: Operation, key: Key): boolean {
   const loops = loopsAround(write.node).filter(({ node }) => isFunction(node) || isOverCollection(node));
   if (loops.length === 0 || isClaim(write)) return false;
   const variesIn = (expressions: ts.Expression[]): boolean =>
@@ -93,14 +93,14 @@ function longestFixedTtl({ usage }: SourceContext, { argument }: Expiry): FixedT
     : undefined;
 }
 
-function hasExactLifetime(context: SourceContext, call: RedisCall, key: Key, expiry: Expiry): boolean {
+function hasExactLifetime(context: SourceContext, call: Operation, key: Key, expiry: Expiry): boolean {
   const isCounter = context.index.onShape(key, COUNTER_WRITES).length > 0;
   const storedNames = EXPIRES.has(call.command) ? [] : storedBy(call).map(nameOf);
   const names = [labelOf(key), partNamesOf(key), nameOf(expiry.argument.node), ...storedNames];
   return isCounter || namesTimedEntry(names.join(' '));
 }
 
-function addJitter(call: RedisCall, { node, value, amount }: FixedTtl, limit: number): TextEdit[] | undefined {
+function addJitter(call: Operation, { node, value, amount }: FixedTtl, limit: number): TextEdit[] | undefined {
   // In a constant, the random number would be drawn once for all entries.
   if (!isWrittenIn(call, node)) return undefined;
   const isText = value.kind === 'string';

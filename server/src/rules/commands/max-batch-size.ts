@@ -3,7 +3,7 @@ import type { Argument } from '../../commands/arguments';
 import { factsOf, takesPairs } from '../../commands/table';
 import { sendInChunks } from '../../fixes/send-in-chunks';
 import { messages } from '../../messages';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { joined, type List } from '../../patterns/lists/list';
 import { listsOf } from '../../patterns/lists/lists';
@@ -16,7 +16,7 @@ export const maxBatchSize: Rule = {
   fix: 'send it in chunks',
   *check(context) {
     const limit = context.settings.limits.maxBatchSize;
-    for (const call of context.calls) {
+    for (const call of context.operations) {
       const { many } = factsOf(call.command);
       if (many !== 'keys' && many !== 'members') continue;
       const elements = call.args.slice(many === 'keys' ? 0 : 1);
@@ -34,7 +34,7 @@ export const maxBatchSize: Rule = {
   },
 };
 
-function elementsIn(context: SourceContext, { command, args, client }: RedisCall, { node, isSpread }: Argument): List {
+function elementsIn(context: SourceContext, { command, args, client }: Operation, { node, isSpread }: Argument): List {
   const { type, stores } = factsOf(command);
   const isPaired = takesPairs(command);
   const setsFields = type === 'hash' && stores !== undefined;

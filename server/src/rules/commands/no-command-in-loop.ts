@@ -5,7 +5,7 @@ import { destinationOf } from '../../flow/destinations';
 import { loopsAround } from '../../flow/loops';
 import { chained } from '../../flow/step-forward';
 import { messages } from '../../messages';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import { runsOnMostTurns } from '../../patterns/loops/most-turns';
 import { runsPerItem } from '../../patterns/loops/round-trip-per-item';
 import { contains, findOwn } from '../../syntax/nodes';
@@ -19,7 +19,7 @@ export const noCommandInLoop: Rule = {
   severity: 'warning',
   fix: 'MGET or a pipeline, in chunks',
   *check(context) {
-    for (const call of context.calls) {
+    for (const call of context.operations) {
       if (call.batch || !isBatchable(call) || !isAwaited(call.node)) continue;
       // The callbacks of `map` and `forEach` do not wait for each other.
       const loop = loopsAround(call.node)[0]?.node;
@@ -34,12 +34,12 @@ export const noCommandInLoop: Rule = {
   },
 };
 
-function remedyFor({ command, client }: RedisCall): 'concurrent' | 'mget' | 'pipeline' {
+function remedyFor({ command, client }: Operation): 'concurrent' | 'mget' | 'pipeline' {
   if (client.topology === 'cluster' || client.topology === 'either') return 'concurrent';
   return command === 'GET' ? 'mget' : 'pipeline';
 }
 
-function isBatchable({ command, options, node }: RedisCall): boolean {
+function isBatchable({ command, options, node }: Operation): boolean {
   if (does(command, 'scan', 'subscribe', 'unsubscribe', 'connect') || commandHasFlag(command, 'blocking')) return false;
   if (['WATCH', 'WAIT', 'MONITOR'].includes(command)) return false;
   // A lock is taken just before the work that it protects.
@@ -53,7 +53,7 @@ function isAwaited(node: ts.CallExpression): boolean {
 }
 
 /** A message is acknowledged as soon as it is handled, or a crash would have the whole batch handled again. */
-function acknowledgesWork({ command, node }: RedisCall, { statement }: ts.IterationStatement): boolean {
+function acknowledgesWork({ command, node }: Operation, { statement }: ts.IterationStatement): boolean {
   if (!ACKNOWLEDGES.has(command)) return false;
   const isOtherWork = (wait: ts.AwaitExpression): boolean => wait.end <= node.pos;
   return findOwn(statement, ts.isAwaitExpression).some(isOtherWork);

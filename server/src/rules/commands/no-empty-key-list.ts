@@ -14,7 +14,7 @@ export const noEmptyKeyList: Rule = {
   severity: 'warning',
   fix: 'guard it',
   *check(context) {
-    for (const call of context.calls) {
+    for (const call of context.operations) {
       if (!DELETES.has(call.command) && call.command !== 'MGET') continue;
       const { topology, dialect } = call.client;
       // A client that splits the keys by slot sends nothing for an empty list.

@@ -7,7 +7,7 @@ import { optionArguments } from '../../fixes/edits/options';
 import { styleOf } from '../../fixes/edits/style';
 import { safeFix } from '../../fixes/fix';
 import { messages } from '../../messages';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import type { Client } from '../../model/clients';
 import { canSpell, spellingsOf } from '../../model/read-call';
 import type { Report, Rule } from '../rule';
@@ -18,8 +18,8 @@ export const noFlush: Rule = {
   severity: 'error',
   fix: 'add ASYNC',
   seesThrough: true,
-  *check({ calls, settings }) {
-    for (const call of calls) {
+  *check({ operations, settings }) {
+    for (const call of operations) {
       const { command } = call;
       if (command !== 'FLUSHALL' && command !== 'FLUSHDB') continue;
       if (isAsync(call)) yield { calls: [call], message: messages().commands.flush({ command }), atMost: 'warning' };
@@ -31,12 +31,12 @@ export const noFlush: Rule = {
   },
 };
 
-function isAsync(call: RedisCall): boolean {
+function isAsync(call: Operation): boolean {
   const [mode] = call.args;
   return call.options.has('ASYNC') || (mode !== undefined && /\.ASYNC$/.test(mode.node.getText()));
 }
 
-function addAsync(settings: Settings, call: RedisCall): TextEdit[] | undefined {
+function addAsync(settings: Settings, call: Operation): TextEdit[] | undefined {
   const { node, client } = call;
   if (!serverHas(settings, '4.0') || call.args.length > 0 || !canSpell(call, spellingsOf(call)[0], ['ASYNC']))
     return undefined;

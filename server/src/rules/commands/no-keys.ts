@@ -6,7 +6,7 @@ import { mayTouch } from '../../fixes/safety';
 import { useScanKeys } from '../../fixes/scan-keys';
 import { isSurely } from '../../flow/certainty';
 import { messages } from '../../messages';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { mayBeBinary } from '../../patterns/values/binary';
 import type { Rule } from '../rule';
@@ -18,14 +18,14 @@ export const noKeys: Rule = {
   fix: 'SCAN, or DBSIZE for a count',
   seesThrough: true,
   *check(context) {
-    for (const call of context.calls) {
+    for (const call of context.operations) {
       if (call.command !== 'KEYS') continue;
       yield { calls: [call], message: messages().commands.keys, fixes: () => [replaceKeys(context, call)] };
     }
   },
 };
 
-function replaceKeys(context: SourceContext, call: RedisCall): Fix | undefined {
+function replaceKeys(context: SourceContext, call: Operation): Fix | undefined {
   const [pattern, ...others] = call.args;
   if (!pattern || pattern.isSpread || others.length > 0 || !canTakeSteps(context, call, 'call')) return undefined;
   const count = mayTouch(call, 'command') && countKeys(context, call);

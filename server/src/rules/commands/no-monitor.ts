@@ -5,8 +5,8 @@ export const noMonitor: Rule = {
   id: 'no-monitor',
   summary: 'MONITOR, which copies every command to one client.',
   severity: 'warning',
-  *check({ calls }) {
-    for (const call of calls) {
+  *check({ operations }) {
+    for (const call of operations) {
       if (call.command !== 'MONITOR') continue;
       yield { calls: [call], message: messages().commands.monitor };
     }

@@ -9,8 +9,8 @@ export const noSelect: Rule = {
   id: 'no-select',
   summary: 'SELECT, and under `strict` a client on a database other than 0.',
   severity: 'warning',
-  *check({ calls, usage, settings }) {
-    for (const call of calls) {
+  *check({ operations, usage, settings }) {
+    for (const call of operations) {
       if (call.command !== 'SELECT') continue;
       yield { calls: [call], message: messages().commands.select };
     }

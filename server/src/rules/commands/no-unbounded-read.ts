@@ -18,7 +18,7 @@ export const noUnboundedRead: Rule = {
   severity: 'info',
   fix: 'HSCAN, SSCAN, ZSCAN or pages',
   *check(context) {
-    for (const call of context.calls) {
+    for (const call of context.operations) {
       if (!readsWholeCollection(call) || (call.command === 'HGETALL' && isReadAsRecord(context, call))) continue;
       const remedy = REMEDIES.find(([commands]) => commands.test(call.command))?.[1] ?? 'list';
       yield {

@@ -3,7 +3,7 @@ import { commandHasFlag, does, removes } from '../../commands/table';
 import { setClientOption } from '../../fixes/edits/client-options';
 import { unsafeFix } from '../../fixes/fix';
 import { messages } from '../../messages';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import { type Creation, mayHaveClientOption } from '../../model/clients';
 import type { SourceContext } from '../../model/context';
 import { hasNx } from '../../patterns/caching/cache-commands';
@@ -19,7 +19,7 @@ export const maxRetries: Rule = {
   fix: 'lower the number of retries',
   *check(context) {
     for (const creation of context.usage.creations) yield* checkOptions(context, creation);
-    for (const write of retriedWrites(context.calls)) {
+    for (const write of retriedWrites(context.operations)) {
       yield { calls: [write], message: messages().connections.retriedWrite({ command: write.command }) };
     }
   },
@@ -50,8 +50,8 @@ function keepsDefault(creation: Creation, path: string[]): boolean {
 }
 
 /** The first write of each retry loop. */
-function retriedWrites(calls: RedisCall[]): RedisCall[] {
-  const writes = new Map<ts.Node, RedisCall>();
+function retriedWrites(calls: Operation[]): Operation[] {
+  const writes = new Map<ts.Node, Operation>();
   const contended = new Set<ts.Node>();
   for (const call of calls) {
     const contends = call.command === 'WATCH' || hasNx(call);

@@ -37,9 +37,9 @@ export const noClientPerRequest: Rule = {
 };
 
 /** Where the file makes a client: itself, or by calling a factory. */
-function sitesOf({ usage, calls, file }: SourceContext): Map<Site, Creation> {
+function sitesOf({ usage, operations, file }: SourceContext): Map<Site, Creation> {
   const sites = new Map(usage.creations.map((creation) => [creation.node, creation]));
-  for (const call of calls) {
+  for (const call of operations) {
     const { creation } = call.client;
     if (!creation || !enclosingFunction(creation.node)) continue;
     const origin = originOf(usage, clientExpression(call));

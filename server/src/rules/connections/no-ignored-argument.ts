@@ -9,7 +9,7 @@ import { isSafeToRespell, respellOptions } from '../../fixes/respell-options';
 import { mayTouchCreation } from '../../fixes/safety';
 import { messages } from '../../messages';
 import { isAddress } from '../../model/addresses';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import type { Creation } from '../../model/clients';
 import type { SourceContext } from '../../model/context';
 import type { RedisUsage } from '../../model/usage';
@@ -29,8 +29,8 @@ export const noIgnoredArgument: Rule = {
   fix: 'respell it',
   supersedes: ['require-ttl'],
   *check(context) {
-    const { calls, usage } = context;
-    for (const call of calls) {
+    const { operations, usage } = context;
+    for (const call of operations) {
       yield* checkOptions(context, call);
       yield* checkList(usage, call);
     }
@@ -38,7 +38,7 @@ export const noIgnoredArgument: Rule = {
   },
 };
 
-function* checkOptions(context: SourceContext, call: RedisCall): Iterable<Report> {
+function* checkOptions(context: SourceContext, call: Operation): Iterable<Report> {
   const { usage } = context;
   const ignored = ignoredOptions(usage, call);
   const [first] = ignored;
@@ -65,19 +65,19 @@ function* checkOptions(context: SourceContext, call: RedisCall): Iterable<Report
   };
 }
 
-function loss({ command }: RedisCall, { name }: Option): 'count' | 'filter' | 'condition' | 'effect' | 'expiry' {
+function loss({ command }: Operation, { name }: Option): 'count' | 'filter' | 'condition' | 'effect' | 'expiry' {
   if (SCANS.has(command)) return name === 'COUNT' ? 'count' : 'filter';
   if (name === 'NX' || name === 'XX') return 'condition';
   return name === 'GET' || name === 'PERSIST' ? 'effect' : 'expiry';
 }
 
-function example(call: RedisCall, { name: written }: Option): string {
+function example(call: Operation, { name: written }: Option): string {
   const name = knownOptions(call.command).includes(written) ? written : SCANS.has(call.command) ? 'MATCH' : 'EX';
   const value = EXPIRY_OPTIONS.includes(name) ? 'ttl' : { MATCH: 'pattern', COUNT: 'size', TYPE: 'kind' }[name];
   return optionArguments(call, [[name, value]]).join(', ');
 }
 
-function* checkList(usage: RedisUsage, call: RedisCall): Iterable<Report> {
+function* checkList(usage: RedisUsage, call: Operation): Iterable<Report> {
   const list = looseList(call);
   const last = list?.at(-1);
   if (!list || !last) return;

@@ -4,7 +4,7 @@ import { destinationOf } from '../../flow/destinations';
 import { isPrivateFunction, mentionsOf } from '../../flow/functions';
 import { areExclusive } from '../../flow/guards';
 import { messages } from '../../messages';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import { clientOption } from '../../model/clients';
 import { activityOf, isHandler } from '../../patterns/activities';
 import { blocks } from '../../patterns/connections/creations';
@@ -19,9 +19,9 @@ export const requireDedicatedConnection: Rule = {
   id: 'require-dedicated-connection',
   summary: 'SUBSCRIBE, a blocking command or WATCH on a connection that other commands share.',
   severity: 'warning',
-  *check({ calls, usage }) {
-    if (!calls.some(holdOf)) return;
-    for (const connection of sharedConnections(usage, calls)) yield* checkConnection(connection);
+  *check({ operations, usage }) {
+    if (!operations.some(holdOf)) return;
+    for (const connection of sharedConnections(usage, operations)) yield* checkConnection(connection);
   },
 };
 
@@ -45,7 +45,7 @@ function* checkConnection({ calls, isModuleLevel }: SharedConnection): Iterable<
 }
 
 /** How a command takes its connection for itself. Nothing where the client finds it another one. */
-function holdOf(call: RedisCall): Hold | undefined {
+function holdOf(call: Operation): Hold | undefined {
   const { command, client } = call;
   const hold = does(command, 'subscribe')
     ? 'subscribes'
@@ -64,14 +64,14 @@ function holdOf(call: RedisCall): Hold | undefined {
 }
 
 /** A cluster subscribes on a connection of its own, and RESP3 lifts the limit. */
-function refusesCommandsWhileSubscribed({ client: { dialect, topology, creation } }: RedisCall): boolean {
+function refusesCommandsWhileSubscribed({ client: { dialect, topology, creation } }: Operation): boolean {
   if (topology !== 'single') return false;
   const option = dialect.connection(topology).protocolOption;
   const protocol = option === undefined ? undefined : clientOption(creation, option);
   return protocol ? numberOf(protocol) === 2 : dialect.commandsWhileSubscribed === false;
 }
 
-function mayRunSubscribed(other: RedisCall, subscribe: RedisCall, unsubscribe: RedisCall | undefined): boolean {
+function mayRunSubscribed(other: Operation, subscribe: Operation, unsubscribe: Operation | undefined): boolean {
   const scope = enclosingScope(other.node);
   const isEarlier = other.name.pos < subscribe.name.pos;
   if (scope !== enclosingScope(subscribe.node)) return !isEarlier || !contains(scope, subscribe.node);
@@ -84,7 +84,7 @@ function mayRunSubscribed(other: RedisCall, subscribe: RedisCall, unsubscribe: R
 }
 
 /** Whether a command waits its turn anyway: it is in the sequence, in a helper that only it calls, or in its caller. */
-function isInSequence(other: RedisCall, sequence: ts.Node): boolean {
+function isInSequence(other: Operation, sequence: ts.Node): boolean {
   const own = activityOf(other.node);
   if (own === sequence || (isFunction(sequence) && contains(sequence, own) && !(isFunction(own) && isHandler(own))))
     return true;
@@ -104,7 +104,7 @@ function isWaitedFor(callee: ts.Expression): boolean {
   return isAwaited || isReturned;
 }
 
-function message({ command }: RedisCall, hold: Hold, other: RedisCall | undefined): string {
+function message({ command }: Operation, hold: Hold, other: Operation | undefined): string {
   const data = { command, other: other?.command ?? '' };
   if (hold === 'subscribes') return messages().connections.sharedSubscriber(data);
   if (hold === 'blocks') return messages().connections.sharedBlocker(data);

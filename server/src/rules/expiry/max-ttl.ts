@@ -6,7 +6,7 @@ import { isWrittenIn } from '../../fixes/edits/options';
 import { styleOf } from '../../fixes/edits/style';
 import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
 import { messages } from '../../messages';
-import type { Expiry, RedisCall } from '../../model/call';
+import type { Expiry, Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { needsChosenTtl } from '../../patterns/expiry/only-copy';
 import { MENTIONS_RANDOM, namesPeriod } from '../../patterns/vocabulary/data-names';
@@ -24,7 +24,7 @@ export const maxTtl: Rule = {
   seesThrough: true,
   *check(context) {
     const limit = context.settings.limits.maxTtlSeconds;
-    for (const call of context.calls) {
+    for (const call of context.operations) {
       const { expiry } = call;
       if (!expiry || expiry.kind.endsWith('AT')) continue;
       const perSecond = expiry.kind === 'PX' ? 1000 : 1;
@@ -50,7 +50,7 @@ function amountBeforeJitter({ usage: { evaluator } }: SourceContext, node: ts.Ex
   return onlyAdds ? numberOf(evaluator.evaluate(sum.left)) : undefined;
 }
 
-function lower(context: SourceContext, call: RedisCall, expiry: Expiry, amount: number): Fix | undefined {
+function lower(context: SourceContext, call: Operation, expiry: Expiry, amount: number): Fix | undefined {
   const { node, value } = expiry.argument;
   const title = messages().expiry.lowerTtl({ seconds: context.settings.limits.maxTtlSeconds });
   const code = value.kind === 'number' ? `${amount}` : styleOf(context.file).quote(`${amount}`);

@@ -7,7 +7,7 @@ import { isSurely } from '../../flow/certainty';
 import { convertedValue } from '../../flow/conversions';
 import { THROUGH } from '../../flow/origins';
 import { messages } from '../../messages';
-import type { Expiry, RedisCall } from '../../model/call';
+import type { Expiry, Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { testsBefore } from '../../patterns/checks';
 import { fractionReader, isNeverNegative } from '../../patterns/expiry/fractions';
@@ -27,7 +27,7 @@ export const noInvalidTtl: Rule = {
   fix: 'round it',
   seesThrough: true,
   *check(context) {
-    for (const call of context.calls) {
+    for (const call of context.operations) {
       const { expiry } = call;
       if (!expiry || expiry.argument.isSpread) continue;
       const fault = fractionFault(context, call, expiry) ?? rangeFault(context, call, expiry);
@@ -36,7 +36,7 @@ export const noInvalidTtl: Rule = {
   },
 };
 
-function fractionFault(context: SourceContext, call: RedisCall, expiry: Expiry): Fault | undefined {
+function fractionFault(context: SourceContext, call: Operation, expiry: Expiry): Fault | undefined {
   const { node } = expiry.argument;
   if (!fractionReader(context)(node)) return undefined;
   if (testsBefore(call.node).some((test) => /\bis(?:Safe)?Integer\b/.test(test.getText()))) return undefined;
@@ -47,7 +47,7 @@ function fractionFault(context: SourceContext, call: RedisCall, expiry: Expiry):
 }
 
 /** Zero and negative amounts stay as they are, so the command still fails, or deletes, when no time is left. */
-function roundUp(context: SourceContext, call: RedisCall, ttl: ts.Expression): Fix | undefined {
+function roundUp(context: SourceContext, call: Operation, ttl: ts.Expression): Fix | undefined {
   const amounts = amountsToRound(context, ttl);
   // EXPIRE refuses -0.5, but deletes the key once that is rounded.
   const mayDelete = (amount: ts.Expression): boolean => EXPIRES.has(call.command) && !isNeverNegative(context, amount);
@@ -83,7 +83,7 @@ function isDeclaredEmpty(node: ts.Expression): boolean {
   );
 }
 
-function rangeFault(context: SourceContext, call: RedisCall, expiry: Expiry): Fault | undefined {
+function rangeFault(context: SourceContext, call: Operation, expiry: Expiry): Fault | undefined {
   const { node, value } = expiry.argument;
   const values = [value, ...possibleValues(context, node)];
   const isExpire = EXPIRES.has(call.command);

@@ -6,7 +6,7 @@ import { addOptions } from '../../fixes/edits/options';
 import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
 import { destinationOf } from '../../flow/destinations';
 import { messages } from '../../messages';
-import type { Expiry, Key, RedisCall } from '../../model/call';
+import type { Expiry, Key, Operation } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { shapeId } from '../../model/sameness';
 import { activityOf } from '../../patterns/activities';
@@ -23,7 +23,7 @@ import type { Rule } from '../rule';
 const MAX_WRITERS = 8;
 
 interface TimedWrite {
-  call: RedisCall;
+  call: Operation;
   expiry: Expiry;
   work: ts.Node;
 }
@@ -36,7 +36,7 @@ export const noTtlOverwrite: Rule = {
   supersedes: ['require-ttl'],
   seesThrough: true,
   *check(context) {
-    for (const call of context.calls) {
+    for (const call of context.operations) {
       if (hasNx(call) || call.misspeltOptions.length > 0) continue;
       const key = lastingStringKeys(context, call).find((each) => rivalsOf(context, call, each).length > 0);
       if (!key) continue;
@@ -52,7 +52,7 @@ export const noTtlOverwrite: Rule = {
   },
 };
 
-function rivalsOf(context: SourceContext, call: RedisCall, key: Key): TimedWrite[] {
+function rivalsOf(context: SourceContext, call: Operation, key: Key): TimedWrite[] {
   const work = activityOf(call.node);
   const { creation } = call.client;
   return (timedWrites(context).get(shapeId(key.parts)) ?? []).filter(
@@ -62,7 +62,7 @@ function rivalsOf(context: SourceContext, call: RedisCall, key: Key): TimedWrite
 
 const timedWrites = perAnalysis((context) => {
   const byShape = new Map<string | undefined, TimedWrite[]>();
-  for (const call of context.calls) {
+  for (const call of context.operations) {
     if (!call.key || !(STRING_WRITES.has(call.command) || COUNTER_WRITES.has(call.command))) continue;
     const shape = shapeId(call.key.parts);
     const expiry = call.expiry ?? followingExpire(context, call, call.key)?.expiry;
@@ -73,7 +73,7 @@ const timedWrites = perAnalysis((context) => {
   return byShape;
 });
 
-function addSameTtl(context: SourceContext, call: RedisCall, rivals: TimedWrite[]): Fix | undefined {
+function addSameTtl(context: SourceContext, call: Operation, rivals: TimedWrite[]): Fix | undefined {
   const [first, ...others] = rivals.map(({ expiry }) => ({ kind: expiry.kind, code: codeAt(call.node, expiry) }));
   if (!first?.code || first.kind.endsWith('AT')) return undefined;
   if (others.some(({ kind, code }) => kind !== first.kind || code !== first.code)) return undefined;
@@ -98,10 +98,10 @@ function codeAt(place: ts.Node, { argument: { node, value } }: Expiry): string |
 }
 
 /** Without XX, KEEPTTL would create a missing key with no TTL at all. With XX, that write is dropped. */
-function keepTtl({ settings, calls }: SourceContext, call: RedisCall): Fix | undefined {
+function keepTtl({ settings, operations }: SourceContext, call: Operation): Fix | undefined {
   if (!serverHas(settings, '6.0')) return undefined;
   // With XX the reply may be null, which a declared return type may not allow.
   if (!call.batch && destinationOf(call.node).isReturned && enclosingFunction(call.node)?.type) return undefined;
-  const edits = addOptions(call, call.options.has('XX') ? [['KEEPTTL']] : [['KEEPTTL'], ['XX']], calls);
+  const edits = addOptions(call, call.options.has('XX') ? [['KEEPTTL']] : [['KEEPTTL'], ['XX']], operations);
   return manualFix(messages().expiry.keepTtl, edits);
 }

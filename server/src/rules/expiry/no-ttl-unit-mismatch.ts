@@ -3,7 +3,7 @@ import { changeExpiryKind, wordFor } from '../../fixes/change-expiry-kind';
 import { placeOfTtl } from '../../fixes/change-ttl';
 import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
 import { messages } from '../../messages';
-import type { Expiry, RedisCall } from '../../model/call';
+import type { Expiry, Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { suggestsOnlyCopy } from '../../patterns/expiry/only-copy';
 import { timeReader } from '../../patterns/expiry/time-units';
@@ -25,7 +25,7 @@ export const noTtlUnitMismatch: Rule = {
   supersedes: ['max-ttl'],
   seesThrough: true,
   *check(context) {
-    for (const call of context.calls) {
+    for (const call of context.operations) {
       const { expiry } = call;
       if (!expiry) continue;
       const time = timeReader(context)(expiry.argument.node);
@@ -62,7 +62,7 @@ function kindFor({ unit, role }: Time, { kind }: Expiry): Expiry['kind'] | undef
   return `${unit === SECOND ? 'EX' : 'PX'}${role === 'timestamp' ? 'AT' : ''}`;
 }
 
-function useKind(context: SourceContext, call: RedisCall, expiry: Expiry, kind: Expiry['kind']): Fix | undefined {
+function useKind(context: SourceContext, call: Operation, expiry: Expiry, kind: Expiry['kind']): Fix | undefined {
   const isRecent = kind.endsWith('AT') && call.options.has(expiry.kind);
   if (isRecent && !serverHas(context.settings, '6.2')) return undefined;
   const title = messages().expiry.useWord({ word: wordFor(call, kind) ?? kind, since: isRecent ? '6.2' : undefined });

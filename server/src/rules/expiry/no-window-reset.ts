@@ -7,7 +7,7 @@ import { destinationOf } from '../../flow/destinations';
 import { areExclusive, type Guard, guardsBetween } from '../../flow/guards';
 import { sourcesOf } from '../../flow/sources';
 import { messages } from '../../messages';
-import type { Key, RedisCall } from '../../model/call';
+import type { Key, Operation } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { shapeId } from '../../model/sameness';
 import { activityOf } from '../../patterns/activities';
@@ -34,7 +34,7 @@ export const noWindowReset: Rule = {
   fix: 'EXPIRE NX',
   seesThrough: true,
   *check(context) {
-    for (const call of context.calls) {
+    for (const call of context.operations) {
       if (!/^P?EXPIRE$/.test(call.command) || !call.key || !restartsWindow(context, call, call.key)) continue;
       yield {
         calls: [call],
@@ -45,7 +45,7 @@ export const noWindowReset: Rule = {
   },
 };
 
-function restartsWindow(context: SourceContext, expire: RedisCall, key: Key): boolean {
+function restartsWindow(context: SourceContext, expire: Operation, key: Key): boolean {
   if (!expire.expiry || expire.hasUnknownOptions || expire.options.has('NX') || expire.options.has('LT')) return false;
   const { earlier, later } = historyOf(context, expire, key);
   const others = [...earlier, ...later];
@@ -68,7 +68,7 @@ function restartsWindow(context: SourceContext, expire: RedisCall, key: Key): bo
 }
 
 /** After `if (hits > limit) throw`, the EXPIRE still runs on every hit that is let through. */
-function meansWithinLimit({ usage }: SourceContext, counter: RedisCall, { condition, holds }: Guard): boolean {
+function meansWithinLimit({ usage }: SourceContext, counter: Operation, { condition, holds }: Guard): boolean {
   if (!ts.isBinaryExpression(condition) || !/^[<>]=?$/.test(operatorOf(condition))) return false;
   const limit = usage.evaluator.evaluate(condition.right);
   const isLimit = limit.kind === 'number' ? limit.number > 2 : namesLimit(condition.right.getText());
@@ -79,7 +79,7 @@ function meansWithinLimit({ usage }: SourceContext, counter: RedisCall, { condit
 const countsDown = perAnalysis(
   (context) =>
     new Set(
-      context.calls.flatMap(({ command, key, node }) =>
+      context.operations.flatMap(({ command, key, node }) =>
         command.startsWith('DECR') && key ? [shapeId(key.parts) ?? activityOf(node)] : [],
       ),
     ),
@@ -103,7 +103,7 @@ function readsClock(node: ts.Node): boolean {
   return ts.isIdentifier(node) && CLOCK.test(node.text);
 }
 
-function isComparedWithLimit(context: SourceContext, call: RedisCall): boolean {
+function isComparedWithLimit(context: SourceContext, call: Operation): boolean {
   const compared = comparedValues(context)(activityOf(call.node));
   return [call.node, ...(call.batch?.runs ?? [])].some((node) => {
     const callback = node.arguments.at(-1);
@@ -126,7 +126,7 @@ const comparedValues = perAnalysis(({ usage: { evaluator } }) => {
   );
 });
 
-function addNx({ settings }: SourceContext, call: RedisCall): Fix | undefined {
+function addNx({ settings }: SourceContext, call: Operation): Fix | undefined {
   if (!serverHas(settings, '7.0') || call.options.size > 0) return undefined;
   // With NX, the reply is 0 on every hit but the first.
   if (!call.batch && destinationOf(call.node).uses.length > 0) return undefined;

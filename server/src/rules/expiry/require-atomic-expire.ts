@@ -1,7 +1,7 @@
 import { COLLECTION_WRITES, COUNTER_WRITES, EXPIRES, STRING_WRITES } from '../../commands/table';
 import { joinWithExpire } from '../../fixes/join-expire';
 import { messages } from '../../messages';
-import type { Key, RedisCall } from '../../model/call';
+import type { Key, Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { areAlternatives } from '../../model/order';
 import { sameClient } from '../../model/sameness';
@@ -17,7 +17,7 @@ export const requireAtomicExpire: Rule = {
   fix: 'one SET with options, or MULTI',
   seesThrough: true,
   *check(context) {
-    for (const call of context.calls) {
+    for (const call of context.operations) {
       if (!isJudged(context, call)) continue;
       const expire = call.keys.map((key) => separateExpire(context, call, key)).find(Boolean);
       if (!expire) continue;
@@ -34,12 +34,12 @@ export const requireAtomicExpire: Rule = {
   },
 };
 
-function isJudged({ settings }: SourceContext, call: RedisCall): boolean {
+function isJudged({ settings }: SourceContext, call: Operation): boolean {
   if (COLLECTION_WRITES.has(call.command)) return settings.preset === 'strict';
   return COUNTER_WRITES.has(call.command) || isPlainStringWrite(call);
 }
 
-function separateExpire(context: SourceContext, write: RedisCall, key: Key): RedisCall | undefined {
+function separateExpire(context: SourceContext, write: Operation, key: Key): Operation | undefined {
   const expire = followingExpire(context, write, key);
   // An EXPIRE of zero is a way to delete.
   if (!expire || (expire.expiry?.seconds ?? 1) <= 0 || !sameClient(write, expire)) return undefined;
@@ -52,7 +52,7 @@ function separateExpire(context: SourceContext, write: RedisCall, key: Key): Red
   return previous && createsKey(previous) ? undefined : expire;
 }
 
-function areSentTogether(context: SourceContext, write: RedisCall, expire: RedisCall): boolean {
+function areSentTogether(context: SourceContext, write: Operation, expire: Operation): boolean {
   // After a raw MULTI the client's own calls are queued.
   if (activitiesSending(context, 'MULTI').has(activityOf(write.node))) return true;
   const { batch } = write;

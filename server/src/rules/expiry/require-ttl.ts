@@ -4,7 +4,7 @@ import { jitteredCode } from '../../fixes/edits/jitter';
 import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
 import { mayTouch } from '../../fixes/safety';
 import { messages } from '../../messages';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { hasNx } from '../../patterns/caching/cache-commands';
 import { lastingStringKeys, neverExpires } from '../../patterns/expiry/lasting-writes';
@@ -22,7 +22,7 @@ export const requireTtl: Rule = {
   fix: 'add a TTL, with or without jitter',
   seesThrough: true,
   *check(context) {
-    for (const call of context.calls) {
+    for (const call of context.operations) {
       if (lastingStringKeys(context, call).length > 0) {
         const isState = call.keys.every((key) => looksLikeState(context, call, key));
         yield {
@@ -42,12 +42,12 @@ export const requireTtl: Rule = {
   },
 };
 
-function createsLastingKey(context: SourceContext, call: RedisCall): boolean {
+function createsLastingKey(context: SourceContext, call: Operation): boolean {
   const creates = COUNTER_WRITES.has(call.command) || COLLECTION_WRITES.has(call.command);
   return creates && call.key !== undefined && !call.key.isSpread && neverExpires(context, call, call.key);
 }
 
-function stringFixes(context: SourceContext, call: RedisCall, fix: typeof unsafeFix): (Fix | undefined)[] {
+function stringFixes(context: SourceContext, call: Operation, fix: typeof unsafeFix): (Fix | undefined)[] {
   const { settings } = context;
   const seconds = settings.defaultTtlSeconds;
   const mayJitter = mayTouch(call, 'text') && !hasExactLifetime(call);
@@ -61,13 +61,13 @@ function stringFixes(context: SourceContext, call: RedisCall, fix: typeof unsafe
 }
 
 /** A lock, a token or a window must last exactly as long as it is told to. */
-function hasExactLifetime(call: RedisCall): boolean {
+function hasExactLifetime(call: Operation): boolean {
   if (hasNx(call)) return true;
   const names = [functionNameAt(call.node), ...call.keys.flatMap((key) => [labelOf(key), partNamesOf(key)])].join(' ');
   return namesLock(names) || namesTimedEntry(names) || namesSecret(names);
 }
 
-function expireFix(context: SourceContext, call: RedisCall): Fix | undefined {
+function expireFix(context: SourceContext, call: Operation): Fix | undefined {
   const seconds = context.settings.defaultTtlSeconds;
   const title = messages().expiry.addTtl({ seconds, since: isCounter(call) ? '7.0' : undefined });
   // A list may be a queue that another file empties, and a TTL would lose its items.

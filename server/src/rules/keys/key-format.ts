@@ -3,7 +3,7 @@ import type { ts } from 'ts-morph';
 import { type Fix, manualFix } from '../../fixes/fix';
 import { useKeyBuilder } from '../../fixes/key-builder/key-builder';
 import { messages } from '../../messages';
-import type { Key } from '../../model/call';
+import type { Key } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { shapeId } from '../../model/sameness';
 import { type InlineKey, inlineKeyOf, type Piece } from '../../patterns/keys/inline-keys';
@@ -22,7 +22,7 @@ export const keyFormat: Rule = {
   *check(context) {
     const wanted = context.settings.limits.minKeySegments;
     const reported = new Set<ts.Node>();
-    for (const call of context.calls) {
+    for (const call of context.operations) {
       for (const key of writtenKeysOf(context, call)) {
         const parts = [...call.client.keyPrefix, ...key.parts];
         if (key.value.kind !== 'string' || typeof parts[0] !== 'string' || typeof key.parts[0] !== 'string') continue;
@@ -50,7 +50,7 @@ function segmentCount(parts: StringPart[]): number {
 /** The shapes that some call gets from a helper or another file. Renaming only the inline uses would split such a key. */
 const shapesMadeElsewhere = perAnalysis((context) => {
   const isElsewhere = (key: Key): boolean => inlineKeyOf(context, key)?.shape !== shapeId(key.parts);
-  const keys = context.calls.flatMap((call) => writtenKeysOf(context, call));
+  const keys = context.operations.flatMap((call) => writtenKeysOf(context, call));
   return new Set(keys.filter(isElsewhere).map((key) => shapeId(key.parts)));
 });
 

@@ -2,7 +2,7 @@ import type { ts } from 'ts-morph';
 import { factsOf } from '../../commands/table';
 import { guardsOf } from '../../flow/guards';
 import { messages } from '../../messages';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import type { Client } from '../../model/clients';
 import type { SourceContext } from '../../model/context';
 import { scatteredBatches, scatteredKeys } from '../../patterns/keys/scattered-keys';
@@ -15,7 +15,7 @@ export const noCrossSlot: Rule = {
   severity: 'error',
   supersedes: ['no-multi-key-transaction'],
   *check(context) {
-    const reported = new Set<RedisCall>();
+    const reported = new Set<Operation>();
     const { batches } = context.usage;
     const transactions = batches.filter(({ kind }) => kind === 'multi');
     for (const { batch, at, keys } of scatteredBatches(context, transactions)) {
@@ -23,7 +23,7 @@ export const noCrossSlot: Rule = {
       for (const call of batch.calls) reported.add(call);
       yield { at, calls: batch.calls, message: messages().keys.crossSlotTransaction({ keys }) };
     }
-    for (const call of context.calls) {
+    for (const call of context.operations) {
       if (reported.has(call) || !isOnCluster(context, call.client, call.node) || mayBeSplit(call)) continue;
       const keys = scatteredKeys(context, [call], call.node) ?? foundKeys(context, call);
       if (!keys) continue;
@@ -49,7 +49,7 @@ function isOnCluster({ settings }: SourceContext, { topology, dialect }: Client,
   return !guardsOf(place, { crossFunctions: true }).some(({ condition }) => /cluster/i.test(condition.getText()));
 }
 
-function mayBeSplit({ client, command, batch }: RedisCall): boolean {
+function mayBeSplit({ client, command, batch }: Operation): boolean {
   const isClusterClient = client.topology === 'cluster' || client.topology === 'either';
   // A client that spans a cluster sends such a command once for each slot, unless it is all or nothing.
   const isPerKey = factsOf(command).many === 'keys' && command !== 'MSETNX';

@@ -12,7 +12,7 @@ export const noUndefinedInKey: Rule = {
   seesThrough: true,
   *check(context) {
     const reported = new Set<ts.Node>();
-    for (const key of context.calls.flatMap((call) => writtenKeysOf(context, call))) {
+    for (const key of context.operations.flatMap((call) => writtenKeysOf(context, call))) {
       for (const part of key.parts) {
         if (typeof part === 'string' || reported.has(part) || !mayBeMissing(context, key, part)) continue;
         reported.add(part);

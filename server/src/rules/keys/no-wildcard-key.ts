@@ -5,7 +5,7 @@ import { unlinkMatching } from '../../fixes/unlink-matching';
 import { guardsOf } from '../../flow/guards';
 import { itemsOf } from '../../flow/list-items';
 import { messages } from '../../messages';
-import type { Key } from '../../model/call';
+import type { Key } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { shapeId } from '../../model/sameness';
 import { writtenKeysOf } from '../../patterns/keys/spelt-keys';
@@ -30,7 +30,7 @@ export const noWildcardKey: Rule = {
   supersedes: ['key-format', 'prefer-key-builder'],
   seesThrough: true,
   *check(context) {
-    for (const call of context.calls) {
+    for (const call of context.operations) {
       if (!LOOKS_UP.has(call.command)) continue;
       const pattern = writtenKeysOf(context, call)
         .flatMap((key) => textsOf(context, key))
@@ -78,6 +78,6 @@ function isPattern(parts: StringPart[]): boolean {
 
 /** A key that the file creates, star and all, is a name after all. */
 const createdShapes = perAnalysis((context) => {
-  const writes = context.calls.filter(({ command }) => !LOOKS_UP.has(command) && commandHasFlag(command, 'write'));
+  const writes = context.operations.filter(({ command }) => !LOOKS_UP.has(command) && commandHasFlag(command, 'write'));
   return new Set(writes.flatMap((call) => call.keys.flatMap((key) => textsOf(context, key)).map(shapeOf)));
 });

@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { type Fix, safeFix, unsafeFix } from '../../fixes/fix';
 import { useKeyBuilder } from '../../fixes/key-builder/key-builder';
 import { messages } from '../../messages';
-import type { Key } from '../../model/call';
+import type { Key } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { shapeId } from '../../model/sameness';
 import { type InlineKey, inlineKeyOf, isBuilderBody } from '../../patterns/keys/inline-keys';
@@ -17,7 +17,7 @@ export const preferKeyBuilder: Rule = {
   fix: 'insert a key builder',
   *check(context) {
     const reported = new Set<ts.Node>();
-    for (const call of context.calls) {
+    for (const call of context.operations) {
       for (const key of writtenKeysOf(context, call)) {
         const inline = inlineKeyOf(context, key);
         const at = inline?.node ?? inlineJoin(context, key);

@@ -11,7 +11,7 @@ export const noBrokenScan: Rule = {
   severity: 'error',
   fix: 'mend the loop',
   *check(context) {
-    for (const call of context.calls) {
+    for (const call of context.operations) {
       if (!SCANS.has(call.command) || call.batch) continue;
       const misread = call.form === 'iterator' ? checkItems(context, call) : checkCursor(context, call);
       const fault = misread ?? checkEmptyPage(call);

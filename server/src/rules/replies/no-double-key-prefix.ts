@@ -7,7 +7,7 @@ import { manualFix, safeFix, unsafeFix } from '../../fixes/fix';
 import { isRepeatable } from '../../flow/certainty';
 import { sourcesOf } from '../../flow/sources';
 import { messages } from '../../messages';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { clientExpression, sameExpression } from '../../model/sameness';
 import { invocationsIn, isHarmless, onlyReads, visiblyWrites } from '../../patterns/loops/harmless-work';
@@ -24,7 +24,7 @@ const GIVES_KEYS = new Set(['KEYS', 'SCAN', 'RANDOMKEY']);
 interface ScannedKey {
   node: ts.Expression;
   amount: Amount;
-  scan: RedisCall;
+  scan: Operation;
 }
 
 export const noDoubleKeyPrefix: Rule = {
@@ -33,7 +33,7 @@ export const noDoubleKeyPrefix: Rule = {
   severity: 'warning',
   fix: 'strip the prefix',
   *check(context) {
-    const prefixed = context.calls.filter(addsPrefix);
+    const prefixed = context.operations.filter(addsPrefix);
     const scanned = scannedKeysIn(context, prefixed);
     const writes = prefixed.filter((call) => !onlyReads(call) && call.keys.some(({ node }) => scanned.has(node)));
     for (const call of prefixed) {
@@ -60,7 +60,7 @@ export const noDoubleKeyPrefix: Rule = {
 };
 
 /** `writes` are the file's commands that miss the scanned keys which they mean to change. */
-function fixFor(context: SourceContext, call: RedisCall, writes: RedisCall[]): typeof safeFix {
+function fixFor(context: SourceContext, call: Operation, writes: Operation[]): typeof safeFix {
   // Once the keys are right, the command does change them.
   if (DELETES.has(call.command) || writes.some(({ command }) => DELETES.has(command))) return manualFix;
   if (!onlyReads(call)) return unsafeFix;
@@ -68,15 +68,15 @@ function fixFor(context: SourceContext, call: RedisCall, writes: RedisCall[]): t
   const work = invocationsIn(enclosingScope(call.node)).filter((each) => !isHarmless(context, each));
   if (writes.length > 0 || work.some((each) => !context.index.at(each) && visiblyWrites(context, each)))
     return manualFix;
-  return work.length === 0 && !context.calls.some(({ command }) => DELETES.has(command)) ? safeFix : unsafeFix;
+  return work.length === 0 && !context.operations.some(({ command }) => DELETES.has(command)) ? safeFix : unsafeFix;
 }
 
-function scannedKeysIn({ calls, index, usage }: SourceContext, prefixed: RedisCall[]): Map<ts.Node, ScannedKey> {
+function scannedKeysIn({ operations, index, usage }: SourceContext, prefixed: Operation[]): Map<ts.Node, ScannedKey> {
   const scanned = new Map<ts.Node, ScannedKey>();
-  const add = (scan: RedisCall, keys: Map<ts.Expression, Amount>): void => {
+  const add = (scan: Operation, keys: Map<ts.Expression, Amount>): void => {
     for (const [node, amount] of keys) scanned.set(node, { node, amount, scan });
   };
-  for (const scan of calls) {
+  for (const scan of operations) {
     if (GIVES_KEYS.has(scan.command) && scan.client.keyPrefix.length > 0) add(scan, scannedKeys(scan));
   }
   const sources = sourcesOf(prefixed.flatMap((call) => call.keys.map(({ node }) => node)));
@@ -88,7 +88,7 @@ function scannedKeysIn({ calls, index, usage }: SourceContext, prefixed: RedisCa
 }
 
 /** A cluster's nodes, and some clients' raw commands, take keys as they are. */
-function addsPrefix({ client, form }: RedisCall): boolean {
+function addsPrefix({ client, form }: Operation): boolean {
   return client.keyPrefix.length > 0 && !client.isBorrowed && (form !== 'raw' || !client.dialect.sendsRawAsIs);
 }
 
@@ -100,7 +100,7 @@ function startsWith(parts: StringPart[], prefix: StringPart[]): boolean {
   });
 }
 
-function stripPrefix(call: RedisCall, { node, amount, scan }: ScannedKey): TextEdit[] | undefined {
+function stripPrefix(call: Operation, { node, amount, scan }: ScannedKey): TextEdit[] | undefined {
   const prefix = prefixCode(call);
   if (!prefix || scan.form === 'variant' || !isWrittenIn(call, node)) return undefined;
   const pattern = scan.command === 'KEYS' ? scan.args[0] : scan.options.get('MATCH')?.argument;
@@ -123,7 +123,7 @@ function stripPrefix(call: RedisCall, { node, amount, scan }: ScannedKey): TextE
 }
 
 /** The constant that the client was given, where it is in reach. Otherwise the prefix's text, or the client's option. */
-function prefixCode(call: RedisCall): string | undefined {
+function prefixCode(call: Operation): string | undefined {
   const { keyPrefix, creation, dialect, topology, isRestricted } = call.client;
   const { quote } = styleOf(call.node.getSourceFile());
   if (keyPrefix.every((part) => typeof part === 'string')) {

@@ -3,7 +3,7 @@ import { dropParse, retypeReply } from '../../fixes/drop-parse';
 import { unsafeFix } from '../../fixes/fix';
 import { elementTrail, settledTrail, type Trail } from '../../flow/trail';
 import { messages } from '../../messages';
-import type { Batch, RedisCall } from '../../model/call';
+import type { Batch, Operation } from '../../model/operation';
 import { type Client, clientOption, mayHaveClientOption } from '../../model/clients';
 import { methodNameOf } from '../../patterns/replies/method-name';
 import {
@@ -20,8 +20,8 @@ export const noDoubleParse: Rule = {
   summary: 'JSON.parse of a reply that the Upstash client has parsed already.',
   severity: 'warning',
   fix: 'drop it',
-  *check({ calls, usage }) {
-    for (const call of calls) {
+  *check({ operations, usage }) {
+    for (const call of operations) {
       // A batch's replies are judged together, below.
       if (!call.batch && parsesReplies(call.client)) yield* report(call.name, repliedValues(call), [call]);
     }
@@ -44,7 +44,7 @@ function* checkBatch({ runs, calls }: Batch): Iterable<Report> {
   }
 }
 
-function* report(at: ts.Node, values: Trail, calls: RedisCall[]): Iterable<Report> {
+function* report(at: ts.Node, values: Trail, calls: Operation[]): Iterable<Report> {
   const parses = values.reads.flatMap((read) => {
     const node = parseOf(read);
     return node && !copesWithParsed(node, values) ? [{ node, read }] : [];

@@ -8,7 +8,7 @@ import { cursorReads, isConverted } from '../../fixes/scan-loop/scan-cursor';
 import { comparisonOf } from '../../flow/comparisons';
 import { guardsOf } from '../../flow/guards';
 import { messages } from '../../messages';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { cursorTrail } from '../../patterns/scans/scan-replies';
 import { accessesNamed } from '../../syntax/references';
@@ -20,7 +20,7 @@ export const noSingleNodeScan: Rule = {
   severity: 'warning',
   fix: 'scan every master',
   *check(context) {
-    for (const call of context.calls) {
+    for (const call of context.operations) {
       if (call.command !== 'SCAN' || call.client.dialect.spansCluster !== false || !isOnCluster(context, call))
         continue;
       // Such a raw command names the key that it is routed by.
@@ -34,7 +34,7 @@ export const noSingleNodeScan: Rule = {
   },
 };
 
-function isOnCluster({ file, settings, usage }: SourceContext, call: RedisCall): boolean {
+function isOnCluster({ file, settings, usage }: SourceContext, call: Operation): boolean {
   const { topology } = call.client;
   if (topology !== 'either') return topology === 'cluster';
   // A client that may be either counts when a cluster is one of its origins, and the file takes no care of that.
@@ -49,7 +49,7 @@ function isOnCluster({ file, settings, usage }: SourceContext, call: RedisCall):
   );
 }
 
-function scanMasters(context: SourceContext, call: RedisCall): TextEdit[] | undefined {
+function scanMasters(context: SourceContext, call: Operation): TextEdit[] | undefined {
   const { dialect, topology } = call.client;
   if (!canTakeSteps(context, call)) return undefined;
   if (call.hasUnknownOptions || call.misspeltOptions.length > 0) return undefined;

@@ -8,7 +8,7 @@ import { isPresenceTest, presenceOf } from '../../flow/presence';
 import { chained } from '../../flow/step-forward';
 import { fallbackFor, pastFallbacks, type Trail } from '../../flow/trail';
 import { messages } from '../../messages';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { invocationsIn, isHarmless } from '../../patterns/loops/harmless-work';
 import { makesNoDifference, meansMissing, noticesEmptiness } from '../../patterns/replies/empty-hashes';
@@ -23,7 +23,7 @@ export const noTruthyHgetall: Rule = {
   severity: 'warning',
   fix: 'test its size',
   *check(context) {
-    for (const call of context.calls) {
+    for (const call of context.operations) {
       if (call.command !== 'HGETALL' || call.client.dialect.missingHash !== 'empty') continue;
       // With `?.` or a `catch`, the test has something else to find.
       if (ts.isOptionalChain(call.node) || chained(wrapped(call.node), 'catch')) continue;
@@ -39,7 +39,7 @@ export const noTruthyHgetall: Rule = {
   },
 };
 
-function testSizes(context: SourceContext, call: RedisCall, hash: Trail, tests: ts.Expression[]): Fix | undefined {
+function testSizes(context: SourceContext, call: Operation, hash: Trail, tests: ts.Expression[]): Fix | undefined {
   // A command that fails in a pipeline leaves no reply, and an index may lie past the end of a list.
   const mayHaveFailed = call.batch !== undefined && call.client.dialect.batchReplies === 'pairs';
   const mayBeNull = mayHaveFailed || tests.some((test) => isAccess(unwrap(test))) || hash.names.some(mayHoldNull);

@@ -6,7 +6,7 @@ import { isTested } from '../../flow/guards';
 import { isPresenceTest } from '../../flow/presence';
 import { memberTrail, trailOf } from '../../flow/trail';
 import { messages } from '../../messages';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { methodNameOf } from '../../patterns/replies/method-name';
 import { answersPredicate, isChained, needsValue } from '../../patterns/replies/promise-uses';
@@ -20,7 +20,7 @@ export const requireAwait: Rule = {
   severity: 'error',
   fix: 'await it',
   *check(context) {
-    for (const call of context.calls) {
+    for (const call of context.operations) {
       const misuse = mustBeAwaited(call) && misuseOf(context, call.node);
       if (!misuse) continue;
       const { returnsPromises } = call.client.dialect;
@@ -46,7 +46,7 @@ export const requireAwait: Rule = {
   },
 };
 
-function mustBeAwaited({ batch, form, command, client, hasExtraArguments }: RedisCall): boolean {
+function mustBeAwaited({ batch, form, command, client, hasExtraArguments }: Operation): boolean {
   // Upstash's `subscribe` gives an emitter at once.
   if (batch || form === 'iterator' || does(command, 'subscribe', 'unsubscribe')) return false;
   // A call in node-redis 3 says whether it was sent at once, which a writer may want to know.

@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { factsOf } from '../../commands/table';
 import { messages } from '../../messages';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { testsBefore } from '../../patterns/checks';
 import { leastElements } from '../../patterns/lists/lists';
@@ -21,7 +21,7 @@ export const maxValueSize: Rule = {
   supersedes: ['max-batch-size'],
   seesThrough: true,
   *check(context) {
-    for (const call of context.calls.filter(isKept)) {
+    for (const call of context.operations.filter(isKept)) {
       const report = tooManyElements(context, call) ?? tooLarge(context, call);
       if (report) yield { ...report, at: contains(context.file, report.at) ? report.at : call.name, calls: [call] };
     }
@@ -30,7 +30,7 @@ export const maxValueSize: Rule = {
 
 type Fault = Pick<Report, 'message'> & { at: ts.Node };
 
-function tooManyElements(context: SourceContext, call: RedisCall): Fault | undefined {
+function tooManyElements(context: SourceContext, call: Operation): Fault | undefined {
   const { maxElements } = context.settings.limits;
   const { many, stores } = factsOf(call.command);
   if (many !== 'members' || !stores) return undefined;
@@ -44,7 +44,7 @@ function tooManyElements(context: SourceContext, call: RedisCall): Fault | undef
   };
 }
 
-function tooLarge(context: SourceContext, call: RedisCall): Fault | undefined {
+function tooLarge(context: SourceContext, call: Operation): Fault | undefined {
   const values = call.command === 'JSON.SET' ? storedArguments(call) : storedValues(context, call);
   for (const stored of values) {
     const message = sizeMessage(context, call, stored);
@@ -53,7 +53,7 @@ function tooLarge(context: SourceContext, call: RedisCall): Fault | undefined {
   return undefined;
 }
 
-function sizeMessage(context: SourceContext, call: RedisCall, { node, holds }: Stored): string | undefined {
+function sizeMessage(context: SourceContext, call: Operation, { node, holds }: Stored): string | undefined {
   const { usage, settings } = context;
   const { maxValueBytes, maxElements } = settings.limits;
   const bytes = leastBytes(usage, partsOf(usage.evaluator.evaluate(node)));
@@ -74,7 +74,7 @@ function sizeMessage(context: SourceContext, call: RedisCall, { node, holds }: S
   return undefined;
 }
 
-function isSizeChecked(call: RedisCall): boolean {
+function isSizeChecked(call: Operation): boolean {
   return testsBefore(call.node).some(
     (condition) =>
       ts.isBinaryExpression(condition) &&

@@ -19,7 +19,7 @@ export const noPrettyJson: Rule = {
   seesThrough: true,
   *check(context) {
     const reported = new Set<ts.Node>();
-    for (const call of context.calls.filter(isKept)) {
+    for (const call of context.operations.filter(isKept)) {
       for (const { node } of storedValues(context, call)) {
         const json = indentedJsonIn(context, node);
         if (!json) continue;

@@ -3,7 +3,7 @@ import { commandsWhere, does, EXPIRES, factsOf } from '../../commands/table';
 import { capStream, trimList } from '../../fixes/cap-collection';
 import { manualFix } from '../../fixes/fix';
 import { messages } from '../../messages';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { spellingsOf } from '../../model/read-call';
 import { shapeId } from '../../model/sameness';
@@ -22,7 +22,7 @@ export const noUnboundedCollection: Rule = {
   severity: 'hint',
   fix: 'LTRIM, or MAXLEN',
   *check(context) {
-    const growing = context.calls.filter((call) => GROWS.has(call.command) && !mayCapItself(call));
+    const growing = context.operations.filter((call) => GROWS.has(call.command) && !mayCapItself(call));
     const bounded = growing.length > 0 ? boundedShapes(context) : new Set();
     const limit = context.settings.limits.maxElements;
     for (const call of growing) {
@@ -54,7 +54,7 @@ const goesToConstructor = perNode((declaration: ts.Node) =>
   referencesTo(declaration).some(({ parent }) => ts.isNewExpression(parent)),
 );
 
-function mayCapItself(call: RedisCall): boolean {
+function mayCapItself(call: Operation): boolean {
   if (call.command !== 'XADD') return false;
   const { args } = call;
   if (call.client.dialect.objectOptions && /^[*\d]/.test(textOf(args[1]?.value) ?? ''))
@@ -71,7 +71,7 @@ function mayCapItself(call: RedisCall): boolean {
 /** The shapes of the keys that something shrinks or removes. Where such a key is unknown, it may be any of its kind. */
 function boundedShapes(context: SourceContext): Set<string> {
   const shapes = new Set<string>();
-  for (const call of context.calls) {
+  for (const call of context.operations) {
     const { command } = call;
     const kind = does(command, 'take', 'move', 'remove') || mayCapItself(call) ? factsOf(command).type : undefined;
     if (!kind && !does(command, 'expire', 'delete', 'rename', 'script')) continue;

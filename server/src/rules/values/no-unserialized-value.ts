@@ -5,7 +5,7 @@ import { stringify, stringifyEach, stringifyFields, stringifyInstead } from '../
 import { convertedToText } from '../../flow/conversions';
 import { guardsOf } from '../../flow/guards';
 import { messages, type ObjectEvidence } from '../../messages';
-import type { RedisCall } from '../../model/call';
+import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { isSurelySerialisable } from '../../patterns/values/certain-objects';
 import { signOfObject } from '../../patterns/values/likely-objects';
@@ -30,7 +30,7 @@ export const noUnserializedValue: Rule = {
   seesThrough: true,
   *check(context) {
     const reported = new Set<ts.Node>();
-    for (const call of context.calls) {
+    for (const call of context.operations) {
       for (const stored of storedValues(context, call)) {
         const fault = turnedToText(context, call, stored) ?? passedWhole(context, call, stored);
         if (!fault || reported.has(fault.at) || !contains(context.file, fault.at) || isNarrowed(stored.node)) continue;
@@ -44,7 +44,7 @@ export const noUnserializedValue: Rule = {
 };
 
 /** `String(user)`, `user.toString()` and `${user}` lose the data before any client sees it. */
-function turnedToText(context: SourceContext, call: RedisCall, { node }: Stored): Fault | undefined {
+function turnedToText(context: SourceContext, call: Operation, { node }: Stored): Fault | undefined {
   const { usage } = context;
   const text = usage.evaluator.definition(node);
   const subject = convertedToText(text);
@@ -58,7 +58,7 @@ function turnedToText(context: SourceContext, call: RedisCall, { node }: Stored)
   };
 }
 
-function passedWhole(context: SourceContext, call: RedisCall, { node: at, holds }: Stored): Fault | undefined {
+function passedWhole(context: SourceContext, call: Operation, { node: at, holds }: Stored): Fault | undefined {
   const { dialect } = call.client;
   if (dialect.serializesValues) return undefined;
   const structure = structureOf(context.usage.resolver, at);
@@ -106,7 +106,7 @@ function passedWhole(context: SourceContext, call: RedisCall, { node: at, holds 
   return { at, name, evidence: sign, atMost: 'warning', fixes };
 }
 
-function fixFor({ usage }: SourceContext, call: RedisCall, value: ts.Expression, fields?: string[]): typeof safeFix {
+function fixFor({ usage }: SourceContext, call: Operation, value: ts.Expression, fields?: string[]): typeof safeFix {
   return isOnlyStored(call, value) && isSurelySerialisable(usage.resolver, value, fields) ? safeFix : unsafeFix;
 }
 

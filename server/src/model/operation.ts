@@ -7,7 +7,7 @@ import type { Span } from '../syntax/span';
 import type { Client } from './clients';
 
 /** One Redis command as seen from one call in the source, with the differences between clients taken out. */
-export interface RedisCall {
+export interface Operation {
   /**
    * How the call comes to send it. Only a `direct` one is a client's own method, whose syntax a fix may rewrite.
    * An `alias` is such a method under another name, as `promisify` gives it.
@@ -16,7 +16,7 @@ export interface RedisCall {
   /** What it goes through below `node`, outermost first. The last is where the command is named. */
   via: Hop[];
   /** For one through a wrapper: what the wrapper sends whatever its arguments are. */
-  whateverIsPassed?: () => RedisCall[];
+  whateverIsPassed?: () => Operation[];
   /** For a write with no expiry: where the call could pass one. */
   ttlSlot?: () => Slot | undefined;
   node: ts.CallExpression;
@@ -62,6 +62,8 @@ export interface Slot {
 export interface Key {
   /** The expression as written: in the call, or in an array or an object that the call is given. */
   node: ts.Expression;
+  /** The wrapper's call that it is seen from, when `node` may be inside that wrapper. */
+  site?: ts.Node;
   value: Value;
   /** The client that it is sent through, which decides its server and its prefix. */
   client: Client;
@@ -89,7 +91,7 @@ export interface Batch {
   client: Client;
   /** The `multi()` or `pipeline()` call. Unknown when the batch is a parameter or has several origins. */
   start: ts.CallExpression | undefined;
-  calls: RedisCall[];
+  calls: Operation[];
   /** The `exec()` and `execAsPipeline()` calls. */
   runs: ts.CallExpression[];
 }
