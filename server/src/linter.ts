@@ -2,16 +2,17 @@ import { type ConfigSources, settingsFor } from './config/discover';
 import type { Settings } from './config/settings';
 import { DIRECTIVE_PREFIX, hashComments, sourceComments } from './linter/directives';
 import type { Checked, Failure, LintResult } from './linter/finding';
-import { isSoundCall } from './linter/half-typed';
 import { withIndirect } from './linter/indirect';
 import { runRules } from './linter/run-rules';
 import { suppress } from './linter/suppress';
 import { vetFix } from './linter/vet-fix';
 import { mayUseRedis } from './model/command-calls';
-import { contextOf } from './model/context';
+import { contextOf, type Workspace } from './model/context';
 import type { FileModel } from './model/file-model';
+import { unprovedCalls } from './patterns/unproved-calls';
 import { CONF_RULES, SOURCE_RULES } from './rules';
 import { surveysOf } from './survey/surveys';
+import { isSoundCall } from './syntax/half-typed';
 import { syntaxErrors } from './syntax/parse';
 import { isDeclarationPath, isInNodeModules, isRedisConfPath, isSourcePath } from './workspace/paths';
 import type { Project } from './workspace/project';
@@ -36,6 +37,7 @@ export function lintFile(project: Project, file: string, sources: ConfigSources 
     settings,
     calls: [],
     operations: [],
+    uncheckedCalls: 0,
     findings: [],
     failures: [],
   };
@@ -45,6 +47,7 @@ export function lintFile(project: Project, file: string, sources: ConfigSources 
   }
 
   const survey = surveysOf(project).of(file, sources);
+  survey.catchUp(file);
   const isReached = survey.reaches(file);
   // An open file does not wait for the survey, and keeps what it showed meanwhile.
   const isWorthReading =
@@ -55,7 +58,9 @@ export function lintFile(project: Project, file: string, sources: ConfigSources 
   try {
     Object.assign(
       result,
-      survey.withModel(parsed.tree, settings, (model) => checkSource(model, settings, result.failures)),
+      survey.withModel(parsed.tree, settings, (model) =>
+        checkSource(model, settings, survey.lists(file) ? survey.workspace : undefined, result.failures),
+      ),
     );
   } catch (error) {
     result.failures.push({ error });
@@ -72,17 +77,19 @@ export function lintFile(project: Project, file: string, sources: ConfigSources 
 function checkSource(
   { usage, operations }: FileModel,
   settings: Settings,
+  workspace: Workspace | undefined,
   failures: Failure[],
-): Pick<Checked, 'calls' | 'operations' | 'findings'> {
+): Pick<Checked, 'calls' | 'operations' | 'findings' | 'uncheckedCalls'> {
   const { file } = usage;
   usage.creations = usage.creations.filter((creation) => isSoundCall(creation.node));
   const sound = operations.filter(({ node }) => isSoundCall(node));
   const direct = sound.filter(({ origin }) => origin === 'direct');
-  const context = contextOf({ file, settings, usage }, direct);
+  const context = contextOf({ file, settings, usage, workspace }, direct);
   const rules = direct.length === sound.length ? SOURCE_RULES : withIndirect(SOURCE_RULES, context, sound);
-  const isEmpty = sound.length === 0 && usage.creations.length === 0;
+  const uncheckedCalls = [...unprovedCalls(context).values()].flat().length;
+  const isEmpty = sound.length === 0 && usage.creations.length === 0 && uncheckedCalls === 0;
   const findings = isEmpty ? [] : runRules(rules, context, failures, (fix, finding) => vetFix(file, fix, finding));
-  return { calls: usage.calls, operations, findings };
+  return { calls: usage.calls, operations, uncheckedCalls, findings };
 }
 
 function isStackOverflow({ error }: Failure): boolean {

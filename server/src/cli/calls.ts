@@ -1,8 +1,9 @@
 import { messages } from '../messages';
 import { printable } from '../messages/wording';
 import { Lines } from '../syntax/lines';
+import { placeIn } from '../syntax/span';
 import { count, noteLines } from './reporters/summary';
-import { displayPath, lintPaths } from './run';
+import { displayPath, type Link, linkTo, lintPaths } from './run';
 
 interface ListedCall {
   file: string;
@@ -12,15 +13,22 @@ interface ListedCall {
   client: string;
   key: string | null;
   ttlSeconds: number | null;
+  via?: Link[];
 }
 
 /** `redis-lint calls`. Returns the exit status. */
-export async function listCalls(paths: string[], { format }: { format: 'text' | 'json' }): Promise<number> {
+export async function listCalls(
+  paths: string[],
+  { format, wrapped }: { format: 'text' | 'json'; wrapped?: boolean },
+): Promise<number> {
   const calls: ListedCall[] = [];
   const run = await lintPaths(paths, {}, (file, result) => {
-    if (result.calls.length === 0) return;
+    const listed = wrapped
+      ? [...new Set([...result.calls, ...result.operations])].sort((a, b) => a.name.end - b.name.end)
+      : result.calls;
+    if (listed.length === 0) return;
     const lines = new Lines(result.text);
-    for (const { name, command, client, key, expiry } of result.calls) {
+    for (const { name, command, client, key, expiry, via } of listed) {
       const place = lines.placeOf(name.getStart());
       calls.push({
         file: displayPath(file),
@@ -29,18 +37,20 @@ export async function listCalls(paths: string[], { format }: { format: 'text' | 
         client: client.package,
         key: key?.shape ?? null,
         ttlSeconds: expiry?.seconds ?? null,
+        via: wrapped ? via.map((hop) => linkTo(placeIn(hop.node.getSourceFile(), hop.name.start))) : undefined,
       });
     }
   });
-  const summary = `${count(run.callCount, 'Redis call')} in ${count(run.fileCount, 'file')}.`;
+  const summary = `${count(calls.length, 'Redis call')} in ${count(run.fileCount, 'file')}.`;
   if (format === 'json') console.log(JSON.stringify({ version: 1, calls, skipped: run.skipped }, null, 2));
   else console.log([...calls.map(describe), ...noteLines(run), summary].join('\n'));
   return run.hasFailed ? 2 : 0;
 }
 
-function describe({ file, line, column, command, client, key, ttlSeconds }: ListedCall): string {
+function describe({ file, line, column, command, client, key, ttlSeconds, via = [] }: ListedCall): string {
+  const way = via.length === 0 ? null : `via ${via.map((hop) => `${hop.file}:${hop.line}`).join(', ')}`;
   const ttl = ttlSeconds === null ? null : `TTL ${messages().editor.duration({ seconds: ttlSeconds })}`;
   return printable(
-    [`${file}:${line}:${column}`, command, key, ttl, `(${client})`].filter((part) => part !== null).join('  '),
+    [`${file}:${line}:${column}`, command, key, ttl, `(${client})`, way].filter((part) => part !== null).join('  '),
   );
 }

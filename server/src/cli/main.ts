@@ -47,8 +47,18 @@ program
   .description('list every Redis call that is recognised')
   .argument('[paths...]', 'files and folders (default: the current folder)')
   .addOption(new Option('--format <name>', 'the output format').choices(['text', 'json']).default('text'))
-  .action(async (paths: string[], options: { format: 'text' | 'json' }) => {
+  .option('--wrapped', 'also list what is sent through wrappers, cache libraries and scripts')
+  .action(async (paths: string[], options: { format: 'text' | 'json'; wrapped?: boolean }) => {
     process.exitCode = await (await import('./calls')).listCalls(paths, options);
+  });
+
+program
+  .command('keys')
+  .description('list every key that the code uses, with its type, its expiry and its uses')
+  .argument('[paths...]', 'files and folders (default: the current folder)')
+  .addOption(new Option('--format <name>', 'the output format').choices(['text', 'json', 'markdown']).default('text'))
+  .action(async (paths: string[], options: { format: 'text' | 'json' | 'markdown' }) => {
+    process.exitCode = (await import('./keys')).listKeys(paths, options);
   });
 
 program

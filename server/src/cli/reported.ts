@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Severity } from '../config/settings';
 import type { Checked, Finding } from '../linter/finding';
 import { Lines } from '../syntax/lines';
+import type { Related } from '../syntax/span';
 import { displayPath } from './run';
 
 /** A finding as plain data, which outlives its file's tree. */
@@ -14,6 +15,7 @@ export interface ReportedFinding {
   rule: string;
   severity: Severity;
   message: string;
+  related: Related[];
   fixes: { title: string; safe: boolean }[];
   /** The same after the code has been moved or reformatted. Baselines store it, so how it is made must not change. */
   fingerprint: string;
@@ -34,6 +36,7 @@ export function toReported(file: string, { text, findings }: Checked): ReportedF
       rule: finding.rule,
       severity: finding.severity,
       message: finding.message,
+      related: finding.related.map((place) => ({ ...place, file: displayPath(place.file) })),
       fixes: finding.fixes().map(({ title, safe }) => ({ title, safe })),
       fingerprint: fingerprintOf(text, finding),
       sourceLine: lines.textOf(start.line),

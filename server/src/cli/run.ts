@@ -1,9 +1,12 @@
 import { type BrokenConfig, type ConfigSources, settingsFor } from '../config/discover';
 import { isLintable, lintFile } from '../linter';
 import type { Checked } from '../linter/finding';
+import { messages } from '../messages';
 import { printable } from '../messages/wording';
+import { MAX_WORKSPACE_FILES } from '../survey/survey';
 import { surveysOf } from '../survey/surveys';
 import { Lines } from '../syntax/lines';
+import type { FilePlace } from '../syntax/span';
 import { discoverFiles } from '../workspace/discovery';
 import { kindOnDisk } from '../workspace/disk';
 import { normalizePath, relativePath } from '../workspace/paths';
@@ -20,6 +23,8 @@ export interface FileNote {
 export interface Run {
   fileCount: number;
   callCount: number;
+  /** The calls that only Redis has, on receivers that cannot be proved. */
+  uncheckedCount: number;
   fixCount: number;
   /** The key shapes to which a fix gave a TTL. */
   expiringKeys: { file: string; key: string }[];
@@ -44,16 +49,14 @@ export async function lintPaths(
   const run: Run = {
     fileCount: 0,
     callCount: 0,
+    uncheckedCount: 0,
     fixCount: 0,
     expiringKeys: [],
     skipped: [],
     notFixed: [],
     hasFailed: false,
   };
-  const files = filesUnder(paths, run);
-  surveysOf(project).opened = [...paths, '.']
-    .map((each) => normalizePath(each))
-    .filter((each) => kindOnDisk(each) === 'folder');
+  const files = filesUnder(project, paths, run);
   // A bad configuration stops the run before any file has been rewritten.
   for (const file of fix ? files : []) {
     const found = settingsFor(project, file, sources);
@@ -77,6 +80,7 @@ export async function lintPaths(
       }
       run.fileCount++;
       run.callCount += result.calls.length;
+      run.uncheckedCount += result.uncheckedCalls;
       visit(file, result);
       for (const { rule, error } of result.failures) {
         run.hasFailed = true;
@@ -91,10 +95,20 @@ export async function lintPaths(
   } finally {
     progress.clear();
   }
+  run.skipped.push(...tooLargeNotes(project));
   return run;
 }
 
-function filesUnder(paths: string[], run: Run): Set<string> {
+export function tooLargeNotes(project: Project): FileNote[] {
+  const reason = messages().editor.workspaceTooLarge({ limit: MAX_WORKSPACE_FILES });
+  return surveysOf(project)
+    .all()
+    .flatMap(({ isTooLarge, root }) => (isTooLarge ? [{ file: displayPath(root) || '.', reason }] : []));
+}
+
+export function filesUnder(project: Project, paths: string[], run: Pick<Run, 'skipped'>): Set<string> {
+  const named = [...paths, '.'].map((each) => normalizePath(each));
+  surveysOf(project).opened = named.filter((each) => kindOnDisk(each) === 'folder');
   const files = (paths.length > 0 ? paths : ['.']).flatMap((given) => {
     const path = normalizePath(given);
     const kind = kindOnDisk(path);
@@ -111,11 +125,20 @@ function filesUnder(paths: string[], run: Run): Set<string> {
   return new Set(files);
 }
 
-function configError({ file, text, problems }: BrokenConfig): UsageError {
+export function configError({ file, text, problems }: BrokenConfig): UsageError {
   const lines = new Lines(text);
   const messages = problems.map(({ start, message }) => {
     const { line, column } = lines.placeOf(start);
     return printable(`${displayPath(file)}:${line}:${column}: ${message}`);
   });
   return new UsageError(messages.join('\n'));
+}
+
+export interface Link {
+  file: string;
+  line: number;
+}
+
+export function linkTo({ file, line }: FilePlace): Link {
+  return { file: displayPath(file), line };
 }

@@ -71,6 +71,7 @@ export function settingsFor(
       app: config.app ?? (manifest && textField(project.json(manifest), 'name')?.replace(/^@.*\//, '')) ?? 'app',
       defaultTtlSeconds: config.defaultTtlSeconds ?? DEFAULT_TTL_SECONDS,
       persistentKeys: config.persistentKeys ?? [],
+      externalKeys: config.externalKeys ?? [],
       redis: { ...DEFAULT_REDIS, ...config.redis },
       clients: config.clients ?? [],
       isIgnored: matches(config.ignore),

@@ -41,6 +41,7 @@ export const configSchema = z.strictObject({
   app: setting(z.string().check(z.minLength(1)), "The first segment of a renamed key. By default the package's name."),
   defaultTtlSeconds: setting(count, 'What "Add TTL" inserts.', DEFAULT_TTL_SECONDS),
   persistentKeys: setting(texts, 'Keys that are permanent on purpose. * stands for any text.'),
+  externalKeys: setting(texts, 'Keys that another service writes. * stands for any text.'),
   redis: setting(
     z.strictObject({
       version: setting(

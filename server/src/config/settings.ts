@@ -39,6 +39,7 @@ export interface Settings {
   app: string;
   defaultTtlSeconds: number;
   persistentKeys: string[];
+  externalKeys: string[];
   redis: typeof DEFAULT_REDIS;
   clients: ConfiguredClient[];
   isIgnored: boolean;

@@ -4,8 +4,8 @@ import { insertAt, replace, type TextEdit } from './edits/edit';
 import { isWrittenIn } from './edits/options';
 
 /** Where a finding about a TTL sits: on the TTL, unless it reaches the call inside an options constant. */
-export function placeOfTtl(call: Operation, { argument }: Expiry): ts.Node {
-  return isWrittenIn(call, argument.node) ? argument.node : call.name;
+export function placeOfTtl(call: Operation, { argument, passed }: Expiry): ts.Node {
+  return passed?.node ?? (isWrittenIn(call, argument.node) ? argument.node : call.name);
 }
 
 export function replaceValue(node: ts.Expression, code: string): TextEdit[] {

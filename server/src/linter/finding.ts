@@ -3,8 +3,7 @@ import type { BrokenConfig } from '../config/discover';
 import type { Settings, Severity } from '../config/settings';
 import type { Fix } from '../fixes/fix';
 import type { Operation } from '../model/operation';
-import type { Related } from '../rules/rule';
-import type { Span } from '../syntax/span';
+import type { Related, Span } from '../syntax/span';
 
 export interface Finding extends Span {
   rule: string;
@@ -33,6 +32,8 @@ export interface Checked {
   calls: Operation[];
   /** With those through wrappers, libraries and scripts. */
   operations: Operation[];
+  /** The calls that only Redis has, on a receiver that cannot be proved. */
+  uncheckedCalls: number;
   findings: Finding[];
   /** Grows when working out a fix throws. */
   failures: Failure[];

@@ -5,8 +5,8 @@ import { importFrom } from '../fixes/edits/imports';
 import type { Fix } from '../fixes/fix';
 import { mayTouch } from '../fixes/safety';
 import type { Operation } from '../model/operation';
+import { isSoundPlace } from '../syntax/half-typed';
 import type { Finding } from './finding';
-import { isSoundPlace } from './half-typed';
 
 /** The conditions that hold for every fix. Gives the fix as it may be offered: unchanged, less trusted, or not at all. */
 export function vetFix(file: ts.SourceFile, written: Fix, { calls }: Finding): Fix | undefined {

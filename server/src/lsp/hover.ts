@@ -3,7 +3,7 @@ import { costOf, COUNTER_WRITES, DELETES, EXPIRES, factsOf, STRING_WRITES } from
 import type { Settings } from '../config/settings';
 import type { Checked } from '../linter/finding';
 import { messages } from '../messages';
-import { printable } from '../messages/wording';
+import { codeSpan, printable } from '../messages/wording';
 import type { Operation } from '../model/operation';
 import { describeParts } from '../resolve/value';
 import { Lines } from '../syntax/lines';
@@ -33,13 +33,6 @@ export function hoverAt({ text, calls, settings }: Checked, offset: number, kind
   });
   const value = [heading, '', ...facts.map((fact) => (isMarkdown ? `- ${fact}` : fact))].join('\n');
   return { contents: { kind, value }, range: toRange(new Lines(text), spanOf(call.name)) };
-}
-
-/** Nothing in a code span is markup, so long as its fence is longer than any run of backticks in it. */
-function codeSpan(text: string): string {
-  const longestRun = Math.max(0, ...Array.from(text.matchAll(/`+/g), ([run]) => run.length));
-  const fence = '`'.repeat(longestRun + 1);
-  return longestRun > 0 ? `${fence} ${text} ${fence}` : fence + text + fence;
 }
 
 function ttlFact({ command, expiry, options, hasUnknownOptions }: Operation): string | undefined {

@@ -112,3 +112,7 @@ const REDIS_ONLY_CALL = new RegExp(String.raw`\.(?:${REDIS_ONLY})(?:Async)?\s*[(
 export function callsRedisOnlyMethod(text: string): boolean {
   return REDIS_ONLY_CALL.test(text);
 }
+
+export function isRedisOnlyMethod(name: string): boolean {
+  return callsRedisOnlyMethod(`.${name}(`);
+}

@@ -1,7 +1,8 @@
 import type { ts } from 'ts-morph';
 import type { Settings } from '../config/settings';
-import type { Operation } from './operation';
+import type { Keyspace } from '../keyspace/keyspace';
 import { CallIndex } from './call-index';
+import type { Operation } from './operation';
 import type { RedisUsage } from './usage';
 
 export interface SourceContext {
@@ -12,6 +13,17 @@ export interface SourceContext {
   index: CallIndex;
   /** The file's batches and client creations, its evaluator and its resolver. */
   usage: RedisUsage;
+  /** Unknown until the workspace has been surveyed, and for a file outside it. A rule that needs it is then quiet. */
+  workspace?: Workspace;
+}
+
+/** What the whole application does with Redis, tests apart. */
+export interface Workspace {
+  keyspace: Keyspace;
+  /** Whether any file sends a command. */
+  sends(command: string): boolean;
+  /** The files that have to do with Redis and hold a text. */
+  filesMentioning(word: string): string[];
 }
 
 export interface ConfContext {

@@ -1,28 +1,29 @@
 import { getKeyIndexes } from '@ioredis/commands';
 import { ts } from 'ts-morph';
-import { type Argument, flatten } from '../commands/arguments';
+import { type Argument, flatten, readArgument } from '../commands/arguments';
 import { commandHasFlag, isCommand } from '../commands/table';
 import type { Evaluator } from '../resolve/evaluator';
 import { describeParts, joinParts, numberOf, partsOf, textOf, type Value } from '../resolve/value';
-import type { Key, Operation } from './operation';
 import type { Client } from './clients';
+import type { Key, Operation } from './operation';
 
 // Redis counts a shard channel as a key, to route it.
 const CHANNEL_COMMANDS = new Set(['SPUBLISH', 'SSUBSCRIBE', 'SUNSUBSCRIBE']);
 const HAS_SUBCOMMAND = new Set(['XGROUP', 'XINFO', 'OBJECT']);
 
-export function readKeys(evaluator: Evaluator, call: Pick<Operation, 'command' | 'form' | 'args' | 'client'>): Key[] {
+export function readKeys(call: Pick<Operation, 'command' | 'form' | 'args' | 'client'>): Key[] {
   const { command, form, args, client } = call;
   const [first] = args;
   if (!first || CHANNEL_COMMANDS.has(command)) return [];
-  if (command.startsWith('MSET') && first.value.kind === 'object') return propertyKeys(evaluator, client, first.value);
+  if (command.startsWith('MSET') && first.value.kind === 'object')
+    return propertyKeys(first.evaluator, client, first.value);
   // Where the subcommand is in the method's name or in the options, the key comes first.
   if (HAS_SUBCOMMAND.has(command) && (form === 'variant' || args[1]?.value.kind === 'object')) {
-    return [keyOf(client, first.node, first.value, first.isSpread)];
+    return [keyOf(client, first)];
   }
   const keyArguments =
     (form === 'raw' ? undefined : client.dialect.keyArguments(command, args)) ?? byPosition(command, args);
-  return keyArguments.map(({ node, value, isSpread }) => keyOf(client, node, value, isSpread));
+  return keyArguments.map((argument) => keyOf(client, argument));
 }
 
 function byPosition(command: string, args: Argument[]): Argument[] {
@@ -48,14 +49,16 @@ function propertyKeys(evaluator: Evaluator, client: Client, object: Value & { ki
   const written = ts.isObjectLiteralExpression(object.node) ? object.node.properties : [];
   return written.flatMap(({ name }) => {
     if (!name || ts.isPrivateIdentifier(name)) return [];
-    if (ts.isComputedPropertyName(name))
-      return [keyOf(client, name.expression, evaluator.evaluate(name.expression), false)];
-    return [keyOf(client, name, joinParts(name, [name.text]), false)];
+    if (ts.isComputedPropertyName(name)) return [keyOf(client, readArgument(evaluator, name.expression))];
+    return [keyOf(client, { node: name, value: joinParts(name, [name.text]), isSpread: false, evaluator })];
   });
 }
 
-export function keyOf(client: Client, node: ts.Expression, value: Value, isSpread: boolean): Key {
+export function keyOf(
+  client: Client,
+  { node, value, isSpread, evaluator }: Pick<Argument, 'node' | 'value' | 'isSpread' | 'evaluator'>,
+): Key {
   const parts = partsOf(value);
   const hasFixedText = parts.some((part) => typeof part === 'string');
-  return { client, node, value, parts, shape: hasFixedText ? describeParts(parts) : undefined, isSpread };
+  return { client, evaluator, node, value, parts, shape: hasFixedText ? describeParts(parts) : undefined, isSpread };
 }

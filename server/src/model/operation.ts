@@ -2,6 +2,7 @@ import type { ts } from 'ts-morph';
 import type { BatchKind } from '../clients/dialect';
 import type { Argument } from '../commands/arguments';
 import type { Option } from '../commands/options';
+import type { Evaluator } from '../resolve/evaluator';
 import type { StringPart, Value } from '../resolve/value';
 import type { Span } from '../syntax/span';
 import type { Client } from './clients';
@@ -13,6 +14,8 @@ export interface Operation {
    * An `alias` is such a method under another name, as `promisify` gives it.
    */
   origin: 'direct' | 'alias' | 'wrapper' | 'library' | 'script';
+  /** For one through a wrapper: how the innermost call sends it. */
+  sentAs?: Operation['origin'];
   /** What it goes through below `node`, outermost first. The last is where the command is named. */
   via: Hop[];
   /** For one through a wrapper: what the wrapper sends whatever its arguments are. */
@@ -65,6 +68,8 @@ export interface Key {
   /** The wrapper's call that it is seen from, when `node` may be inside that wrapper. */
   site?: ts.Node;
   value: Value;
+  /** Sees `node` as it is during the call. */
+  evaluator: Evaluator;
   /** The client that it is sent through, which decides its server and its prefix. */
   client: Client;
   /** Without the client's prefix. */

@@ -36,7 +36,7 @@ export function readCall(
   const sent = sentCommand(method, readArguments(evaluator, written), client);
   if (!sent) return undefined;
 
-  const keys = readKeys(evaluator, { ...sent, client });
+  const keys = readKeys({ ...sent, client });
   const options = sortOptions({ ...sent, client });
   return {
     ...sent,

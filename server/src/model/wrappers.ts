@@ -13,13 +13,14 @@ import {
   isInvocation,
   isOwnField,
   nameOfCall,
+  perNode,
   unwrap,
   wrapped,
 } from '../syntax/nodes';
 import { declarationOf } from '../syntax/scopes';
 import { spanOf } from '../syntax/span';
-import type { Operation, Slot } from './operation';
 import type { Leads } from './leads';
+import type { Operation, Slot } from './operation';
 import { slotAmong, withPassedTtl } from './passed-ttl';
 import { type Sender, senderAt } from './senders';
 import { callsInOrder, type RedisUsage } from './usage';
@@ -34,6 +35,7 @@ type Site = { node: ts.CallExpression } & ({ sender: Sender } | { callee: Functi
 /** Turns a call of the application's own function into the commands that it sends, with its arguments put in. */
 export class Wrappers {
   private readonly sites = new Map<FunctionNode, Site[]>();
+  private readonly unbound = perNode((fn: FunctionNode) => this.sentBy(fn, TOP, MAX_LEVELS, true));
   private readonly senders = Array.from({ length: MAX_LEVELS + 1 }, () => new Map<FunctionNode, boolean>());
 
   constructor(
@@ -48,7 +50,7 @@ export class Wrappers {
     const frame = enterCall(this.usage.evaluator, fn, node, TOP);
     const seenFromCall = (operations: Operation[]): Operation[] => operations.map((inner) => movedOut(inner, node));
     const sent = withPassedTtl(seenFromCall(this.sentBy(fn, frame, MAX_LEVELS, true)));
-    const whateverIsPassed = (): Operation[] => seenFromCall(this.sentBy(fn, TOP, MAX_LEVELS, true));
+    const whateverIsPassed = (): Operation[] => seenFromCall(this.unbound(fn));
     const ttlSlot = (): Slot | undefined => slotAmong(seenFromCall(this.sentBy(fn, frame, MAX_LEVELS, false)));
     return sent.map((operation) => ({ ...operation, whateverIsPassed, ttlSlot }));
   }
@@ -137,5 +139,15 @@ function movedOut(inner: Operation, node: ts.CallExpression): Operation {
   const callee = unwrap(node.expression);
   const receiver = isAccess(callee) ? callee.expression : callee;
   const keys = inner.keys.map((key) => ({ ...key, site: node }));
-  return { ...inner, origin: 'wrapper', via, keys, key: keys[0], node, name: nameOfCall(node), receiver };
+  return {
+    ...inner,
+    origin: 'wrapper',
+    sentAs: inner.sentAs ?? inner.origin,
+    via,
+    keys,
+    key: keys[0],
+    node,
+    name: nameOfCall(node),
+    receiver,
+  };
 }

@@ -5,12 +5,14 @@ import { confRules } from './conf';
 import { connectionRules } from './connections';
 import { expiryRules } from './expiry';
 import { keyRules } from './keys';
+import { keyspaceRules } from './keyspace';
 import { replyRules } from './replies';
 import type { Rule, RuleInfo } from './rule';
 import { valueRules } from './values';
 
 const SOURCE_FAMILIES: Record<string, Rule[]> = {
   Keys: keyRules,
+  Keyspace: keyspaceRules,
   Values: valueRules,
   Expiry: expiryRules,
   Commands: commandRules,

@@ -1,9 +1,9 @@
 import type { ts } from 'ts-morph';
 import type { RuleLevel, Severity } from '../config/settings';
 import type { Fix } from '../fixes/fix';
-import type { Operation } from '../model/operation';
 import type { SourceContext } from '../model/context';
-import { type FilePlace, type Span, spanOf } from '../syntax/span';
+import type { Operation } from '../model/operation';
+import { type Related, type Span, spanOf } from '../syntax/span';
 
 /** The one source of a rule's page header, its row in the index and its entry in the schema. */
 export interface RuleInfo {
@@ -33,11 +33,6 @@ interface Details {
   /** Takes the place of `fixes` when the call is of a wrapper or a library, whose syntax is not a client's. */
   callerFixes?: () => (Fix | undefined)[];
   related?: Related[];
-}
-
-/** Another place that has a part in a finding. */
-export interface Related extends FilePlace {
-  message: string;
 }
 
 export interface Rule<Context = SourceContext> extends RuleInfo {

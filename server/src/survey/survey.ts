@@ -3,6 +3,7 @@ import type { ts } from 'ts-morph';
 import { CONFIG_FILE_NAME } from '../config/discover';
 import type { Settings } from '../config/settings';
 import { isStartingPackage } from '../model/carriers';
+import type { Workspace } from '../model/context';
 import { type FileModel, modelFile } from '../model/file-model';
 import type { Distance } from '../model/leads';
 import { nearestManifest } from '../workspace/manifest';
@@ -11,6 +12,7 @@ import { packageName } from '../workspace/versions';
 import { type Glance, glanceAt } from './glance';
 import { ImportIndex } from './import-index';
 import { LeadBook } from './lead-book';
+import { WorkspaceFacts } from './workspace-facts';
 
 export const MAX_WORKSPACE_FILES = 200_000;
 /** Models are kept so that a file is not analysed once for the survey and again for its findings. */
@@ -38,6 +40,7 @@ export class Survey {
   /** Files that are sure to matter come first, so that the others find their leads there when their turn comes. */
   private readonly queues = { first: new Set<string>(), later: new Set<string>(), again: new Set<string>() };
   private readonly entries = new Map<string, Entry>();
+  private readonly problems = new Map<string, string>();
   private readonly askers = new Map<string, Set<string>>();
   private readonly models = new LRUCache<string, FileModel & Entry>({
     maxSize: MAX_MODELLED_CHARACTERS,
@@ -45,13 +48,17 @@ export class Survey {
   });
   private readonly index: ImportIndex;
   private readonly book: LeadBook;
+  private readonly facts: WorkspaceFacts;
+  private hasFinished = false;
 
   constructor(
     private readonly project: Project,
+    readonly root: string,
     private readonly list: () => string[],
     private readonly settingsOf: (file: string) => Settings | undefined,
   ) {
     this.index = new ImportIndex(project);
+    this.facts = new WorkspaceFacts(project);
     this.book = new LeadBook(project, this.index, (file) => settingsOf(file)?.isTestFile ?? false);
   }
 
@@ -64,6 +71,19 @@ export class Survey {
   /** Whether a file can have to do with Redis. Unknown for one outside the survey, and until the survey is done. */
   reaches(file: string): boolean | undefined {
     return this.reached.has(file) || (this.stepsLeft === 0 && this.glances.has(file) ? false : undefined);
+  }
+
+  /** What the whole workspace does. While later changes are being taken in, it is as they left it so far. */
+  get workspace(): Workspace | undefined {
+    if (this.stepsLeft === 0 && !this.hasFinished) [this.hasFinished, this.version] = [true, this.version + 1];
+    return this.hasFinished && !this.isTooLarge ? this.facts : undefined;
+  }
+
+  /** Takes in a change of one file ahead of its turn. */
+  catchUp(file: string): void {
+    if (!this.hasFinished) return;
+    if (this.unglanced.delete(file)) this.glance(file);
+    while (Object.values(this.queues).filter((queue) => queue.delete(file)).length > 0) this.read(file);
   }
 
   complete(): void {
@@ -105,6 +125,11 @@ export class Survey {
     for (const [reader, { reads }] of this.entries) if (isLayoutChange || reads.has(file)) this.enqueue(reader);
   }
 
+  /** Why a file could not be taken in, worded to follow "skipped:". */
+  problemOf(file: string): string | undefined {
+    return this.problems.get(file);
+  }
+
   /** Whether a file is among those that the survey goes by. */
   lists(file: string): boolean {
     return this.glances.has(file);
@@ -125,12 +150,16 @@ export class Survey {
     for (const known of [this.glances, this.unglanced, this.reached, this.entries, ...Object.values(this.queues)])
       known.delete(file);
     this.index.set(file, []);
+    this.facts.set(file);
     this.version++;
   }
 
   private glance(file: string): void {
     const { project } = this;
-    const text = project.inPassing(file, () => project.text(file)) ?? '';
+    const contents = project.inPassing(file, () => project.load(file));
+    const text = 'text' in contents ? contents.text : '';
+    if ('problem' in contents) this.problems.set(file, contents.problem);
+    else this.problems.delete(file);
     const earlier = this.glances.get(file);
     const glance = glanceAt(text, (specifier) => this.isStart(file, specifier));
     this.glances.set(file, glance);
@@ -159,12 +188,20 @@ export class Survey {
   private read(file: string): void {
     const [tree, settings] = [this.project.tree(file), this.settingsOf(file)];
     this.entries.set(file, { reads: new Set([file]), asked: new Set() });
-    if (!tree || !settings) return;
+    let hasChanged: boolean | undefined;
     try {
-      this.withModel(tree, settings, (model) => this.takeIn(file, model as FileModel & Entry));
-    } catch {
-      // The file's own check meets the same failure, and reports it.
+      hasChanged =
+        tree &&
+        settings &&
+        this.withModel(tree, settings, (model) => {
+          this.takeIn(file, model as FileModel & Entry);
+          return this.facts.set(file, { model, settings });
+        });
+    } catch (error) {
+      this.problems.set(file, `its analysis failed (${String(error)})`);
     }
+    if (!tree && !this.problems.has(file)) this.problems.set(file, 'it is nested too deeply to parse');
+    if (hasChanged ?? this.facts.set(file)) this.version++;
   }
 
   private takeIn(file: string, { reads, asked, offers }: FileModel & Entry): void {

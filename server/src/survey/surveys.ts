@@ -49,7 +49,7 @@ export class Surveys {
         );
         return 'settings' in found ? found.settings : undefined;
       };
-      this.byRoot.set(key, (survey = new Survey(project, list, settingsOf)));
+      this.byRoot.set(key, (survey = new Survey(project, folder, list, settingsOf)));
     }
     if (!this.isPaused) survey.complete();
     return survey;

@@ -21,3 +21,8 @@ export function placeIn(file: ts.SourceFile, offset: number): FilePlace {
 }
 
 const linesOf = perNode((file: ts.SourceFile) => new Lines(file.text));
+
+/** Another place that has a part in a finding. */
+export interface Related extends FilePlace {
+  message: string;
+}

@@ -5,6 +5,7 @@ export function jsonReport({ findings, run, baseline }: Report): string {
   const summary = {
     files: run.fileCount,
     calls: run.callCount,
+    uncheckedCalls: run.uncheckedCount,
     fixesApplied: run.fixCount,
     inBaseline: baseline?.count ?? 0,
   };

@@ -15,7 +15,7 @@ export function count(amount: number, singular: string, plural = `${singular}s`)
   return `${amount} ${amount === 1 ? singular : plural}`;
 }
 
-export function noteLines({ skipped, notFixed }: Run): string[] {
+export function noteLines({ skipped, notFixed }: Pick<Run, 'skipped' | 'notFixed'>): string[] {
   return [
     ...skipped.map(({ file, reason }) => `${file}: skipped: ${reason}`),
     ...notFixed.map(({ file, reason }) => `${file}: not fixed: ${reason}`),
@@ -44,6 +44,8 @@ export function summaryLines({ findings, run, hiddenHints, baseline }: Report): 
     `${count(run.fileCount, 'file')}, ${count(run.callCount, 'Redis call')}, ${found}.`,
     run.callCount === 0 &&
       'No Redis call was recognised. If these files use Redis, the manual says which clients are seen (docs/clients.md).',
+    run.uncheckedCount > 0 &&
+      `${count(run.uncheckedCount, 'call looks', 'calls look')} like Redis and could not be checked; see unchecked-call.`,
     run.fixCount > 0 && `${count(run.fixCount, 'fix', 'fixes')} applied.`,
     ...expiryLines(run, 'got'),
     fixable > 0 && run.notFixed.length === 0 && `${count(fixable, 'finding')} can be fixed safely with --fix.`,

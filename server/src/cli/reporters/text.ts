@@ -20,7 +20,10 @@ function describe(finding: ReportedFinding): string {
   const { file, line, column, severity, rule, message, fixes } = finding;
   const heading = `${colors.bold(printable(`${file}:${line}:${column}`))} ${SEVERITY_COLORS[severity](severity)} ${colors.dim(rule)}`;
   const fixLines = fixes.map(({ title, safe }) => colors.dim(`  fix${safe ? '' : ' (unsafe)'}: ${printable(title)}`));
-  return [heading, `  ${printable(message)}`, ...codeFrame(finding), ...fixLines, ''].join('\n');
+  const links = finding.related.map((place) =>
+    colors.dim(printable(`  ${place.file}:${place.line}:${place.column}: ${place.message}`)),
+  );
+  return [heading, `  ${printable(message)}`, ...codeFrame(finding), ...links, ...fixLines, ''].join('\n');
 }
 
 function codeFrame({ sourceLine, line, column, endLine, endColumn, severity }: ReportedFinding): string[] {

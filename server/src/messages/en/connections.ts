@@ -117,4 +117,9 @@ export const connections = {
   noTimeout: ({ option }: { option: string }): string =>
     `With no command timeout, every request that needs Redis hangs while Redis cannot be reached. Set ${option}.`,
   addTimeout: ({ milliseconds }: { milliseconds: number }): string => `Add a ${milliseconds} ms timeout`,
+
+  // unchecked-call
+  unchecked: ({ method, count, isJavaScript }: { method: string; count: number; isJavaScript: boolean }): string =>
+    `${method} looks like a Redis command, but no client is seen to reach its receiver, so ${count === 1 ? 'this call is' : `${count} calls on it are`} not checked. ` +
+    `Give the receiver its client's type${isJavaScript ? ' in JSDoc' : ''}, or name its source under "clients" in redis-lint.json.`,
 };

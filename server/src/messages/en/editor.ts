@@ -15,6 +15,9 @@ export const editor = {
   sentHere: ({ command }: { command: string }): string => `${command} is sent here.`,
 
   // Progress and hints
+  surveying: 'Redis Lint is reading the workspace',
+  workspaceTooLarge: ({ limit }: { limit: number }): string =>
+    `it has more than ${limit} source files, so each is checked singly, without wrappers, callers or the keyspace`,
   progress: ({ done, total }: { done: number; total: number }): string => `${done} of ${total} files`,
   duration: ({ seconds }: { seconds: number }): string => duration(seconds),
 

@@ -27,7 +27,7 @@ export const expiry = {
 
   // no-ttl-overwrite
   ttlRemoved: ({ command, key }: { command: string; key: string }): string =>
-    `${command} removes the TTL that this file gives ${quoted(key)} elsewhere, so the key never expires. Set the TTL again, or keep it with KEEPTTL.`,
+    `${command} removes the TTL that ${quoted(key)} is given elsewhere, so the key never expires. Set the TTL again, or keep it with KEEPTTL.`,
   addSameTtl: ({ option, code }: { option: string; code: string }): string => `Add the same TTL (${option} ${code})`,
   keepTtl: 'Keep the TTL, and write only if the key exists',
 
@@ -70,8 +70,10 @@ export const expiry = {
   // require-ttl
   noTtl: ({ command }: { command: string }): string =>
     `${command} with no TTL keeps the key for ever, so memory fills and stale data stays. Give it an expiry.`,
+  expiredElsewhere: ({ command }: { command: string }): string =>
+    `${command} leaves the key with no TTL until an EXPIRE in another file runs, if it does. Give it its expiry here.`,
   neverExpired: ({ command }: { command: string }): string =>
-    `${command} creates a key that nothing in this file expires, so it stays for ever. Send an EXPIRE with it in one MULTI.`,
+    `${command} creates a key that nothing expires, so it stays for ever. Send an EXPIRE with it in one MULTI.`,
   addTtl: ({ seconds, since }: { seconds: number; since?: string }): string =>
     `Add TTL (${duration(seconds)}${since ? `, Redis ${since}+` : ''})`,
   addTtlWithJitter: ({ seconds }: { seconds: number }): string => `Add TTL with jitter (about ${duration(seconds)})`,

@@ -6,7 +6,8 @@ import { connections } from './connections';
 import { editor } from './editor';
 import { expiry } from './expiry';
 import { keys } from './keys';
+import { keyspace } from './keyspace';
 import { replies } from './replies';
 import { values } from './values';
 
-export const en = { caching, commands, comments, conf, connections, editor, expiry, keys, replies, values };
+export const en = { caching, commands, comments, conf, connections, editor, expiry, keys, keyspace, replies, values };

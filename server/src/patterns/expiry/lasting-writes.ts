@@ -3,13 +3,14 @@ import { EXPIRY_OPTIONS } from '../../commands/options';
 import { commandHasFlag, does, EXPIRES, STRING_WRITES } from '../../commands/table';
 import { functionName } from '../../flow/functions';
 import { loopsAround } from '../../flow/loops';
-import type { Key, Operation } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
+import type { Key, Operation } from '../../model/operation';
 import { areAlternatives } from '../../model/order';
 import { shapeId } from '../../model/sameness';
 import { calleeName, findAll, isFunction, methodCall } from '../../syntax/nodes';
 import { activityOf, operationsByActivity } from '../activities';
 import { followingExpire, historyOf } from '../keys/key-history';
+import { usesElsewhere } from '../keys/other-uses';
 import { NAMED_FOR_EXPIRY } from '../vocabulary/work-names';
 import { kindOf } from './only-copy';
 import { isPersistent } from './persistent-keys';
@@ -41,7 +42,9 @@ export function lastingStringKeys(context: SourceContext, call: Operation): Key[
 /** Whether nothing in the file gives the key of a counter or a collection an expiry. */
 export function neverExpires(context: SourceContext, call: Operation, key: Key): boolean {
   if (isPersistent(context.settings, call, key) || managedKeys(context).has(kindOf(key))) return false;
-  return !mayExpireIndirectly(context, call, key);
+  return (
+    !mayExpireIndirectly(context, call, key) && !usesElsewhere(context, key).some(({ expiry }) => expiry === 'set')
+  );
 }
 
 const managedKeys = perAnalysis(

@@ -5,7 +5,7 @@ import type { StringPart } from '../../resolve/value';
 /** Whether the configuration calls a key permanent, by its name with or without the client's prefix. */
 export function isPersistent(settings: Settings, call: Operation, key: Key): boolean {
   const names = [key.parts, [...call.client.keyPrefix, ...key.parts]].map(keyPattern);
-  return settings.persistentKeys.some((pattern) => names.some((name) => matches(pattern, name)));
+  return settings.persistentKeys.some((pattern) => names.some((name) => matchesKeyPattern(pattern, name)));
 }
 
 /** The entry of `persistentKeys` that covers a key's shape. */
@@ -14,7 +14,7 @@ export function keyPattern(parts: StringPart[]): string {
 }
 
 /** In a pattern `*` is any text, and so is a part in angle brackets, as `redis-lint calls` prints it. */
-function matches(pattern: string, name: string): boolean {
+export function matchesKeyPattern(pattern: string, name: string): boolean {
   const [first = '', ...rest] = pattern.split(/\*|<\w+>/);
   const last = rest.pop();
   if (last === undefined) return name === first;

@@ -34,9 +34,14 @@ function readWrittenKeys({ usage }: SourceContext, call: Operation): WrittenKey[
     // MSET's list holds values too.
     const keyItems = items.slice(0, call.command.startsWith('MSET') ? 1 : MAX_ITEMS);
     return keyItems.map((item) => {
-      const value = usage.evaluator.evaluate(item.node);
+      const value = key.evaluator.evaluate(item.node);
       const first = value.kind === 'array' ? value.elements[0] : undefined;
-      return { ...keyOf(call.client, item.node, first ?? value, false), call, passedAs: key, item };
+      return {
+        ...keyOf(call.client, { ...key, node: item.node, value: first ?? value, isSpread: false }),
+        call,
+        passedAs: key,
+        item,
+      };
     });
   });
 }

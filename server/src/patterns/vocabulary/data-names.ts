@@ -1,4 +1,4 @@
-import { anyWord } from './words';
+import { anyWord, wordsOf } from './words';
 
 // What the name of a key or a value suggests. A guess may lower a finding or withhold a fix, and never makes one safe.
 
@@ -83,3 +83,21 @@ export const MENTIONS_TOKEN = /payload|decoded|claims|jwt|token|令牌|载荷/i;
 export const MENTIONS_RANDOM = /random|随机/i;
 export const MENTIONS_SIZE = /length|size|bytes|长度|大小|字节/i;
 export const NAMES_A_PATTERN = /^(?:key)?pattern$|^(?:通配符|匹配模式)$/i;
+
+/** A part of a key that may itself hold several segments. */
+export const namesKeyPart = anyWord(
+  'key prefix suffix namespace name path url pattern value scope identifier 键 前缀 后缀',
+);
+/** What must not show in a key's name. */
+export const namesCredential = (name: string): boolean =>
+  /(?:^| )(?:password|passwd|pwd|secret|(?:api|secret|private) ?key|密码|密钥)$/.test(wordsOf(name).join(' ')) &&
+  !anyWord('hash hashed digest encrypted masked fingerprint has is public 哈希')(name);
+/** A bag of inputs, whose fields have nothing to do with those of another bag of the same name. */
+export const namesBag = anyWord(
+  'this req request params query body args options opts input data payload ctx context config env job item row props',
+);
+
+/** A field by which a record can be looked up. */
+export const namesIdentifier = anyWord(`
+  id uuid uid email mail handle name username login nickname slug key apikey token code phone mobile sku address domain
+  hash number url alias 编号 邮箱 手机 用户名`);

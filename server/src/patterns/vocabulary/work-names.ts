@@ -55,3 +55,5 @@ export const HANDLER_NAME = /^(?:GET|POST|PUT|PATCH|DELETE|HEAD|handler|middlewa
 export const DEDICATES = /dedicated|isolated|watch|transaction|block|subscri|专用|事务|阻塞|订阅/i;
 export const LOADS = /find|select|query|get|load|查询|查找|获取|加载/i;
 export const GROUPS_BY_SLOT = /(?:by|per|key|calculate|same)_?slot|(?:by|per)_?(?:node|shard)|按(?:槽|节点|分片)/i;
+
+export const namesLegacy = anyWord('legacy migrate migration old deprecated compat 迁移 旧');

@@ -6,6 +6,7 @@ import { requireDedicatedConnection } from './require-dedicated-connection';
 import { requireErrorListener } from './require-error-listener';
 import { requireReconnect } from './require-reconnect';
 import { requireTimeout } from './require-timeout';
+import { uncheckedCall } from './unchecked-call';
 
 export const connectionRules: Rule[] = [
   requireTimeout,
@@ -15,4 +16,5 @@ export const connectionRules: Rule[] = [
   requireErrorListener,
   requireReconnect,
   requireDedicatedConnection,
+  uncheckedCall,
 ];

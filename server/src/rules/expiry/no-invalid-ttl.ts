@@ -5,10 +5,11 @@ import { isWrittenIn } from '../../fixes/edits/options';
 import { type Fix, safeFix, unsafeFix } from '../../fixes/fix';
 import { isSurely } from '../../flow/certainty';
 import { convertedValue } from '../../flow/conversions';
+import { guardsOf } from '../../flow/guards';
 import { THROUGH } from '../../flow/origins';
 import { messages } from '../../messages';
-import type { Expiry, Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
+import type { Expiry, Operation } from '../../model/operation';
 import { testsBefore } from '../../patterns/checks';
 import { fractionReader, isNeverNegative } from '../../patterns/expiry/fractions';
 import { isChecked, isOptionalInput, possibleValues } from '../../patterns/expiry/possible-ttls';
@@ -85,13 +86,15 @@ function isDeclaredEmpty(node: ts.Expression): boolean {
 
 function rangeFault(context: SourceContext, call: Operation, expiry: Expiry): Fault | undefined {
   const { node, value } = expiry.argument;
-  const values = [value, ...possibleValues(context, node)];
+  // A wrapper's own tests have been decided for a known value, and may rule out any other.
+  const isVetted = call.via.some((hop) => guardsOf(hop.node).length > 0);
+  const values = [value, ...(isVetted ? [] : possibleValues(context, node))];
   const isExpire = EXPIRES.has(call.command);
   const rejected = values
     .map(numberOf)
     .find((each) => each !== undefined && (!Number.isFinite(each) || (each <= 0 && !isExpire)));
   const isMissing = !isExpire && values.some(isNothing);
-  const isOptional = !isExpire && isOptionalInput(context, node);
+  const isOptional = !isExpire && !isVetted && isOptionalInput(context, node);
   if ((rejected === undefined && !isMissing && !isOptional) || isChecked(call, node)) return undefined;
   if (rejected !== undefined) {
     return { message: messages().expiry.rejectedTtl({ ttl: rejected, command: call.command }) };

@@ -4,16 +4,20 @@ import { serverHas } from '../../config/settings';
 import { addExpiryOption, expiring } from '../../fixes/add-ttl';
 import { addOptions } from '../../fixes/edits/options';
 import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
+import { passTtl } from '../../fixes/pass-ttl';
 import { destinationOf } from '../../flow/destinations';
+import { ANY_TEXT } from '../../keyspace/globs';
+import type { KeyUse } from '../../keyspace/key-use';
 import { messages } from '../../messages';
-import type { Expiry, Key, Operation } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
+import type { Expiry, Key, Operation } from '../../model/operation';
 import { shapeId } from '../../model/sameness';
 import { activityOf } from '../../patterns/activities';
 import { hasNx } from '../../patterns/caching/cache-commands';
 import { lastingStringKeys } from '../../patterns/expiry/lasting-writes';
 import { suggestsOnlyCopy } from '../../patterns/expiry/only-copy';
 import { followingExpire } from '../../patterns/keys/key-history';
+import { linksTo, usesElsewhere } from '../../patterns/keys/other-uses';
 import { numberOf } from '../../resolve/value';
 import { addTo, enclosingFunction, findAll } from '../../syntax/nodes';
 import { declarationOf, lookUp } from '../../syntax/scopes';
@@ -38,19 +42,39 @@ export const noTtlOverwrite: Rule = {
   *check(context) {
     for (const call of context.operations) {
       if (hasNx(call) || call.misspeltOptions.length > 0) continue;
-      const key = lastingStringKeys(context, call).find((each) => rivalsOf(context, call, each).length > 0);
+      const key = lastingStringKeys(context, call).find(
+        (each) => rivalsOf(context, call, each).length + timedElsewhere(context, each).length > 0,
+      );
       if (!key) continue;
       yield {
         calls: [call],
         message: messages().expiry.ttlRemoved({ command: call.command, key: key.shape ?? '' }),
-        fixes: () =>
-          call.command === 'SET'
-            ? [addSameTtl(context, call, rivalsOf(context, call, key)), keepTtl(context, call)]
-            : [],
+        related: linksTo(timedElsewhere(context, key)),
+        callerFixes: () => [passSameTtl(context, call, key)],
+        fixes: () => (call.command === 'SET' ? [addSameTtl(context, call, key), keepTtl(context, call)] : []),
       };
     }
   },
 };
+
+function timedElsewhere(context: SourceContext, key: Key): KeyUse[] {
+  const isTimed = ({ creates, type, expiry, isOneOff, glob }: KeyUse): boolean =>
+    creates && type === 'string' && expiry === 'set' && !isOneOff && !glob.endsWith(ANY_TEXT);
+  return usesElsewhere(context, key).filter(isTimed);
+}
+
+/** The one TTL that the key has wherever it is written with one. */
+function secondsElsewhere(context: SourceContext, call: Operation, key: Key): number | undefined {
+  const near = rivalsOf(context, call, key).map(({ expiry }) => expiry.seconds);
+  const [only, ...others] = new Set([...near, ...timedElsewhere(context, key).map(({ ttlSeconds }) => ttlSeconds)]);
+  return others.length === 0 && Number.isInteger(only) ? only : undefined;
+}
+
+function passSameTtl(context: SourceContext, call: Operation, key: Key): Fix | undefined {
+  const seconds = secondsElsewhere(context, call, key);
+  const fix = suggestsOnlyCopy(context, call) ? manualFix : unsafeFix;
+  return seconds ? expiring(call, fix(messages().expiry.addTtl({ seconds }), passTtl(call, seconds))) : undefined;
+}
 
 function rivalsOf(context: SourceContext, call: Operation, key: Key): TimedWrite[] {
   const work = activityOf(call.node);
@@ -73,8 +97,11 @@ const timedWrites = perAnalysis((context) => {
   return byShape;
 });
 
-function addSameTtl(context: SourceContext, call: Operation, rivals: TimedWrite[]): Fix | undefined {
-  const [first, ...others] = rivals.map(({ expiry }) => ({ kind: expiry.kind, code: codeAt(call.node, expiry) }));
+function addSameTtl(context: SourceContext, call: Operation, key: Key): Fix | undefined {
+  const rivals = rivalsOf(context, call, key);
+  const near = rivals.map(({ expiry }) => ({ kind: expiry.kind, code: codeAt(call.node, expiry) }));
+  const [first, ...others] =
+    near.length > 0 ? near : [{ kind: 'EX', code: secondsElsewhere(context, call, key)?.toString() }];
   if (!first?.code || first.kind.endsWith('AT')) return undefined;
   if (others.some(({ kind, code }) => kind !== first.kind || code !== first.code)) return undefined;
   const fix = suggestsOnlyCopy(context, call) ? manualFix : unsafeFix;

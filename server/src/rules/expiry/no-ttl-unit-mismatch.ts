@@ -3,11 +3,12 @@ import { changeExpiryKind, wordFor } from '../../fixes/change-expiry-kind';
 import { placeOfTtl } from '../../fixes/change-ttl';
 import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
 import { messages } from '../../messages';
-import type { Expiry, Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
+import type { Expiry, Operation } from '../../model/operation';
 import { suggestsOnlyCopy } from '../../patterns/expiry/only-copy';
 import { timeReader } from '../../patterns/expiry/time-units';
 import { MILLISECOND, SECOND, type Time } from '../../patterns/vocabulary/time-names';
+import { calledName } from '../../syntax/nodes';
 import type { Rule } from '../rule';
 
 const TAKES: Record<Expiry['kind'], Required<Time>> = {
@@ -26,7 +27,7 @@ export const noTtlUnitMismatch: Rule = {
   seesThrough: true,
   *check(context) {
     for (const call of context.operations) {
-      const { expiry } = call;
+      const expiry = call.expiry && asPassed(call.expiry);
       if (!expiry) continue;
       const time = timeReader(context)(expiry.argument.node);
       const unit = time.unit === SECOND || time.unit === MILLISECOND ? time.unit : undefined;
@@ -35,12 +36,13 @@ export const noTtlUnitMismatch: Rule = {
       if (!fault) continue;
       // No command takes minutes or hours.
       const kind = unit === time.unit ? kindFor(given, expiry) : undefined;
-      const word = kind && wordFor(call, kind);
+      const isOwn = call.origin !== 'wrapper' && call.origin !== 'library';
+      const word = kind && isOwn ? wordFor(call, kind) : undefined;
       yield {
         at: placeOfTtl(call, expiry),
         calls: [call],
         message: messages().expiry.wrongUnit({
-          word: wordFor(call, expiry.kind) ?? expiry.kind,
+          word: isOwn ? (wordFor(call, expiry.kind) ?? expiry.kind) : `${calledName(call.node)}()`,
           takes: expiry.kind,
           fault,
           instead: word,
@@ -50,6 +52,14 @@ export const noTtlUnitMismatch: Rule = {
     }
   },
 };
+
+/** The TTL as a wrapper's caller gives it, in the unit that the wrapper takes. No command takes minutes or hours. */
+function asPassed(expiry: Expiry): Expiry | undefined {
+  if (!expiry.passed) return expiry;
+  const { node, secondsPerUnit } = expiry.passed;
+  const kind = secondsPerUnit === 1 ? 'EX' : secondsPerUnit === 0.001 ? 'PX' : undefined;
+  return kind && { ...expiry, kind, argument: { ...expiry.argument, node } };
+}
 
 function faultOf(takes: Required<Time>, given: Time): 'role' | 'unit' | undefined {
   if (given.role !== takes.role) return 'role';

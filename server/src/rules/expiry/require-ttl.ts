@@ -1,16 +1,18 @@
-import { COLLECTION_WRITES, COUNTER_WRITES, factsOf } from '../../commands/table';
+import { COLLECTION_WRITES, COUNTER_WRITES, EXPIRES, factsOf } from '../../commands/table';
 import { addExpireCommand, addExpiryOption, expiring, isCounter } from '../../fixes/add-ttl';
 import { jitteredCode } from '../../fixes/edits/jitter';
 import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
+import { passTtl } from '../../fixes/pass-ttl';
 import { mayTouch } from '../../fixes/safety';
 import { messages } from '../../messages';
-import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
+import type { Operation } from '../../model/operation';
 import { hasNx } from '../../patterns/caching/cache-commands';
 import { lastingStringKeys, neverExpires } from '../../patterns/expiry/lasting-writes';
 import { needsChosenTtl } from '../../patterns/expiry/only-copy';
 import { looksLikeState } from '../../patterns/expiry/stored-state';
 import { mayBeWatched } from '../../patterns/expiry/watches';
+import { linksTo, usesElsewhere } from '../../patterns/keys/other-uses';
 import { namesLock, namesSecret, namesTimedEntry } from '../../patterns/vocabulary/data-names';
 import { functionNameAt, labelOf, partNamesOf } from '../../patterns/vocabulary/words';
 import type { Rule } from '../rule';
@@ -25,11 +27,18 @@ export const requireTtl: Rule = {
     for (const call of context.operations) {
       if (lastingStringKeys(context, call).length > 0) {
         const isState = call.keys.every((key) => looksLikeState(context, call, key));
+        const expires = call.keys
+          .flatMap((key) => usesElsewhere(context, key))
+          .filter(({ command }) => EXPIRES.has(command));
+        const fix = (): typeof unsafeFix => (isState || needsChosenTtl(context, call) ? manualFix : unsafeFix);
+        const seconds = context.settings.defaultTtlSeconds;
         yield {
           calls: [call],
-          message: messages().expiry.noTtl({ command: call.command }),
-          atMost: isState ? 'info' : undefined,
-          fixes: () => stringFixes(context, call, isState || needsChosenTtl(context, call) ? manualFix : unsafeFix),
+          message: messages().expiry[expires.length > 0 ? 'expiredElsewhere' : 'noTtl']({ command: call.command }),
+          atMost: isState || expires.length > 0 ? 'info' : undefined,
+          related: linksTo(expires),
+          fixes: () => stringFixes(context, call, fix()),
+          callerFixes: () => [expiring(call, fix()(messages().expiry.addTtl({ seconds }), passTtl(call, seconds)))],
         };
       } else if (context.settings.preset === 'strict' && createsLastingKey(context, call)) {
         yield {

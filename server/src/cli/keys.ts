@@ -1,0 +1,42 @@
+import { settingsFor } from '../config/discover';
+import type { KeyUse } from '../keyspace/key-use';
+import { compareText } from '../keyspace/keyspace';
+import { surveysOf } from '../survey/surveys';
+import { isSourcePath } from '../workspace/paths';
+import { Project } from '../workspace/project';
+import { keyJson, keyRegistry, keyTree } from './reporters/keys';
+import { noteLines } from './reporters/summary';
+import { configError, displayPath, filesUnder, type Run, tooLargeNotes } from './run';
+
+const FORMATS = { text: keyTree, json: keyJson, markdown: keyRegistry };
+
+/** `redis-lint keys`. Returns the exit status. */
+export function listKeys(paths: string[], { format }: { format: keyof typeof FORMATS }): number {
+  const project = new Project();
+  const notes: Pick<Run, 'skipped' | 'notFixed'> = { skipped: [], notFixed: [] };
+  const asked = new Set<string>();
+  for (const file of filesUnder(project, paths, notes)) {
+    const found = settingsFor(project, file, {});
+    if ('broken' in found) throw configError(found.broken);
+    if (found.settings.isIgnored || !isSourcePath(file)) continue;
+    const problem = surveysOf(project).of(file).problemOf(file);
+    if (problem) notes.skipped.push({ file: displayPath(file), reason: problem });
+    asked.add(file);
+  }
+  notes.skipped.push(...tooLargeNotes(project));
+
+  // The paths choose which keys are listed. What is said of each rests on its whole workspace.
+  const isAsked = (use: KeyUse): boolean => [use, ...use.via].some(({ file }) => asked.has(file));
+  const keyspaces = surveysOf(project)
+    .all()
+    .flatMap(({ workspace }) => workspace?.keyspace ?? []);
+  const keys = keyspaces.flatMap((keyspace) =>
+    keyspace.entries
+      .filter(({ uses }) => uses.some(isAsked))
+      .map((entry) => ({ ...entry, isRead: () => keyspace.isRead(entry) })),
+  );
+  keys.sort((a, b) => compareText(a.shape, b.shape));
+  console.log(FORMATS[format]({ keys, unknown: keyspaces.flatMap(({ unknown }) => unknown.filter(isAsked)) }));
+  for (const line of noteLines(notes)) console.error(line);
+  return 0;
+}

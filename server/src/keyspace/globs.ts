@@ -1,0 +1,31 @@
+/** In a glob, a variable part that stays within one segment, and one that may hold several. */
+export const ANY_SEGMENT = '\0';
+export const ANY_TEXT = '\u0001';
+
+/** Longer keys are compared by their start. */
+const MAX_LENGTH = 200;
+
+/** Whether some key matches both globs. */
+export function mayOverlap(one: string, other: string): boolean {
+  const [a, b] = [one, other].map((glob) =>
+    glob.length > MAX_LENGTH ? glob.slice(0, MAX_LENGTH) + ANY_TEXT : glob,
+  ) as [string, string];
+  const tried = new Set<number>();
+  const meet = (i: number, j: number): boolean => {
+    const [x, y] = [a[i], b[j]];
+    if (!isVariable(x) && !isVariable(y)) return x === y && (x === undefined || meet(i + 1, j + 1));
+    if (tried.has(i * (MAX_LENGTH + 2) + j)) return false;
+    tried.add(i * (MAX_LENGTH + 2) + j);
+    if ((isVariable(x) && meet(i + 1, j)) || (isVariable(y) && meet(i, j + 1))) return true;
+    return (takes(x, y) && meet(i, j + 1)) || (takes(y, x) && meet(i + 1, j));
+  };
+  return meet(0, 0);
+}
+
+function isVariable(character: string | undefined): boolean {
+  return character === ANY_SEGMENT || character === ANY_TEXT;
+}
+
+function takes(variable: string | undefined, character: string | undefined): boolean {
+  return character !== undefined && (variable === ANY_TEXT || (variable === ANY_SEGMENT && character !== ':'));
+}

@@ -1,0 +1,64 @@
+import type { DataType, KeyAccess } from '../commands/table';
+import type { FilePlace, Span } from '../syntax/span';
+
+/** One use of one key, as plain data that outlives its file's tree. Its place is that of the called name. */
+export interface KeyUse extends FilePlace {
+  name: Span;
+  /** The key as this call writes it, or the name when the key is made inside a wrapper. */
+  span: Span;
+  command: string;
+  access: KeyAccess;
+  type: DataType;
+  /** Whether it creates a missing key. */
+  creates: boolean;
+  /** Such as `shop:user:<id>`, without the client's prefix. Unknown when the key has no fixed text. */
+  shape: string | undefined;
+  /** The fixed text, with `\0` for each variable part. Equal for the uses of one shape. */
+  id: string | undefined;
+  /** What the key may be, for `mayOverlap`. It starts with the client's prefix. */
+  glob: string;
+  /** See `Client.space`. */
+  space: string | undefined;
+  /** True for the pattern of a KEYS or a SCAN. */
+  isSearch: boolean;
+  /** True for a cache library's key, to which the library may add. */
+  isFromLibrary: boolean;
+  /** True in a script, a migration or code that is named as legacy. */
+  isOneOff: boolean;
+  /** What a write leaves. An EXPIRE that follows it counts. */
+  expiry: 'set' | 'kept' | 'none' | 'unknown';
+  ttlSeconds: number | undefined;
+  /** For each variable part that is a field of a record, such as `user.id`, that record and field. */
+  fields: ({ record: string; field: string } | undefined)[];
+  json: JsonFacts;
+  /** The calls below it, outermost first. */
+  via: FilePlace[];
+  nesting: Nesting;
+}
+
+export interface JsonFacts {
+  /** For a write: `sometimes` when only some values are serialised, and `text` when the value is no JSON. */
+  stored?: 'always' | 'sometimes' | 'text';
+  /** For a read: how often its reply is parsed on the way out, and whether the last time is in this function. */
+  parses?: number;
+  isParsedHere?: boolean;
+}
+
+/** How a use stands to those of the wrappers below and the callers above it. */
+export interface Nesting {
+  /** The function that it is in, and the one that it calls. */
+  home: string;
+  callee: string | undefined;
+  /** Whether a caller may have a say in it. */
+  isOpen: boolean;
+  /** Whether this call knows more of the key or its TTL than its callee does. */
+  knowsMore: boolean;
+}
+
+/** Equal for the uses that one command gives at one place. With `depth` 1, that of the place below. */
+export function wayOf(use: KeyUse, depth = 0): string {
+  return [use, ...use.via]
+    .slice(depth)
+    .map(({ file, line, column }) => `${file}:${line}:${column}`)
+    .join(' ');
+}

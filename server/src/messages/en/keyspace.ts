@@ -1,0 +1,76 @@
+import { quoted } from '../wording';
+import { duration } from './duration';
+
+function some(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
+}
+
+export const keyspace = {
+  // The map
+  lifetime: ({
+    expiry,
+    ttlSeconds,
+  }: {
+    expiry: 'always' | 'sometimes' | 'never' | 'unknown';
+    ttlSeconds: number[];
+  }): string => {
+    const ttl = ttlSeconds.length > 0 ? `TTL ${ttlSeconds.map(duration).join(' or ')}` : undefined;
+    if (expiry === 'never') return 'never expires';
+    if (expiry === 'unknown') return ttl ? `${ttl} where known` : 'expiry unknown';
+    return expiry === 'always' ? (ttl ?? 'TTL set at run time') : `${ttl ?? 'a TTL'} on some writes`;
+  },
+  useCounts: (counts: { write: number; read: number; delete: number }): string =>
+    [
+      some(counts.write, 'write'),
+      some(counts.read, 'read'),
+      ...(counts.delete > 0 ? [some(counts.delete, 'delete')] : []),
+    ].join(', '),
+  neverRead: 'never read',
+  summary: ({ keys, unknown }: { keys: number; unknown: number }): string =>
+    `${some(keys, 'key')}.${unknown > 0 ? ` ${some(unknown, 'use')} with a key that cannot be read from the source.` : ''}`,
+  registryTitle: 'Redis keys',
+  registryNote: 'Made by `redis-lint keys --format markdown`.',
+  registryColumns: ['Key', 'Type', 'Expiry', 'Written in', 'Read in', 'Deleted in'],
+
+  // Links to other places
+  usedHere: ({ command, key }: { command: string; key: string }): string => `${command} of ${quoted(key)}.`,
+
+  // no-unwritten-key
+  unwritten: ({ key }: { key: string }): string =>
+    `Nothing in this workspace writes ${quoted(key)}, so this read finds nothing. Correct the key, or list it in externalKeys if another service writes it.`,
+  misspelt: ({ key, written }: { key: string; written: string }): string =>
+    `Nothing in this workspace writes ${quoted(key)}, so this read finds nothing. Did you mean ${quoted(written)}?`,
+  keyIsExternal: ({ pattern }: { pattern: string }): string =>
+    `Another service writes this key: add ${quoted(pattern)} to externalKeys`,
+
+  // no-key-type-conflict
+  typeConflict: ({
+    key,
+    command,
+    type,
+    other,
+  }: {
+    key: string;
+    command: string;
+    type: string;
+    other: string;
+  }): string =>
+    `${command} takes ${quoted(key)} for a ${type}, but elsewhere it is a ${other}, so one of them fails with WRONGTYPE or destroys the other. Give each its own key.`,
+
+  // no-json-mismatch
+  notAlwaysJson:
+    'This reply is always parsed, but its writer serialises only some values, so a stored string throws here or comes back as another type. Serialise every value.',
+  neverJson:
+    'This reply is parsed, but a writer stores plain text under the key, so JSON.parse throws. Serialise it there, or do not parse it here.',
+  parsedHere: 'It is read and parsed here.',
+  parsedTwice:
+    'This value has been parsed already on its way here, so JSON.parse gets an object and throws. Drop this parse.',
+
+  // no-key-collision
+  collision: ({ key, field, other }: { key: string; field: string; other: string }): string =>
+    `${quoted(key)} is filled from ${quoted(field)} here and from ${quoted(other)} elsewhere, so a value of one can find the entry of another. Give each field its own prefix.`,
+
+  // no-secret-in-key
+  secret: ({ name }: { name: string }): string =>
+    `Key names show in SCAN, MONITOR, the slow log and backups, so this one gives ${quoted(name)} away. Put a hash of it in the key.`,
+};

@@ -1,0 +1,180 @@
+import { ts } from 'ts-morph';
+import { does, EXPIRES, factsOf } from '../../commands/table';
+import { convertedValue } from '../../flow/conversions';
+import { ANY_SEGMENT, ANY_TEXT } from '../../keyspace/globs';
+import type { KeyUse, Nesting } from '../../keyspace/key-use';
+import { perAnalysis, type SourceContext } from '../../model/context';
+import { keyOf } from '../../model/keys';
+import { dependsOnCaller } from '../../model/open-inputs';
+import type { Key, Operation } from '../../model/operation';
+import { areAlternatives } from '../../model/order';
+import { shapeId } from '../../model/sameness';
+import { callableAround } from '../../model/wrappers';
+import { boundName } from '../../resolve/declarations';
+import { describeParts, nameOfPart, type StringPart } from '../../resolve/value';
+import { addTo, contains, unwrap } from '../../syntax/nodes';
+import { declarationOf } from '../../syntax/scopes';
+import { placeIn, spanOf } from '../../syntax/span';
+import { activityOf } from '../activities';
+import { jsonFactsOf } from '../values/json-facts';
+import { namesKeyPart } from '../vocabulary/data-names';
+import { functionNameAt } from '../vocabulary/words';
+import { namesLegacy, ONE_OFF_FILE } from '../vocabulary/work-names';
+import { followingExpire } from './key-history';
+import { possibleKeys } from './possible-keys';
+
+/** The uses of keys in a file, for the keyspace. */
+export function keyUsesIn(context: SourceContext): KeyUse[] {
+  return context.operations.flatMap((operation) => {
+    const { command, name, node, via, client, origin } = operation;
+    const search = searchPattern(operation);
+    const keys = search ? [search] : possibleKeys(context, operation);
+    // A script's own commands say what it does with its keys.
+    const isExplained =
+      does(command, 'script') && siblingsOf(context, operation).some((other) => other.via.length > via.length);
+    if (keys.length === 0 || isExplained) return [];
+    const shared = {
+      ...placeIn(context.file, name.getStart()),
+      name: spanOf(name),
+      command,
+      space: client.space,
+      isSearch: search !== undefined,
+      isFromLibrary: origin === 'library' || operation.sentAs === 'library',
+      isOneOff: ONE_OFF_FILE.test(context.file.fileName) || namesLegacy(functionNameAt(node)),
+      json: jsonFactsOf(context, operation),
+      via: via.map((hop) => placeIn(hop.node.getSourceFile(), hop.name.start)),
+      nesting: nestingOf(operation),
+    };
+    return keys.flatMap((key): KeyUse[] => {
+      const role = roleOf(operation, key);
+      if (!role) return [];
+      const id = keyspaceId(key.parts);
+      const expiry = operation.expiry ?? (role.creates ? followingExpire(context, operation, key)?.expiry : undefined);
+      const seconds = expiry?.seconds;
+      return [
+        {
+          ...shared,
+          ...role,
+          span: spanOf(writtenIn(node, key) ?? name),
+          id,
+          shape: id === undefined ? undefined : describeParts(key.parts),
+          glob: globOf([...client.keyPrefix, ...key.parts], search !== undefined),
+          expiry: expiry ? 'set' : lackOfExpiry(context, operation, key),
+          ttlSeconds: seconds !== undefined && seconds > 0 && Number.isFinite(seconds) ? seconds : undefined,
+          fields: key.parts.filter((part) => typeof part !== 'string').map(fieldOf),
+        },
+      ];
+    });
+  });
+}
+
+/** Like `shapeId`, with variable parts that follow one another taken as one. */
+export function keyspaceId(parts: StringPart[]): string | undefined {
+  return shapeId(parts)?.replace(/\0+/g, '\0');
+}
+
+function siblingsOf(context: SourceContext, { node }: Operation): Operation[] {
+  return operationsByCall(context).get(node) ?? [];
+}
+
+const operationsByCall = perAnalysis(({ operations }) => {
+  const groups = new Map<ts.Node, Operation[]>();
+  for (const operation of operations) addTo(groups, operation.node, operation);
+  return groups;
+});
+
+export function searchPattern({ command, args, options, client, node }: Operation): Key | undefined {
+  const pattern = command === 'KEYS' ? args[0] : command === 'SCAN' ? options.get('MATCH')?.argument : undefined;
+  return pattern && { ...keyOf(client, pattern), site: node };
+}
+
+function writtenIn(call: ts.CallExpression, key: Key): ts.Node | undefined {
+  if (contains(call, key.node)) return key.node;
+  const parts = [key.value.node, ...key.parts].filter((part) => typeof part !== 'string');
+  const isPartOfKey = (argument: ts.Expression): boolean =>
+    parts.some((part) => contains(argument, part)) ||
+    (ts.isStringLiteralLike(argument) && key.shape?.includes(argument.text) === true) ||
+    ts.isTemplateExpression(argument);
+  return call.arguments.find(isPartOfKey);
+}
+
+/** Of a command with a source and a destination, only the destination is created. */
+function roleOf({ command, keys }: Operation, key: Key): Pick<KeyUse, 'access' | 'type' | 'creates'> | undefined {
+  const { access, type, creates, action } = factsOf(command);
+  if (!access) return undefined;
+  const position = keys.findIndex(({ node }) => node === key.node);
+  if (action === 'script') return { access, type, creates: true };
+  if (action === 'rename') return { access: position === 0 ? 'delete' : 'write', type, creates: position !== 0 };
+  if (action === 'move') return { access, type, creates: position !== 0 };
+  const isSource =
+    action === 'store' && keys.length > 1 && command !== 'MSETEX' && (position === 0) === (command === 'COPY');
+  // The sources of a sorted set's union may be plain sets.
+  return isSource ? { access: 'read', type: 'none', creates: false } : { access, type, creates };
+}
+
+function lackOfExpiry(context: SourceContext, operation: Operation, key: Key): KeyUse['expiry'] {
+  if (operation.options.has('KEEPTTL')) return 'kept';
+  const isUnread =
+    operation.hasUnknownOptions ||
+    does(operation.command, 'script', 'rename') ||
+    /^(?:COPY|RESTORE)$/.test(operation.command);
+  return isUnread || mayExpireUnseen(context, operation, key) ? 'unknown' : 'none';
+}
+
+/** Whether an EXPIRE on a key that cannot be read follows in the same piece of work. */
+function mayExpireUnseen(context: SourceContext, operation: Operation, key: Key): boolean {
+  return (
+    shapeId(key.parts) !== undefined &&
+    (blindExpires(context).get(activityOf(operation.node)) ?? -1) > operation.name.pos
+  );
+}
+
+const blindExpires = perAnalysis((context) => {
+  const isBlind = (operation: Operation): boolean =>
+    EXPIRES.has(operation.command) && possibleKeys(context, operation).some((key) => shapeId(key.parts) === undefined);
+  return new Map(context.operations.filter(isBlind).map(({ node, name }) => [activityOf(node), name.pos]));
+});
+
+function globOf(parts: StringPart[], isPattern: boolean): string {
+  const isWide = (part: ts.Expression, at: number): boolean => at === 0 || namesKeyPart(nameOfPart(part));
+  const pieces = parts.map((part, at) => {
+    if (typeof part !== 'string') return isPattern || isWide(part, at) ? ANY_TEXT : ANY_SEGMENT;
+    return isPattern ? part.replace(/\*|\?|\[.*?\]/g, ANY_TEXT) : part;
+  });
+  return pieces.join('');
+}
+
+function fieldOf(part: ts.Expression): KeyUse['fields'][number] {
+  const node = unwrap(convertedValue(unwrap(part)) ?? part);
+  if (ts.isPropertyAccessExpression(node)) return { record: node.expression.getText(), field: node.name.text };
+  const element = ts.isIdentifier(node) ? declarationOf(node) : undefined;
+  const record = element && ts.isBindingElement(element) ? element.parent.parent.initializer : undefined;
+  const field = record && boundName(element as ts.BindingElement);
+  return record && field && ts.isIdentifier(record) ? { record: record.text, field } : undefined;
+}
+
+function nestingOf(operation: Operation): Nesting {
+  const homeOf = (node: ts.Node): string => `${node.getSourceFile().fileName}:${callableAround(node)?.getStart()}`;
+  const [below] = operation.origin === 'wrapper' ? operation.via : [];
+  const known = (each: Operation): string => {
+    const search = searchPattern(each);
+    return JSON.stringify([
+      (search ? [search] : each.keys).map((key) => keyspaceId(key.parts)),
+      each.expiry?.seconds,
+      each.hasUnknownOptions,
+    ]);
+  };
+  const unbound = below ? (operation.whateverIsPassed?.() ?? []) : [];
+  const twin = unbound.find(({ via }) =>
+    via.every((hop, at) => hop.node === operation.via[at]?.node && hop.name.start === operation.via[at].name.start),
+  );
+  const isBlind = twin?.keys.some((key) => shapeId(key.parts) === undefined) ?? false;
+  const isChosen =
+    twin !== undefined && !operation.expiry && unbound.some((other) => other.expiry && areAlternatives(twin, other));
+  return {
+    home: homeOf(operation.node),
+    callee: below && homeOf(below.node),
+    isOpen: dependsOnCaller(operation),
+    knowsMore: twin !== undefined && (isBlind || isChosen || known(twin) !== known(operation)),
+  };
+}

@@ -1,0 +1,79 @@
+import { ts } from 'ts-morph';
+import type { Argument } from '../../commands/arguments';
+import { factsOf } from '../../commands/table';
+import { guardsBetween, guardsOf } from '../../flow/guards';
+import { comesFrom, sourcesOf } from '../../flow/sources';
+import type { JsonFacts } from '../../keyspace/key-use';
+import type { SourceContext } from '../../model/context';
+import type { Operation } from '../../model/operation';
+import { callableAround } from '../../model/wrappers';
+import { calleeName, returnedExpressions } from '../../syntax/nodes';
+import { copesWithParsed, parseOf, repliedValues } from '../replies/parsed-replies';
+
+const STARTS_AS_JSON = /^\s*(?:[[{"\d-]|true|false|null)/;
+const TESTS_TYPE = /\btypeof\b|\bis(?:String|Object|PlainObject)\b/;
+
+/** What an operation, with the wrappers below it, does by way of JSON. */
+export function jsonFactsOf(context: SourceContext, operation: Operation): JsonFacts {
+  const { action, stores } = factsOf(operation.command);
+  if (action === 'get' || action === 'take') return parsing(operation);
+  const value = action === 'replace' && stores?.[1] === 'value' ? operation.args[stores[0]] : undefined;
+  if (!value) return {};
+  if (!operation.client.dialect.serializesValues) return { stored: serialising(context, operation, value) };
+  return { stored: 'always' };
+}
+
+/** Follows the reply outward, for as long as each function returns what is made from it. */
+function parsing(operation: Operation): JsonFacts {
+  const calls = [operation.node, ...operation.via.map(({ node }) => node)].filter(ts.isCallExpression).reverse();
+  const facts = { parses: Number(operation.client.dialect.serializesValues), isParsedHere: false };
+  for (const node of calls) {
+    const values = repliedValues({ ...operation, node });
+    const parses = values.reads.flatMap((read) => parseOf(read) ?? []);
+    const isParsed = parses.some((parse) => !copesWithParsed(parse, values));
+    facts.parses += Number(isParsed);
+    if (node === operation.node) return { ...facts, isParsedHere: isParsed };
+    const fn = callableAround(node);
+    const isHandedOn = fn && comesFrom(returnedExpressions(fn), node);
+    // A wrapper that parses only on request leaves it open what its caller gets.
+    if (!isHandedOn || isParsed !== parses.length > 0 || parses.some((parse) => isOnRequest(parse, node))) break;
+  }
+  return {};
+}
+
+function isOnRequest(parse: ts.Node, read: ts.CallExpression): boolean {
+  return guardsBetween(read, parse).some(({ condition }) => !comesFrom(condition, read));
+}
+
+function serialising({ usage }: SourceContext, operation: Operation, { node, value }: Argument): JsonFacts['stored'] {
+  const start = value.kind === 'string' ? value.parts[0] : undefined;
+  if (typeof start === 'string') return STARTS_AS_JSON.test(start) ? undefined : 'text';
+  const calls = [...sourcesOf(node)]
+    .filter(ts.isCallExpression)
+    .filter((call) => calleeName(call) === 'JSON.stringify');
+  const guardsTheWrite = (condition: ts.Node): boolean => guardsOf(node).some((guard) => guard.condition === condition);
+  const isByType = (call: ts.CallExpression): boolean =>
+    guardsOf(call).some(({ condition }) => {
+      const text = condition.getText();
+      return (
+        TESTS_TYPE.test(text) &&
+        !text.includes('undefined') &&
+        text.includes(call.arguments[0]?.getText() ?? '') &&
+        !guardsTheWrite(condition)
+      );
+    });
+  if (calls.length === 0) return undefined;
+  return calls.every(isByType)
+    ? 'sometimes'
+    : calls.length === 1 && usage.evaluator.definition(node) === calls[0] && !isTwice(calls[0], operation)
+      ? 'always'
+      : undefined;
+}
+
+/** Whether what is serialised may be text that is JSON already. */
+function isTwice(call: ts.CallExpression, { node, via }: Operation): boolean {
+  const given = [node, ...via.map((hop) => hop.node)]
+    .filter(ts.isCallExpression)
+    .flatMap((each) => [...each.arguments]);
+  return [...sourcesOf(given)].some((source) => source !== call && calleeName(source) === 'JSON.stringify');
+}

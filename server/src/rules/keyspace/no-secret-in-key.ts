@@ -1,0 +1,48 @@
+import { ts } from 'ts-morph';
+import { factsOf } from '../../commands/table';
+import { convertedValue } from '../../flow/conversions';
+import { messages } from '../../messages';
+import type { SourceContext } from '../../model/context';
+import { writtenKeysOf } from '../../patterns/keys/spelt-keys';
+import { namesCredential } from '../../patterns/vocabulary/data-names';
+import { namesInput } from '../../patterns/vocabulary/work-names';
+import { nameOfPart } from '../../resolve/value';
+import { contains, enclosingScope, isAccess, unwrap } from '../../syntax/nodes';
+import { isReassigned } from '../../syntax/references';
+import { declarationOf } from '../../syntax/scopes';
+import type { Rule } from '../rule';
+
+export const noSecretInKey: Rule = {
+  id: 'no-secret-in-key',
+  summary: "A password, a client secret or an API key, unhashed, in a key's name.",
+  severity: 'warning',
+  seesThrough: true,
+  *check(context) {
+    const reported = new Set<ts.Node>();
+    for (const key of context.operations.flatMap((operation) => writtenKeysOf(context, operation))) {
+      // Looking a key up puts it in no SCAN and no backup, and one finding for each secret is enough.
+      if (!factsOf(key.call.command).creates) continue;
+      for (const part of key.parts) {
+        const name = typeof part === 'string' ? undefined : secretIn(context, part);
+        if (typeof part === 'string' || name === undefined || reported.has(part)) continue;
+        reported.add(part);
+        const at = contains(enclosingScope(key.call.node), part) ? part : key.call.name;
+        yield { at, calls: [key.call], message: messages().keyspace.secret({ name }) };
+      }
+    }
+  },
+};
+
+/** The name of the secret that a part holds as it is. What any function has worked on may be a hash. */
+function secretIn({ usage }: SourceContext, part: ts.Expression): string | undefined {
+  const node = unwrap(convertedValue(unwrap(part)) ?? part);
+  const name = ts.isIdentifier(node) || isAccess(node) ? nameOfPart(node) : '';
+  if (!namesCredential(name)) return undefined;
+  const variable = ts.isIdentifier(node) ? declarationOf(node) : undefined;
+  const definition = usage.evaluator.definition(node);
+  const isWorkedOn =
+    (ts.isCallExpression(definition) || ts.isAwaitExpression(definition)) && !namesInput(definition.getText());
+  return isWorkedOn || /hash|digest/i.test(definition.getText()) || (variable && isReassigned(variable))
+    ? undefined
+    : name;
+}

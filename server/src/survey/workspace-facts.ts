@@ -1,0 +1,54 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Settings } from '../config/settings';
+import type { KeyUse } from '../keyspace/key-use';
+import { Keyspace } from '../keyspace/keyspace';
+import { contextOf, type Workspace } from '../model/context';
+import type { FileModel } from '../model/file-model';
+import { keyUsesIn } from '../patterns/keys/key-uses';
+import { isSoundCall } from '../syntax/half-typed';
+import type { Project } from '../workspace/project';
+
+/** What one file adds to the knowledge of its workspace. Plain data. */
+interface FileFacts {
+  uses: KeyUse[];
+  commands: Set<string>;
+}
+
+/** The facts of the files that have been read, and the answers over all of them. */
+export class WorkspaceFacts implements Workspace {
+  private readonly byFile = new Map<string, FileFacts>();
+  private derived: { keyspace?: Keyspace; commands?: Set<string> } = {};
+
+  constructor(private readonly project: Project) {}
+
+  /** Takes a file's facts from its model, or with none forgets them. Returns whether they changed. */
+  set(file: string, source?: { model: FileModel; settings: Settings }): boolean {
+    const facts = source && !source.settings.isTestFile ? factsIn(source.model, source.settings) : undefined;
+    if (isDeepStrictEqual(facts, this.byFile.get(file))) return false;
+    if (facts) this.byFile.set(file, facts);
+    else this.byFile.delete(file);
+    this.derived = {};
+    return true;
+  }
+
+  get keyspace(): Keyspace {
+    return (this.derived.keyspace ??= new Keyspace([...this.byFile.values()].flatMap(({ uses }) => uses)));
+  }
+
+  sends(command: string): boolean {
+    this.derived.commands ??= new Set([...this.byFile.values()].flatMap(({ commands }) => [...commands]));
+    return this.derived.commands.has(command);
+  }
+
+  filesMentioning(word: string): string[] {
+    return [...this.byFile.keys()].filter((file) => this.project.text(file)?.includes(word)).sort();
+  }
+}
+
+function factsIn({ usage, operations }: FileModel, settings: Settings): FileFacts {
+  const context = contextOf(
+    { file: usage.file, settings, usage },
+    operations.filter(({ node }) => isSoundCall(node)),
+  );
+  return { uses: keyUsesIn(context), commands: new Set(operations.map(({ command }) => command)) };
+}
