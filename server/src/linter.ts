@@ -88,7 +88,8 @@ function checkSource(
   const rules = direct.length === sound.length ? SOURCE_RULES : withIndirect(SOURCE_RULES, context, sound);
   const uncheckedCalls = [...unprovedCalls(context).values()].flat().length;
   const isEmpty = sound.length === 0 && usage.creations.length === 0 && uncheckedCalls === 0;
-  const findings = isEmpty ? [] : runRules(rules, context, failures, (fix, finding) => vetFix(file, fix, finding));
+  const due = isEmpty ? rules.filter(({ needsNoOperation }) => needsNoOperation) : rules;
+  const findings = runRules(due, context, failures, (fix, finding) => vetFix(file, fix, finding));
   return { calls: usage.calls, operations, uncheckedCalls, findings };
 }
 

@@ -12,6 +12,7 @@ export const bun: ClientLibrary = {
     ...USUAL,
     takesOnlyText: true,
     typesOneOption: true,
+    hasNumericScores: true,
     // Its EXPIRE takes no options.
     spellings: (command) => (/^P?EXPIRE/.test(command) ? [] : ['words']),
     rejectedSpellings: ['upper', 'lower', 'nested', 'bare'],

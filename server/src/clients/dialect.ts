@@ -115,6 +115,8 @@ export interface Dialect {
   missingHash: 'empty' | 'null';
   /** Whether SETNX, EXPIRE and SISMEMBER answer with a boolean instead of 1 or 0. */
   booleanReplies?: boolean;
+  /** Whether ZSCORE and ZINCRBY answer with a number instead of text. */
+  hasNumericScores?: boolean;
   /** Whether values are turned to JSON and replies parsed. */
   serializesValues: boolean;
   /** Whether a cluster client splits MGET, DEL and UNLINK by slot, and sends KEYS to every node. */

@@ -41,6 +41,7 @@ export const glide: ClientLibrary = {
     },
     scanKeysHelper,
     booleanReplies: true,
+    hasNumericScores: true,
     spansCluster: true,
     commandsWhileSubscribed: true,
     // It has a timeout by default, and no events.

@@ -56,7 +56,7 @@ export const nodeRedis: ClientLibrary = {
 const CAMEL_CASE = new Map(
   `setEx pSetEx setNX getDel getEx getSet mGet mSet incrBy decrBy incrByFloat pExpire expireAt pExpireAt flushDb flushAll
    hGet hSet hDel hmGet hGetAll hKeys hVals hScan hIncrBy sAdd sRem sMembers sScan zAdd zRem zRange zScan
-   lPush rPush lRange lTrim lLen dbSize xAdd xTrim`
+   lPush rPush lRange lTrim lLen hLen sCard zCard zCount xLen dbSize xAdd xTrim`
     .split(/\s+/)
     .map((method) => [method.toUpperCase(), method]),
 );
@@ -103,6 +103,7 @@ function promiseDialect(version: Version | undefined): Dialect {
     scanCursor: version && (is4 ? 'number' : 'string'),
     scanIteratorYields: version && (is4 ? 'keys' : 'pages'),
     booleanReplies: is4,
+    hasNumericScores: true,
     spansCluster: version && isAtLeast(version, 6, 2),
     commandsWhileSubscribed: version && isAtLeast(version, 6),
     keyPrefixOption: !version || isAtLeast(version, 6) ? 'keyPrefix' : undefined,
@@ -126,6 +127,7 @@ export const callbackDialect: Dialect = {
   scanReply: 'tuple',
   scanIteratorYields: undefined,
   missingHash: 'null',
+  hasNumericScores: false,
   keyPrefixOption: 'prefix',
   connection: () => CALLBACK_CONNECTION,
 };

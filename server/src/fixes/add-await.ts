@@ -79,7 +79,7 @@ function isUsedAsPromise(read: ts.Expression): boolean {
 }
 
 /** Making a function async would hand its callers the same fault, so that is left to the author. */
-function canAwait(node: ts.Node): boolean {
+export function canAwait(node: ts.Node): boolean {
   const owner = ts.findAncestor(
     node,
     (each) => isFunction(each) || ts.isParameter(each) || ts.isClassLike(each) || ts.isModuleBlock(each),

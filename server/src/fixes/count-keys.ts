@@ -1,57 +1,16 @@
-import { ts } from 'ts-morph';
 import { hasNoEffect } from '../flow/certainty';
-import { usesOf } from '../flow/destinations';
-import { chained } from '../flow/step-forward';
-import type { Operation } from '../model/operation';
 import type { SourceContext } from '../model/context';
+import type { Operation } from '../model/operation';
 import { textOf } from '../resolve/value';
-import { isAccess } from '../syntax/nodes';
-import { isConstant, isWrite, referencesTo } from '../syntax/references';
-import { commentsIn } from './edits/comments';
-import { freeName } from './edits/declarations';
-import { replace, type TextEdit } from './edits/edit';
+import { countInstead } from './count-instead';
+import type { TextEdit } from './edits/edit';
 
 /** Turns a `keys('*')` of which only the length is read into DBSIZE. */
-export function countKeys({ file }: SourceContext, call: Operation): TextEdit[] | undefined {
-  const { node, client } = call;
+export function countKeys(context: SourceContext, call: Operation): TextEdit[] | undefined {
+  const { client } = call;
   const [pattern] = call.args;
   if (!pattern || textOf(pattern.value) !== '*' || !hasNoEffect(pattern.node)) return undefined;
-  if (ts.isOptionalChain(node) || !isAccess(node.expression)) return undefined;
   // On a cluster, DBSIZE may count one node.
-  if (client.topology === 'cluster' || client.topology === 'either' || !ts.isIdentifier(call.name)) return undefined;
-  const count = { start: call.name.getStart(), end: node.end, text: `${client.dialect.method('DBSIZE')}()` };
-
-  const then = chained(node, 'then');
-  if (then) {
-    const takesLength =
-      then.arguments.length === 1 && /^\(?(\w+)\)?\s*=>\s*\1\.length$/.test(then.arguments[0]?.getText() ?? '');
-    return takesLength && commentsIn(then).length === 0 ? [{ ...count, end: then.end }] : undefined;
-  }
-  const awaited = node.parent;
-  if (!ts.isAwaitExpression(awaited) || commentsIn(node).length > 0) return undefined;
-  const holder = awaited.parent;
-  if (ts.isParenthesizedExpression(holder)) {
-    const length = lengthRead(holder);
-    if (!length) return undefined;
-    const needsParentheses = isAccess(length.parent) || /^\s*\*\*/.test(file.text.slice(length.end, length.end + 4));
-    if (needsParentheses) return [count, { start: holder.end, end: length.end, text: '' }];
-    return [
-      { start: holder.getStart(), end: awaited.getStart(), text: '' },
-      { ...count, end: length.end },
-    ];
-  }
-
-  if (!ts.isVariableDeclaration(holder) || holder.type || !isConstant(holder)) return undefined;
-  if (ts.getCombinedModifierFlags(holder) & ts.ModifierFlags.Export || ts.getJSDocType(holder)) return undefined;
-  const uses = usesOf(holder.name);
-  const lengths = uses.flatMap((use) => lengthRead(use) ?? []);
-  const isReadAbove = referencesTo(holder).some((use) => use.end <= holder.pos);
-  if (uses.length === 0 || lengths.length < uses.length || isReadAbove) return undefined;
-  const name = freeName(file, 'keyCount');
-  return [replace(holder.name, name), count, ...lengths.map((length) => replace(length, name))];
-}
-
-function lengthRead({ parent }: ts.Expression): ts.PropertyAccessExpression | undefined {
-  const isLength = ts.isPropertyAccessExpression(parent) && parent.name.text === 'length';
-  return isLength && !isWrite(parent) && commentsIn(parent).length === 0 ? parent : undefined;
+  if (client.topology === 'cluster' || client.topology === 'either') return undefined;
+  return countInstead(context, call, `${client.dialect.method('DBSIZE')}()`, 'keyCount');
 }

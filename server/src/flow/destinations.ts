@@ -19,7 +19,7 @@ export interface Destination {
 }
 
 /** For a command in a batch, ask about the batch's `exec()` instead: the command's own call only gives the batch. */
-export function destinationOf(call: ts.CallExpression): Destination {
+export function destinationOf(call: ts.Expression): Destination {
   let promise = wrapped(call);
   for (let next; (next = chained(promise, 'catch', 'finally'));) promise = wrapped(next);
   const step = stepForward(promise);

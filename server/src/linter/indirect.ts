@@ -28,7 +28,7 @@ function* reportsOf(rule: Rule, direct: SourceContext, wider: SourceContext): It
   for (const found of rule.check(wider)) {
     const operation = found.calls?.find(({ origin }) => origin !== 'direct');
     if (!operation) {
-      yield fixable.get(identity(found)) ?? { ...found, fixes: undefined };
+      yield fixable.get(identity(found)) ?? { ...found, fixes: found.callerFixes };
       continue;
     }
     const report = atCaller(found, operation);

@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import type { BatchKind } from '../clients/dialect';
 import { commandOfMethod } from '../commands/methods';
 import type { ConfiguredClient } from '../config/settings';
 import { Evaluator } from '../resolve/evaluator';
@@ -7,10 +8,10 @@ import type { Meaning, Outside, Resolver } from '../resolve/meaning';
 import { createResolver } from '../resolve/resolver';
 import { calledName, enclosingScope, findAll, type Invocation, isInvocation, perNode } from '../syntax/nodes';
 import type { Project } from '../workspace/project';
-import type { Batch, Operation } from './operation';
 import { type Client, Clients, type Creation } from './clients';
 import { type CommandTarget, commandTargets, namesClientClass, RUNS_BATCH } from './command-calls';
 import { type Handle, Handles } from './handles';
+import type { Batch, Operation } from './operation';
 import { readCall } from './read-call';
 
 const MAKES_CLIENT = /(?:^|\.)(?:create(?:Client|Cluster|Sentinel)\w*|duplicate|fromEnv)$/;
@@ -78,6 +79,11 @@ export class RedisUsage {
   clientOf(expression: ts.Expression): Client | undefined {
     const [first, ...others] = this.handlesOf(this.resolver.valueOf(expression));
     return first && this.clients.clientOf([first, ...others], this.handlesOf(this.tracer.valueOf(expression)));
+  }
+
+  /** The kind of batch that an expression is. */
+  batchAt(expression: ts.Expression): BatchKind | undefined {
+    return this.handlesOf(this.resolver.valueOf(expression))[0]?.batch?.kind;
   }
 
   private handlesOf(meanings: Meaning[]): Handle[] {

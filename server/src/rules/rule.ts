@@ -38,6 +38,8 @@ interface Details {
 export interface Rule<Context = SourceContext> extends RuleInfo {
   /** Whether it also judges what is sent through wrappers, libraries and scripts. */
   seesThrough?: boolean;
+  /** Whether its fault can be in a file that sends no command and makes no client. */
+  needsNoOperation?: boolean;
   check(context: Context): Iterable<Report>;
 }
 

@@ -34,4 +34,18 @@ export const caching = {
   expireTogether: ({ seconds }: { seconds: number }): string =>
     `Entries that are written together all expire ${duration(seconds)} later, and their reloads hit the source at once. Add random jitter to the TTL.`,
   addJitter: 'Add jitter to the TTL',
+
+  // no-check-then-set
+  checkThenSet: ({ command }: { command: string }): string =>
+    `Two callers can both find nothing before either sends this ${command}, and then both go on. ${
+      command === 'SADD' ? 'Add first' : command === 'HSET' ? 'Write with HSETNX' : 'Write with SET NX'
+    }, and test that reply instead.`,
+  checkThenCount: ({ command }: { command: string }): string =>
+    `Callers that arrive together all pass the check before any sends this ${command}, so the limit is overrun. Send it first, and test its reply.`,
+  claimWithNx: 'Test and write in one SET NX',
+
+  // no-timestamp-member
+  timestampMember:
+    'Entries made at the same instant are one member of this sorted set, so a burst is undercounted. Add a unique part to the member.',
+  addRandomPart: 'Add a random part to the member',
 };

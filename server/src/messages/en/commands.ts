@@ -60,4 +60,18 @@ export const commands = {
     `${command} reads the whole collection, and a large one blocks every other client. ${READ_REMEDIES[remedy]}`,
   readInPages: ({ command }: { command: string }): string => `Read ${command} in pages`,
   replaceWithScan: ({ command, scan }: { command: string; scan: string }): string => `Replace ${command} with ${scan}`,
+
+  // no-read-to-count
+  readToCount: ({ command, counter }: { command: string; counter: string }): string =>
+    `${command} sends every element over the network, and only their number is used. Ask for it with ${counter}.`,
+  useCounter: ({ counter }: { counter: string }): string => `Count with ${counter}`,
+
+  // no-uncalled-command
+  uncalledCommand: ({ command, isTested }: { command: string; isTested: boolean }): string =>
+    `This method is not called, so ${command} is never sent${isTested ? ' and the test always goes the same way' : ''}. Call it, and await the reply.`,
+  callCommand: 'Call it',
+
+  // require-exec
+  unsentBatch: 'This batch is never run, so none of its commands reaches Redis. Run it with exec.',
+  runBatch: 'Run the batch',
 };

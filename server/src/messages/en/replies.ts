@@ -56,4 +56,20 @@ export const replies = {
   // require-exec-check
   uncheckedBatch: ({ isMulti }: { isMulti: boolean }): string =>
     `This ${isMulti ? 'MULTI' : 'pipeline'} resolves even when a command in it fails, so the failure goes unnoticed. Check the error in each [error, value] pair.`,
+
+  // no-date-from-json
+  dateFromJson: ({ method }: { method: string }): string =>
+    `JSON has no dates, so this value is text when it comes from Redis, and ${method}() throws. Make a Date of it first.`,
+  convertToDate: 'Make a Date of it',
+
+  // no-floating-command
+  floating: ({ command }: { command: string | undefined }): string =>
+    `Nothing handles a failure of this ${command ?? 'batch'}, and an unhandled rejection ends a Node process. Await it, or add a catch.`,
+  logFailure: 'Catch and log a failure',
+  awaitCommand: 'Await it',
+
+  // no-string-arithmetic
+  textInSum: ({ command }: { command: string }): string =>
+    `${command} answers with text, so + joins it to the number: "41" + 1 is "411". Convert it with Number first.`,
+  convertToNumber: 'Convert it with Number',
 };

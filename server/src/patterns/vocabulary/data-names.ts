@@ -101,3 +101,10 @@ export const namesBag = anyWord(
 export const namesIdentifier = anyWord(`
   id uuid uid email mail handle name username login nickname slug key apikey token code phone mobile sku address domain
   hash number url alias 编号 邮箱 手机 用户名`);
+
+/** A mark that only one caller is meant to set. */
+export const namesClaim = anyWord(`
+  claim claimed dedup dedupe duplicate idempotency idempotent seen processed processing running progress inflight busy
+  nonce once sent notified cooldown throttle debounce ratelimit rl limit reserve reserved reservation redeemed used
+  去重 幂等 已处理 处理中 运行中 冷却 限流 限频 预留 已发送 已领取`);
+export const namesLockout = anyWord('locked lockout login attempt 锁定 登录');

@@ -1,5 +1,7 @@
 import type { Rule } from '../rule';
+import { noCheckThenSet } from './no-check-then-set';
 import { noRacyUpdate } from './no-racy-update';
+import { noTimestampMember } from './no-timestamp-member';
 import { noUnownedUnlock } from './no-unowned-unlock';
 import { preferDeleteOnWrite } from './prefer-delete-on-write';
 import { requireNullCaching } from './require-null-caching';
@@ -13,4 +15,6 @@ export const cachingRules: Rule[] = [
   preferDeleteOnWrite,
   noUnownedUnlock,
   noRacyUpdate,
+  noCheckThenSet,
+  noTimestampMember,
 ];

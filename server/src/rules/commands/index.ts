@@ -5,8 +5,11 @@ import { noEmptyKeyList } from './no-empty-key-list';
 import { noFlush } from './no-flush';
 import { noKeys } from './no-keys';
 import { noMonitor } from './no-monitor';
+import { noReadToCount } from './no-read-to-count';
 import { noSelect } from './no-select';
 import { noUnboundedRead } from './no-unbounded-read';
+import { noUncalledCommand } from './no-uncalled-command';
+import { requireExec } from './require-exec';
 
 export const commandRules: Rule[] = [
   noKeys,
@@ -17,4 +20,7 @@ export const commandRules: Rule[] = [
   noCommandInLoop,
   maxBatchSize,
   noEmptyKeyList,
+  noReadToCount,
+  requireExec,
+  noUncalledCommand,
 ];

@@ -1,0 +1,59 @@
+import { ts } from 'ts-morph';
+import { wholeCondition } from '../flow/comparisons';
+import { destinationOf } from '../flow/destinations';
+import { statementsOf, statementsSpanning } from '../flow/guards';
+import { presenceOf } from '../flow/presence';
+import { messages } from '../messages';
+import type { SourceContext } from '../model/context';
+import type { Operation } from '../model/operation';
+import type { CheckedWrite } from '../patterns/caching/checked-writes';
+import { contains } from '../syntax/nodes';
+import { commentsIn } from './edits/comments';
+import { applyEdits, replace, type TextEdit } from './edits/edit';
+import { addOptions, optionArguments } from './edits/options';
+import { removeStatement } from './edits/statements';
+import { type Fix, unsafeFix } from './fix';
+import { mayTouch } from './safety';
+
+/** Folds a test and the SET that follows it into one SET NX. Not safe: the test may have let an empty value through. */
+export function claimWithNx(context: SourceContext, { read, write, guard }: CheckedWrite): Fix | undefined {
+  const test = ts.findAncestor(guard.condition, ts.isIfStatement);
+  const { expression, isAwaited, isDiscarded } = destinationOf(write.node);
+  const statement = expression.parent;
+  if (!test || !isAwaited || !isDiscarded || !ts.isExpressionStatement(statement) || write.batch) return undefined;
+  const isWholeTest = wholeCondition(guard.condition) === test.expression && !/&&|\|\|/.test(test.expression.getText());
+  const isInside = statementsOf(test.thenStatement)[0] === statement;
+  const isNext =
+    statementsSpanning(test, statement).length === 2 && statement.parent === test.parent && !test.elseStatement;
+  if (!isWholeTest || (!isInside && !isNext) || !presenceOf(guard) || !mayTouch(write, 'each argument'))
+    return undefined;
+
+  const removal = readRemoval(read, test);
+  const claim = claimCode(context, write);
+  if (!removal || !claim || [test.expression, statement].some((node) => commentsIn(node).length > 0)) return undefined;
+  const condition = replace(test.expression, isInside ? `await ${claim}` : `!(await ${claim})`);
+  return unsafeFix(messages().caching.claimWithNx, [...removal, condition, removeStatement(statement)]);
+}
+
+/** A read in the test goes with it. One in the statement before must have no other use. */
+function readRemoval(read: Operation, test: ts.IfStatement): TextEdit[] | undefined {
+  if (contains(test.expression, read.node)) return [];
+  const [first, second] = statementsSpanning(read.node, test);
+  const isOwn = first && ts.isVariableStatement(first) && first.declarationList.declarations.length === 1;
+  const isSpare = isOwn && second === test && destinationOf(read.node).uses.length === 1;
+  return isSpare && commentsIn(first).length === 0 ? [removeStatement(first)] : undefined;
+}
+
+function claimCode({ operations }: SourceContext, write: Operation): string | undefined {
+  const { node, command, client, receiver, expiry } = write;
+  if (command === 'SET') {
+    const edits = addOptions(write, [['NX']], operations);
+    const start = node.getStart();
+    const shifted = edits?.map((edit) => ({ ...edit, start: edit.start - start, end: edit.end - start }));
+    return shifted && applyEdits(node.getText(), shifted);
+  }
+  const [key, ttl, value] = node.arguments.map((argument) => argument.getText());
+  if (!expiry || !ttl || !value) return undefined;
+  const options = optionArguments({ ...write, command: 'SET' }, [[expiry.kind, ttl], ['NX']], operations);
+  return `${receiver.getText()}.${client.dialect.method('SET')}(${[key, value, ...options].join(', ')})`;
+}

@@ -1,0 +1,125 @@
+import { ts } from 'ts-morph';
+import { RAW_METHODS } from '../../clients/libraries';
+import { commandOfMethod, MODULE_NAMESPACES } from '../../commands/methods';
+import { destinationOf } from '../../flow/destinations';
+import { isTested } from '../../flow/guards';
+import { functionBehind, originOf } from '../../flow/origins';
+import { stepForward } from '../../flow/step-forward';
+import type { Client } from '../../model/clients';
+import { RUNS_BATCH } from '../../model/command-calls';
+import type { SourceContext } from '../../model/context';
+import { callsInOrder } from '../../model/usage';
+import {
+  accessedName,
+  calledName,
+  contains,
+  type Invocation,
+  isInvocation,
+  methodCall,
+  returnedExpressions,
+  unwrap,
+  wrapped,
+} from '../../syntax/nodes';
+import { isWrite, referencesTo } from '../../syntax/references';
+import { declarationOf } from '../../syntax/scopes';
+import { isDropped } from '../replies/rejections';
+
+/** A batch that is filled and then forgotten. */
+export interface UnsentBatch {
+  /** The call or the construction that opens it. */
+  start: Invocation;
+  /** Each place in the file where it is dropped. */
+  ends: ts.Expression[];
+  client: Client;
+}
+
+const MAX_HELPERS = 3;
+
+/** The batches whose every use is in sight, and which none of those runs. */
+export function unsentBatches(context: SourceContext): UnsentBatch[] {
+  const { usage, file } = context;
+  const starts = new Map<Invocation, Client>();
+  for (const call of context.operations) {
+    const start = call.batch && call.origin === 'direct' ? startOf(context, call.receiver) : undefined;
+    if (start) starts.set(start, call.client);
+  }
+  // One that gets its commands as a list, or from a helper, has none here.
+  for (const node of OPENS_BATCH.test(file.text) ? callsInOrder(file) : []) {
+    const receiver = OPENS_BATCH.test(`.${calledName(node)}(`) ? methodCall(node)?.receiver : undefined;
+    const client = receiver && usage.batchAt(node) && usage.clientOf(receiver);
+    if (client) starts.set(node, client);
+  }
+  return [...starts].flatMap(([start, client]) => {
+    const flow = flowOf(context, start, MAX_HELPERS);
+    const [first] = start.arguments ?? [];
+    // `multi({ pipeline: false })` opens a transaction on the connection itself.
+    const given = first && ts.isCallExpression(start) && usage.evaluator.evaluate(first).kind;
+    const isFilled =
+      flow?.isFilled || (given !== undefined && given !== false && OPENS_BATCH.test(`.${calledName(start)}(`));
+    return flow && isFilled && given !== 'object' ? [{ start, client, ends: flow.ends }] : [];
+  });
+}
+
+const OPENS_BATCH = /\.(?:multi|MULTI|pipeline|batch)\(/;
+
+/** Where the batch that an expression is was made for this code alone: by `new`, or by a function that only returns it. */
+function startOf(context: SourceContext, receiver: ts.Expression): Invocation | undefined {
+  const { usage, index, file } = context;
+  let node = originOf(usage, receiver);
+  for (let link; (link = index.at(node))?.batch && link.origin === 'direct';) node = originOf(usage, link.receiver);
+  if (!isInvocation(node) || !contains(file, node)) return undefined;
+  if (ts.isNewExpression(node)) return node;
+  const fn = functionBehind(usage, node.expression);
+  const results = fn ? returnedExpressions(fn).map(unwrap) : [];
+  const opens = (result: ts.Expression): boolean => OPENS_BATCH.test(`.${methodCall(result)?.name}(`);
+  return results.length > 0 && results.every(opens) ? node : undefined;
+}
+
+interface Flow {
+  ends: ts.Expression[];
+  isFilled: boolean;
+}
+
+/** Nothing when the batch is run, or goes where it may be. */
+function flowOf(context: SourceContext, from: ts.Expression, helpers: number): Flow | undefined {
+  const flow: Flow = { ends: [], isFilled: false };
+  const reached = new Set([from]);
+  for (const expression of reached) {
+    const place = wrapped(expression);
+    const step = stepForward(place);
+    if (isDropped(place)) flow.ends.push(place);
+    else if (step.kind === 'awaited' || step.kind === 'chosen') reached.add(step.node);
+    else if (step.kind === 'accessed') {
+      const name = accessedName(step.node) ?? '';
+      const owner = MODULE_NAMESPACES.has(name) ? step.node.parent : step.node;
+      const call = owner.parent;
+      const isCalled = ts.isCallExpression(call) && call.expression === owner;
+      if (
+        isCalled &&
+        !RUNS_BATCH.has(name) &&
+        (commandOfMethod(name) || RAW_METHODS.has(name) || owner !== step.node)
+      ) {
+        flow.isFilled = true;
+        reached.add(call);
+      } else if (isCalled || (name !== 'length' && !destinationOf(step.node).isDiscarded)) return undefined;
+    } else if (step.kind === 'assigned') {
+      const declaration = ts.isIdentifier(step.target) ? declarationOf(step.target) : undefined;
+      if (!declaration || !isLocalVariable(declaration)) return undefined;
+      if (ts.isBinaryExpression(step.node)) reached.add(step.node);
+      for (const use of referencesTo(declaration)) if (!isWrite(use)) reached.add(use);
+    } else if (step.kind === 'passed') {
+      const fn = helpers > 0 ? functionBehind(context.usage, step.node.expression) : undefined;
+      const parameter = fn?.body && fn.parameters[step.index];
+      if (!parameter || parameter.dotDotDotToken || !ts.isIdentifier(parameter.name)) return undefined;
+      const inner = referencesTo(parameter).map((use) => flowOf(context, use, helpers - 1));
+      if (inner.includes(undefined)) return undefined;
+      flow.isFilled ||= inner.some((each) => each?.isFilled);
+      flow.ends.push(place);
+    } else if (!isTested(place)) return undefined;
+  }
+  return flow;
+}
+
+function isLocalVariable(declaration: ts.Node): boolean {
+  return ts.isVariableDeclaration(declaration) && !(ts.getCombinedModifierFlags(declaration) & ts.ModifierFlags.Export);
+}

@@ -1,0 +1,43 @@
+import type { ts } from 'ts-morph';
+import { does } from '../../commands/table';
+import { handleRejection } from '../../fixes/handle-rejection';
+import { messages } from '../../messages';
+import type { Operation } from '../../model/operation';
+import { callsOutward } from '../../patterns/replies/handed-replies';
+import { floatingPromise, passesRejectionOn } from '../../patterns/replies/rejections';
+import { enclosingFunction, nameOfCall } from '../../syntax/nodes';
+import type { Rule } from '../rule';
+
+export const noFloatingCommand: Rule = {
+  id: 'no-floating-command',
+  summary: "A command's promise that nothing awaits or catches.",
+  severity: 'info',
+  fix: 'log the error, or await it',
+  seesThrough: true,
+  *check(context) {
+    const sent = new Map<ts.CallExpression, string | undefined>();
+    for (const call of context.operations)
+      if (!sent.has(call.node) && mayReject(call)) sent.set(call.node, call.command);
+    for (const { runs, client, kind } of context.usage.batches) {
+      // A pipeline that answers with pairs puts even a lost connection in them.
+      const rejects = client.dialect.returnsPromises && (kind === 'multi' || client.dialect.batchReplies === 'values');
+      for (const run of runs) if (rejects && run.arguments.length === 0) sent.set(run, undefined);
+    }
+    for (const [node, command] of sent) {
+      // At the top level, a failure would end the process if it were awaited too.
+      const promise = enclosingFunction(node) && floatingPromise(node);
+      if (!promise) continue;
+      const fixes = () => handleRejection(promise);
+      yield { at: nameOfCall(node), message: messages().replies.floating({ command }), fixes, callerFixes: fixes };
+    }
+  },
+};
+
+function mayReject(call: Operation): boolean {
+  const { batch, form, command, client, origin } = call;
+  if (batch || form === 'iterator' || does(command, 'connect', 'subscribe', 'unsubscribe')) return false;
+  const [named, ...outer] = callsOutward(call);
+  const takesCallback = call.hasExtraArguments && client.dialect.takesCallbacks;
+  if (!named || takesCallback || (!client.dialect.returnsPromises && origin !== 'alias')) return false;
+  return outer.length === 0 || [named, ...outer.slice(0, -1)].every(passesRejectionOn);
+}
