@@ -5,6 +5,8 @@ export type OptionPath = string[];
 export interface Connection {
   /** `never` is a client that speaks HTTP. */
   opens: 'at once' | 'on connect' | 'never';
+  /** Whether commands are certain to fail until `connect()` is called. */
+  failsUnconnected?: boolean;
   /** The option that makes a client which opens at once wait instead. */
   lazyOption?: string;
   /** What a connection error does when nothing listens for it. */

@@ -24,6 +24,8 @@ const TIMEOUT: Connection['timeout'] = {
 export function promiseConnection(version: Version | undefined, topology: Topology): Connection {
   const common: Connection = {
     opens: 'on connect',
+    // An unknown version may be 3, which connects by itself. So does a pool.
+    failsUnconnected: version !== undefined && topology !== 'pool',
     unheardError: 'crashes',
     databaseOption: 'database',
     foreignOptions: {},

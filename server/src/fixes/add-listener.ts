@@ -5,6 +5,7 @@ import { messages } from '../messages';
 import type { Creation } from '../model/clients';
 import type { ClientUses } from '../patterns/connections/client-uses';
 import { contains, enclosingScope, methodCall } from '../syntax/nodes';
+import { commentsIn } from './edits/comments';
 import { insertAt, type TextEdit } from './edits/edit';
 import { insertStatementAfter } from './edits/statements';
 import { styleOf } from './edits/style';
@@ -42,4 +43,14 @@ function listenAfter({ parent }: ts.Expression, listener: string): TextEdit[] | 
   if (!ts.isVariableDeclaration(parent) || !ts.isIdentifier(parent.name) || parent.type) return undefined;
   const statement = parent.parent.parent;
   return ts.isVariableStatement(statement) ? insertStatementAfter(statement, parent.name.text + listener) : undefined;
+}
+
+/** Not safe: a supervisor may be counted on to start the process again. */
+export function logInstead(thrown: ts.ThrowStatement): Fix | undefined {
+  const { expression } = thrown;
+  const edits = [
+    { start: thrown.getStart(), end: expression.getStart(), text: 'console.error(' },
+    insertAt(expression.end, ')'),
+  ];
+  return unsafeFix(messages().connections.logInstead, commentsIn(thrown).length === 0 ? edits : undefined);
 }

@@ -22,6 +22,8 @@ export interface Client {
   space: string | undefined;
   /** True for a cluster's node, or a connection on loan from a pool. */
   isBorrowed: boolean;
+  /** True when a cluster is among the things that its type, or its making, says it may be. */
+  mayBeCluster: boolean;
   /** True when its type may lack other commands (`Pick<Redis, 'get'>`) or give other replies. Swap no command on it. */
   isRestricted: boolean;
 }
@@ -73,6 +75,7 @@ export class Clients {
       keyPrefix: isOnePrefix ? prefix : [],
       mayHaveUnseenPrefix: !isOnePrefix && first.dialect.keyPrefixOption !== undefined,
       space: isOnePrefix ? spaceOf(creation, prefix) : undefined,
+      mayBeCluster: [...proven, ...origins].some(({ topology }) => topology === 'cluster'),
       isBorrowed: first.isBorrowed ?? false,
       isRestricted: proven.some((handle) => handle.isRestricted),
     };

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { factsOf } from '../commands/table';
+import { does, factsOf } from '../commands/table';
 import { sourcesOf } from '../flow/sources';
 import type { StringPart } from '../resolve/value';
 import { declaredName } from '../syntax/nodes';
@@ -17,7 +17,8 @@ export function dependsOnCaller(operation: Operation): boolean {
     return [...sourcesOf(own as ts.Node[])].filter(isInput);
   };
   const openKeys = keys.filter((key) => shapeId(key.parts) === undefined);
-  const unread = hasUnknownOptions || command === 'KEYS' ? args.map((argument) => argument.node) : [];
+  const unread =
+    hasUnknownOptions || command === 'KEYS' || does(command, 'subscribe') ? args.map((argument) => argument.node) : [];
   const ttl = expiry?.seconds === undefined ? (expiry?.passed?.node ?? expiry?.argument.node) : undefined;
   if (inputsOf([...openKeys.flatMap((key) => key.parts), ...unread, ttl]).length > 0) return true;
 

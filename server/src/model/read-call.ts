@@ -1,15 +1,15 @@
 import type { ts } from 'ts-morph';
-import { type Argument, readArguments } from '../commands/arguments';
+import { type Argument, readArgument, readArguments } from '../commands/arguments';
 import { commandOfMethod } from '../commands/methods';
 import { EXPIRY_OPTIONS, type Option, optionsStart, readOptions, type Spelling } from '../commands/options';
 import { isCommand, STRING_WRITES } from '../commands/table';
 import type { Evaluator } from '../resolve/evaluator';
 import { numberOf, textOf } from '../resolve/value';
 import { calleeName, isAccess, methodCall, nameOfCall, unwrap } from '../syntax/nodes';
-import type { Expiry, Operation } from './operation';
 import { isCallback } from './callbacks';
 import type { Client } from './clients';
 import { readKeys } from './keys';
+import type { Expiry, Operation } from './operation';
 
 const EXPIRY_ARGUMENT: Record<string, Expiry['kind']> = {
   SETEX: 'EX',
@@ -133,4 +133,30 @@ function readExpiry(command: string, args: Argument[], options: Operation['optio
   if (!kind || !argument || args[0]?.isSpread) return undefined;
   const amount = kind.endsWith('AT') ? undefined : numberOf(argument.value);
   return { kind, argument, seconds: amount !== undefined && kind === 'PX' ? amount / 1000 : amount };
+}
+
+/** One of the commands that a batch is opened with, as in `pipeline([['get', key]])`. */
+export function readListed(
+  evaluator: Evaluator,
+  start: ts.CallExpression,
+  list: ts.Expression,
+  client: Client,
+): Operation | undefined {
+  const [name, ...args] = readArgument(evaluator, list).items() ?? [];
+  const meaning = commandOfMethod(textOf(name?.value) ?? '');
+  if (!name || !meaning) return undefined;
+  const sent = { command: meaning.command, form: 'raw' as const, args, client };
+  const keys = readKeys(sent);
+  const options = sortOptions(sent);
+  const place = { node: start, name: name.node, receiver: start, origin: 'direct' as const, via: [] };
+  return {
+    ...sent,
+    ...options,
+    ...place,
+    batch: undefined,
+    hasExtraArguments: false,
+    keys,
+    key: keys[0],
+    expiry: undefined,
+  };
 }

@@ -6,6 +6,7 @@ import { connectionRules } from './connections';
 import { expiryRules } from './expiry';
 import { keyRules } from './keys';
 import { keyspaceRules } from './keyspace';
+import { messagingRules } from './messaging';
 import { replyRules } from './replies';
 import type { Rule, RuleInfo } from './rule';
 import { valueRules } from './values';
@@ -19,6 +20,7 @@ const SOURCE_FAMILIES: Record<string, Rule[]> = {
   Connections: connectionRules,
   Caching: cachingRules,
   Replies: replyRules,
+  Messaging: messagingRules,
 };
 
 export const SOURCE_RULES = Object.values(SOURCE_FAMILIES).flat();

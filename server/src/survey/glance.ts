@@ -1,5 +1,6 @@
 import { PROVIDERS } from '../clients/libraries';
 import { callsRedisOnlyMethod, mayUseRedis } from '../model/command-calls';
+import { mayUseCompanion } from '../model/companions';
 
 const SPECIFIER = /\b(?:from|import|require)\s*\(?\s*['"`]([^'"`\n]{1,300})['"`]/g;
 const NAMES_REDIS = /[rR]edis|REDIS|[vV]alkey/;
@@ -23,6 +24,10 @@ export function glanceAt(text: string, isStart: (specifier: string) => boolean):
     ({ modules, mention }) => mention?.test(text) && modules.some((name) => specifiers.includes(name)),
   );
   const looksLikeRedis = (NAMES_REDIS.test(text) && mayUseRedis(text)) || callsRedisOnlyMethod(text);
-  const start = specifiers.some(isStart) ? 'package' : handsOut || looksLikeRedis ? 'word' : undefined;
+  const start = specifiers.some(isStart)
+    ? 'package'
+    : handsOut || looksLikeRedis || mayUseCompanion(text, specifiers)
+      ? 'word'
+      : undefined;
   return { specifiers, start, passesOn: PASSES_ON.test(text) };
 }

@@ -17,6 +17,8 @@ interface FileFacts {
 /** The facts of the files that have been read, and the answers over all of them. */
 export class WorkspaceFacts implements Workspace {
   private readonly byFile = new Map<string, FileFacts>();
+  /** For each word that has been asked about. */
+  private readonly mentions = new Map<string, Set<string>>();
   private derived: { keyspace?: Keyspace; commands?: Set<string> } = {};
 
   constructor(private readonly project: Project) {}
@@ -24,7 +26,13 @@ export class WorkspaceFacts implements Workspace {
   /** Takes a file's facts from its model, or with none forgets them. Returns whether they changed. */
   set(file: string, source?: { model: FileModel; settings: Settings }): boolean {
     const facts = source && !source.settings.isTestFile ? factsIn(source.model, source.settings) : undefined;
-    if (isDeepStrictEqual(facts, this.byFile.get(file))) return false;
+    let hasNewWords = false;
+    for (const [word, files] of this.mentions) {
+      const had = files.delete(file);
+      if (facts && this.mentionsWord(file, word)) files.add(file);
+      hasNewWords ||= had !== files.has(file);
+    }
+    if (isDeepStrictEqual(facts, this.byFile.get(file))) return hasNewWords;
     if (facts) this.byFile.set(file, facts);
     else this.byFile.delete(file);
     this.derived = {};
@@ -41,7 +49,14 @@ export class WorkspaceFacts implements Workspace {
   }
 
   filesMentioning(word: string): string[] {
-    return [...this.byFile.keys()].filter((file) => this.project.text(file)?.includes(word)).sort();
+    const files =
+      this.mentions.get(word) ?? new Set([...this.byFile.keys()].filter((file) => this.mentionsWord(file, word)));
+    this.mentions.set(word, files);
+    return [...files].sort();
+  }
+
+  private mentionsWord(file: string, word: string): boolean {
+    return this.project.text(file)?.includes(word) ?? false;
   }
 }
 

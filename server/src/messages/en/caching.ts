@@ -13,6 +13,8 @@ export const caching = {
   // no-unowned-unlock
   unlockAfterCheck: ({ command }: { command: string }): string =>
     `The lock can expire and be taken between the owner check and ${command}, which then frees the next holder's lock. Compare and delete in one script.`,
+  unlockWithoutToken:
+    'This call passes no token, so the script that checks the owner deletes nothing, and the lock stays until it expires. Pass the token that took it.',
   unownedUnlock: ({ command }: { command: string }): string =>
     `If the work outlasts the lock's TTL, ${command} frees the next holder's lock and lets a third in. Store a unique token, and delete only while it is still there.`,
   releaseOwnLock: 'Release the lock only if it is still ours',

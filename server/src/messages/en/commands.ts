@@ -74,4 +74,8 @@ export const commands = {
   // require-exec
   unsentBatch: 'This batch is never run, so none of its commands reaches Redis. Run it with exec.',
   runBatch: 'Run the batch',
+
+  // require-noscript-fallback
+  noScriptFallback:
+    'Redis forgets its scripts at a restart or a failover, and from then on this EVALSHA fails every time. On a NOSCRIPT error, send the script with EVAL.',
 };

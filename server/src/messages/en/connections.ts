@@ -32,6 +32,10 @@ export const connections = {
   setRetries: ({ option, limit }: { option: string; limit: number }): string => `Set ${option} to ${limit}`,
 
   // no-client-per-request
+  leakedConnection: ({ kind }: { kind: 'subscriber' | 'store' }): string =>
+    kind === 'store'
+      ? 'Each request makes a session store with a connection that is never closed, until Redis refuses new clients. Make the store once.'
+      : 'Each run opens a subscriber that is never closed, until Redis refuses new clients. Close it when the work ends, or share one.',
   clientPerUse: ({ occasion }: { occasion: 'request' | 'iteration' | 'call' }): string =>
     `A new client for each ${occasion} pays for a connection every time, and under load uses up the server's connections. Make one client and share it.`,
 
@@ -107,6 +111,9 @@ export const connections = {
   // require-error-listener
   unheardErrorCrashes: "With no 'error' listener, a lost connection crashes the process. Add one.",
   unheardErrorIsPrinted: "With no 'error' listener, a lost connection is only printed, past your logger. Add one.",
+  listenerThrows:
+    'Nothing catches what an error listener throws, so any connection error ends the process. Log the error, and let the client reconnect.',
+  logInstead: 'Log the error instead',
   addErrorListener: "Add an 'error' listener",
 
   // require-reconnect
@@ -122,4 +129,9 @@ export const connections = {
   unchecked: ({ method, count, isJavaScript }: { method: string; count: number; isJavaScript: boolean }): string =>
     `${method} looks like a Redis command, but no client is seen to reach its receiver, so ${count === 1 ? 'this call is' : `${count} calls on it are`} not checked. ` +
     `Give the receiver its client's type${isJavaScript ? ' in JSDoc' : ''}, or name its source under "clients" in redis-lint.json.`,
+
+  // require-connect
+  neverConnected:
+    'Nothing connects this client, so its commands fail with "The client is closed". Await its connect() first.',
+  addConnect: 'Connect the client',
 };

@@ -7,7 +7,21 @@ import { editor } from './editor';
 import { expiry } from './expiry';
 import { keys } from './keys';
 import { keyspace } from './keyspace';
+import { messaging } from './messaging';
 import { replies } from './replies';
 import { values } from './values';
 
-export const en = { caching, commands, comments, conf, connections, editor, expiry, keys, keyspace, replies, values };
+export const en = {
+  caching,
+  commands,
+  comments,
+  conf,
+  connections,
+  editor,
+  expiry,
+  keys,
+  keyspace,
+  messaging,
+  replies,
+  values,
+};

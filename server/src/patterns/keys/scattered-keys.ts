@@ -1,10 +1,13 @@
 import { ts } from 'ts-morph';
 import { areExclusive } from '../../flow/guards';
+import { itemsOf } from '../../flow/list-items';
 import { loopsAround } from '../../flow/loops';
 import { sourcesOf } from '../../flow/sources';
-import type { ScatteredKeys } from '../../messages';
-import type { Batch, Operation } from '../../model/operation';
+import type { ScatteredKeys } from '../../messages/en/keys';
+import type { Client } from '../../model/clients';
 import type { SourceContext } from '../../model/context';
+import type { Batch, Operation } from '../../model/operation';
+import { readListed } from '../../model/read-call';
 import { describeParts } from '../../resolve/value';
 import { contains, isAccess, unwrap } from '../../syntax/nodes';
 import { GROUPS_BY_SLOT } from '../vocabulary/work-names';
@@ -16,8 +19,16 @@ import { type WrittenKey, writtenKeysOf } from './spelt-keys';
  * `once` is the call that sends them together: a loop round that makes several requests, not several keys.
  */
 export function scatteredKeys(context: SourceContext, calls: Operation[], once: ts.Node): ScatteredKeys | undefined {
+  return scatteredAmong(
+    context,
+    calls.flatMap((call) => writtenKeysOf(context, call)),
+    once,
+  );
+}
+
+function scatteredAmong(context: SourceContext, keys: WrittenKey[], once: ts.Node): ScatteredKeys | undefined {
   let first: { key: WrittenKey; routing: Routing } | undefined;
-  for (const key of calls.flatMap((call) => writtenKeysOf(context, call)).filter(isSent)) {
+  for (const key of keys.filter(isSent)) {
     const routing = routingOf(context, key.node, [...key.call.client.keyPrefix, ...key.parts]);
     if (!routing) continue;
     const name = describeParts(key.parts);
@@ -41,10 +52,20 @@ export function* scatteredBatches(
     // Where one method opens both kinds of batch, only the call that runs it tells which this is.
     if (runs.length === 0 && client.dialect.batchMethods('pipeline').open === 'multi') continue;
     const calls = batch.calls.filter((call) => context.index.at(call.node));
-    const keys = scatteredKeys(context, calls, start);
+    const written = calls.flatMap((call) => writtenKeysOf(context, call));
+    const keys = scatteredAmong(context, [...listedKeys(context, start, client), ...written], start);
     const opener = unwrap(start.expression);
     if (keys) yield { batch, keys, at: ts.isPropertyAccessExpression(opener) ? opener.name : opener };
   }
+}
+
+/** The keys of the commands that a batch is opened with. */
+function listedKeys({ usage }: SourceContext, start: ts.CallExpression, client: Client): WrittenKey[] {
+  const [list] = start.arguments;
+  return (list ? itemsOf(usage, list) : []).flatMap((item) => {
+    const call = readListed(usage.evaluator, start, item.node, client);
+    return call?.keys.map((key) => ({ ...key, call, passedAs: key, item })) ?? [];
+  });
 }
 
 function isSent({ call, passedAs }: WrittenKey): boolean {

@@ -108,3 +108,5 @@ export const namesClaim = anyWord(`
   nonce once sent notified cooldown throttle debounce ratelimit rl limit reserve reserved reservation redeemed used
   去重 幂等 已处理 处理中 运行中 冷却 限流 限频 预留 已发送 已领取`);
 export const namesLockout = anyWord('locked lockout login attempt 锁定 登录');
+/** What there is one of in a process, or only a few. */
+export const namesProcess = anyWord('server instance node worker process host shard app 实例 节点 进程');

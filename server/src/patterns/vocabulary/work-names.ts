@@ -57,3 +57,4 @@ export const LOADS = /find|select|query|get|load|查询|查找|获取|加载/i;
 export const GROUPS_BY_SLOT = /(?:by|per|key|calculate|same)_?slot|(?:by|per)_?(?:node|shard)|按(?:槽|节点|分片)/i;
 
 export const namesLegacy = anyWord('legacy migrate migration old deprecated compat 迁移 旧');
+export const RELOADS = /load|eval|script|lua|retry|^(?:delete|clear)$|加载|重试/i;

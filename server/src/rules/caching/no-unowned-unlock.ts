@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { flatten } from '../../commands/arguments';
 import { DELETES, EXPIRES } from '../../commands/table';
 import { compareAndDelete } from '../../fixes/compare-and-delete';
 import { equalityOf } from '../../flow/comparisons';
@@ -6,8 +7,8 @@ import { destinationOf, isFinallyCallback } from '../../flow/destinations';
 import { guardsOf } from '../../flow/guards';
 import { comesFrom } from '../../flow/sources';
 import { messages } from '../../messages';
-import type { Key, Operation } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
+import type { Key, Operation } from '../../model/operation';
 import { areAlternatives, isBefore } from '../../model/order';
 import { sameKey, shapeId } from '../../model/sameness';
 import { isClaim, isClaimedAt, VALUE_READS } from '../../patterns/caching/cache-commands';
@@ -18,6 +19,7 @@ import { callsAround } from '../../patterns/keys/key-history';
 import { namesLock } from '../../patterns/vocabulary/data-names';
 import { functionNameAt, labelOf } from '../../patterns/vocabulary/words';
 import { namesOverride, namesRelease, namesTaking } from '../../patterns/vocabulary/work-names';
+import { textOf } from '../../resolve/value';
 import { contains, enclosingScope } from '../../syntax/nodes';
 import type { Rule } from '../rule';
 
@@ -29,6 +31,7 @@ export const noUnownedUnlock: Rule = {
   seesThrough: true,
   *check(context) {
     for (const release of context.operations) {
+      if (lacksToken(release)) yield { calls: [release], message: messages().caching.unlockWithoutToken };
       if (!DELETES.has(release.command)) continue;
       for (const key of release.keys) {
         const own = callsAround(context, release, key).findLast(
@@ -113,4 +116,14 @@ function isOwnerCheck(read: Operation, release: Operation): boolean {
     ({ condition, holds }) =>
       ts.isBinaryExpression(condition) && equalityOf(condition) === holds && comesFrom(condition, read.node),
   );
+}
+
+const COMPARES_OWNER = /['"]get['"]\s*,\s*KEYS\[1\]\s*\)\s*[=~]=\s*ARGV\[1\][^]*['"](?:del|unlink)['"]/i;
+
+/** A script that compares before it deletes, to which a wrapper's caller gives nothing to compare with. */
+function lacksToken({ command, args, via }: Operation): boolean {
+  const [script, ...rest] = command === 'EVAL' && via.length > 0 ? args : [];
+  if (!COMPARES_OWNER.test(textOf(script?.value) ?? '')) return false;
+  const token = flatten(rest.map((argument) => argument.property('arguments') ?? argument)).at(-1)?.value;
+  return token?.kind === 'undefined' || textOf(token) === '';
 }

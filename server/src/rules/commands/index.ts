@@ -10,6 +10,7 @@ import { noSelect } from './no-select';
 import { noUnboundedRead } from './no-unbounded-read';
 import { noUncalledCommand } from './no-uncalled-command';
 import { requireExec } from './require-exec';
+import { requireNoscriptFallback } from './require-noscript-fallback';
 
 export const commandRules: Rule[] = [
   noKeys,
@@ -23,4 +24,5 @@ export const commandRules: Rule[] = [
   noReadToCount,
   requireExec,
   noUncalledCommand,
+  requireNoscriptFallback,
 ];

@@ -2,6 +2,7 @@ import type { Rule } from '../rule';
 import { maxRetries } from './max-retries';
 import { noClientPerRequest } from './no-client-per-request';
 import { noIgnoredArgument } from './no-ignored-argument';
+import { requireConnect } from './require-connect';
 import { requireDedicatedConnection } from './require-dedicated-connection';
 import { requireErrorListener } from './require-error-listener';
 import { requireReconnect } from './require-reconnect';
@@ -17,4 +18,5 @@ export const connectionRules: Rule[] = [
   requireReconnect,
   requireDedicatedConnection,
   uncheckedCall,
+  requireConnect,
 ];

@@ -13,6 +13,7 @@ import { activityOf, isHandler } from '../../patterns/activities';
 import { type ClientUses, usesOfClient } from '../../patterns/connections/client-uses';
 import { blocks, CLOSES, headOf } from '../../patterns/connections/creations';
 import { makesAnew } from '../../patterns/connections/factories';
+import { leakedConnections } from '../../patterns/connections/leaks';
 import { runsOnce } from '../../patterns/connections/lifetimes';
 import { DEDICATES, OPENS } from '../../patterns/vocabulary/work-names';
 import { contains, enclosingFunction, type FunctionNode, isAssignment } from '../../syntax/nodes';
@@ -27,7 +28,10 @@ export const noClientPerRequest: Rule = {
   id: 'no-client-per-request',
   summary: 'A client that is made anew for each call, request or iteration.',
   severity: 'warning',
+  needsNoOperation: true,
   *check(context) {
+    for (const { site, kind } of leakedConnections(context))
+      yield { at: headOf(site), message: messages().connections.leakedConnection({ kind }) };
     for (const [site, creation] of sitesOf(context)) {
       const occasion = creation.connection.opens === 'never' ? undefined : occasionOf(context, site);
       if (!occasion) continue;

@@ -1,10 +1,11 @@
 import { ts } from 'ts-morph';
-import { listenerFix } from '../../fixes/add-listener';
+import { listenerFix, logInstead } from '../../fixes/add-listener';
 import { messages } from '../../messages';
 import { clientOption, type Creation, mayHaveClientOption } from '../../model/clients';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { type ClientUses, usesOfClient } from '../../patterns/connections/client-uses';
 import { headOf } from '../../patterns/connections/creations';
+import { rethrowsIn } from '../../patterns/connections/rethrows';
 import { textOf } from '../../resolve/value';
 import { enclosingScope, findAll, methodCall } from '../../syntax/nodes';
 import type { Rule } from '../rule';
@@ -13,10 +14,15 @@ const ADDS_LISTENER = /^(?:on|once|addListener|prependListener)$/;
 
 export const requireErrorListener: Rule = {
   id: 'require-error-listener',
-  summary: 'A client that connects with no `error` listener.',
+  summary: 'A client that connects with no `error` listener, or with one that throws.',
   severity: 'warning',
-  fix: 'add a listener',
+  fix: 'add a listener, or log instead of throwing',
+  needsNoOperation: true,
   *check(context) {
+    for (const thrown of rethrowsIn(context)) {
+      const at = { start: thrown.getStart(), end: thrown.getStart() + 'throw'.length };
+      yield { at, message: messages().connections.listenerThrows, fixes: () => [logInstead(thrown)] };
+    }
     for (const creation of context.usage.creations) {
       const { unheardError, mutingOption } = creation.connection;
       if (!unheardError || (mutingOption && mayHaveClientOption(creation, mutingOption))) continue;

@@ -11,7 +11,7 @@ import type { Rule } from '../rule';
 
 export const noCrossSlot: Rule = {
   id: 'no-cross-slot',
-  summary: 'One command or MULTI over keys in different slots of a cluster.',
+  summary: 'One command, script, MULTI or pipeline over keys in different slots of a cluster.',
   severity: 'error',
   supersedes: ['no-multi-key-transaction'],
   *check(context) {
@@ -21,32 +21,62 @@ export const noCrossSlot: Rule = {
     for (const { batch, at, keys } of scatteredBatches(context, transactions)) {
       if (!isOnCluster(context, batch.client, at)) continue;
       for (const call of batch.calls) reported.add(call);
-      yield { at, calls: batch.calls, message: messages().keys.crossSlotTransaction({ keys }) };
+      yield {
+        at,
+        calls: batch.calls,
+        atMost: ceilingFor(context, batch.client),
+        message: messages().keys.crossSlotTransaction({ keys }),
+      };
     }
     for (const call of context.operations) {
       if (reported.has(call) || !isOnCluster(context, call.client, call.node) || mayBeSplit(call)) continue;
       const keys = scatteredKeys(context, [call], call.node) ?? foundKeys(context, call);
       if (!keys) continue;
       reported.add(call);
-      yield { calls: [call], message: messages().keys.crossSlotCommand({ keys, command: call.command }) };
+      yield {
+        calls: [call],
+        atMost: ceilingFor(context, call.client),
+        message: messages().keys.crossSlotCommand({ keys, command: call.command }),
+      };
     }
-    // A proxy in front of a cluster routes each command of a pipeline, and a cluster client does not.
     const pipelines = batches.filter(
-      ({ kind, client, calls }) =>
-        kind === 'pipeline' && client.topology === 'cluster' && !calls.some((call) => reported.has(call)),
+      ({ kind, client, calls, start }) =>
+        kind === 'pipeline' &&
+        start &&
+        isOnCluster(context, client, start) &&
+        !calls.some((call) => reported.has(call)),
     );
     for (const { batch, at, keys } of scatteredBatches(context, pipelines)) {
-      yield { at, calls: batch.calls, atMost: 'warning', message: messages().keys.crossSlotPipeline({ keys }) };
+      // The slots may share a node, and a proxy in front of a cluster routes each command.
+      yield {
+        at,
+        calls: batch.calls,
+        atMost: ceilingFor(context, batch.client) ?? 'warning',
+        message: messages().keys.crossSlotPipeline({ keys }),
+      };
     }
   },
 };
 
-function isOnCluster({ settings }: SourceContext, { topology, dialect }: Client, place: ts.Node): boolean {
+function isOnCluster(
+  { settings }: SourceContext,
+  { topology, dialect, mayBeCluster }: Client,
+  place: ts.Node,
+): boolean {
   if (topology === 'cluster') return true;
-  if (!settings.redis.cluster || topology === 'sentinel' || dialect.connection(topology).opens === 'never')
+  if (
+    !(settings.redis.cluster || mayBeCluster) ||
+    topology === 'sentinel' ||
+    dialect.connection(topology).opens === 'never'
+  )
     return false;
   // Code that runs on both kinds of server asks which one it has.
   return !guardsOf(place, { crossFunctions: true }).some(({ condition }) => /cluster/i.test(condition.getText()));
+}
+
+/** A type that allows a cluster does not say that one is used. */
+function ceilingFor({ settings }: SourceContext, { topology }: Client): 'info' | undefined {
+  return topology === 'cluster' || settings.redis.cluster ? undefined : 'info';
 }
 
 function mayBeSplit({ client, command, batch }: Operation): boolean {

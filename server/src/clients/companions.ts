@@ -1,0 +1,23 @@
+// Packages that work beside a client. Paths are in the notation of `ClientLibrary`.
+
+/** What makes a job queue, and which argument has its options. Each keeps finished jobs unless told otherwise. */
+export const JOB_QUEUES = [
+  { module: 'bullmq', path: /^\.Queue#$/, optionsFrom: 1 },
+  { module: 'bull', path: /^(?:\.default)?(?:#|\(\))$/, optionsFrom: 1 },
+  { module: '@nestjs/bullmq', path: /^\.BullModule\.registerQueue\(\)$/, optionsFrom: 0 },
+  { module: '@nestjs/bull', path: /^\.BullModule\.registerQueue\(\)$/, optionsFrom: 0 },
+];
+
+/** Session stores that make a client of their own when they are given none. */
+export const SESSION_STORES = [
+  { module: 'connect-redis', path: /^(?:\.default)?\(\)#$/ },
+  { module: 'koa-redis', path: /^(?:\.default)?(?:#|\(\))$/ },
+];
+
+/** Those that send commands through the client that they are given, and leave it to their user to connect it. */
+export const NEVER_CONNECT = [
+  'connect-redis',
+  '@socket.io/redis-adapter',
+  '@socket.io/redis-emitter',
+  'rate-limiter-flexible',
+];

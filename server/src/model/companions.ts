@@ -1,0 +1,68 @@
+import { ts } from 'ts-morph';
+import { JOB_QUEUES, NEVER_CONNECT, SESSION_STORES } from '../clients/companions';
+import { mayHaveProperty } from '../resolve/value';
+import { calledName, type Invocation } from '../syntax/nodes';
+import { callsInOrder, type RedisUsage } from './usage';
+
+const MAKES_QUEUE = /\bnew\s+[\w.]*(?:Queue|Bull)\w*\s*[(<]|\bregisterQueue\(|=\s*(?:Queue|Bull)\(/;
+const SETTLES_A_RULE = /removeOnComplete|NOSCRIPT|[qQ]ueue\w*\.(?:clean|obliterate)\(/;
+
+export interface JobQueue {
+  node: Invocation;
+  /** The argument that has, or may have, its options. */
+  options: ts.Expression | undefined;
+  /** True when a framework makes the queue, and hands it to whoever asks. */
+  isRegistered: boolean;
+}
+
+/** Whether a file that may have no client is worth reading all the same. */
+export function mayUseCompanion(text: string, specifiers: string[]): boolean {
+  const importsQueue = JOB_QUEUES.some(({ module }) => specifiers.includes(module));
+  return (importsQueue && (MAKES_QUEUE.test(text) || text.includes('.clean('))) || SETTLES_A_RULE.test(text);
+}
+
+export function jobQueuesIn(usage: RedisUsage): JobQueue[] {
+  return candidates(usage, JOB_QUEUES).flatMap((node) => jobQueueAt(usage, node) ?? []);
+}
+
+export function jobQueueAt(usage: RedisUsage, node: Invocation): JobQueue | undefined {
+  const kind = entryFor(usage, node, JOB_QUEUES);
+  const last = node.arguments?.slice(kind?.optionsFrom).at(-1);
+  return kind && { node, options: last, isRegistered: kind.optionsFrom === 0 };
+}
+
+/** The session stores that open a connection of their own. */
+export function sessionStoresIn(usage: RedisUsage): Invocation[] {
+  return candidates(usage, SESSION_STORES).filter((node) => {
+    if (!entryFor(usage, node, SESSION_STORES)) return false;
+    const [options] = node.arguments ?? [];
+    return !options || !mayHaveProperty(usage.evaluator.evaluate(options), 'client');
+  });
+}
+
+/** Whether a call goes to a package that uses a client without connecting it. */
+export function needsConnectedClient({ resolver }: RedisUsage, node: Invocation): boolean {
+  const [callee] = resolver.valueOf(node.expression);
+  return callee?.kind === 'external' && NEVER_CONNECT.includes(callee.specifier);
+}
+
+interface Entry {
+  module: string;
+  path: RegExp;
+}
+
+function candidates({ file }: RedisUsage, entries: Entry[]): Invocation[] {
+  const isImported = entries.some(({ module }) =>
+    [`'${module}'`, `"${module}"`].some((text) => file.text.includes(text)),
+  );
+  return isImported
+    ? callsInOrder(file).filter((node) => /queue|bull|store|redis/i.test(calledName(node)) || ts.isNewExpression(node))
+    : [];
+}
+
+function entryFor<T extends Entry>({ resolver, handles }: RedisUsage, node: Invocation, entries: T[]): T | undefined {
+  const [callee] = resolver.valueOf(node.expression);
+  if (callee?.kind !== 'external') return undefined;
+  const path = handles.positionOf(callee).path + (ts.isNewExpression(node) ? '#' : '()');
+  return entries.find((entry) => entry.module === callee.specifier && entry.path.test(path));
+}

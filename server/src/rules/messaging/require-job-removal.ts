@@ -1,0 +1,67 @@
+import { ts } from 'ts-morph';
+import { appendProperties } from '../../fixes/edits/lists';
+import { type Fix, manualFix } from '../../fixes/fix';
+import { messages } from '../../messages';
+import { type JobQueue, jobQueueAt, jobQueuesIn } from '../../model/companions';
+import type { SourceContext, Workspace } from '../../model/context';
+import { usesOfClient } from '../../patterns/connections/client-uses';
+import { headOf } from '../../patterns/connections/creations';
+import { isMentioned, namesInWorkspace } from '../../patterns/mentions';
+import { mayHaveProperty } from '../../resolve/value';
+import { declaredName, isInvocation, unwrap } from '../../syntax/nodes';
+import type { Rule } from '../rule';
+
+const OPTION = 'removeOnComplete';
+const ADDS_JOB = /^(?:add|addBulk|upsertJobScheduler)$/;
+const KEPT = { completed: 1000, failed: 5000 };
+
+export const requireJobRemoval: Rule = {
+  id: 'require-job-removal',
+  summary: 'A BullMQ or Bull queue that keeps its finished jobs for ever.',
+  severity: 'warning',
+  fix: 'keep only the latest jobs',
+  needsNoOperation: true,
+  *check(context) {
+    const { workspace, usage } = context;
+    for (const queue of workspace ? jobQueuesIn(usage) : []) {
+      const options = queue.options && usage.evaluator.evaluate(queue.options);
+      if (mayHaveProperty(options, 'defaultJobOptions', OPTION) || !getsPlainJobs(context, queue)) continue;
+      if (!workspace || mayRemoveElsewhere(context, workspace)) continue;
+      yield { at: headOf(queue.node), message: messages().messaging.jobsKept, fixes: () => [removeOldJobs(queue)] };
+    }
+  },
+};
+
+/** A queue that is only watched, as by a dashboard, gets its jobs and their options from another program. */
+function getsPlainJobs({ usage }: SourceContext, { node, isRegistered }: JobQueue): boolean {
+  const { methods, isExported, isReturned } = usesOfClient(node);
+  const adds = methods.filter(({ name }) => ADDS_JOB.test(name));
+  if (adds.length === 0) return isRegistered || isExported || isReturned;
+  return adds.some(
+    ({ node: { arguments: args } }) => !args[2] || !mayHaveProperty(usage.evaluator.evaluate(args[2]), OPTION),
+  );
+}
+
+/** The option may be on a job, a worker or a shared constant. Only one in another queue's own options is surely not for this. */
+function mayRemoveElsewhere(context: SourceContext, workspace: Workspace): boolean {
+  const isOtherQueues = (name: ts.Node): boolean => {
+    const call = ts.findAncestor(name, isInvocation);
+    return call !== undefined && jobQueueAt(context.usage, call) !== undefined;
+  };
+  const cleans = isMentioned(context, workspace, '.clean(', '.obliterate(', 'job.remove(');
+  return cleans || !namesInWorkspace(context, workspace, OPTION).every(isOtherQueues);
+}
+
+/** One at a time, since it deletes the history that is there, and lets a job's id be used again. */
+function removeOldJobs({ options }: JobQueue): Fix | undefined {
+  const object = options && unwrap(options);
+  if (!object || !ts.isObjectLiteralExpression(object)) return undefined;
+  const title = messages().messaging.removeOldJobs(KEPT);
+  const limits = [`${OPTION}: ${KEPT.completed}`, `removeOnFail: ${KEPT.failed}`];
+  const defaults = object.properties.find((each) => declaredName(each) === 'defaultJobOptions');
+  if (object.properties.some(ts.isSpreadAssignment)) return undefined;
+  if (!defaults) return manualFix(title, appendProperties(object, [`defaultJobOptions: { ${limits.join(', ')} }`]));
+  const inner = ts.isPropertyAssignment(defaults) ? unwrap(defaults.initializer) : undefined;
+  if (!inner || !ts.isObjectLiteralExpression(inner) || inner.getText().includes('removeOnFail')) return undefined;
+  return manualFix(title, appendProperties(inner, limits));
+}

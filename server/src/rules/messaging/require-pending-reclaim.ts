@@ -1,0 +1,71 @@
+import { ts } from 'ts-morph';
+import { messages } from '../../messages';
+import type { Operation } from '../../model/operation';
+import { isMentioned } from '../../patterns/mentions';
+import { textOf, type Value } from '../../resolve/value';
+import type { Rule } from '../rule';
+
+const RECLAIMS = ['XAUTOCLAIM', 'XCLAIM', 'XPENDING'];
+
+export const requirePendingReclaim: Rule = {
+  id: 'require-pending-reclaim',
+  summary: 'A consumer group whose pending entries nothing claims or reads again.',
+  severity: 'warning',
+  seesThrough: true,
+  *check(context) {
+    const { workspace, operations, file } = context;
+    const reads = operations.filter(({ command }) => command === 'XREADGROUP');
+    // A read from another id goes over the consumer's own pending entries.
+    if (!workspace || reads.length === 0 || !reads.every(readsOnlyNew)) return;
+    const spellings = (command: string): string[] => [command, command.toLowerCase()];
+    const isClaimed = RECLAIMS.some((command) => workspace.sends(command));
+    if (
+      isClaimed ||
+      isMentioned(
+        context,
+        workspace,
+        ...RECLAIMS.flatMap(spellings).map((word) => `'${word}'`),
+        'xautoclaim(',
+        'xAutoClaim(',
+        'xclaim(',
+        'xClaim(',
+      )
+    )
+      return;
+    const own = new Set(
+      [file, ...reads.flatMap(({ via }) => via.map(({ node }) => node.getSourceFile()))].map(
+        ({ fileName }) => fileName,
+      ),
+    );
+    const others = [...spellings('XREADGROUP'), 'xReadGroup']
+      .flatMap((word) => workspace.filesMentioning(word))
+      .filter((name) => !own.has(name));
+    if (others.some((name) => /['"`]0(?:-0)?['"`]/.test(context.usage.resolver.project.text(name) ?? ''))) return;
+    for (const call of reads) {
+      if (!wordsIn(call).some((word) => /^(?:NOACK|CLAIM)$/i.test(word)))
+        yield { calls: [call], message: messages().messaging.neverReclaimed };
+    }
+  },
+};
+
+function readsOnlyNew(call: Operation): boolean {
+  return wordsIn(call).includes('>');
+}
+
+/** The texts and the names of options among a call's arguments, however the client nests them. */
+function wordsIn({ args }: Operation): string[] {
+  const words = (value: Value): string[] => {
+    if (value.kind === 'array') return value.elements.flatMap(words);
+    if (value.kind !== 'object') return [textOf(value) ?? []].flat();
+    const set = [...value.properties].filter(([, property]) => property.value().node.getText() !== 'false');
+    // A computed name leaves its property out of the value: `{ [stream]: '>' }`.
+    const written = ts.isObjectLiteralExpression(value.node)
+      ? value.node.properties.filter(ts.isPropertyAssignment)
+      : [];
+    const literals = written.flatMap(({ initializer }) =>
+      ts.isStringLiteralLike(initializer) ? initializer.text : [],
+    );
+    return [...set.flatMap(([name, property]) => [name, ...words(property.value())]), ...literals];
+  };
+  return args.flatMap(({ value }) => words(value));
+}

@@ -1,0 +1,97 @@
+import { ts } from 'ts-morph';
+import { flatten } from '../../commands/arguments';
+import { does } from '../../commands/table';
+import { guardsOf } from '../../flow/guards';
+import { sourcesOf } from '../../flow/sources';
+import { messages } from '../../messages';
+import type { Operation } from '../../model/operation';
+import { sameExpression } from '../../model/sameness';
+import { activityOf, isHandler } from '../../patterns/activities';
+import { usesOfClient } from '../../patterns/connections/client-uses';
+import { CLOSES } from '../../patterns/connections/creations';
+import { runsOnce } from '../../patterns/connections/lifetimes';
+import { callsOutward } from '../../patterns/replies/handed-replies';
+import { NAMES_AN_ID, namesProcess } from '../../patterns/vocabulary/data-names';
+import { MAKES_UNIQUE } from '../../patterns/vocabulary/work-names';
+import { nameOfPart, partsOf } from '../../resolve/value';
+import { contains, findAll, type FunctionNode, isFunction, methodCall } from '../../syntax/nodes';
+import type { Rule } from '../rule';
+
+export const requireUnsubscribe: Rule = {
+  id: 'require-unsubscribe',
+  summary: 'A subscription for each request or record, which nothing ends.',
+  severity: 'warning',
+  seesThrough: true,
+  *check(context) {
+    const { workspace } = context;
+    for (const call of context.operations) {
+      if (!workspace || !does(call.command, 'subscribe') || !growsWithUse(call) || hasOwnConnection(call)) continue;
+      const ending = call.command.replace('SUB', 'UNSUB');
+      // Upstash ends a subscription through what `subscribe` gave.
+      if (workspace.sends(ending) || callsOutward(call).some((node) => UNSUBSCRIBES.test(node.getSourceFile().text)))
+        continue;
+      yield { calls: [call], message: messages().messaging.neverUnsubscribed({ command: call.command }) };
+    }
+  },
+};
+
+const UNSUBSCRIBES = /\.[ps]?unsubscribe\b/i;
+
+function growsWithUse(call: Operation): boolean {
+  const runner = activityOf(call.node);
+  const [channel] = flatten(call.args);
+  if (ts.isSourceFile(runner) || !channel || channel.isSpread || runsOnce(runner)) return false;
+  const inputs = partsOf(channel.value)
+    .filter((part) => typeof part !== 'string')
+    .filter((part) => contains(runner, part) && isInputOf(runner, part));
+  // With one channel for all, it is the listeners that pile up.
+  if (isHandler(runner)) return inputs.length > 0 || addsListener(call, runner);
+  return inputs.some((part) => NAMES_AN_ID.test(nameOfPart(part)) && !namesProcess(part.getText()));
+}
+
+/** Whether a part of a channel differs from run to run. */
+function isInputOf(runner: FunctionNode, part: ts.Expression): boolean {
+  return [...sourcesOf(part)].some((source) =>
+    ts.isParameter(source) || ts.isBindingElement(source)
+      ? contains(runner, source)
+      : ts.isCallExpression(source) && contains(runner, source) && MAKES_UNIQUE.test(source.getText()),
+  );
+}
+
+function addsListener(call: Operation, runner: FunctionNode): boolean {
+  if (guardsOf(call.node).length > 0 || /\.(?:off|remove(?:All)?Listeners?)\(/.test(runner.getText())) return false;
+  const listens = (node: ts.CallExpression): boolean => {
+    const method = methodCall(node);
+    return (
+      method?.name === 'on' &&
+      sameExpression(method.receiver, call.receiver) &&
+      /message/.test(node.arguments[0]?.getText() ?? '')
+    );
+  };
+  const isListenerNew =
+    call.via.length === 0 &&
+    call.hasExtraArguments &&
+    !call.client.dialect.takesCallbacks &&
+    call.node.arguments.some(isFunction);
+  return isListenerNew || findAll(runner, ts.isCallExpression).some(listens);
+}
+
+/** Closing a connection ends its subscriptions. One that is left open is for `no-client-per-request`. */
+function hasOwnConnection(call: Operation): boolean {
+  if (call.client.dialect.connection(call.client.topology).opens === 'never') return false;
+  const made = call.client.creation?.node;
+  return callsOutward(call).some((node) => {
+    const runner = activityOf(node);
+    const closes = findAll(runner, ts.isCallExpression).some((each) => {
+      const [method, own] = [methodCall(each), methodCall(node)];
+      return method && own && CLOSES.test(method.name) && sameExpression(method.receiver, own.receiver);
+    });
+    return (
+      closes ||
+      (made !== undefined &&
+        !ts.isSourceFile(runner) &&
+        contains(runner, made) &&
+        usesOfClient(made).stores.length === 0)
+    );
+  });
+}
