@@ -87,7 +87,7 @@ function checkSource(
   const context = contextOf({ file, settings, usage, workspace }, direct);
   const rules = direct.length === sound.length ? SOURCE_RULES : withIndirect(SOURCE_RULES, context, sound);
   const uncheckedCalls = [...unprovedCalls(context).values()].flat().length;
-  const isEmpty = sound.length === 0 && usage.creations.length === 0 && uncheckedCalls === 0;
+  const isEmpty = sound.length + usage.creations.length + usage.scripts.in(file).length + uncheckedCalls === 0;
   const due = isEmpty ? rules.filter(({ needsNoOperation }) => needsNoOperation) : rules;
   const findings = runRules(due, context, failures, (fix, finding) => vetFix(file, fix, finding));
   return { calls: usage.calls, operations, uncheckedCalls, findings };

@@ -90,6 +90,8 @@ export interface Dialect {
   keyArguments(command: string, args: Argument[]): Argument[] | undefined;
   /** The same for the values that a command stores. */
   valueArguments?(command: string, args: Argument[]): Argument[] | undefined;
+  /** How EVAL takes keys and arguments, where that is not Redis's own way: as two lists, or as `keys` and this property. */
+  scriptInputs?: 'lists' | 'arguments' | 'args';
   /** The arguments of a client's constructor that hold its options and its URL. */
   creationArguments(args: readonly ts.Expression[], topology: Topology): readonly ts.Expression[];
 

@@ -36,6 +36,7 @@ export const upstash: ClientLibrary = {
       return command.startsWith('XREAD') ? [] : undefined;
     },
     keyListArgument: (arrayCode) => `...${arrayCode}`,
+    scriptInputs: 'lists',
     evalArguments: (script, keys, args) => [script, `[${keys.join(', ')}]`, `[${args.join(', ')}]`],
     scanKeysHelper,
     refusesEmptyBatch: true,

@@ -33,6 +33,11 @@ export function readArguments(evaluator: Evaluator, written: readonly ts.Express
   );
 }
 
+/** An argument that a script or a library works out, and that no expression of the call spells. */
+export function madeArgument(evaluator: Evaluator, value: Value, isSpread = false): Argument {
+  return argumentOf(evaluator, value.node, () => value, isSpread);
+}
+
 function argumentOf(evaluator: Evaluator, node: ts.Expression, evaluate: () => Value, isSpread = false): Argument {
   const literal = unwrap(node);
   const computed = (value: Value): Argument => argumentOf(evaluator, value.node, () => value);

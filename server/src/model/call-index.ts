@@ -17,7 +17,7 @@ export class CallIndex {
   constructor(calls: Operation[]) {
     for (const call of calls) {
       const scope = enclosingScope(call.node);
-      this.byNode.set(call.node, call);
+      if (!call.inScript) this.byNode.set(call.node, call);
       addTo(this.byScope, scope, call);
       const keys = this.byScopeAndKey.get(scope) ?? new Map<string, { call: Operation; end: number }[]>();
       this.byScopeAndKey.set(scope, keys);

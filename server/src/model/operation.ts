@@ -4,8 +4,10 @@ import type { Argument } from '../commands/arguments';
 import type { Option } from '../commands/options';
 import type { Evaluator } from '../resolve/evaluator';
 import type { StringPart, Value } from '../resolve/value';
+import type { LuaCondition } from '../syntax/lua';
 import type { Span } from '../syntax/span';
 import type { Client } from './clients';
+import type { ScriptRun } from './scripts/inputs';
 
 /** One Redis command as seen from one call in the source, with the differences between clients taken out. */
 export interface Operation {
@@ -22,6 +24,10 @@ export interface Operation {
   whateverIsPassed?: () => Operation[];
   /** For a write with no expiry: where the call could pass one. */
   ttlSlot?: () => Slot | undefined;
+  /** The script that it runs or loads. */
+  script?: ScriptRun;
+  /** For one of a script's commands, between which no other client's can come. */
+  inScript?: { conditions: LuaCondition[] };
   node: ts.CallExpression;
   /** The method's name: the call's position, and where most findings sit. */
   name: ts.Node;

@@ -16,7 +16,13 @@ function wayTo({ node, name, via }: Operation): Hop[] {
 /** Whether no run sends both. */
 export function areAlternatives(a: Operation, b: Operation): boolean {
   const [one, other] = partingOf(a, b) ?? [];
-  return one !== undefined && other !== undefined && one.node !== other.node && areExclusive(one.node, other.node);
+  if (!one || !other) return false;
+  if (one !== a.via.at(-1) || !a.inScript || !b.inScript)
+    return one.node !== other.node && areExclusive(one.node, other.node);
+  const { conditions } = b.inScript;
+  return a.inScript.conditions.some(
+    ({ test, holds }) => test && conditions.some((each) => each.test === test && each.holds !== holds),
+  );
 }
 
 export function isBefore(first: Operation, second: Operation): boolean {

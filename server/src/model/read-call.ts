@@ -8,8 +8,10 @@ import { numberOf, textOf } from '../resolve/value';
 import { calleeName, isAccess, methodCall, nameOfCall, unwrap } from '../syntax/nodes';
 import { isCallback } from './callbacks';
 import type { Client } from './clients';
-import { readKeys } from './keys';
+import { keyOf, readKeys } from './keys';
 import type { Expiry, Operation } from './operation';
+import type { ScriptDefinition } from './scripts/definitions';
+import { runOf, scriptOf } from './scripts/runs';
 
 const EXPIRY_ARGUMENT: Record<string, Expiry['kind']> = {
   SETEX: 'EX',
@@ -20,12 +22,13 @@ const EXPIRY_ARGUMENT: Record<string, Expiry['kind']> = {
   PEXPIREAT: 'PXAT',
 };
 
-/** Reads a call of `method` on a client. `method` is dotted for a module's command, as in `json.get`. */
+/** Reads a call of a client's method, which is dotted for a module's command, or of a script that is `defined`. */
 export function readCall(
   evaluator: Evaluator,
   node: ts.CallExpression,
   method: string,
   client: Client,
+  defined?: ScriptDefinition[],
 ): Operation | undefined {
   const callee = unwrap(node.expression);
   const written = node.arguments.filter(
@@ -33,26 +36,38 @@ export function readCall(
       !(index === 0 && isCommandOptions(evaluator, argument, client)) &&
       !(index === node.arguments.length - 1 && isCallback(evaluator, argument, client.dialect)),
   );
-  const sent = sentCommand(method, readArguments(evaluator, written), client);
+  const args = readArguments(evaluator, written);
+  const sent: Sent | undefined = defined
+    ? { command: 'EVALSHA', form: 'variant', args }
+    : sentCommand(method, args, client);
   if (!sent) return undefined;
 
-  const keys = readKeys({ ...sent, client });
-  const options = sortOptions({ ...sent, client });
+  const script = defined
+    ? runOf(defined, method === 'runCommand' ? args.slice(1) : args)
+    : scriptOf({ ...sent, client, node });
+  const keys = defined && script?.keys.flatMap((key) => (key ? [keyOf(client, key)] : []));
   return {
-    ...sent,
-    ...options,
+    ...readCommand(sent, client, keys),
     node,
     origin: 'direct',
     via: [],
+    script,
     name: nameOfCall(node),
     receiver: isAccess(callee) ? callee.expression : callee,
     client,
     batch: undefined,
     hasExtraArguments: written.length < node.arguments.length,
-    keys,
-    key: keys[0],
-    expiry: readExpiry(sent.command, sent.args, options.options),
   };
+}
+
+/** What a command's arguments say, wherever they come from. */
+export function readCommand(
+  sent: Sent,
+  client: Client,
+  keys = readKeys({ ...sent, client }),
+): Sent & ReturnType<typeof sortOptions> & Pick<Operation, 'keys' | 'key' | 'expiry'> {
+  const options = sortOptions({ ...sent, client });
+  return { ...sent, ...options, keys, key: keys[0], expiry: readExpiry(sent.command, sent.args, options.options) };
 }
 
 /** The spellings that work for a call's options, with the one that fixes write first. */
@@ -145,18 +160,7 @@ export function readListed(
   const [name, ...args] = readArgument(evaluator, list).items() ?? [];
   const meaning = commandOfMethod(textOf(name?.value) ?? '');
   if (!name || !meaning) return undefined;
-  const sent = { command: meaning.command, form: 'raw' as const, args, client };
-  const keys = readKeys(sent);
-  const options = sortOptions(sent);
+  const sent = readCommand({ command: meaning.command, form: 'raw', args }, client);
   const place = { node: start, name: name.node, receiver: start, origin: 'direct' as const, via: [] };
-  return {
-    ...sent,
-    ...options,
-    ...place,
-    batch: undefined,
-    hasExtraArguments: false,
-    keys,
-    key: keys[0],
-    expiry: undefined,
-  };
+  return { ...sent, ...place, client, batch: undefined, hasExtraArguments: false };
 }

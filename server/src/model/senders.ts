@@ -1,6 +1,7 @@
 import type { ts } from 'ts-morph';
 import type { Evaluator } from '../resolve/evaluator';
 import type { Operation } from './operation';
+import { operationsInScript } from './scripts/operations';
 import type { RedisUsage } from './usage';
 
 /** Gives what a call sends, with its arguments as an evaluator sees them: at the top, or during a wrapper's call. */
@@ -10,5 +11,8 @@ export type Sender = (evaluator: Evaluator) => Operation[];
 export function senderAt(usage: RedisUsage, node: ts.CallExpression): Sender | undefined {
   const command = usage.commandAt(node);
   if (!command || command.isAmbiguous) return undefined;
-  return (evaluator) => [usage.callAt(node, command, evaluator) ?? []].flat();
+  return (evaluator) => {
+    const call = usage.callAt(node, command, evaluator);
+    return call ? [call, ...operationsInScript(call, evaluator)] : [];
+  };
 }

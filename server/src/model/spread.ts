@@ -79,6 +79,7 @@ export class Spread {
       const homes = this.leads.member(name);
       if (homes) this.followMember(name, homes);
     }
+    for (const { name } of this.usage.scripts.in(file)) if (name) this.offers.assigned.add(name);
     const handings = this.leads.handings();
     for (const fn of handings.length > 0 ? findAll(file, isFunction) : []) {
       for (const { position, distance } of handings.filter(({ callee }) => callee === (functionName(fn) ?? ''))) {

@@ -13,6 +13,7 @@ import { type CommandTarget, commandTargets, namesClientClass, RUNS_BATCH } from
 import { type Handle, Handles } from './handles';
 import type { Batch, Operation } from './operation';
 import { readCall } from './read-call';
+import { type ScriptDefinition, ScriptDefinitions } from './scripts/definitions';
 
 const MAKES_CLIENT = /(?:^|\.)(?:create(?:Client|Cluster|Sentinel)\w*|duplicate|fromEnv)$/;
 const RENAMED_FACTORY = /\bcreate(?:Client|Cluster|Sentinel)\w*(?:\s+as|\s*:)\s+([\w$]+)/g;
@@ -30,6 +31,8 @@ export interface Command {
   /** True when the receiver may be a client of more than one library. */
   isAmbiguous?: boolean;
   isAlias?: boolean;
+  /** The scripts that are defined under its name. */
+  defined?: ScriptDefinition[];
 }
 
 /** The clients that one file makes, and its calls of their methods. */
@@ -44,6 +47,8 @@ export class RedisUsage {
   readonly evaluator: Evaluator;
   /** Trusts annotations. */
   readonly resolver: Resolver;
+
+  readonly scripts: ScriptDefinitions;
 
   private readonly tracer: Resolver;
   readonly handles: Handles;
@@ -66,6 +71,7 @@ export class RedisUsage {
     this.evaluator = new Evaluator(this.tracer);
     this.handles = new Handles(project, settings.clients);
     this.clients = new Clients(this.evaluator, settings.redis.cluster);
+    this.scripts = new ScriptDefinitions(this.evaluator, (node, receiver) => !!this.scriptingOn(node, receiver));
 
     const namesClass = namesClientClass(file.text);
     const renamedFactories = new Set(Array.from(file.text.matchAll(RENAMED_FACTORY), (match) => match[1]));
@@ -94,7 +100,10 @@ export class RedisUsage {
   commandAt(node: ts.CallExpression): Command | undefined {
     if (!this.commands.has(node)) {
       const targets = commandTargets(node, node.getSourceFile().text);
-      this.commands.set(node, targets.map((target) => this.commandOn(node, target)).find(Boolean));
+      this.commands.set(
+        node,
+        targets.map((target) => this.commandOn(node, target)).find(Boolean) ?? this.scriptAt(node),
+      );
     }
     return this.commands.get(node);
   }
@@ -118,13 +127,25 @@ export class RedisUsage {
   /** What a call of a client's method sends, with its arguments as an evaluator sees them. */
   callAt(
     node: ts.CallExpression,
-    { method, client, batch, isAlias }: Command,
+    { method, client, batch, isAlias, defined }: Command,
     evaluator: Evaluator,
   ): Operation | undefined {
     const known = evaluator.frame === TOP ? this.callsByNode.get(node) : undefined;
     if (known || (batch && RUNS_BATCH.has(method))) return known;
-    const call = readCall(evaluator, node, method, client);
+    const call = readCall(evaluator, node, method, client, defined);
     return call && { ...call, batch, origin: isAlias ? 'alias' : 'direct' };
+  }
+
+  /** A call that runs a script which is defined elsewhere. */
+  private scriptAt(node: ts.CallExpression): Command | undefined {
+    const found = this.scripts.calledBy(node);
+    const command = found && this.scriptingOn(node, found.client);
+    return command && { ...command, method: calledName(node), defined: found.defined, isAlias: true };
+  }
+
+  /** A type that declares a script's method has the client only behind the client's own. */
+  private scriptingOn(node: ts.CallExpression, receiver: ts.Expression): Command | undefined {
+    return this.commandOn(node, { receiver, member: 'eval', method: 'eval' });
   }
 
   private commandOn(node: ts.CallExpression, { receiver, member, method }: CommandTarget): Command | undefined {

@@ -9,6 +9,7 @@ import { keyspaceRules } from './keyspace';
 import { messagingRules } from './messaging';
 import { replyRules } from './replies';
 import type { Rule, RuleInfo } from './rule';
+import { scriptRules } from './scripts';
 import { valueRules } from './values';
 
 const SOURCE_FAMILIES: Record<string, Rule[]> = {
@@ -20,6 +21,7 @@ const SOURCE_FAMILIES: Record<string, Rule[]> = {
   Connections: connectionRules,
   Caching: cachingRules,
   Replies: replyRules,
+  Scripts: scriptRules,
   Messaging: messagingRules,
 };
 

@@ -9,6 +9,7 @@ import { keys } from './keys';
 import { keyspace } from './keyspace';
 import { messaging } from './messaging';
 import { replies } from './replies';
+import { scripts } from './scripts';
 import { values } from './values';
 
 export const en = {
@@ -23,5 +24,6 @@ export const en = {
   keyspace,
   messaging,
   replies,
+  scripts,
   values,
 };

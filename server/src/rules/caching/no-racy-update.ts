@@ -25,7 +25,7 @@ export const noRacyUpdate: Rule = {
     for (const call of context.operations) {
       if (!VALUE_WRITES.has(call.command) && !DELETES.has(call.command)) continue;
       const read = readBefore(context, call);
-      if (!read || reported.has(read)) continue;
+      if (!read || reported.has(read) || read.inScript || call.inScript) continue;
       const report = DELETES.has(call.command) ? doubleUse(context, read, call) : lostUpdate(context, read, call);
       if (!report || isWatching(context, call) || mayRunAlone(context, read.node)) continue;
       reported.add(read);

@@ -32,7 +32,7 @@ export const noUnownedUnlock: Rule = {
   *check(context) {
     for (const release of context.operations) {
       if (lacksToken(release)) yield { calls: [release], message: messages().caching.unlockWithoutToken };
-      if (!DELETES.has(release.command)) continue;
+      if (!DELETES.has(release.command) || release.inScript) continue;
       for (const key of release.keys) {
         const own = callsAround(context, release, key).findLast(
           (call) => isBefore(call, release) && takes(context, call),

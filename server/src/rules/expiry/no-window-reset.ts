@@ -54,6 +54,7 @@ function restartsWindow(context: SourceContext, expire: Operation, key: Key): bo
   // A hit that is counted in another branch leaves the window alone.
   if (!counter || counters.some(({ node }) => areExclusive(node, expire.node))) return false;
   if ((expire.expiry.seconds ?? 1) <= 0) return false;
+  if (expire.inScript?.conditions.some((each) => !counter.inScript?.conditions.includes(each))) return false;
   if (!guardsBetween(counter.node, expire.node).every((guard) => meansWithinLimit(context, counter, guard)))
     return false;
 

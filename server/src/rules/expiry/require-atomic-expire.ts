@@ -43,7 +43,7 @@ function separateExpire(context: SourceContext, write: Operation, key: Key): Ope
   const expire = followingExpire(context, write, key);
   // An EXPIRE of zero is a way to delete.
   if (!expire || (expire.expiry?.seconds ?? 1) <= 0 || !sameClient(write, expire)) return undefined;
-  if (areSentTogether(context, write, expire)) return undefined;
+  if ((write.inScript && expire.node === write.node) || areSentTogether(context, write, expire)) return undefined;
   if (STRING_WRITES.has(write.command)) return expire;
   // Other writes keep a TTL, so only the one that creates the key is at fault.
   const previous = historyOf(context, write, key).earlier.findLast(

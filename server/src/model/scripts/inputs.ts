@@ -1,0 +1,63 @@
+import { ts } from 'ts-morph';
+import type { Dialect } from '../../clients/dialect';
+import { type Argument, flatten } from '../../commands/arguments';
+import { mayHaveProperty, numberOf } from '../../resolve/value';
+import type { ScriptText } from './text';
+
+/** What a call gives a script. Each list ends where the positions of its items are no longer known. */
+export interface ScriptInputs {
+  keys: (Argument | undefined)[];
+  args: (Argument | undefined)[];
+  keyCount: number | undefined;
+}
+
+/** A script that a call runs or loads. */
+export interface ScriptRun extends ScriptInputs {
+  text: ScriptText | undefined;
+  /** Set when the text is given elsewhere, and judged there. */
+  definition?: { node: ts.Node; keyCount: number | undefined };
+}
+
+export const NO_INPUTS: ScriptInputs = { keys: [], args: [], keyCount: undefined };
+
+/** Reads what follows the script in a call of EVAL. */
+export function evalInputs(form: Dialect['scriptInputs'], args: Argument[]): ScriptInputs {
+  const [first, second] = args;
+  if (args.some(({ isSpread }) => isSpread) && form) return NO_INPUTS;
+  if (form === 'lists') return fromLists(first, second);
+  if (form) return fromObject(first, form);
+  const [count, ...rest] = flatten(args);
+  // A count that is left out fails before the script runs.
+  return count && !count.isSpread ? inOneRow(numberOf(count.value), rest) : NO_INPUTS;
+}
+
+export function inOneRow(keyCount: number | undefined, args: Argument[]): ScriptInputs {
+  return splitRow(keyCount, inKnownPlaces(flatten(args)));
+}
+
+export function splitRow(keyCount: number | undefined, row: ScriptInputs['keys']): ScriptInputs {
+  return keyCount === undefined ? NO_INPUTS : { keys: row.slice(0, keyCount), args: row.slice(keyCount), keyCount };
+}
+
+function fromObject(options: Argument | undefined, argumentsName: string): ScriptInputs {
+  const keys = options?.property('keys');
+  const inputs = fromLists(keys, options?.property(argumentsName));
+  return !keys && mayHaveProperty(options?.value, 'keys') ? { ...inputs, keyCount: undefined } : inputs;
+}
+
+function fromLists(keyList: Argument | undefined, argumentList: Argument | undefined): ScriptInputs {
+  const keys = keyList ? keyList.items() : [];
+  const known = inKnownPlaces(keys ?? []);
+  const keyCount = known.length === keys?.length ? known.length : undefined;
+  return { keys: known, args: inKnownPlaces(argumentList?.items() ?? []), keyCount };
+}
+
+function inKnownPlaces(args: Argument[]): Argument[] {
+  const end = args.findIndex(
+    ({ isSpread, value, evaluator, node }) =>
+      isSpread ||
+      value.kind === 'array' ||
+      (value.kind === 'unknown' && evaluator.resolver.valueOf(node).some(({ kind }) => kind === 'list')),
+  );
+  return end === -1 ? args : args.slice(0, end);
+}
