@@ -4,9 +4,8 @@ import fc from 'fast-check';
 import { beforeAll, expect, it } from 'vitest';
 import { fixAll } from '../../server/src/fixer';
 import { lintFile } from '../../server/src/linter';
-import { Project } from '../../server/src/workspace/project';
 import { ALL_RULES } from '../../server/src/rules';
-import { ROOT, SAMPLES } from '../support/lint';
+import { ROOT, SAMPLES, sampleProject } from '../support/lint';
 import { useRedis } from '../support/live';
 import { startRedis } from '../support/redis-server';
 import type { Generator } from './draft';
@@ -26,7 +25,7 @@ const MIN_FIXED_SHARE = 0.1;
 const GENERATORS = [...EXPIRY, ...COMMANDS, ...REPLIES, ...SCANS, ...VALUES, ...CONNECTIONS];
 
 const live = useRedis();
-const project = new Project();
+const project = sampleProject();
 
 beforeAll(async () => {
   const stopped = await startRedis();

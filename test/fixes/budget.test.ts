@@ -1,9 +1,8 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { fixAll } from '../../server/src/fixer';
 import { lintFile } from '../../server/src/linter';
-import { Project } from '../../server/src/workspace/project';
 import { sourceFor } from '../support/clients';
-import { SAMPLES } from '../support/lint';
+import { SAMPLES, sampleProject } from '../support/lint';
 
 it.each([
   [600, 1],
@@ -11,7 +10,7 @@ it.each([
 ])('starts a pass only if it can be analysed in time, at %d ms for an analysis', async (analysisMs, fixCount) => {
   const clock = vi.spyOn(performance, 'now').mockReturnValue(0);
   onTestFinished(() => clock.mockRestore());
-  const [project, file] = [new Project(), `${SAMPLES}/sample.ts`];
+  const [project, file] = [sampleProject(), `${SAMPLES}/sample.ts`];
   project.setBuffer(file, sourceFor('ioredis5', `await redis.keys('a:*');`));
   const fixed = await fixAll(project, file, {}, lintFile(project, file), { budgetMs: 2000, analysisMs });
   expect(fixed.fixCount).toBe(fixCount);

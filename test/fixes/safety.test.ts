@@ -3,15 +3,14 @@ import { describe, expect, it } from 'vitest';
 import { mayTouch } from '../../server/src/fixes/safety';
 import { hasNoEffect, isConstant, isRepeatable, isSameAt, isSurely } from '../../server/src/flow/certainty';
 import { joinPath } from '../../server/src/workspace/paths';
-import { Project } from '../../server/src/workspace/project';
 import { calleeName, findAll } from '../../server/src/syntax/nodes';
 import { RedisUsage } from '../../server/src/model/usage';
 import { sourceFor } from '../support/clients';
-import { SAMPLES } from '../support/lint';
+import { SAMPLES, sampleProject } from '../support/lint';
 
 /** Analyses code in which `ask(...)` holds the expression in question, and `here()` marks a place. */
 function read(code: string, name = 'sample.ts') {
-  const project = new Project();
+  const project = sampleProject();
   project.setBuffer(joinPath(SAMPLES, 'live.ts'), 'export let ttl = 60;\nexport const raise = () => ttl++;');
   project.setBuffer(joinPath(SAMPLES, name), code);
   const file = project.tree(joinPath(SAMPLES, name))!;

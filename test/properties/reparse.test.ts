@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { lintFile } from '../../server/src/linter';
-import { Project } from '../../server/src/workspace/project';
-import { SAMPLES } from '../support/lint';
+import { SAMPLES, sampleProject } from '../support/lint';
 import { SOURCES } from './samples';
 import { typo, withTypo } from './typos';
 
@@ -18,10 +17,10 @@ function outcome(project, text) {
 
 /** Types each text in turn, expects what a fresh start gives, and returns the rules that reported. */
 function typeInTurn(texts) {
-  const project = new Project();
+  const project = sampleProject();
   return texts.map((text) => {
     const findings = outcome(project, text);
-    expect(findings, text).toEqual(outcome(new Project(), text));
+    expect(findings, text).toEqual(outcome(sampleProject(), text));
     return findings.map(({ rule }) => rule);
   });
 }
@@ -37,7 +36,7 @@ it('gives the findings and fixes of a fresh start when a tree takes over nodes',
 });
 
 it('keeps the nodes that an edit did not touch', () => {
-  const project = new Project();
+  const project = sampleProject();
   const lastStatement = (text) => (project.edit(FILE, text), project.tree(FILE).statements.at(-1));
   expect(lastStatement(`f(1);\ng();\nh();`)).toBe(lastStatement(`f(12);\ng();\nh();`));
 });

@@ -5,12 +5,11 @@ import { fixAll } from '../../server/src/fixer';
 import { lintFile } from '../../server/src/linter';
 import { runRules } from '../../server/src/linter/run-rules';
 import { parseSource, syntaxErrors } from '../../server/src/syntax/parse';
-import { Project } from '../../server/src/workspace/project';
 import { mayUseRedis } from '../../server/src/model/command-calls';
 import { RedisUsage } from '../../server/src/model/usage';
 import { FIXTURES } from '../recognition/fixtures';
 import { sourceFor } from '../support/clients';
-import { lintText, SAMPLES } from '../support/lint';
+import { lintText, SAMPLES, sampleProject } from '../support/lint';
 import { SOURCES } from './samples';
 import { typo, withTypo } from './typos';
 
@@ -43,7 +42,7 @@ it('never throws on half-typed code, and no fix adds a syntax error', () => {
 });
 
 it.each(['recommended', 'strict'] as const)('settles under %s: fixing twice equals fixing once', async (preset) => {
-  const project = new Project();
+  const project = sampleProject();
   const fix = async (text) => {
     project.setBuffer(FILE, text);
     const { result, problem } = await fixAll(project, FILE, { preset }, lintFile(project, FILE, { preset }), {
@@ -97,7 +96,7 @@ it('loses no call by leaving a file unparsed', () => {
     ...Object.values(FIXTURES),
   ];
   for (const [seed, files] of projects.entries()) {
-    const project = new Project();
+    const project = sampleProject();
     for (const [name, text] of Object.entries(files)) project.setBuffer(`${SAMPLES}/${name}`, text);
     const callsWhenParsed = (text) =>
       project.withText(

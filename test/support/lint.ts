@@ -11,6 +11,13 @@ export const ROOT = normalizePath(fileURLToPath(new URL('../..', import.meta.url
 /** No such folder exists. Files are placed in it as unsaved buffers, where the installed clients are in reach. */
 export const SAMPLES = joinPath(ROOT, 'samples');
 
+/** A project in which the samples' folder is a workspace of its own. */
+export function sampleProject(folder = SAMPLES) {
+  const project = new Project();
+  project.setBuffer(joinPath(folder, '.git'), '');
+  return project;
+}
+
 export interface Setting {
   /** The sample's name. */
   file?: string;
@@ -25,9 +32,8 @@ export function lintText(
   { file = 'sample.ts', files = {}, config = {} }: Setting = {},
   folder = SAMPLES,
 ) {
-  const project = new Project();
+  const project = sampleProject(folder);
   const all = {
-    '.git': '',
     'package.json': '{ "name": "shop" }',
     'redis-lint.json': JSON.stringify(config),
     ...files,

@@ -2,16 +2,16 @@
 
 /** What makes a job queue, and which argument has its options. Each keeps finished jobs unless told otherwise. */
 export const JOB_QUEUES = [
-  { module: 'bullmq', path: /^\.Queue#$/, optionsFrom: 1 },
-  { module: 'bull', path: /^(?:\.default)?(?:#|\(\))$/, optionsFrom: 1 },
-  { module: '@nestjs/bullmq', path: /^\.BullModule\.registerQueue\(\)$/, optionsFrom: 0 },
-  { module: '@nestjs/bull', path: /^\.BullModule\.registerQueue\(\)$/, optionsFrom: 0 },
+  { modules: ['bullmq'], path: /^\.Queue#$/, optionsFrom: 1 },
+  { modules: ['bull'], path: /^(?:\.default)?(?:#|\(\))$/, optionsFrom: 1 },
+  { modules: ['@nestjs/bullmq'], path: /^\.BullModule\.registerQueue\(\)$/, optionsFrom: 0 },
+  { modules: ['@nestjs/bull'], path: /^\.BullModule\.registerQueue\(\)$/, optionsFrom: 0 },
 ];
 
 /** Session stores that make a client of their own when they are given none. */
 export const SESSION_STORES = [
-  { module: 'connect-redis', path: /^(?:\.default)?\(\)#$/ },
-  { module: 'koa-redis', path: /^(?:\.default)?(?:#|\(\))$/ },
+  { modules: ['connect-redis'], path: /^(?:\.default)?\(\)#$/ },
+  { modules: ['koa-redis'], path: /^(?:\.default)?(?:#|\(\))$/ },
 ];
 
 /** Those that send commands through the client that they are given, and leave it to their user to connect it. */

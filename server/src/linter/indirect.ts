@@ -57,7 +57,12 @@ function atCaller(report: Report, operation: Operation): Report {
   const isInText = origin === 'script' && at === name && named?.node.getSourceFile() === node.getSourceFile();
   const link =
     named && !isInText
-      ? [{ ...placeIn(named.node.getSourceFile(), named.name.start), message: messages().editor.sentHere({ command }) }]
+      ? [
+          {
+            ...placeIn(named.node.getSourceFile(), named.name.start),
+            message: operation.cache ? messages().editor.cacheMadeHere : messages().editor.sentHere({ command }),
+          },
+        ]
       : [];
   return {
     ...report,

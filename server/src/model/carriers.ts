@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { CACHE_MAKERS, CACHE_PACKAGES } from '../clients/cache-libraries';
 import { CLIENT_PACKAGES } from '../clients/libraries';
 import { commandOfMethod } from '../commands/methods';
 import type { External, Meaning } from '../resolve/meaning';
@@ -23,10 +24,11 @@ export function givesClient(usage: RedisUsage, node: ts.Node): boolean {
 function isFromClientPackage({ handles, resolver }: RedisUsage, external: External): boolean {
   const { handle, path } = handles.positionOf(external);
   if (handle) return path === '' || commandOfMethod(path.slice(1)) !== undefined;
+  if (CACHE_MAKERS.some((maker) => maker.modules.includes(external.specifier) && maker.path.test(path))) return true;
   return !path.includes('(') && isStartingPackage(packageName(resolver.project, external.importer, external.specifier));
 }
 
 /** Whether importing a package is reason enough to read a file. */
 export function isStartingPackage(name: string): boolean {
-  return CLIENT_PACKAGES.includes(name) || /redis|valkey/.test(name);
+  return CLIENT_PACKAGES.includes(name) || CACHE_PACKAGES.includes(name) || /redis|valkey/.test(name);
 }

@@ -17,8 +17,12 @@ export interface JobQueue {
 
 /** Whether a file that may have no client is worth reading all the same. */
 export function mayUseCompanion(text: string, specifiers: string[]): boolean {
-  const importsQueue = JOB_QUEUES.some(({ module }) => specifiers.includes(module));
-  return (importsQueue && (MAKES_QUEUE.test(text) || text.includes('.clean('))) || SETTLES_A_RULE.test(text);
+  const importsQueue = JOB_QUEUES.some(({ modules }) => modules.some((module) => specifiers.includes(module)));
+  return (
+    (importsQueue && (MAKES_QUEUE.test(text) || text.includes('.clean('))) ||
+    SETTLES_A_RULE.test(text) ||
+    /CacheModule\.|@CacheTTL|CACHE_MANAGER/.test(text)
+  );
 }
 
 export function jobQueuesIn(usage: RedisUsage): JobQueue[] {
@@ -46,23 +50,28 @@ export function needsConnectedClient({ resolver }: RedisUsage, node: Invocation)
   return callee?.kind === 'external' && NEVER_CONNECT.includes(callee.specifier);
 }
 
+/** A call of something that a package exports. */
 interface Entry {
-  module: string;
+  modules: string[];
   path: RegExp;
 }
 
 function candidates({ file }: RedisUsage, entries: Entry[]): Invocation[] {
-  const isImported = entries.some(({ module }) =>
-    [`'${module}'`, `"${module}"`].some((text) => file.text.includes(text)),
-  );
+  const isImported = entries
+    .flatMap(({ modules }) => modules)
+    .some((module) => [`'${module}'`, `"${module}"`].some((text) => file.text.includes(text)));
   return isImported
     ? callsInOrder(file).filter((node) => /queue|bull|store|redis/i.test(calledName(node)) || ts.isNewExpression(node))
     : [];
 }
 
-function entryFor<T extends Entry>({ resolver, handles }: RedisUsage, node: Invocation, entries: T[]): T | undefined {
+export function entryFor<T extends Entry>(
+  { resolver, handles }: RedisUsage,
+  node: Invocation,
+  entries: T[],
+): T | undefined {
   const [callee] = resolver.valueOf(node.expression);
   if (callee?.kind !== 'external') return undefined;
   const path = handles.positionOf(callee).path + (ts.isNewExpression(node) ? '#' : '()');
-  return entries.find((entry) => entry.module === callee.specifier && entry.path.test(path));
+  return entries.find((entry) => entry.modules.includes(callee.specifier) && entry.path.test(path));
 }

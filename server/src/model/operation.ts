@@ -6,6 +6,7 @@ import type { Evaluator } from '../resolve/evaluator';
 import type { StringPart, Value } from '../resolve/value';
 import type { LuaCondition } from '../syntax/lua';
 import type { Span } from '../syntax/span';
+import type { Cache } from './caches/caches';
 import type { Client } from './clients';
 import type { ScriptRun } from './scripts/inputs';
 
@@ -24,6 +25,10 @@ export interface Operation {
   whateverIsPassed?: () => Operation[];
   /** For a write with no expiry: where the call could pass one. */
   ttlSlot?: () => Slot | undefined;
+  /** The cache library that sends it. */
+  cache?: Cache;
+  /** A TTL in a spelling that the cache's store does not read. */
+  misspeltTtl?: Argument;
   /** The script that it runs or loads. */
   script?: ScriptRun;
   /** For one of a script's commands, between which no other client's can come. */

@@ -1,5 +1,6 @@
 import type { ts } from 'ts-morph';
 import type { Evaluator } from '../resolve/evaluator';
+import { cacheSenderAt } from './caches/operations';
 import type { Operation } from './operation';
 import { operationsInScript } from './scripts/operations';
 import type { RedisUsage } from './usage';
@@ -10,7 +11,8 @@ export type Sender = (evaluator: Evaluator) => Operation[];
 /** What sends commands at a call, without going through the application's own code. */
 export function senderAt(usage: RedisUsage, node: ts.CallExpression): Sender | undefined {
   const command = usage.commandAt(node);
-  if (!command || command.isAmbiguous) return undefined;
+  if (!command) return cacheSenderAt(usage, node);
+  if (command.isAmbiguous) return undefined;
   return (evaluator) => {
     const call = usage.callAt(node, command, evaluator);
     return call ? [call, ...operationsInScript(call, evaluator)] : [];

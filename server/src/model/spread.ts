@@ -19,6 +19,7 @@ import {
 import { identifiersNamed, namesIn, referencesTo } from '../syntax/references';
 import { declarationOf, namedParts } from '../syntax/scopes';
 import { packageName } from '../workspace/versions';
+import { SETS_UP_CACHE } from './caches/caches';
 import type { Operation } from './operation';
 import { givesClient, isStartingPackage } from './carriers';
 import { type Holder, holdersBehind, holdersOf, namesOf, passesOn } from './holders';
@@ -80,6 +81,7 @@ export class Spread {
       if (homes) this.followMember(name, homes);
     }
     for (const { name } of this.usage.scripts.in(file)) if (name) this.offers.assigned.add(name);
+    if (this.usage.caches.in(file).length > 0) this.offers.assigned.add(SETS_UP_CACHE);
     const handings = this.leads.handings();
     for (const fn of handings.length > 0 ? findAll(file, isFunction) : []) {
       for (const { position, distance } of handings.filter(({ callee }) => callee === (functionName(fn) ?? ''))) {

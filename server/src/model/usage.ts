@@ -8,6 +8,7 @@ import type { Meaning, Outside, Resolver } from '../resolve/meaning';
 import { createResolver } from '../resolve/resolver';
 import { calledName, enclosingScope, findAll, type Invocation, isInvocation, perNode } from '../syntax/nodes';
 import type { Project } from '../workspace/project';
+import { Caches } from './caches/caches';
 import { type Client, Clients, type Creation } from './clients';
 import { type CommandTarget, commandTargets, namesClientClass, RUNS_BATCH } from './command-calls';
 import { type Handle, Handles } from './handles';
@@ -49,6 +50,7 @@ export class RedisUsage {
   readonly resolver: Resolver;
 
   readonly scripts: ScriptDefinitions;
+  readonly caches = new Caches(this);
 
   private readonly tracer: Resolver;
   readonly handles: Handles;

@@ -40,6 +40,15 @@ export const connections = {
     `A new client for each ${occasion} pays for a connection every time, and under load uses up the server's connections. Make one client and share it.`,
 
   // no-ignored-argument
+  misspeltCacheTtl: ({ module, takes }: { module: string; takes: 'object' | 'number' }): string =>
+    takes === 'object'
+      ? `${module} drops a TTL that is a plain number, so the entry gets the default or never expires. Pass { ttl }, in seconds.`
+      : `${module} does not read { ttl }, so the entry is not stored or never expires. Pass a number, in milliseconds.`,
+  droppedRouteTtl: ({ module }: { module: string }): string =>
+    `Nest hands this TTL on as a number, which ${module} drops, so the route gets the default. Use a store made for this cache-manager.`,
+  unreadStore:
+    'Since version 6 cache-manager ignores "store", so this cache stays in memory. Pass "stores", as a list.',
+  unreadUri: 'Since version 5 Keyv ignores an address, so this cache stays in memory. Pass a store from @keyv/redis.',
   rejectedOption: ({
     client,
     option,

@@ -12,6 +12,7 @@ export const editor = {
     `This key is permanent: add ${quoted(pattern)} to persistentKeys`,
 
   // Links to other places
+  cacheMadeHere: 'The cache is set up here.',
   sentHere: ({ command }: { command: string }): string => `${command} is sent here.`,
 
   // Progress and hints

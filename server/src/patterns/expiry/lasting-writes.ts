@@ -19,7 +19,8 @@ const ANY_SHAPE = '';
 
 /** Whether a call replaces a string and says nothing about its expiry. */
 export function isPlainStringWrite(call: Operation): boolean {
-  if (!STRING_WRITES.has(call.command) || call.command.endsWith('SETEX') || call.hasUnknownOptions) return false;
+  if (!STRING_WRITES.has(call.command) || call.command.endsWith('SETEX') || call.expiry || call.hasUnknownOptions)
+    return false;
   return ![...EXPIRY_OPTIONS, 'KEEPTTL'].some((name) => call.options.has(name));
 }
 

@@ -22,7 +22,9 @@ export const noFlush: Rule = {
     for (const call of operations) {
       const { command } = call;
       if (command !== 'FLUSHALL' && command !== 'FLUSHDB') continue;
-      if (isAsync(call)) yield { calls: [call], message: messages().commands.flush({ command }), atMost: 'warning' };
+      if (call.cache) yield { calls: [call], message: messages().commands.cacheFlush };
+      else if (isAsync(call))
+        yield { calls: [call], message: messages().commands.flush({ command }), atMost: 'warning' };
       else {
         const fixes: Report['fixes'] = () => [safeFix(messages().commands.addAsync, addAsync(settings, call))];
         yield { calls: [call], message: messages().commands.blockingFlush({ command }), fixes };

@@ -13,6 +13,7 @@ import type { Operation } from '../../model/operation';
 import type { Creation } from '../../model/clients';
 import type { SourceContext } from '../../model/context';
 import type { RedisUsage } from '../../model/usage';
+import { routeTtls } from '../../patterns/caching/cache-ttls';
 import { ignoredClientOptions } from '../../patterns/connections/ignored-client-options';
 import { ignoredOptions, knownOptions, optionArgumentsOf } from '../../patterns/connections/ignored-options';
 import { contains } from '../../syntax/nodes';
@@ -28,15 +29,34 @@ export const noIgnoredArgument: Rule = {
   severity: 'error',
   fix: 'respell it',
   supersedes: ['require-ttl'],
+  seesThrough: true,
+  needsNoOperation: true,
   *check(context) {
     const { operations, usage } = context;
     for (const call of operations) {
+      if (call.via.length > 0) continue;
       yield* checkOptions(context, call);
       yield* checkList(usage, call);
     }
     for (const creation of usage.creations) yield* checkCreation(usage, creation);
+    yield* checkCaches(context);
   },
 };
+
+function* checkCaches(context: SourceContext): Iterable<Report> {
+  const words = messages().connections;
+  for (const call of context.operations) {
+    const { cache, misspeltTtl } = call;
+    if (cache && misspeltTtl)
+      yield { at: misspeltTtl.node, calls: [call], message: words.misspeltCacheTtl(cache.store) };
+  }
+  for (const { ttl, cache, isDropped } of routeTtls(context)) {
+    if (isDropped) yield { at: ttl.node, message: words.droppedRouteTtl(cache.store) };
+  }
+  for (const { unread } of context.usage.caches.in(context.file)) {
+    if (unread) yield { at: unread.node, message: unread.option === 'uri' ? words.unreadUri : words.unreadStore };
+  }
+}
 
 function* checkOptions(context: SourceContext, call: Operation): Iterable<Report> {
   const { usage } = context;

@@ -85,8 +85,8 @@ function isDeclaredEmpty(node: ts.Expression): boolean {
 }
 
 function rangeFault(context: SourceContext, call: Operation, expiry: Expiry): Fault | undefined {
-  // The script may test the TTL first.
-  if (call.inScript?.conditions.length) return undefined;
+  // A script may test the TTL first, and a cache takes a missing one for its default.
+  if (call.inScript?.conditions.length || call.cache) return undefined;
   const { node, value } = expiry.argument;
   // A wrapper's own tests have been decided for a known value, and may rule out any other.
   const isVetted = call.via.some((hop) => guardsOf(hop.node).length > 0);

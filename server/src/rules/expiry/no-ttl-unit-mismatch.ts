@@ -5,6 +5,7 @@ import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
 import { messages } from '../../messages';
 import type { SourceContext } from '../../model/context';
 import type { Expiry, Operation } from '../../model/operation';
+import { configuredTtls, likelyUnit } from '../../patterns/caching/cache-ttls';
 import { suggestsOnlyCopy } from '../../patterns/expiry/only-copy';
 import { timeReader } from '../../patterns/expiry/time-units';
 import { MILLISECOND, SECOND, type Time } from '../../patterns/vocabulary/time-names';
@@ -25,17 +26,17 @@ export const noTtlUnitMismatch: Rule = {
   fix: 'use PX, EXAT or their kin',
   supersedes: ['max-ttl'],
   seesThrough: true,
+  needsNoOperation: true,
   *check(context) {
+    for (const { expiry, at, name } of configuredTtls(context)) {
+      const { fault } = judge(context, expiry, true);
+      if (fault) yield { at, message: messages().expiry.wrongUnit({ word: name, takes: expiry.kind, fault }) };
+    }
     for (const call of context.operations) {
       const expiry = call.expiry && asPassed(call.expiry);
       if (!expiry) continue;
-      const time = timeReader(context)(expiry.argument.node);
-      const unit = time.unit === SECOND || time.unit === MILLISECOND ? time.unit : undefined;
-      const given = { unit, role: time.role ?? TAKES[expiry.kind].role };
-      const fault = faultOf(TAKES[expiry.kind], given);
+      const { fault, kind } = judge(context, expiry, call.cache !== undefined);
       if (!fault) continue;
-      // No command takes minutes or hours.
-      const kind = unit === time.unit ? kindFor(given, expiry) : undefined;
       const isOwn = call.origin !== 'wrapper' && call.origin !== 'library';
       const word = kind && isOwn ? wordFor(call, kind) : undefined;
       yield {
@@ -52,6 +53,20 @@ export const noTtlUnitMismatch: Rule = {
     }
   },
 };
+
+/** What is wrong with a TTL, and the kind of expiry that would take it as it is. */
+function judge(
+  context: SourceContext,
+  expiry: Expiry,
+  isCaches: boolean,
+): { fault?: 'role' | 'unit'; kind?: Expiry['kind'] } {
+  const time = timeReader(context)(expiry.argument.node);
+  const known = time.unit ?? (isCaches ? likelyUnit(context, expiry) : undefined);
+  const unit = known === SECOND || known === MILLISECOND ? known : undefined;
+  const given = { unit, role: time.role ?? TAKES[expiry.kind].role };
+  // No command takes minutes or hours.
+  return { fault: faultOf(TAKES[expiry.kind], given), kind: unit === known ? kindFor(given, expiry) : undefined };
+}
 
 /** The TTL as a wrapper's caller gives it, in the unit that the wrapper takes. No command takes minutes or hours. */
 function asPassed(expiry: Expiry): Expiry | undefined {

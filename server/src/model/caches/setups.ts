@@ -1,0 +1,118 @@
+import { ts } from 'ts-morph';
+import { CACHE_MAKERS, CACHE_STORES, type CacheMaker, type CacheStore } from '../../clients/cache-libraries';
+import { type Argument, readArgument } from '../../commands/arguments';
+import { sourcesOf } from '../../flow/sources';
+import { fixedValue, soleDeclaration } from '../../resolve/definitions';
+import { describeParts, mayHaveProperty, numberOf } from '../../resolve/value';
+import { calledName, calleeName, declaredName, type Invocation, isInvocation } from '../../syntax/nodes';
+import { declarationOf } from '../../syntax/scopes';
+import { packageVersion } from '../../workspace/versions';
+import { isAddress } from '../addresses';
+import { entryFor } from '../companions';
+import { RedisUsage } from '../usage';
+
+/** A cache as the application makes it. */
+export interface CacheSetup {
+  node: Invocation;
+  maker: CacheMaker;
+  /** None when the cache does not reach Redis. */
+  store: CacheStore | undefined;
+  /** The option that names Redis, where this version of the library does not read it. */
+  unread?: { node: ts.Node; option: 'store' | 'uri' };
+  defaultTtl: Argument | 'none' | 'unknown';
+  /** False when the source shows that its keys have no prefix of their own. */
+  mayHaveNamespace: boolean;
+}
+
+/** Through this many of the application's own functions and classes, a store is still found. */
+const MAX_DEPTH = 2;
+
+export function readSetup(usage: RedisUsage, node: Invocation): CacheSetup | undefined {
+  const maker = entryFor(usage, node, CACHE_MAKERS);
+  if (!maker) return undefined;
+  const reached = [...reachedFrom(usage, node, MAX_DEPTH)];
+  const hasStore = (root: ts.Node): boolean => storeAmong(usage, reachedFrom(usage, root, MAX_DEPTH)) !== undefined;
+  const calls = reached.filter(isInvocation).filter((call) => takesOptions(usage, call) && hasStore(call));
+  const literals = reached.filter(ts.isObjectLiteralExpression).filter(hasStore);
+  const passed = calls.flatMap((call) => [...(call.arguments ?? [])]).filter((each) => !hasStore(each));
+  const options = [...literals, ...passed].map((each) => readArgument(usage.evaluator, each));
+  const mayHave = (name: string): boolean =>
+    options.some(({ value, node: written }) => mayHaveProperty(value, name) && !isAddress(usage.evaluator, written));
+
+  const majorOf = (name: string): number | undefined =>
+    packageVersion(usage.resolver.project, node.getSourceFile().fileName, name)?.major;
+  const uri = maker.library.name === 'keyv' && literals.length === 0 ? redisUri(usage, node) : undefined;
+  const store = storeAmong(usage, reached) ?? (uri && CACHE_STORES.find(({ module }) => module === '@keyv/redis'));
+  const isModern = (majorOf('cache-manager') ?? 0) >= 6;
+  const singular = maker.library.name === 'cache-manager' && isModern ? singularStore(node, literals) : undefined;
+  const unread: CacheSetup['unread'] = singular
+    ? { node: singular, option: 'store' }
+    : uri && (majorOf('keyv') ?? 0) >= 5
+      ? { node: uri, option: 'uri' }
+      : undefined;
+
+  if (uri) options.push(...(node.arguments ?? []).map((each) => readArgument(usage.evaluator, each)));
+  const ttl = options.map((each) => each.property('ttl')).find((each) => each && each.value.kind !== 'undefined');
+  // Before cache-manager 6, Nest gives a default of its own.
+  const isOpen = mayHave('ttl') || (maker.isInjected && !isModern);
+  const isBare = maker.library.name === 'unstorage' || calls.some((call) => calledName(call) === 'createKeyv');
+  return {
+    node,
+    maker,
+    store: unread ? undefined : store,
+    unread,
+    defaultTtl: ttl ? (numberOf(ttl.value) === 0 ? 'none' : ttl) : isOpen ? 'unknown' : 'none',
+    mayHaveNamespace: !isBare || ['namespace', 'base', 'keyPrefix'].some(mayHave),
+  };
+}
+
+/** The nodes that an expression is made from, also in the application's functions and classes that it names. */
+function reachedFrom(usage: RedisUsage, root: ts.Node, depth: number, reached = new Set<ts.Node>()): Set<ts.Node> {
+  const fresh = [...sourcesOf(root)].filter((node) => !reached.has(node));
+  for (const node of fresh) reached.add(node);
+  for (const name of depth > 0 ? fresh.filter(isReference) : []) {
+    const declaration = soleDeclaration(usage.resolver, name);
+    if (!declaration || ts.isParameter(declaration)) continue;
+    // A module's other imports are not part of the cache.
+    if (!ts.isClassLike(declaration) || /Options/.test(declaration.getText()))
+      reachedFrom(usage, fixedValue(declaration) ?? declaration, depth - 1, reached);
+  }
+  return reached;
+}
+
+function isReference(node: ts.Node): node is ts.Identifier {
+  return ts.isIdentifier(node) && declarationOf(node) !== undefined && !ts.isTypeReferenceNode(node.parent);
+}
+
+function storeAmong(usage: RedisUsage, nodes: Iterable<ts.Node>): CacheStore | undefined {
+  return [...nodes]
+    .filter((node): node is ts.Expression => isReference(node) || calleeName(node) === 'require')
+    .map((node) => storeBehind(usage, node))
+    .find(Boolean);
+}
+
+function storeBehind({ resolver }: RedisUsage, node: ts.Expression): CacheStore | undefined {
+  const [meaning] = resolver.valueOf(node);
+  return meaning?.kind === 'external' ? CACHE_STORES.find(({ module }) => module === meaning.specifier) : undefined;
+}
+
+function takesOptions(usage: RedisUsage, call: Invocation): boolean {
+  return entryFor(usage, call, CACHE_MAKERS) !== undefined || !!storeBehind(usage, call.expression)?.takesDefault;
+}
+
+/** `new Keyv('redis://...')` and `new Keyv({ uri })`. */
+function redisUri({ evaluator }: RedisUsage, { arguments: args }: Invocation): ts.Expression | undefined {
+  const first = args?.[0] && readArgument(evaluator, args[0]);
+  const uri = first?.property('uri') ?? first;
+  if (!uri || !isAddress(evaluator, uri.node)) return undefined;
+  const text = uri.value.kind === 'string' ? describeParts(uri.value.parts) : uri.node.getText();
+  return /redis/i.test(text) ? uri.node : undefined;
+}
+
+/** `store`, in the options of a cache-manager that reads only `stores`. */
+function singularStore(setup: Invocation, literals: ts.ObjectLiteralExpression[]): ts.Node | undefined {
+  const properties = literals.flatMap((literal) => [...literal.properties]);
+  if (properties.some((each) => declaredName(each) === 'stores' || ts.isSpreadAssignment(each))) return undefined;
+  const name = properties.find((each) => declaredName(each) === 'store')?.name;
+  return name && (name.getSourceFile() === setup.getSourceFile() ? name : setup.expression);
+}
