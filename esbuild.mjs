@@ -43,11 +43,12 @@ const options = {
 };
 
 const entryPoints = {
-  cli: 'server/src/cli/main.ts',
+  cli: 'server/entry.cjs',
   formatter: 'server/src/fixes/edits/formatter.ts',
   extension: 'client/extension.ts',
 };
 const { metafile } = await build({ ...options, entryPoints, outdir: 'dist', metafile: true });
+writeFileSync('dist/eslint.js', `module.exports = require('./cli.js');\n`);
 writeFileSync('dist/third-party-licences.txt', licencesOf(Object.keys(metafile.inputs)));
 writeFileSync('dist/schema.json', JSON.stringify(await configurationSchema(), null, 2));
 

@@ -1,5 +1,15 @@
 import { randomUUID } from 'node:crypto';
-import { commands, type Disposable, type ExtensionContext, ProgressLocation, Uri, window, workspace } from 'vscode';
+import {
+  commands,
+  type Disposable,
+  type ExtensionContext,
+  ProgressLocation,
+  Range,
+  Uri,
+  ViewColumn,
+  window,
+  workspace,
+} from 'vscode';
 import { type LanguageClient, State, WorkDoneProgress } from 'vscode-languageclient/node';
 import { CHECK_WORKSPACE, FIX_ALL_KIND, type WorkspaceSummary } from '../server/src/lsp/messages';
 import { OPEN_RULE_PAGE } from './language-client';
@@ -14,12 +24,32 @@ const NEW_CONFIGURATION = `{
 }
 `;
 
+const EXAMPLE = `import Redis from 'ioredis';
+
+const redis = new Redis(process.env.REDIS_URL, { commandTimeout: 500 });
+redis.on('error', console.error);
+
+export function cachedProductKeys() {
+  return redis.keys('shop:product:*');
+}
+
+export async function cacheProduct(product) {
+  await redis.set(\`shop:product:\${product.id}\`, JSON.stringify(product));
+}
+`;
+
 export function registerCommands(context: ExtensionContext, client: LanguageClient): Disposable[] {
   return Object.entries({
     'redisLint.fixAll': () =>
       commands.executeCommand('editor.action.codeAction', { kind: FIX_ALL_KIND, apply: 'first' }),
     'redisLint.checkWorkspace': () => checkWorkspace(client),
     'redisLint.createConfiguration': createConfiguration,
+    'redisLint.openExample': openExample,
+    'redisLint.openCommandLinePage': () =>
+      commands.executeCommand(
+        'markdown.showPreviewToSide',
+        Uri.joinPath(context.extensionUri, 'docs', 'command-line.md'),
+      ),
     'redisLint.restart': () => (client.state === State.Running ? client.restart() : client.start()),
     'redisLint.showLog': () => client.outputChannel.show(true),
     [OPEN_RULE_PAGE]: (rule: unknown) => openRulePage(context, rule),
@@ -32,6 +62,12 @@ function openRulePage({ extensionUri }: ExtensionContext, rule: unknown): Thenab
     'markdown.showPreviewToSide',
     Uri.joinPath(extensionUri, 'docs', 'rules', `${page}.md`),
   );
+}
+
+async function openExample(): Promise<void> {
+  const document = await workspace.openTextDocument({ language: 'javascript', content: EXAMPLE });
+  const cursor = document.positionAt(EXAMPLE.indexOf('keys('));
+  await window.showTextDocument(document, { viewColumn: ViewColumn.Beside, selection: new Range(cursor, cursor) });
 }
 
 async function checkWorkspace(client: LanguageClient): Promise<void> {

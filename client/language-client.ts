@@ -15,7 +15,7 @@ export function createClient(context: ExtensionContext): LanguageClient {
       ...LANGUAGES.flatMap((language) => ['file', 'untitled'].map((scheme) => ({ scheme, language }))),
       ...OTHER_FILES.map((pattern) => ({ scheme: 'file', pattern })),
     ],
-    initializationOptions: { showsStatus: true } satisfies InitializationOptions,
+    initializationOptions: { showsStatus: true, hasSnippetTransforms: true } satisfies InitializationOptions,
     middleware: { handleDiagnostics: (uri, diagnostics, next) => next(uri, diagnostics.map(withRenderedPage)) },
   };
   return new LanguageClient('redisLint', 'Redis Lint', server, options);

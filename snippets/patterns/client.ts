@@ -21,8 +21,6 @@ import { createClient } from 'redis';
  */
 export const $redis = createClient({
   url: process.env.REDIS_URL ?? 'redis://127.0.0.1:6379',
-  // While the connection is down, commands fail at once instead of piling up.
-  disableOfflineQueue: true,
   socket: {
     connectTimeout: 5000,
     // Commands give up, but reconnection never does.
@@ -32,7 +30,12 @@ export const $redis = createClient({
 // Without a listener, a lost connection ends the process.
 $redis.on('error', (error) => console.error('Redis:', error));
 
-/** Settles on the first connection. Commands sent before that fail. */
+// Commands wait for the first attempt to connect. After it they fail at once while Redis is down, instead of piling up.
+for (const event of ['ready', 'error']) {
+  $redis.once(event, () => Object.assign($redis.options ?? {}, { disableOfflineQueue: true }));
+}
+
+/** Settles on the first connection. */
 export const $redisReady = $redis.connect().catch((error) => console.error('Redis:', error));
 // #endif
 // #if upstash

@@ -1,9 +1,9 @@
-#!/usr/bin/env node
 import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../../package.json';
 import { PRESETS } from '../config/settings';
 import { tuneForEdits } from '../lsp/v8-tuning';
+import { messages } from '../messages';
 import type { CheckOptions } from './check';
 import { UsageError } from './usage-error';
 
@@ -79,7 +79,9 @@ program
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
+  if (error.code === 'EPIPE') return;
+  console.error(`redis-lint: ${messages().output.writeFailed({ reason: error.code ?? error.message })}`);
+  process.exit(2);
 });
 
 program.parseAsync().catch((error: unknown) => {

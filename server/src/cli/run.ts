@@ -1,11 +1,10 @@
-import { type BrokenConfig, type ConfigSources, settingsFor } from '../config/discover';
+import { type BrokenConfig, type ConfigSources, problemLines, settingsFor } from '../config/discover';
 import { isLintable, lintFile } from '../linter';
 import type { Checked } from '../linter/finding';
 import { messages } from '../messages';
 import { printable } from '../messages/wording';
 import { MAX_WORKSPACE_FILES } from '../survey/survey';
 import { surveysOf } from '../survey/surveys';
-import { Lines } from '../syntax/lines';
 import type { FilePlace } from '../syntax/span';
 import { discoverFiles } from '../workspace/discovery';
 import { kindOnDisk } from '../workspace/disk';
@@ -125,13 +124,8 @@ export function filesUnder(project: Project, paths: string[], run: Pick<Run, 'sk
   return new Set(files);
 }
 
-export function configError({ file, text, problems }: BrokenConfig): UsageError {
-  const lines = new Lines(text);
-  const messages = problems.map(({ start, message }) => {
-    const { line, column } = lines.placeOf(start);
-    return printable(`${displayPath(file)}:${line}:${column}: ${message}`);
-  });
-  return new UsageError(messages.join('\n'));
+export function configError(config: BrokenConfig): UsageError {
+  return new UsageError(problemLines(config, displayPath(config.file)));
 }
 
 export interface Link {

@@ -1,5 +1,7 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
+import { printable } from '../messages/wording';
+import { Lines } from '../syntax/lines';
 import { nearestManifest, textField } from '../workspace/manifest';
 import { relativePath } from '../workspace/paths';
 import type { Project } from '../workspace/project';
@@ -46,6 +48,16 @@ export function brokenConfig(project: Project, file: string): BrokenConfig | und
   return 'problems' in loaded ? { file, text: project.text(file) ?? '', problems: loaded.problems } : undefined;
 }
 
+/** One line for each problem, with the file called `name`. */
+export function problemLines({ text, problems }: BrokenConfig, name: string): string {
+  const lines = new Lines(text);
+  const places = problems.map(({ start, message }) => {
+    const { line, column } = lines.placeOf(start);
+    return printable(`${name}:${line}:${column}: ${message}`);
+  });
+  return places.join('\n');
+}
+
 export function settingsFor(
   project: Project,
   file: string,
@@ -80,10 +92,14 @@ export function settingsFor(
   };
 }
 
-/** A glob that names a folder covers what is in it, and one that starts with `!` takes files back out. */
+/**
+ * A glob that names a folder covers what is in it, and one that starts with `!` takes files back out.
+ * Each starts at the configuration's folder, with or without a `/` in front.
+ */
 function matcher(project: Project, globs: string[]): (file: string) => boolean {
   return project.layoutFact(`globs ${JSON.stringify(globs)}`, () => {
-    const expand = (list: string[]): string[] => list.flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]);
+    const expand = (list: string[]): string[] =>
+      list.map((glob) => glob.replace(/^\/+(?=.)/, '')).flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]);
     const excluded = globs.filter((glob) => /^!./.test(glob)).map((glob) => glob.slice(1));
     return picomatch(expand(globs.filter((glob) => !glob.startsWith('!'))), { dot: true, ignore: expand(excluded) });
   });

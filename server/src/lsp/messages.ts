@@ -7,6 +7,8 @@ export interface InitializationOptions {
   settings?: unknown;
   /** Whether the editor wants `STATUS` notifications. */
   showsStatus?: boolean;
+  /** Whether the editor can change the case of a tab stop's mirror, which the protocol has no capability for. */
+  hasSnippetTransforms?: boolean;
   /** How long typing must pause before the file is analysed. */
   debounceMs?: number;
   /** How long fix-on-save may take. Past it, nothing is changed. */

@@ -24,7 +24,7 @@ export function permanentKeyAction(
   const [key, ...others] = finding.rule === requireTtl.id ? (finding.calls[0]?.keys ?? []) : [];
   const pattern = key && others.length === 0 ? keyPattern(key.parts) : '';
   // A pattern with no word in it would cover every key.
-  if (!/[\p{L}\p{N}]/u.test(pattern) || (!settings.file && !support.canCreateFiles)) return [];
+  if (!/[\p{L}\p{N}]/u.test(pattern) || !(settings.file || (support.canCreateFiles && support.hasVersions))) return [];
 
   const { project } = session;
   const folder = session.settings.folderOf(file) ?? path.dirname(nearestManifest(project, file) ?? file);
@@ -42,14 +42,10 @@ export function permanentKeyAction(
     changes.map(({ offset, length, content }) => ({ start: offset, end: offset + length, text: content })),
   );
 
-  const uri = uriOfPath(configFile);
-  const edit: WorkspaceEdit = settings.file
-    ? { changes: { [uri]: edits } }
-    : {
-        documentChanges: [
-          { kind: 'create', uri },
-          { textDocument: { uri, version: null }, edits },
-        ],
-      };
+  const { uri = uriOfPath(configFile), version = null } = session.openDocument(configFile) ?? {};
+  const creation = settings.file ? [] : [{ kind: 'create' as const, uri }];
+  const edit: WorkspaceEdit = support.hasVersions
+    ? { documentChanges: [...creation, { textDocument: { uri, version }, edits }] }
+    : { changes: { [uri]: edits } };
   return [{ title: messages().editor.keyIsPermanent({ pattern }), kind: CodeActionKind.QuickFix, edit }];
 }

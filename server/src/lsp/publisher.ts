@@ -1,8 +1,9 @@
-import type { Connection } from 'vscode-languageserver';
+import type { ClientCapabilities, Connection } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { brokenConfig } from '../config/discover';
 import type { Failure, LintResult } from '../linter/finding';
 import type { Project } from '../workspace/project';
+import { fitDiagnostics } from './capabilities';
 import { toConfigDiagnostics, toDiagnostics, toStatus } from './convert';
 import { STATUS } from './messages';
 import { uriOfPath } from './uris';
@@ -15,7 +16,7 @@ export class Publisher {
 
   constructor(
     private readonly connection: Connection,
-    private readonly editor: { showsStatus?: boolean; canRefreshHints?: boolean },
+    private readonly editor: { showsStatus?: boolean; canRefreshHints?: boolean; capabilities: ClientCapabilities },
   ) {}
 
   publish(file: string, document: TextDocument | undefined, result: LintResult): void {
@@ -24,7 +25,9 @@ export class Publisher {
     const wasShown = this.shown.delete(file);
     if (!document && diagnostics.length > 0) this.shown.add(file);
     if (document || wasShown || diagnostics.length > 0)
-      void this.connection.sendDiagnostics({ uri, version: document?.version, diagnostics });
+      void this.connection.sendDiagnostics(
+        fitDiagnostics({ uri, version: document?.version, diagnostics }, this.editor.capabilities),
+      );
     if (document && this.editor.showsStatus) void this.connection.sendNotification(STATUS, toStatus(uri, result));
 
     if (result.status === 'misconfigured') this.brokenConfigs.add(result.config.file);

@@ -1,9 +1,9 @@
+import { TextDocument } from 'vscode-languageserver-textdocument';
 import {
   type CancellationToken,
   type ClientCapabilities,
   CodeActionKind,
   type Connection,
-  createConnection,
   DidChangeConfigurationNotification,
   DidChangeWatchedFilesNotification,
   type InitializeParams,
@@ -15,18 +15,20 @@ import {
   type WorkspaceEdit,
   type WorkDoneProgressParams,
 } from 'vscode-languageserver/node';
-import { TextDocument } from 'vscode-languageserver-textdocument';
 import { version } from '../../../package.json';
 import { messages } from '../messages';
 import { field } from '../workspace/manifest';
 import { type Deferred, deferredEdit, FIX_RULE_COMMAND } from './bulk-actions';
+import { APPLY_EDIT_COMMAND, fitActions } from './capabilities';
 import { codeActions } from './code-actions';
 import { EditorSettings } from './editor-settings';
 import { hoverAt } from './hover';
 import { inlayHintsIn } from './inlay-hints';
+import { openConnection } from './lifecycle';
 import { CHECK_WORKSPACE, FIX_ALL_KIND, type InitializationOptions } from './messages';
 import { Publisher } from './publisher';
 import { Session } from './session';
+import { snippetCompletions, snippetSupport, typedPrefix } from './snippets/completions';
 import { pathOfUri } from './uris';
 import { checkWorkspace } from './workspace-check';
 
@@ -35,20 +37,24 @@ const DEFAULT_SAVE_BUDGET_MS = 2000;
 const CAPABILITIES: ServerCapabilities = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
   codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL_KIND], resolveProvider: true },
-  executeCommandProvider: { commands: [FIX_RULE_COMMAND] },
+  executeCommandProvider: { commands: [FIX_RULE_COMMAND, APPLY_EDIT_COMMAND] },
+  completionProvider: { triggerCharacters: ['-'] },
   hoverProvider: true,
   inlayHintProvider: true,
   workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
 };
 
 export function startServer(): void {
-  const connection = createConnection(process.stdin, process.stdout);
+  const connection = openConnection();
   connection.onInitialize((params) => {
     const session = createSession(connection, params);
-    followDocuments(connection, session);
+    const documents = followDocuments(connection, session);
+    offerSnippets(connection, session, documents, params);
     answerRequests(connection, session, params);
     connection.onInitialized(() => followWorkspace(connection, session, params.capabilities));
-    return { capabilities: CAPABILITIES, serverInfo: { name: 'redis-lint', version } };
+    const takesLiterals = params.capabilities.textDocument?.codeAction?.codeActionLiteralSupport;
+    const capabilities = takesLiterals ? CAPABILITIES : { ...CAPABILITIES, codeActionProvider: true };
+    return { capabilities, serverInfo: { name: 'redis-lint', version } };
   });
   connection.listen();
 }
@@ -60,16 +66,33 @@ function createSession(connection: Connection, params: InitializeParams): Sessio
   settings.folders = folders.map((uri) => pathOfUri(uri));
   settings.reset(options.settings);
   const canRefreshHints = params.capabilities.workspace?.inlayHint?.refreshSupport;
-  return new Session(new Publisher(connection, { ...options, canRefreshHints }), settings, options.debounceMs);
+  const editor = { ...options, canRefreshHints, capabilities: params.capabilities };
+  return new Session(new Publisher(connection, editor), settings, options.debounceMs);
 }
 
-function followDocuments(connection: Connection, session: Session): void {
+function followDocuments(connection: Connection, session: Session): TextDocuments<TextDocument> {
   const documents = new TextDocuments(TextDocument);
   documents.onDidChangeContent(({ document }) => session.edited(document));
   documents.onDidSave(() => session.saved());
   documents.onDidClose(({ document }) => session.closed(document.uri));
   documents.listen(connection);
   connection.onDidChangeWatchedFiles(({ changes }) => session.changedOnDisk(changes.map(({ uri }) => pathOfUri(uri))));
+  return documents;
+}
+
+function offerSnippets(
+  connection: Connection,
+  session: Session,
+  documents: TextDocuments<TextDocument>,
+  { capabilities, initializationOptions }: InitializeParams,
+): void {
+  const options = (initializationOptions ?? {}) as InitializationOptions;
+  const support = snippetSupport(capabilities, options.hasSnippetTransforms);
+  connection.onCompletion(async ({ textDocument: { uri }, position }, token) => {
+    const document = documents.get(uri);
+    const analysis = document && typedPrefix(document, position) && (await session.current(uri, token));
+    return analysis ? snippetCompletions(session.project, analysis, position, support) : [];
+  });
 }
 
 function followWorkspace(connection: Connection, session: Session, { workspace }: ClientCapabilities): void {
@@ -105,8 +128,9 @@ function followWorkspace(connection: Connection, session: Session, { workspace }
 function answerRequests(
   connection: Connection,
   session: Session,
-  { capabilities: { workspace, textDocument }, initializationOptions }: InitializeParams,
+  { capabilities, initializationOptions }: InitializeParams,
 ): void {
+  const { workspace, textDocument } = capabilities;
   const { dataSupport = false, resolveSupport } = textDocument?.codeAction ?? {};
   const support = {
     hasVersions: workspace?.workspaceEdit?.documentChanges ?? false,
@@ -121,15 +145,17 @@ function answerRequests(
 
   connection.onCodeAction(async (params, token) => {
     const analysis = await session.current(params.textDocument.uri, token);
-    return analysis ? codeActions(session, analysis, params, support) : [];
+    return analysis ? fitActions(await codeActions(session, analysis, params, support), capabilities) : [];
   });
   const editOf = async (deferred: Deferred, token: CancellationToken): Promise<WorkspaceEdit | undefined> =>
     deferredEdit(session, await session.current(deferred.uri, token), deferred, support);
   connection.onCodeActionResolve(async (action, token) =>
     action.data ? { ...action, edit: await editOf(action.data as Deferred, token) } : action,
   );
-  connection.onExecuteCommand(async ({ command, arguments: [deferred] = [] }, token) => {
-    const edit = command === FIX_RULE_COMMAND && deferred ? await editOf(deferred as Deferred, token) : undefined;
+  connection.onExecuteCommand(async ({ command, arguments: [argument] = [] }, token) => {
+    if (!argument || !support.canApplyEdits) return;
+    if (command === APPLY_EDIT_COMMAND) await connection.workspace.applyEdit({ edit: argument as WorkspaceEdit });
+    const edit = command === FIX_RULE_COMMAND ? await editOf(argument as Deferred, token) : undefined;
     if (edit) await connection.workspace.applyEdit({ edit });
   });
   connection.onHover(async ({ textDocument: { uri }, position }, token) => {

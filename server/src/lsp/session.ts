@@ -97,6 +97,10 @@ export class Session {
     this.publisher.publish(file, undefined, result);
   }
 
+  openDocument(file: string): TextDocument | undefined {
+    return this.tracked.get(file)?.document;
+  }
+
   freeMemory(): void {
     this.shouldFreeMemory = true;
     this.schedule();

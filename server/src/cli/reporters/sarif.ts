@@ -4,6 +4,7 @@ import { ALL_RULES } from '../../rules';
 import { rulePagePath } from '../../rules/pages';
 import type { RuleInfo } from '../../rules/rule';
 import type { ReportedFinding } from '../reported';
+import { repositoryPath } from './repository-path';
 import { noteLines, type Report } from './summary';
 
 const LEVELS = { error: 'error', warning: 'warning', info: 'note', hint: 'note', off: 'none' };
@@ -47,7 +48,7 @@ function describeFinding({
   endColumn,
   fingerprint,
 }: ReportedFinding): object {
-  const artifactLocation = { uri: file.split('/').map(encodeURIComponent).join('/') };
+  const artifactLocation = { uri: repositoryPath(file).split('/').map(encodeURIComponent).join('/') };
   const region = { startLine: line, startColumn: column, endLine, endColumn };
   return {
     ruleId: rule,

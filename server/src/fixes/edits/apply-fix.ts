@@ -18,21 +18,32 @@ export async function applyFix(
   edits: TextEdit[],
   isLate = (): boolean => false,
 ): Promise<string> {
+  const { edited, trees } = edit(file, text, edits);
+  if (!trees) return edited;
+  return applyEdits(edited, await layOut(...trees, changesOf(edits), declaredWidth(project, file), isLate));
+}
+
+/** For a caller that cannot wait for the formatter. */
+export function applyWithoutLayout(file: string, text: string, edits: TextEdit[]): string {
+  return edit(file, text, edits).edited;
+}
+
+/** It gives the trees from before and after only when the result may be laid out. */
+function edit(
+  file: string,
+  text: string,
+  edits: TextEdit[],
+): { edited: string; trees?: [ts.SourceFile, ts.SourceFile] } {
   const edited = applyEdits(text, edits);
-  if (!isSourcePath(file)) return edited;
+  if (!isSourcePath(file)) return { edited };
   // Not the project's own tree, whose nodes an edit in the editor moves.
   const [before, after] = [parseSource(file, text), parseSource(file, edited)];
-  if (!before || !after) return edited;
+  if (!before || !after) return { edited };
 
-  const changes = changesOf(edits);
-  const semicolons = changes.flatMap((change) => missingSemicolons(before, after, change));
-  if (semicolons.length > 0)
-    return applyEdits(
-      edited,
-      [...new Set(semicolons)].map((at) => insertAt(at, ';')),
-    );
-  if (syntaxErrors(after).length > 0) return edited;
-  return applyEdits(edited, await layOut(before, after, changes, declaredWidth(project, file), isLate));
+  const places = new Set(changesOf(edits).flatMap((change) => missingSemicolons(before, after, change)));
+  const semicolons = [...places].map((at) => insertAt(at, ';'));
+  if (semicolons.length > 0) return { edited: applyEdits(edited, semicolons) };
+  return syntaxErrors(after).length > 0 ? { edited } : { edited, trees: [before, after] };
 }
 
 /** Where a statement now starts with a bracket, and so has run on from a line above that has no semicolon. */

@@ -8,8 +8,10 @@ import { expiry } from './expiry';
 import { keys } from './keys';
 import { keyspace } from './keyspace';
 import { messaging } from './messaging';
+import { output } from './output';
 import { replies } from './replies';
 import { scripts } from './scripts';
+import { snippets } from './snippets';
 import { values } from './values';
 
 export const en = {
@@ -23,7 +25,9 @@ export const en = {
   keys,
   keyspace,
   messaging,
+  output,
   replies,
   scripts,
+  snippets,
   values,
 };

@@ -7,6 +7,7 @@ import type { Key } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { shapeId } from '../../model/sameness';
 import { type InlineKey, inlineKeyOf, type Piece } from '../../patterns/keys/inline-keys';
+import { applicationSegment, asSegment } from '../../patterns/keys/segments';
 import { writtenKeysOf } from '../../patterns/keys/spelt-keys';
 import { describeParts, type StringPart } from '../../resolve/value';
 import { contains } from '../../syntax/nodes';
@@ -68,7 +69,7 @@ function renamed({ settings, file }: SourceContext, { shape, holes }: InlineKey)
     .split(/:|(\{[^{}]*\}|\0)/)
     .map((segment) => asSegment(segment ?? ''))
     .filter(Boolean);
-  const app = asSegment(settings.app) || 'app';
+  const app = applicationSegment(settings);
   const rest = own[0] === app ? own.slice(1) : own;
   const fileName = asSegment(path.basename(file.fileName).split('.')[0] ?? '');
   const missing = Math.max(0, settings.limits.minKeySegments - 1 - rest.length);
@@ -79,8 +80,4 @@ function renamed({ settings, file }: SourceContext, { shape, holes }: InlineKey)
     .join(':')
     .split('\0')
     .flatMap((text, index): Piece[] => [{ text }, ...holes.slice(index, index + 1).map((hole) => ({ hole }))]);
-}
-
-function asSegment(text: string): string {
-  return text.replace(/[\s'"`\\]+/g, '-').replace(/^[-_./|#]+|[-_./|#]+$/g, '');
 }

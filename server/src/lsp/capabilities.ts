@@ -1,0 +1,48 @@
+import type {
+  ClientCapabilities,
+  CodeAction,
+  Command,
+  Diagnostic,
+  PublishDiagnosticsParams,
+} from 'vscode-languageserver';
+
+// What the server has to say is cut down here to what the editor declared that it understands.
+
+/** Carries a fix to an editor that takes only commands. Its argument is a `WorkspaceEdit`. */
+export const APPLY_EDIT_COMMAND = 'redisLint.applyEdit';
+
+export function fitDiagnostics(
+  { uri, version, diagnostics }: PublishDiagnosticsParams,
+  capabilities: ClientCapabilities,
+): PublishDiagnosticsParams {
+  return {
+    uri,
+    version: capabilities.textDocument?.publishDiagnostics?.versionSupport ? version : undefined,
+    diagnostics: diagnostics.map((diagnostic) => fitDiagnostic(diagnostic, capabilities)),
+  };
+}
+
+export function fitActions(actions: CodeAction[], capabilities: ClientCapabilities): (CodeAction | Command)[] {
+  const { codeActionLiteralSupport, isPreferredSupport } = capabilities.textDocument?.codeAction ?? {};
+  if (codeActionLiteralSupport) {
+    return actions.map((action) => ({
+      ...action,
+      isPreferred: isPreferredSupport ? action.isPreferred : undefined,
+      diagnostics: action.diagnostics?.map((diagnostic) => fitDiagnostic(diagnostic, capabilities)),
+    }));
+  }
+  if (!capabilities.workspace?.applyEdit) return [];
+  return actions.flatMap(
+    ({ title, edit, command }) => command ?? (edit ? { title, command: APPLY_EDIT_COMMAND, arguments: [edit] } : []),
+  );
+}
+
+function fitDiagnostic(diagnostic: Diagnostic, { textDocument }: ClientCapabilities): Diagnostic {
+  const { codeDescriptionSupport, relatedInformation, tagSupport } = textDocument?.publishDiagnostics ?? {};
+  return {
+    ...diagnostic,
+    codeDescription: codeDescriptionSupport ? diagnostic.codeDescription : undefined,
+    relatedInformation: relatedInformation ? diagnostic.relatedInformation : undefined,
+    tags: tagSupport && diagnostic.tags?.filter((tag) => tagSupport.valueSet.includes(tag)),
+  };
+}
