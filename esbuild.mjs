@@ -50,7 +50,9 @@ const entryPoints = {
 const { metafile } = await build({ ...options, entryPoints, outdir: 'dist', metafile: true });
 writeFileSync('dist/eslint.js', `module.exports = require('./cli.js');\n`);
 writeFileSync('dist/third-party-licences.txt', licencesOf(Object.keys(metafile.inputs)));
-writeFileSync('dist/schema.json', JSON.stringify(await configurationSchema(), null, 2));
+const schema = await configurationSchema();
+writeFileSync('dist/schema.json', JSON.stringify(schema, null, 2));
+writeFileSync('dist/completion-schema.json', JSON.stringify(schema, withoutChecks, 2));
 
 /** Only a type checker reads the text of lib.d.ts and its like, which would add 3 MB. */
 function withoutLibFiles(source) {
@@ -58,6 +60,14 @@ function withoutLibFiles(source) {
   if (lean === source)
     throw new Error('@ts-morph/common no longer keeps its lib files where the build looks for them.');
   return lean;
+}
+
+/** The server reports the mistakes in a configuration, so VS Code's own JSON support is left only to complete it. */
+function withoutChecks(_key, value) {
+  if (typeof value?.type !== 'string') return value;
+  const { description, properties, items, allowComments, allowTrailingCommas } = value;
+  const examples = value.enum ?? { boolean: [true, false], object: [{}], array: [[]] }[value.type];
+  return { description, default: value.default, examples, properties, items, allowComments, allowTrailingCommas };
 }
 
 async function configurationSchema() {

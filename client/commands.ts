@@ -1,28 +1,18 @@
-import { randomUUID } from 'node:crypto';
 import {
+  type CodeAction,
   commands,
   type Disposable,
   type ExtensionContext,
-  ProgressLocation,
   Range,
   Uri,
   ViewColumn,
   window,
   workspace,
 } from 'vscode';
-import { type LanguageClient, State, WorkDoneProgress } from 'vscode-languageclient/node';
-import { CHECK_WORKSPACE, FIX_ALL_KIND, type WorkspaceSummary } from '../server/src/lsp/messages';
+import { type LanguageClient, State } from 'vscode-languageclient/node';
+import { FIX_ALL_KIND } from '../server/src/lsp/messages';
+import { messages } from '../server/src/messages';
 import { OPEN_RULE_PAGE } from './language-client';
-
-const NEW_CONFIGURATION = `{
-  // "strict" makes every rule at least a warning.
-  "preset": "recommended",
-  // For example "max-ttl": "warning" or "no-select": "off".
-  "rules": {},
-  // Keys that are meant to have no TTL, such as "shop:config:*".
-  "persistentKeys": []
-}
-`;
 
 const EXAMPLE = `import Redis from 'ioredis';
 
@@ -40,9 +30,7 @@ export async function cacheProduct(product) {
 
 export function registerCommands(context: ExtensionContext, client: LanguageClient): Disposable[] {
   return Object.entries({
-    'redisLint.fixAll': () =>
-      commands.executeCommand('editor.action.codeAction', { kind: FIX_ALL_KIND, apply: 'first' }),
-    'redisLint.checkWorkspace': () => checkWorkspace(client),
+    'redisLint.fixAll': fixAll,
     'redisLint.createConfiguration': createConfiguration,
     'redisLint.openExample': openExample,
     'redisLint.openCommandLinePage': () =>
@@ -70,44 +58,44 @@ async function openExample(): Promise<void> {
   await window.showTextDocument(document, { viewColumn: ViewColumn.Beside, selection: new Range(cursor, cursor) });
 }
 
-async function checkWorkspace(client: LanguageClient): Promise<void> {
-  const options = { location: ProgressLocation.Notification, title: 'Redis Lint', cancellable: true };
-  const summary = await window.withProgress(options, async (progress, token) => {
-    const workDoneToken = randomUUID();
-    let shown = 0;
-    const listener = client.onProgress(WorkDoneProgress.type, workDoneToken, (report) => {
-      if (report.kind !== 'report') return;
-      progress.report({ message: report.message, increment: (report.percentage ?? shown) - shown });
-      shown = report.percentage ?? shown;
-    });
-    try {
-      return await client.sendRequest<WorkspaceSummary>(CHECK_WORKSPACE, { workDoneToken }, token);
-    } catch (error) {
-      if (!token.isCancellationRequested) throw error;
-      return undefined;
-    } finally {
-      listener.dispose();
-    }
-  });
-  if (!summary) return;
-  if (summary.findingCount > 0) await commands.executeCommand('workbench.actions.view.problems');
-  void window.showInformationMessage(describe(summary));
-}
-
-function describe({ fileCount, callCount, findingCount, uncheckedCount }: WorkspaceSummary): string {
-  const outcome = callCount === 0 ? 'No Redis call was recognised.' : `Redis calls: ${callCount}.`;
-  const unchecked = uncheckedCount > 0 ? ` Not checked: ${uncheckedCount}; see Problems and the log.` : '';
-  return `Files checked: ${fileCount}. ${outcome} Findings: ${findingCount}.${unchecked}`;
+async function fixAll(): Promise<void> {
+  const { document } = window.activeTextEditor ?? {};
+  const start = new Range(0, 0, 0, 0);
+  const actions =
+    document &&
+    (await commands.executeCommand<CodeAction[]>(
+      'vscode.executeCodeActionProvider',
+      document.uri,
+      start,
+      FIX_ALL_KIND,
+    ));
+  const edit = actions?.[0]?.edit;
+  if (edit) await workspace.applyEdit(edit);
+  else void window.showInformationMessage(messages().client.nothingToFix);
 }
 
 async function createConfiguration(): Promise<void> {
   const folders = workspace.workspaceFolders ?? [];
-  if (folders.length === 0)
-    return void window.showErrorMessage('Open a folder first: redis-lint.json goes at its top.');
+  if (folders.length === 0) return void window.showErrorMessage(messages().client.openFolderFirst);
   const folder = folders.length === 1 ? folders[0] : await window.showWorkspaceFolderPick();
   if (!folder) return;
   const file = Uri.joinPath(folder.uri, 'redis-lint.json');
   const exists = await workspace.fs.stat(file).then(Boolean, () => false);
-  if (!exists) await workspace.fs.writeFile(file, Buffer.from(NEW_CONFIGURATION));
+  if (!exists) await workspace.fs.writeFile(file, Buffer.from(newConfiguration(folder.uri)));
   await window.showTextDocument(file);
+}
+
+/** The file wins over the user's settings, so it starts from their preset. */
+function newConfiguration(folder: Uri): string {
+  const preset = workspace.getConfiguration('redisLint', folder).get('preset') === 'strict' ? 'strict' : 'recommended';
+  const comments = messages().client.configComments;
+  return `{
+  // ${comments.preset}
+  "preset": "${preset}",
+  // ${comments.rules}
+  "rules": {},
+  // ${comments.persistentKeys}
+  "persistentKeys": []
+}
+`;
 }

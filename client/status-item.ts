@@ -1,21 +1,27 @@
-import { type Command, Disposable, StatusBarAlignment, ThemeColor, Uri, window, workspace } from 'vscode';
+import {
+  type Command,
+  commands,
+  Disposable,
+  QuickPickItemKind,
+  Range,
+  StatusBarAlignment,
+  ThemeColor,
+  Uri,
+  window,
+  workspace,
+} from 'vscode';
 import { type LanguageClient, State } from 'vscode-languageclient/node';
 import { type FileStatus, STATUS } from '../server/src/lsp/messages';
+import { messages } from '../server/src/messages';
 
 interface Appearance {
-  text: string;
-  tooltip: string;
-  isError?: boolean;
-  command?: Command;
+  icon: 'error' | 'warning' | 'database';
+  /** The text, and the tooltip. */
+  words: string[];
+  command?: Command | string;
 }
 
-const SHOW_LOG: Command = { title: 'Show the log', command: 'redisLint.showLog' };
-const SERVER_DOWN: Appearance = {
-  text: '$(error) Redis Lint: stopped',
-  tooltip: 'The server is not running, so nothing is checked. Click to restart it.',
-  isError: true,
-  command: { title: 'Restart', command: 'redisLint.restart' },
-};
+const SHOW_CALLS = 'redisLint.showCalls';
 
 /** Shows what was recognised in the active file, so that silence is not mistaken for a pass. */
 export class StatusItem {
@@ -34,6 +40,7 @@ export class StatusItem {
         this.statuses.clear();
         this.update();
       }),
+      commands.registerCommand(SHOW_CALLS, () => showCalls(this.activeStatus())),
       window.onDidChangeActiveTextEditor(() => this.update()),
       workspace.onDidCloseTextDocument(({ uri }) => this.statuses.delete(uri.toString())),
     );
@@ -44,45 +51,62 @@ export class StatusItem {
     this.item.dispose();
   }
 
-  private update(): void {
+  private activeStatus(): FileStatus | undefined {
     const { document } = window.activeTextEditor ?? {};
-    const status =
-      document && !document.languageId.startsWith('json') ? this.statuses.get(document.uri.toString()) : undefined;
+    return document && !document.languageId.startsWith('json') ? this.statuses.get(document.uri.toString()) : undefined;
+  }
+
+  private update(): void {
+    const status = this.activeStatus();
     const isDown = this.client.state !== State.Running && this.client.state !== State.Starting;
-    const appearance = isDown ? SERVER_DOWN : status && appearanceOf(status);
+    const down: Appearance = { icon: 'error', words: messages().client.stopped, command: 'redisLint.restart' };
+    const appearance = isDown ? down : status && appearanceOf(status);
     if (!appearance) return this.item.hide();
-    this.item.text = appearance.text;
-    this.item.tooltip = appearance.tooltip;
-    this.item.command = appearance.command ?? SHOW_LOG;
-    this.item.backgroundColor = appearance.isError ? new ThemeColor('statusBarItem.errorBackground') : undefined;
+    const { icon, words, command = SHOW_CALLS } = appearance;
+    this.item.text = `$(${icon}) ${words[0]}`;
+    this.item.tooltip = words[1];
+    this.item.command = command;
+    this.item.backgroundColor = icon === 'error' ? new ThemeColor('statusBarItem.errorBackground') : undefined;
     this.item.show();
   }
 }
 
-function appearanceOf({ uri, state, clients, callCount, reason = '', configUri }: FileStatus): Appearance {
+function appearanceOf(status: FileStatus): Appearance {
+  const { uri, state, callCount, uncheckedCount, reason = '', configUri = uri } = status;
+  const words = messages().client;
   switch (state) {
     case 'misconfigured': {
-      const command = {
-        title: 'Open the configuration',
-        command: 'vscode.open',
-        arguments: [Uri.parse(configUri ?? uri)],
-      };
-      return { text: '$(error) Redis Lint: bad configuration', tooltip: reason, isError: true, command };
+      const command = { title: reason, command: 'vscode.open', arguments: [Uri.parse(configUri)] };
+      return { icon: 'error', words: words.misconfigured({ reason }), command };
     }
     case 'failed':
-      return { text: '$(error) Redis Lint: failed', tooltip: `${reason}. Click for the log.`, isError: true };
+      return { icon: 'error', words: words.failed({ reason }), command: 'redisLint.showLog' };
     case 'skipped':
-      return { text: '$(warning) Redis Lint: skipped', tooltip: `This file is not checked: ${reason}.` };
+      return { icon: 'warning', words: words.skipped({ reason }) };
     case 'ignored':
-      return { text: '$(database) Redis: ignored', tooltip: 'Redis Lint does not check this file.' };
+      return { icon: 'database', words: words.ignored };
     case 'checked':
-      if (uri.endsWith('.conf'))
-        return { text: '$(database) Redis: server settings', tooltip: 'Redis Lint checks this file.' };
-      if (callCount === 0)
-        return { text: '$(database) Redis: no calls', tooltip: 'Redis Lint recognised no Redis call in this file.' };
-      return {
-        text: `$(database) ${clients.join(', ')}: ${callCount} ${callCount === 1 ? 'call' : 'calls'}`,
-        tooltip: 'The Redis calls that Redis Lint recognised and checked in this file.',
-      };
+      if (uri.endsWith('.conf')) return { icon: 'database', words: words.serverSettings };
+      return { icon: 'database', words: callCount + uncheckedCount === 0 ? words.noCalls : words.calls(status) };
   }
+}
+
+/** The file's calls, and below them what can be done next. */
+async function showCalls(status: FileStatus | undefined): Promise<void> {
+  const { menu, line: lineText } = messages().client;
+  const calls = (status?.operations ?? []).map(({ label, line, character }) => ({
+    // In a list, `$(name)` would be an icon.
+    label: label.replaceAll('$(', '\\$('),
+    description: lineText({ line: line + 1 }),
+    run: () =>
+      window.showTextDocument(Uri.parse(status?.uri ?? ''), { selection: new Range(line, character, line, character) }),
+  }));
+  const actions = Object.entries({
+    'redisLint.keys.focus': `$(key) ${menu.keys}`,
+    'redisLint.checkWorkspace': `$(checklist) ${menu.check}`,
+    'redisLint.openRulePage': `$(book) ${menu.rules}`,
+    'redisLint.showLog': `$(output) ${menu.log}`,
+  }).map(([id, label]) => ({ label, run: () => commands.executeCommand(id) }));
+  const separator = { label: '', kind: QuickPickItemKind.Separator, run: () => undefined };
+  await (await window.showQuickPick([...calls, separator, ...actions]))?.run();
 }

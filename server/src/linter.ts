@@ -79,18 +79,19 @@ function checkSource(
   settings: Settings,
   workspace: Workspace | undefined,
   failures: Failure[],
-): Pick<Checked, 'calls' | 'operations' | 'findings' | 'uncheckedCalls'> {
+): Pick<Checked, 'calls' | 'operations' | 'findings' | 'uncheckedCalls' | 'context'> {
   const { file } = usage;
   usage.creations = usage.creations.filter((creation) => isSoundCall(creation.node));
   const sound = operations.filter(({ node }) => isSoundCall(node));
   const direct = sound.filter(({ origin }) => origin === 'direct');
   const context = contextOf({ file, settings, usage, workspace }, direct);
-  const rules = direct.length === sound.length ? SOURCE_RULES : withIndirect(SOURCE_RULES, context, sound);
+  const whole = direct.length === sound.length ? context : contextOf(context, sound);
+  const rules = whole === context ? SOURCE_RULES : withIndirect(SOURCE_RULES, context, whole);
   const uncheckedCalls = [...unprovedCalls(context).values()].flat().length;
   const isEmpty = sound.length + usage.creations.length + usage.scripts.in(file).length + uncheckedCalls === 0;
   const due = isEmpty ? rules.filter(({ needsNoOperation }) => needsNoOperation) : rules;
   const findings = runRules(due, context, failures, (fix, finding) => vetFix(file, fix, finding));
-  return { calls: usage.calls, operations, uncheckedCalls, findings };
+  return { calls: usage.calls, operations, context: whole, uncheckedCalls, findings };
 }
 
 function isStackOverflow({ error }: Failure): boolean {

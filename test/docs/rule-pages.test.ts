@@ -13,7 +13,7 @@ const HEADINGS = ['Why', 'Bad', 'Good', 'When it stays quiet'];
 function header({ id, summary, severity, fix, supersedes }) {
   const facts = [
     `- Severity: ${severity}${isAtLeastLevel(severity, 'warning') ? '' : ' (warning under `strict`)'}`,
-    `- Quick fix: ${fix ?? 'none'}`,
+    `- Quick fix: ${fix ? `${fix} ([safe or unsafe?](README.md#fixes))` : 'none'}`,
     ...(supersedes
       ? [`- Reported in place of: ${supersedes.map((other) => `[${other}](${other}.md)`).join(', ')}`]
       : []),
@@ -62,6 +62,12 @@ it('has no page without a rule, and no rule that supersedes an unknown one', () 
   expect(ALL_RULES.flatMap(({ supersedes = [] }) => supersedes).filter((id) => !ids.includes(id))).toEqual([]);
 });
 
+it('offers every id in the setting redisLint.rules', async () => {
+  const manifest = JSON.parse(readFileSync(`${ROOT}/package.json`, 'utf8'));
+  manifest.contributes.configuration.properties['redisLint.rules'].propertyNames.enum = ALL_RULES.map(({ id }) => id);
+  await expect(`${JSON.stringify(manifest, null, 2)}\n`).toMatchFileSnapshot(`${ROOT}/package.json`);
+});
+
 it('has an index of every rule', async () => {
   const families = Object.entries(RULE_FAMILIES).map(([family, rules]) => {
     const rows = rules.map(
@@ -70,5 +76,12 @@ it('has an index of every rule', async () => {
     return [`## ${family}`, '', '| Rule | Severity | Reports | Fix |', '| --- | --- | --- | --- |', ...rows].join('\n');
   });
   const introduction = 'Severities are those of `recommended`. Under `strict` every rule is at least a warning.';
-  await expect(`${['# Rules', introduction, ...families].join('\n\n')}\n`).toMatchFileSnapshot(`${PAGES}/README.md`);
+  const fixes = [
+    '## Fixes',
+    'A **safe** fix changes nothing but the fault, for every value that the code can get. `--fix` and fix-on-save apply it.',
+    'An **unsafe** fix also changes something that you should agree to, such as how long a key lives. Pick it in the editor, or\nrun `--unsafe-fixes` and read the diff. One that could lose data is offered only in the editor, one at a time.',
+  ];
+  await expect(`${['# Rules', introduction, ...families, ...fixes].join('\n\n')}\n`).toMatchFileSnapshot(
+    `${PAGES}/README.md`,
+  );
 });

@@ -1,6 +1,6 @@
 import { type BrokenConfig, type ConfigSources, problemLines, settingsFor } from '../config/discover';
 import { isLintable, lintFile } from '../linter';
-import type { Checked } from '../linter/finding';
+import { type Checked, countCalls } from '../linter/finding';
 import { messages } from '../messages';
 import { printable } from '../messages/wording';
 import { MAX_WORKSPACE_FILES } from '../survey/survey';
@@ -78,7 +78,7 @@ export async function lintPaths(
         result = fixed.result;
       }
       run.fileCount++;
-      run.callCount += result.calls.length;
+      run.callCount += countCalls(result);
       run.uncheckedCount += result.uncheckedCalls;
       visit(file, result);
       for (const { rule, error } of result.failures) {

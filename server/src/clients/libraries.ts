@@ -18,6 +18,12 @@ export function clientName({ package: name, version }: { package: string; versio
   return libraryOf(name)?.nameOf?.(name, version) ?? name;
 }
 
+/** Such as `node-redis 5`. */
+export function clientTitle(client: { package: string; version: Version | undefined }): string {
+  const name = clientName(client);
+  return client.version?.major && !/ \d/.test(name) ? `${name} ${client.version.major}` : name;
+}
+
 export function libraryOf(packageName: string): ClientLibrary | undefined {
   return LIBRARIES.find((library) => library.packages.includes(packageName));
 }

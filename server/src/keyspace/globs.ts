@@ -1,3 +1,5 @@
+import { addTo } from '../syntax/nodes';
+
 /** In a glob, a variable part that stays within one segment, and one that may hold several. */
 export const ANY_SEGMENT = '\0';
 export const ANY_TEXT = '\u0001';
@@ -28,4 +30,32 @@ function isVariable(character: string | undefined): boolean {
 
 function takes(variable: string | undefined, character: string | undefined): boolean {
   return character !== undefined && (variable === ANY_TEXT || (variable === ANY_SEGMENT && character !== ':'));
+}
+
+/** Finds the globs that overlap one, without trying each of thousands. */
+export class GlobSet<T extends { glob: string }> {
+  /** By the text before their first variable part. */
+  private readonly byHead = new Map<string, T[]>();
+  private readonly heads: string[];
+
+  constructor(items: T[]) {
+    for (const item of items) addTo(this.byHead, headOf(item.glob), item);
+    this.heads = [...this.byHead.keys()].sort();
+  }
+
+  overlapping(glob: string): T[] {
+    const head = headOf(glob);
+    const heads = Array.from({ length: head.length }, (_, length) => head.slice(0, length));
+    let [first, last] = [0, this.heads.length];
+    while (first < last) {
+      const middle = (first + last) >> 1;
+      [first, last] = (this.heads[middle] ?? '') < head ? [middle + 1, last] : [first, middle];
+    }
+    for (let at = first; this.heads[at]?.startsWith(head); at++) heads.push(this.heads[at] ?? '');
+    return heads.flatMap((each) => this.byHead.get(each) ?? []).filter((item) => mayOverlap(item.glob, glob));
+  }
+}
+
+function headOf(glob: string): string {
+  return glob.slice(0, MAX_LENGTH).split(ANY_SEGMENT)[0]?.split(ANY_TEXT)[0] ?? '';
 }

@@ -31,9 +31,19 @@ export interface KeyUse extends FilePlace {
   /** For each variable part that is a field of a record, such as `user.id`, that record and field. */
   fields: ({ record: string; field: string } | undefined)[];
   json: JsonFacts;
+  literals: KeyLiteral[];
   /** The calls below it, outermost first. */
   via: FilePlace[];
   nesting: Nesting;
+}
+
+/** A stretch of a key's fixed text, as it stands between quotes somewhere in the source. */
+export interface KeyLiteral extends Span {
+  file: string;
+  /** Where its text starts in the key's `id`. */
+  at: number;
+  /** True for a constant that is a bare word, which other code may use for something else. */
+  isBareWord: boolean;
 }
 
 export interface JsonFacts {

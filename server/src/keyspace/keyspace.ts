@@ -1,7 +1,7 @@
 import { type DataType, does, type KeyAccess } from '../commands/table';
 import { addTo } from '../syntax/nodes';
-import { mayOverlap } from './globs';
-import type { KeyUse } from './key-use';
+import { GlobSet } from './globs';
+import type { KeyLiteral, KeyUse } from './key-use';
 import { outermost } from './outermost';
 
 /** All that is known of the keys with one fixed text. */
@@ -27,7 +27,7 @@ export class Keyspace {
   private readonly byId = new Map<string, KeyEntry>();
   private readonly byFile = new Map<string, KeyUse[]>();
   private readonly everyByFile = new Map<string, KeyUse[]>();
-  private reads: KeyUse[] | undefined;
+  private reads: GlobSet<KeyUse> | undefined;
 
   constructor(uses: KeyUse[]) {
     for (const use of uses) addTo(this.everyByFile, use.file, use);
@@ -57,11 +57,22 @@ export class Keyspace {
     return this.everyByFile.get(file) ?? [];
   }
 
+  /** The literals in a file that keys are made from, wherever those keys are used. */
+  literalsIn(file: string): { literal: KeyLiteral; entry: KeyEntry }[] {
+    return this.entries.flatMap((entry) =>
+      entry.uses.flatMap(({ literals }) =>
+        literals.filter((each) => each.file === file).map((literal) => ({ literal, entry })),
+      ),
+    );
+  }
+
   /** Whether anything reads a key: by its shape, by a wider one, or by a search for it. */
   isRead({ uses }: KeyEntry): boolean {
     if (uses.some(isReading)) return true;
-    this.reads ??= [...this.byFile.values()].flat().filter((use) => use.id !== undefined && isReading(use));
-    return this.reads.some((read) => mayOverlap(read.glob, uses[0]?.glob ?? ''));
+    this.reads ??= new GlobSet(
+      [...this.byFile.values()].flat().filter((use) => use.id !== undefined && isReading(use)),
+    );
+    return this.reads.overlapping(uses[0]?.glob ?? '').length > 0;
   }
 }
 

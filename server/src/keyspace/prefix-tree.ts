@@ -1,4 +1,4 @@
-import { addTo } from '../syntax/nodes';
+// The editor's client uses this file too, and must not load the parser.
 
 /** Deeper segments stay together in one label. */
 const MAX_DEPTH = 8;
@@ -16,7 +16,8 @@ export function byPrefix<T extends { shape: string }>(keys: T[], from = 0, depth
   const groups = new Map<string, T[]>();
   for (const key of keys) {
     const colon = depth < MAX_DEPTH ? key.shape.indexOf(':', from) : -1;
-    addTo(groups, key.shape.slice(from, colon === -1 ? undefined : colon + 1), key);
+    const label = key.shape.slice(from, colon === -1 ? undefined : colon + 1);
+    if (!groups.get(label)?.push(key)) groups.set(label, [key]);
   }
   return Array.from(groups, ([label, group]) => {
     const end = from + label.length;

@@ -2,6 +2,7 @@ import type { ts } from 'ts-morph';
 import type { BrokenConfig } from '../config/discover';
 import type { Settings, Severity } from '../config/settings';
 import type { Fix } from '../fixes/fix';
+import type { SourceContext } from '../model/context';
 import type { Operation } from '../model/operation';
 import type { Related, Span } from '../syntax/span';
 
@@ -32,6 +33,8 @@ export interface Checked {
   calls: Operation[];
   /** With those through wrappers, libraries and scripts. */
   operations: Operation[];
+  /** What rules saw, with all the operations. Absent with `tree`. */
+  context?: SourceContext;
   /** The calls that only Redis has, on a receiver that cannot be proved. */
   uncheckedCalls: number;
   findings: Finding[];
@@ -46,3 +49,9 @@ export type LintResult =
   /** By the configuration, or because it is no kind of file that is checked. */
   | { status: 'ignored' }
   | { status: 'misconfigured'; config: BrokenConfig };
+
+/** The calls in the source that send commands, be it directly or through a cache library. */
+export function countCalls({ calls, operations }: Checked): number {
+  const ofLibraries = operations.filter(({ origin }) => origin === 'library');
+  return calls.length + new Set(ofLibraries.map(({ node }) => node)).size;
+}

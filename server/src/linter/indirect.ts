@@ -12,9 +12,8 @@ import { placeIn } from '../syntax/span';
  * Lets rules judge operations that are no direct calls. A rule that sees through runs over all of them.
  * Fixes rewrite a client's own syntax, so they come only from its run over the direct calls.
  */
-export function withIndirect(rules: Rule[], direct: SourceContext, operations: Operation[]): Rule[] {
-  const whole = contextOf(direct, operations);
-  const named = operations.filter(({ origin }) => origin === 'direct' || origin === 'alias');
+export function withIndirect(rules: Rule[], direct: SourceContext, whole: SourceContext): Rule[] {
+  const named = whole.operations.filter(({ origin }) => origin === 'direct' || origin === 'alias');
   const withAliases = named.length > direct.operations.length ? contextOf(direct, named) : undefined;
   return rules.map((rule) => {
     const wider = rule.seesThrough ? whole : withAliases;

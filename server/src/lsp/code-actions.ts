@@ -12,7 +12,7 @@ import { changesBetween } from './changes';
 import { type EditSupport, toDiagnostic, toWorkspaceEdit } from './convert';
 import { menuFindings } from './menu-findings';
 import { FIX_ALL_KIND } from './messages';
-import { permanentKeyAction } from './permanent-key';
+import { declareKeyAction } from './declare-key';
 import type { Analysis, Session } from './session';
 
 export async function codeActions(
@@ -70,7 +70,7 @@ async function quickFixMenu(
         action(title, changesBetween(result.text, fixed)).map((each) => ({ ...each, isPreferred })),
       );
     }
-    add(finding, permanentKeyAction(session, file, result, finding, support));
+    add(finding, declareKeyAction(session, file, result, finding, support));
   }
   for (const { finding, offer } of offers) if (offer) add(finding, await ruleAction(session, analysis, offer, support));
   for (const finding of firstOfEachRule.filter(({ rule }) => rule !== unusedSuppression.id)) {

@@ -1,21 +1,27 @@
 import {
   type Diagnostic,
+  type DiagnosticRelatedInformation,
+  type Location,
   DiagnosticSeverity,
   type Range,
   type TextEdit as ProtocolEdit,
   type VersionedTextDocumentIdentifier,
   type WorkspaceEdit,
 } from 'vscode-languageserver';
+import { clientTitle } from '../clients/libraries';
 import type { BrokenConfig } from '../config/discover';
 import type { TextEdit } from '../fixes/edits/edit';
-import type { Finding, LintResult } from '../linter/finding';
+import { countCalls, type Finding, type LintResult } from '../linter/finding';
+import { messages } from '../messages';
+import { printable } from '../messages/wording';
 import { rulePagePath } from '../rules/pages';
 import { Lines } from '../syntax/lines';
-import type { Span } from '../syntax/span';
+import type { FilePlace, Related, Span } from '../syntax/span';
 import type { FileStatus } from './messages';
 import { uriOfPath } from './uris';
 
 export const SOURCE = 'redis-lint';
+const MAX_LISTED_OPERATIONS = 200;
 
 const SEVERITIES = {
   error: DiagnosticSeverity.Error,
@@ -28,6 +34,8 @@ export interface EditSupport {
   /** Whether the editor refuses an edit that was made for an older version of the text. */
   hasVersions: boolean;
   canCreateFiles: boolean;
+  /** Whether the editor can show an edit for review, with a note. */
+  hasAnnotations: boolean;
   /** Whether the editor asks for an action's edit once the action is chosen. */
   canResolve: boolean;
   canApplyEdits: boolean;
@@ -67,7 +75,17 @@ export function toDiagnostic(lines: Lines, finding: Finding): Diagnostic {
     code: finding.rule,
     codeDescription: { href: uriOfPath(rulePagePath(finding.rule)) },
     message: finding.message,
+    relatedInformation: finding.related.length > 0 ? finding.related.map(toRelated) : undefined,
   };
+}
+
+function toRelated({ message, ...place }: Related): DiagnosticRelatedInformation {
+  return { location: toLocation(place), message };
+}
+
+export function toLocation({ file, line, column }: FilePlace, length = 0): Location {
+  const start = { line: line - 1, character: column - 1 };
+  return { uri: uriOfPath(file), range: { start, end: { ...start, character: start.character + length } } };
 }
 
 export function toDiagnostics(result: LintResult): Diagnostic[] {
@@ -87,7 +105,7 @@ export function toConfigDiagnostics({ text, problems }: BrokenConfig): Diagnosti
 }
 
 export function toStatus(uri: string, result: LintResult): FileStatus {
-  const none = { uri, clients: [], callCount: 0 };
+  const none = { uri, clients: [], callCount: 0, uncheckedCount: 0, operations: [] };
   if (result.status === 'ignored') return { ...none, state: 'ignored' };
   if (result.status === 'skipped') return { ...none, state: 'skipped', reason: result.reason };
   if (result.status === 'misconfigured') {
@@ -98,12 +116,16 @@ export function toStatus(uri: string, result: LintResult): FileStatus {
       configUri: uriOfPath(result.config.file),
     };
   }
-  const names = result.calls.map(({ client }) =>
-    client.version?.major ? `${client.package} ${client.version.major}` : client.package,
-  );
-  const status = { uri, clients: [...new Set(names)], callCount: result.calls.length };
+  const names = [...result.calls, ...result.operations].map(({ client }) => clientTitle(client));
+  const operations = result.operations.slice(0, MAX_LISTED_OPERATIONS).map(({ command, key, name }) => ({
+    label: printable(`${command} ${key?.shape?.slice(0, 200) ?? ''}`.trim()),
+    ...name.getSourceFile().getLineAndCharacterOfPosition(name.getStart()),
+  }));
+  const wrapped = new Set(result.operations.filter(({ origin }) => origin === 'wrapper').map(({ node }) => node));
+  const counts = { callCount: countCalls(result) + wrapped.size, uncheckedCount: result.uncheckedCalls };
+  const status = { uri, clients: [...new Set(names)], ...counts, operations };
   const [failure] = result.failures;
   return failure
-    ? { ...status, state: 'failed', reason: `${failure.rule ?? 'The analysis'} failed` }
+    ? { ...status, state: 'failed', reason: messages().editor.failed(failure) }
     : { ...status, state: 'checked' };
 }

@@ -1,12 +1,15 @@
 import type { Connection } from 'vscode-languageserver';
 import type { ConfigSources } from '../config/discover';
 import { readConfig } from '../config/read';
+import type { Config } from '../config/schema';
+import { messages } from '../messages';
 import { field } from '../workspace/manifest';
 import { uriOfPath } from './uris';
 
 export interface FolderSettings {
   sources: ConfigSources;
   showsInlayHints: boolean;
+  checksOnStart: boolean;
 }
 
 /** The workspace folders, and the `redisLint` settings of each. */
@@ -43,14 +46,23 @@ export class EditorSettings {
       ? await this.connection.workspace.getConfiguration(request).catch(() => undefined)
       : undefined;
     const settings = asked ?? this.pushed;
-    const read = readConfig(JSON.stringify({ preset: field(settings, 'preset'), rules: field(settings, 'rules') }));
-    if ('problems' in read) {
-      this.connection.window.showWarningMessage(
-        `Redis Lint ignores its preset and rules settings: ${read.problems[0]?.message}`,
-      );
+    // One at a time, so that a mistake in one leaves the others in force.
+    const levels = Object.entries(field(settings, 'rules') ?? {}).map(([id, level]) => ({
+      rules: { [id]: level as unknown },
+    }));
+    const defaults: Config = {};
+    for (const entry of [{ preset: field(settings, 'preset') }, ...levels]) {
+      const read = readConfig(JSON.stringify(entry));
+      if ('config' in read)
+        Object.assign(defaults, read.config, { rules: { ...defaults.rules, ...read.config.rules } });
+      else
+        this.connection.window.showWarningMessage(
+          messages().editor.settingIgnored({ problem: read.problems[0]?.message ?? '' }),
+        );
     }
     return {
-      sources: { defaults: 'config' in read ? read.config : undefined },
+      sources: { defaults },
+      checksOnStart: field(settings, 'checkWorkspaceOnStartup') === true,
       showsInlayHints: field(settings, 'inlayHints') !== false,
     };
   }

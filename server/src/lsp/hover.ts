@@ -1,64 +1,88 @@
 import { type Hover, MarkupKind } from 'vscode-languageserver';
-import { costOf, COUNTER_WRITES, DELETES, EXPIRES, factsOf, STRING_WRITES } from '../commands/table';
-import type { Settings } from '../config/settings';
+import { clientName } from '../clients/libraries';
+import { costOf, factsOf, STRING_WRITES } from '../commands/table';
+import { countUses } from '../keyspace/keyspace';
 import type { Checked } from '../linter/finding';
 import { messages } from '../messages';
 import { codeSpan, printable } from '../messages/wording';
+import type { SourceContext } from '../model/context';
 import type { Operation } from '../model/operation';
+import { followingExpire } from '../patterns/keys/key-history';
 import { describeParts } from '../resolve/value';
+import { rulePagePath } from '../rules/pages';
 import { Lines } from '../syntax/lines';
 import { spanOf } from '../syntax/span';
+import { clauseFor } from './clauses';
 import { toRange } from './convert';
+import type { KeyAt } from './keys/key-at';
+import { uriOfPath } from './uris';
 
 const MAX_KEY_LENGTH = 200;
+const MAX_OPERATIONS = 6;
 
-/** What a Redis call is, for a pointer on its method's name. */
-export function hoverAt({ text, calls, settings }: Checked, offset: number, kind: MarkupKind): Hover | null {
-  const call = calls.find(({ name }) => name.getStart() <= offset && offset <= name.end);
-  if (!call) return null;
-  const isMarkdown = kind === MarkupKind.Markdown;
-  const code = (value: string): string => (isMarkdown ? codeSpan(value) : value);
-  const key =
-    call.key?.shape && printable(describeParts([...call.client.keyPrefix, ...call.key.parts]).slice(0, MAX_KEY_LENGTH));
+/** What a call sends, for a pointer on its method's name. */
+export function callHover(
+  { text, calls, operations, context }: Checked,
+  offset: number,
+  kind: MarkupKind,
+): Hover | null {
+  const here = [...new Set([...calls, ...operations])].filter(
+    ({ name }) => name.getStart() <= offset && offset <= name.end,
+  );
+  if (!here[0] || !context) return null;
+  const sections = new Set(here.map((call) => describeCall(context, call, kind)));
+  const value = [...sections].slice(0, MAX_OPERATIONS).join('\n\n');
+  return { contents: { kind, value }, range: toRange(new Lines(text), spanOf(here[0].name)) };
+}
+
+export function keyHover({ text }: Checked, { keyspace, entry, span }: KeyAt, kind: MarkupKind): Hover {
+  const words = messages().keyspace;
   const facts = [
-    messages().editor.cost[costOf(call.command)],
-    call.key && (key ? messages().editor.key({ key: code(key) }) : messages().editor.unknownKey),
-    ttlFact(call),
-    advice(call.command, settings),
-  ].filter((fact) => fact !== undefined);
-  const heading = messages().editor.heading({
-    command: code(call.command),
-    client: call.client.package,
-    batch: call.batch?.kind,
-  });
-  const value = [heading, '', ...facts.map((fact) => (isMarkdown ? `- ${fact}` : fact))].join('\n');
-  return { contents: { kind, value }, range: toRange(new Lines(text), spanOf(call.name)) };
+    entry.type,
+    words.lifetime(entry),
+    words.useCounts(countUses(entry)),
+    !keyspace.isRead(entry) && words.neverRead,
+  ];
+  const value = section(words.heading({ key: asCode(entry.shape, kind) }), facts, kind);
+  return { contents: { kind, value }, range: toRange(new Lines(text), span) };
 }
 
-function ttlFact({ command, expiry, options, hasUnknownOptions }: Operation): string | undefined {
-  if (expiry?.seconds !== undefined) return messages().editor.ttl({ seconds: expiry.seconds });
-  if (expiry) return expiry.kind.endsWith('AT') ? messages().editor.ttlAtTime : messages().editor.ttlAtRunTime;
-  if (options.has('KEEPTTL')) return messages().editor.ttlKept;
-  return STRING_WRITES.has(command) && !hasUnknownOptions ? messages().editor.noTtl : undefined;
+function describeCall(context: SourceContext, call: Operation, kind: MarkupKind): string {
+  const words = messages().editor;
+  const { command, client, key, batch } = call;
+  const shape = key?.shape && asCode(describeParts([...client.keyPrefix, ...key.parts]), kind);
+  const clause = clauseFor(context, call);
+  const link = clause && kind === MarkupKind.Markdown && ` [${clause.rule}](${uriOfPath(rulePagePath(clause.rule))})`;
+  const facts = [
+    words.cost[costOf(command)],
+    key && (shape ? words.key({ key: shape }) : words.unknownKey),
+    ttlFact(context, call),
+    clause && clause.text + (link || ''),
+  ];
+  return section(
+    words.heading({ command: asCode(command, kind), client: clientName(client), batch: batch?.kind }),
+    facts,
+    kind,
+  );
 }
 
-function advice(command: string, { limits }: Settings): string {
-  const { action, reply } = factsOf(command);
-  if (command === 'KEYS') return messages().editor.adviceOnKeys;
-  if (action === 'flush') return messages().editor.adviceOnFlush;
-  if (command === 'MONITOR') return messages().editor.adviceOnMonitor;
-  if (command === 'SELECT') return messages().editor.adviceOnSelect;
-  if (/^(?:MGET|MSET|MSETNX|HMGET)$/.test(command))
-    return messages().editor.adviceOnBatches({ limit: limits.maxBatchSize });
-  if (STRING_WRITES.has(command) || EXPIRES.has(command) || COUNTER_WRITES.has(command)) {
-    return messages().editor.adviceOnEntries({ seconds: limits.maxTtlSeconds, bytes: limits.maxValueBytes });
-  }
-  if (action === 'add' || action === 'increment')
-    return messages().editor.adviceOnCollections({ limit: limits.maxElements });
-  if (command === 'HGETALL' || reply === 'all' || reply === 'range') {
-    return messages().editor.adviceOnWholeReads;
-  }
-  if (DELETES.has(command)) return messages().editor.adviceOnDeletes;
-  if (command === 'GET') return messages().editor.adviceOnGet;
-  return action === 'scan' ? messages().editor.adviceOnScans : messages().editor.adviceOnOthers;
+function section(heading: string, facts: (string | false | null | undefined)[], kind: MarkupKind): string {
+  const bullet = kind === MarkupKind.Markdown ? '- ' : '';
+  return [heading, '', ...facts.flatMap((fact) => (fact ? bullet + fact : []))].join('\n');
+}
+
+function asCode(text: string, kind: MarkupKind): string {
+  const shown = printable(text.slice(0, MAX_KEY_LENGTH));
+  return kind === MarkupKind.Markdown ? codeSpan(shown) : shown;
+}
+
+function ttlFact(context: SourceContext, call: Operation): string | undefined {
+  const words = messages().editor;
+  const { command, key, options, hasUnknownOptions } = call;
+  const expiry =
+    call.expiry ?? (key && factsOf(command).creates ? followingExpire(context, call, key)?.expiry : undefined);
+  if (expiry?.seconds !== undefined) return words.ttl({ seconds: expiry.seconds });
+  if (expiry) return expiry.kind.endsWith('AT') ? words.ttlAtTime : words.ttlAtRunTime;
+  if (options.has('KEEPTTL')) return words.ttlKept;
+  return STRING_WRITES.has(command) && !hasUnknownOptions ? words.noTtl : undefined;
 }

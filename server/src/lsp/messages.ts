@@ -5,7 +5,7 @@ export const FIX_ALL_KIND = 'source.fixAll.redis-lint';
 export interface InitializationOptions {
   /** The `redisLint` settings, for an editor that does not answer `workspace/configuration`. */
   settings?: unknown;
-  /** Whether the editor wants `STATUS` notifications. */
+  /** Whether the editor wants `STATUS` and `KEYS_CHANGED` notifications. */
   showsStatus?: boolean;
   /** Whether the editor can change the case of a tab stop's mirror, which the protocol has no capability for. */
   hasSnippetTransforms?: boolean;
@@ -23,6 +23,10 @@ export interface FileStatus {
   /** Such as `ioredis 5`. */
   clients: string[];
   callCount: number;
+  /** The calls that only Redis has, on a receiver that cannot be proved. */
+  uncheckedCount: number;
+  /** The first of the file's operations, each as its command and key. */
+  operations: { label: string; line: number; character: number }[];
   /** Why the file was not checked in full. */
   reason?: string;
   configUri?: string;
@@ -36,4 +40,36 @@ export interface WorkspaceSummary {
   findingCount: number;
   /** The files that were skipped, or that a broken configuration or a failure kept from being checked. */
   uncheckedCount: number;
+  /** A configuration file with a mistake in it, which kept files from being checked. */
+  brokenConfigUri?: string;
+}
+
+export const KEYS = 'redisLint/keys';
+export const KEYS_CHANGED = 'redisLint/keysChanged';
+
+export interface KeyList {
+  keys: ListedKey[];
+  /** The uses whose key cannot be read from the source. */
+  unknown: ListedUse[];
+  usesRedis: boolean;
+}
+
+export interface ListedKey {
+  shape: string;
+  type: string | null;
+  expiry: 'always' | 'sometimes' | 'never' | 'unknown';
+  ttlSeconds: number[];
+  isRead: boolean;
+  /** A place in its fixed text. */
+  text?: { uri: string; offset: number };
+  uses: ListedUse[];
+}
+
+/** Its line and character count from 0. */
+export interface ListedUse {
+  uri: string;
+  line: number;
+  character: number;
+  command: string;
+  access: 'read' | 'write' | 'expire' | 'delete';
 }

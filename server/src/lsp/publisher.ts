@@ -1,11 +1,14 @@
-import type { ClientCapabilities, Connection } from 'vscode-languageserver';
+import { type ClientCapabilities, type Connection, MessageType, ShowMessageNotification } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { brokenConfig } from '../config/discover';
 import type { Failure, LintResult } from '../linter/finding';
+import { messages } from '../messages';
+import { MAX_WORKSPACE_FILES } from '../survey/survey';
 import type { Project } from '../workspace/project';
 import { fitDiagnostics } from './capabilities';
 import { toConfigDiagnostics, toDiagnostics, toStatus } from './convert';
-import { STATUS } from './messages';
+import { KEYS_CHANGED, STATUS } from './messages';
+import { SurveyProgress } from './survey-progress';
 import { uriOfPath } from './uris';
 
 /** Sends diagnostics, statuses and log lines to the editor. */
@@ -14,10 +17,14 @@ export class Publisher {
   private readonly shown = new Set<string>();
   private readonly brokenConfigs = new Set<string>();
 
+  readonly progress: SurveyProgress;
+
   constructor(
     private readonly connection: Connection,
     private readonly editor: { showsStatus?: boolean; canRefreshHints?: boolean; capabilities: ClientCapabilities },
-  ) {}
+  ) {
+    this.progress = new SurveyProgress(connection);
+  }
 
   publish(file: string, document: TextDocument | undefined, result: LintResult): void {
     const uri = document?.uri ?? uriOfPath(file);
@@ -33,6 +40,19 @@ export class Publisher {
     if (result.status === 'misconfigured') this.brokenConfigs.add(result.config.file);
     if (result.status === 'skipped') this.connection.console.warn(`${file}: skipped: ${result.reason}`);
     if (result.status === 'checked') this.logFailures(file, result.failures);
+  }
+
+  keysChanged(): void {
+    if (this.editor.showsStatus) void this.connection.sendNotification(KEYS_CHANGED);
+  }
+
+  tellTooLarge(root: string): void {
+    const reason = messages().editor.workspaceTooLarge({ limit: MAX_WORKSPACE_FILES });
+    this.tell(messages().output.skipped({ file: root, reason }));
+  }
+
+  tell(message: string): void {
+    void this.connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message });
   }
 
   refreshHints(): void {

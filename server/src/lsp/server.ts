@@ -16,14 +16,17 @@ import {
   type WorkDoneProgressParams,
 } from 'vscode-languageserver/node';
 import { version } from '../../../package.json';
-import { messages } from '../messages';
+import { messages, setLocale } from '../messages';
 import { field } from '../workspace/manifest';
 import { type Deferred, deferredEdit, FIX_RULE_COMMAND } from './bulk-actions';
 import { APPLY_EDIT_COMMAND, fitActions } from './capabilities';
 import { codeActions } from './code-actions';
 import { EditorSettings } from './editor-settings';
-import { hoverAt } from './hover';
+import { callHover, keyHover } from './hover';
 import { inlayHintsIn } from './inlay-hints';
+import { keyAt } from './keys/key-at';
+import { keyCompletions, mayBeTypingKey } from './keys/key-completions';
+import { answerKeyRequests } from './keys/key-requests';
 import { openConnection } from './lifecycle';
 import { CHECK_WORKSPACE, FIX_ALL_KIND, type InitializationOptions } from './messages';
 import { Publisher } from './publisher';
@@ -38,7 +41,9 @@ const CAPABILITIES: ServerCapabilities = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
   codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL_KIND], resolveProvider: true },
   executeCommandProvider: { commands: [FIX_RULE_COMMAND, APPLY_EDIT_COMMAND] },
-  completionProvider: { triggerCharacters: ['-'] },
+  completionProvider: { triggerCharacters: ['-', ':', "'", '"', '`'] },
+  referencesProvider: true,
+  definitionProvider: true,
   hoverProvider: true,
   inlayHintProvider: true,
   workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
@@ -47,13 +52,18 @@ const CAPABILITIES: ServerCapabilities = {
 export function startServer(): void {
   const connection = openConnection();
   connection.onInitialize((params) => {
+    setLocale(params.locale);
     const session = createSession(connection, params);
     const documents = followDocuments(connection, session);
-    offerSnippets(connection, session, documents, params);
+    offerCompletions(connection, session, documents, params);
     answerRequests(connection, session, params);
     connection.onInitialized(() => followWorkspace(connection, session, params.capabilities));
-    const takesLiterals = params.capabilities.textDocument?.codeAction?.codeActionLiteralSupport;
-    const capabilities = takesLiterals ? CAPABILITIES : { ...CAPABILITIES, codeActionProvider: true };
+    const { codeAction, rename } = params.capabilities.textDocument ?? {};
+    const capabilities: ServerCapabilities = {
+      ...CAPABILITIES,
+      codeActionProvider: codeAction?.codeActionLiteralSupport ? CAPABILITIES.codeActionProvider : true,
+      renameProvider: rename?.prepareSupport ? { prepareProvider: true } : true,
+    };
     return { capabilities, serverInfo: { name: 'redis-lint', version } };
   });
   connection.listen();
@@ -80,7 +90,7 @@ function followDocuments(connection: Connection, session: Session): TextDocument
   return documents;
 }
 
-function offerSnippets(
+function offerCompletions(
   connection: Connection,
   session: Session,
   documents: TextDocuments<TextDocument>,
@@ -90,8 +100,12 @@ function offerSnippets(
   const support = snippetSupport(capabilities, options.hasSnippetTransforms);
   connection.onCompletion(async ({ textDocument: { uri }, position }, token) => {
     const document = documents.get(uri);
-    const analysis = document && typedPrefix(document, position) && (await session.current(uri, token));
-    return analysis ? snippetCompletions(session.project, analysis, position, support) : [];
+    const isSnippet = document && typedPrefix(document, position);
+    const analysis =
+      document && (isSnippet || mayBeTypingKey(document, position)) && (await session.current(uri, token));
+    if (!analysis) return [];
+    if (isSnippet) return snippetCompletions(session.project, analysis, position, support);
+    return keyCompletions(session, analysis, position, support.hasTabStops) ?? [];
   });
 }
 
@@ -103,12 +117,13 @@ function followWorkspace(connection: Connection, session: Session, { workspace }
   };
   const logFailure = (error: unknown): void => connection.console.warn(`The editor refused a request: ${error}`);
 
+  void settings.of('').then(({ checksOnStart }) => checksOnStart && session.followWorkspace());
   connection.onDidChangeConfiguration((change) => settingsChanged(field(change.settings, 'redisLint')));
   if (workspace?.didChangeConfiguration?.dynamicRegistration) {
     connection.client.register(DidChangeConfigurationNotification.type, { section: 'redisLint' }).catch(logFailure);
   }
   if (workspace?.didChangeWatchedFiles?.dynamicRegistration) {
-    session.hasWatcher = true;
+    session.disk.hasWatcher = true;
     // Everything, because a renamed or deleted folder is reported under the folder's name alone.
     connection.client
       .register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: '**/*' }] })
@@ -135,6 +150,7 @@ function answerRequests(
   const support = {
     hasVersions: workspace?.workspaceEdit?.documentChanges ?? false,
     canCreateFiles: workspace?.workspaceEdit?.resourceOperations?.includes('create') ?? false,
+    hasAnnotations: !!workspace?.workspaceEdit?.documentChanges && !!workspace.workspaceEdit.changeAnnotationSupport,
     canResolve: dataSupport && (resolveSupport?.properties.includes('edit') ?? false),
     canApplyEdits: workspace?.applyEdit ?? false,
     saveBudgetMs: (initializationOptions as InitializationOptions | undefined)?.saveBudgetMs ?? DEFAULT_SAVE_BUDGET_MS,
@@ -142,6 +158,8 @@ function answerRequests(
   const hoverKind = textDocument?.hover?.contentFormat?.includes(MarkupKind.Markdown)
     ? MarkupKind.Markdown
     : MarkupKind.PlainText;
+
+  answerKeyRequests(connection, session, support);
 
   connection.onCodeAction(async (params, token) => {
     const analysis = await session.current(params.textDocument.uri, token);
@@ -160,9 +178,10 @@ function answerRequests(
   });
   connection.onHover(async ({ textDocument: { uri }, position }, token) => {
     const analysis = await session.current(uri, token);
-    return analysis?.result.status === 'checked'
-      ? hoverAt(analysis.result, analysis.document.offsetAt(position), hoverKind)
-      : null;
+    if (analysis?.result.status !== 'checked') return null;
+    const offset = analysis.document.offsetAt(position);
+    const key = keyAt(session, analysis.file, offset);
+    return callHover(analysis.result, offset, hoverKind) ?? (key ? keyHover(analysis.result, key, hoverKind) : null);
   });
   connection.languages.inlayHint.on(async ({ textDocument: { uri }, range }, token) => {
     const analysis = await session.current(uri, token);

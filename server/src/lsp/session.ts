@@ -3,23 +3,29 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type CancellationToken, LSPErrorCodes, ResponseError } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { CONFIG_FILE_NAME, type ConfigSources } from '../config/discover';
-import { lintFile } from '../linter';
+import { isLintable, lintFile } from '../linter';
 import type { LintResult } from '../linter/finding';
-import { isInNodeModules } from '../workspace/paths';
+import { messages } from '../messages';
+import { discoverFiles } from '../workspace/discovery';
+import { kindOnDisk } from '../workspace/disk';
+import { isSourcePath } from '../workspace/paths';
 import { Project } from '../workspace/project';
+import { DiskChanges } from './disk-changes';
 import type { EditorSettings, FolderSettings } from './editor-settings';
 import type { Publisher } from './publisher';
+import { Surveyor } from './surveyor';
 import { pathOfDocument } from './uris';
 
 const DEFAULT_DEBOUNCE_MS = 120;
-/** A new workspace package, or an install, changes answers that never looked for these files. */
-const ALWAYS_MATTERS = /\/(?:package(?:-lock)?\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
+const SLICE_MS = 15;
 
-/** A file whose diagnostics are kept up to date: one that is open, or one that a workspace check found fault with. */
+/** A file whose diagnostics are kept up to date: one that is open, or one with Redis in it in a checked workspace. */
 interface Tracked {
   document?: TextDocument;
   /** The files that its last analysis read. */
   reads: Set<string>;
+  /** What the surveys knew at the time. */
+  surveyVersion?: number;
   /** Kept for open files only, and dropped as soon as it may be stale. */
   result?: LintResult;
 }
@@ -27,14 +33,18 @@ interface Tracked {
 /** Keeps the diagnostics of tracked files equal to those of a fresh start. */
 export class Session {
   readonly project = new Project();
-  hasWatcher = false;
+  readonly disk = new DiskChanges(this.project, (file, isLayoutChange) => this.invalidate(file, isLayoutChange));
+  readonly surveyor: Surveyor;
+
   private readonly tracked = new Map<string, Tracked>();
   private readonly pathsByUri = new Map<string, string>();
-  private readonly fromWorkspaceCheck = new Set<string>();
+  /** The files of the workspace folders, once they have been checked. */
+  private followed: Set<string> | undefined;
   private readonly stale = new Set<string>();
+  private surveyVersion = 0;
   private timer: NodeJS.Timeout | undefined;
   private isRunning = false;
-  private shouldCheckDisk = false;
+  private shouldCheckAll = false;
   private shouldFreeMemory = false;
   private shouldRefreshHints = false;
 
@@ -42,7 +52,10 @@ export class Session {
     readonly publisher: Publisher,
     readonly settings: EditorSettings,
     private readonly debounceMs = DEFAULT_DEBOUNCE_MS,
-  ) {}
+  ) {
+    this.surveyor = new Surveyor(this.project, publisher, () => (this.shouldFreeMemory = true));
+    this.surveyor.surveys.opened = settings.folders;
+  }
 
   edited(document: TextDocument): void {
     const isNew = !this.pathsByUri.has(document.uri);
@@ -50,7 +63,7 @@ export class Session {
       this.pathsByUri.get(document.uri) ?? pathOfDocument(document, this.settings.folders[0] ?? process.cwd());
     this.pathsByUri.set(document.uri, file);
     if (isNew) this.tracked.set(file, { document, reads: new Set([file]) });
-    this.shouldCheckDisk ||= isNew && !this.hasWatcher;
+    this.disk.shouldLook ||= isNew && !this.disk.hasWatcher;
     this.invalidate(file, this.project.edit(file, document.getText()));
     this.schedule(isNew ? 0 : undefined);
   }
@@ -61,40 +74,78 @@ export class Session {
     this.pathsByUri.delete(uri);
     this.tracked.delete(file);
     this.stale.delete(file);
-    if (this.fromWorkspaceCheck.has(file)) this.tracked.set(file, { reads: new Set([file]) });
     this.publisher.clear(file, uri);
     this.invalidate(file, this.project.setBuffer(file, undefined));
-    this.shouldFreeMemory = true;
-    this.schedule();
+    this.freeMemory();
   }
 
   /** Not every editor watches files, and none watches outside its folders, so a save is also a cue to look. */
   saved(): void {
-    this.shouldCheckDisk = true;
+    this.disk.shouldLook = true;
     this.schedule();
   }
 
   changedOnDisk(files: string[]): void {
     for (const file of files) {
-      const isKnown = this.project.concerns(file) || (ALWAYS_MATTERS.test(file) && !isInNodeModules(file));
-      this.invalidate(file, isKnown && this.project.changed(file));
+      // An editor holds on to a deleted file for a while, and its settings must not apply meanwhile.
+      const document = isConfigFile(file) ? this.openDocument(file) : undefined;
+      if (document) this.project.setBuffer(file, kindOnDisk(file) === 'file' ? document.getText() : undefined);
+      this.disk.reported(file);
     }
-    if (this.stale.size > 0 || files.some(isConfigFile)) this.schedule();
+    if (!this.timer) this.schedule();
   }
 
   settingsChanged(): void {
+    this.surveyor.surveys.keepOnly(this.settings.folders, [...this.pathsByUri.values()]);
     for (const file of this.tracked.keys()) this.markStale(file);
-    this.shouldRefreshHints = true;
+    this.shouldCheckAll = this.shouldRefreshHints = true;
+    this.publisher.keysChanged();
     this.schedule(0);
   }
 
-  /** Keeps the findings of a workspace check in step with later changes. */
-  trackChecked(file: string, reads: Set<string>, result: LintResult): void {
-    const hasFindings = result.status === 'checked' && result.findings.length > 0;
-    if (hasFindings) this.fromWorkspaceCheck.add(file);
-    if (this.tracked.get(file)?.document) return;
-    if (hasFindings) this.tracked.set(file, { reads });
-    this.publisher.publish(file, undefined, result);
+  /** From now on, the findings of every file in the workspace folders follow the disk. Gives those files. */
+  followWorkspace(): string[] {
+    const files = this.settings.folders.flatMap((folder) => discoverFiles(folder, isLintable).files);
+    const earlier = this.followed;
+    this.followed = new Set(files);
+    for (const file of earlier ?? []) {
+      if (this.followed.has(file) || this.openDocument(file)) continue;
+      this.tracked.delete(file);
+      this.stale.delete(file);
+      this.publisher.publish(file, undefined, { status: 'ignored' });
+    }
+    for (const file of this.followed) {
+      if (earlier?.has(file)) continue;
+      this.stale.add(file);
+      if (isSourcePath(file)) this.surveyor.surveys.of(file);
+    }
+    if (!this.isRunning && !this.timer) this.schedule();
+    return [...this.followed];
+  }
+
+  /** Waits until the surveys have taken in every change so far. */
+  async surveyed(token: CancellationToken): Promise<void> {
+    for (this.tidyUp(); this.surveyor.work(); this.tidyUp()) {
+      await nextTurn();
+      throwIfCancelled(token);
+    }
+    this.noteSurveyed();
+    if (!this.isRunning && !this.timer) this.schedule();
+  }
+
+  /** Checks a file now, and shows the result. */
+  check(file: string, sources: ConfigSources): LintResult {
+    this.stale.delete(file);
+    const document = this.openDocument(file);
+    const lint = (): LintResult => lintFile(this.project, file, sources);
+    const { result, reads } = this.project.track(() => (document ? lint() : this.project.inPassing(file, lint)));
+    const entry = this.tracked.get(file) ?? { reads };
+    Object.assign(entry, { reads: reads.add(file), surveyVersion: this.surveyor.version, result: document && result });
+    const hasRedis = result.status === 'checked' && (result.tree !== undefined || result.findings.length > 0);
+    if (document || hasRedis) this.tracked.set(file, entry);
+    else this.tracked.delete(file);
+    if (!isConfigFile(file)) this.publisher.publish(file, document, result);
+    return result;
   }
 
   openDocument(file: string): TextDocument | undefined {
@@ -116,15 +167,16 @@ export class Session {
     const settings = await this.settings.of(file);
     // Lets in a cancellation or a newer edit that has already arrived.
     await nextTurn();
-    if (token.isCancellationRequested)
-      throw new ResponseError(LSPErrorCodes.RequestCancelled, 'The request was cancelled.');
+    throwIfCancelled(token);
     if (this.tracked.get(file) !== entry || document.version !== version) {
       throw new ResponseError(LSPErrorCodes.ContentModified, 'The text has changed.');
     }
-    return { ...settings, file, document, result: entry.result ?? this.analyse(file, entry, settings.sources) };
+    return { ...settings, file, document, result: entry.result ?? this.check(file, settings.sources) };
   }
 
   private invalidate(changed: string, isLayoutChange: boolean): void {
+    this.shouldCheckAll ||= isLayoutChange;
+    if (this.followed?.has(changed)) this.stale.add(changed);
     for (const [file, { reads }] of this.tracked) {
       if (!isLayoutChange && !reads.has(changed)) continue;
       this.markStale(file);
@@ -146,51 +198,64 @@ export class Session {
     }, delay);
   }
 
+  /** Open files come first, then the surveys, and then the files that are closed. */
   private async refresh(): Promise<void> {
     this.isRunning = true;
     try {
       // A newer edit sets the timer again, and the rest then waits for it.
-      while (!this.timer) {
+      for (let sliceEnd = 0; !this.timer;) {
         this.tidyUp();
-        const file = this.nextStale();
-        if (file === undefined) break;
-        const { sources } = await this.settings.of(file);
-        const entry = this.tracked.get(file);
-        if (entry && this.stale.has(file)) this.analyse(file, entry, sources);
+        const open = [...this.pathsByUri.values()].find((file) => this.stale.has(file));
+        const hasSurveyed = open === undefined && (this.surveyor.work() || this.noteSurveyed());
+        const [file] = open === undefined ? this.stale : [open];
+        if (!hasSurveyed && file === undefined && !this.shouldFreeMemory) break;
+        if (!hasSurveyed && file !== undefined) {
+          const { sources } = await this.settings.of(file);
+          if (this.stale.has(file)) this.check(file, sources);
+        }
+        if (open === undefined && !hasSurveyed && performance.now() < sliceEnd) continue;
         await nextTurn();
+        sliceEnd = performance.now() + SLICE_MS;
       }
-      this.publisher.publishConfigProblems(this.project, [...this.tracked.keys()].filter(isConfigFile));
+      this.publisher.publishConfigProblems(this.project, [...this.pathsByUri.values()].filter(isConfigFile));
     } finally {
       this.isRunning = false;
     }
   }
 
+  /** Marks what was checked before the surveys knew what they know now. Returns whether they had learnt anything. */
+  private noteSurveyed(): boolean {
+    const { version, surveys } = this.surveyor;
+    if (version === this.surveyVersion) return false;
+    this.surveyVersion = version;
+    const reached = surveys.all().flatMap((survey) => survey.reachedFiles().filter((file) => this.followed?.has(file)));
+    for (const file of [...this.tracked.keys(), ...reached]) {
+      if (this.tracked.get(file)?.surveyVersion === version) continue;
+      this.markStale(file);
+      this.shouldRefreshHints ||= this.openDocument(file) !== undefined;
+    }
+    this.publisher.keysChanged();
+    return true;
+  }
+
   private tidyUp(): void {
-    if (this.shouldCheckDisk)
-      for (const file of this.project.outdated()) this.invalidate(file, this.project.changed(file));
+    const mayHaveOtherFiles = this.disk.catchUp();
+    if (this.followed && (mayHaveOtherFiles || this.shouldCheckAll)) this.followWorkspace();
+    if (this.shouldCheckAll) for (const file of this.followed ?? []) this.markStale(file);
     if (this.shouldFreeMemory) {
       const open = [...this.tracked].filter(([, { document }]) => document);
+      for (const survey of this.surveyor.surveys.all()) survey.release();
       this.project.retain(new Set(open.flatMap(([, { reads }]) => [...reads])));
       for (const [file] of open) this.markStale(file);
     }
     if (this.shouldRefreshHints) this.publisher.refreshHints();
-    this.shouldCheckDisk = this.shouldFreeMemory = this.shouldRefreshHints = false;
+    this.shouldCheckAll = this.shouldFreeMemory = this.shouldRefreshHints = false;
   }
+}
 
-  /** Open files come first. */
-  private nextStale(): string | undefined {
-    for (const file of this.stale) if (this.tracked.get(file)?.document) return file;
-    return this.stale.values().next().value;
-  }
-
-  private analyse(file: string, entry: Tracked, sources: ConfigSources): LintResult {
-    this.stale.delete(file);
-    const { result, reads } = this.project.track(() => lintFile(this.project, file, sources));
-    entry.reads = reads.add(file);
-    if (entry.document) entry.result = result;
-    if (!isConfigFile(file)) this.publisher.publish(file, entry.document, result);
-    return result;
-  }
+export function throwIfCancelled(token: CancellationToken): void {
+  if (token.isCancellationRequested)
+    throw new ResponseError(LSPErrorCodes.RequestCancelled, messages().output.cancelled);
 }
 
 export interface Analysis extends FolderSettings {

@@ -6,7 +6,14 @@ export type { ObjectEvidence } from './en/values';
 /** Every message, fix title and hover text, by family and id. Another language must have all that English has. */
 export type Catalogue = typeof en;
 
+let current = en;
+
+/** Takes a language tag such as `zh-CN`. A language with no catalogue gets English. */
+export function setLocale(locale: string | undefined): void {
+  current = en;
+}
+
 /** The catalogue of the process's language. Ask for it where the text is needed, and not as a module loads. */
 export function messages(): Catalogue {
-  return en;
+  return current;
 }

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { isMissing, isTruthy } from './conditions';
-import { joinParts, numberOf, partsOf, unknown, type Value } from './value';
+import { joinValues, numberOf, unknown, type Value } from './value';
 
 const OPERATORS = new Map<ts.SyntaxKind, (left: number, right: number) => number>([
   [ts.SyntaxKind.PlusToken, (left, right) => left + right],
@@ -38,7 +38,7 @@ export function applyOperator(node: ts.BinaryExpression, left: Value, right: Val
     return isKept === undefined ? unknown(node) : isKept ? left : right;
   }
   if (kind === ts.SyntaxKind.PlusToken && (left.kind === 'string' || right.kind === 'string')) {
-    return joinParts(node, [...partsOf(left), ...partsOf(right)]);
+    return joinValues(node, [left, right]);
   }
   const operator = OPERATORS.get(kind);
   if (!operator || left.kind !== 'number' || right.kind !== 'number') return unknown(node);

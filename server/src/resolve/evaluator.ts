@@ -22,7 +22,7 @@ import { enterCall } from './enter-call';
 import { argumentsFrom, type Frame, frameOf, type Placed, TOP } from './frames';
 import type { Resolver } from './meaning';
 import { applyMethod } from './methods';
-import { joinParts, partsOf, type Property, propertyOf, textOf, unknown, type Value } from './value';
+import { joinParts, joinValues, literalValue, type Property, propertyOf, textOf, unknown, type Value } from './value';
 
 const MAX_DEPTH = 120;
 const MAX_STEPS_PER_QUESTION = 20_000;
@@ -114,12 +114,12 @@ export class Evaluator {
 
   private compute(node: ts.Expression, frame: Frame): Value {
     const of = (inner: ts.Expression): Value => this.evaluate(inner, frame);
-    if (ts.isStringLiteralLike(node)) return joinParts(node, [node.text]);
+    if (ts.isStringLiteralLike(node)) return literalValue(node);
     if (ts.isNumericLiteral(node)) return { kind: 'number', node, number: Number(node.text) };
     if (ts.isIdentifier(node) || isAccess(node)) return this.named(node, frame);
     if (ts.isTemplateExpression(node)) {
-      const spans = node.templateSpans.flatMap((span) => [...partsOf(of(span.expression)), span.literal.text]);
-      return joinParts(node, [node.head.text, ...spans]);
+      const spans = node.templateSpans.flatMap((span) => [of(span.expression), literalValue(span.literal)]);
+      return joinValues(node, [literalValue(node.head), ...spans]);
     }
     const chosen = this.followsBranches(frame) ? this.chosen(node, frame) : undefined;
     if (chosen) return chosen;
@@ -281,7 +281,7 @@ export class Evaluator {
     const args = (): Value[] => node.arguments.map((argument) => this.evaluate(argument, frame));
     const name = calleeName(node);
     if (name === 'Object.freeze') return args()[0] ?? unknown(node);
-    if (name === 'String') return joinParts(node, args().slice(0, 1).flatMap(partsOf));
+    if (name === 'String') return joinValues(node, args().slice(0, 1));
     return (
       applyNumericFunction(node, name, args) ??
       applyMethod(node, (inner) => this.evaluate(inner, frame), this.followsBranches(frame)) ??

@@ -1,7 +1,7 @@
 import type { ts } from 'ts-morph';
 import { methodCall } from '../syntax/nodes';
 import { isTruthy } from './conditions';
-import { joinParts, partsOf, textOf, type Value } from './value';
+import { joinParts, joinValues, partsOf, textOf, type Value } from './value';
 
 type ValueOf = (node: ts.Expression) => Value;
 
@@ -18,7 +18,7 @@ export function applyMethod(node: ts.CallExpression, valueOf: ValueOf, mayGuess:
       return joined(node, receiver, argument ? textOf(valueOf(argument)) : ',');
     case 'concat':
       if (receiver.kind !== 'string') return undefined;
-      return joinParts(node, [receiver, ...node.arguments.map(valueOf)].flatMap(partsOf));
+      return joinValues(node, [receiver, ...node.arguments.map(valueOf)]);
     case 'filter':
       if (receiver.kind !== 'array' || argument?.getText() !== 'Boolean' || !mayGuess) return undefined;
       return { ...receiver, node, elements: receiver.elements.filter((element) => isTruthy(element) ?? true) };
@@ -36,8 +36,9 @@ export function applyMethod(node: ts.CallExpression, valueOf: ValueOf, mayGuess:
 
 function joined(node: ts.Expression, list: Value, separator: string | undefined): Value | undefined {
   if (list.kind !== 'array' || list.open || separator === undefined) return undefined;
-  return joinParts(
+  const between = joinParts(node, [separator]);
+  return joinValues(
     node,
-    list.elements.flatMap((element, index) => [index > 0 ? separator : '', ...partsOf(element)]),
+    list.elements.flatMap((element, index) => (index > 0 ? [between, element] : [element])),
   );
 }

@@ -6,15 +6,17 @@ import type { Frame } from './frames';
  * What an expression evaluates to, as far as the source shows. `node` is where the evaluation ended, perhaps in
  * another file: the literal itself, or for an unknown value the expression that could not be followed further.
  */
-export type Value = { node: ts.Expression } & (
-  | { kind: 'string'; parts: StringPart[] }
-  | { kind: 'number'; number: number }
-  | { kind: 'boolean'; boolean: boolean }
-  | { kind: 'null' | 'undefined' | 'function' | 'unknown' }
-  /** `open` says that there may be more properties or elements than those listed. */
-  | { kind: 'object'; properties: Map<string, Property>; open: boolean }
-  | { kind: 'array'; elements: Value[]; open: boolean }
-);
+export type Value = { node: ts.Expression } &
+  /** `operands` are what was joined to make it, where its text is theirs unchanged. */
+  (
+    | { kind: 'string'; parts: StringPart[]; operands?: Value[] }
+    | { kind: 'number'; number: number }
+    | { kind: 'boolean'; boolean: boolean }
+    | { kind: 'null' | 'undefined' | 'function' | 'unknown' }
+    /** `open` says that there may be more properties or elements than those listed. */
+    | { kind: 'object'; properties: Map<string, Property>; open: boolean }
+    | { kind: 'array'; elements: Value[]; open: boolean }
+  );
 
 export interface Property {
   /** The `name: value` that gave it, perhaps in an object that was spread into this one. */
@@ -46,6 +48,15 @@ export function joinParts(node: ts.Expression, pieces: StringPart[]): Value {
     else if (piece !== '') parts.push(piece);
   }
   return { kind: 'string', node, parts };
+}
+
+export function joinValues(node: ts.Expression, operands: Value[]): Value {
+  return { ...joinParts(node, operands.flatMap(partsOf)), operands } as Value;
+}
+
+/** The text of a string literal, or of one stretch of a template. */
+export function literalValue(literal: ts.LiteralLikeNode): Value {
+  return joinParts(literal as ts.Node as ts.Expression, [literal.text]);
 }
 
 /** A string's whole text, when none of it is unknown. */

@@ -135,6 +135,27 @@ export class Survey {
     return this.glances.has(file);
   }
 
+  /** The files that have to do with Redis, as far as is known. */
+  reachedFiles(): string[] {
+    return [...this.reached];
+  }
+
+  listedFiles(): string[] {
+    return [...this.glances.keys()];
+  }
+
+  /** The files that have come or gone since they were listed. */
+  strayFiles(): string[] {
+    if (!this.isListed || this.isTooLarge) return [];
+    const listed = new Set(this.list());
+    return [...listed, ...this.glances.keys()].filter((file) => listed.has(file) !== this.glances.has(file));
+  }
+
+  /** Lets go of the trees. The facts stay. */
+  release(): void {
+    this.models.clear();
+  }
+
   private listFiles(): void {
     const listed = this.list();
     this.isTooLarge = listed.length > MAX_WORKSPACE_FILES;

@@ -55,6 +55,14 @@ export class Surveys {
     return survey;
   }
 
+  /** Drops the surveys that have nothing to do with these folders and files. */
+  keepOnly(folders: string[], files: string[]): void {
+    this.opened = folders;
+    const areNested = (a: string, b: string): boolean => `${a}/`.startsWith(`${b}/`) || b.startsWith(`${a}/`);
+    for (const [key, { root }] of this.byRoot)
+      if (![...folders, ...files].some((each) => areNested(each, root))) this.byRoot.delete(key);
+  }
+
   /** Runs `work` without waiting for the surveys, as for a text that is only being tried. */
   whilePaused<T>(work: () => T): T {
     const wasPaused = this.isPaused;

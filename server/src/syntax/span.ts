@@ -1,4 +1,4 @@
-import type { ts } from 'ts-morph';
+import { ts } from 'ts-morph';
 import { Lines, type Place } from './lines';
 import { perNode } from './nodes';
 
@@ -25,4 +25,10 @@ const linesOf = perNode((file: ts.SourceFile) => new Lines(file.text));
 /** Another place that has a part in a finding. */
 export interface Related extends FilePlace {
   message: string;
+}
+
+/** What stands between a literal's quotes, or between the holes of a template. */
+export function textSpanOf(literal: ts.LiteralLikeNode): Span {
+  const closing = ts.isTemplateHead(literal) || ts.isTemplateMiddle(literal) ? 2 : 1;
+  return { start: literal.getStart() + 1, end: literal.end - closing };
 }

@@ -31,6 +31,15 @@ export function stampOnDisk(file: string): string {
   }
 }
 
+/** Whether a file has been written, moved or deleted since a time. */
+export function isTouchedSince(file: string, time: number): boolean {
+  try {
+    return fs.statSync(file).ctimeMs >= time;
+  } catch {
+    return true;
+  }
+}
+
 export function kindOnDisk(file: string): EntryKind {
   try {
     const stats = fs.statSync(file, { throwIfNoEntry: false });

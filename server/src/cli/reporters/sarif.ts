@@ -46,18 +46,30 @@ function describeFinding({
   column,
   endLine,
   endColumn,
+  related,
   fingerprint,
 }: ReportedFinding): object {
-  const artifactLocation = { uri: repositoryPath(file).split('/').map(encodeURIComponent).join('/') };
   const region = { startLine: line, startColumn: column, endLine, endColumn };
   return {
     ruleId: rule,
     ruleIndex: ALL_RULES.findIndex(({ id }) => id === rule),
     level: LEVELS[severity],
     message: plainMessage(message),
-    locations: [{ physicalLocation: { artifactLocation, region } }],
+    locations: [{ physicalLocation: physicalLocation(file, region) }],
+    relatedLocations:
+      related.length === 0
+        ? undefined
+        : related.map((place, id) => ({
+            id,
+            message: plainMessage(place.message),
+            physicalLocation: physicalLocation(place.file, { startLine: place.line, startColumn: place.column }),
+          })),
     partialFingerprints: { 'redisLint/v1': fingerprint },
   };
+}
+
+function physicalLocation(file: string, region: object): object {
+  return { artifactLocation: { uri: repositoryPath(file).split('/').map(encodeURIComponent).join('/') }, region };
 }
 
 /** In a SARIF message, brackets make a link and braces a placeholder. */

@@ -39,7 +39,7 @@ export function escapeTemplateText(text: string): string {
   return escapeText(text).replace(/`|\$(?=\{)/g, '\\$&');
 }
 
-function escapeText(text: string): string {
+export function escapeText(text: string): string {
   return JSON.stringify(text).slice(1, -1).replaceAll('\\"', '"');
 }
 

@@ -16,6 +16,9 @@ export const editor = {
   sentHere: ({ command }: { command: string }): string => `${command} is sent here.`,
 
   // Progress and hints
+  settingIgnored: ({ problem }: { problem: string }): string => `Redis Lint ignores one of its settings: ${problem}`,
+  ttlHint: ({ seconds }: { seconds: number }): string => `(${duration(seconds)})`,
+  failed: ({ rule }: { rule?: string }): string => `${rule ?? 'The analysis'} failed`,
   surveying: 'Redis Lint is reading the workspace',
   workspaceTooLarge: ({ limit }: { limit: number }): string =>
     `it has more than ${limit} source files, so each is checked singly, without wrappers, callers or the keyspace`,
@@ -69,5 +72,4 @@ export const editor = {
   adviceOnDeletes: 'Standard: change the source first, then delete the cached entry.',
   adviceOnGet: 'Standard: on a miss, load once and fill the cache, for "not found" as well.',
   adviceOnScans: 'Standard: the way to walk keys and collections; a page may be empty or repeat keys.',
-  adviceOnOthers: 'Standard: bound the wait with a timeout.',
 };

@@ -1,4 +1,5 @@
 import { caching } from './caching';
+import { client } from './client';
 import { commands } from './commands';
 import { comments } from './comments';
 import { conf } from './conf';
@@ -16,6 +17,7 @@ import { values } from './values';
 
 export const en = {
   caching,
+  client,
   commands,
   comments,
   conf,

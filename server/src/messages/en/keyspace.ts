@@ -1,9 +1,6 @@
 import { quoted } from '../wording';
+import { counted } from './counted';
 import { duration } from './duration';
-
-function some(amount: number, noun: string): string {
-  return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
-}
 
 export const keyspace = {
   // The map
@@ -21,16 +18,31 @@ export const keyspace = {
   },
   useCounts: (counts: { write: number; read: number; delete: number }): string =>
     [
-      some(counts.write, 'write'),
-      some(counts.read, 'read'),
-      ...(counts.delete > 0 ? [some(counts.delete, 'delete')] : []),
+      counted(counts.write, 'write'),
+      counted(counts.read, 'read'),
+      ...(counts.delete > 0 ? [counted(counts.delete, 'delete')] : []),
     ].join(', '),
   neverRead: 'never read',
   summary: ({ keys, unknown }: { keys: number; unknown: number }): string =>
-    `${some(keys, 'key')}.${unknown > 0 ? ` ${some(unknown, 'use')} with a key that cannot be read from the source.` : ''}`,
+    `${counted(keys, 'key')}.${unknown > 0 ? ` ${counted(unknown, 'use')} with a key that cannot be read from the source.` : ''}`,
   registryTitle: 'Redis keys',
   registryNote: 'Made by `redis-lint keys --format markdown`.',
   registryColumns: ['Key', 'Type', 'Expiry', 'Written in', 'Read in', 'Deleted in'],
+
+  // In the editor
+  heading: ({ key }: { key: string }): string => `Redis key ${key}`,
+  notMigrated: 'Stored keys are not migrated: data under the old name is no longer found.',
+  cannotRename: {
+    parts: (): string => 'Only the fixed text can be renamed. Keep each <part>, and at least one word.',
+    characters: (): string => 'A new name cannot have spaces, quotes, $, backslashes or the characters of a pattern.',
+    taken: ({ place }: { place: string }): string => `Another key has that name already, at ${place}.`,
+    overlap: ({ place }: { place: string }): string =>
+      `The key at ${place} cannot be read in full, and may be this one, so it would keep the old name.`,
+    unwritable: ({ place }: { place: string }): string =>
+      `The use at ${place} cannot be rewritten: its text is worked out, or its pattern also finds other keys.`,
+    shared: ({ place }: { place: string }): string =>
+      `The text comes from a constant or a prefix that is not this key's alone; see ${place}.`,
+  },
 
   // Links to other places
   usedHere: ({ command, key }: { command: string; key: string }): string => `${command} of ${quoted(key)}.`,

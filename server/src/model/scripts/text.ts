@@ -5,7 +5,7 @@ import { asWritten } from '../../resolve/frames';
 import { partsOf } from '../../resolve/value';
 import { type Lua, parseLua } from '../../syntax/lua';
 import { methodCall } from '../../syntax/nodes';
-import { type Span, spanOf } from '../../syntax/span';
+import { type Span, spanOf, textSpanOf } from '../../syntax/span';
 
 /** Stands in the Lua for a part that is not known. It is a name, so that it parses as a value and inside a string. */
 export const HOLE = /__hole(\d+)__/;
@@ -39,8 +39,7 @@ export function readScriptText({ evaluator, node }: Pick<Argument, 'evaluator' |
 
   function addTemplate(view: Evaluator, template: ts.StringLiteralLike | ts.TemplateExpression, isRaw = false): void {
     const addLiteral = (literal: ts.LiteralLikeNode): void => {
-      const closing = ts.isTemplateHead(literal) || ts.isTemplateMiddle(literal) ? 2 : 1;
-      const written = { start: literal.getStart() + 1, end: literal.end - closing };
+      const written = textSpanOf(literal);
       const text = isRaw ? literal.getSourceFile().text.slice(written.start, written.end) : literal.text;
       pieces.push({ text, node: template, written, isRaw });
     };

@@ -21,6 +21,7 @@ import { namesKeyPart } from '../vocabulary/data-names';
 import { functionNameAt } from '../vocabulary/words';
 import { namesLegacy, ONE_OFF_FILE } from '../vocabulary/work-names';
 import { followingExpire } from './key-history';
+import { literalsOf } from './key-literals';
 import { possibleKeys } from './possible-keys';
 
 /** The uses of keys in a file, for the keyspace. */
@@ -57,6 +58,7 @@ export function keyUsesIn(context: SourceContext): KeyUse[] {
           ...role,
           span: spanOf(writtenIn(node, key) ?? name),
           id,
+          literals: literalsOf(key),
           shape: id === undefined ? undefined : describeParts(key.parts),
           glob: globOf([...client.keyPrefix, ...key.parts], search !== undefined),
           expiry: expiry ? 'set' : lackOfExpiry(context, operation, key),

@@ -1,0 +1,170 @@
+import {
+  commands,
+  Disposable,
+  EventEmitter,
+  Range,
+  ThemeColor,
+  ThemeIcon,
+  type TreeDataProvider,
+  TreeItem,
+  TreeItemCollapsibleState,
+  Uri,
+  window,
+  workspace,
+} from 'vscode';
+import { type LanguageClient, State } from 'vscode-languageclient/node';
+import { byPrefix, type PrefixNode } from '../server/src/keyspace/prefix-tree';
+import { type KeyList, KEYS, KEYS_CHANGED, type ListedKey, type ListedUse } from '../server/src/lsp/messages';
+import { messages } from '../server/src/messages';
+
+const REFRESH_MS = 400;
+/** With more keys than this, prefixes start closed. */
+const MAX_KEYS_SHOWN_AT_ONCE = 60;
+const TYPE_ICONS: Record<string, string> = {
+  string: 'symbol-text',
+  hash: 'symbol-object',
+  list: 'list-unordered',
+  set: 'symbol-array',
+  zset: 'list-ordered',
+  stream: 'pulse',
+};
+const ACCESS_ICONS = { read: 'eye', write: 'edit', expire: 'watch', delete: 'trash' };
+const FILTERS = {
+  all: (): boolean => true,
+  neverExpiring: ({ expiry }: ListedKey): boolean => expiry === 'never',
+  neverRead: ({ isRead }: ListedKey): boolean => !isRead,
+};
+
+type Filter = keyof typeof FILTERS;
+
+class Row extends TreeItem {
+  key?: ListedKey;
+  children = (): Row[] => [];
+}
+
+/** The "Redis Keys" view: the workspace's keys by prefix, each with its uses. */
+export class KeysView implements TreeDataProvider<Row> {
+  private readonly changes = new EventEmitter<void>();
+  readonly onDidChangeTreeData = this.changes.event;
+  private readonly view = window.createTreeView('redisLint.keys', { treeDataProvider: this, showCollapseAll: true });
+  private readonly listeners: Disposable;
+  private list: KeyList = { keys: [], unknown: [], usesRedis: false };
+  private filter: Filter = 'all';
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly client: LanguageClient) {
+    this.listeners = Disposable.from(
+      this.view,
+      client.onNotification(KEYS_CHANGED, () => this.schedule()),
+      client.onDidChangeState(() => this.schedule()),
+      this.view.onDidChangeVisibility(() => this.schedule()),
+      commands.registerCommand('redisLint.filterKeys', () => this.pickFilter()),
+      commands.registerCommand('redisLint.renameKey', (row?: Row) => rename(row?.key)),
+    );
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    this.listeners.dispose();
+  }
+
+  getTreeItem(row: Row): TreeItem {
+    return row;
+  }
+
+  getChildren(row?: Row): Row[] {
+    if (row) return row.children();
+    const keys = this.list.keys.filter(FILTERS[this.filter]);
+    const rows = prefixRows(byPrefix(keys), '', keys.length <= MAX_KEYS_SHOWN_AT_ONCE);
+    const { unknown } = this.list;
+    return unknown.length > 0 && this.filter === 'all' ? [...rows, unknownRow(unknown)] : rows;
+  }
+
+  /** A hidden view needs only to know whether to offer itself. */
+  private schedule(): void {
+    if (!this.view.visible && this.list.usesRedis) return;
+    this.timer ??= setTimeout(() => void this.load(), REFRESH_MS);
+  }
+
+  private async load(): Promise<void> {
+    this.timer = undefined;
+    if (this.client.state !== State.Running) return;
+    // A server that stops meanwhile is asked again once it runs.
+    this.list = await this.client.sendRequest<KeyList>(KEYS).catch(() => this.list);
+    await commands.executeCommand('setContext', 'redisLint.usesRedis', this.list.usesRedis);
+    this.show();
+  }
+
+  private async pickFilter(): Promise<void> {
+    const items = (Object.keys(FILTERS) as Filter[]).map((filter) => ({
+      filter,
+      label: messages().client.filters[filter],
+      description: String(this.list.keys.filter(FILTERS[filter]).length),
+    }));
+    this.filter = (await window.showQuickPick(items))?.filter ?? this.filter;
+    this.show();
+  }
+
+  private show(): void {
+    const words = messages().client;
+    const isFiltered = this.filter !== 'all';
+    this.view.description = isFiltered ? words.filters[this.filter] : undefined;
+    this.view.message = isFiltered && !this.list.keys.some(FILTERS[this.filter]) ? words.noKeyMatches : undefined;
+    this.changes.fire();
+  }
+}
+
+function prefixRows(nodes: PrefixNode<ListedKey>[], prefix: string, isOpen: boolean): Row[] {
+  return nodes.flatMap(({ label, entries, children }) => {
+    const keys = entries.map((key, index) => keyRow(label, key, index));
+    if (children.length === 0) return keys;
+    const row = new Row(label, isOpen ? TreeItemCollapsibleState.Expanded : TreeItemCollapsibleState.Collapsed);
+    row.id = `prefix ${prefix}${label}`;
+    row.children = () => prefixRows(children, prefix + label, isOpen);
+    return [...keys, row];
+  });
+}
+
+function keyRow(label: string, key: ListedKey, index: number): Row {
+  const words = messages().keyspace;
+  const row = new Row(label, TreeItemCollapsibleState.Collapsed);
+  const facts = [words.lifetime(key), ...(key.isRead ? [] : [words.neverRead])];
+  const color = key.expiry === 'never' || !key.isRead ? new ThemeColor('list.warningForeground') : undefined;
+  const target = key.uses.find(({ access }) => access === 'write') ?? key.uses[0];
+  row.id = `key ${index} ${key.shape}`;
+  row.key = key;
+  row.contextValue = key.text && 'key';
+  row.description = facts.join(', ');
+  row.tooltip = [key.shape, key.type, ...facts].filter(Boolean).join('\n');
+  row.iconPath = new ThemeIcon(TYPE_ICONS[key.type ?? ''] ?? 'key', color);
+  row.command = target && useRow(target).command;
+  row.children = () => key.uses.map(useRow);
+  return row;
+}
+
+function unknownRow(uses: ListedUse[]): Row {
+  const row = new Row(messages().client.unknownKeys({ count: uses.length }), TreeItemCollapsibleState.Collapsed);
+  row.id = 'unknown';
+  row.iconPath = new ThemeIcon('question');
+  row.children = () => uses.map(useRow);
+  return row;
+}
+
+function useRow({ uri, line, character, command, access }: ListedUse): Row {
+  const row = new Row(command);
+  const selection = new Range(line, character, line, character);
+  row.description = `${workspace.asRelativePath(Uri.parse(uri))}:${line + 1}`;
+  row.iconPath = new ThemeIcon(ACCESS_ICONS[access]);
+  row.command = { title: command, command: 'vscode.open', arguments: [Uri.parse(uri), { selection }] };
+  return row;
+}
+
+/** With no key from the view, the one at the cursor. */
+async function rename(key: ListedKey | undefined): Promise<void> {
+  if (key?.text) {
+    const document = await workspace.openTextDocument(Uri.parse(key.text.uri));
+    const position = document.positionAt(key.text.offset);
+    await window.showTextDocument(document, { selection: new Range(position, position) });
+  }
+  await commands.executeCommand('editor.action.rename');
+}
