@@ -4,10 +4,11 @@ import { createMessageConnection } from 'vscode-languageserver/node';
 
 const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 
-/** Starts the bundled server and speaks to it over stdio, as an editor with no optional capability unless told otherwise. */
+/** Starts the bundled server and speaks to it over stdio, as an editor with few optional capabilities, or with none. */
 export async function startServer({
   folders,
   capabilities = {},
+  isBare = false,
   options = {},
   settings = () => null,
   nodeArguments = [],
@@ -76,9 +77,16 @@ export async function startServer({
     processId: null,
     rootUri: null,
     workspaceFolders,
-    capabilities,
+    capabilities: isBare ? capabilities : withBasics(capabilities),
     initializationOptions: options,
   });
   await connection.sendNotification('initialized', {});
   return client;
+}
+
+function withBasics({ textDocument, ...others }) {
+  const publishDiagnostics = { versionSupport: true, codeDescriptionSupport: true, relatedInformation: true };
+  const literals = { codeActionLiteralSupport: { codeActionKind: { valueSet: [] } }, isPreferredSupport: true };
+  const codeAction = { ...literals, ...textDocument?.codeAction };
+  return { ...others, textDocument: { publishDiagnostics, ...textDocument, codeAction } };
 }

@@ -18,7 +18,8 @@ import {
 
 export const CONFIG_FILE_NAME = 'redis-lint.json';
 
-const TEST_FILE = /\.(?:test|spec|e2e-spec)\.[^/]+$|(?:^|\/)(?:test|tests|__tests__)\//;
+const TEST_FILE =
+  /\.(?:(?:server|client|unit|integration|e2e|int)[.-]?)?(?:test|spec)\.[^/]+$|\.(?:e2e|cy|bench)\.[^/]+$|(?:^|\/)(?:tests?|e2e|cypress|(?:e2e|unit|integration)[-_]tests?|test[-_](?:utils|helpers)|__(?:tests?|e2e|mocks|fixtures)__)\//;
 
 export interface ConfigSources {
   /** From the editor's settings. A configuration file wins over them. */

@@ -1,12 +1,14 @@
 import { ts } from 'ts-morph';
 import {
+  accessedName,
   declaredName,
+  enclosingFunction,
   type FunctionNode,
   hasModifier,
   isAccess,
   isAssignment,
+  isInvocation,
   perNode,
-  accessedName,
   wrapped,
 } from '../syntax/nodes';
 import { accessesNamed, referencesTo } from '../syntax/references';
@@ -45,4 +47,10 @@ export function isPrivateFunction(fn: FunctionNode): boolean {
     return hasModifier(node, ts.SyntaxKind.PrivateKeyword) || (functionName(fn) ?? '').startsWith('#');
   const isLocal = ts.isVariableDeclaration(node) || ts.isFunctionDeclaration(node);
   return isLocal && (ts.getCombinedModifierFlags(node) & ts.ModifierFlags.Export) === 0;
+}
+
+/** The function whose call runs a node. A callback runs as part of the function that passes it. */
+export function callableAround(node: ts.Node): FunctionNode | undefined {
+  const fn = enclosingFunction(node);
+  return fn && ts.isExpression(fn) && isInvocation(wrapped(fn).parent) ? callableAround(fn) : fn;
 }

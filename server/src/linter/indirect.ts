@@ -1,9 +1,9 @@
+import { callableAround } from '../flow/functions';
 import type { Report } from '../rules/rule';
 import type { ts } from 'ts-morph';
 import { messages } from '../messages';
 import type { Hop, Operation } from '../model/operation';
 import { contextOf, type SourceContext } from '../model/context';
-import { callableAround } from '../model/wrappers';
 import { type Rule, spanOfReport } from '../rules/rule';
 import { contains } from '../syntax/nodes';
 import { placeIn } from '../syntax/span';

@@ -13,25 +13,31 @@ export interface FileModel {
   /** Those that can be read: direct calls, and what goes through wrappers, libraries and scripts. In source order. */
   operations: Operation[];
   offers: Offers;
+  /** True when it has turned out to have nothing to do with Redis. */
+  isIdle: boolean;
 }
 
+/** An earlier model's `usage` may be given, when only the leads to wrappers have grown since. */
 export function modelFile(
   project: Project,
   file: ts.SourceFile,
-  settings: RecognitionSettings,
+  settings: RecognitionSettings & { isTestFile: boolean },
   leads: Leads,
+  usage = new RedisUsage(project, file, settings, leads),
 ): FileModel {
-  const usage = new RedisUsage(project, file, settings, leads);
   const calls = callsInOrder(file).filter(ts.isCallExpression);
   const sentAt = perNode((node: ts.CallExpression) => senderAt(usage, node)?.(usage.evaluator));
-  const { offers, wrapped } = new Spread(
+  const { offers, wrapped, hasClient } = new Spread(
     usage,
     leads,
     calls.flatMap((node) => sentAt(node) ?? []),
+    // Few rules apply in a test, and a large part of a workspace is tests.
+    !settings.isTestFile,
   );
   // The spread has added the calls of aliases.
   usage.calls.sort((a, b) => a.name.end - b.name.end);
   const aliases = new Map(usage.calls.map((call) => [call.node, [call]]));
   const operations = calls.flatMap((node) => sentAt(node) ?? wrapped.get(node) ?? aliases.get(node) ?? []);
-  return { usage, offers, operations: operations.filter((each) => !usage.ambiguousCalls.has(each)) };
+  const isIdle = !hasClient && operations.length + usage.creations.length === 0;
+  return { usage, offers, isIdle, operations: operations.filter((each) => !usage.ambiguousCalls.has(each)) };
 }

@@ -17,7 +17,7 @@ import { declarationOf } from '../syntax/scopes';
 export type Holder =
   | { kind: 'declaration'; node: ts.Node }
   /** `owner` is the class, the literal or the type that has it, or the expression that it is assigned on. */
-  | { kind: 'member'; name: string; owner: ts.Node; isPrivate?: boolean }
+  | { kind: 'member'; name: string; owner: ts.Node; isPrivate?: boolean; isMethod?: boolean }
   | { kind: 'export'; name: string };
 
 /** Whether a parent may have the value, or the type, of this child. */
@@ -64,7 +64,8 @@ export function namesOf(declaration: ts.Node): Holder[] {
   if (name === undefined || (!isField && !isMember)) return [];
   const owner = isField ? declaration.parent.parent : declaration.parent;
   if (isAssignment(owner.parent) && isExportsObject(owner.parent.left)) return [{ kind: 'export', name }];
-  return [{ kind: 'member', name, owner, isPrivate: name.startsWith('#') || (flags & ts.ModifierFlags.Private) !== 0 }];
+  const isPrivate = name.startsWith('#') || (flags & ts.ModifierFlags.Private) !== 0;
+  return [{ kind: 'member', name, owner, isPrivate, isMethod: ts.isMethodDeclaration(declaration) }];
 }
 
 function assignedBy(assignment: Assignment): Holder[] {

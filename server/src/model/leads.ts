@@ -12,6 +12,8 @@ export interface Leads extends Outside {
   exportsBehind(specifier: string): ReadonlyMap<string, Distance> | undefined;
   /** The files in which a member of this name leads to Redis. */
   member(name: string): ReadonlyMap<string, Distance> | undefined;
+  /** Whether so few files call a method of this name that each can be read. */
+  isRare(name: string): boolean;
   /** What is handed to this file's functions. */
   handings(): Handing[];
 }
@@ -34,6 +36,8 @@ export interface Offers {
   members: Map<string, Distance>;
   /** The members that it assigns on objects from elsewhere. */
   assigned: Set<string>;
+  /** The wrappers whose callers are to be found by name. */
+  rare: Set<string>;
   handings: Handing[];
   /** The interfaces and base classes in other files that its wrappers implement. */
   implemented: { file: string; name: string }[];

@@ -1,11 +1,11 @@
 import { ts } from 'ts-morph';
 import { does, factsOf } from '../commands/table';
+import { callableAround } from '../flow/functions';
 import { sourcesOf } from '../flow/sources';
 import type { StringPart } from '../resolve/value';
 import { declaredName } from '../syntax/nodes';
 import type { Operation } from './operation';
 import { shapeId } from './sameness';
-import { callableAround } from './wrappers';
 
 const NAMES_KEY = /key|prefix|namespace|ttl|expir|seconds|opt(?:ion)?s/i;
 

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { functionName } from '../flow/functions';
+import { callableAround, functionName } from '../flow/functions';
 import { calleesOf, hasBody } from '../resolve/callees';
 import { contractsOf } from '../resolve/implementations';
 import { annotationOf } from '../resolve/types';
@@ -14,6 +14,7 @@ import {
   isAccess,
   isFunction,
   isInvocation,
+  isJavaScript,
   positionOf,
 } from '../syntax/nodes';
 import { identifiersNamed, namesIn, referencesTo } from '../syntax/references';
@@ -27,7 +28,7 @@ import type { Distance, Leads, Offers } from './leads';
 import { dependsOnCaller } from './open-inputs';
 import { senderAt } from './senders';
 import type { RedisUsage } from './usage';
-import { callableAround, Wrappers } from './wrappers';
+import { Wrappers } from './wrappers';
 
 const MAX_DISTANCE = 3;
 const NAMES_CLIENT = /[rR]edis|[vV]alkey/;
@@ -42,9 +43,12 @@ export class Spread {
     exports: new Map(),
     members: new Map(),
     assigned: new Set(),
+    rare: new Set(),
     handings: [],
     implemented: [],
   };
+  /** Whether a client comes into the file, even if nothing is sent through it. */
+  hasClient = false;
   readonly wrapped = new Map<ts.CallExpression, Operation[] | undefined>();
   private readonly pending: (() => void)[] = [];
   /** A node is followed once as a possible client, and once as the nearest holder. */
@@ -55,6 +59,7 @@ export class Spread {
     private readonly usage: RedisUsage,
     private readonly leads: Leads,
     own: Operation[],
+    private readonly followsWrappers: boolean,
   ) {
     this.wrappers = new Wrappers(usage, leads);
     this.start();
@@ -98,7 +103,7 @@ export class Spread {
   }
 
   private offerWrappers(operations: Operation[]): void {
-    for (const operation of operations) {
+    for (const operation of this.followsWrappers ? operations : []) {
       const node = callableAround(operation.node);
       if (node && !this.seen[1]?.has(node) && dependsOnCaller(operation)) this.hold({ kind: 'declaration', node }, 1);
     }
@@ -141,7 +146,7 @@ export class Spread {
     const alias = distance === 0 ? this.usage.aliasAt(node) : undefined;
     if (alias) this.offerWrappers(senderAt(this.usage, node)?.(this.usage.evaluator) ?? []);
     if (senderAt(this.usage, node)) return true;
-    if (!this.wrapped.has(node)) {
+    if (this.followsWrappers && !this.wrapped.has(node)) {
       const operations = this.wrappers.operationsAt(node);
       this.wrapped.set(node, operations);
       // The name may be this file's own for an import, and other files meet it inside this file's wrappers.
@@ -171,6 +176,7 @@ export class Spread {
   }
 
   private hold(holder: Holder, distance: Distance): void {
+    this.hasClient ||= distance === 0;
     if (holder.kind === 'export') this.export(holder.name, distance);
     else if (holder.kind === 'member') this.holdMember(holder, distance);
     else this.once(holder.node, distance, () => this.holdDeclaration(holder.node, distance));
@@ -194,13 +200,18 @@ export class Spread {
     }
   }
 
-  private holdMember({ name, owner, isPrivate }: Holder & { kind: 'member' }, distance: Distance): void {
+  private holdMember({ name, owner, isPrivate, isMethod }: Holder & { kind: 'member' }, distance: Distance): void {
     const { fileName } = this.usage.file;
     this.once(`.${name}`, distance, () => this.followMember(name, new Map([[fileName, distance]])));
     if (isPrivate) return;
     keepNearest(this.offers.members, name, distance);
     const isAssignedOn = isAccess(owner) || ts.isIdentifier(owner) || owner.kind === ts.SyntaxKind.ThisKeyword;
     if (isAssignedOn) this.offers.assigned.add(name);
+    // With types, a caller proves its receiver unaided. Following the class would read every file that names it.
+    if (isMethod && ts.isClassLike(owner) && !isJavaScript(this.usage.file) && this.leads.isRare(name)) {
+      this.offers.rare.add(name);
+      return;
+    }
     const holders: Holder[] = isAssignedOn
       ? holdersBehind(owner as ts.Expression)
       : [{ kind: 'declaration', node: owner }];

@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { callableAround } from '../flow/functions';
 import { guardsOf } from '../flow/guards';
 import { calleesOf, hasBody } from '../resolve/callees';
 import { enterCall } from '../resolve/enter-call';
@@ -6,20 +7,18 @@ import { type Frame, TOP } from '../resolve/frames';
 import { implementationsOf } from '../resolve/implementations';
 import {
   calledName,
-  enclosingFunction,
   type FunctionNode,
   isAccess,
   isFunction,
-  isInvocation,
   isOwnField,
   nameOfCall,
   perNode,
   unwrap,
-  wrapped,
 } from '../syntax/nodes';
 import { declarationOf } from '../syntax/scopes';
 import { spanOf } from '../syntax/span';
 import type { Leads } from './leads';
+import { dependsOnCaller } from './open-inputs';
 import type { Operation, Slot } from './operation';
 import { slotAmong, withPassedTtl } from './passed-ttl';
 import { type Sender, senderAt } from './senders';
@@ -36,7 +35,7 @@ type Site = { node: ts.CallExpression } & ({ sender: Sender } | { callee: Functi
 export class Wrappers {
   private readonly sites = new Map<FunctionNode, Site[]>();
   private readonly unbound = perNode((fn: FunctionNode) => this.sentBy(fn, TOP, MAX_LEVELS, true));
-  private readonly senders = Array.from({ length: MAX_LEVELS + 1 }, () => new Map<FunctionNode, boolean>());
+  private readonly openSites = Array.from({ length: MAX_LEVELS + 1 }, () => new Map<FunctionNode, Site[]>());
 
   constructor(
     private readonly usage: RedisUsage,
@@ -48,19 +47,27 @@ export class Wrappers {
     const fn = this.calleeOf(node, MAX_LEVELS);
     if (!fn) return undefined;
     const frame = enterCall(this.usage.evaluator, fn, node, TOP);
-    const seenFromCall = (operations: Operation[]): Operation[] => operations.map((inner) => movedOut(inner, node));
-    const sent = withPassedTtl(seenFromCall(this.sentBy(fn, frame, MAX_LEVELS, true)));
-    const whateverIsPassed = (): Operation[] => seenFromCall(this.unbound(fn));
-    const ttlSlot = (): Slot | undefined => slotAmong(seenFromCall(this.sentBy(fn, frame, MAX_LEVELS, false)));
-    return sent.map((operation) => ({ ...operation, whateverIsPassed, ttlSlot }));
+    let unbound: Operation[] | undefined;
+    const whateverIsPassed = (): Operation[] => (unbound ??= this.unbound(fn).map((inner) => movedOut(inner, node)));
+    const ttlSlot = (): Slot | undefined =>
+      slotAmong(this.sentBy(fn, frame, MAX_LEVELS, false).map((inner) => movedOut(inner, node)));
+    return this.sentAt(node, fn, MAX_LEVELS, frame).map((each) => Object.assign(each, { whateverIsPassed, ttlSlot }));
+  }
+
+  private sentAt(
+    node: ts.CallExpression,
+    fn: FunctionNode,
+    levels: number,
+    frame = enterCall(this.usage.evaluator, fn, node, TOP),
+  ): Operation[] {
+    return withPassedTtl(this.sentBy(fn, frame, levels, true).map((inner) => movedOut(inner, node)));
   }
 
   private sentBy(fn: FunctionNode, frame: Frame, levels: number, skipsRuledOut: boolean): Operation[] {
     const evaluator = this.usage.evaluator.within(frame);
     const sent: Operation[] = [];
-    for (const site of this.sitesIn(fn)) {
+    for (const site of this.openSitesIn(fn, levels)) {
       if (sent.length >= MAX_OPERATIONS) break;
-      if ('callee' in site && !this.sends(site.callee, levels - 1)) continue;
       const guards = skipsRuledOut ? guardsOf(site.node, { crossFunctions: true, from: fn.pos }) : [];
       if (guards.some(({ condition, holds }) => evaluator.holds(condition) === !holds)) continue;
       if ('sender' in site) sent.push(...site.sender(evaluator));
@@ -74,15 +81,26 @@ export class Wrappers {
     return sent.slice(0, MAX_OPERATIONS);
   }
 
+  /** The sites that a caller is told of. None when it has no say in any, and never the calls that settle their own keys. */
+  private openSitesIn(fn: FunctionNode, levels: number): Site[] {
+    const known = this.openSites[levels];
+    if (levels === 0 || !known) return [];
+    if (!known.has(fn)) {
+      const sites = this.sitesIn(fn);
+      const isOpen = (site: Site): boolean =>
+        'sender' in site
+          ? site.sender(this.usage.evaluator).some(dependsOnCaller)
+          : this.sends(site.callee, levels - 1) &&
+            this.sentAt(site.node, site.callee, levels - 1).some(dependsOnCaller);
+      const callees = sites.filter((site) => 'callee' in site && isOpen(site));
+      const kept = sites.filter((site) => 'sender' in site || callees.includes(site));
+      known.set(fn, callees.length > 0 || kept.some(isOpen) ? kept : []);
+    }
+    return known.get(fn) ?? [];
+  }
+
   private sends(fn: FunctionNode, levels: number): boolean {
-    const known = this.senders[levels];
-    if (levels === 0 || !known) return false;
-    if (!known.has(fn))
-      known.set(
-        fn,
-        this.sitesIn(fn).some((site) => 'sender' in site || this.sends(site.callee, levels - 1)),
-      );
-    return known.get(fn) as boolean;
+    return this.openSitesIn(fn, levels).length > 0;
   }
 
   /** Of several functions that a call may reach, such as a cache in memory and one in Redis, the only one that sends. */
@@ -116,12 +134,6 @@ export class Wrappers {
     }
     return sites;
   }
-}
-
-/** The function whose call runs a node. A callback runs as part of the function that passes it. */
-export function callableAround(node: ts.Node): FunctionNode | undefined {
-  const fn = enclosingFunction(node);
-  return fn && ts.isExpression(fn) && isInvocation(wrapped(fn).parent) ? callableAround(fn) : fn;
 }
 
 /** Whether a call goes to something in its own file, which costs little to look at. */

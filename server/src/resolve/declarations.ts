@@ -32,7 +32,10 @@ export function valueOfTargets(resolver: Resolver, targets: Target[]): Meaning[]
     });
   const assigned = (): Meaning[] =>
     declarations.flatMap(({ node, bindings }) =>
-      resolver.guard(node, bindings, () => assignedValue(resolver, node, bindings)),
+      // An expression that acts as a declaration has an answer of its own under its node.
+      (ts.isExpression(node) ? resolver.guard : resolver.remembered)(node, bindings, () =>
+        assignedValue(resolver, node, bindings),
+      ),
     );
   return [...byTrust(resolver, annotated, assigned), ...meanings];
 }

@@ -66,10 +66,12 @@ export interface Handed {
 
 /** Where to look in the rest of the workspace. It only points the way: what is found there is still proved. */
 export interface Outside {
-  /** The calls that may be of a function, when one of them is known to pass something worth following. */
-  possibleCalls(fn: ts.SignatureDeclaration): (ts.CallExpression | ts.NewExpression)[];
+  /** The calls that may be of a function, when one of them is known to pass something worth following there. */
+  possibleCalls(fn: ts.SignatureDeclaration, position: number): (ts.CallExpression | ts.NewExpression)[];
   /** The files that assign something worth following to a member of this name, on an object from elsewhere. */
   filesAssigning(name: string): string[];
+  /** Lets the analyses of many files share one costly answer. `work` must use only the `Outside` that it is given. */
+  share?(node: ts.Node, variant: string, work: (outside: Outside) => Meaning[] | undefined): Meaning[] | undefined;
 }
 
 /** What the parameters and type parameters of `owner` stand for in one use of it. */
@@ -95,6 +97,9 @@ export interface Resolver {
   valueOfTargets(targets: Target[]): Meaning[];
   memberTargets(owner: Meaning, name: string): Target[];
   resultOf(callee: Meaning, call?: ts.CallExpression, bindings?: Bindings): Meaning[];
+  /** A resolver like this one, that remembers nothing yet. */
+  afresh(outside: Outside): Resolver;
+  remembered(node: ts.Node, bindings: Bindings | undefined, work: () => Meaning[]): Meaning[];
   guard<T>(node: ts.Node, bindings: Bindings | undefined, work: () => T[]): T[];
 }
 

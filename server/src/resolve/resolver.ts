@@ -2,7 +2,7 @@ import type { ts } from 'ts-morph';
 import { resultOf } from './calls';
 import { valueOfTargets } from './declarations';
 import { valueOf } from './expressions';
-import type { Bindings, Meaning, Resolver } from './meaning';
+import type { Bindings, Handed, Meaning, Resolver, Target } from './meaning';
 import { memberTargets } from './members';
 import { typeOf } from './types';
 
@@ -19,23 +19,30 @@ export function createResolver(
 ): Resolver {
   const answers = new Map<Bindings | undefined, Map<ts.Node, Meaning[]>>();
   const stack: { node: ts.Node; bindings: Bindings | undefined }[] = [];
+  const members = new Map<Handed, Map<string, Target[]>>();
+  const nodes: ts.Node[] = [];
   let steps = 0;
   // The lowest place in the stack that a cycle led back to. Answers above it are partial, and are not kept.
   let cutAt = Infinity;
+  // They do serve until the cycle is closed, or each way round it would be walked anew.
+  const partial = new Map<ts.Node, { meanings: Meaning[]; cutAt: number }>();
 
   function guard<T>(node: ts.Node, bindings: Bindings | undefined, work: () => T[]): T[] {
     if (stack.length === 0) steps = 0;
-    const visits = stack.filter((entry) => entry.node === node);
-    const repeated = visits.find((entry) => entry.bindings === bindings) ?? visits.at(-MAX_REENTRIES - 1);
+    const visits = nodes.includes(node) ? stack.filter((entry) => entry.node === node) : undefined;
+    const repeated = visits?.find((entry) => entry.bindings === bindings) ?? visits?.at(-MAX_REENTRIES - 1);
     if (repeated || stack.length >= MAX_DEPTH || ++steps > MAX_STEPS_PER_QUESTION) {
       cutAt = Math.min(cutAt, repeated ? stack.indexOf(repeated) : 0);
       return [];
     }
     stack.push({ node, bindings });
+    nodes.push(node);
     try {
       return work();
     } finally {
       stack.pop();
+      nodes.pop();
+      if (cutAt === stack.length) partial.clear();
       if (cutAt >= stack.length) cutAt = Infinity;
     }
   }
@@ -44,22 +51,39 @@ export function createResolver(
     let known = answers.get(bindings);
     if (!known) answers.set(bindings, (known = new Map<ts.Node, Meaning[]>()));
     let meanings = known.get(node);
+    const provisional = meanings || bindings ? undefined : partial.get(node);
+    if (provisional && provisional.cutAt < stack.length) {
+      cutAt = Math.min(cutAt, provisional.cutAt);
+      return provisional.meanings;
+    }
     if (!meanings) {
       meanings = guard(node, bindings, work);
       if (meanings.length > 1) meanings = [...new Set(meanings)].slice(0, MAX_MEANINGS);
       if (cutAt === Infinity) known.set(node, meanings);
+      else if (!bindings) partial.set(node, { meanings, cutAt });
     }
     return meanings;
+  }
+
+  /** An object that many callers pass has a member in each of their objects. */
+  function rememberedMember(owner: Handed, name: string): Target[] {
+    const known = members.get(owner) ?? new Map<string, Target[]>();
+    const targets = known.get(name) ?? memberTargets(resolver, owner, name);
+    if (cutAt === Infinity) members.set(owner, known.set(name, targets));
+    return targets;
   }
 
   const resolver: Resolver = {
     ...surroundings,
     trusts,
     guard,
+    afresh: (outside) => createResolver({ ...surroundings, outside }, trusts),
     valueOf: (node, bindings) => remembered(node, bindings, () => valueOf(resolver, node, bindings)),
     typeOf: (node, bindings) => remembered(node, bindings, () => typeOf(resolver, node, bindings)),
     valueOfTargets: (targets) => valueOfTargets(resolver, targets),
-    memberTargets: (owner, name) => memberTargets(resolver, owner, name),
+    memberTargets: (owner, name) =>
+      owner.kind === 'handed' ? rememberedMember(owner, name) : memberTargets(resolver, owner, name),
+    remembered,
     resultOf: (callee, call, bindings) => resultOf(resolver, callee, call, bindings),
   };
   return resolver;

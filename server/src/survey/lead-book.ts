@@ -4,10 +4,20 @@ import { functionName } from '../flow/functions';
 import type { Distance, Handing, Leads, Offers } from '../model/leads';
 import { keepNearest } from '../model/spread';
 import { callsInOrder } from '../model/usage';
-import { addTo, calledName, declaredName, type FunctionNode, type Invocation, isFunction } from '../syntax/nodes';
+import type { Meaning, Outside } from '../resolve/meaning';
+import {
+  addTo,
+  calledName,
+  declaredName,
+  type FunctionNode,
+  type Invocation,
+  isFunction,
+  perNode,
+} from '../syntax/nodes';
 import { resolveModule } from '../workspace/modules';
 import type { Project } from '../workspace/project';
 import { type ImportIndex, stemOf } from './import-index';
+import { MethodIndex } from './method-index';
 
 /** The leads that the files read so far have given. They only grow: one that is out of date costs a look, and no more. */
 export class LeadBook {
@@ -15,16 +25,27 @@ export class LeadBook {
   private readonly members = new Map<string, Map<string, Distance>>();
   private readonly assigners = new Map<string, string[]>();
   private readonly handings = new Map<string, (Handing & { caller: string })[]>();
+  private shared = new WeakMap<ts.Node, Map<string, SharedAnswer>>();
+  /** When each topic last got a new answer. */
+  private readonly newsTimes = new Map<string, number>();
+  private time = 0;
+  private readonly rare = new Set<string>();
   private readonly offeringStems = new Set<string>();
 
   constructor(
     private readonly project: Project,
     private readonly index: ImportIndex,
+    private readonly methods: MethodIndex,
     private readonly isTest: (file: string) => boolean,
   ) {}
 
   exportsOf(file: string): ReadonlyMap<string, Distance> | undefined {
     return this.exports.get(file);
+  }
+
+  /** Whether a file calls a wrapper that is found by its name. */
+  callsRare(called: Set<string>): boolean {
+    return [...this.rare].some((name) => called.has(`.${name}`));
   }
 
   /** Takes in a file's offers, and tells what is new. */
@@ -33,12 +54,20 @@ export class LeadBook {
     for (const [name, distance] of offers.exports) this.noteExport(file, name, distance, news);
     for (const { file: home, name } of offers.implemented) this.noteExport(home, name, 2, news);
     for (const [name, distance] of offers.members) {
+      if (distance > 0 && this.isTest(file)) continue;
       const homes = this.members.get(name) ?? new Map<string, Distance>();
       // For a name that is followed already, another home matters only to the files that have looked into it.
       const isFollowed = [...homes.values()].some((each) => (each === 0) === (distance === 0));
       if (!keepNearest(homes, file, distance)) continue;
       this.members.set(name, homes);
       (isFollowed && offers.implemented.length === 0 ? news.sharedMembers : news.topics).push(`member ${name}`);
+    }
+    for (const name of offers.rare) {
+      if (!this.rare.has(name))
+        news.handedTo.push(
+          ...(this.methods.callersOf(name) ?? []).filter((each) => each !== file && !this.isTest(each)),
+        );
+      this.rare.add(name);
     }
     for (const name of this.isTest(file) ? [] : offers.assigned) {
       if (this.assigners.get(name)?.includes(file)) continue;
@@ -53,19 +82,52 @@ export class LeadBook {
       news.topics.push(`handings ${handing.file}`);
       news.handedTo.push(handing.file);
     }
+    this.time++;
+    for (const topic of news.topics) this.newsTimes.set(topic, this.time);
     return news;
   }
 
+  /** After any change of a file. */
+  forgetShared(): void {
+    this.shared = new WeakMap();
+  }
+
+  private sharedAnswer(
+    node: ts.Node,
+    variant: string,
+    work: (outside: Outside) => Meaning[] | undefined,
+  ): SharedAnswer {
+    const answers = this.shared.get(node) ?? new Map<string, SharedAnswer>();
+    const known = answers.get(variant);
+    if (known && [...known.asked].every((topic) => (this.newsTimes.get(topic) ?? 0) <= known.time)) return known;
+    const asked = new Set<string>();
+    const outside = { ...this.leadsFor(node.getSourceFile().fileName, asked), share: undefined };
+    const answer = { ...this.project.track(() => work(outside)), asked, time: this.time };
+    this.shared.set(node, answers.set(variant, answer));
+    return answer;
+  }
+
   /** The leads for one file's analysis. Each topic that it asks about is added to `asked`. */
-  leadsFor(file: string, asked: Set<string>): Leads {
+  leadsFor(file: string, asked: Set<string>, configFile?: string): Leads {
     const ask = <T>(topic: string, answers: Map<string, T>, subject: string): T | undefined => {
       asked.add(`${topic} ${subject}`);
       return answers.get(subject);
     };
+    const assigners = new Map<string, string[]>();
     const callsByFunction = new Map<ts.Node, Invocation[]>();
     return {
       member: (name) => ask('member', this.members, name),
-      filesAssigning: (name) => ask('assigners', this.assigners, name) ?? [],
+      share: (node, variant, work) => {
+        const answer = this.sharedAnswer(node, `${variant} ${configFile}`, work);
+        this.project.noteReads(answer.reads);
+        for (const topic of answer.asked) asked.add(topic);
+        return answer.result;
+      },
+      isRare: (name) => this.methods.callersOf(name) !== undefined,
+      filesAssigning: (name) => {
+        if (!assigners.has(name)) assigners.set(name, ask('assigners', this.assigners, name) ?? []);
+        return assigners.get(name) ?? [];
+      },
       handings: () => ask('handings', this.handings, file) ?? [],
       exportsBehind: (specifier) => {
         const stem = this.index.stemOfImport(file, specifier);
@@ -73,10 +135,10 @@ export class LeadBook {
           stem !== undefined && this.offeringStems.has(stem) && resolveModule(this.project, file, specifier);
         return target ? this.exports.get(target) : undefined;
       },
-      possibleCalls: (fn) => {
+      possibleCalls: (fn, position) => {
         const home = fn.getSourceFile().fileName;
         const handings = ask('handings', this.handings, home);
-        if (!handings || !isFunction(fn)) return [];
+        if (!isFunction(fn) || !handings?.some((each) => each.position === position)) return [];
         if (!callsByFunction.has(fn)) callsByFunction.set(fn, this.possibleCalls(fn, handings, asked));
         return callsByFunction.get(fn) ?? [];
       },
@@ -93,10 +155,12 @@ export class LeadBook {
     asked.add(`importers ${stemOf(home)}`);
     const mentions = (file: string): boolean =>
       [...names].some((name) => name && this.project.text(file)?.includes(name));
-    const importers = this.index.importersOf(home, (file) => this.mayCall(file, home) && mentions(file));
+    const importers = this.project.sourceFact(`callers ${home} ${[...names].join()} ${this.index.version}`, () =>
+      this.index.importersOf(home, (file) => this.mayCall(file, home) && mentions(file)),
+    );
     return [...new Set([home, ...handings.map(({ caller }) => caller), ...importers])].sort().flatMap((file) => {
       const tree = this.project.tree(file);
-      return tree ? callsInOrder(tree).filter((call) => names.has(calledName(call))) : [];
+      return tree ? [...names].flatMap((name) => callsByName(tree).get(name) ?? []) : [];
     });
   }
 
@@ -113,6 +177,19 @@ export class LeadBook {
   }
 }
 
+const callsByName = perNode((tree: ts.SourceFile) => {
+  const groups = new Map<string, Invocation[]>();
+  for (const call of callsInOrder(tree)) addTo(groups, calledName(call), call);
+  return groups;
+});
+
+interface SharedAnswer {
+  result: Meaning[] | undefined;
+  reads: Set<string>;
+  asked: Set<string>;
+  time: number;
+}
+
 export interface News {
   /** The topics with a new answer. */
   topics: string[];
@@ -120,5 +197,6 @@ export interface News {
   sharedMembers: string[];
   /** The files with a new export. */
   exporters: string[];
+  /** The files that have something new to look at. */
   handedTo: string[];
 }

@@ -3,6 +3,7 @@ import type { ts } from 'ts-morph';
 import { CONFIG_FILE_NAME } from '../config/discover';
 import type { Settings } from '../config/settings';
 import { isStartingPackage } from '../model/carriers';
+import { callsRedisOnlyMethod } from '../model/command-calls';
 import type { Workspace } from '../model/context';
 import { type FileModel, modelFile } from '../model/file-model';
 import type { Distance } from '../model/leads';
@@ -12,6 +13,7 @@ import { packageName } from '../workspace/versions';
 import { type Glance, glanceAt } from './glance';
 import { ImportIndex } from './import-index';
 import { LeadBook } from './lead-book';
+import { MethodIndex } from './method-index';
 import { WorkspaceFacts } from './workspace-facts';
 
 export const MAX_WORKSPACE_FILES = 200_000;
@@ -38,15 +40,23 @@ export class Survey {
   private readonly unglanced = new Set<string>();
   private readonly reached = new Set<string>();
   /** Files that are sure to matter come first, so that the others find their leads there when their turn comes. */
-  private readonly queues = { first: new Set<string>(), later: new Set<string>(), again: new Set<string>() };
+  private readonly queues = {
+    first: new Set<string>(),
+    later: new Set<string>(),
+    again: new Set<string>(),
+    tests: new Set<string>(),
+  };
+  /** A file may be read several times as leads come in, so its facts are taken only at the end. */
+  private readonly unsummed = new Set<string>();
   private readonly entries = new Map<string, Entry>();
   private readonly problems = new Map<string, string>();
   private readonly askers = new Map<string, Set<string>>();
-  private readonly models = new LRUCache<string, FileModel & Entry>({
+  private readonly models = new LRUCache<string, FileModel & Entry & { hasNewLeads?: boolean }>({
     maxSize: MAX_MODELLED_CHARACTERS,
     sizeCalculation: ({ usage }) => usage.file.text.length + 1,
   });
   private readonly index: ImportIndex;
+  private readonly methods = new MethodIndex();
   private readonly book: LeadBook;
   private readonly facts: WorkspaceFacts;
   private hasFinished = false;
@@ -59,13 +69,13 @@ export class Survey {
   ) {
     this.index = new ImportIndex(project);
     this.facts = new WorkspaceFacts(project);
-    this.book = new LeadBook(project, this.index, (file) => settingsOf(file)?.isTestFile ?? false);
+    this.book = new LeadBook(project, this.index, this.methods, (file) => settingsOf(file)?.isTestFile ?? false);
   }
 
   /** The steps that are known to be left. More may follow from them. */
   get stepsLeft(): number {
     const queued = Object.values(this.queues).reduce((sum, { size }) => sum + size, 0);
-    return Number(!this.isListed) + this.unglanced.size + queued;
+    return Number(!this.isListed) + this.unglanced.size + queued + this.unsummed.size;
   }
 
   /** Whether a file can have to do with Redis. Unknown for one outside the survey, and until the survey is done. */
@@ -84,6 +94,7 @@ export class Survey {
     if (!this.hasFinished) return;
     if (this.unglanced.delete(file)) this.glance(file);
     while (Object.values(this.queues).filter((queue) => queue.delete(file)).length > 0) this.read(file);
+    if (this.unsummed.delete(file)) this.sumUp(file);
   }
 
   complete(): void {
@@ -92,11 +103,12 @@ export class Survey {
 
   step(): void {
     if (!this.isListed) return this.listFiles();
-    const queue = [this.unglanced, ...Object.values(this.queues)].find(({ size }) => size > 0);
+    const queue = [this.unglanced, ...Object.values(this.queues), this.unsummed].find(({ size }) => size > 0);
     const [file] = queue ?? [];
     if (file === undefined) return;
     queue?.delete(file);
     if (queue === this.unglanced) this.glance(file);
+    else if (queue === this.unsummed) this.sumUp(file);
     else this.read(file);
   }
 
@@ -104,10 +116,12 @@ export class Survey {
   withModel<T>(tree: ts.SourceFile, settings: Settings, use: (model: FileModel) => T): T {
     const file = tree.fileName;
     let model = this.models.get(file);
-    if (model?.usage.file !== tree) {
-      const asked = new Set<string>();
-      const { result, reads } = this.project.track(() =>
-        modelFile(this.project, tree, settings, this.book.leadsFor(file, asked)),
+    if (model?.usage.file !== tree || model.hasNewLeads) {
+      const earlier = model?.usage.file === tree ? model : undefined;
+      const asked = earlier?.asked ?? new Set<string>();
+      const { result, reads } = this.project.track(
+        () => modelFile(this.project, tree, settings, this.book.leadsFor(file, asked, settings.file), earlier?.usage),
+        earlier?.reads,
       );
       this.models.set(file, (model = { ...result, reads: reads.add(file), asked }));
     }
@@ -119,7 +133,7 @@ export class Survey {
 
   /** After a change of layout, any import may lead elsewhere. */
   changed(file: string, isLayoutChange: boolean): void {
-    this.models.clear();
+    this.release();
     if (this.glances.has(file)) this.unglanced.add(file);
     if (isLayoutChange) this.isListed = false;
     for (const [reader, { reads }] of this.entries) if (isLayoutChange || reads.has(file)) this.enqueue(reader);
@@ -154,6 +168,7 @@ export class Survey {
   /** Lets go of the trees. The facts stay. */
   release(): void {
     this.models.clear();
+    this.book.forgetShared();
   }
 
   private listFiles(): void {
@@ -168,7 +183,14 @@ export class Survey {
   }
 
   private forget(file: string): void {
-    for (const known of [this.glances, this.unglanced, this.reached, this.entries, ...Object.values(this.queues)])
+    for (const known of [
+      this.glances,
+      this.unglanced,
+      this.reached,
+      this.unsummed,
+      this.entries,
+      ...Object.values(this.queues),
+    ])
       known.delete(file);
     this.index.set(file, []);
     this.facts.set(file);
@@ -185,7 +207,9 @@ export class Survey {
     const glance = glanceAt(text, (specifier) => this.isStart(file, specifier));
     this.glances.set(file, glance);
     const stems = this.index.set(file, glance.specifiers);
+    const called = this.methods.note(file, text);
     if (this.entries.size > 0) {
+      if (this.book.callsRare(called)) this.enqueue(file);
       const isSame = earlier?.specifiers.join() === glance.specifiers.join();
       if (!isSame) this.tell(stems.map((stem) => `importers ${stem}`));
       const leads = this.book.leadsFor(file, new Set());
@@ -207,22 +231,32 @@ export class Survey {
   }
 
   private read(file: string): void {
-    const [tree, settings] = [this.project.tree(file), this.settingsOf(file)];
     this.entries.set(file, { reads: new Set([file]), asked: new Set() });
-    let hasChanged: boolean | undefined;
+    this.unsummed.add(file);
+    this.analyse(file, (model) => {
+      this.takeIn(file, model as FileModel & Entry);
+      if (!model.isIdle || this.glances.get(file)?.start) return;
+      this.reached.delete(file);
+      this.models.delete(file);
+    });
+  }
+
+  private sumUp(file: string): void {
+    const hasChanged = this.reached.has(file)
+      ? this.analyse(file, (model, settings) => this.facts.set(file, { model, settings }))
+      : undefined;
+    if (hasChanged ?? this.facts.set(file)) this.version++;
+  }
+
+  private analyse<T>(file: string, use: (model: FileModel, settings: Settings) => T): T | undefined {
+    const [parsed, settings] = [this.project.parse(file), this.settingsOf(file)];
+    if ('problem' in parsed) return void this.problems.set(file, parsed.problem);
     try {
-      hasChanged =
-        tree &&
-        settings &&
-        this.withModel(tree, settings, (model) => {
-          this.takeIn(file, model as FileModel & Entry);
-          return this.facts.set(file, { model, settings });
-        });
+      return settings && this.withModel(parsed.tree, settings, (model) => use(model, settings));
     } catch (error) {
       this.problems.set(file, `its analysis failed (${String(error)})`);
+      return undefined;
     }
-    if (!tree && !this.problems.has(file)) this.problems.set(file, 'it is nested too deeply to parse');
-    if (hasChanged ?? this.facts.set(file)) this.version++;
   }
 
   private takeIn(file: string, { reads, asked, offers }: FileModel & Entry): void {
@@ -243,26 +277,45 @@ export class Survey {
 
   /** Whether an importer's text names one of some exports, or needs no name to use one. */
   private mayUse(importer: string, exported: ReadonlyMap<string, Distance>): boolean {
-    if (this.glances.get(importer)?.passesOn || (exported.get('default') ?? Infinity) <= 2) return true;
     const text = this.project.inPassing(importer, () => this.project.text(importer)) ?? '';
-    return [...exported.keys()].some((name) => name === 'default' || text.includes(name));
+    const isNamed = (name: string): boolean => name === 'default' || hasWord(text, name);
+    const isTaken = this.glances.get(importer)?.passesOn || (exported.get('default') ?? Infinity) <= 2;
+    if (!isTaken && ![...exported.keys()].some(isNamed)) return false;
+    // Wrappers are not followed into tests.
+    const givesClient = [...exported].some(([name, distance]) => distance === 0 && (isTaken || isNamed(name)));
+    return !this.settingsOf(importer)?.isTestFile || givesClient || callsRedisOnlyMethod(text);
   }
 
   private tell(topics: string[], concerns = (_asker: string, _topic: string): boolean => true): void {
     for (const topic of topics) {
       for (const asker of this.askers.get(topic) ?? []) {
-        if (this.entries.get(asker)?.asked.has(topic) && concerns(asker, topic)) this.enqueue(asker);
+        if (this.entries.get(asker)?.asked.has(topic) && concerns(asker, topic)) this.reread(asker, topic);
       }
     }
   }
 
+  private reread(file: string, topic: string): void {
+    // Only a new wrapper leaves what the file's names mean as it was.
+    if (!topic.startsWith('member')) this.models.delete(file);
+    this.enqueue(file);
+  }
+
   private enqueue(file: string, isDoubtful = false): void {
     if (!this.glances.has(file)) return;
-    const { first, later, again } = this.queues;
+    const { first, later, again, tests } = this.queues;
     this.reached.add(file);
-    this.models.delete(file);
+    const model = this.models.peek(file);
+    if (model) model.hasNewLeads = true;
+    if (this.settingsOf(file)?.isTestFile) return void tests.add(file);
     if (first.has(file) || (isDoubtful && later.has(file))) return;
     later.delete(file);
     (this.entries.has(file) ? again : isDoubtful ? later : first).add(file);
   }
+}
+
+function hasWord(text: string, word: string): boolean {
+  for (let at = word ? text.indexOf(word) : -1; at !== -1; at = text.indexOf(word, at + 1)) {
+    if (!/[\w$]/.test(`${text[at - 1] ?? ''}${text[at + word.length] ?? ''}`)) return true;
+  }
+  return false;
 }

@@ -75,7 +75,9 @@ const enclosingFile = nearestAncestor(ts.isSourceFile);
 
 /** `getSourceFile`, without its climb from the bottom of a long chain each time. */
 function fileOf(node: ts.Node): ts.SourceFile {
-  return enclosingFile(node) ?? (node as ts.SourceFile);
+  let top = node;
+  for (let steps = 0; top.parent && steps < 2 * SHORT_CLIMB; steps++) top = top.parent;
+  return (top.parent ? enclosingFile(top) : top) as ts.SourceFile;
 }
 
 /** The function that `node` runs in, or the file for top-level code. */
@@ -83,11 +85,11 @@ export function enclosingScope(node: ts.Node): FunctionNode | ts.SourceFile {
   return enclosingFunction(node) ?? fileOf(node);
 }
 
-export function returnedExpressions(fn: FunctionNode): ts.Expression[] {
+export const returnedExpressions = perNode((fn: FunctionNode): ts.Expression[] => {
   if (!fn.body) return [];
   if (!ts.isBlock(fn.body)) return [fn.body];
   return findOwn(fn.body, ts.isReturnStatement).flatMap((statement) => statement.expression ?? []);
-}
+});
 
 export function contains(outer: ts.Node, inner: ts.Node): boolean {
   return outer.pos <= inner.pos && inner.end <= outer.end && fileOf(outer) === fileOf(inner);
@@ -183,8 +185,9 @@ export function perNode<N extends ts.Node, T>(compute: (node: N) => T): (node: N
     const tree = fileOf(node);
     let results = resultsByTree.get(tree);
     if (!results) resultsByTree.set(tree, (results = new Map<N, T>()));
-    if (!results.has(node)) results.set(node, compute(node));
-    return results.get(node) as T;
+    let result = results.get(node);
+    if (result === undefined && !results.has(node)) results.set(node, (result = compute(node)));
+    return result as T;
   };
 }
 

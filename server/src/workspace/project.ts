@@ -91,6 +91,7 @@ export class Project {
   parse(file: string): Parsed {
     const contents = this.load(file);
     if ('problem' in contents) return contents;
+    if (!this.trees.has(file) && isMinified(contents.text)) return { problem: 'it is minified' };
     const known = this.trees.get(file) ?? this.livingTrees.get(file)?.deref();
     const tree = known?.text === contents.text ? known : this.newTree(file, contents.text);
     if (!tree) return { problem: 'it is nested too deeply to parse' };
@@ -272,4 +273,9 @@ function refuseBinary(contents: Contents): Contents {
   // Source may hold a stray NUL in a string; binary and UTF-16 files have them from the start.
   const isBinary = 'text' in contents && contents.text.slice(0, 512).split('\0').length > 3;
   return isBinary ? { problem: 'it is binary or UTF-16, not UTF-8 text' } : contents;
+}
+
+/** A bundle is no one's source, and would hold everything else up for seconds. */
+function isMinified(text: string): boolean {
+  return text.length > 100_000 && text.split('\n', text.length / 500 + 1).length < text.length / 500;
 }

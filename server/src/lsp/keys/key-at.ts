@@ -1,6 +1,6 @@
 import { type KeyEntry, Keyspace } from '../../keyspace/keyspace';
 import type { Span } from '../../syntax/span';
-import { Session } from '../session';
+import type { Analysis, Session } from '../session';
 
 /** The key that a place in a file is part of. */
 export interface KeyAt {

@@ -11,7 +11,7 @@ import type { KeyLiteral } from '../../keyspace/key-use';
 import { messages } from '../../messages';
 import { printable } from '../../messages/wording';
 import { literalsOf } from '../../patterns/keys/key-literals';
-import { Session } from '../session';
+import type { Analysis, Session } from '../session';
 import { keyspaceOf } from './key-at';
 
 const MAX_ITEMS = 300;

@@ -15,7 +15,7 @@ import { relativePath } from '../../workspace/paths';
 import { type EditSupport, toRange } from '../convert';
 import { toFilesEdit } from '../files-edit';
 import { KEYS } from '../messages';
-import { Session } from '../session';
+import type { Analysis, Session } from '../session';
 import { uriOfPath } from '../uris';
 import { keyAt, type KeyAt, mayBeOnKey } from './key-at';
 import { listKeys } from './key-list';

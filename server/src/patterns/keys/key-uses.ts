@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { does, EXPIRES, factsOf } from '../../commands/table';
 import { convertedValue } from '../../flow/conversions';
+import { callableAround } from '../../flow/functions';
 import { ANY_SEGMENT, ANY_TEXT } from '../../keyspace/globs';
 import type { KeyUse, Nesting } from '../../keyspace/key-use';
 import { perAnalysis, type SourceContext } from '../../model/context';
@@ -9,7 +10,6 @@ import { dependsOnCaller } from '../../model/open-inputs';
 import type { Key, Operation } from '../../model/operation';
 import { areAlternatives } from '../../model/order';
 import { shapeId } from '../../model/sameness';
-import { callableAround } from '../../model/wrappers';
 import { boundName } from '../../resolve/declarations';
 import { describeParts, nameOfPart, type StringPart } from '../../resolve/value';
 import { addTo, contains, unwrap } from '../../syntax/nodes';

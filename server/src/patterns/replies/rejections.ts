@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
+import { callableAround } from '../../flow/functions';
 import { callTaking, chained, passedTo, stepForward } from '../../flow/step-forward';
-import { callableAround } from '../../model/wrappers';
 import { listCalledBy } from '../../syntax/list-methods';
 import { calledName, enclosingFunction, isFunction, wrapped } from '../../syntax/nodes';
 

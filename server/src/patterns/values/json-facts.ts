@@ -1,12 +1,12 @@
 import { ts } from 'ts-morph';
 import type { Argument } from '../../commands/arguments';
 import { factsOf } from '../../commands/table';
+import { callableAround } from '../../flow/functions';
 import { guardsBetween, guardsOf } from '../../flow/guards';
 import { comesFrom, sourcesOf } from '../../flow/sources';
 import type { JsonFacts } from '../../keyspace/key-use';
 import type { SourceContext } from '../../model/context';
 import type { Operation } from '../../model/operation';
-import { callableAround } from '../../model/wrappers';
 import { calleeName, returnedExpressions } from '../../syntax/nodes';
 import { copesWithParsed, parseOf, repliedValues } from '../replies/parsed-replies';
 

@@ -1,13 +1,13 @@
 import { ts } from 'ts-morph';
 import { operatorOf } from '../../flow/arithmetic';
 import { isNothing } from '../../flow/comparisons';
+import { callableAround } from '../../flow/functions';
 import { guardsBetween, guardsOf } from '../../flow/guards';
 import { chained } from '../../flow/step-forward';
 import { messages } from '../../messages';
 import type { SourceContext, Workspace } from '../../model/context';
 import type { Operation } from '../../model/operation';
 import { isBefore } from '../../model/order';
-import { callableAround } from '../../model/wrappers';
 import { activityOf, operationsByActivity } from '../../patterns/activities';
 import { isMentioned } from '../../patterns/mentions';
 import { callsOutward } from '../../patterns/replies/handed-replies';
