@@ -42,7 +42,11 @@ export function lintFile(project: Project, file: string, sources: ConfigSources 
     failures: [],
   };
   if (isRedisConfPath(file)) {
-    result.findings = runRules(CONF_RULES, { text: contents.text, settings }, result.failures);
+    result.findings = runRules(
+      CONF_RULES,
+      { text: contents.text, settings, isValkey: /valkey[^/]*$/i.test(file) },
+      result.failures,
+    );
     return suppress(result, hashComments(contents.text), true);
   }
 
@@ -67,11 +71,14 @@ export function lintFile(project: Project, file: string, sources: ConfigSources 
   }
   // The parser reads a chain of thousands of operators in a loop, and a rule that follows it may not.
   if (result.failures.some(isStackOverflow)) return { status: 'skipped', reason: 'it is nested too deeply to analyse' };
-  return suppress(
+  // A comment that silences an offer is still in use.
+  const shown = suppress(
     { ...result, tree: parsed.tree },
     sourceComments(parsed.tree),
     syntaxErrors(parsed.tree).length === 0,
   );
+  const offers = shown.findings.filter(({ isSilent }) => isSilent);
+  return { ...shown, offers, findings: shown.findings.filter(({ isSilent }) => !isSilent) };
 }
 
 function checkSource(

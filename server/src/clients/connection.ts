@@ -19,6 +19,8 @@ export interface Connection {
     code(milliseconds: number): string;
     /** Options and methods that bound the same wait. */
     alternatives: string[];
+    /** What it also takes to end the wait while no node can be reached. */
+    whileOffline?: string;
   };
   /** How often a command is sent again. `null` is without limit. */
   retries?: { path: OptionPath; byDefault: number };

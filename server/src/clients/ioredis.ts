@@ -91,7 +91,12 @@ const SINGLE: Connection = {
 
 const CLUSTER: Connection = {
   ...COMMON,
-  timeout: { path: ['redisOptions', 'commandTimeout'], code: String, alternatives: [] },
+  timeout: {
+    path: ['redisOptions', 'commandTimeout'],
+    code: String,
+    alternatives: [],
+    whileOffline: 'enableOfflineQueue: false',
+  },
   reconnect: { path: ['clusterRetryStrategy'], stopsOn: 'any but a number' },
   foreignOptions: movedInto('redisOptions', 'username', 'password', 'tls', 'commandTimeout'),
 };

@@ -13,6 +13,7 @@ export const nodeRedis: ClientLibrary = {
     '.createClient()': 'single',
     '.RedisClientType#': 'single',
     '.RedisClient#': 'single',
+    '.createMultiDbClient().client': 'single',
     '.createCluster()': 'cluster',
     '.RedisClusterType#': 'cluster',
     '.createSentinel()': 'sentinel',
@@ -84,7 +85,7 @@ function promiseDialect(version: Version | undefined): Dialect {
       return command === 'SET' && isAtLeast(version, 5) ? ['nested', 'upper'] : ['upper'];
     },
     doubtfulSpellings: version ? [] : ['words', 'nested'],
-    dropsMissingTtlIn: version?.major === 5 ? ['upper'] : ['upper', 'nested'],
+    dropsMissingTtlIn: isAtLeast(version, 5) && !isAtLeast(version, 6, 4) ? ['upper'] : ['upper', 'nested'],
     flushModes: isAtLeast(version, 5) ? undefined : { name: 'RedisFlushModes', isCertain: version !== undefined },
     arrayPosition: (command) => ARRAY_POSITIONS.get(command),
     rawArguments(method, args, topology) {

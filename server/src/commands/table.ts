@@ -80,7 +80,7 @@ const TABLE: Record<DataType, [commands: string, action: Action, details?: Detai
     ['SETRANGE SETBIT BITFIELD INCREX', 'edit'],
     ['BITOP MSETEX', 'store'],
     ['GETDEL', 'take', { cost: 'constant' }],
-    ['DELEX', 'remove'],
+    ['DELEX DELIFEQ', 'remove'],
   ],
   hash: [
     ['HGET', 'get', { cost: 'constant' }],

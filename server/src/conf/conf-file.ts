@@ -19,9 +19,10 @@ export class ConfFile {
     return this.directives.filter((directive) => directive.name === name);
   }
 
-  /** The directive that takes effect. */
+  /** The directive that takes effect. None is known to when an `include` comes after it. */
   last(name: string): Directive | undefined {
-    return this.directives.findLast((directive) => directive.name === name);
+    const last = this.directives.findLast((directive) => directive.name === name || directive.name === 'include');
+    return last?.name === name ? last : undefined;
   }
 
   /** The value of a directive that takes one word. */

@@ -21,6 +21,9 @@ export const CONFIG_FILE_NAME = 'redis-lint.json';
 const TEST_FILE =
   /\.(?:(?:server|client|unit|integration|e2e|int)[.-]?)?(?:test|spec)\.[^/]+$|\.(?:e2e|cy|bench)\.[^/]+$|(?:^|\/)(?:tests?|e2e|cypress|(?:e2e|unit|integration)[-_]tests?|test[-_](?:utils|helpers)|__(?:tests?|e2e|mocks|fixtures)__)\//;
 
+const SCRIPT_FOLDER = /^(?:scripts?|tools)\/|(?:^|\/)(?:migrations?|seeds?|seeders?|codemods)\/|(?:^|\/)seed\.\w+$/;
+const MAYBE_SCRIPT_FOLDER = /(?:^|\/)(?:scripts?|bin|cli)\//;
+
 export interface ConfigSources {
   /** From the editor's settings. A configuration file wins over them. */
   defaults?: Pick<Config, 'preset' | 'rules'>;
@@ -74,6 +77,7 @@ export function settingsFor(
   const overrides = (config.overrides ?? []).filter(({ files }) => matches(files)).map(({ rules }) => rules);
   const preset = sources.preset ?? config.preset ?? sources.defaults?.preset ?? 'recommended';
   const manifest = nearestManifest(project, file);
+  const inPackage = relativePath(path.dirname(manifest ?? file), file);
   return {
     settings: {
       file: configFile,
@@ -88,7 +92,12 @@ export function settingsFor(
       redis: { ...DEFAULT_REDIS, ...config.redis },
       clients: config.clients ?? [],
       isIgnored: matches(config.ignore),
-      isTestFile: TEST_FILE.test(relativePath(path.dirname(manifest ?? file), file)),
+      isTestFile: TEST_FILE.test(inPackage),
+      scriptFolder: SCRIPT_FOLDER.test(inPackage)
+        ? 'certain'
+        : MAYBE_SCRIPT_FOLDER.test(inPackage)
+          ? 'possible'
+          : undefined,
     },
   };
 }

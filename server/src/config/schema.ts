@@ -49,6 +49,11 @@ export const configSchema = z.strictObject({
         'No fix uses a command that is newer than this.',
         DEFAULT_REDIS.version,
       ),
+      role: setting(
+        z.enum(['cache', 'store']),
+        'With "store", keys are permanent unless the code gives them a TTL.',
+        DEFAULT_REDIS.role,
+      ),
       cluster: setting(z.boolean(), 'Whether the server is a cluster.', DEFAULT_REDIS.cluster),
     }),
     'The server that the code runs against.',

@@ -17,7 +17,7 @@ export const DEFAULT_LIMITS = {
 };
 export const STRICT_LIMITS = { ...DEFAULT_LIMITS, minKeySegments: 3 };
 export const DEFAULT_TTL_SECONDS = 3600;
-export const DEFAULT_REDIS = { version: '7.0', cluster: false };
+export const DEFAULT_REDIS = { version: '7.0', cluster: false, role: 'cache' as 'cache' | 'store' };
 
 /** An entry of the configuration's `clients`: an export that is a client, or a function or a type that gives one. */
 export interface ConfiguredClient {
@@ -44,6 +44,8 @@ export interface Settings {
   clients: ConfiguredClient[];
   isIgnored: boolean;
   isTestFile: boolean;
+  /** Whether its folder is one for scripts, migrations or seeds. */
+  scriptFolder: 'certain' | 'possible' | undefined;
 }
 
 export function isAtLeastLevel(level: RuleLevel, floor: RuleLevel): boolean {

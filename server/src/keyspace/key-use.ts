@@ -52,6 +52,8 @@ export interface JsonFacts {
   /** For a read: how often its reply is parsed on the way out, and whether the last time is in this function. */
   parses?: number;
   isParsedHere?: boolean;
+  /** Whether the reply is compared with a value of the code's own first, such as a marker for "not found". */
+  isSifted?: boolean;
 }
 
 /** How a use stands to those of the wrappers below and the callers above it. */

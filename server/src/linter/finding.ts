@@ -13,6 +13,7 @@ export interface Finding extends Span {
   /** The calls at fault. */
   calls: Operation[];
   related: Related[];
+  isSilent?: boolean;
   /** Worked out on the first request. Ask before the project changes. */
   fixes(): Fix[];
 }
@@ -38,6 +39,8 @@ export interface Checked {
   /** The calls that only Redis has, on a receiver that cannot be proved. */
   uncheckedCalls: number;
   findings: Finding[];
+  /** What is not reported, and still has fixes to offer. */
+  offers?: Finding[];
   /** Grows when working out a fix throws. */
   failures: Failure[];
 }

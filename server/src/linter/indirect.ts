@@ -1,3 +1,4 @@
+import { STRING_WRITES } from '../commands/table';
 import { callableAround } from '../flow/functions';
 import type { Report } from '../rules/rule';
 import type { ts } from 'ts-morph';
@@ -23,7 +24,7 @@ export function withIndirect(rules: Rule[], direct: SourceContext, whole: Source
 
 function* reportsOf(rule: Rule, direct: SourceContext, wider: SourceContext): Iterable<Report> {
   const fixable = new Map(Array.from(rule.check(direct), (report) => [identity(report), report]));
-  const seen = new Set<string>();
+  const seen = new Set<number | ts.Node>();
   for (const found of rule.check(wider)) {
     const operation = found.calls?.find(({ origin }) => origin !== 'direct');
     if (!operation) {
@@ -32,11 +33,24 @@ function* reportsOf(rule: Rule, direct: SourceContext, wider: SourceContext): It
     }
     const report = atCaller(found, operation);
     // The branches of one wrapper have one fault between them.
-    const place = String(spanOfReport(report).start);
+    const isFar = isFarCaller(report, operation);
+    const place = (isFar && operation.via.at(-1)?.node) || spanOfReport(report).start;
     if (seen.has(place) || isWrappersOwn(rule, direct, operation)) continue;
     seen.add(place);
-    yield report;
+    yield isFar ? { ...report, evidence: messages().evidence.farCaller } : report;
   }
+}
+
+/** A caller that passes nothing, some levels above the write, hardly knows that it writes one. */
+function isFarCaller({ callerFixes }: Report, { node, via, expiry, command, origin }: Operation): boolean {
+  return (
+    !!callerFixes &&
+    STRING_WRITES.has(command) &&
+    !expiry &&
+    origin === 'wrapper' &&
+    via.length > 1 &&
+    node.arguments.length === 0
+  );
 }
 
 /** Whether the wrapper has the fault whatever it is passed. It is then reported once, inside. */
@@ -76,5 +90,5 @@ function isInside(hop: Hop, node: ts.Node): boolean {
 }
 
 function identity(report: Report): string {
-  return `${spanOfReport(report).start} ${report.atMost} ${report.message}`;
+  return `${spanOfReport(report).start} ${report.atMost} ${report.evidence} ${report.message}`;
 }

@@ -1,6 +1,9 @@
+import { ts } from 'ts-morph';
 import type { Settings } from '../config/settings';
 import type { Fix } from '../fixes/fix';
+import { messages } from '../messages';
 import type { Operation } from '../model/operation';
+import { oneOffEvidence } from '../patterns/one-off';
 import { type Report, type Rule, spanOfReport } from '../rules/rule';
 import type { Failure, Finding } from './finding';
 import { levelOf, softened } from './levels';
@@ -25,13 +28,17 @@ export function runRules<Context extends { settings: Settings }>(
     const level = levelOf(rule, context.settings);
     if (level === 'off') return [];
     const toFinding = (report: Report): Finding => {
-      const { message, calls = [], atMost, fixes, related = [] } = report;
+      const { calls = [], fixes, related = [], isSilent } = report;
+      const evidence =
+        report.evidence ?? (rule.isAboutServing ? oneOffEvidence(context.settings, placeOf(report)) : undefined);
+      const atMost = evidence && report.atMost !== 'hint' ? 'info' : report.atMost;
       let known: Fix[] | undefined;
       const finding: Finding = {
         ...spanOfReport(report),
         rule: rule.id,
         severity: softened(level, atMost, context.settings),
-        message,
+        message: evidence ? messages().evidence.after({ message: report.message, evidence }) : report.message,
+        isSilent,
         calls,
         related,
         fixes: () =>
@@ -42,6 +49,10 @@ export function runRules<Context extends { settings: Settings }>(
     return attempt(rule, () => Array.from(rule.check(context), toFinding));
   });
   return withoutSuperseded(findings, rules).sort((a, b) => a.start - b.start || a.rule.localeCompare(b.rule));
+}
+
+function placeOf({ at, calls }: Report): ts.Node | undefined {
+  return at && 'kind' in at ? at : calls?.[0]?.node;
 }
 
 /** One fault gets one finding. */

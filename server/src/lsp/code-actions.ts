@@ -2,7 +2,7 @@ import { type CodeAction, CodeActionKind, type CodeActionParams, type Range } fr
 import { applyFix } from '../fixes/edits/apply-fix';
 import type { TextEdit } from '../fixes/edits/edit';
 import { lintFile } from '../linter';
-import type { Finding } from '../linter/finding';
+import type { Checked, Finding } from '../linter/finding';
 import { disableForFile, disableForLine } from '../linter/suppression-edits';
 import { messages } from '../messages';
 import { unusedSuppression } from '../rules/comments/unused-suppression';
@@ -37,7 +37,9 @@ async function quickFixMenu(
   support: EditSupport,
 ): Promise<CodeAction[]> {
   const { file, document, sources, result: known } = analysis;
-  if (known.status !== 'checked' || menuFindings(known.findings, document, range).length === 0) return [];
+  const onLines = ({ findings, offers = [] }: Checked): Finding[] =>
+    menuFindings([...findings, ...offers], document, range);
+  if (known.status !== 'checked' || onLines(known).length === 0) return [];
   // A fix may read files that the findings did not, so none is kept from one request to the next.
   const result = lintFile(session.project, file, sources);
   if (result.status !== 'checked') return [];
@@ -50,13 +52,19 @@ async function quickFixMenu(
       : [];
   const menu: CodeAction[] = [];
   const add = (finding: Finding, actions: CodeAction[]): void => {
-    menu.push(...actions.map((each) => ({ ...each, diagnostics: [toDiagnostic(lines, finding)] })));
+    menu.push(
+      ...actions.map((each) => ({
+        ...each,
+        diagnostics: finding.isSilent ? undefined : [toDiagnostic(lines, finding)],
+      })),
+    );
   };
 
   // Fixes are asked for before any is applied, which can replace the project's tree.
-  const findings = menuFindings(result.findings, document, range);
+  const findings = onLines(result);
   const fixesOfEach = findings.map((finding) => ({ finding, fixes: finding.fixes() }));
-  const firstOfEachRule = findings.filter((finding) => findings.find(({ rule }) => rule === finding.rule) === finding);
+  const shown = findings.filter(({ isSilent }) => !isSilent);
+  const firstOfEachRule = shown.filter((finding) => shown.find(({ rule }) => rule === finding.rule) === finding);
   const offers = firstOfEachRule.map((finding) => ({ finding, offer: ruleOffer(result, finding.rule) }));
   session.publisher.logFailures(file, result.failures);
 

@@ -1,8 +1,9 @@
 import { ts } from 'ts-morph';
 import { JOB_QUEUES, NEVER_CONNECT, SESSION_STORES } from '../clients/companions';
 import { mayHaveProperty } from '../resolve/value';
-import { calledName, type Invocation } from '../syntax/nodes';
-import { callsInOrder, type RedisUsage } from './usage';
+import { calledName, callsInOrder, type Invocation } from '../syntax/nodes';
+import { entryFor, type PackageCall } from './package-calls';
+import { type RedisUsage } from './usage';
 
 const MAKES_QUEUE = /\bnew\s+[\w.]*(?:Queue|Bull)\w*\s*[(<]|\bregisterQueue\(|=\s*(?:Queue|Bull)\(/;
 const SETTLES_A_RULE = /removeOnComplete|NOSCRIPT|[qQ]ueue\w*\.(?:clean|obliterate)\(/;
@@ -50,28 +51,11 @@ export function needsConnectedClient({ resolver }: RedisUsage, node: Invocation)
   return callee?.kind === 'external' && NEVER_CONNECT.includes(callee.specifier);
 }
 
-/** A call of something that a package exports. */
-interface Entry {
-  modules: string[];
-  path: RegExp;
-}
-
-function candidates({ file }: RedisUsage, entries: Entry[]): Invocation[] {
+function candidates({ file }: RedisUsage, entries: PackageCall[]): Invocation[] {
   const isImported = entries
     .flatMap(({ modules }) => modules)
     .some((module) => [`'${module}'`, `"${module}"`].some((text) => file.text.includes(text)));
   return isImported
     ? callsInOrder(file).filter((node) => /queue|bull|store|redis/i.test(calledName(node)) || ts.isNewExpression(node))
     : [];
-}
-
-export function entryFor<T extends Entry>(
-  { resolver, handles }: RedisUsage,
-  node: Invocation,
-  entries: T[],
-): T | undefined {
-  const [callee] = resolver.valueOf(node.expression);
-  if (callee?.kind !== 'external') return undefined;
-  const path = handles.positionOf(callee).path + (ts.isNewExpression(node) ? '#' : '()');
-  return entries.find((entry) => entry.modules.includes(callee.specifier) && entry.path.test(path));
 }

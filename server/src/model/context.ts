@@ -27,6 +27,7 @@ export interface Workspace {
 }
 
 export interface ConfContext {
+  isValkey: boolean;
   text: string;
   settings: Settings;
 }

@@ -1,11 +1,11 @@
 import { ts } from 'ts-morph';
-import { perNode } from '../syntax/nodes';
+import { callsInOrder, perNode } from '../syntax/nodes';
 import type { Project } from '../workspace/project';
 import type { Operation } from './operation';
 import type { Leads, Offers } from './leads';
 import { senderAt } from './senders';
 import { Spread } from './spread';
-import { callsInOrder, type RecognitionSettings, RedisUsage } from './usage';
+import { type RecognitionSettings, RedisUsage } from './usage';
 
 /** Everything that one file does with Redis. */
 export interface FileModel {

@@ -57,6 +57,8 @@ export interface Operation {
   /** True when the call may pass more options than those that can be read. */
   hasUnknownOptions: boolean;
   expiry: Expiry | undefined;
+  /** The TTL that HEXPIRE and its kin give some fields of a hash. */
+  fieldExpiry?: Expiry;
 }
 
 export interface Hop {

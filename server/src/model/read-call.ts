@@ -65,9 +65,17 @@ export function readCommand(
   sent: Sent,
   client: Client,
   keys = readKeys({ ...sent, client }),
-): Sent & ReturnType<typeof sortOptions> & Pick<Operation, 'keys' | 'key' | 'expiry'> {
+): Sent & ReturnType<typeof sortOptions> & Pick<Operation, 'keys' | 'key' | 'expiry' | 'fieldExpiry'> {
   const options = sortOptions({ ...sent, client });
-  return { ...sent, ...options, keys, key: keys[0], expiry: readExpiry(sent.command, sent.args, options.options) };
+  const expiry = readExpiry(sent.command, sent.args, options.options);
+  return { ...sent, ...options, keys, key: keys[0], expiry, fieldExpiry: readFieldExpiry({ ...sent, client }) };
+}
+
+function readFieldExpiry(call: Sent & { client: Client }): Expiry | undefined {
+  if (!/^HP?EXPIRE(?:AT)?$/.test(call.command)) return undefined;
+  // The clients that take options as objects take the fields before the TTL.
+  const isInOrder = spellingsOf(call).some((spelling) => spelling === 'words' || spelling === 'own');
+  return readExpiry(call.command.slice(1), call.args.slice(isInOrder ? 0 : 1), new Map());
 }
 
 /** The spellings that work for a call's options, with the one that fixes write first. */

@@ -102,3 +102,8 @@ function isVisibleFrom(part: ts.Node, place: ts.Node): boolean {
 export function mayShareKeys(a: Pick<Client, 'space'>, b: Pick<Client, 'space'>): boolean {
   return a.space === undefined || b.space === undefined || a.space === b.space;
 }
+
+/** Like `shapeId`, with variable parts that follow one another taken as one. */
+export function keyspaceId(parts: StringPart[]): string | undefined {
+  return shapeId(parts)?.replace(/\0+/g, '\0');
+}

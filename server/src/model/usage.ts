@@ -6,7 +6,7 @@ import { Evaluator } from '../resolve/evaluator';
 import { TOP } from '../resolve/frames';
 import type { Meaning, Outside, Resolver } from '../resolve/meaning';
 import { createResolver } from '../resolve/resolver';
-import { calledName, enclosingScope, findAll, type Invocation, isInvocation, perNode } from '../syntax/nodes';
+import { calledName, callsInOrder, enclosingScope, type Invocation } from '../syntax/nodes';
 import type { Project } from '../workspace/project';
 import { Caches } from './caches/caches';
 import { type Client, Clients, type Creation } from './clients';
@@ -212,11 +212,6 @@ function isFactoryCall(node: Invocation, renamedFactories: Set<string | undefine
   const name = calledName(node);
   return MAKES_CLIENT.test(name) || renamedFactories.has(name);
 }
-
-/** The inner calls of a chain come first, so each link finds the one before it already resolved. */
-export const callsInOrder = perNode((root: ts.Node): Invocation[] =>
-  findAll(root, isInvocation).sort((a, b) => a.expression.end - b.expression.end),
-);
 
 /** A value that may be a client or a Map, say, is tested before use, and the resolver does not follow such tests. */
 function mayBeNarrowedAway(call: ts.CallExpression, owners: Meaning[]): boolean {

@@ -7,6 +7,7 @@ import { type Frame, TOP } from '../resolve/frames';
 import { implementationsOf } from '../resolve/implementations';
 import {
   calledName,
+  callsInOrder,
   type FunctionNode,
   isAccess,
   isFunction,
@@ -22,7 +23,7 @@ import { dependsOnCaller } from './open-inputs';
 import type { Operation, Slot } from './operation';
 import { slotAmong, withPassedTtl } from './passed-ttl';
 import { type Sender, senderAt } from './senders';
-import { callsInOrder, type RedisUsage } from './usage';
+import { type RedisUsage } from './usage';
 
 const MAX_LEVELS = 4;
 /** A function that sends more than this is a job, not a wrapper. */

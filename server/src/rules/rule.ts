@@ -28,6 +28,10 @@ interface Details {
   calls?: Operation[];
   /** For a milder form of the fault. `strict` still makes it a warning. */
   atMost?: Severity;
+  /** From `messages().evidence`: why this one matters less than its kind. It makes it info, and joins the message. */
+  evidence?: string;
+  /** For what needs no finding, and whose fixes the editor still offers. */
+  isSilent?: boolean;
   /** Lazy, since most findings are never fixed. The first is the one that bulk fixing prefers. */
   fixes?: () => (Fix | undefined)[];
   /** Takes the place of `fixes` when the call is of a wrapper or a library, whose syntax is not a client's. */
@@ -40,6 +44,8 @@ export interface Rule<Context = SourceContext> extends RuleInfo {
   seesThrough?: boolean;
   /** Whether its fault can be in a file that sends no command and makes no client. */
   needsNoOperation?: boolean;
+  /** Whether its fault does harm only in code that is served, and little in a script or a migration. */
+  isAboutServing?: boolean;
   check(context: Context): Iterable<Report>;
 }
 

@@ -3,11 +3,11 @@ import { ts } from 'ts-morph';
 import { functionName } from '../flow/functions';
 import type { Distance, Handing, Leads, Offers } from '../model/leads';
 import { keepNearest } from '../model/spread';
-import { callsInOrder } from '../model/usage';
 import type { Meaning, Outside } from '../resolve/meaning';
 import {
   addTo,
   calledName,
+  callsInOrder,
   declaredName,
   type FunctionNode,
   type Invocation,

@@ -232,3 +232,8 @@ export function calledName(call: Invocation): string {
 export function isInvocation(node: ts.Node): node is Invocation {
   return ts.isCallExpression(node) || ts.isNewExpression(node);
 }
+
+/** The inner calls of a chain come first, so each link finds the one before it already resolved. */
+export const callsInOrder = perNode((root: ts.Node): Invocation[] =>
+  findAll(root, isInvocation).sort((a, b) => a.expression.end - b.expression.end),
+);

@@ -38,7 +38,7 @@ export const commands = {
   flush: ({ command }: { command: 'FLUSHALL' | 'FLUSHDB' }): string =>
     `${command} deletes every key in ${FLUSHED[command]}, whoever owns it. Delete only your own keys, with SCAN and UNLINK.`,
   blockingFlush: ({ command }: { command: 'FLUSHALL' | 'FLUSHDB' }): string =>
-    `${command} deletes every key in ${FLUSHED[command]}, whoever owns it, and blocks the server meanwhile. Delete only your own keys, or at least add ASYNC.`,
+    `${command} deletes every key in ${FLUSHED[command]}, whoever owns it, and before Redis 8 blocks the server meanwhile. Delete only your own keys, or at least add ASYNC.`,
   cacheFlush:
     'This empties the whole Redis database, not only the cache, whoever owns the keys. Delete your own keys, or give the cache a namespace.',
   addAsync: 'Add ASYNC',

@@ -130,8 +130,10 @@ export const connections = {
     `Once ${option} gives up, the client stays closed after Redis is back, and every command fails until a restart. Always return a delay, and limit how long commands wait instead.`,
 
   // require-timeout
-  noTimeout: ({ option }: { option: string }): string =>
-    `With no command timeout, every request that needs Redis hangs while Redis cannot be reached. Set ${option}.`,
+  noTimeout: ({ option, whileOffline }: { option: string; whileOffline?: string }): string =>
+    whileOffline
+      ? `With no command timeout, every request that needs Redis hangs while a node stalls. Set ${option}, and ${whileOffline} for when no node can be reached.`
+      : `With no command timeout, every request that needs Redis hangs while Redis cannot be reached. Set ${option}.`,
   addTimeout: ({ milliseconds }: { milliseconds: number }): string => `Add a ${milliseconds} ms timeout`,
 
   // unchecked-call

@@ -5,6 +5,7 @@ import { comments } from './comments';
 import { conf } from './conf';
 import { connections } from './connections';
 import { editor } from './editor';
+import { evidence } from './evidence';
 import { expiry } from './expiry';
 import { keys } from './keys';
 import { keyspace } from './keyspace';
@@ -23,6 +24,7 @@ export const en = {
   conf,
   connections,
   editor,
+  evidence,
   expiry,
   keys,
   keyspace,

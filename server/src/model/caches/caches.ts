@@ -3,6 +3,7 @@ import { CACHE_TYPES, type CacheLibrary, type CacheStore, NAMES_CACHE_LIBRARY } 
 import {
   accessedName,
   calledName,
+  callsInOrder,
   declaredName,
   type Invocation,
   isAccess,
@@ -11,7 +12,7 @@ import {
   unwrap,
 } from '../../syntax/nodes';
 import { nearestManifest } from '../../workspace/manifest';
-import { callsInOrder, RedisUsage } from '../usage';
+import type { Lookups } from '../package-calls';
 import { type CacheSetup, readSetup } from './setups';
 
 /** The name under which a file tells the survey that it sets a cache up. No member can have it. */
@@ -33,7 +34,7 @@ export class Caches {
       : [],
   );
 
-  constructor(private readonly usage: RedisUsage) {}
+  constructor(private readonly usage: Lookups) {}
 
   /** Methods such as `get` are everywhere, so they are looked at only where the workspace has a cache. */
   get areInReach(): boolean {

@@ -10,12 +10,14 @@ import { spanOf } from '../../syntax/span';
 import type { Client } from '../clients';
 import type { Expiry, Operation } from '../operation';
 import { readCommand } from '../read-call';
-import type { Sender } from '../senders';
 import { RedisUsage } from '../usage';
 import type { Cache } from './caches';
 
 /** What sends commands at a call of a cache's method. */
-export function cacheSenderAt(usage: RedisUsage, node: ts.CallExpression): Sender | undefined {
+export function cacheSenderAt(
+  usage: RedisUsage,
+  node: ts.CallExpression,
+): ((evaluator: Evaluator) => Operation[]) | undefined {
   const call = methodCall(node);
   if (!call || !CACHE_METHODS.has(call.name) || !usage.caches.areInReach) return undefined;
   const { name, receiver } = call;

@@ -8,8 +8,7 @@ import { calledName, calleeName, declaredName, type Invocation, isInvocation } f
 import { declarationOf } from '../../syntax/scopes';
 import { packageVersion } from '../../workspace/versions';
 import { isAddress } from '../addresses';
-import { entryFor } from '../companions';
-import { RedisUsage } from '../usage';
+import { entryFor, type Lookups } from '../package-calls';
 
 /** A cache as the application makes it. */
 export interface CacheSetup {
@@ -20,6 +19,8 @@ export interface CacheSetup {
   /** The option that names Redis, where this version of the library does not read it. */
   unread?: { node: ts.Node; option: 'store' | 'uri' };
   defaultTtl: Argument | 'none' | 'unknown';
+  /** Whether a route's TTL reaches the store as a plain number, as it does since cache-manager 5. */
+  passesNumbers: boolean;
   /** False when the source shows that its keys have no prefix of their own. */
   mayHaveNamespace: boolean;
 }
@@ -27,7 +28,7 @@ export interface CacheSetup {
 /** Through this many of the application's own functions and classes, a store is still found. */
 const MAX_DEPTH = 2;
 
-export function readSetup(usage: RedisUsage, node: Invocation): CacheSetup | undefined {
+export function readSetup(usage: Lookups, node: Invocation): CacheSetup | undefined {
   const maker = entryFor(usage, node, CACHE_MAKERS);
   if (!maker) return undefined;
   const reached = [...reachedFrom(usage, node, MAX_DEPTH)];
@@ -61,13 +62,14 @@ export function readSetup(usage: RedisUsage, node: Invocation): CacheSetup | und
     maker,
     store: unread ? undefined : store,
     unread,
+    passesNumbers: (majorOf('cache-manager') ?? 0) >= 5,
     defaultTtl: ttl ? (numberOf(ttl.value) === 0 ? 'none' : ttl) : isOpen ? 'unknown' : 'none',
     mayHaveNamespace: !isBare || ['namespace', 'base', 'keyPrefix'].some(mayHave),
   };
 }
 
 /** The nodes that an expression is made from, also in the application's functions and classes that it names. */
-function reachedFrom(usage: RedisUsage, root: ts.Node, depth: number, reached = new Set<ts.Node>()): Set<ts.Node> {
+function reachedFrom(usage: Lookups, root: ts.Node, depth: number, reached = new Set<ts.Node>()): Set<ts.Node> {
   const fresh = [...sourcesOf(root)].filter((node) => !reached.has(node));
   for (const node of fresh) reached.add(node);
   for (const name of depth > 0 ? fresh.filter(isReference) : []) {
@@ -84,24 +86,24 @@ function isReference(node: ts.Node): node is ts.Identifier {
   return ts.isIdentifier(node) && declarationOf(node) !== undefined && !ts.isTypeReferenceNode(node.parent);
 }
 
-function storeAmong(usage: RedisUsage, nodes: Iterable<ts.Node>): CacheStore | undefined {
+function storeAmong(usage: Lookups, nodes: Iterable<ts.Node>): CacheStore | undefined {
   return [...nodes]
     .filter((node): node is ts.Expression => isReference(node) || calleeName(node) === 'require')
     .map((node) => storeBehind(usage, node))
     .find(Boolean);
 }
 
-function storeBehind({ resolver }: RedisUsage, node: ts.Expression): CacheStore | undefined {
+function storeBehind({ resolver }: Lookups, node: ts.Expression): CacheStore | undefined {
   const [meaning] = resolver.valueOf(node);
   return meaning?.kind === 'external' ? CACHE_STORES.find(({ module }) => module === meaning.specifier) : undefined;
 }
 
-function takesOptions(usage: RedisUsage, call: Invocation): boolean {
+function takesOptions(usage: Lookups, call: Invocation): boolean {
   return entryFor(usage, call, CACHE_MAKERS) !== undefined || !!storeBehind(usage, call.expression)?.takesDefault;
 }
 
 /** `new Keyv('redis://...')` and `new Keyv({ uri })`. */
-function redisUri({ evaluator }: RedisUsage, { arguments: args }: Invocation): ts.Expression | undefined {
+function redisUri({ evaluator }: Lookups, { arguments: args }: Invocation): ts.Expression | undefined {
   const first = args?.[0] && readArgument(evaluator, args[0]);
   const uri = first?.property('uri') ?? first;
   if (!uri || !isAddress(evaluator, uri.node)) return undefined;

@@ -14,6 +14,8 @@ export interface ScriptInputs {
 /** A script that a call runs or loads. */
 export interface ScriptRun extends ScriptInputs {
   text: ScriptText | undefined;
+  /** True when it is run by a method that its definition gave the client. */
+  isDefined?: boolean;
   /** Set when the text is given elsewhere, and judged there. */
   definition?: { node: ts.Node; keyCount: number | undefined };
 }

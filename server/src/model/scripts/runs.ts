@@ -42,6 +42,6 @@ function loadedBy(node: ts.CallExpression, [first, second]: Argument[]): Argumen
 
 /** A call of a script that is defined elsewhere. Of several definitions under one name, none can be read. */
 export function runOf([definition, ...others]: ScriptDefinition[], args: Argument[]): ScriptRun {
-  if (!definition || others.length > 0) return { ...NO_INPUTS, text: undefined };
-  return { ...definition.inputs(args), text: readScriptText(definition.source), definition };
+  if (!definition || others.length > 0) return { ...NO_INPUTS, text: undefined, isDefined: true };
+  return { ...definition.inputs(args), text: readScriptText(definition.source), definition, isDefined: true };
 }

@@ -8,10 +8,10 @@ import { stepForward } from '../../flow/step-forward';
 import type { Client } from '../../model/clients';
 import { RUNS_BATCH } from '../../model/command-calls';
 import type { SourceContext } from '../../model/context';
-import { callsInOrder } from '../../model/usage';
 import {
   accessedName,
   calledName,
+  callsInOrder,
   contains,
   type Invocation,
   isInvocation,

@@ -7,7 +7,6 @@ import type { Expiry } from '../../model/operation';
 import { numberOf } from '../../resolve/value';
 import { methodCall } from '../../syntax/nodes';
 import { identifiersNamed } from '../../syntax/references';
-import { packageVersion } from '../../workspace/versions';
 import { possibleValues } from '../expiry/possible-ttls';
 import { MILLISECOND, SECOND } from '../vocabulary/time-names';
 
@@ -25,17 +24,15 @@ export function configuredTtls({ file, usage }: SourceContext): { expiry: Expiry
   return [...found.values()];
 }
 
-/** With cache-manager 5 and later, Nest hands the store a plain number. */
 export function routeTtls({
   file,
   usage,
 }: Pick<SourceContext, 'file' | 'usage'>): { ttl: Argument; cache: Cache; isDropped: boolean }[] {
   const cache = file.text.includes('@CacheTTL') ? usage.caches.near(file, 'cache-manager') : undefined;
   if (!cache) return [];
-  const major = packageVersion(usage.resolver.project, file.fileName, 'cache-manager')?.major ?? 0;
   return identifiersNamed(file, 'CacheTTL').flatMap(({ parent }) => {
     const [written] = ts.isCallExpression(parent) && ts.isDecorator(parent.parent) ? parent.arguments : [];
-    const isDropped = major >= 5 && cache.store.takes === 'object';
+    const isDropped = cache.passesNumbers && cache.store.takes === 'object';
     return written ? [{ ttl: readArgument(usage.evaluator, written), cache, isDropped }] : [];
   });
 }

@@ -2,11 +2,12 @@ import { ts } from 'ts-morph';
 import { convertedToText } from '../../flow/conversions';
 import { countEndedBy } from '../../flow/guards';
 import { THROUGH } from '../../flow/origins';
-import { comesFrom, sourcesOf } from '../../flow/sources';
+import { awaitedSourcesOf, comesFrom, sourcesOf } from '../../flow/sources';
 import type { Operation } from '../../model/operation';
 import {
   accessedName,
   calleeName,
+  contains,
   declaredName,
   isAccess,
   isAssignment,
@@ -29,6 +30,9 @@ export function isComputedFrom(value: ts.Expression, read: Operation): boolean {
 
   function isOldValue(operand: ts.Expression, field: string | undefined): boolean {
     if (!comesFrom(operand, read.node)) return false;
+    // What is fetched by the old value, such as the next page, is not that value.
+    if (awaitedSourcesOf([operand]).some((other) => !contains(other, read.node) && comesFrom(other, read.node)))
+      return false;
     if (field === undefined) return true;
     return [...sourcesOf(operand)].some((node) =>
       isAccess(node) ? accessedName(node) === field : ts.isBindingElement(node) && declaredName(node) === field,

@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import type { Settings } from '../../config/settings';
 import { sourcesOf } from '../../flow/sources';
 import { sessionStoresIn } from '../../model/companions';
 import type { SourceContext } from '../../model/context';
@@ -10,11 +11,14 @@ import { CLOSES } from './creations';
 import { runsOnce } from './lifetimes';
 
 /** What opens a connection for each request, for a reason that may be good, and never closes it. */
-export function leakedConnections({ usage }: SourceContext): { site: Invocation; kind: 'subscriber' | 'store' }[] {
+export function leakedConnections({
+  usage,
+  settings,
+}: SourceContext): { site: Invocation; kind: 'subscriber' | 'store' }[] {
   const subscribers = usage.creations
     .filter(({ connection }) => connection.opens !== 'never')
     .map(({ node }) => node)
-    .filter(isLeakedSubscriber);
+    .filter((node) => isLeakedSubscriber(settings, node));
   const stores = sessionStoresIn(usage).filter((node) => isInHandler(node) && isForgotten(node, usesOfClient(node)));
   return [
     ...subscribers.map((site) => ({ site, kind: 'subscriber' as const })),
@@ -22,12 +26,12 @@ export function leakedConnections({ usage }: SourceContext): { site: Invocation;
   ];
 }
 
-function isLeakedSubscriber(site: Invocation): boolean {
+function isLeakedSubscriber(settings: Settings, site: Invocation): boolean {
   const uses = usesOfClient(site);
   const subscriptions = uses.methods.filter(({ name }) => /^[ps]?subscribe$/i.test(name));
   if (subscriptions.length === 0 || escapes(uses) || !isForgotten(site, uses)) return false;
   const runner = activityOf(site);
-  if (ts.isSourceFile(runner) || runsOnce(runner)) return false;
+  if (ts.isSourceFile(runner) || runsOnce(settings, runner)) return false;
   // A function that listens for one record is called for each.
   const isForOne = ({ node }: { node: ts.CallExpression }): boolean =>
     [...sourcesOf(node.arguments.slice(0, 1))].some(

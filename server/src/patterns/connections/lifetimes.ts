@@ -1,16 +1,21 @@
 import { ts } from 'ts-morph';
+import type { Settings } from '../../config/settings';
 import { functionName, isPrivateFunction, mentionsOf } from '../../flow/functions';
 import { loopsAround } from '../../flow/loops';
 import { type FunctionNode, methodCall, perNode } from '../../syntax/nodes';
 import { activityOf, isHandler } from '../activities';
-import { ONE_OFF_FILE, START_UP_NAME, START_UP_TASK, START_UP_VERB } from '../vocabulary/work-names';
+import { isScript } from '../one-off';
+import { START_UP_NAME, START_UP_TASK, START_UP_VERB } from '../vocabulary/work-names';
 
 /** Whether a function looks like start-up code or a script's body, by its name, its folder or who calls it here. */
-export const runsOnce = perNode((fn: FunctionNode): boolean => {
-  if (isHandler(fn)) return false;
+export function runsOnce(settings: Settings, fn: FunctionNode): boolean {
+  return !isHandler(fn) && (isScript(settings, fn.getSourceFile()) || runsAtStartUp(fn));
+}
+
+const runsAtStartUp = perNode((fn: FunctionNode): boolean => {
   const name = functionName(fn) ?? '';
   const isDefaultWithInput = name === 'default' && fn.parameters.length > 0;
-  if ((isStartUp(name) && !isDefaultWithInput) || ONE_OFF_FILE.test(fn.getSourceFile().fileName)) return true;
+  if (isStartUp(name) && !isDefaultWithInput) return true;
   const mentions = mentionsOf(fn).filter((mention) => !isExport(mention));
   const [only, ...others] = mentions;
   if (!only || others.length > 0 || loopsAround(only).length > 0) return false;

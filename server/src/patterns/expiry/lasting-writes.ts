@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { EXPIRY_OPTIONS } from '../../commands/options';
-import { commandHasFlag, does, EXPIRES, STRING_WRITES } from '../../commands/table';
+import { commandHasFlag, DELETES, does, EXPIRES, STRING_WRITES } from '../../commands/table';
 import { functionName } from '../../flow/functions';
 import { loopsAround } from '../../flow/loops';
 import { perAnalysis, type SourceContext } from '../../model/context';
@@ -30,7 +30,9 @@ export function lastingStringKeys(context: SourceContext, call: Operation): Key[
   return call.keys.filter((key) => {
     if (isPersistent(context.settings, call, key) || followingExpire(context, call, key)) return false;
     const { earlier, later } = historyOf(context, call, key);
-    if (later.some(({ command }) => command === 'PERSIST')) return false;
+    const isDeletedAtOnce = ({ command, batch }: Operation): boolean =>
+      DELETES.has(command) && !!batch?.start && batch === call.batch;
+    if (later.some((other) => other.command === 'PERSIST' || isDeletedAtOnce(other))) return false;
     // With an optional TTL, the caller decides.
     const isOtherBranch = (other: Operation): boolean =>
       STRING_WRITES.has(other.command) &&
@@ -53,8 +55,9 @@ const managedKeys = perAnalysis(
 );
 
 /** Whether a call may give a key an expiry, or shows it to be a queue, a temporary key, or permanent on purpose. */
-function managesKey({ command, expiry, hasUnknownOptions }: Operation): boolean {
-  if (expiry || (hasUnknownOptions && commandHasFlag(command, 'write'))) return true;
+function managesKey({ command, expiry, fieldExpiry, hasUnknownOptions }: Operation): boolean {
+  if (expiry || fieldExpiry || command === 'HSETEX' || (hasUnknownOptions && commandHasFlag(command, 'write')))
+    return true;
   return does(command, 'take', 'move', 'rename', 'persist');
 }
 

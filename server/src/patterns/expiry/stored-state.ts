@@ -1,19 +1,57 @@
 import { ts } from 'ts-morph';
-import { DELETES } from '../../commands/table';
+import { DELETES, does } from '../../commands/table';
 import { variablesIn } from '../../flow/sources';
+import { messages } from '../../messages';
 import type { Key, Operation } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
+import { keyspaceId } from '../../model/sameness';
 import { textOf } from '../../resolve/value';
+import { enclosingScope } from '../../syntax/nodes';
+import { hasNx } from '../caching/cache-commands';
 import { cacheFills } from '../caching/fills';
 import { historyOf } from '../keys/key-history';
 import { storedBy } from '../values/stored-values';
-import { MENTIONS_CACHE, namesBookmark, namesCreation, namesTimedEntry } from '../vocabulary/data-names';
-import { labelOf, nameOf, wordsOf } from '../vocabulary/words';
+import {
+  MENTIONS_CACHE,
+  namesBookmark,
+  namesClaim,
+  namesCopy,
+  namesCreation,
+  namesLock,
+  namesPermanent,
+  namesTimedEntry,
+} from '../vocabulary/data-names';
+import { functionNameAt, labelOf, nameOf, wordsOf } from '../vocabulary/words';
+import { namesTaking } from '../vocabulary/work-names';
 
-/** Whether a write looks like state that the application keeps on purpose, which a TTL could lose. */
-export function looksLikeState(context: SourceContext, write: Operation, key: Key): boolean {
-  if (MENTIONS_CACHE.test(labelOf(key))) return false;
-  return isSingleSlot(context, write, key) || isIndexed(context, write) || remembersCreated(context, write, key);
+/** What shows that a write is of state that the application keeps on purpose, which a TTL could lose. */
+export function stateEvidence(context: SourceContext, write: Operation, key: Key): string | undefined {
+  const [words, label] = [messages().evidence, labelOf(key)];
+  if (MENTIONS_CACHE.test(label) || write.cache) return undefined;
+  if (isSingleSlot(context, write, key)) return words.bookmark;
+  if (isIndexed(context, write)) return words.indexed;
+  if (remembersCreated(context, write, key)) return words.created;
+  // A lock or a session with no TTL is a fault, whatever else its name says.
+  const work = functionNameAt(write.node);
+  if (cacheFills(context).has(write) || namesCopy(work) || namesLock(`${label} ${work}`) || namesTimedEntry(label))
+    return undefined;
+  if (hasNx(write) && !namesTaking(work) && !namesClaim(label)) return words.marker;
+  const word = wordsOf(label).find(namesPermanent);
+  if (word) return words.permanentName({ word });
+  const uses = context.workspace?.keyspace.entry(keyspaceId(key.parts))?.uses ?? [];
+  if (uses.some(({ command }) => does(command, 'increment', 'persist'))) return words.builtUp;
+  return isBesideRecord(context, write) ? words.indexed : undefined;
+}
+
+/** A look-up key that is written with a hash which never expires, and that holds that hash's id. */
+function isBesideRecord(context: SourceContext, write: Operation): boolean {
+  const ids = storedBy(write).flatMap(variablesIn);
+  return context.index.inScope(enclosingScope(write.node)).some(({ command, key }) => {
+    const isOwn =
+      /^HM?SET$/.test(command) &&
+      key?.parts.some((part) => typeof part !== 'string' && variablesIn(part).some((each) => ids.includes(each)));
+    return isOwn && context.workspace?.keyspace.entry(keyspaceId(key?.parts ?? []))?.expiry === 'never';
+  });
 }
 
 /** One fixed key cannot fill memory. It records how far a job has come, or the job clears it on each run. */

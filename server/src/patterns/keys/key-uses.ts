@@ -9,17 +9,18 @@ import { keyOf } from '../../model/keys';
 import { dependsOnCaller } from '../../model/open-inputs';
 import type { Key, Operation } from '../../model/operation';
 import { areAlternatives } from '../../model/order';
-import { shapeId } from '../../model/sameness';
+import { keyspaceId, shapeId } from '../../model/sameness';
 import { boundName } from '../../resolve/declarations';
 import { describeParts, nameOfPart, type StringPart } from '../../resolve/value';
 import { addTo, contains, unwrap } from '../../syntax/nodes';
 import { declarationOf } from '../../syntax/scopes';
 import { placeIn, spanOf } from '../../syntax/span';
 import { activityOf } from '../activities';
+import { isScript } from '../one-off';
 import { jsonFactsOf } from '../values/json-facts';
 import { namesKeyPart } from '../vocabulary/data-names';
 import { functionNameAt } from '../vocabulary/words';
-import { namesLegacy, ONE_OFF_FILE } from '../vocabulary/work-names';
+import { namesLegacy } from '../vocabulary/work-names';
 import { followingExpire } from './key-history';
 import { literalsOf } from './key-literals';
 import { possibleKeys } from './possible-keys';
@@ -41,7 +42,7 @@ export function keyUsesIn(context: SourceContext): KeyUse[] {
       space: client.space,
       isSearch: search !== undefined,
       isFromLibrary: origin === 'library' || operation.sentAs === 'library',
-      isOneOff: ONE_OFF_FILE.test(context.file.fileName) || namesLegacy(functionNameAt(node)),
+      isOneOff: isScript(context.settings, context.file) || namesLegacy(functionNameAt(node)),
       json: jsonFactsOf(context, operation),
       via: via.map((hop) => placeIn(hop.node.getSourceFile(), hop.name.start)),
       nesting: nestingOf(operation),
@@ -68,11 +69,6 @@ export function keyUsesIn(context: SourceContext): KeyUse[] {
       ];
     });
   });
-}
-
-/** Like `shapeId`, with variable parts that follow one another taken as one. */
-export function keyspaceId(parts: StringPart[]): string | undefined {
-  return shapeId(parts)?.replace(/\0+/g, '\0');
 }
 
 function siblingsOf(context: SourceContext, { node }: Operation): Operation[] {

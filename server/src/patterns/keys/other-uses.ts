@@ -4,10 +4,9 @@ import type { KeyEntry } from '../../keyspace/keyspace';
 import { messages } from '../../messages';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import type { Key } from '../../model/operation';
-import { mayShareKeys } from '../../model/sameness';
+import { keyspaceId, mayShareKeys } from '../../model/sameness';
 import { addTo } from '../../syntax/nodes';
 import type { Related } from '../../syntax/span';
-import { keyspaceId } from './key-uses';
 
 const MAX_LINKS = 5;
 

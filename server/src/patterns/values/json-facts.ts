@@ -1,9 +1,11 @@
 import { ts } from 'ts-morph';
 import type { Argument } from '../../commands/arguments';
 import { factsOf } from '../../commands/table';
+import { equalityOf, nullComparisonOf } from '../../flow/comparisons';
 import { callableAround } from '../../flow/functions';
 import { guardsBetween, guardsOf } from '../../flow/guards';
 import { comesFrom, sourcesOf } from '../../flow/sources';
+import { chained } from '../../flow/step-forward';
 import type { JsonFacts } from '../../keyspace/key-use';
 import type { SourceContext } from '../../model/context';
 import type { Operation } from '../../model/operation';
@@ -32,13 +34,20 @@ function parsing(operation: Operation): JsonFacts {
     const parses = values.reads.flatMap((read) => parseOf(read) ?? []);
     const isParsed = parses.some((parse) => !copesWithParsed(parse, values));
     facts.parses += Number(isParsed);
-    if (node === operation.node) return { ...facts, isParsedHere: isParsed };
+    if (node === operation.node)
+      return { ...facts, isParsedHere: isParsed, isSifted: values.reads.some(isComparedWithMarker) };
     const fn = callableAround(node);
     const isHandedOn = fn && comesFrom(returnedExpressions(fn), node);
     // A wrapper that parses only on request leaves it open what its caller gets.
     if (!isHandedOn || isParsed !== parses.length > 0 || parses.some((parse) => isOnRequest(parse, node))) break;
   }
   return {};
+}
+
+function isComparedWithMarker(read: ts.Expression): boolean {
+  const { parent } = read;
+  if (ts.isBinaryExpression(parent)) return equalityOf(parent) !== undefined && !nullComparisonOf(read);
+  return ts.isSwitchStatement(parent) || chained(read, 'startsWith') !== undefined;
 }
 
 function isOnRequest(parse: ts.Node, read: ts.CallExpression): boolean {

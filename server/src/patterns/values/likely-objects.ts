@@ -13,7 +13,7 @@ const REQUEST_PART = /^req\.(?:body|query|params|session)$/;
 
 /** What suggests that a value of unknown type is an object. */
 export function signOfObject(context: SourceContext, node: ts.Expression): 'loaded' | 'parsed' | 'read' | undefined {
-  if (isLoadedRecord(context, node)) return 'loaded';
+  if (isLoadedRecord(context, node) && !primitivesOf(context.usage.resolver, unwrap(node))) return 'loaded';
   if (REQUEST_PART.test(context.usage.evaluator.definition(node).getText())) return 'parsed';
   const name = unwrap(node);
   const variable = ts.isIdentifier(name) ? declarationOf(name) : undefined;

@@ -110,3 +110,8 @@ export const namesClaim = anyWord(`
 export const namesLockout = anyWord('locked lockout login attempt 锁定 登录');
 /** What there is one of in a process, or only a few. */
 export const namesProcess = anyWord('server instance node worker process host shard app 实例 节点 进程');
+/** What is kept in Redis for good, when no cache is in sight. */
+export const namesPermanent = anyWord(`
+  version schema migration migrated total account config configuration setting preference sequence balance
+  版本 迁移 总数 累计 账户 账号 配置 设置 序列 余额`);
+export const NAMES_OAUTH_STATE = /(?:^|[ .])state\b/;

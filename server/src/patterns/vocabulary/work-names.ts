@@ -49,7 +49,8 @@ export const START_UP_VERB =
 /** `startServer` runs once, and `startSession` for every user. */
 export const START_UP_TASK =
   /^(?:init(?:iali[sz]e)?|start(?:[uU]p)?|set[uU]p|connect|register|configure)(?:$|\w*(?:App|Server|Worker|Redis|Cache|Client|Connection|Route|Plugin|Queue|Service|Module|Db|Database|Config|Script))/;
-export const ONE_OFF_FILE = /\/(?:scripts?|bin|migrations?|seeds?|seeders?|cli|tools)\/[^/]*$/;
+export const ONE_OFF_WORK =
+  /^_?(?:run|do)?(?:[mM]igrat(?:e|ion)|[bB]ackfill|[sS]eed)(?![a-z])|[a-z]Migration$|迁移|回填/;
 export const HANDLER_NAME = /^(?:GET|POST|PUT|PATCH|DELETE|HEAD|handler|middleware|getServerSideProps)$/;
 
 export const DEDICATES = /dedicated|isolated|watch|transaction|block|subscri|专用|事务|阻塞|订阅/i;
@@ -58,3 +59,6 @@ export const GROUPS_BY_SLOT = /(?:by|per|key|calculate|same)_?slot|(?:by|per)_?(
 
 export const namesLegacy = anyWord('legacy migrate migration old deprecated compat 迁移 旧');
 export const RELOADS = /load|eval|script|lua|retry|^(?:delete|clear)$|加载|重试/i;
+export const namesOperator = anyWord(
+  'admin administrator root ops operator dba superuser replica replication sentinel 管理员 运维',
+);

@@ -12,6 +12,8 @@ import { mayRunAlone } from '../../patterns/caching/mutual-exclusion';
 import { isWatching } from '../../patterns/expiry/watches';
 import { callsAround } from '../../patterns/keys/key-history';
 import { storedBy } from '../../patterns/values/stored-values';
+import { NAMES_OAUTH_STATE } from '../../patterns/vocabulary/data-names';
+import { partNamesOf } from '../../patterns/vocabulary/words';
 import type { Report, Rule } from '../rule';
 
 export const noRacyUpdate: Rule = {
@@ -59,6 +61,7 @@ function doubleUse(context: SourceContext, read: Operation, removal: Operation):
   return {
     calls: [removal],
     atMost: evidence === 'weak' ? 'info' : undefined,
+    evidence: read.key && NAMES_OAUTH_STATE.test(partNamesOf(read.key)) ? messages().evidence.oauthState : undefined,
     message: messages().caching.usedTwice({ command: removal.command }),
     fixes: () => [getDelInstead(context, read, removal)],
   };

@@ -23,6 +23,9 @@ import { textOf } from '../../resolve/value';
 import { contains, enclosingScope } from '../../syntax/nodes';
 import type { Rule } from '../rule';
 
+/** Little work outlasts a lock of this length. */
+const LONG_LOCK_SECONDS = 300;
+
 export const noUnownedUnlock: Rule = {
   id: 'no-unowned-unlock',
   summary: 'A lock with a TTL that is released by a plain DEL.',
@@ -39,12 +42,14 @@ export const noUnownedUnlock: Rule = {
         );
         const taking = own ?? takingElsewhere(context, release, key);
         if (!taking || (own && !isReleaseOf(own, release, key)) || isWatching(context, release)) continue;
+        const seconds = taking.expiry?.seconds ?? 0;
         const checksOwner = callsAround(context, release, key).some((call) => isOwnerCheck(call, release));
         yield {
           calls: [release],
           message: checksOwner
             ? messages().caching.unlockAfterCheck({ command: release.command })
             : messages().caching.unownedUnlock({ command: release.command }),
+          evidence: seconds >= LONG_LOCK_SECONDS ? messages().evidence.longLock({ seconds }) : undefined,
           fixes: () => [compareAndDelete(context, taking, release)],
         };
         break;

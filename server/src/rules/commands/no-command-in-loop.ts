@@ -2,13 +2,17 @@ import { ts } from 'ts-morph';
 import { commandHasFlag, does } from '../../commands/table';
 import { batchLoop } from '../../fixes/batch-loop/batch-loop';
 import { destinationOf } from '../../flow/destinations';
+import { guardsOf } from '../../flow/guards';
 import { loopsAround } from '../../flow/loops';
+import { comesFrom, variablesIn } from '../../flow/sources';
 import { chained } from '../../flow/step-forward';
 import { messages } from '../../messages';
+import type { SourceContext } from '../../model/context';
 import type { Operation } from '../../model/operation';
 import { runsOnMostTurns } from '../../patterns/loops/most-turns';
 import { runsPerItem } from '../../patterns/loops/round-trip-per-item';
-import { contains, findOwn } from '../../syntax/nodes';
+import { contains, findOwn, unwrap } from '../../syntax/nodes';
+import { isReassigned } from '../../syntax/references';
 import type { Rule } from '../rule';
 
 const ACKNOWLEDGES = new Set(['XACK', 'XACKDEL', 'XDEL']);
@@ -16,15 +20,18 @@ const ACKNOWLEDGES = new Set(['XACK', 'XACKDEL', 'XDEL']);
 export const noCommandInLoop: Rule = {
   id: 'no-command-in-loop',
   summary: 'A command that is awaited once for each item of a list.',
-  severity: 'warning',
+  severity: 'info',
   fix: 'MGET or a pipeline, in chunks',
   *check(context) {
+    const reported = new Set<ts.Node>();
     for (const call of context.operations) {
       if (call.batch || !isBatchable(call) || !isAwaited(call.node)) continue;
       // The callbacks of `map` and `forEach` do not wait for each other.
       const loop = loopsAround(call.node)[0]?.node;
       if (!loop || !ts.isIterationStatement(loop, false) || !contains(loop.statement, call.node)) continue;
-      if (acknowledgesWork(call, loop) || !runsOnMostTurns(call, loop) || !runsPerItem(context, call, loop)) continue;
+      if (reported.has(loop) || mustWait(context, call, loop)) continue;
+      if (!runsOnMostTurns(call, loop) || !runsPerItem(context, call, loop)) continue;
+      reported.add(loop);
       yield {
         calls: [call],
         message: messages().commands.roundTripPerItem({ command: call.command, remedy: remedyFor(call) }),
@@ -52,9 +59,18 @@ function isAwaited(node: ts.CallExpression): boolean {
   return reply.isAwaited || (next !== undefined && isAwaited(next));
 }
 
-/** A message is acknowledged as soon as it is handled, or a crash would have the whole batch handled again. */
-function acknowledgesWork({ command, node }: Operation, { statement }: ts.IterationStatement): boolean {
-  if (!ACKNOWLEDGES.has(command)) return false;
-  const isOtherWork = (wait: ts.AwaitExpression): boolean => wait.end <= node.pos;
-  return findOwn(statement, ts.isAwaitExpression).some(isOtherWork);
+/** Whether the command claims the work that follows it, or records the work that is just done. */
+function mustWait({ index }: SourceContext, call: Operation, loop: ts.IterationStatement): boolean {
+  const { command, node, key } = call;
+  const work = findOwn(loop.statement, ts.isAwaitExpression).filter(
+    (wait) => !contains(wait, node) && !index.at(unwrap(wait.expression)),
+  );
+  const changes = commandHasFlag(command, 'write') || does(command, 'script');
+  const dependsOnReply = (wait: ts.Node): boolean =>
+    guardsOf(wait, { from: loop.statement.pos }).some(({ condition }) => comesFrom(condition, node));
+  if (changes && work.some(dependsOnReply)) return true;
+  if (!work.some((wait) => wait.end <= node.pos)) return false;
+  const isOneKey =
+    key !== undefined && !variablesIn(key.node).some((each) => contains(loop, each) || isReassigned(each));
+  return ACKNOWLEDGES.has(command) || command.endsWith('PUBLISH') || (changes && isOneKey);
 }

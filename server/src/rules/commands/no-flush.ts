@@ -18,6 +18,7 @@ export const noFlush: Rule = {
   severity: 'error',
   fix: 'add ASYNC',
   seesThrough: true,
+  isAboutServing: true,
   *check({ operations, settings }) {
     for (const call of operations) {
       const { command } = call;

@@ -17,6 +17,7 @@ export const noKeys: Rule = {
   severity: 'error',
   fix: 'SCAN, or DBSIZE for a count',
   seesThrough: true,
+  isAboutServing: true,
   *check(context) {
     for (const call of context.operations) {
       if (call.command !== 'KEYS') continue;

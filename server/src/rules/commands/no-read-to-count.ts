@@ -24,7 +24,7 @@ const COUNTERS = { hash: 'HLEN', list: 'LLEN', set: 'SCARD', zset: 'ZCARD', stre
 export const noReadToCount: Rule = {
   id: 'no-read-to-count',
   summary: 'A read of a whole collection, of which only the length is used.',
-  severity: 'warning',
+  severity: 'info',
   fix: 'SCARD, HLEN, LLEN, ZCARD, ZCOUNT or XLEN',
   supersedes: ['no-unbounded-read'],
   seesThrough: true,

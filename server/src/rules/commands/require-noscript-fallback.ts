@@ -27,6 +27,8 @@ export const requireNoscriptFallback: Rule = {
     const { workspace } = context;
     for (const call of context.operations) {
       if (!workspace || !call.command.startsWith('EVALSHA') || isPassedIn(call)) continue;
+      // The client loads a script that was defined on it again by itself.
+      if (call.script?.isDefined) continue;
       if (isLoadedEachTime(context, call) || callsOutward(call).some((node) => isRetried(context, node))) continue;
       if (isMentioned(context, workspace, 'NOSCRIPT', 'noscript', 'NoScript', 'No matching script')) continue;
       if (!isReloadedOnConnect(context, workspace))

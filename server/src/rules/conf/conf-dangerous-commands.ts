@@ -2,6 +2,7 @@ import { type ConfFile, confOf } from '../../conf/conf-file';
 import { manualFix } from '../../fixes/fix';
 import { messages } from '../../messages';
 import type { ConfContext } from '../../model/context';
+import { namesOperator } from '../../patterns/vocabulary/work-names';
 import type { Rule } from '../rule';
 
 /** Each command with its ACL categories, besides those that all three share. */
@@ -19,7 +20,7 @@ export const confDangerousCommands: Rule<ConfContext> = {
     const users = applicationUsers(conf);
     const open = Object.entries(COMMANDS)
       .filter(([command]) => !isRenamed(conf, command))
-      .filter(([command, category]) => users.length > 0 && users.every((rules) => allows(rules, command, category)))
+      .filter(([command, category]) => users.some((rules) => allows(rules, command, category)))
       .map(([command]) => command);
     if (open.length === 0) return;
     const renames = conf.last('rename-command');
@@ -36,7 +37,7 @@ function isRenamed(conf: ConfFile, command: string): boolean {
   return conf.all('rename-command').some(({ args }) => args[0]?.text.toUpperCase() === command);
 }
 
-/** The ACL rules of the default user, or when that is off, of each user that is on. */
+/** The ACL rules of each user that is on, and that is not named as an operator's. */
 function applicationUsers(conf: ConfFile): string[][] {
   const users = new Map<string, string[]>();
   for (const { args } of conf.all('user')) {
@@ -45,8 +46,8 @@ function applicationUsers(conf: ConfFile): string[][] {
     for (const word of words) rules.push(word.toLowerCase());
     users.set(name, rules);
   }
-  const defaultUser = users.get('default') ?? ['on', '+@all'];
-  return isOn(defaultUser) ? [defaultUser] : [...users.values()].filter(isOn);
+  if (!users.has('default')) users.set('default', ['on', '+@all']);
+  return [...users].flatMap(([name, rules]) => (isOn(rules) && !namesOperator(name) ? [rules] : []));
 }
 
 function isOn(rules: string[]): boolean {
@@ -58,5 +59,15 @@ function allows(rules: string[], command: string, category: string): boolean {
   const names = [command.toLowerCase(), category, ...SHARED_CATEGORIES];
   const granting = ['allcommands', ...names.map((name) => `+${name}`)];
   const denying = ['nocommands', 'reset', ...names.map((name) => `-${name}`)];
-  return granting.includes(rules.findLast((rule) => granting.includes(rule) || denying.includes(rule)) ?? '');
+  // Each selector, in brackets, grants on its own.
+  const text = rules.join(' ');
+  const sets = [
+    text.replace(/\(.*?\)/g, ''),
+    ...(text
+      .split(/reset\b|clearselectors/)
+      .at(-1)
+      ?.match(/(?<=\().*?(?=\))/g) ?? []),
+  ];
+  const decides = (rule: string): boolean => granting.includes(rule) || denying.includes(rule);
+  return sets.some((set) => granting.includes(set.split(' ').findLast(decides) ?? ''));
 }

@@ -18,14 +18,15 @@ export const confReplicationBuffers: Rule<ConfContext> = {
   fix: 'raise it',
   *check(context) {
     const conf = confOf(context);
-    yield* checkBacklog(conf);
+    yield* checkBacklog(conf, context.isValkey);
     yield* checkOutputBuffer(conf);
   },
 };
 
-function* checkBacklog(conf: ConfFile): Iterable<Report> {
+function* checkBacklog(conf: ConfFile, isValkey: boolean): Iterable<Report> {
   const word = conf.value('repl-backlog-size');
-  const sign = conf.hasDefault('repl-backlog-size') ? signOfReplication(conf) : undefined;
+  // Valkey's default is large enough.
+  const sign = conf.hasDefault('repl-backlog-size') && !isValkey ? signOfReplication(conf) : undefined;
   const at = (bytesOf(word) ?? Infinity) < MIN_BACKLOG ? word : sign?.nameWord;
   if (!at) return;
   const edits = word ? [setWord(word, NEW_BACKLOG)] : conf.addLines([`repl-backlog-size ${NEW_BACKLOG}`], sign);
@@ -48,7 +49,8 @@ function* checkOutputBuffer(conf: ConfFile): Iterable<Report> {
   const [hard, soft] = replicaLimits(conf);
   const backlog = bytesOf(conf.value('repl-backlog-size')) ?? 0;
   const low = [
-    { word: hard, least: Math.max(DEFAULT_HARD_LIMIT, backlog) },
+    // The server raises a hard limit to the size of the backlog.
+    { word: backlog < DEFAULT_HARD_LIMIT ? hard : undefined, least: DEFAULT_HARD_LIMIT },
     { word: soft, least: DEFAULT_SOFT_LIMIT },
   ].flatMap(({ word, least }) => {
     // Zero turns a limit off.

@@ -29,12 +29,16 @@ export const noClientPerRequest: Rule = {
   summary: 'A client that is made anew for each call, request or iteration.',
   severity: 'warning',
   needsNoOperation: true,
+  isAboutServing: true,
   *check(context) {
     for (const { site, kind } of leakedConnections(context))
       yield { at: headOf(site), message: messages().connections.leakedConnection({ kind }) };
+    const reported = new Set<Creation>();
     for (const [site, creation] of sitesOf(context)) {
       const occasion = creation.connection.opens === 'never' ? undefined : occasionOf(context, site);
-      if (!occasion) continue;
+      // Each call of a factory has the same cause.
+      if (!occasion || reported.has(creation)) continue;
+      reported.add(creation);
       yield { at: headOf(site), message: messages().connections.clientPerUse({ occasion }) };
     }
   },
@@ -53,7 +57,7 @@ function sitesOf({ usage, operations, file }: SourceContext): Map<Site, Creation
   return sites;
 }
 
-function occasionOf({ index }: SourceContext, site: Site): 'request' | 'iteration' | 'call' | undefined {
+function occasionOf({ index, settings }: SourceContext, site: Site): 'request' | 'iteration' | 'call' | undefined {
   const activity = activityOf(site);
   const runner = ts.isSourceFile(activity) ? undefined : activity;
   const [loop] = loopsAround(site);
@@ -75,7 +79,7 @@ function occasionOf({ index }: SourceContext, site: Site): 'request' | 'iteratio
   if (uses.passes.length > 0 && site.expression.getText().endsWith('duplicate')) return undefined;
   if (isHandler(runner)) return isMemoised(site, uses) ? undefined : 'request';
   const servesLater = uses.methods.some(({ node }) => contains(runner, node) && activityOf(node) !== runner);
-  if (servesLater || runsOnce(runner)) return undefined;
+  if (servesLater || runsOnce(settings, runner)) return undefined;
   if (!isStored) return (isKept ? isLent(runner, uses) : works) ? 'call' : undefined;
   // A field that is overwritten before each command keeps nothing.
   const worksOnlyHere = works && commands.every((call) => contains(runner, call.node));

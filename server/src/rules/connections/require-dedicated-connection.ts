@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { does } from '../../commands/table';
 import { destinationOf } from '../../flow/destinations';
-import { isPrivateFunction, mentionsOf } from '../../flow/functions';
+import { functionName, isPrivateFunction, mentionsOf } from '../../flow/functions';
 import { areExclusive } from '../../flow/guards';
 import { messages } from '../../messages';
 import type { Operation } from '../../model/operation';
@@ -9,8 +9,9 @@ import { clientOption } from '../../model/clients';
 import { activityOf, isHandler } from '../../patterns/activities';
 import { blocks } from '../../patterns/connections/creations';
 import { type SharedConnection, sharedConnections } from '../../patterns/connections/shared-connections';
+import { START_UP_NAME } from '../../patterns/vocabulary/work-names';
 import { numberOf } from '../../resolve/value';
-import { contains, enclosingScope, isFunction, perNode } from '../../syntax/nodes';
+import { contains, enclosingScope, type FunctionNode, isFunction, perNode } from '../../syntax/nodes';
 import type { Report, Rule } from '../rule';
 
 type Hold = 'subscribes' | 'blocks' | 'watches';
@@ -19,6 +20,7 @@ export const requireDedicatedConnection: Rule = {
   id: 'require-dedicated-connection',
   summary: 'SUBSCRIBE, a blocking command or WATCH on a connection that other commands share.',
   severity: 'warning',
+  isAboutServing: true,
   *check({ operations, usage }) {
     if (!operations.some(holdOf)) return;
     for (const connection of sharedConnections(usage, operations)) yield* checkConnection(connection);
@@ -88,7 +90,21 @@ function isInSequence(other: Operation, sequence: ts.Node): boolean {
   const own = activityOf(other.node);
   if (own === sequence || (isFunction(sequence) && contains(sequence, own) && !(isFunction(own) && isHandler(own))))
     return true;
-  return isOnlyCalledFrom(own, sequence) || isOnlyCalledFrom(sequence, own);
+  return areNeverTogether(own, sequence) || isOnlyCalledFrom(own, sequence) || isOnlyCalledFrom(sequence, own);
+}
+
+/** The subcommands of one program, or the methods of an adapter, whose user decides when each runs. */
+function areNeverTogether(one: ts.Node, other: ts.Node): boolean {
+  if (!isFunction(one) || !isFunction(other)) return false;
+  const ownerOf = (fn: FunctionNode): ts.Node => (ts.isPropertyAssignment(fn.parent) ? fn.parent.parent : fn.parent);
+  const owner = ownerOf(one);
+  if (ts.isObjectLiteralExpression(owner) && owner === ownerOf(other) && ts.isNewExpression(owner.parent)) return true;
+  const [ours = [], theirs = []] = [one, other].map((fn) => (isPrivateFunction(fn) ? mentionsOf(fn) : []));
+  const areAtStart = [...ours, ...theirs].every((mention) => {
+    const caller = activityOf(mention);
+    return ts.isSourceFile(caller) || START_UP_NAME.test(functionName(caller) ?? '');
+  });
+  return ours.length * theirs.length > 0 && areAtStart && ours.every((a) => theirs.every((b) => areExclusive(a, b)));
 }
 
 function isOnlyCalledFrom(helper: ts.Node, caller: ts.Node): boolean {

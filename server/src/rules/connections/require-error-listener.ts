@@ -4,10 +4,10 @@ import { messages } from '../../messages';
 import { clientOption, type Creation, mayHaveClientOption } from '../../model/clients';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { type ClientUses, usesOfClient } from '../../patterns/connections/client-uses';
-import { headOf } from '../../patterns/connections/creations';
+import { CLOSES, headOf } from '../../patterns/connections/creations';
 import { rethrowsIn } from '../../patterns/connections/rethrows';
 import { textOf } from '../../resolve/value';
-import { enclosingScope, findAll, methodCall } from '../../syntax/nodes';
+import { enclosingFunction, enclosingScope, findAll, methodCall } from '../../syntax/nodes';
 import type { Rule } from '../rule';
 
 const ADDS_LISTENER = /^(?:on|once|addListener|prependListener)$/;
@@ -29,7 +29,7 @@ export const requireErrorListener: Rule = {
       const uses = usesOfClient(creation.node);
       if (!connectsUnseenByOthers(creation, uses) || uses.methods.some(({ node }) => hearsErrors(context, node)))
         continue;
-      if (heardElsewhere(context).has(creation)) continue;
+      if (heardElsewhere(context).has(creation) || isProbe(creation, uses)) continue;
       const crashes = unheardError === 'crashes';
       yield {
         at: headOf(creation.node),
@@ -51,6 +51,15 @@ function connectsUnseenByOthers(creation: Creation, { methods, passes }: ClientU
   const scope = enclosingScope(connect);
   // A function that gets the client runs later than a `connect()` at the top level.
   return passes.every((pass) => (enclosingScope(pass) === scope ? pass.end >= connect.end : ts.isSourceFile(scope)));
+}
+
+/** A client that never reconnects, and is closed by the function that made it. Its failure comes from `connect()`. */
+function isProbe(creation: Creation, { methods }: ClientUses): boolean {
+  const { reconnect, opens } = creation.connection;
+  const strategy = reconnect && clientOption(creation, ...reconnect.path);
+  const scope = enclosingFunction(creation.node);
+  const isClosed = methods.some(({ name, node }) => CLOSES.test(name) && enclosingFunction(node) === scope);
+  return opens === 'on connect' && strategy?.kind === 'boolean' && !strategy.boolean && scope !== undefined && isClosed;
 }
 
 function hearsErrors({ usage }: SourceContext, call: ts.CallExpression): boolean {

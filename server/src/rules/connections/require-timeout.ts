@@ -20,7 +20,10 @@ export const requireTimeout: Rule = {
       if (timeout.alternatives.some((name) => mayUse(creation, name)) || waitsOnPurpose(context)(creation)) continue;
       yield {
         at: headOf(creation.node),
-        message: messages().connections.noTimeout({ option: timeout.path.join('.') }),
+        message: messages().connections.noTimeout({
+          option: timeout.path.join('.'),
+          whileOffline: timeout.whileOffline,
+        }),
         fixes: () => [
           unsafeFix(
             messages().connections.addTimeout({ milliseconds: TIMEOUT_MS }),

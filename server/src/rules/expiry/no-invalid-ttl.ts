@@ -102,7 +102,9 @@ function rangeFault(context: SourceContext, call: Operation, expiry: Expiry): Fa
     return { message: messages().expiry.rejectedTtl({ ttl: rejected, command: call.command }) };
   }
   const spelling = call.options.get(expiry.kind)?.spelling;
-  if (!spelling || !call.client.dialect.dropsMissingTtlIn.includes(spelling)) {
+  // Where options are in upper case, only SET tests them, and only against undefined.
+  const isSent = spelling !== 'lower' && (call.command === 'GETEX' || values.some(({ kind }) => kind === 'null'));
+  if (!spelling || isSent || !call.client.dialect.dropsMissingTtlIn.includes(spelling)) {
     return { message: messages().expiry.undefinedTtlFails({ command: call.command }) };
   }
   return {

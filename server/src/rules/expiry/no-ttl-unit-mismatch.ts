@@ -33,6 +33,12 @@ export const noTtlUnitMismatch: Rule = {
       if (fault) yield { at, message: messages().expiry.wrongUnit({ word: name, takes: expiry.kind, fault }) };
     }
     for (const call of context.operations) {
+      const { fieldExpiry } = call;
+      const fieldFault = fieldExpiry && judge(context, fieldExpiry, false).fault;
+      if (fieldExpiry && fieldFault) {
+        const message = messages().expiry.wrongUnit({ word: call.command, takes: fieldExpiry.kind, fault: fieldFault });
+        yield { at: placeOfTtl(call, fieldExpiry), calls: [call], message };
+      }
       const expiry = call.expiry && asPassed(call.expiry);
       if (!expiry) continue;
       const { fault, kind } = judge(context, expiry, call.cache !== undefined);

@@ -1,3 +1,4 @@
+import { ts } from 'ts-morph';
 import { COLLECTION_WRITES, COUNTER_WRITES, EXPIRES, STRING_WRITES } from '../../commands/table';
 import { joinWithExpire } from '../../fixes/join-expire';
 import { messages } from '../../messages';
@@ -8,6 +9,7 @@ import { sameClient } from '../../model/sameness';
 import { activitiesSending, activityOf } from '../../patterns/activities';
 import { isPlainStringWrite } from '../../patterns/expiry/lasting-writes';
 import { createsKey, followingExpire, historyOf } from '../../patterns/keys/key-history';
+import { enclosingScope, findAll, perNode } from '../../syntax/nodes';
 import type { Rule } from '../rule';
 
 export const requireAtomicExpire: Rule = {
@@ -16,6 +18,7 @@ export const requireAtomicExpire: Rule = {
   severity: 'warning',
   fix: 'one SET with options, or MULTI',
   seesThrough: true,
+  isAboutServing: true,
   *check(context) {
     for (const call of context.operations) {
       if (!isJudged(context, call)) continue;
@@ -28,6 +31,7 @@ export const requireAtomicExpire: Rule = {
           expire: expire.command,
           takesTtl: /^SET/.test(call.command),
         }),
+        evidence: leaveTogether(call, expire) ? messages().evidence.sameTick : undefined,
         fixes: () => [joinWithExpire(context, call, expire)],
       };
     }
@@ -61,3 +65,14 @@ function areSentTogether(context: SourceContext, write: Operation, expire: Opera
   // A pipeline is not atomic, but it leaves the process in one piece.
   return batch === expire.batch && (batch.kind === 'multi' || context.settings.preset !== 'strict');
 }
+
+/** With no wait between them, the client writes both to its socket before it hears of either. */
+function leaveTogether(write: Operation, expire: Operation): boolean {
+  const scope = enclosingScope(write.node);
+  if (write.via.length > 0 || expire.via.length > 0 || enclosingScope(expire.node) !== scope) return false;
+  const isBetween = ({ end }: ts.Node): boolean => write.node.end <= end && end <= expire.node.pos;
+  const { opens } = write.client.dialect.connection(write.client.topology);
+  return opens !== 'never' && !waitsIn(scope).some(isBetween);
+}
+
+const waitsIn = perNode((scope: ts.Node) => findAll(scope, ts.isAwaitExpression));

@@ -10,7 +10,7 @@ import type { Operation } from '../../model/operation';
 import { hasNx } from '../../patterns/caching/cache-commands';
 import { lastingStringKeys, neverExpires } from '../../patterns/expiry/lasting-writes';
 import { needsChosenTtl } from '../../patterns/expiry/only-copy';
-import { looksLikeState } from '../../patterns/expiry/stored-state';
+import { stateEvidence } from '../../patterns/expiry/stored-state';
 import { mayBeWatched } from '../../patterns/expiry/watches';
 import { linksTo, usesElsewhere } from '../../patterns/keys/other-uses';
 import { namesLock, namesSecret, namesTimedEntry } from '../../patterns/vocabulary/data-names';
@@ -23,24 +23,29 @@ export const requireTtl: Rule = {
   severity: 'warning',
   fix: 'add a TTL, with or without jitter',
   seesThrough: true,
+  isAboutServing: true,
   *check(context) {
+    const isStore = context.settings.redis.role === 'store';
     for (const call of context.operations) {
       if (lastingStringKeys(context, call).length > 0) {
-        const isState = call.keys.every((key) => looksLikeState(context, call, key));
+        const signs = call.keys.map((key) => stateEvidence(context, call, key));
+        const isState = signs.every(Boolean);
         const expires = call.keys
           .flatMap((key) => usesElsewhere(context, key))
           .filter(({ command }) => EXPIRES.has(command));
+        if (isStore && expires.length === 0) continue;
         const fix = (): typeof unsafeFix => (isState || needsChosenTtl(context, call) ? manualFix : unsafeFix);
         const seconds = context.settings.defaultTtlSeconds;
         yield {
           calls: [call],
           message: messages().expiry[expires.length > 0 ? 'expiredElsewhere' : 'noTtl']({ command: call.command }),
-          atMost: isState || expires.length > 0 ? 'info' : undefined,
+          atMost: expires.length > 0 ? 'info' : undefined,
+          evidence: isState && expires.length === 0 ? signs[0] : undefined,
           related: linksTo(expires),
           fixes: () => stringFixes(context, call, fix()),
           callerFixes: () => [expiring(call, fix()(messages().expiry.addTtl({ seconds }), passTtl(call, seconds)))],
         };
-      } else if (context.settings.preset === 'strict' && createsLastingKey(context, call)) {
+      } else if (context.settings.preset === 'strict' && !isStore && createsLastingKey(context, call)) {
         yield {
           calls: [call],
           message: messages().expiry.neverExpired({ command: call.command }),

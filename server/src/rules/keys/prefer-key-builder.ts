@@ -1,10 +1,12 @@
 import { ts } from 'ts-morph';
 import { type Fix, safeFix, unsafeFix } from '../../fixes/fix';
 import { useKeyBuilder } from '../../fixes/key-builder/key-builder';
+import { copiesByShape } from '../../fixes/key-builder/key-copies';
+import type { KeyLiteral } from '../../keyspace/key-use';
 import { messages } from '../../messages';
 import type { Key } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
-import { shapeId } from '../../model/sameness';
+import { keyspaceId, shapeId } from '../../model/sameness';
 import { type InlineKey, inlineKeyOf, isBuilderBody } from '../../patterns/keys/inline-keys';
 import { writtenKeysOf } from '../../patterns/keys/spelt-keys';
 import { contains, methodCall, unwrap } from '../../syntax/nodes';
@@ -12,7 +14,7 @@ import type { Rule } from '../rule';
 
 export const preferKeyBuilder: Rule = {
   id: 'prefer-key-builder',
-  summary: 'A key with variable parts that is built inline.',
+  summary: 'A key with variable parts that is built inline in more than one place.',
   severity: 'hint',
   fix: 'insert a key builder',
   *check(context) {
@@ -26,6 +28,7 @@ export const preferKeyBuilder: Rule = {
         yield {
           at,
           calls: [call],
+          isSilent: context.settings.preset !== 'strict' && !isBuiltElsewhere(context, key, at, inline),
           message: messages().keys.inlineKey,
           fixes: () => [inline && insertBuilder(context, inline)],
         };
@@ -33,6 +36,14 @@ export const preferKeyBuilder: Rule = {
     }
   },
 };
+
+function isBuiltElsewhere(context: SourceContext, key: Key, at: ts.Node, inline: InlineKey | undefined): boolean {
+  if (inline && (copiesByShape(context).get(inline.shape)?.length ?? 0) > 1) return true;
+  const isHere = ({ file, start }: KeyLiteral): boolean =>
+    file === context.file.fileName && at.pos <= start && start < at.end;
+  const uses = context.workspace?.keyspace.entry(keyspaceId(key.parts))?.uses ?? [];
+  return uses.some(({ literals }) => literals.length > 0 && !literals.some(isHere));
+}
 
 /** `['user', id].join(':')`. It gets no fix, because `join` writes nothing for a missing part and a template does not. */
 function inlineJoin({ usage, file }: SourceContext, key: Key): ts.Expression | undefined {

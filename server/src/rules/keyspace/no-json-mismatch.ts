@@ -37,7 +37,7 @@ function mismatch({ json, name: at, via, id }: KeyUse, writers: KeyUse[]): Repor
     const related = via.slice(0, 1).map((place) => ({ ...place, message: words.parsedHere }));
     return isOnce ? { at, message: words.parsedTwice, related } : undefined;
   }
-  const texts = id === undefined ? [] : storing('text');
+  const texts = id === undefined || json.isSifted ? [] : storing('text');
   if (texts.length > 0) return { at, message: words.neverJson, related: linksTo(texts) };
   const mixed = storing('sometimes').filter((writer) => writer.via.length === 0);
   return mixed.length > 0 ? { at, message: words.notAlwaysJson, atMost: 'info', related: linksTo(mixed) } : undefined;

@@ -7,7 +7,7 @@ import { writtenKeysOf } from '../../patterns/keys/spelt-keys';
 import { namesCredential } from '../../patterns/vocabulary/data-names';
 import { namesInput } from '../../patterns/vocabulary/work-names';
 import { nameOfPart } from '../../resolve/value';
-import { contains, enclosingScope, isAccess, unwrap } from '../../syntax/nodes';
+import { calledName, contains, enclosingScope, isAccess, unwrap } from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
 import type { Rule } from '../rule';
@@ -22,6 +22,8 @@ export const noSecretInKey: Rule = {
     for (const key of context.operations.flatMap((operation) => writtenKeysOf(context, operation))) {
       // Looking a key up puts it in no SCAN and no backup, and one finding for each secret is enough.
       if (!factsOf(key.call.command).creates) continue;
+      if (/hash|digest/i.test(`${key.shape ?? ''} ${key.call.via.length > 0 ? calledName(key.call.node) : ''}`))
+        continue;
       for (const part of key.parts) {
         const name = typeof part === 'string' ? undefined : secretIn(context, part);
         if (typeof part === 'string' || name === undefined || reported.has(part)) continue;

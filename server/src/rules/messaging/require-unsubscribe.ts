@@ -4,6 +4,7 @@ import { does } from '../../commands/table';
 import { guardsOf } from '../../flow/guards';
 import { sourcesOf } from '../../flow/sources';
 import { messages } from '../../messages';
+import type { SourceContext } from '../../model/context';
 import type { Operation } from '../../model/operation';
 import { sameExpression } from '../../model/sameness';
 import { activityOf, isHandler } from '../../patterns/activities';
@@ -25,7 +26,8 @@ export const requireUnsubscribe: Rule = {
   *check(context) {
     const { workspace } = context;
     for (const call of context.operations) {
-      if (!workspace || !does(call.command, 'subscribe') || !growsWithUse(call) || hasOwnConnection(call)) continue;
+      if (!workspace || !does(call.command, 'subscribe') || !growsWithUse(context, call) || hasOwnConnection(call))
+        continue;
       const ending = call.command.replace('SUB', 'UNSUB');
       // Upstash ends a subscription through what `subscribe` gave.
       if (workspace.sends(ending) || callsOutward(call).some((node) => UNSUBSCRIBES.test(node.getSourceFile().text)))
@@ -37,10 +39,10 @@ export const requireUnsubscribe: Rule = {
 
 const UNSUBSCRIBES = /\.[ps]?unsubscribe\b/i;
 
-function growsWithUse(call: Operation): boolean {
+function growsWithUse({ settings }: SourceContext, call: Operation): boolean {
   const runner = activityOf(call.node);
   const [channel] = flatten(call.args);
-  if (ts.isSourceFile(runner) || !channel || channel.isSpread || runsOnce(runner)) return false;
+  if (ts.isSourceFile(runner) || !channel || channel.isSpread || runsOnce(settings, runner)) return false;
   const inputs = partsOf(channel.value)
     .filter((part) => typeof part !== 'string')
     .filter((part) => contains(runner, part) && isInputOf(runner, part));

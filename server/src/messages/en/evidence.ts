@@ -1,0 +1,20 @@
+import { quoted } from '../wording';
+import { duration } from './duration';
+
+/** Why a finding matters less than others of its kind. */
+export const evidence = {
+  after: ({ message, evidence }: { message: string; evidence: string }): string => `${message} ${evidence}`,
+  script: 'It matters less here, since the path shows a script that is run by hand.',
+  migration: ({ name }: { name: string }): string =>
+    `It matters less here, since ${quoted(name)} is named as one-off work.`,
+  marker: 'It may be meant to stay, since NX writes it only once.',
+  permanentName: ({ word }: { word: string }): string => `It may be meant to stay, since its name has ${quoted(word)}.`,
+  bookmark: 'It may be meant to stay, since it is one key that records how far a job has come.',
+  indexed: 'It may be meant to stay, since it is written with a record or an index that has no TTL either.',
+  created: 'It may be meant to stay, since it remembers something that a miss creates.',
+  builtUp: 'It may be meant to stay, since other code counts on this key or makes it permanent.',
+  sameTick: 'The gap is small, since both commands leave without a wait between them.',
+  longLock: ({ seconds }: { seconds: number }): string => `It is unlikely, since the lock lasts ${duration(seconds)}.`,
+  farCaller: 'This call names no key, so the TTL may be left out on purpose.',
+  oauthState: 'Using a sign-in state twice seldom does harm.',
+};

@@ -1,0 +1,30 @@
+import { ts } from 'ts-morph';
+import { Evaluator } from '../resolve/evaluator';
+import type { Resolver } from '../resolve/meaning';
+import type { Invocation } from '../syntax/nodes';
+import { Handles } from './handles';
+/** What an analysis of one file asks its questions with. */
+export interface Lookups {
+  file: ts.SourceFile;
+  /** Trusts annotations. */
+  resolver: Resolver;
+  evaluator: Evaluator;
+  handles: Handles;
+}
+
+/** A call of something that a package exports. */
+export interface PackageCall {
+  modules: string[];
+  path: RegExp;
+}
+
+export function entryFor<T extends PackageCall>(
+  { resolver, handles }: Lookups,
+  node: Invocation,
+  entries: T[],
+): T | undefined {
+  const [callee] = resolver.valueOf(node.expression);
+  if (callee?.kind !== 'external') return undefined;
+  const path = handles.positionOf(callee).path + (ts.isNewExpression(node) ? '#' : '()');
+  return entries.find((entry) => entry.modules.includes(callee.specifier) && entry.path.test(path));
+}
