@@ -2,7 +2,7 @@ import { messages } from '../messages';
 import { printable } from '../messages/wording';
 import { Lines } from '../syntax/lines';
 import { placeIn } from '../syntax/span';
-import { count, noteLines } from './reporters/summary';
+import { noteLines } from './reporters/summary';
 import { displayPath, type Link, linkTo, lintPaths } from './run';
 
 interface ListedCall {
@@ -41,7 +41,7 @@ export async function listCalls(
       });
     }
   });
-  const summary = `${count(calls.length, 'Redis call')} in ${count(run.fileCount, 'file')}.`;
+  const summary = messages().output.callsListed({ calls: calls.length, files: run.fileCount });
   if (format === 'json') console.log(JSON.stringify({ version: 1, calls, skipped: run.skipped }, null, 2));
   else console.log([...calls.map(describe), ...noteLines(run), summary].join('\n'));
   return run.hasFailed ? 2 : 0;

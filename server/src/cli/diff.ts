@@ -2,8 +2,9 @@ import fs from 'node:fs';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import type { ConfigSources } from '../config/discover';
 import type { FixOptions } from '../fixer';
+import { messages } from '../messages';
 import { printable } from '../messages/wording';
-import { count, expiryLines, noteLines } from './reporters/summary';
+import { expiryLines, noteLines } from './reporters/summary';
 import { displayPath, lintPaths } from './run';
 
 /** `redis-lint check --diff`. Standard output gets the patch and nothing else. Returns the exit status. */
@@ -18,11 +19,8 @@ export async function printDiff(paths: string[], sources: ConfigSources, options
 
   const patch = [...patches.values()].join('');
   process.stdout.write(process.stdout.isTTY ? patch.replace(/[^\t\r\n]+|\r(?!\n)/g, printable) : patch);
-  const summary =
-    patches.size === 0
-      ? 'Nothing to fix.'
-      : `${count(run.fixCount, 'fix', 'fixes')} would change ${count(patches.size, 'file')}.`;
-  console.error([...noteLines(run), summary, ...expiryLines(run, 'would get')].join('\n'));
+  const summary = messages().output.wouldFix({ fixes: run.fixCount, files: patches.size });
+  console.error([...noteLines(run), summary, ...expiryLines(run, true)].join('\n'));
   if (run.hasFailed) return 2;
   return patches.size > 0 ? 1 : 0;
 }

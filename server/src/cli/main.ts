@@ -3,7 +3,7 @@ import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../../package.json';
 import { PRESETS } from '../config/settings';
 import { tuneForEdits } from '../lsp/v8-tuning';
-import { messages } from '../messages';
+import { messages, setLocale } from '../messages';
 import type { CheckOptions } from './check';
 import { UsageError } from './usage-error';
 
@@ -60,6 +60,12 @@ program
   .action(async (paths: string[], options: { format: 'text' | 'json' | 'markdown' }) => {
     process.exitCode = (await import('./keys')).listKeys(paths, options);
   });
+
+for (const command of program.commands) {
+  command
+    .addOption(new Option('--locale <tag>', 'the language of the report').choices(['en', 'zh-CN']))
+    .on('option:locale', setLocale);
+}
 
 program
   .command('explain')

@@ -1,9 +1,8 @@
 import { type BrokenConfig, type ConfigSources, problemLines, settingsFor } from '../config/discover';
 import { isLintable, lintFile } from '../linter';
 import { type Checked, countCalls } from '../linter/finding';
-import { messages } from '../messages';
 import { printable } from '../messages/wording';
-import { MAX_WORKSPACE_FILES } from '../survey/survey';
+import { WORKSPACE_TOO_LARGE } from '../survey/survey';
 import { surveysOf } from '../survey/surveys';
 import type { FilePlace } from '../syntax/span';
 import { discoverFiles } from '../workspace/discovery';
@@ -99,7 +98,7 @@ export async function lintPaths(
 }
 
 export function tooLargeNotes(project: Project): FileNote[] {
-  const reason = messages().editor.workspaceTooLarge({ limit: MAX_WORKSPACE_FILES });
+  const reason = WORKSPACE_TOO_LARGE;
   return surveysOf(project)
     .all()
     .flatMap(({ isTooLarge, root }) => (isTooLarge ? [{ file: displayPath(root) || '.', reason }] : []));

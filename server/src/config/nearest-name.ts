@@ -1,6 +1,7 @@
 import { closest } from 'fastest-levenshtein';
+import { messages } from '../messages';
 
 /** A sentence that points from a wrong name to the nearest valid one. */
 export function didYouMean(wrong: string, valid: readonly string[]): string {
-  return `Did you mean "${closest(wrong.toLowerCase(), valid)}"?`;
+  return messages().configuration.didYouMean(closest(wrong.toLowerCase(), valid));
 }

@@ -7,6 +7,7 @@ import {
   printParseErrorCode,
 } from 'jsonc-parser';
 import type * as z from 'zod/mini';
+import { messages } from '../messages';
 import { didYouMean } from './nearest-name';
 import { type Config, configSchema } from './schema';
 
@@ -28,7 +29,9 @@ export function readConfig(text: string): ReadConfig {
       .replace(/\B[A-Z]/g, ' $&')
       .toLowerCase();
     return {
-      problems: [{ start: error.offset, end: error.offset + error.length, message: `Not valid JSON: ${cause}.` }],
+      problems: [
+        { start: error.offset, end: error.offset + error.length, message: messages().configuration.notJson(cause) },
+      ],
     };
   }
   if (!root) return { config: {} };
@@ -38,6 +41,7 @@ export function readConfig(text: string): ReadConfig {
 }
 
 function describe(issue: z.core.$ZodIssue, root: Node): ConfigProblem[] {
+  const words = messages().configuration;
   const path = issue.path as (string | number)[];
   const at = (node: Node, message: string): ConfigProblem => ({
     start: node.offset,
@@ -45,34 +49,35 @@ function describe(issue: z.core.$ZodIssue, root: Node): ConfigProblem[] {
     message,
   });
   if (issue.code === 'unrecognized_keys') {
-    const kind = path.at(-1) === 'rules' ? 'rule' : 'setting';
+    const isRule = path.at(-1) === 'rules';
     return issue.keys.map((key) => {
       const name = findNodeAtLocation(root, [...path, key])?.parent?.children?.[0] ?? root;
-      return at(name, `Unknown ${kind} ${JSON.stringify(key)}. ${didYouMean(key, namesAt(path))}`);
+      return at(name, `${words.unknown({ name: JSON.stringify(key), isRule })} ${didYouMean(key, namesAt(path))}`);
     });
   }
   const node = findNodeAtLocation(root, path);
-  const name = path.length > 0 ? `"${path.join('.')}"` : 'The configuration';
-  if (!node) return [at(findNodeAtLocation(root, path.slice(0, -1)) ?? root, `${name} is missing.`)];
-  return [at(node, `${name} ${complaint(issue, getNodeValue(node))}`)];
+  const name = path.length > 0 ? `"${path.join('.')}"` : words.whole;
+  if (!node) return [at(findNodeAtLocation(root, path.slice(0, -1)) ?? root, words.missing(name))];
+  return [at(node, complaint(name, issue, getNodeValue(node)))];
 }
 
-function complaint(issue: z.core.$ZodIssue, value: unknown): string {
+function complaint(name: string, issue: z.core.$ZodIssue, value: unknown): string {
+  const words = messages().configuration;
   switch (issue.code) {
     case 'invalid_value': {
       const valid = issue.values.map(String);
-      return `must be one of ${valid.join(', ')}.${typeof value === 'string' ? ` ${didYouMean(value, valid)}` : ''}`;
+      return words.notAmong(name, valid) + (typeof value === 'string' ? ` ${didYouMean(value, valid)}` : '');
     }
     case 'invalid_type':
-      return `must be ${{ int: 'a whole number', array: 'a list', object: 'an object' }[issue.expected as string] ?? `a ${issue.expected}`}.`;
+      return words.wrongType(name, issue.expected);
     case 'too_small':
       return issue.origin === 'string'
-        ? 'must not be empty.'
-        : `must be ${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum}.`;
+        ? words.empty(name)
+        : words.tooSmall(name, Number(issue.minimum), !!issue.inclusive);
     case 'too_big':
-      return 'is too large.';
+      return words.tooLarge(name);
     default:
-      return `is not valid: ${issue.message}.`;
+      return words.invalid(name, issue.message);
   }
 }
 

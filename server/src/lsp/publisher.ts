@@ -3,7 +3,7 @@ import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { brokenConfig } from '../config/discover';
 import type { Failure, LintResult } from '../linter/finding';
 import { messages } from '../messages';
-import { MAX_WORKSPACE_FILES } from '../survey/survey';
+import { WORKSPACE_TOO_LARGE } from '../survey/survey';
 import type { Project } from '../workspace/project';
 import { fitDiagnostics } from './capabilities';
 import { toConfigDiagnostics, toDiagnostics, toStatus } from './convert';
@@ -47,7 +47,7 @@ export class Publisher {
   }
 
   tellTooLarge(root: string): void {
-    const reason = messages().editor.workspaceTooLarge({ limit: MAX_WORKSPACE_FILES });
+    const reason = WORKSPACE_TOO_LARGE;
     this.tell(messages().output.skipped({ file: root, reason }));
   }
 

@@ -1,4 +1,5 @@
 import { en } from './en';
+import { zh } from './zh';
 
 export type { ScatteredKeys } from './en/keys';
 export type { ObjectEvidence } from './en/values';
@@ -10,7 +11,7 @@ let current = en;
 
 /** Takes a language tag such as `zh-CN`. A language with no catalogue gets English. */
 export function setLocale(locale: string | undefined): void {
-  current = en;
+  current = /^zh(?:[-_](?:cn|sg|hans)\b.*)?$/i.test(locale ?? '') ? zh : en;
 }
 
 /** The catalogue of the process's language. Ask for it where the text is needed, and not as a module loads. */

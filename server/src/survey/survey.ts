@@ -16,7 +16,9 @@ import { LeadBook } from './lead-book';
 import { MethodIndex } from './method-index';
 import { WorkspaceFacts } from './workspace-facts';
 
-export const MAX_WORKSPACE_FILES = 200_000;
+const MAX_WORKSPACE_FILES = 200_000;
+/** Worded to follow "skipped:". */
+export const WORKSPACE_TOO_LARGE = `it has more than ${MAX_WORKSPACE_FILES} source files, so each is checked singly, without wrappers, callers or the keyspace`;
 /** Models are kept so that a file is not analysed once for the survey and again for its findings. */
 const MAX_MODELLED_CHARACTERS = 3_000_000;
 

@@ -1,5 +1,6 @@
 import picocolors from 'picocolors';
 import stringWidth from 'string-width';
+import { messages } from '../../messages';
 import { printable } from '../../messages/wording';
 import type { ReportedFinding } from '../reported';
 import { noteLines, type Report, summaryLines } from './summary';
@@ -18,8 +19,8 @@ export function textReport(report: Report): string {
 
 function describe(finding: ReportedFinding): string {
   const { file, line, column, severity, rule, message, fixes } = finding;
-  const heading = `${colors.bold(printable(`${file}:${line}:${column}`))} ${SEVERITY_COLORS[severity](severity)} ${colors.dim(rule)}`;
-  const fixLines = fixes.map(({ title, safe }) => colors.dim(`  fix${safe ? '' : ' (unsafe)'}: ${printable(title)}`));
+  const heading = `${colors.bold(printable(`${file}:${line}:${column}`))} ${SEVERITY_COLORS[severity](messages().output.severities[severity])} ${colors.dim(rule)}`;
+  const fixLines = fixes.map((fix) => colors.dim(`  ${printable(messages().output.fix(fix))}`));
   const links = finding.related.map((place) =>
     colors.dim(printable(`  ${place.file}:${place.line}:${place.column}: ${place.message}`)),
   );

@@ -20,8 +20,6 @@ export const editor = {
   ttlHint: ({ seconds }: { seconds: number }): string => `(${duration(seconds)})`,
   failed: ({ rule }: { rule?: string }): string => `${rule ?? 'The analysis'} failed`,
   surveying: 'Redis Lint is reading the workspace',
-  workspaceTooLarge: ({ limit }: { limit: number }): string =>
-    `it has more than ${limit} source files, so each is checked singly, without wrappers, callers or the keyspace`,
   progress: ({ done, total }: { done: number; total: number }): string => `${done} of ${total} files`,
   duration: ({ seconds }: { seconds: number }): string => duration(seconds),
 

@@ -3,6 +3,7 @@ import { client } from './client';
 import { commands } from './commands';
 import { comments } from './comments';
 import { conf } from './conf';
+import { configuration } from './configuration';
 import { connections } from './connections';
 import { editor } from './editor';
 import { evidence } from './evidence';
@@ -22,6 +23,7 @@ export const en = {
   commands,
   comments,
   conf,
+  configuration,
   connections,
   editor,
   evidence,

@@ -1,0 +1,19 @@
+import type { en } from '../en';
+import { quoted } from '../wording';
+import { duration } from './duration';
+
+export const evidence: typeof en.evidence = {
+  after: ({ message, evidence }) => message + evidence,
+  script: '从路径看这是手工运行的脚本，影响较小。',
+  migration: ({ name }) => `从名称 ${quoted(name)} 看这是一次性任务，影响较小。`,
+  marker: 'NX 只写入一次，它可能本就该永久保留。',
+  permanentName: ({ word }) => `名称里有 ${quoted(word)}，它可能本就该永久保留。`,
+  bookmark: '它是记录任务进度的单个 key，可能本就该永久保留。',
+  indexed: '与它一起写入的记录或索引也没有 TTL，它可能本就该永久保留。',
+  created: '它记录的是未命中时新建的对象，可能本就该永久保留。',
+  builtUp: '别处的代码会在这个 key 上计数或把它设为永久，它可能本就该永久保留。',
+  sameTick: '两条命令之间没有等待，出问题的窗口很小。',
+  longLock: ({ seconds }) => `锁的有效期有 ${duration(seconds)}，发生的可能性不大。`,
+  farCaller: '这处调用没有指定 key，可能是有意不设 TTL。',
+  oauthState: '登录 state 被使用两次通常没有危害。',
+};
