@@ -52,7 +52,7 @@ describe('--rule', () => {
     run('check', '--write-baseline', 'base.json');
     write('a.ts', usingRedis(KEYS, KEYS, SET, GET));
     run('check', '--write-baseline', 'base.json', '--rule', 'require-ttl');
-    expect(rulesOf(json('check', '--baseline', 'base.json'))).toEqual(['prefer-key-builder']);
+    expect(rulesOf(json('check', '--baseline', 'base.json'))).toEqual(['no-unwritten-key']);
   });
 });
 

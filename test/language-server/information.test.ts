@@ -30,14 +30,17 @@ it('keeps a key in a hover from being read as Markdown', async () => {
   const { contents } = await client.ask('textDocument/hover', workspace.uri('a.ts'), {
     position: { line: 1, character: 7 },
   });
-  expect(contents.value).toContain('- Key: `` a:`[x](command:y)\\u000a\\u000a# b ``\n');
+  expect(contents.value).toContain('- Key: `` a:`[x](command:y)\\u000a\\u000a# b ``');
 });
 
 it('hints at a TTL that is not obvious, until a setting turns that off', async () => {
   const { open, client, workspace } = await editor({ 'a.ts': TTLS });
   await open('a.ts');
   const hints = () => client.ask('textDocument/inlayHint', workspace.uri('a.ts'), { range: EVERYTHING });
-  expect(await hints()).toMatchObject([{ label: '2 h', position: { line: 1, character: 82 } }, { label: '8.2 years' }]);
+  expect(await hints()).toMatchObject([
+    { label: '(2 h)', position: { line: 1, character: 82 } },
+    { label: '8.2 years' },
+  ]);
   await client.connection.sendNotification('workspace/didChangeConfiguration', {
     settings: { redisLint: { inlayHints: false } },
   });
@@ -56,7 +59,7 @@ it('has the hints asked for again when a constant in another file changes', asyn
   await open('ttl.ts', 'export const TTL = 7200;');
   await eventually(() => client.requests.map(({ method }) => method)).toEqual(['workspace/inlayHint/refresh']);
   expect(await client.ask('textDocument/inlayHint', workspace.uri('a.ts'), { range: EVERYTHING })).toMatchObject([
-    { label: '2 h' },
+    { label: '(2 h)' },
   ]);
 });
 

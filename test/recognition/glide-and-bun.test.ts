@@ -66,7 +66,9 @@ const samples = [
 it.each(samples)('$client: $code', ({ text, rules, fixed }) => {
   const { calls, findings } = lintText(text);
   expect(calls).not.toEqual([]);
-  const serious = findings.filter(({ severity }) => severity === 'error' || severity === 'warning');
+  const serious = findings.filter(
+    ({ rule, severity }) => severity !== 'hint' && (severity !== 'info' || rules.includes(rule)),
+  );
   expect(serious.map(({ rule }) => rule)).toEqual(rules);
   const [fix] = serious.flatMap((finding) => finding.fixes());
   if (fixed) expect(applyEdits(text, fix.edits)).toContain(fixed);

@@ -50,3 +50,13 @@ test.each(['ioredis5', 'redis5', 'upstash'])('%s: Prettier has nothing to change
     expect(withoutSignature(await format(code, options))).toBe(withoutSignature(code));
   }
 });
+
+test('an entity with a dash in its name compiles', () => {
+  const patterns = patternsFor('ioredis5').filter((pattern) => !pattern.startsWith('client'));
+  const files = patterns.map((pattern) => [
+    `${SAMPLES}/dashed-${pattern}.ts`,
+    expand('ioredis5', pattern, ['user-profile']),
+  ]);
+  expect(files[0][1]).toContain('UserProfile');
+  expect(typeErrors(new Map(files))).toEqual([]);
+});

@@ -26,18 +26,19 @@ export function patternsFor(client: ClientName): string[] {
     .filter((pattern) => client !== 'redis4' || pattern !== 'client-sentinel');
 }
 
-const MARKER = /\\([$\\}])|\$\{(\d+)(?::([^}]*)|(\/\(\.\*\)\/\$\{1:\/capitalize\}\/))?\}|\$0|(\$)/g;
+const MARKER = /\\([$\\}])|\$\{(\d+)(?::([^}]*)|\/\(\.\*\)\/\$\{1:\/(pascalcase|camelcase)\}\/)?\}|\$0|(\$)/g;
 
 /** What the editor leaves after typing `typed` into the first tab stops and tabbing through the rest. */
-export function expand(client: ClientName, pattern: string, typed: string[] = []): string {
+export function expand(client: ClientName, pattern: string, typed: string[] = [], suffix = ''): string {
   const family = familyOf(client);
-  const { body } = shippedSnippets(family).find(({ prefix }) => prefix === `redis-${pattern}-${family}`)!;
+  const { body } = shippedSnippets(family + suffix).find(({ prefix }) => prefix === `redis-${pattern}-${family}`)!;
   const values = [...typed];
-  const text = body.join('\n').replace(MARKER, (_, escaped, stop, fallback, capitalize, stray) => {
+  const text = body.join('\n').replace(MARKER, (_, escaped, stop, fallback, spelling, stray) => {
     if (stray) throw new Error(`${pattern} has a $ that is neither escaped nor a known kind of tab stop.`);
     if (!stop) return escaped ?? '';
     const value = (values[stop - 1] ??= fallback);
-    return capitalize ? value[0].toUpperCase() + value.slice(1) : value;
+    const joined = spelling ? value.replace(/[-_ ](.)/g, (_, letter) => letter.toUpperCase()) : value;
+    return spelling === 'pascalcase' ? joined[0].toUpperCase() + joined.slice(1) : joined;
   });
   const { package: name, installedAs } = CLIENTS[client];
   return text.replaceAll('\t', '  ').replace(new RegExp(`(?<=from '|import\\(')${name}(?=')`, 'g'), installedAs);

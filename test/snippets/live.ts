@@ -4,7 +4,7 @@ import { useRedis } from '../support/live';
 import { expand } from './expand';
 
 /** A real Redis, and a way to run shipped snippets against it through the shipped client snippet. */
-export function useSnippets(options = {}) {
+export function useSnippets({ suffix = '', ...options } = {}) {
   const live = useRedis(options);
 
   beforeAll(() => {
@@ -22,7 +22,10 @@ export function useSnippets(options = {}) {
 
   /** The exports of the patterns, and of a connected client called `redis`. */
   async function open(client: ClientName, patterns: string[], clientPattern = 'client') {
-    const code = [expand(client, clientPattern, ['redis']), ...patterns.map((pattern) => expand(client, pattern))];
+    const code = [
+      expand(client, clientPattern, ['redis'], suffix),
+      ...patterns.map((pattern) => expand(client, pattern, [], suffix)),
+    ];
     const module = await live.load(code.join('\n'));
     await module.redisReady;
     await eventually(() => module.redis.get('app:probe:1'));

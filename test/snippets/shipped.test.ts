@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { snippetFiles } from '../../snippets/build.mjs';
 import { expand, FAMILIES, patternsFor, shippedSnippets, shippedText } from './expand';
 
-test.each(Object.entries(snippetFiles()))('%s is what `node snippets/build.mjs` writes', (file, text) => {
+test.each(Object.entries(await snippetFiles()))('%s is what `node snippets/build.mjs` writes', (file, text) => {
   expect(shippedText(file)).toBe(text);
 });
 

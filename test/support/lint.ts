@@ -47,9 +47,12 @@ export function lintText(
   return result;
 }
 
+/** All that the editor has fixes for, also what it does not mark. */
+export const withOffers = ({ findings, offers = [] }) => [...findings, ...offers].sort((a, b) => a.start - b.start);
+
 /** Applies a fix of the rule's first finding: the first fix, or the one whose title matches. */
 export function fixText(text: string, rule: string, { title = /./, ...setting }: Setting & { title?: RegExp } = {}) {
-  const finding = lintText(text, setting).findings.find((each) => each.rule === rule);
+  const finding = withOffers(lintText(text, setting)).find((each) => each.rule === rule);
   const fix = finding?.fixes().find((each) => title.test(each.title));
   expect(fix, `a fix for ${rule} in\n${text}`).toBeDefined();
   return applyEdits(text, fix!.edits);

@@ -6,7 +6,7 @@ import { applyEdits } from '../../server/src/fixes/edits/edit';
 import { parseSource, syntaxErrors } from '../../server/src/syntax/parse';
 import { isSourcePath, joinPath } from '../../server/src/workspace/paths';
 import { type ClientName, dedent, hasImport, sourceFor } from './clients';
-import { applyFixTo, lintText, SAMPLES, type Setting } from './lint';
+import { applyFixTo, lintText, SAMPLES, type Setting, withOffers } from './lint';
 import { typeErrors } from './type-check';
 
 interface Sample extends Setting {
@@ -93,7 +93,7 @@ function pointedAt(client: ClientName, code: string) {
 }
 
 function findingsOf(rule: string, text: string, setting: Setting) {
-  return lintText(text, setting).findings.filter((finding) => finding.rule === rule);
+  return withOffers(lintText(text, setting)).filter((finding) => finding.rule === rule);
 }
 
 function markFindings(rule: string, text: string, setting: Setting) {

@@ -66,7 +66,9 @@ export function parameterTrail(callback: ts.Expression | undefined, index: numbe
  * Nothing when its promise is handed on.
  */
 export function settledTrail(call: ts.CallExpression): Trail | undefined {
-  const viaCallback = parameterTrail(call.arguments.at(-1), 1);
+  // A last argument that takes no reply may be a loader, and the call then still gives a promise.
+  const last = call.arguments.at(-1);
+  const viaCallback = last && isFunction(last) && last.parameters.length < 2 ? undefined : parameterTrail(last, 1);
   if (viaCallback) return viaCallback;
   const { expression, isAwaited, isDiscarded } = destinationOf(call);
   if (isDiscarded) return joinTrails([]);

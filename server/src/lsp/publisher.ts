@@ -13,8 +13,8 @@ import { uriOfPath } from './uris';
 
 /** Sends diagnostics, statuses and log lines to the editor. */
 export class Publisher {
-  /** The closed files that have diagnostics showing. */
-  private readonly shown = new Set<string>();
+  /** What was last said of each file that is open or has diagnostics. */
+  private readonly shown = new Map<string, string>();
   private readonly brokenConfigs = new Set<string>();
 
   readonly progress: SurveyProgress;
@@ -29,14 +29,15 @@ export class Publisher {
   publish(file: string, document: TextDocument | undefined, result: LintResult): void {
     const uri = document?.uri ?? uriOfPath(file);
     const diagnostics = toDiagnostics(result);
-    const wasShown = this.shown.delete(file);
-    if (!document && diagnostics.length > 0) this.shown.add(file);
-    if (document || wasShown || diagnostics.length > 0)
-      void this.connection.sendDiagnostics(
-        fitDiagnostics({ uri, version: document?.version, diagnostics }, this.editor.capabilities),
-      );
-    if (document && this.editor.showsStatus) void this.connection.sendNotification(STATUS, toStatus(uri, result));
-
+    const status = document && this.editor.showsStatus ? toStatus(uri, result) : undefined;
+    // Much is checked again without coming out differently.
+    const said = JSON.stringify([document?.version, diagnostics, status, result.status]);
+    const isBlank = !document && diagnostics.length === 0;
+    const isNews = isBlank ? this.shown.delete(file) : this.shown.get(file) !== said;
+    if (!isBlank) this.shown.set(file, said);
+    const params = fitDiagnostics({ uri, version: document?.version, diagnostics }, this.editor.capabilities);
+    if (isNews) void this.connection.sendDiagnostics(params);
+    if (isNews && status) void this.connection.sendNotification(STATUS, status);
     if (result.status === 'misconfigured') this.brokenConfigs.add(result.config.file);
     if (result.status === 'skipped') this.connection.console.warn(`${file}: skipped: ${result.reason}`);
     if (result.status === 'checked') this.logFailures(file, result.failures);
@@ -74,6 +75,7 @@ export class Publisher {
   }
 
   clear(file: string, uri: string): void {
+    this.shown.delete(file);
     if (!this.brokenConfigs.has(file)) void this.connection.sendDiagnostics({ uri, diagnostics: [] });
   }
 

@@ -12,7 +12,7 @@ testRule('no-command-in-loop', {
         `for (const id of ids) {\n    const value = await redis.«get»(\`a:\${id}\`);\n    if (value) out.push([id, value]);\n  }`,
       ),
       fixed: `for (const [id, value] of await getEach(redis, ids, (id) => \`a:\${id}\`)) {\n    if (value)`,
-      severity: 'warning',
+      severity: 'info',
       safe: false,
     },
     'a key builder and a Map': {
@@ -43,7 +43,7 @@ testRule('no-command-in-loop', {
         'waits for other work': `for (const id of ids) { const sent = await redis.«get»(id); await store.ready; }`,
         'changes what it sends': `for (const id of ids) { const n = await redis.«get»(id + out.length); out.push(n); }`,
         renames: `for (const id of ids) await redis.«rename»(id, id + ':old');`,
-        'removes what it has copied': `for (const id of ids) { await redis.«sadd»('a:b', id); await redis.«srem»('a:c', id); }`,
+        'removes what it has copied': `for (const id of ids) { await redis.«sadd»('a:b', id); await redis.srem('a:c', id); }`,
       }).map(([name, loop]) => [
         `a loop that ${name}`,
         { code: `declare const store: any;\n${withIds(loop)}`, fixed: '(redis, ids', manual: true },
@@ -66,7 +66,7 @@ testRule('no-command-in-loop', {
     writes: {
       clients: MODERN,
       code: withIds(
-        `for (const id of ids) {\n    if (!id) continue;\n    await redis.«del»(id); // the entry\n    await redis.«del»(id + ':meta');\n  }`,
+        `for (const id of ids) {\n    if (!id) continue;\n    await redis.«del»(id); // the entry\n    await redis.del(id + ':meta');\n  }`,
       ),
       fixed: `for await (const [id, queue] of pipelined(redis, ids)) {\n    if (!id) continue;\n    queue.del(id); // the entry\n    queue.del(id + ':meta');`,
     },
@@ -124,7 +124,7 @@ testRule('no-command-in-loop', {
       `let last = '';\n  for (const id of ids) last = await redis.«get»(last + id);`,
     ),
     'a read beside a write, with no fix': withIds(
-      `for (const id of ids) { const n = await redis.«get»(id); await redis.«set»('a:b', n); }`,
+      `for (const id of ids) { const n = await redis.«get»(id); await redis.set('a:b', n); }`,
     ),
     'errors caught per item, with no fix': withIds(`for (const id of ids) try { await redis.«del»(id); } catch {}`),
     'a search by index, with no fix': withIds(
@@ -155,6 +155,9 @@ testRule('no-command-in-loop', {
     'a raw command, with no fix': withIds(`for (const id of ids) await redis.«call»('DEL', id);`),
   },
   quiet: {
+    'a claim': `declare function work(id: string): Promise<void>;\n${withIds(`for (const id of ids) if (await redis.zrem('a:due', id)) await work(id);`)}`,
+    'a checkpoint': `declare function work(id: string): Promise<void>;\n${withIds(`for (const id of ids) { await work(id); await redis.set('a:at', id); }`)}`,
+    progress: `declare function work(id: string): Promise<void>;\n${withIds(`for (const id of ids) { await work(id); await redis.publish('a:done', id); }`)}`,
     ...CHUNKED_LISTS,
     'a scan that yields pages': {
       clients: ['redis5', 'redis6'],

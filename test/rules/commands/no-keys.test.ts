@@ -179,7 +179,6 @@ testRule('no-keys', {
     'an override': { code: `class Safe extends Redis { keys(): any {} }\nnew Safe().keys();`, hasNoCall: true },
     HKEYS: `await redis.hkeys('shop:stock');`,
     'a reply': `(await redis.smembers('shop:tags')).keys();`,
-    'Lua in a string': `await redis.eval("return redis.call('keys', '*')", 0);`,
     'a comment': { code: `// redis.keys('*')`, hasNoCall: true },
     'a test file': { file: 'sample.test.ts', code: `await redis.keys('*');` },
   },

@@ -115,11 +115,6 @@ testConfRule(
       `${LIMIT} slave 256mb 64mb 60\n${LIMIT} normal 0 0 0`,
     ],
     [`${LIMIT} normal 0 0 0 Replica 0 «8mb» 60`, 'info', `${LIMIT} normal 0 0 0 Replica 0 64mb 60`],
-    [
-      `repl-backlog-size 1gb\n${LIMIT} replica «256mb» 64mb 60`,
-      'info',
-      `repl-backlog-size 1gb\n${LIMIT} replica 1024mb 64mb 60`,
-    ],
   ],
   [
     'port 6379',

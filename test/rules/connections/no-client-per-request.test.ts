@@ -95,7 +95,7 @@ testRule('no-client-per-request', {
     'a client that an object keeps': io(
       `export function makeCache() { const redis = new Redis(); return { load: (id) => redis.get(id) }; }`,
     ),
-    'a subscriber for each request': `app.get('/', () => { const own = redis.duplicate(); own.subscribe('news'); });`,
+    'a subscriber for each request': `app.get('/', () => { const own = redis.duplicate(); own.subscribe('news'); setTimeout(() => own.quit(), 900); });`,
     'a connection for WATCH': `export async function take(key) { const own = redis.duplicate(); await own.watch(key); await own.get(key); }`,
     'one client for each server': io(
       `for (const url of urls) { const redis = new Redis(url); await redis.del('a:b'); }`,

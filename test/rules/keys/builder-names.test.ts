@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { applyEdits } from '../../../server/src/fixes/edits/edit';
 import { sourceFor } from '../../support/clients';
-import { lintText } from '../../support/lint';
+import { lintText, withOffers } from '../../support/lint';
 
 const reading = (keys: string[], top = '') =>
   sourceFor(
@@ -11,8 +11,8 @@ const reading = (keys: string[], top = '') =>
 
 /** Fixes one finding at a time, from the top (0) or from the bottom (-1). */
 function fixedFrom(end: number, text: string): string {
-  const fix = lintText(text, {})
-    .findings.filter(({ rule }) => rule === 'prefer-key-builder')
+  const fix = withOffers(lintText(text, {}))
+    .filter(({ rule }) => rule === 'prefer-key-builder')
     .flatMap((finding) => finding.fixes())
     .at(end);
   return fix ? fixedFrom(end, applyEdits(text, fix.edits)) : text;

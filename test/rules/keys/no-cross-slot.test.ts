@@ -13,6 +13,17 @@ const config = { redis: { cluster: true } };
 
 testRule('no-cross-slot', {
   hits: {
+    'a pipeline, when the server is a cluster': {
+      config,
+      code: `redis.«pipeline»().get('shop:a').get('shop:b').exec();`,
+      severity: 'warning',
+    },
+    'a pipeline that is given as a list': {
+      config,
+      code: `redis.«pipeline»([['get', 'shop:a'], ['get', 'shop:b']]).exec();`,
+    },
+    'a script': { config, code: `redis.«eval»('return 1', 2, 'shop:a', 'shop:b');` },
+    'a client that may be a cluster': { code: either(`redis.«del»('shop:a', 'shop:b');`), severity: 'info' },
     'two kinds of key': {
       clients: IOREDIS,
       code: io('redis.«del»(`shop:a:${id}`, `shop:b:${id}`);'),
@@ -59,9 +70,7 @@ testRule('no-cross-slot', {
   },
   quiet: {
     'a pipeline with one tag': io('redis.pipeline().get(`shop:a:{${id}}`).get(`shop:b:{${id}}`).exec();'),
-    'a pipeline through a proxy': { config, code: `redis.pipeline().get('shop:a').get('shop:b').exec();` },
     'a single server': `redis.del('shop:a', 'shop:b');`,
-    'a client of either kind': either(`redis.del('shop:a', 'shop:b');`),
     'the branch for a single server': { config, code: either(`if (!redis.isCluster) redis.del('shop:a', 'shop:b');`) },
     'a service that hides its cluster': { config, clients: UPSTASH, code: `redis.del('shop:a', 'shop:b');` },
     'a client that splits the command': { clients: ['redis6'], code: node(`redis.mGet(['shop:a', 'shop:b']);`) },

@@ -1,5 +1,7 @@
 import { ts } from 'ts-morph';
 import { DELETES, does } from '../../commands/table';
+import { comparisonOf } from '../../flow/comparisons';
+import { isTested } from '../../flow/guards';
 import { variablesIn } from '../../flow/sources';
 import { messages } from '../../messages';
 import type { Key, Operation } from '../../model/operation';
@@ -10,6 +12,7 @@ import { enclosingScope } from '../../syntax/nodes';
 import { hasNx } from '../caching/cache-commands';
 import { cacheFills } from '../caching/fills';
 import { historyOf } from '../keys/key-history';
+import { replyTrail } from '../replies/reply-trail';
 import { storedBy } from '../values/stored-values';
 import {
   MENTIONS_CACHE,
@@ -35,7 +38,11 @@ export function stateEvidence(context: SourceContext, write: Operation, key: Key
   const work = functionNameAt(write.node);
   if (cacheFills(context).has(write) || namesCopy(work) || namesLock(`${label} ${work}`) || namesTimedEntry(label))
     return undefined;
-  if (hasNx(write) && !namesTaking(work) && !namesClaim(label)) return words.marker;
+  const mayBeLock =
+    namesTaking(work) ||
+    namesClaim(label) ||
+    replyTrail(write).reads.some((read) => isTested(read) || comparisonOf(read));
+  if (hasNx(write) && !mayBeLock) return words.marker;
   const word = wordsOf(label).find(namesPermanent);
   if (word) return words.permanentName({ word });
   const uses = context.workspace?.keyspace.entry(keyspaceId(key.parts))?.uses ?? [];

@@ -37,7 +37,11 @@ export const noUnownedUnlock: Rule = {
       if (lacksToken(release)) yield { calls: [release], message: messages().caching.unlockWithoutToken };
       if (!DELETES.has(release.command) || release.inScript) continue;
       for (const key of release.keys) {
-        const own = callsAround(context, release, key).findLast(
+        // A function that is handed back to release the lock runs in its own time.
+        const outer = scopesAround(release.node)
+          .slice(1)
+          .flatMap((scope) => context.index.onKey(key, scope, release.node));
+        const own = [...outer, ...callsAround(context, release, key)].findLast(
           (call) => isBefore(call, release) && takes(context, call),
         );
         const taking = own ?? takingElsewhere(context, release, key);

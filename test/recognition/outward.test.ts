@@ -1,0 +1,106 @@
+import { describe, expect, it } from 'vitest';
+import { applyEdits } from '../../server/src/fixes/edits/edit';
+import { describeParts } from '../../server/src/resolve/value';
+import { lintText } from '../support/lint';
+
+const CLIENT = `import Redis from 'ioredis';\nexport const redis = new Redis();\n`;
+const REQUIRED = `const Redis = require('ioredis');\nconst redis = new Redis();\n`;
+
+describe('a client that is handed in', () => {
+  const commandsIn = (text, main) =>
+    lintText(text, { file: 'store.js', files: { 'main.js': REQUIRED + main } }).calls.map(({ command }) => command);
+
+  it.each([
+    ['a parameter', `exports.read = (db) => db.get('a:b');`, `require('./store').read(redis);`],
+    [
+      'an option',
+      `module.exports = class { constructor(options) { this.db = options.db; } read() { return this.db.get('a:b'); } };`,
+      `const Store = require('./store');\nnew Store({ db: redis });`,
+    ],
+    [
+      'a setter',
+      `let db;\nexports.use = (given) => { db = given; };\nexports.read = () => db.get('a:b');`,
+      `require('./store').use(redis);`,
+    ],
+    [
+      'a mixin',
+      `module.exports = function (db) { db.read = () => db.client.get('a:b'); };`,
+      `const db = module.exports;\ndb.client = redis;\nrequire('./store')(db);`,
+    ],
+  ])('is followed into %s', (_, store, main) => expect(commandsIn(store, main)).toEqual(['GET']));
+
+  it('is not one when another caller passes a Map', () => {
+    const main = `const { read } = require('./store');\nread(redis);\nread(new Map());`;
+    expect(commandsIn(`exports.read = (db) => db.get('a:b');`, main)).toEqual([]);
+  });
+});
+
+describe('a wrapper', () => {
+  const lintCaller = (wrapper, call) => {
+    const text = `import * as cache from './cache';\nexport const run = (id: string) => ${call};\n`;
+    return { text, ...lintText(text, { files: { 'cache.ts': CLIENT + wrapper } }) };
+  };
+  const OPTIONAL = `export const put = (key: string, ms?: number) => (ms ? redis.set(key, 1, 'PX', ms) : redis.set(key, 1));`;
+
+  it.each([
+    [
+      'a default',
+      `export const put = (key, ttl = 60) => redis.set('shop:' + key, 1, 'EX', ttl);`,
+      'cache.put(`user:${id}`)',
+      'SET shop:user:<id> 60',
+    ],
+    ['a branch', OPTIONAL, `cache.put('a:b', 5000)`, 'SET a:b 5'],
+    [
+      'an options object',
+      `export const put = (key, { minutes }) => redis.setex(key, minutes * 60, 1);`,
+      `cache.put('a:b', { minutes: 2 })`,
+      'SETEX a:b 120',
+    ],
+    [
+      'four levels',
+      `const a = (key) => redis.del(key), b = (key) => a(key), c = (key) => b(key);\nexport const drop = (key) => c(key);`,
+      `cache.drop('a:b')`,
+      'DEL a:b undefined',
+    ],
+    [
+      'a prefix from a constructor',
+      'class Box { constructor(private prefix: string) {} read(id) { return redis.get(`${this.prefix}:${id}`); } }\nexport const users = new Box("user");',
+      'cache.users.read(id)',
+      'GET user:<id> undefined',
+    ],
+    [
+      'an interface',
+      `interface Store { drop(key: string): unknown }\nclass Remote implements Store { drop(key: string) { return redis.del(key); } }\nexport declare const store: Store;`,
+      `cache.store.drop('a:b')`,
+      'DEL a:b undefined',
+    ],
+    [
+      'a script',
+      `export const hit = (key, ttl) => redis.eval("redis.call('EXPIRE', KEYS[1], ARGV[1])", 1, key, ttl);`,
+      `cache.hit('a:b', 30)`,
+      'EXPIRE a:b 30',
+    ],
+  ])('is seen through %s', (_, wrapper, call, expected) => {
+    const { command, key, expiry } = lintCaller(wrapper, call).operations.at(-1);
+    expect(`${command} ${describeParts(key.parts)} ${expiry?.seconds}`).toBe(expected);
+  });
+
+  it("reports at a caller that leaves the TTL out, and adds one in the wrapper's unit", () => {
+    const { text, findings } = lintCaller(OPTIONAL, `cache.put('shop:page')`);
+    expect(findings).toMatchObject([
+      { rule: 'require-ttl', related: [{ file: expect.stringMatching(/cache\.ts$/), line: 3 }] },
+    ]);
+    expect(applyEdits(text, findings[0].fixes()[0].edits)).toContain(`cache.put('shop:page', 3600000)`);
+  });
+
+  it('leaves a fault that no argument causes to the wrapper', () => {
+    expect(lintCaller(`export const put = (key) => redis.set(key, 1);`, `cache.put('shop:page')`).findings).toEqual([]);
+  });
+
+  it('ends on recursion, and keeps the other answers', () => {
+    const ring = `export const a = (key) => [redis.get(key), b(key), b(key)];\nconst b = (key) => [a(key), a(key), b(key)];`;
+    const { operations } = lintCaller(ring, `cache.a('a:b')`);
+    expect(new Set(operations.map(({ command, key }) => `${command} ${key.shape}`))).toEqual(new Set(['GET a:b']));
+    expect(operations.length).toBeLessThanOrEqual(32);
+  });
+});

@@ -1,0 +1,20 @@
+import { NODE_REDIS } from '../../support/clients';
+import { testRule } from '../../support/rule-harness';
+
+testRule('require-connect', {
+  hits: {
+    'a client that is used': {
+      clients: NODE_REDIS,
+      code: `import { createClient } from 'redis';\nconst client = «createClient»();\nclient.on('error', console.error);\nexport const read = () => client.get('a:b');`,
+      fixed: 'await client.connect();',
+    },
+  },
+  quiet: {
+    'a connect in another file': {
+      clients: ['redis5'],
+      code: `import { createClient } from 'redis';\nexport const client = createClient();\nexport const read = () => client.get('a:b');`,
+      files: { 'main.ts': `import { client } from './sample';\nawait client.connect();` },
+    },
+    'a client that connects by itself': `await redis.get('a:b');`,
+  },
+});
