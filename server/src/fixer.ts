@@ -97,9 +97,10 @@ export async function fixAll(
 
 type Pass = { edits: TextEdit[]; applied: Fix[] } | 'late';
 
-function nextPass({ findings }: Checked, options: FixOptions, isLate: () => boolean): Pass {
+function nextPass({ findings, offers = [] }: Checked, options: FixOptions, isLate: () => boolean): Pass {
   const fixes: Fix[] = [];
-  for (const fix of bulkFixes(findings, options)) {
+  // A rule that is named is also fixed where it only offers its fix.
+  for (const fix of bulkFixes(options.rules ? [...findings, ...offers] : findings, options)) {
     if (isLate()) return 'late';
     fixes.push(fix);
   }

@@ -4,7 +4,10 @@ import { makeWorkspace, usingRedis } from '../support/workspace';
 
 const KEYS = usingRedis(`redis.keys('shop:*');`);
 const NO_TTL = usingRedis(`redis.set('shop:banner', 'on');`);
-const HINT = usingRedis('export const read = (id: string) => redis.get(`shop:user:${id}`);');
+const HINT = usingRedis(
+  'export const read = (id: string) => redis.get(`shop:user:${id}`);',
+  'export const drop = (id: string) => redis.del(`shop:user:${id}`);',
+);
 const filesOf = ({ findings }) => findings.map(({ file }) => file);
 
 describe('exit status', () => {
@@ -48,6 +51,7 @@ it('prints JSON with the documented fields, hints included', () => {
       fixes: [{ title: 'Replace KEYS with SCAN', safe: true }],
     },
     { file: 'b.ts', rule: 'prefer-key-builder', severity: 'hint' },
+    { file: 'b.ts', rule: 'prefer-key-builder', severity: 'hint' },
   ]);
 });
 
@@ -56,7 +60,7 @@ it('prints a code frame and a summary, and hints only on request', () => {
   const { stdout } = run('check');
   expect(stdout).toContain(`a.ts:2:17 error no-keys\n`);
   expect(stdout).toContain(`  2 |   /* 用户 */ redis.keys('*');\n    | ${' '.repeat(19)}^^^^\n`);
-  expect(stdout).toContain('3 files, 2 Redis calls, 1 finding (1 error).');
+  expect(stdout).toContain('3 files, 3 Redis calls, 1 finding (1 error).');
   expect(stdout).not.toContain('prefer-key-builder');
   expect(run('check', '--hints').stdout).toContain('prefer-key-builder');
 });

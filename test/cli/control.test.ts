@@ -11,7 +11,7 @@ const rulesOf = ({ findings }) => findings.map(({ rule }) => rule);
 
 describe('--rule', () => {
   it('reports only the rules that it names, hints included', () => {
-    const { run, json } = makeWorkspace({ 'a.ts': FAULTS });
+    const { run, json } = makeWorkspace({ 'a.ts': FAULTS, 'b.ts': usingRedis(GET) });
     expect(rulesOf(json('check', '--rule', 'no-keys', '--rule', 'require-ttl'))).toEqual(['no-keys', 'require-ttl']);
     expect(run('check', '--rule', 'prefer-key-builder')).toMatchObject({
       status: 0,
@@ -73,7 +73,7 @@ describe('--diff', () => {
     const contents = ({ read }) => Object.keys(FILES).map(read);
     const { status, stdout, stderr } = patched.run('check', '--diff', ...flags);
     expect([status, contents(patched)]).toEqual([1, Object.values(FILES)]);
-    expect(stderr).toContain('would change 4 files');
+    expect(stderr).toContain('would change 5 files');
     expect(spawnSync(tool, args, { cwd: patched.root, input: stdout }).status).toBe(0);
     fixed.run('check', '--fix', ...flags);
     expect(contents(patched)).toEqual(contents(fixed));

@@ -27,12 +27,12 @@ it('offers plain edits for the findings in range, fixes before suppressions', as
 });
 
 it.each([
-  [/^Replace KEYS/, ['no-keys', 'require-ttl', 'prefer-key-builder']],
-  [/^Add TTL/, ['no-keys', 'no-keys', 'prefer-key-builder']],
+  [/^Replace KEYS/, ['no-keys', 'require-ttl']],
+  [/^Add TTL/, ['no-keys', 'no-keys']],
   [/^Insert key builder/, ['no-keys', 'no-keys', 'require-ttl']],
-  [/^Fix all no-keys/, ['require-ttl', 'prefer-key-builder']],
-  [/^Disable no-keys for this line/, ['no-keys', 'require-ttl', 'prefer-key-builder']],
-  [/^Disable no-keys for this file/, ['require-ttl', 'prefer-key-builder']],
+  [/^Fix all no-keys/, ['require-ttl']],
+  [/^Disable no-keys for this line/, ['no-keys', 'require-ttl']],
+  [/^Disable no-keys for this file/, ['require-ttl']],
 ])('%s leaves %s', async (title, rules) => {
   const { open, actions, client, workspace, shows } = await editor({ 'a.ts': FAULTS });
   await open('a.ts');
@@ -80,7 +80,7 @@ it('adds a permanent key to the configuration and keeps its comments', async () 
     '{\n\t// ours\n\t"persistentKeys": [\n\t\t"shop:flags",\n\t\t"shop:config:*"\n\t]\n}\n',
   );
   await client.open(workspace.uri('redis-lint.json'), applied(config, action), 'jsonc');
-  await shows('a.ts', ['no-keys', 'no-keys', 'prefer-key-builder']);
+  await shows('a.ts', ['no-keys', 'no-keys']);
 });
 
 it('creates the configuration for a permanent key', async () => {

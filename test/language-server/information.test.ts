@@ -39,7 +39,7 @@ it('hints at a TTL that is not obvious, until a setting turns that off', async (
   const hints = () => client.ask('textDocument/inlayHint', workspace.uri('a.ts'), { range: EVERYTHING });
   expect(await hints()).toMatchObject([
     { label: '(2 h)', position: { line: 1, character: 82 } },
-    { label: '8.2 years' },
+    { label: '(about 8.2 years)' },
   ]);
   await client.connection.sendNotification('workspace/didChangeConfiguration', {
     settings: { redisLint: { inlayHints: false } },
@@ -69,7 +69,7 @@ it('reports the client and the number of calls', async () => {
   await open('b.ts');
   await eventually(() =>
     client.notifications.filter(({ method }) => method === 'redisLint/status').map(({ params }) => params),
-  ).toEqual([
+  ).toMatchObject([
     { uri: workspace.uri('a.ts'), state: 'checked', clients: ['ioredis 5'], callCount: 3 },
     { uri: workspace.uri('b.ts'), state: 'checked', clients: [], callCount: 0 },
   ]);

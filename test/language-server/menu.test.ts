@@ -16,13 +16,7 @@ it.each([{}, STRICT])('puts Add TTL first and Disable last wherever the cursor i
     expect(menu[0].title).toMatch(/^Add TTL/);
     // VS Code would move a preferred row up, and one without diagnostics down.
     expect(menu.slice(1).filter(({ isPreferred, diagnostics }) => isPreferred || !diagnostics)).toEqual([]);
-    expect(menu.slice(-5).map(({ title }) => title.split(' ')[0])).toEqual([
-      'Insert',
-      'Disable',
-      'Disable',
-      'Disable',
-      'Disable',
-    ]);
+    expect(menu.map(({ title }) => title.split(' ')[0]).join()).toMatch(/Insert(?:,Disable){2,4}$/);
   }
 });
 

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { expect, onTestFinished } from 'vitest';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { startServer } from '../support/lsp-client.mjs';
@@ -46,4 +47,18 @@ export function titled(actions, title) {
   const action = actions.find((each) => title.test(each.title));
   expect(action, `${title} among ${actions.map((each) => each.title)}`).toBeDefined();
   return action;
+}
+
+/** The text of each file that a workspace edit changes or creates. */
+export function textsAfter(workspace, edit) {
+  const changes = edit.documentChanges
+    ?.filter(({ edits }) => edits)
+    .map(({ textDocument, edits }) => [textDocument.uri, edits]);
+  return Object.fromEntries(
+    (changes ?? Object.entries(edit.changes)).map(([uri, edits]) => {
+      const name = uri.slice(workspace.uri().length + 1);
+      const text = existsSync(workspace.path(name)) ? workspace.read(name) : '';
+      return [name, TextDocument.applyEdits(TextDocument.create('', '', 0, text), edits)];
+    }),
+  );
 }

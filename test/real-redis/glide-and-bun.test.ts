@@ -11,11 +11,12 @@ import { useRedis } from '../support/live';
 const live = useRedis();
 const KEY = 'shop:page:home';
 
-/** From the package for this platform, since the `bun` package has its binary only after an install script. */
+/** An install script, where npm runs it, moves the binary from the package for this platform to the `bun` package. */
 function bunBinary(): string {
   const system = process.platform === 'win32' ? 'windows' : process.platform;
   const folder = path.join(ROOT, `node_modules/@oven/bun-${system}-${process.arch.replace('arm64', 'aarch64')}/bin`);
-  return path.join(folder, readdirSync(folder)[0]);
+  const [binary] = readdirSync(folder);
+  return binary ? path.join(folder, binary) : path.join(ROOT, 'node_modules/bun/bin/bun.exe');
 }
 
 /** Runs a program in a process of its own, and gives its `result`. */

@@ -9,6 +9,7 @@ export async function startServer({
   folders,
   capabilities = {},
   isBare = false,
+  locale = undefined,
   options = {},
   settings = () => null,
   nodeArguments = [],
@@ -76,6 +77,7 @@ export async function startServer({
   client.initialized = await connection.sendRequest('initialize', {
     processId: null,
     rootUri: null,
+    locale,
     workspaceFolders,
     capabilities: isBare ? capabilities : withBasics(capabilities),
     initializationOptions: options,

@@ -1,19 +1,19 @@
-import fs from 'node:fs';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import type { ConfigSources } from '../config/discover';
 import type { FixOptions } from '../fixer';
 import { messages } from '../messages';
 import { printable } from '../messages/wording';
+import { realPathOnDisk } from '../workspace/disk';
 import { expiryLines, noteLines } from './reporters/summary';
 import { displayPath, lintPaths } from './run';
 
 /** `redis-lint check --diff`. Standard output gets the patch and nothing else. Returns the exit status. */
 export async function printDiff(paths: string[], sources: ConfigSources, options: FixOptions): Promise<number> {
   const patches = new Map<string, string>();
-  const preview = (file: string, before: string, after: string): void => {
+  const preview = (file: string, before: string | undefined, after: string): void => {
     // Neither git nor patch writes through a link.
-    const name = displayPath(fs.realpathSync(file));
-    if (!patches.has(name)) patches.set(name, patchOf(name, before, after));
+    const name = displayPath(realPathOnDisk(file));
+    patches.set(name, patchOf(name, before, after));
   };
   const run = await lintPaths(paths, { sources, fix: { ...options, preview } }, () => undefined);
 
@@ -25,9 +25,17 @@ export async function printDiff(paths: string[], sources: ConfigSources, options
   return patches.size > 0 ? 1 : 0;
 }
 
-function patchOf(name: string, before: string, after: string): string {
+function patchOf(name: string, before: string | undefined, after: string): string {
   // A name ends at its first space for `patch`, unless a tab and a label follow it.
   const [oldLabel, newLabel] = name.includes(' ') ? ['original', 'fixed'] : [];
   const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
-  return createTwoFilesPatch(`a/${name}`, `b/${name}`, before, after, oldLabel, newLabel, options);
+  return createTwoFilesPatch(
+    before === undefined ? '/dev/null' : `a/${name}`,
+    `b/${name}`,
+    before ?? '',
+    after,
+    oldLabel,
+    newLabel,
+    options,
+  );
 }

@@ -1,6 +1,7 @@
 import { type BrokenConfig, type ConfigSources, problemLines, settingsFor } from '../config/discover';
 import { isLintable, lintFile } from '../linter';
 import { type Checked, countCalls } from '../linter/finding';
+import { messages } from '../messages';
 import { printable } from '../messages/wording';
 import { WORKSPACE_TOO_LARGE } from '../survey/survey';
 import { surveysOf } from '../survey/surveys';
@@ -61,21 +62,24 @@ export async function lintPaths(
     if ('broken' in found) throw configError(found.broken);
   }
 
-  const progress = new Progress(files.size);
+  const progress = new Progress(files.size * (fix ? 2 : 1));
   try {
+    // A fix may change other files, and what is found in them, so all are fixed before any is reported.
+    for (const file of fix ? files : []) {
+      progress.step();
+      const result = project.inPassing(file, () => lintFile(project, file, sources));
+      if (!fix || result.status !== 'checked') continue;
+      const fixed = await fixOnDisk(project, file, files, sources, result, fix);
+      if (fixed.problem) run.notFixed.push({ file: displayPath(file), reason: fixed.problem });
+      run.fixCount += fixed.fixCount;
+      for (const key of new Set(fixed.expiringKeys)) run.expiringKeys.push({ file: displayPath(file), key });
+    }
     for (const file of files) {
       progress.step();
-      let result = project.inPassing(file, () => lintFile(project, file, sources));
+      const result = project.inPassing(file, () => lintFile(project, file, sources));
       if (result.status === 'misconfigured') throw configError(result.config);
       if (result.status === 'skipped') run.skipped.push({ file: displayPath(file), reason: result.reason });
       if (result.status !== 'checked') continue;
-      if (fix) {
-        const fixed = await fixOnDisk(project, file, sources, result, fix);
-        if (fixed.problem) run.notFixed.push({ file: displayPath(file), reason: fixed.problem });
-        run.fixCount += fixed.fixCount;
-        for (const key of new Set(fixed.expiringKeys)) run.expiringKeys.push({ file: displayPath(file), key });
-        result = fixed.result;
-      }
       run.fileCount++;
       run.callCount += countCalls(result);
       run.uncheckedCount += result.uncheckedCalls;
@@ -84,9 +88,7 @@ export async function lintPaths(
         run.hasFailed = true;
         progress.clear();
         console.error(
-          printable(
-            `redis-lint: ${rule ? `the rule ${rule}` : 'the analysis'} failed on ${displayPath(file)}: ${error}`,
-          ),
+          printable(`redis-lint: ${messages().output.failed({ file: displayPath(file), rule })}: ${error}`),
         );
       }
     }

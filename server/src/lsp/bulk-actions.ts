@@ -7,6 +7,7 @@ import {
   type WorkspaceEdit,
 } from 'vscode-languageserver';
 import { bulkFixes, fixAll, type FixOptions } from '../fixer';
+import { shareHelpers } from '../fixes/across-files/share-helpers';
 import { lintFile } from '../linter';
 import type { Checked } from '../linter/finding';
 import { messages } from '../messages';
@@ -117,8 +118,14 @@ async function bulkEdit(
   const { result, fixCount, problem } = await fixAll(project, file, sources, first, { ...options, analysisMs });
   publisher.logFailures(file, first.failures);
   if (fixCount === 0) return { problem };
+  const texts = await shareHelpers(project, file, first.text, result.text, () => []);
   return {
-    edit: toWorkspaceEdit({ uri, version }, first.text, changesBetween(first.text, result.text), support),
+    edit: toWorkspaceEdit(
+      { uri, version },
+      first.text,
+      changesBetween(first.text, texts.get(file) ?? result.text),
+      support,
+    ),
     problem,
   };
 }

@@ -13,6 +13,7 @@ import { type EditSupport, toDiagnostic, toWorkspaceEdit } from './convert';
 import { menuFindings } from './menu-findings';
 import { FIX_ALL_KIND } from './messages';
 import { declareKeyAction } from './declare-key';
+import { keyModuleAction, sharingAction } from './multi-file-actions';
 import type { Analysis, Session } from './session';
 
 export async function codeActions(
@@ -55,7 +56,7 @@ async function quickFixMenu(
     menu.push(
       ...actions.map((each) => ({
         ...each,
-        diagnostics: finding.isSilent ? undefined : [toDiagnostic(lines, finding)],
+        diagnostics: [toDiagnostic(lines, finding)],
       })),
     );
   };
@@ -71,6 +72,7 @@ async function quickFixMenu(
   for (const { finding, fixes } of fixesOfEach) {
     for (const { title, safe, edits } of fixes) {
       const fixed = await applyFix(session.project, file, result.text, edits);
+      add(finding, await sharingAction(session, analysis, result, title, fixed, support));
       // VS Code moves a preferred action to the top, so only the one that is there may be preferred.
       const isPreferred = safe && menu.length === 0;
       add(
@@ -78,6 +80,7 @@ async function quickFixMenu(
         action(title, changesBetween(result.text, fixed)).map((each) => ({ ...each, isPreferred })),
       );
     }
+    add(finding, await keyModuleAction(session, analysis, result, finding, support));
     add(finding, declareKeyAction(session, file, result, finding, support));
   }
   for (const { finding, offer } of offers) if (offer) add(finding, await ruleAction(session, analysis, offer, support));

@@ -58,7 +58,7 @@ export class DiskChanges {
 
   private change(file: string, wasThere: boolean): void {
     // The project takes a file that it does not remember for a new one, which may alter any answer.
-    if (wasThere) this.project.kind(file);
+    if (wasThere && !this.project.concerns(file)) this.project.kind(file);
     this.onChange(file, this.project.changed(file));
   }
 }

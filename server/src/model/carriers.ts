@@ -1,8 +1,10 @@
 import { ts } from 'ts-morph';
 import { CACHE_MAKERS, CACHE_PACKAGES } from '../clients/cache-libraries';
-import { CLIENT_PACKAGES } from '../clients/libraries';
+import { CLIENT_PACKAGES, PROVIDERS } from '../clients/libraries';
 import { commandOfMethod } from '../commands/methods';
 import type { External, Meaning } from '../resolve/meaning';
+import { declaredDependency } from '../workspace/manifest';
+import { Project } from '../workspace/project';
 import { packageName } from '../workspace/versions';
 import type { RedisUsage } from './usage';
 
@@ -31,4 +33,9 @@ function isFromClientPackage({ handles, resolver }: RedisUsage, external: Extern
 /** Whether importing a package is reason enough to read a file. */
 export function isStartingPackage(name: string): boolean {
   return CLIENT_PACKAGES.includes(name) || CACHE_PACKAGES.includes(name) || /redis|valkey/.test(name);
+}
+
+export function dependsOnClient(project: Project, file: string): boolean {
+  const names = [...CLIENT_PACKAGES, ...PROVIDERS.flatMap(({ modules, requires }) => requires ?? modules)];
+  return names.some((name) => declaredDependency(project, file, name) !== undefined);
 }

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
-import { CLIENT_PACKAGES, PROVIDERS } from '../clients/libraries';
 import { commandOfMethod } from '../commands/methods';
+import { dependsOnClient } from '../model/carriers';
 import { callsRedisOnlyMethod, isRedisOnlyMethod } from '../model/command-calls';
 import { perAnalysis } from '../model/context';
 import { senderAt } from '../model/senders';
@@ -10,8 +10,6 @@ import { memberAround } from '../resolve/this-owners';
 import { isSoundCall } from '../syntax/half-typed';
 import { addTo, callsInOrder, methodCall, unwrap } from '../syntax/nodes';
 import { declarationOf } from '../syntax/scopes';
-import { declaredDependency } from '../workspace/manifest';
-import type { Project } from '../workspace/project';
 
 /** The calls that only Redis has and that were not recognised, by receiver. None in a package that has no client. */
 export const unprovedCalls = perAnalysis(({ file, usage }): Map<string, ts.CallExpression[]> => {
@@ -27,11 +25,6 @@ export const unprovedCalls = perAnalysis(({ file, usage }): Map<string, ts.CallE
   }
   return byReceiver;
 });
-
-function dependsOnClient(project: Project, file: string): boolean {
-  const names = [...CLIENT_PACKAGES, ...PROVIDERS.flatMap(({ modules, requires }) => requires ?? modules)];
-  return names.some((name) => declaredDependency(project, file, name) !== undefined);
-}
 
 /** A chain of commands, and a batch that is kept in a variable, belong to the client that they start from. */
 function receiverId(usage: RedisUsage, written: ts.Expression): string {

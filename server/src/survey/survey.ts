@@ -53,7 +53,7 @@ export class Survey {
   private readonly entries = new Map<string, Entry>();
   private readonly problems = new Map<string, string>();
   private readonly askers = new Map<string, Set<string>>();
-  private readonly models = new LRUCache<string, FileModel & Entry & { hasNewLeads?: boolean }>({
+  private readonly models = new LRUCache<string, FileModel & Entry & { version: number; hasNewLeads?: boolean }>({
     maxSize: MAX_MODELLED_CHARACTERS,
     sizeCalculation: ({ usage }) => usage.file.text.length + 1,
   });
@@ -118,6 +118,8 @@ export class Survey {
   withModel<T>(tree: ts.SourceFile, settings: Settings, use: (model: FileModel) => T): T {
     const file = tree.fileName;
     let model = this.models.get(file);
+    // Only a model that the survey has taken in is told of new leads.
+    if (model && model.asked !== this.entries.get(file)?.asked && model.version !== this.version) model = undefined;
     if (model?.usage.file !== tree || model.hasNewLeads) {
       const earlier = model?.usage.file === tree ? model : undefined;
       const asked = earlier?.asked ?? new Set<string>();
@@ -125,7 +127,7 @@ export class Survey {
         () => modelFile(this.project, tree, settings, this.book.leadsFor(file, asked, settings.file), earlier?.usage),
         earlier?.reads,
       );
-      this.models.set(file, (model = { ...result, reads: reads.add(file), asked }));
+      this.models.set(file, (model = { ...result, reads: reads.add(file), asked, version: this.version }));
     }
     const known = model;
     const { result } = this.project.track(() => use(known), known.reads);
@@ -233,7 +235,7 @@ export class Survey {
   }
 
   private read(file: string): void {
-    this.entries.set(file, { reads: new Set([file]), asked: new Set() });
+    if (!this.entries.has(file)) this.entries.set(file, { reads: new Set([file]), asked: new Set() });
     this.unsummed.add(file);
     this.analyse(file, (model) => {
       this.takeIn(file, model as FileModel & Entry);
@@ -268,7 +270,7 @@ export class Survey {
     // Its own members it has followed already.
     this.tell(news.topics, (asker, topic) => asker !== file || !topic.startsWith('member'));
     this.tell(news.sharedMembers, (asker) => asker !== file && (this.entries.get(asker)?.reads.has(file) ?? false));
-    for (const callee of news.handedTo) this.enqueue(callee);
+    for (const callee of news.handedTo) this.reread(callee, 'handings');
     for (const exporter of news.exporters) {
       const exported = this.book.exportsOf(exporter) ?? new Map<string, Distance>();
       for (const importer of this.index.importersOf(exporter, (each) => this.mayUse(each, exported)))

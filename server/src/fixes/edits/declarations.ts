@@ -63,7 +63,7 @@ function newHelper(file: ts.SourceFile, wanted: string, source: (name: string) =
 }
 
 /** Code without what a formatter may change. */
-function essence(code: string): string {
+export function essence(code: string): string {
   return code.replace(/\/\/.*|[\s;,'"()]/g, '');
 }
 
@@ -92,7 +92,7 @@ export function insertAfterImports(file: ts.SourceFile, code: string): TextEdit 
   return insertAt(around?.pos ?? preamble, code + newline + newline);
 }
 
-function isHeader(statement: ts.Statement): boolean {
+export function isHeader(statement: ts.Statement): boolean {
   if (ts.isImportDeclaration(statement) || ts.isImportEqualsDeclaration(statement)) return true;
   if (ts.isExpressionStatement(statement)) return ts.isStringLiteral(statement.expression);
   return (

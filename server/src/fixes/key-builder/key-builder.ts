@@ -9,7 +9,7 @@ import { replace, type TextEdit } from '../edits/edit';
 import { escapeTemplateText, styleOf } from '../edits/style';
 import { builderName } from './builder-names';
 import { insertBuilder } from './builder-place';
-import { argumentCode, parameterType } from './builder-types';
+import { type Accepted, argumentCode, parameterType } from './builder-types';
 import { type Builder, buildersByShape } from './existing-builders';
 import { isInitialisedAt, rootDeclarationOf } from './initialised';
 import { copiesByShape, needsLiteral } from './key-copies';
@@ -41,13 +41,17 @@ export function useKeyBuilder(
 
 function replaceCopies(context: SourceContext, shape: string, renamed?: Piece[]): BuilderEdits | undefined {
   const uses = copiesByShape(context).get(shape) ?? [];
-  const isStuck = ({ node }: InlineKey, index: number): boolean =>
-    needsLiteral(node) || uses.slice(index + 1, index + 2).some((next) => contains(node, next.node));
   const pieces = renamed ?? commonPieces(uses);
-  if (!pieces || uses.length === 0 || uses.some(isStuck)) return undefined;
+  if (!pieces || !areReplaceable(uses)) return undefined;
   const builders = buildersByShape(context).get(shapeOf(pieces)) ?? [];
   const reused = builders.map((builder) => reuse(context, builder, uses)).find(Boolean);
   return reused ?? create(context, shape, pieces, uses);
+}
+
+export function areReplaceable(uses: InlineKey[]): boolean {
+  const isStuck = ({ node }: InlineKey, index: number): boolean =>
+    needsLiteral(node) || uses.slice(index + 1, index + 2).some((next) => contains(node, next.node));
+  return uses.length > 0 && !uses.some(isStuck);
 }
 
 /** The spelling with constants, if there is one. Two constants that are equal today may be meant to differ. */
@@ -86,32 +90,46 @@ function reuse(context: SourceContext, builder: Builder, uses: InlineKey[]): Bui
 }
 
 function create(context: SourceContext, shape: string, pieces: Piece[], uses: InlineKey[]): BuilderEdits | undefined {
-  const { indent, newline, semicolon, hasTypes } = styleOf(context.file);
   const name = builderName(context, pieces, shape);
   if (!name) return undefined;
+  const types = parameterNames(pieces).map((_, index) => parameterType(context, holesAt(uses, index)));
+  const adds = !convertsAlike(context, uses, false) && convertsAlike(context, uses, true);
+  const code = builderCode(context.file, name, pieces, types, adds);
+  const edits = [...insertBuilder(context, shape, code), ...callEdits(context, uses, name, types)];
+  return { name, isNew: true, isExact: convertsAlike(context, uses, adds), edits };
+}
+
+export function holesAt(uses: InlineKey[], index: number): ts.Expression[] {
+  return uses.flatMap((use) => use.holes[index] ?? []);
+}
+
+export function builderCode(
+  file: ts.SourceFile,
+  name: string,
+  pieces: Piece[],
+  types: string[][],
+  adds: boolean,
+): string {
+  const { indent, newline, semicolon, hasTypes } = styleOf(file);
   const names = parameterNames(pieces);
-  const holesAt = (index: number): ts.Expression[] => uses.flatMap((use) => use.holes[index] ?? []);
-  const types = names.map((_, index) => parameterType(context, holesAt(index)));
   const parameters = names.map((each, index) => (hasTypes ? `${each}: ${types[index]?.join(' | ')}` : each));
   const isLong = name.length + parameters.join(', ').length > MAX_SIGNATURE_LENGTH;
   const list = isLong
     ? parameters.map((parameter) => `${newline}${indent}${parameter},`).join('') + newline
     : parameters.join(', ');
-
-  const adds = !convertsAlike(context, uses, false) && convertsAlike(context, uses, true);
   const signature = `function ${name}(${list})${hasTypes ? ': string' : ''}`;
-  const result = keyCode(context.file, pieces, names, adds);
-  const code = [`${signature} {`, `${indent}return ${result}${semicolon}`, '}'].join(newline);
-  const calls = uses.map((use) => {
+  return [`${signature} {`, `${indent}return ${keyCode(file, pieces, names, adds)}${semicolon}`, '}'].join(newline);
+}
+
+export function callEdits(context: SourceContext, uses: InlineKey[], name: string, types: Accepted[]): TextEdit[] {
+  return uses.map((use) => {
     const args = use.holes.map((hole, index) => argumentCode(context, hole, types[index] ?? 'any') ?? '');
     return callEdit(use, name, args);
   });
-  const isExact = convertsAlike(context, uses, adds);
-  return { name, isNew: true, isExact, edits: [...insertBuilder(context, shape, code), ...calls] };
 }
 
 /** `+` asks an object for `valueOf`, and a template or `String` for `toString`: a dayjs date gives two different texts. */
-function convertsAlike({ usage, file }: SourceContext, uses: InlineKey[], builderAdds: boolean): boolean {
+export function convertsAlike({ usage, file }: SourceContext, uses: InlineKey[], builderAdds: boolean): boolean {
   const doubtful = uses
     .flatMap(({ holes, pieces }) => [...holes, ...constantsOf(pieces)])
     .filter((hole) => !isSurely(usage, hole, 'string', 'number', 'boolean', 'null', 'undefined'));

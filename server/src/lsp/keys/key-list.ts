@@ -1,8 +1,7 @@
 import type { CancellationToken } from 'vscode-languageserver';
-import { CLIENT_PACKAGES } from '../../clients/libraries';
 import type { KeyUse } from '../../keyspace/key-use';
 import { printable } from '../../messages/wording';
-import { declaredDependency } from '../../workspace/manifest';
+import { dependsOnClient } from '../../model/carriers';
 import { joinPath } from '../../workspace/paths';
 import { toLocation } from '../convert';
 import type { KeyList, ListedUse } from '../messages';
@@ -33,7 +32,7 @@ export async function listKeys(session: Session, token: CancellationToken): Prom
   );
   const unknown = keyspaces.flatMap((keyspace) => keyspace.unknown.map(listedUse));
   const hasClient = session.settings.folders.some((folder) =>
-    CLIENT_PACKAGES.some((name) => declaredDependency(session.project, joinPath(folder, 'index.ts'), name)),
+    dependsOnClient(session.project, joinPath(folder, 'index.ts')),
   );
   return { keys, unknown, usesRedis: hasClient || keys.length + unknown.length > 0 };
 }

@@ -7,6 +7,7 @@ export const editor = {
   disableForFile: ({ rule }: { rule: string }): string => `Disable ${rule} for this file`,
   fixAllOfRule: ({ rule, isSafe }: { rule: string; isSafe: boolean }): string =>
     `Fix all ${rule} findings in this file${isSafe ? '' : ' (review the result)'}`,
+  withSharedHelper: ({ title }: { title: string }): string => `${title}, with a shared helper`,
   applySafeFixes: 'Apply all safe Redis Lint fixes',
   keyIsPermanent: ({ pattern }: { pattern: string }): string =>
     `This key is permanent: add ${quoted(pattern)} to persistentKeys`,

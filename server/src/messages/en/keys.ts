@@ -1,4 +1,5 @@
 import { quoted } from '../wording';
+import { counted } from './counted';
 
 /** Keys in different slots: two of them, those that a loop makes of one shape, or those that match a pattern. */
 export type ScatteredKeys = { pair: [string, string] } | { shape: string } | { pattern: string };
@@ -53,6 +54,8 @@ export const keys = {
   // prefer-key-builder
   inlineKey:
     'A key that is built inline drifts from its other copies, and reads then miss. Build it in one named function.',
+  useKeyModule: ({ name, module, files }: { name: string; module: string; files: number }): string =>
+    `Insert key builder ${name} in ${quoted(module)}, and use it in ${counted(files, 'file')}`,
   insertBuilder: ({ name, isNew }: { name: string; isNew: boolean }): string =>
     `Insert key builder ${name}${isNew ? '' : ' (already in scope)'}`,
 };

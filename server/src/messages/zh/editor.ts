@@ -6,6 +6,7 @@ export const editor: typeof en.editor = {
   disableForLine: ({ rule }) => `在此行禁用 ${rule}`,
   disableForFile: ({ rule }) => `在此文件禁用 ${rule}`,
   fixAllOfRule: ({ rule, isSafe }) => `修复此文件中所有 ${rule} 问题${isSafe ? '' : '（请检查结果）'}`,
+  withSharedHelper: ({ title }) => `${title}（共用辅助函数）`,
   applySafeFixes: '应用 Redis Lint 的全部安全修复',
   keyIsPermanent: ({ pattern }) => `这是永久 key：把 ${quoted(pattern)} 加入 persistentKeys`,
   cacheMadeHere: '缓存在这里创建。',

@@ -34,5 +34,7 @@ export const keys: typeof en.keys = {
     `${command} 会把 ${quoted(key)} 当作完整的名称而不是匹配模式，什么也${deletes ? '删不掉' : '查不到'}。请先用 SCAN 找出这些 key。`,
   scanAndUnlink: '扫描并 UNLINK 所有匹配的 key',
   inlineKey: '就地拼接的 key 容易和别处的写法不一致，导致读不到数据。请统一用一个具名函数构造。',
+  useKeyModule: ({ name, module, files }) =>
+    `把 key 构造函数 ${name} 放进 ${quoted(module)}，并在 ${files} 个文件中使用`,
   insertBuilder: ({ name, isNew }) => `插入 key 构造函数 ${name}${isNew ? '' : '（已存在）'}`,
 };
