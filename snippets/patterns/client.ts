@@ -21,6 +21,8 @@ import { createClient } from 'redis';
  */
 export const $redis = createClient({
   url: process.env.REDIS_URL ?? 'redis://127.0.0.1:6379',
+  // Turned on below, once the first attempt to connect has ended.
+  disableOfflineQueue: false,
   socket: {
     connectTimeout: 5000,
     // Commands give up, but reconnection never does.

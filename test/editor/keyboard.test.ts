@@ -5,7 +5,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { checkout, copyExample, makeTempFolder, removeFolder } from './folders.mjs';
 import { openEditor, selectQuickFix } from './keyboard.mjs';
 
-// The README's picture is quick-fix.png from here.
+// The pictures in docs/images are taken from here.
 const SCREENSHOTS = path.join(checkout, '.scratch/screenshots');
 const SETTINGS = {
   'workbench.colorTheme': 'Default Dark Modern',
@@ -14,7 +14,7 @@ const SETTINGS = {
   'files.autoSave': 'off',
 };
 
-function useEditor(trusted: boolean) {
+function useEditor(trusted: boolean, settings = {}) {
   const scratch = makeTempFolder();
   const editor = { folder: copyExample(scratch) };
   beforeAll(async () => {
@@ -23,7 +23,13 @@ function useEditor(trusted: boolean) {
     const place = { folder: editor.folder, file: 'src/products.ts', line: 25, column: 29 };
     Object.assign(
       editor,
-      await openEditor({ vsix, ...place, trusted, settings: SETTINGS, viewport: { width: 1360, height: 760 } }),
+      await openEditor({
+        vsix,
+        ...place,
+        trusted,
+        settings: { ...SETTINGS, ...settings },
+        viewport: { width: 1360, height: 760 },
+      }),
     );
   });
   afterAll(async () => {
@@ -102,6 +108,75 @@ describe('the installed package', () => {
       Promise.all(editor.page.frames().map((frame) => frame.evaluate('document.body?.innerText').catch(String)));
     await expect.poll(async () => (await frameTexts()).join(), { timeout: 60_000 }).toContain('When it stays quiet');
     await picture(editor, 'rule-page');
+  });
+});
+
+async function runCommand({ page }, title) {
+  await page.keyboard.press('F1');
+  await page.keyboard.type(title);
+  await see({ page }, '.quick-input-list .monaco-list-row.focused', title);
+  await page.keyboard.press('Enter');
+}
+
+describe.each(['Dark', 'Light'])('the keys view, in the theme %s', (theme) => {
+  const editor = useEditor(true, { 'workbench.colorTheme': `Default ${theme} Modern` });
+
+  it('lists the keys, goes to a use, and filters', async () => {
+    const { page } = editor;
+    await page.locator('.pane-header', { hasText: 'Redis Keys' }).click();
+    await page.locator('.pane-header', { hasText: /^shop$/i }).click();
+    const sash = await page.locator('.part.sidebar').boundingBox();
+    await page.mouse.move(sash.x + sash.width, 300);
+    await page.mouse.down();
+    await page.mouse.move(560, 300, { steps: 4 });
+    await page.mouse.up();
+    await page.locator('.monaco-list-row', { hasText: /logo:<partnerId>.*never expires/ }).click();
+    await see(editor, '.tab.active', 'partners.ts');
+    await see(editor, '.view-line', /15\smin/);
+    await picture(editor, `keys-${theme.toLowerCase()}`);
+    await runCommand(editor, 'Redis Lint: Filter Keys');
+    await page.locator('.quick-input-list .monaco-list-row', { hasText: 'never expire' }).click();
+    await expect.poll(() => page.locator('.monaco-list-row', { hasText: 'partner_plan' }).count()).toBe(0);
+  });
+});
+
+describe('the first five minutes', () => {
+  const editor = useEditor(true);
+
+  it("offers the own client's snippet first", async () => {
+    await see(editor, '.statusbar-item', 'ioredis 5: 3 calls');
+    await editor.page.keyboard.press('Control+End');
+    await editor.page.keyboard.type('\nredis-', { delay: 80 });
+    await see(editor, '.suggest-widget .monaco-list-row', /redis-cache-aside(?!-)/);
+    await picture(editor, 'snippet');
+    await editor.page.keyboard.press('Escape');
+    await runCommand(editor, 'File: Revert File');
+  });
+
+  it('lists the calls from the status item, and says when there is nothing to fix', async () => {
+    await editor.page.locator('.explorer-item', { hasText: 'quotas.ts' }).click();
+    await editor.page.locator('.statusbar-item', { hasText: 'ioredis 5: 1 call' }).click();
+    await see(editor, '.quick-input-list', 'GET shop:partnerplan:<partnerId>');
+    await editor.page.keyboard.press('Escape');
+    await runCommand(editor, 'Redis Lint: Fix All');
+    await see(editor, '.notification-toast', 'nothing to fix');
+  });
+
+  it('keeps Problems open through a second check', async () => {
+    for (const _ of [1, 2]) {
+      await runCommand(editor, 'Notifications: Clear All');
+      await runCommand(editor, 'Redis Lint: Check the Workspace');
+      await see(editor, '.notification-toast', 'Files checked');
+      await see(editor, '.markers-panel', 'cart.ts');
+    }
+  });
+
+  it('has a walkthrough whose pictures load', async () => {
+    await runCommand(editor, 'Welcome: Open Walkthrough');
+    await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: 'Redis Lint' }).click();
+    const image = editor.page.locator('.getting-started-media img');
+    await expect.poll(() => image.evaluate((each) => each.naturalWidth), { timeout: 30_000 }).toBeGreaterThan(0);
+    await picture(editor, 'walkthrough');
   });
 });
 

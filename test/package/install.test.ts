@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, statSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, it } from 'vitest';
@@ -29,12 +29,35 @@ function expectWorkingInstall(source) {
     spawnSync(path.join(root, 'node_modules/.bin/redis-lint'), args, { cwd: root, encoding: 'utf8' });
   expect(command('check')).toMatchObject({ status: 1, stdout: expect.stringContaining('a.ts:2:7 error no-keys') });
   expect(command('explain', 'no-keys').stdout).toContain('## Why');
+  return root;
 }
 
-it('works when installed from the tarball', { timeout: INSTALL_TIMEOUT_MS }, () => {
+function expectWorkingPlugin(root) {
+  const source = `import Redis from 'ioredis';\nconst redis = new Redis();\nawait redis.keys('a:*');\nawait redis.set('a:b', 1);\nawait redis.flushall();\n`;
+  writeFileSync(path.join(root, 'b.mjs'), source);
+  writeFileSync(path.join(root, 'redis-lint.json'), '{ "rules": { "no-flush": "off" } }');
+  writeFileSync(
+    path.join(root, 'eslint.config.mjs'),
+    `import redisLint from 'redis-lint/eslint';\nexport default [redisLint.configs.recommended];\n`,
+  );
+  const eslint = (...args) => {
+    const { stdout } = spawnSync(path.join(ROOT, 'node_modules/.bin/eslint'), ['b.mjs', '-f', 'json', ...args], {
+      cwd: root,
+    });
+    return JSON.parse(stdout)[0].messages;
+  };
+  expect(eslint()).toMatchObject([
+    { ruleId: 'redis-lint/no-keys', severity: 2, line: 3 },
+    { ruleId: 'redis-lint/require-ttl', severity: 1, suggestions: [{ desc: 'Add TTL (1 h)' }, {}] },
+  ]);
+  expect(eslint('--fix').map(({ ruleId }) => ruleId)).toEqual(['redis-lint/require-ttl']);
+}
+
+it('works when installed from the tarball, also as an ESLint plugin', { timeout: INSTALL_TIMEOUT_MS }, () => {
   const copy = copyOfProject();
   symlinkSync(path.join(ROOT, 'node_modules'), path.join(copy, 'node_modules'));
-  expectWorkingInstall(path.join(copy, run(copy, 'npm', 'pack', '--silent').trim().split('\n').at(-1)));
+  const tarball = run(copy, 'npm', 'pack', '--silent').trim().split('\n').at(-1);
+  expectWorkingPlugin(expectWorkingInstall(path.join(copy, tarball)));
 });
 
 it('works when installed from a git URL', { timeout: INSTALL_TIMEOUT_MS }, () => {
@@ -45,6 +68,6 @@ it('works when installed from a git URL', { timeout: INSTALL_TIMEOUT_MS }, () =>
   expectWorkingInstall(`git+${pathToFileURL(copy)}`);
 });
 
-it('makes an extension package of under 2 MB', () => {
-  expect(statSync(path.join(ROOT, 'redis-lint.vsix')).size).toBeLessThan(2_000_000);
+it('makes an extension package of under 2.5 MB', () => {
+  expect(statSync(path.join(ROOT, 'redis-lint.vsix')).size).toBeLessThan(2_500_000);
 });

@@ -6,6 +6,7 @@ import type { External, Meaning } from '../resolve/meaning';
 import { declaredDependency } from '../workspace/manifest';
 import { Project } from '../workspace/project';
 import { packageName } from '../workspace/versions';
+import { moduleOf } from './package-calls';
 import type { RedisUsage } from './usage';
 
 /** Whether a value or a type is a client, or gives one: as a class, a function, a promise or a collection does. */
@@ -26,7 +27,8 @@ export function givesClient(usage: RedisUsage, node: ts.Node): boolean {
 function isFromClientPackage({ handles, resolver }: RedisUsage, external: External): boolean {
   const { handle, path } = handles.positionOf(external);
   if (handle) return path === '' || commandOfMethod(path.slice(1)) !== undefined;
-  if (CACHE_MAKERS.some((maker) => maker.modules.includes(external.specifier) && maker.path.test(path))) return true;
+  if (CACHE_MAKERS.some((maker) => maker.modules.includes(moduleOf(resolver, external)) && maker.path.test(path)))
+    return true;
   return !path.includes('(') && isStartingPackage(packageName(resolver.project, external.importer, external.specifier));
 }
 

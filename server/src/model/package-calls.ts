@@ -1,7 +1,9 @@
 import { ts } from 'ts-morph';
 import { Evaluator } from '../resolve/evaluator';
-import type { Resolver } from '../resolve/meaning';
+import type { External, Resolver } from '../resolve/meaning';
 import type { Invocation } from '../syntax/nodes';
+import { splitSpecifier } from '../workspace/manifest';
+import { packageName } from '../workspace/versions';
 import { Handles } from './handles';
 /** What an analysis of one file asks its questions with. */
 export interface Lookups {
@@ -26,5 +28,10 @@ export function entryFor<T extends PackageCall>(
   const [callee] = resolver.valueOf(node.expression);
   if (callee?.kind !== 'external') return undefined;
   const path = handles.positionOf(callee).path + (ts.isNewExpression(node) ? '#' : '()');
-  return entries.find((entry) => entry.modules.includes(callee.specifier) && entry.path.test(path));
+  return entries.find((entry) => entry.modules.includes(moduleOf(resolver, callee)) && entry.path.test(path));
+}
+
+/** What was imported, by the package's own name even when it is installed under another. */
+export function moduleOf({ project }: Resolver, { importer, specifier }: External): string {
+  return packageName(project, importer, specifier) + specifier.slice(splitSpecifier(specifier).name.length);
 }

@@ -12,7 +12,7 @@ import {
   unwrap,
 } from '../../syntax/nodes';
 import { nearestManifest } from '../../workspace/manifest';
-import type { Lookups } from '../package-calls';
+import { type Lookups, moduleOf } from '../package-calls';
 import { type CacheSetup, readSetup } from './setups';
 
 /** The name under which a file tells the survey that it sets a cache up. No member can have it. */
@@ -53,7 +53,7 @@ export class Caches {
     );
     if (made.length > 0) return agreedCache(made);
     const type = CACHE_TYPES.find(({ modules, path }) =>
-      externals.some((each) => modules.includes(each.specifier) && path.test(handles.positionOf(each).path)),
+      externals.some((each) => modules.includes(moduleOf(resolver, each)) && path.test(handles.positionOf(each).path)),
     );
     const library = type?.library.name ?? (isInjectedCache(receiver) ? 'cache-manager' : undefined);
     return library && this.near(receiver.getSourceFile(), library);

@@ -4,11 +4,12 @@ import { type Argument, readArgument } from '../../commands/arguments';
 import { sourcesOf } from '../../flow/sources';
 import { fixedValue, soleDeclaration } from '../../resolve/definitions';
 import { describeParts, mayHaveProperty, numberOf } from '../../resolve/value';
+import { importsIn } from '../../syntax/imports';
 import { calledName, calleeName, declaredName, type Invocation, isInvocation } from '../../syntax/nodes';
 import { declarationOf } from '../../syntax/scopes';
-import { packageVersion } from '../../workspace/versions';
+import { packageName, packageVersion } from '../../workspace/versions';
 import { isAddress } from '../addresses';
-import { entryFor, type Lookups } from '../package-calls';
+import { entryFor, type Lookups, moduleOf } from '../package-calls';
 
 /** A cache as the application makes it. */
 export interface CacheSetup {
@@ -40,8 +41,12 @@ export function readSetup(usage: Lookups, node: Invocation): CacheSetup | undefi
   const mayHave = (name: string): boolean =>
     options.some(({ value, node: written }) => mayHaveProperty(value, name) && !isAddress(usage.evaluator, written));
 
-  const majorOf = (name: string): number | undefined =>
-    packageVersion(usage.resolver.project, node.getSourceFile().fileName, name)?.major;
+  const { project } = usage.resolver;
+  const file = node.getSourceFile();
+  const majorOf = (name: string): number | undefined => {
+    const imported = importsIn(file).find(({ specifier }) => packageName(project, file.fileName, specifier) === name);
+    return packageVersion(project, file.fileName, imported?.specifier ?? name)?.major;
+  };
   const uri = maker.library.name === 'keyv' && literals.length === 0 ? redisUri(usage, node) : undefined;
   const store = storeAmong(usage, reached) ?? (uri && CACHE_STORES.find(({ module }) => module === '@keyv/redis'));
   const isModern = (majorOf('cache-manager') ?? 0) >= 6;
@@ -95,7 +100,9 @@ function storeAmong(usage: Lookups, nodes: Iterable<ts.Node>): CacheStore | unde
 
 function storeBehind({ resolver }: Lookups, node: ts.Expression): CacheStore | undefined {
   const [meaning] = resolver.valueOf(node);
-  return meaning?.kind === 'external' ? CACHE_STORES.find(({ module }) => module === meaning.specifier) : undefined;
+  return meaning?.kind === 'external'
+    ? CACHE_STORES.find(({ module }) => module === moduleOf(resolver, meaning))
+    : undefined;
 }
 
 function takesOptions(usage: Lookups, call: Invocation): boolean {
