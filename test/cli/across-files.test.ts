@@ -71,6 +71,17 @@ describe('redis-lint keys', () => {
     expect(unknown).toMatchObject([{ file: 'b.ts', command: 'DEL' }]);
   });
 
+  it('takes a key from the call of a factory, and from what a subclass hands its base', () => {
+    const { keys } = makeWorkspace({
+      'make.ts': usingRedis(
+        'export function cached(load: Function, ttl: number) { const read = (id) => redis.setex(`${load.name}:${id}`, ttl, 1); return read; }',
+        'export class Job { key: string; constructor(name: string) { this.key = `lock:${name}`; } lock() { return redis.del(this.key); } }',
+      ),
+      'a.ts': `import { cached, Job } from './make';\nfunction user() {}\nexport const read = cached(user, 60);\nexport class Mail extends Job { constructor() { super('mail'); } }\n`,
+    }).json('keys');
+    expect(keys).toMatchObject([{ shape: 'lock:mail' }, { shape: 'user:<id>', ttlSeconds: [60] }]);
+  });
+
   it('writes a registry in which a key stays text, and which moving code leaves alone', () => {
     const { run, write } = makeWorkspace(FILES);
     const registry = run('keys', '--format', 'markdown').stdout;

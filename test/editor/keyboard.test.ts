@@ -167,7 +167,7 @@ describe('the first five minutes', () => {
       await runCommand(editor, 'Notifications: Clear All');
       await runCommand(editor, 'Redis Lint: Check the Workspace');
       await see(editor, '.notification-toast', 'Files checked');
-      await see(editor, '.markers-panel', 'cart.ts');
+      await see(editor, '.markers-panel', 'products.ts');
     }
   });
 

@@ -12,6 +12,8 @@ export interface FileModel {
   usage: RedisUsage;
   /** Those that can be read: direct calls, and what goes through wrappers, libraries and scripts. In source order. */
   operations: Operation[];
+  /** What the objects and functions that it makes will send. Only the keyspace takes these. */
+  promised: Operation[];
   offers: Offers;
   /** True when it has turned out to have nothing to do with Redis. */
   isIdle: boolean;
@@ -27,7 +29,7 @@ export function modelFile(
 ): FileModel {
   const calls = callsInOrder(file).filter(ts.isCallExpression);
   const sentAt = perNode((node: ts.CallExpression) => senderAt(usage, node)?.(usage.evaluator));
-  const { offers, wrapped, hasClient } = new Spread(
+  const { offers, wrapped, made, hasClient } = new Spread(
     usage,
     leads,
     calls.flatMap((node) => sentAt(node) ?? []),
@@ -38,6 +40,7 @@ export function modelFile(
   usage.calls.sort((a, b) => a.name.end - b.name.end);
   const aliases = new Map(usage.calls.map((call) => [call.node, [call]]));
   const operations = calls.flatMap((node) => sentAt(node) ?? wrapped.get(node) ?? aliases.get(node) ?? []);
-  const isIdle = !hasClient && operations.length + usage.creations.length === 0;
-  return { usage, offers, isIdle, operations: operations.filter((each) => !usage.ambiguousCalls.has(each)) };
+  const promised = [...made.values()].flat();
+  const isIdle = !hasClient && operations.length + promised.length + usage.creations.length === 0;
+  return { usage, offers, isIdle, promised, operations: operations.filter((each) => !usage.ambiguousCalls.has(each)) };
 }

@@ -3,6 +3,7 @@ import { callableAround, functionName } from '../flow/functions';
 import { calleesOf, hasBody } from '../resolve/callees';
 import { contractsOf } from '../resolve/implementations';
 import { annotationOf } from '../resolve/types';
+import type { StringPart } from '../resolve/value';
 import { importsIn } from '../syntax/imports';
 import {
   type Access,
@@ -15,6 +16,7 @@ import {
   isFunction,
   isInvocation,
   isJavaScript,
+  isOwnField,
   positionOf,
 } from '../syntax/nodes';
 import { identifiersNamed, namesIn, referencesTo } from '../syntax/references';
@@ -49,6 +51,8 @@ export class Spread {
   };
   /** Whether a client comes into the file, even if nothing is sent through it. */
   hasClient = false;
+  /** See `Wrappers.operationsMadeAt`. */
+  readonly made = new Map<ts.CallExpression, Operation[]>();
   readonly wrapped = new Map<ts.CallExpression, Operation[] | undefined>();
   private readonly pending: (() => void)[] = [];
   /** A node is followed once as a possible client, and once as the nearest holder. */
@@ -106,6 +110,7 @@ export class Spread {
     for (const operation of this.followsWrappers ? operations : []) {
       const node = callableAround(operation.node);
       if (node && !this.seen[1]?.has(node) && dependsOnCaller(operation)) this.hold({ kind: 'declaration', node }, 1);
+      for (const owner of classesSettling(operation)) this.hold({ kind: 'declaration', node: owner }, 2);
     }
   }
 
@@ -149,6 +154,7 @@ export class Spread {
     if (this.followsWrappers && !this.wrapped.has(node)) {
       const operations = this.wrappers.operationsAt(node);
       this.wrapped.set(node, operations);
+      if (!operations && distance > 0) this.made.set(node, this.wrappers.operationsMadeAt(node));
       // The name may be this file's own for an import, and other files meet it inside this file's wrappers.
       if (operations && ts.isIdentifier(node.expression)) keepNearest(this.offers.members, calledName(node), 1);
       this.offerWrappers(operations ?? []);
@@ -193,6 +199,8 @@ export class Spread {
       for (const part of namedParts(node)) for (const use of referencesTo(part)) this.flow(use, 0);
     }
     if (!ts.isClassLike(node)) return;
+    for (const call of this.followsWrappers ? findAll(node, isSuperCall) : [])
+      this.made.set(call, this.wrappers.operationsMadeAt(call));
     for (const self of findAll(node, isPassedThis)) this.flow(self, distance);
     for (const contract of contractsOf(this.usage.resolver, node)) {
       const named = ts.isTypeLiteralNode(contract) ? contract.parent : contract;
@@ -270,4 +278,17 @@ function useOf(name: ts.MemberName): ts.Node {
 
 function isPassedThis(node: ts.Node): node is ts.ThisExpression {
   return node.kind === ts.SyntaxKind.ThisKeyword && !isAccess(node.parent);
+}
+
+function isSuperCall(node: ts.Node): node is ts.CallExpression {
+  return ts.isCallExpression(node) && node.expression.kind === ts.SyntaxKind.SuperKeyword;
+}
+
+/** The class of a command whose key has a part that the class is given when it is made. */
+function classesSettling({ node, keys }: Operation): ts.Node[] {
+  const owner = ts.findAncestor(node, ts.isClassLike);
+  const isGiven = (part: StringPart): boolean =>
+    typeof part !== 'string' &&
+    (ts.findAncestor(part, ts.isConstructorDeclaration) !== undefined || (isAccess(part) && isOwnField(part)));
+  return owner && keys.some(({ parts }) => parts.some(isGiven)) ? [owner] : [];
 }

@@ -2,15 +2,17 @@ import { ts } from 'ts-morph';
 import { callableAround } from '../flow/functions';
 import { guardsOf } from '../flow/guards';
 import { calleesOf, hasBody } from '../resolve/callees';
-import { enterCall } from '../resolve/enter-call';
+import { enterCall, enterSuper } from '../resolve/enter-call';
 import { type Frame, TOP } from '../resolve/frames';
 import { implementationsOf } from '../resolve/implementations';
 import {
   calledName,
   callsInOrder,
+  findAll,
   type FunctionNode,
   isAccess,
   isFunction,
+  isInvocation,
   isOwnField,
   nameOfCall,
   perNode,
@@ -22,6 +24,7 @@ import type { Leads } from './leads';
 import { dependsOnCaller } from './open-inputs';
 import type { Operation, Slot } from './operation';
 import { slotAmong, withPassedTtl } from './passed-ttl';
+import { shapeId } from './sameness';
 import { type Sender, senderAt } from './senders';
 import { type RedisUsage } from './usage';
 
@@ -53,6 +56,30 @@ export class Wrappers {
     const ttlSlot = (): Slot | undefined =>
       slotAmong(this.sentBy(fn, frame, MAX_LEVELS, false).map((inner) => movedOut(inner, node)));
     return this.sentAt(node, fn, MAX_LEVELS, frame).map((each) => Object.assign(each, { whateverIsPassed, ttlSlot }));
+  }
+
+  /** What the closures of a factory, or the methods of a base class, will send with the keys that this call settles. */
+  operationsMadeAt(node: ts.CallExpression): Operation[] {
+    const { evaluator } = this.usage;
+    const [fn, ...others] = this.bodiesBehind(node);
+    if (!fn || others.length > 0 || node.arguments.length === 0) return [];
+    const isBase = ts.isConstructorDeclaration(fn);
+    const later = callablesIn(isBase ? fn.parent : fn).filter((each) => each !== fn);
+    const senders = later
+      .flatMap((each) => this.sitesIn(each))
+      .flatMap((site) => ('sender' in site ? site.sender : []));
+    if (senders.length === 0) return [];
+    const view = evaluator.within(isBase ? enterSuper(evaluator, node) : enterCall(evaluator, fn, node, TOP));
+    const shapesOf = (operations: Operation[]): string =>
+      operations.flatMap(({ keys }) => keys.map((key) => shapeId(key.parts))).join();
+    return senders.slice(0, MAX_OPERATIONS).flatMap((sender) => {
+      const [made = [], unbound = []] = [view, evaluator].map((each) =>
+        sender(each).map((inner) => movedOut(inner, node)),
+      );
+      return shapesOf(made) === shapesOf(unbound)
+        ? []
+        : made.map((each) => ({ ...each, whateverIsPassed: () => unbound }));
+    });
   }
 
   private sentAt(
@@ -136,6 +163,8 @@ export class Wrappers {
     return sites;
   }
 }
+
+const callablesIn = perNode((root: ts.Node) => findAll(root, isFunction).filter((fn) => !isInvocation(fn.parent)));
 
 /** Whether a call goes to something in its own file, which costs little to look at. */
 function isLocalCall(node: ts.CallExpression): boolean {

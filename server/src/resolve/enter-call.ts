@@ -11,7 +11,7 @@ import {
 import { declarationOf } from '../syntax/scopes';
 import { calleesOf, hasBody } from './callees';
 import { fixedValue } from './definitions';
-import { asWritten, type Frame, type Placed } from './frames';
+import { asWritten, type Frame, type Placed, TOP } from './frames';
 import type { Resolver } from './meaning';
 
 const MAX_MAKERS = 8;
@@ -30,6 +30,12 @@ export function enterCall(evaluator: Definitions, fn: FunctionNode, call: ts.Cal
   }
   const self = owner && evaluator.resolver.valueOf(owner);
   return { fn, call, caller, outer: makersOf(evaluator, asWritten({ node: owner ?? callee, frame: caller })), self };
+}
+
+/** The frame in which the methods of a base class run, for the objects of a subclass that calls `super(...)`. */
+export function enterSuper(evaluator: Definitions, call: ts.CallExpression): Frame {
+  const node = ts.findAncestor(call, ts.isClassLike);
+  return { outer: makersOf(evaluator, { node: call, frame: TOP }), self: node && [{ kind: 'instance', node }] };
 }
 
 /** The frames of the `new`, with its `super` calls, or of the factory call that a value comes from. */

@@ -7,6 +7,7 @@ import {
   hasModifier,
   isAccess,
   isFunction,
+  isInvocation,
   isOwnField,
   returnedExpressions,
   unwrap,
@@ -170,6 +171,7 @@ export class Evaluator {
       const name =
         accessedName(node) ?? textOf(this.evaluate((node as ts.ElementAccessExpression).argumentExpression, frame));
       if (owner.kind === 'object') return this.property(owner, name, frame) ?? unknown(node);
+      if (owner.kind === 'function' && name === 'name') return this.nameOfFunction(owner.node) ?? unknown(node);
       if (isMissing(owner) && ts.isOptionalChain(node)) return { kind: 'undefined', node };
       if (owner.kind === 'array') return (owner.open ? undefined : owner.elements[Number(name)]) ?? unknown(node);
     } else if (node.text === 'undefined') return { kind: 'undefined', node };
@@ -186,6 +188,13 @@ export class Evaluator {
     return (declaration && !isLoose ? this.declared(declaration, node, frame) : undefined) ?? unknown(node);
   }
 
+  private nameOfFunction(node: ts.Expression): Value | undefined {
+    const fn = isFunction(node) ? node : this.declarationOf(node);
+    const isAnonymous = fn && isInvocation(fn.parent);
+    const name = fn && (declaredName(fn) ?? (isAnonymous ? '' : declaredName(fn.parent)));
+    return name === undefined ? undefined : joinParts(node, [name]);
+  }
+
   /** During a call, what an object leaves out is undefined. Elsewhere it may be added unseen. */
   private property(owner: Value | undefined, name: string | undefined, frame: Frame): Value | undefined {
     if (owner?.kind !== 'object' || name === undefined) return undefined;
@@ -200,8 +209,10 @@ export class Evaluator {
       ts.isVariableDeclaration(declaration) || ts.isParameter(declaration) || ts.isBindingElement(declaration);
     if (!isVariable) return this.held(declaration, fixedValue(declaration), use, frame);
     if (!isReassigned(declaration)) return this.initial(declaration, use, frame);
-    const isInSight = this.followsBranches(frame) && enclosingFunction(use) === enclosingFunction(declaration);
-    const changes = isInSight ? changesOf(declaration) : undefined;
+    const all = this.followsBranches(frame) ? changesOf(declaration) : undefined;
+    // A closure sees a variable as its last change left it.
+    const isSettled = enclosingFunction(declaration) && all?.every(({ assignment }) => assignment.end <= use.pos);
+    const changes = isSettled || enclosingFunction(use) === enclosingFunction(declaration) ? all : undefined;
     for (const { assignment, conditions } of changes?.filter((each) => each.assignment.end <= use.pos).reverse() ??
       []) {
       const isReached = this.allHold(conditions, frame);

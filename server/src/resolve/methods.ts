@@ -1,14 +1,15 @@
 import type { ts } from 'ts-morph';
 import { methodCall } from '../syntax/nodes';
 import { isTruthy } from './conditions';
-import { joinParts, joinValues, partsOf, textOf, type Value } from './value';
+import { joinParts, joinValues, partsOf, type StringPart, textOf, type Value } from './value';
 
 type ValueOf = (node: ts.Expression) => Value;
 
-/** The result of a string's or an array's own method. `mayGuess` takes an unknown item of a filtered list to be there. */
+/** The result of a string's or an array's own method. `mayGuess` lets filtering and cleaning leave unknown parts as they are. */
 export function applyMethod(node: ts.CallExpression, valueOf: ValueOf, mayGuess: boolean): Value | undefined {
   const method = methodCall(node);
-  if (!method || !/^(?:join|toString|filter|concat|to(?:Lower|Upper)Case)$/.test(method.name)) return undefined;
+  if (!method || !/^(?:join|toString|filter|concat|trim|replace(?:All)?|to(?:Lower|Upper)Case)$/.test(method.name))
+    return undefined;
   const receiver = valueOf(method.receiver);
   const [argument] = node.arguments;
   switch (method.name) {
@@ -19,6 +20,21 @@ export function applyMethod(node: ts.CallExpression, valueOf: ValueOf, mayGuess:
     case 'concat':
       if (receiver.kind !== 'string') return undefined;
       return joinValues(node, [receiver, ...node.arguments.map(valueOf)]);
+    case 'trim':
+    case 'replace':
+    case 'replaceAll': {
+      // Cleaning a key's variable parts leaves its fixed text alone.
+      const dirt =
+        method.name === 'trim' ? '\\s' : /^\/(\\s|\[[^\]]{1,40}\])\+?\/g?$/.exec(argument?.getText() ?? '')?.[1];
+      const isClean = (part: StringPart): boolean => typeof part !== 'string' || !new RegExp(dirt ?? '').test(part);
+      return mayGuess &&
+        receiver.kind === 'string' &&
+        dirt &&
+        /^(?:\\s|\[\^?(?:\\.|a-z|A-Z|0-9|[^-\\])*-?\])$/.test(dirt) &&
+        receiver.parts.every(isClean)
+        ? { ...receiver, node }
+        : undefined;
+    }
     case 'filter':
       if (receiver.kind !== 'array' || argument?.getText() !== 'Boolean' || !mayGuess) return undefined;
       return { ...receiver, node, elements: receiver.elements.filter((element) => isTruthy(element) ?? true) };

@@ -60,10 +60,10 @@ export class WorkspaceFacts implements Workspace {
   }
 }
 
-function factsIn({ usage, operations }: FileModel, settings: Settings): FileFacts {
+function factsIn({ usage, operations, promised }: FileModel, settings: Settings): FileFacts {
   const context = contextOf(
     { file: usage.file, settings, usage },
-    operations.filter(({ node }) => isSoundCall(node)),
+    [...operations, ...promised].filter(({ node }) => isSoundCall(node)),
   );
   return { uses: keyUsesIn(context), commands: new Set(operations.map(({ command }) => command)) };
 }

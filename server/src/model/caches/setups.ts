@@ -47,7 +47,7 @@ export function readSetup(usage: Lookups, node: Invocation): CacheSetup | undefi
     const imported = importsIn(file).find(({ specifier }) => packageName(project, file.fileName, specifier) === name);
     return packageVersion(project, file.fileName, imported?.specifier ?? name)?.major;
   };
-  const uri = maker.library.name === 'keyv' && literals.length === 0 ? redisUri(usage, node) : undefined;
+  const uri = maker.modules.includes('keyv') && literals.length === 0 ? redisUri(usage, node) : undefined;
   const store = storeAmong(usage, reached) ?? (uri && CACHE_STORES.find(({ module }) => module === '@keyv/redis'));
   const isModern = (majorOf('cache-manager') ?? 0) >= 6;
   const singular = maker.library.name === 'cache-manager' && isModern ? singularStore(node, literals) : undefined;
