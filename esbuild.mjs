@@ -43,12 +43,13 @@ const options = {
 };
 
 const entryPoints = {
-  cli: 'server/entry.cjs',
+  engine: 'server/engine.cjs',
   formatter: 'server/src/fixes/edits/formatter.ts',
   extension: 'client/extension.ts',
 };
 const { metafile } = await build({ ...options, entryPoints, outdir: 'dist', metafile: true });
-writeFileSync('dist/eslint.js', `module.exports = require('./cli.js');\n`);
+writeFileSync('dist/eslint.js', `module.exports = require('./engine.js').eslintPlugin();\n`);
+writeFileSync('dist/cli.js', readFileSync('server/launch.cjs'), { mode: 0o755 });
 writeFileSync('dist/third-party-licences.txt', licencesOf(Object.keys(metafile.inputs)));
 const schema = await configurationSchema();
 writeFileSync('dist/schema.json', JSON.stringify(schema, null, 2));

@@ -89,3 +89,11 @@ export const longFile = (lineCount) =>
   newProject({ ...SHARED, 'a.ts': [IMPORT, redisFunction(0), repeat(lineCount / 4, plainFunction)].join('\n') });
 export const manyCalls = (callCount) =>
   newProject({ ...SHARED, 'a.ts': [IMPORT, repeat(callCount / 2, redisFunction)].join('\n') });
+
+export function manyCallers(count) {
+  const caller = (index) =>
+    `import { put } from './cache';\nexport const save = (id: string) => put(\`shop:item${index}:\${id}\`, 60);`;
+  const callers = Array.from({ length: count }, (_, index) => [`caller${index}.ts`, caller(index)]);
+  const wrapper = `${IMPORT}\nexport const put = (key: string, ttl: number) => redis.set(key, 1, 'EX', ttl);`;
+  return newProject({ ...SHARED, 'cache.ts': wrapper, ...Object.fromEntries(callers) });
+}

@@ -1,8 +1,8 @@
 // npm run bench [DIR FILE]. Both sides run in turn in this one run. Times are CPU times, and figures are medians.
 import { readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { copyOf, longFile, manyCalls, monorepo } from './projects.mjs';
-import { eslintCheck, eslintServer, ourCheck, ourServer } from './sides.mjs';
+import { copyOf, longFile, manyCallers, manyCalls, monorepo } from './projects.mjs';
+import { eslintCheck, eslintServer, ourCheck, ourServer, oxlintCheck } from './sides.mjs';
 
 const RUNS = 3;
 const EDITS = 100;
@@ -38,15 +38,22 @@ async function measure(sides) {
 async function openAndEdit(server) {
   await server.lint(file, text);
   const { cpuMs: firstMs } = await server.usage();
-  const edits = [];
-  for (let edit = 0; edit < EDITS; edit++) {
-    const before = await server.usage();
-    await server.lint(file, edited(edit));
-    edits.push((await server.usage()).cpuMs - before.cpuMs);
-  }
+  await server.settled?.();
+  const cost = async (work) => {
+    const times = [];
+    for (let count = 0; count < EDITS; count++) {
+      const before = await server.usage();
+      await work(count);
+      times.push((await server.usage()).cpuMs - before.cpuMs);
+    }
+    return median(times);
+  };
+  const editMs = await cost((count) => server.lint(file, edited(count)).then(server.settled));
+  const requests = {};
+  for (const [name, ask] of Object.entries((await server.requests?.(file)) ?? {})) requests[name] = await cost(ask);
   const { peakMb } = await server.usage();
   server.stop();
-  return { firstMs, editMs: median(edits), peakMb };
+  return { firstMs, editMs, peakMb, ...requests };
 }
 
 async function oneOpenFile() {
@@ -64,21 +71,27 @@ async function oneOpenFile() {
     const others = `ESLint with types ${show(typed[key])} (${show(typed[key] / ours[key])}x), without ${show(untyped[key])}`;
     console.log(`${label}: ours ${show(ours[key])}; ${others}`);
   }
+  for (const name of ['references', 'completion', 'keys'])
+    console.log(`Once indexed, ${name}, ms: ${show(ours[name])}`);
 }
 
 async function wholeRepository() {
-  const [ours, eslint] = await measure([() => ourCheck(folder), () => eslintCheck(folder)]);
+  const [ours, eslint, oxlint] = await measure(
+    [ourCheck, eslintCheck, oxlintCheck].map((check) => () => check(folder)),
+  );
   const cost = ({ cpuMs, peakMb }) => `${show(cpuMs / 1000)} s in ${show(peakMb)} MB`;
   console.log(
     `Whole repository: ours ${cost(ours)}; ESLint without types ${cost(eslint)} (${show(eslint.cpuMs / ours.cpuMs)}x)`,
   );
+  console.log(`oxlint with one rule: ${cost(oxlint)}. Files that we parsed: ${ours.parsed}`);
 }
 
 async function scaling() {
   const sizes = [
     ['files', 400, (count) => monorepo(count).folder],
     ['lines in one file', 2400, longFile],
-    ['Redis calls in one file', 600, manyCalls],
+    ['Redis calls and key shapes in one file', 600, manyCalls],
+    ['callers of a wrapper, each with its own key shape', 500, manyCallers],
   ];
   for (const [label, size, make] of sizes) {
     const [idle, small, large] = await measure(
@@ -100,7 +113,7 @@ async function heapGrowth() {
     for (const each of names) await server.close(path.join(other, each));
     await edit(1);
   };
-  const heap = async () => (await server.usage('heap')).heapMb;
+  const heap = async () => (await server.settled().then(() => server.usage('heap'))).heapMb;
 
   await edit(500);
   await openThenClose(sources.slice(0, 20));

@@ -6,6 +6,7 @@ import { startServer } from '../support/lsp-client.mjs';
 
 const here = (name) => fileURLToPath(new URL(name, import.meta.url));
 const NODE_ARGUMENTS = ['--require', here('probe.cjs'), '--expose-gc'];
+const CLI = here('../../dist/cli.js');
 const ROOMY = '--max-old-space-size=8192';
 
 async function ask(child, message) {
@@ -24,6 +25,7 @@ export async function ourServer(folder) {
     stdio: ['ipc'],
   });
   const opened = new Set();
+  const keys = () => client.connection.sendRequest('redisLint/keys');
   return {
     async lint(file, text) {
       const uri = pathToFileURL(file).href;
@@ -32,6 +34,19 @@ export async function ourServer(folder) {
       opened.add(uri);
       await published;
       client.notifications.length = 0;
+    },
+    /** Waits for the index. The list of keys is answered only once that is up to date. */
+    settled: () => keys(),
+    async requests(file) {
+      const uri = pathToFileURL(file).href;
+      const use = (await keys()).keys.flatMap(({ uses }) => uses).find((each) => each.uri === uri);
+      if (!use) throw new Error('The open file must use a key.');
+      const position = { line: use.line, character: use.character + use.command.length + 2 };
+      return {
+        references: () => client.ask('textDocument/references', uri, { position, context: {} }),
+        completion: () => client.ask('textDocument/completion', uri, { position }),
+        keys,
+      };
     },
     close: (file) => opened.delete(pathToFileURL(file).href) && client.close(pathToFileURL(file).href),
     usage: (kind = 'usage') => ask(client.child, kind),
@@ -59,5 +74,13 @@ function runToEnd(folder, args) {
   return JSON.parse(output[3]);
 }
 
-export const ourCheck = (folder) => runToEnd(folder, [here('../../dist/cli.js'), 'check']);
+export function ourCheck(folder) {
+  const report = JSON.parse(
+    spawnSync(process.execPath, [CLI, 'check', '--format', 'json'], { cwd: folder, maxBuffer: 2 ** 30 }).stdout,
+  );
+  return { ...runToEnd(folder, [CLI, 'check']), parsed: report.summary.filesParsed };
+}
+
+export const oxlintCheck = (folder) =>
+  runToEnd(folder, [here('../../node_modules/oxlint/bin/oxlint'), '--allow', 'all', '--warn', 'no-eval', '--silent']);
 export const eslintCheck = (folder) => runToEnd(folder, [ROOMY, here('eslint-side.mjs'), 'check']);

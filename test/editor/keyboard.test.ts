@@ -163,7 +163,7 @@ describe('the first five minutes', () => {
   });
 
   it('keeps Problems open through a second check', async () => {
-    for (const _ of [1, 2]) {
+    for (let check = 0; check < 2; check++) {
       await runCommand(editor, 'Notifications: Clear All');
       await runCommand(editor, 'Redis Lint: Check the Workspace');
       await see(editor, '.notification-toast', 'Files checked');

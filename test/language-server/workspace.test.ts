@@ -46,8 +46,10 @@ it('ends a switch of branches as a fresh start would', async () => {
     Object.fromEntries(names.slice(0, 400).map((name, at) => [name, at % 2 ? KEYS : ''])),
   );
   await client.connection.sendRequest('redisLint/checkWorkspace', {});
-  for (const [at, name] of names.entries())
-    at < 100 ? rmSync(workspace.path(name)) : workspace.write(name, at % 3 ? '' : KEYS);
+  for (const [at, name] of names.entries()) {
+    if (at < 100) rmSync(workspace.path(name));
+    else workspace.write(name, at % 3 ? '' : KEYS);
+  }
   await client.changedOnDisk(...names.map(workspace.uri));
   const faulty = () =>
     [...client.diagnostics]

@@ -3,6 +3,7 @@ import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod/mini';
 import { isLintable } from '../linter';
 import { printable } from '../messages/wording';
+import { ALL_RULES } from '../rules';
 import { field } from '../workspace/manifest';
 import { pathOfStored, realLocation, storedPath } from './baseline-paths';
 import type { ReportedFinding } from './reported';
@@ -85,10 +86,12 @@ export function newFindings({ file, entries }: Baseline, findings: ReportedFindi
     remaining.set(id, (remaining.get(id) ?? 0) + entry.count);
   }
   return findings.filter((finding) => {
-    const id = idOf({ ...finding, file: realLocation(finding.file) });
-    const left = remaining.get(id) ?? 0;
-    remaining.set(id, left - 1);
-    return left <= 0;
+    // What a baseline recorded may since have come to be reported by a rule that says more.
+    const rules = [finding.rule, ...(ALL_RULES.find(({ id }) => id === finding.rule)?.supersedes ?? [])];
+    const ids = rules.map((rule) => idOf({ ...finding, rule, file: realLocation(finding.file) }));
+    const id = ids.find((each) => (remaining.get(each) ?? 0) > 0);
+    if (id) remaining.set(id, (remaining.get(id) ?? 0) - 1);
+    return id === undefined;
   });
 }
 

@@ -21,6 +21,7 @@ export interface FileNote {
 
 export interface Run {
   fileCount: number;
+  parsedCount: number;
   callCount: number;
   /** The calls that only Redis has, on receivers that cannot be proved. */
   uncheckedCount: number;
@@ -47,6 +48,7 @@ export async function lintPaths(
   const project = new Project();
   const run: Run = {
     fileCount: 0,
+    parsedCount: 0,
     callCount: 0,
     uncheckedCount: 0,
     fixCount: 0,
@@ -96,6 +98,7 @@ export async function lintPaths(
     progress.clear();
   }
   run.skipped.push(...tooLargeNotes(project));
+  run.parsedCount = project.parsedFiles.size;
   return run;
 }
 

@@ -290,7 +290,7 @@ export class Survey {
     return !this.settingsOf(importer)?.isTestFile || givesClient || callsRedisOnlyMethod(text);
   }
 
-  private tell(topics: string[], concerns = (_asker: string, _topic: string): boolean => true): void {
+  private tell(topics: string[], concerns: (asker: string, topic: string) => boolean = () => true): void {
     for (const topic of topics) {
       for (const asker of this.askers.get(topic) ?? []) {
         if (this.entries.get(asker)?.asked.has(topic) && concerns(asker, topic)) this.reread(asker, topic);

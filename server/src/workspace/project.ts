@@ -25,6 +25,8 @@ export type Parsed = { tree: ts.SourceFile } | { problem: string };
  * so results cannot depend on the order in which files were analysed.
  */
 export class Project {
+  /** For the benchmark, and for whoever wonders where the time went. */
+  readonly parsedFiles = new Set<string>();
   private readonly buffers = new Map<string, string>();
   private readonly contents = new Map<string, Contents>();
   private readonly trees = new LRUCache<string, ts.SourceFile>({
@@ -237,6 +239,7 @@ export class Project {
   }
 
   private newTree(file: string, text: string): ts.SourceFile | undefined {
+    this.parsedFiles.add(file);
     const earlier = this.outgrown;
     if (earlier?.fileName !== file) return parseSource(file, text);
     this.outgrown = undefined;

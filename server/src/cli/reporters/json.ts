@@ -4,6 +4,7 @@ export function jsonReport({ findings, run, baseline }: Report): string {
   const listed = findings.map((finding) => ({ ...finding, sourceLine: undefined }));
   const summary = {
     files: run.fileCount,
+    filesParsed: run.parsedCount,
     calls: run.callCount,
     uncheckedCalls: run.uncheckedCount,
     fixesApplied: run.fixCount,

@@ -33,7 +33,7 @@ export const noDateFromJson: Rule = {
         const use = dateMethodOn(read);
         if (!use || reported.has(use) || mayBeDateAgain(read, reads)) continue;
         reported.add(use);
-        const fixes = () => [convertToDate(read, use)];
+        const fixes: Report['fixes'] = () => [convertToDate(read, use)];
         const message = messages().replies.dateFromJson({ method: calledName(use) });
         yield { at: nameOfCall(use), message, fixes, callerFixes: fixes };
       }

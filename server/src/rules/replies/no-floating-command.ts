@@ -27,7 +27,7 @@ export const noFloatingCommand: Rule = {
       // At the top level, a failure would end the process if it were awaited too.
       const promise = enclosingFunction(node) && floatingPromise(node);
       if (!promise) continue;
-      const fixes = () => handleRejection(promise);
+      const fixes: Report['fixes'] = () => handleRejection(promise);
       yield { at: nameOfCall(node), message: messages().replies.floating({ command }), fixes, callerFixes: fixes };
     }
   },

@@ -32,7 +32,7 @@ export const noStringArithmetic: Rule = {
         const other = addedTo(read);
         if (!other || reported.has(read) || !isNumber(context, other) || isTypeTested(read, texts)) continue;
         reported.add(read);
-        const fixes = () => [convertToNumber(read)];
+        const fixes: Report['fixes'] = () => [convertToNumber(read)];
         yield { at: read, message: messages().replies.textInSum({ command: call.command }), fixes, callerFixes: fixes };
       }
     }

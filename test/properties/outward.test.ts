@@ -1,0 +1,51 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { lintFile } from '../../server/src/linter';
+import { Project } from '../../server/src/workspace/project';
+import { everythingIn } from '../support/everything';
+import { makeWorkspace } from '../support/workspace';
+
+/** Ways to pass on `put(key)`, which the previous module exports. None names Redis. */
+const LINKS = [
+  (from) => `export * from '${from}';`,
+  (from) => `import { put as inner } from '${from}';\nexport const put = (key: string) => inner(key);`,
+  (from) => `import * as all from '${from}';\nexport function put(key: string) { return all.put(key); }`,
+  (from) => `import { put as inner } from '${from}';\nexport { inner as put };`,
+  (from) => `const { put: inner } = require('${from}');\nexports.put = (key) => inner(key);`,
+];
+/** What holds it, and how the last file calls that. */
+const HOLDERS = [
+  ['export { put };', `import { put } from './holder';\nput('shop:a');`],
+  [
+    'export const cache = { set: (key: string) => put(key) };',
+    `import { cache } from './holder';\ncache.set('shop:a');`,
+  ],
+  [
+    'export default class { remember(key: string) { return put(key); } }',
+    `import type Cache from './holder';\nexport const run = (cache: Cache) => cache.remember('shop:a');`,
+  ],
+  [
+    'class Cache { set(key: string) { return put(key); } }\nexport const app = { cache: new Cache() };',
+    `import { app } from './holder';\napp.cache.set('shop:a');`,
+  ],
+];
+
+it('finds by going outward what parsing everything finds, and what a check of one file finds', () => {
+  let reached = 0;
+  const chains = fc.array(fc.constantFrom(...LINKS), { maxLength: 3 });
+  const property = fc.property(chains, fc.constantFrom(...HOLDERS), (links, [holder, caller]) => {
+    const { root } = makeWorkspace({
+      'm0.ts': `import { redis } from './redis';\nexport const put = (key: string, ttl?: number) => (ttl ? redis.setex(key, ttl, 1) : redis.set(key, 1));`,
+      ...Object.fromEntries(links.map((link, index) => [`m${index + 1}.ts`, link(`./m${index}`)])),
+      'holder.ts': `import { put } from './m${links.length}';\n${holder}`,
+      'caller.ts': caller,
+    });
+    const found = everythingIn(root, false);
+    expect(found).toEqual(everythingIn(root, true));
+    const { operations, findings } = lintFile(new Project(), `${root}/caller.ts`);
+    expect(found.filter((line) => line.startsWith('caller.ts'))).toHaveLength(operations.length + findings.length);
+    reached += Number(operations.length > 0);
+  });
+  fc.assert(property, { seed: 1, numRuns: 60 });
+  expect(reached).toBeGreaterThan(40);
+});
