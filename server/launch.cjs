@@ -1,10 +1,19 @@
 #!/usr/bin/env node
-// The command. It is a file of its own because Node caches only what is compiled after it has been asked to.
+// The command. V8's flags and Node's compile cache apply only to what is loaded after them, so they are set here.
 const { enableCompileCache } = require('node:module');
 const { homedir } = require('node:os');
 const path = require('node:path');
+const { setFlagsFromString } = require('node:v8');
+
+const isServer = process.argv[2] === 'lsp';
+// Inlining the parser's functions, and sharing small collections among threads, cost more CPU than they win back.
+setFlagsFromString('--no-turbo-inlining --no-parallel-scavenge --sparkplug');
+// Most code runs too briefly to repay the optimising compiler, and an edit's most of all. Later versions wait by themselves.
+if (isServer) setFlagsFromString('--always-sparkplug --no-opt');
+else if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=1000000');
 
 // Node's default is the shared temporary folder. Before Node 22.1 there is no cache.
 const cacheHome = process.env.XDG_CACHE_HOME || process.env.LOCALAPPDATA || path.join(homedir(), '.cache');
-if (path.isAbsolute(cacheHome)) enableCompileCache?.(path.join(cacheHome, 'redis-lint'));
+if (path.isAbsolute(cacheHome))
+  enableCompileCache?.(path.join(cacheHome, 'redis-lint', isServer ? 'server' : 'command'));
 require('./engine.js').runCommand();

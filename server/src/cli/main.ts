@@ -1,14 +1,9 @@
-import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../../package.json';
 import { PRESETS } from '../config/settings';
-import { tuneForEdits } from '../lsp/v8-tuning';
 import { messages, setLocale } from '../messages';
 import type { CheckOptions } from './check';
 import { UsageError } from './usage-error';
-
-// Inlining the parser's functions, and sharing small collections among threads, cost V8 more CPU than they win back.
-setFlagsFromString('--no-turbo-inlining --no-parallel-scavenge');
 
 // Each command loads its own code, so that the language server starts without the reporters, and `--help` without the parser.
 const program = new Command('redis-lint')
@@ -79,7 +74,6 @@ program
   .option('--stdio', 'accepted for editors that pass it')
   .addOption(new Option('--clientProcessId <id>').hideHelp())
   .action(async () => {
-    tuneForEdits();
     (await import('../lsp/server')).startServer();
   });
 

@@ -4,7 +4,6 @@ import { countCalls } from '../linter/finding';
 import type { WorkspaceSummary } from './messages';
 import { type Session, throwIfCancelled } from './session';
 import { uriOfPath } from './uris';
-import { tuneForManyFiles } from './v8-tuning';
 
 const SLICE_MS = 50;
 
@@ -14,7 +13,6 @@ export async function checkWorkspace(
   token: CancellationToken,
   onProgress: (done: number, total: number) => void,
 ): Promise<WorkspaceSummary> {
-  tuneForManyFiles();
   const files = session.followWorkspace();
   const summary: WorkspaceSummary = { fileCount: 0, callCount: 0, findingCount: 0, uncheckedCount: 0 };
   let sliceEnd = 0;

@@ -2,12 +2,12 @@ import { ts } from 'ts-morph';
 import { does, factsOf } from '../commands/table';
 import { callableAround } from '../flow/functions';
 import { sourcesOf } from '../flow/sources';
-import type { StringPart } from '../resolve/value';
+import { nameOfPart, type StringPart } from '../resolve/value';
 import { declaredName } from '../syntax/nodes';
 import type { Operation } from './operation';
 import { shapeId } from './sameness';
 
-const NAMES_KEY = /key|prefix|namespace|ttl|expir|seconds|opt(?:ion)?s/i;
+const NAMES_KEY = /key|prefix|namespace/i;
 
 /** Whether the callers of the function round an operation may have a say in it, so that they are worth a look. */
 export function dependsOnCaller(operation: Operation): boolean {
@@ -24,7 +24,14 @@ export function dependsOnCaller(operation: Operation): boolean {
 
   const inKeys = inputsOf(keys.flatMap((key) => key.parts));
   // Following every id to its callers' callers would read the whole application.
-  if (origin === 'wrapper') return inKeys.some((input) => NAMES_KEY.test(declaredName(input) ?? ''));
+  const isNamed = (part: StringPart): boolean =>
+    typeof part !== 'string' &&
+    NAMES_KEY.test(nameOfPart(part)) &&
+    inputsOf([part]).some((input) => input.kind !== ts.SyntaxKind.ThisKeyword);
+  if (origin === 'wrapper')
+    return (
+      inKeys.some((input) => NAMES_KEY.test(declaredName(input) ?? '')) || keys.some(({ parts }) => parts.some(isNamed))
+    );
   const stored = args[factsOf(command).stores?.[0] ?? -1]?.node;
   return inKeys.length > 0 || (stored !== undefined && ts.isIdentifier(stored) && inputsOf([stored]).length > 0);
 }

@@ -9,6 +9,7 @@ import {
   type Access,
   accessedName,
   calledName,
+  contains,
   declaredName,
   findAll,
   type Invocation,
@@ -284,11 +285,16 @@ function isSuperCall(node: ts.Node): node is ts.CallExpression {
   return ts.isCallExpression(node) && node.expression.kind === ts.SyntaxKind.SuperKeyword;
 }
 
-/** The class of a command whose key has a part that the class is given when it is made. */
+/** The class of a command whose key has a part that the constructor is given. */
 function classesSettling({ node, keys }: Operation): ts.Node[] {
   const owner = ts.findAncestor(node, ts.isClassLike);
+  const constructor = owner?.members.find(ts.isConstructorDeclaration);
+  if (!owner || !constructor || constructor.parameters.length === 0) return [];
   const isGiven = (part: StringPart): boolean =>
     typeof part !== 'string' &&
-    (ts.findAncestor(part, ts.isConstructorDeclaration) !== undefined || (isAccess(part) && isOwnField(part)));
-  return owner && keys.some(({ parts }) => parts.some(isGiven)) ? [owner] : [];
+    (contains(constructor, part) ||
+      (isAccess(part) &&
+        isOwnField(part) &&
+        identifiersNamed(node.getSourceFile(), accessedName(part) ?? '').some((name) => contains(constructor, name))));
+  return keys.some(({ parts }) => parts.some(isGiven)) ? [owner] : [];
 }

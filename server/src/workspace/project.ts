@@ -168,8 +168,9 @@ export class Project {
 
   /** Remembers something that follows from which files exist and from settings files, never from source text. */
   layoutFact<T>(key: string, compute: () => T): T {
-    if (!this.layoutFacts.has(key)) this.layoutFacts.set(key, compute());
-    return this.layoutFacts.get(key) as T;
+    let fact = this.layoutFacts.get(key);
+    if (fact === undefined && !this.layoutFacts.has(key)) this.layoutFacts.set(key, (fact = compute()));
+    return fact as T;
   }
 
   /** Remembers something that follows from the text of source files, until one of them changes. */

@@ -12,6 +12,7 @@ import {
   isFunction,
   isInvocation,
   methodCall,
+  perNode,
   positionOf,
   returnedExpressions,
   unwrap,
@@ -21,6 +22,8 @@ import { packageName } from '../../workspace/versions';
 import { evalInputs, inOneRow, NO_INPUTS, type ScriptInputs, splitRow } from './inputs';
 
 const MAY_DEFINE = /defineCommand|(?:define|create)Script|\bScript\(|\bscripts\s*[:,}]/;
+
+const mayDefine = perNode((file: ts.SourceFile) => MAY_DEFINE.test(file.text));
 
 /** A script that is given to a client in one place, and run from others. */
 export interface ScriptDefinition {
@@ -44,7 +47,7 @@ export class ScriptDefinitions {
   in(file: ts.SourceFile): ScriptDefinition[] {
     let found = this.byFile.get(file);
     if (!found) {
-      const calls = MAY_DEFINE.test(file.text) ? findAll(file, isInvocation) : [];
+      const calls = mayDefine(file) ? findAll(file, isInvocation) : [];
       found = calls.flatMap((call) => this.madeBy(call) ?? this.amongOptions(call));
       this.byFile.set(file, found);
     }

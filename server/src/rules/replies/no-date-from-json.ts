@@ -10,7 +10,7 @@ import { nameOf } from '../../patterns/vocabulary/words';
 import { LIST_METHODS } from '../../syntax/list-methods';
 import { accessedName, calledName, nameOfCall } from '../../syntax/nodes';
 import { isWrite } from '../../syntax/references';
-import type { Rule } from '../rule';
+import type { Report, Rule } from '../rule';
 
 const DATE_METHOD =
   /^(?:[gs]et(?:UTC)?(?:FullYear|Month|Date|Day|Hours|Minutes|Seconds|Milliseconds)|getTime(?:zoneOffset)?|setTime|to(?:ISO|UTC|Date|Time|LocaleDate|LocaleTime)String)$/;

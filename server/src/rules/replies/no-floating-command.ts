@@ -6,7 +6,7 @@ import type { Operation } from '../../model/operation';
 import { callsOutward } from '../../patterns/replies/handed-replies';
 import { floatingPromise, passesRejectionOn } from '../../patterns/replies/rejections';
 import { enclosingFunction, nameOfCall } from '../../syntax/nodes';
-import type { Rule } from '../rule';
+import type { Report, Rule } from '../rule';
 
 export const noFloatingCommand: Rule = {
   id: 'no-floating-command',

@@ -15,7 +15,7 @@ import { numericKind } from '../../patterns/values/numbers';
 import { calledName, contains, positionOf, unwrap } from '../../syntax/nodes';
 import { isWrite, referencesTo } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
-import type { Rule } from '../rule';
+import type { Report, Rule } from '../rule';
 
 export const noStringArithmetic: Rule = {
   id: 'no-string-arithmetic',
