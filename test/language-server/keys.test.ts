@@ -90,6 +90,25 @@ describe('Rename Key', () => {
       'shop:member:<id>',
       /x\.ts:2 cannot be rewritten/,
     ],
+    [
+      'text that is cut off a key',
+      { 'x.ts': `export const idOf = (key) => key.replace('shop:user:', '');` },
+      'shop:member:<id>',
+      /x\.ts:1 depends on the same text/,
+    ],
+    ['a type', { 'x.ts': 'export type UserKey = `shop:user:${string}`;' }, 'shop:member:<id>', /x\.ts:1 depends/],
+    [
+      'a constant that is used for more',
+      {
+        'x.ts': usingRedis(
+          "enum Kind { User = 'shop:user' }",
+          'export const f = (id) => redis.del(`${Kind.User}:${id}`);',
+          'fetch(`/api/${Kind.User}`);',
+        ),
+      },
+      'shop:member:<id>',
+      /x\.ts:4 depends/,
+    ],
   ])('refuses %s', async (_, files, newName, reason) => {
     const { ask } = await onKey(files);
     await expect(ask('rename', { newName })).rejects.toThrow(reason);

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { sharedEnds } from '../syntax/shared-ends';
-import type { Span } from '../syntax/span';
+import type { FilePlace, Span } from '../syntax/span';
 import { ANY_TEXT, mayOverlap } from './globs';
 import type { KeyLiteral, KeyUse } from './key-use';
 import { type KeyEntry, Keyspace } from './keyspace';
@@ -15,8 +15,8 @@ export interface KeyEdit extends Span {
 
 /** Why a key cannot be renamed, and the use that is in the way. */
 export interface Refusal {
-  reason: 'parts' | 'characters' | 'taken' | 'overlap' | 'unwritable' | 'shared';
-  use?: KeyUse;
+  reason: 'parts' | 'characters' | 'taken' | 'overlap' | 'unwritable' | 'shared' | 'leftBehind';
+  use?: FilePlace;
 }
 
 /** A replacement of a stretch of a key's `id`. */
@@ -60,7 +60,7 @@ export function renameKey(keyspace: Keyspace, entry: KeyEntry, newShape: string)
   return [...editsByLiteral.values()].flat();
 }
 
-function placeOf({ file, start }: KeyLiteral): string {
+export function placeOf({ file, start }: Pick<KeyLiteral, 'file' | 'start'>): string {
   return `${file} ${start}`;
 }
 

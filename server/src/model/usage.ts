@@ -4,8 +4,8 @@ import { commandOfMethod } from '../commands/methods';
 import type { ConfiguredClient } from '../config/settings';
 import { Evaluator } from '../resolve/evaluator';
 import { TOP } from '../resolve/frames';
-import type { Meaning, Outside, Resolver } from '../resolve/meaning';
-import { createResolver } from '../resolve/resolver';
+import type { Meaning, Resolver } from '../resolve/meaning';
+import { createResolver, NOTHING_OUTSIDE } from '../resolve/resolver';
 import { calledName, callsInOrder, enclosingScope, type Invocation } from '../syntax/nodes';
 import type { Project } from '../workspace/project';
 import { Caches } from './caches/caches';
@@ -64,7 +64,7 @@ export class RedisUsage {
     project: Project,
     readonly file: ts.SourceFile,
     settings: RecognitionSettings,
-    outside: Outside = { possibleCalls: () => [], filesAssigning: () => [] },
+    outside = NOTHING_OUTSIDE,
   ) {
     const isOpaque = (specifier: string, name: string): boolean =>
       settings.clients.some((client) => client.module === specifier && client.export === name);

@@ -2,7 +2,7 @@ import type { ts } from 'ts-morph';
 import { resultOf } from './calls';
 import { valueOfTargets } from './declarations';
 import { valueOf } from './expressions';
-import type { Bindings, Handed, Meaning, Resolver, Target } from './meaning';
+import type { Bindings, Handed, Meaning, Outside, Resolver, Target } from './meaning';
 import { memberTargets } from './members';
 import { typeOf } from './types';
 
@@ -11,6 +11,8 @@ const MAX_STEPS_PER_QUESTION = 20_000;
 const MAX_MEANINGS = 32;
 /** A generic function may be applied to its own result. Beyond that, meeting a node again is recursion. */
 const MAX_REENTRIES = 2;
+
+export const NOTHING_OUTSIDE: Outside = { possibleCalls: () => [], filesAssigning: () => [] };
 
 /** A resolver serves one analysis of one file: its answers are dropped with it, so none can go stale. */
 export function createResolver(

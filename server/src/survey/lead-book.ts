@@ -23,6 +23,8 @@ import { MethodIndex } from './method-index';
 export class LeadBook {
   private readonly exports = new Map<string, Map<string, Distance>>();
   private readonly members = new Map<string, Map<string, Distance>>();
+  /** The members' names that have been a client, and those that have been something further out. */
+  private readonly followed = { clients: new Set<string>(), others: new Set<string>() };
   private readonly assigners = new Map<string, string[]>();
   private readonly handings = new Map<string, (Handing & { caller: string })[]>();
   private shared = new WeakMap<ts.Node, Map<string, SharedAnswer>>();
@@ -57,8 +59,10 @@ export class LeadBook {
       if (distance > 0 && this.isTest(file)) continue;
       const homes = this.members.get(name) ?? new Map<string, Distance>();
       // For a name that is followed already, another home matters only to the files that have looked into it.
-      const isFollowed = [...homes.values()].some((each) => (each === 0) === (distance === 0));
+      const followed = this.followed[distance === 0 ? 'clients' : 'others'];
+      const isFollowed = followed.has(name);
       if (!keepNearest(homes, file, distance)) continue;
+      followed.add(name);
       this.members.set(name, homes);
       (isFollowed && offers.implemented.length === 0 ? news.sharedMembers : news.topics).push(`member ${name}`);
     }

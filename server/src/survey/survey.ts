@@ -53,6 +53,8 @@ export class Survey {
   private readonly entries = new Map<string, Entry>();
   private readonly problems = new Map<string, string>();
   private readonly askers = new Map<string, Set<string>>();
+  /** For each file, those whose models have looked into it. Some may have stopped since. */
+  private readonly readers = new Map<string, Set<string>>();
   private readonly models = new LRUCache<string, FileModel & Entry & { version: number; hasNewLeads?: boolean }>({
     maxSize: MAX_MODELLED_CHARACTERS,
     sizeCalculation: ({ usage }) => usage.file.text.length + 1,
@@ -162,6 +164,11 @@ export class Survey {
     return [...this.glances.keys()];
   }
 
+  /** The listed files, without the tests. */
+  servedFiles(): string[] {
+    return this.listedFiles().filter((file) => !this.settingsOf(file)?.isTestFile);
+  }
+
   /** The files that have come or gone since they were listed. */
   strayFiles(): string[] {
     if (!this.isListed || this.isTooLarge) return [];
@@ -266,10 +273,14 @@ export class Survey {
   private takeIn(file: string, { reads, asked, offers }: FileModel & Entry): void {
     this.entries.set(file, { reads, asked });
     for (const topic of asked) this.askers.set(topic, (this.askers.get(topic) ?? new Set()).add(file));
+    for (const read of reads) this.readers.set(read, (this.readers.get(read) ?? new Set()).add(file));
     const news = this.book.note(file, offers);
     // Its own members it has followed already.
     this.tell(news.topics, (asker, topic) => asker !== file || !topic.startsWith('member'));
-    this.tell(news.sharedMembers, (asker) => asker !== file && (this.entries.get(asker)?.reads.has(file) ?? false));
+    for (const reader of news.sharedMembers.length > 0 ? (this.readers.get(file) ?? []) : []) {
+      const topic = news.sharedMembers.find((each) => this.entries.get(reader)?.asked.has(each));
+      if (topic && reader !== file) this.reread(reader, topic);
+    }
     for (const callee of news.handedTo) this.reread(callee, 'handings');
     for (const exporter of news.exporters) {
       const exported = this.book.exportsOf(exporter) ?? new Map<string, Distance>();

@@ -11,6 +11,7 @@ import { type Refusal, renameKey } from '../../keyspace/rename';
 import { messages } from '../../messages';
 import { printable } from '../../messages/wording';
 import { Lines } from '../../syntax/lines';
+import { placeIn } from '../../syntax/span';
 import { relativePath } from '../../workspace/paths';
 import { type EditSupport, toRange } from '../convert';
 import { toFilesEdit } from '../files-edit';
@@ -19,6 +20,7 @@ import type { Analysis, Session } from '../session';
 import { uriOfPath } from '../uris';
 import { keyAt, type KeyAt, mayBeOnKey } from './key-at';
 import { listKeys } from './key-list';
+import { leftBehind } from './left-behind';
 
 /** References, the definition and the rename of a key, and the list of all of them. */
 export function answerKeyRequests(connection: Connection, session: Session, support: EditSupport): void {
@@ -80,15 +82,19 @@ export function answerKeyRequests(connection: Connection, session: Session, supp
     const key = await keyAsked(params, token);
     if (!key?.isInText) return null;
     const edits = renameKey(key.keyspace, key.entry, params.newName);
-    if (!Array.isArray(edits)) throw new ResponseError(LSPErrorCodes.RequestFailed, refusalText(session, edits));
+    if (!Array.isArray(edits)) throw refusal(session, edits);
+    const { project, surveyor } = session;
+    const files = surveyor.surveys.of(key.analysis.file).servedFiles();
+    const stray = leftBehind(project, files, key.keyspace, key.entry, edits);
+    if (stray) throw refusal(session, { reason: 'leftBehind', use: placeIn(stray.getSourceFile(), stray.getStart()) });
     const note = messages().keyspace.notMigrated;
     if (!support.hasAnnotations && edits.length > 0) session.publisher.tell(note);
     return toFilesEdit(session, edits, support, note);
   });
 }
 
-function refusalText(session: Session, { reason, use }: Refusal): string {
+function refusal(session: Session, { reason, use }: Refusal): ResponseError {
   const folder = use && session.settings.folderOf(use.file);
   const place = use ? printable(`${folder ? relativePath(folder, use.file) : use.file}:${use.line}`) : '';
-  return messages().keyspace.cannotRename[reason]({ place });
+  return new ResponseError(LSPErrorCodes.RequestFailed, messages().keyspace.cannotRename[reason]({ place }));
 }

@@ -42,10 +42,13 @@ export const keyspace = {
       `The use at ${place} cannot be rewritten: its text is worked out, or its pattern also finds other keys.`,
     shared: ({ place }: { place: string }): string =>
       `The text comes from a constant or a prefix that is not this key's alone; see ${place}.`,
+    leftBehind: ({ place }: { place: string }): string =>
+      `The code at ${place} depends on the same text and is no use of the key, so the rename could break it.`,
   },
 
   // Links to other places
-  usedHere: ({ command, key }: { command: string; key: string }): string => `${command} of ${quoted(key)}.`,
+  usedHere: ({ command, key }: { command: string; key: string }): string =>
+    key ? `${command} of ${quoted(key)}.` : `${command}.`,
 
   // no-unwritten-key
   unwritten: ({ key }: { key: string }): string =>

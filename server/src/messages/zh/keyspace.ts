@@ -26,8 +26,9 @@ export const keyspace: typeof en.keyspace = {
     overlap: ({ place }) => `${place} 处的 key 无法完整确定，可能就是这个 key，它会继续使用旧名称。`,
     unwritable: ({ place }) => `${place} 处无法改写：它的文本是计算出来的，或它的匹配模式还会匹配其他 key。`,
     shared: ({ place }) => `这段文本来自不只属于这个 key 的常量或前缀，见 ${place}。`,
+    leftBehind: ({ place }) => `${place} 处的代码依赖同一段文本，但不是对这个 key 的使用，重命名可能会破坏它。`,
   },
-  usedHere: ({ command, key }) => `对 ${quoted(key)} 的 ${command}。`,
+  usedHere: ({ command, key }) => (key ? `对 ${quoted(key)} 的 ${command}。` : `${command}。`),
   unwritten: ({ key }) =>
     `工作区里没有代码写入 ${quoted(key)}，这次读取什么也得不到。请改正 key；如果由其他服务写入，请加入 externalKeys。`,
   misspelt: ({ key, written }) =>
