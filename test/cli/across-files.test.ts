@@ -36,6 +36,17 @@ describe('a helper', () => {
     for (const file of ['src/a.ts', 'src/d.ts']) expect(read(file)).toContain('function scanKeys');
   });
 
+  it('is not put above the folders of a build', () => {
+    const files = {
+      'tsconfig.json': '{ "include": ["src"] }',
+      'src/a.ts': FILES['src/a.ts'],
+      'jobs/b.ts': FILES['src/a.ts'],
+    };
+    const { run, read } = makeWorkspace(files);
+    run('check', '--unsafe-fixes');
+    for (const file of ['src/a.ts', 'jobs/b.ts']) expect(read(file)).toContain('function scanKeys');
+  });
+
   it('is required in CommonJS, and kept out of a folder that a framework loads whole', () => {
     const text = `const Redis = require('ioredis');\nconst redis = new Redis();\nexports.all = () => redis.keys('shop:*');\n`;
     const { run, read } = makeWorkspace({ 'routes/a.js': text, 'routes/b.js': text });
@@ -69,6 +80,17 @@ describe('redis-lint keys', () => {
       },
     ]);
     expect(unknown).toMatchObject([{ file: 'b.ts', command: 'DEL' }]);
+  });
+
+  it.each([
+    [`redis.eval("return redis.call('GET', 'a:' .. ARGV[1])", 0, id)`, ['a:<id>']],
+    [`redis.eval("return redis.call('DEL', unpack(KEYS))", 2, 'a:b', 'a:c')`, ['a:b', 'a:c']],
+    [`redis.eval("return redis.call('GET', KEYS[tonumber(ARGV[1])])", 1, 'a:b', id)`, ['a:b']],
+    [`redis.pipeline([['get', 'a:b']]).exec()`, ['a:b']],
+    [`{ const args = ['a:b', 'c']; if (id) args.push('EX', 9); redis.set(...args); }`, ['a:b']],
+  ])('finds the keys of %s', (code, shapes) => {
+    const { keys } = makeWorkspace({ 'a.ts': usingRedis(`export const run = (id: string) => ${code};`) }).json('keys');
+    expect(keys.map(({ shape }) => shape)).toEqual(shapes);
   });
 
   it('takes a key from the call of a factory, and from what a subclass hands its base', () => {

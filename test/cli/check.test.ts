@@ -121,6 +121,7 @@ describe('which files are checked', () => {
     const workspace = makeWorkspace({
       'a-big.ts': `${KEYS}//${'x'.repeat(2 * 1024 * 1024)}`,
       'b-deep.ts': `${KEYS}${'('.repeat(50_000)}`,
+      'b-long.ts': `${KEYS}redis.multi()${'.get(1)'.repeat(501)};`,
       'c-binary.ts': Buffer.from([0x47, 0, 0, 0, 0, 0xff]),
       'd-utf16.ts': Buffer.from(`\uFEFF${KEYS}`, 'utf16le'),
       'z.ts': KEYS,
@@ -131,6 +132,7 @@ describe('which files are checked', () => {
     expect(report.skipped).toEqual([
       { file: 'a-big.ts', reason: 'it is larger than the limit of 2 MB' },
       { file: 'b-deep.ts', reason: 'it is nested too deeply to parse' },
+      { file: 'b-long.ts', reason: 'it has a chain of more than 500 calls' },
       { file: 'c-binary.ts', reason: 'it is binary or UTF-16, not UTF-8 text' },
       { file: 'd-utf16.ts', reason: 'it is binary or UTF-16, not UTF-8 text' },
       { file: 'e-loop.ts', reason: 'it cannot be read (ELOOP)' },

@@ -148,6 +148,17 @@ it("offers the project's own snippets under their plain names, with its prefix",
     expect(items.find((item) => item.label === label).textEdit.newText).toContain('`till:product:');
 });
 
+it("fills a snippet with the prefix that the workspace's keys have", async () => {
+  const files = { 'a.ts': 'redis-', 'b.ts': usingRedis('export const read = (id) => redis.get(`mall:user:${id}`);') };
+  const { open, client, workspace } = await editor(files);
+  await open('a.ts');
+  await client.connection.sendRequest('redisLint/keys');
+  const items = await client.ask('textDocument/completion', workspace.uri('a.ts'), {
+    position: { line: 0, character: 6 },
+  });
+  expect(items.find(({ label }) => label === 'redis-cache-aside').textEdit.newText).toContain('`mall:product:');
+});
+
 it('sends a bare editor nothing that it did not declare, and refuses requests after shutdown', async () => {
   const { client, workspace, diagnostics, actions } = await editor({ 'a.ts': KEYS }, { isBare: true });
   await client.open(workspace.uri('a.ts'), KEYS);

@@ -51,6 +51,8 @@ function expectWorkingPlugin(root) {
     { ruleId: 'redis-lint/require-ttl', severity: 1, suggestions: [{ desc: 'Add TTL (1 h)' }, {}] },
   ]);
   expect(eslint('--fix').map(({ ruleId }) => ruleId)).toEqual(['redis-lint/require-ttl']);
+  writeFileSync(path.join(root, 'redis-lint.json'), '{ "rules": { "no-flsh": "off" } }');
+  expect(eslint()).toMatchObject([{ severity: 2, message: expect.stringContaining('no-flsh') }]);
 }
 
 it('works when installed from the tarball, also as an ESLint plugin', { timeout: INSTALL_TIMEOUT_MS }, () => {

@@ -62,6 +62,6 @@ it('follows a deeply nested name to its new declaration', () => {
 });
 
 it('survives an edit above a chain that is too long to move', () => {
-  const text = `${HEAD}redis.flushdb();\nf();\nquery${'.next()'.repeat(10_000)};`;
+  const text = `${HEAD}redis.flushdb();\nf();\nquery${'.n'.repeat(20_000)};`;
   expect(typeInTurn([text, `\n${text}`])[1]).toContain('no-flush');
 });

@@ -117,7 +117,7 @@ it('loses no call by leaving a file unparsed', () => {
 it('offers no fix but Add TTL on node-redis 3', () => {
   const code = 'export const put = (id) => [redis.set(`shop:a:${id}`, JSON.stringify(id, null, 2)), redis.flushdb()];';
   const { findings } = lintText(sourceFor('redis3', code));
-  expect(findings.length).toBeGreaterThan(3);
+  expect(findings.map(({ rule }) => rule)).toEqual(['require-ttl', 'no-pretty-json', 'no-flush']);
   expect(findings.filter((finding) => finding.fixes().length > 0).map(({ rule }) => rule)).toEqual(['require-ttl']);
 });
 

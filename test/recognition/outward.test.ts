@@ -80,9 +80,33 @@ describe('a wrapper', () => {
       `cache.hit('a:b', 30)`,
       'EXPIRE a:b 30',
     ],
+    [
+      'a switch',
+      `export function put(key, ttl, unit) { switch (unit) { case 'ms': case 'milli': return redis.psetex(key, ttl, 1); default: return redis.setex(key, ttl, 1); } }`,
+      `cache.put('a:b', 5000, 'ms')`,
+      'PSETEX a:b 5',
+    ],
+    [
+      'a loop over the keys of a script',
+      `export const hit = (a, b) => redis.eval("for i = 1, #KEYS do redis.call('EXPIRE', KEYS[i], 30) end", 2, a, b);`,
+      `cache.hit('a:b', 'a:c')`,
+      'EXPIRE a:c 30',
+    ],
   ])('is seen through %s', (_, wrapper, call, expected) => {
     const { command, key, expiry } = lintCaller(wrapper, call).operations.at(-1);
     expect(`${command} ${describeParts(key.parts)} ${expiry?.seconds}`).toBe(expected);
+  });
+
+  it.each([
+    ['ttl?: number', 'ttl', true],
+    ['options?: { ttl: number; tag?: string }', 'options?.ttl', true],
+    ['options?: { ttl: number; tag: string }', 'options?.ttl', false],
+    ['ttl?: string', 'ttl', false],
+    ['ttl?: 60 | 600', 'ttl', false],
+  ])('offers a TTL for %s only if that compiles', (parameter, ttl, isOffered) => {
+    const wrapper = `export const put = (key: string, ${parameter}) => (${ttl} ? redis.set(key, 1, 'EX', ${ttl}) : redis.set(key, 1));`;
+    const [finding] = lintCaller(wrapper, `cache.put('shop:page')`).findings;
+    expect([finding.rule, finding.fixes().length > 0]).toEqual(['require-ttl', isOffered]);
   });
 
   it("reports at a caller that leaves the TTL out, and adds one in the wrapper's unit", () => {

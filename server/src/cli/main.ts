@@ -1,7 +1,7 @@
-import { Command, CommanderError, Option } from 'commander';
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../../package.json';
 import { PRESETS } from '../config/settings';
-import { messages, setLocale } from '../messages';
+import { isChinese, messages, setLocale } from '../messages';
 import type { CheckOptions } from './check';
 import { UsageError } from './usage-error';
 
@@ -58,7 +58,7 @@ program
 
 for (const command of program.commands) {
   command
-    .addOption(new Option('--locale <tag>', 'the language of the report').choices(['en', 'zh-CN']))
+    .option('--locale <tag>', 'the language of the report: en or zh-CN', knownLocale)
     .on('option:locale', setLocale);
 }
 
@@ -89,3 +89,8 @@ program.parseAsync().catch((error: unknown) => {
   else if (!(error instanceof CommanderError)) console.error('redis-lint: internal failure:', error);
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
 });
+
+function knownLocale(tag: string): string {
+  if (!isChinese(tag) && !/^en\b/i.test(tag)) throw new InvalidArgumentError('Allowed choices are en, zh-CN.');
+  return tag;
+}

@@ -12,6 +12,8 @@ export interface Argument {
   /** Sees `node` as it is during the call, which inside a wrapper differs from caller to caller. */
   evaluator: Evaluator;
   isSpread: boolean;
+  /** True when `node` does not spell `value`, which a script or a library has worked out. */
+  isMade?: boolean;
   /** The elements, when it is an array whose contents are known. */
   items(): Argument[] | undefined;
   /** A property's value, when it is an object that is known to have it. */
@@ -35,7 +37,10 @@ export function readArguments(evaluator: Evaluator, written: readonly ts.Express
 
 /** An argument that a script or a library works out, and that no expression of the call spells. */
 export function madeArgument(evaluator: Evaluator, value: Value, isSpread = false): Argument {
-  return argumentOf(evaluator, value.node, () => value, isSpread);
+  return Object.assign(
+    argumentOf(evaluator, value.node, () => value, isSpread),
+    { isMade: true },
+  );
 }
 
 function argumentOf(evaluator: Evaluator, node: ts.Expression, evaluate: () => Value, isSpread = false): Argument {

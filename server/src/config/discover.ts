@@ -22,7 +22,8 @@ export const CONFIG_FILE_NAME = 'redis-lint.json';
 const TEST_FILE =
   /\.(?:(?:server|client|unit|integration|e2e|int)[.-]?)?(?:test|spec)\.[^/]+$|\.(?:e2e|cy|bench)\.[^/]+$|(?:^|\/)(?:tests?|e2e|cypress|(?:e2e|unit|integration)[-_]tests?|test[-_](?:utils|helpers)|__(?:tests?|e2e|mocks|fixtures)__)\//;
 
-const SCRIPT_FOLDER = /^(?:scripts?|tools)\/|(?:^|\/)(?:migrations?|seeds?|seeders?|codemods)\/|(?:^|\/)seed\.\w+$/;
+const SCRIPT_FOLDER =
+  /^(?:scripts?|tools)\/|(?:^|\/)(?:migrations?|upgrades|seeds?|seeders?|codemods)\/|(?:^|\/)seed\.\w+$/;
 const MAYBE_SCRIPT_FOLDER = /(?:^|\/)(?:scripts?|bin|cli)\//;
 
 export interface ConfigSources {
@@ -87,6 +88,7 @@ export function settingsFor(
       overriddenRules: new Set(overrides.flatMap(Object.keys)),
       limits: { ...(preset === 'strict' ? STRICT_LIMITS : DEFAULT_LIMITS), ...config.limits },
       app: config.app ?? (manifest && textField(project.json(manifest), 'name')?.replace(/^@.*\//, '')) ?? 'app',
+      isAppChosen: config.app !== undefined,
       defaultTtlSeconds: config.defaultTtlSeconds ?? DEFAULT_TTL_SECONDS,
       persistentKeys: config.persistentKeys ?? [],
       externalKeys: config.externalKeys ?? [],

@@ -37,6 +37,8 @@ export interface Settings {
   overriddenRules: Set<string>;
   limits: typeof DEFAULT_LIMITS;
   app: string;
+  /** False when `app` is only the package's name. */
+  isAppChosen: boolean;
   defaultTtlSeconds: number;
   persistentKeys: string[];
   externalKeys: string[];

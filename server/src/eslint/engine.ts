@@ -40,7 +40,12 @@ export class Engine {
   private lint(file: string, text: string, rules: RuleInfo[], preset: Preset | undefined): Problem[] {
     const turnedOn = rules.filter(({ severity }) => severity === 'off').map(({ id }) => [id, 'warning'] as const);
     const result = lintFile(this.project, file, { defaults: { preset, rules: Object.fromEntries(turnedOn) } });
-    if (result.status === 'misconfigured') throw new Error(problemLines(result.config, result.config.file));
+    if (result.status === 'misconfigured') {
+      // ESLint shows what a rule throws as a crash, and checks nothing else.
+      const message = problemLines(result.config, result.config.file);
+      const rule = rules.find(({ severity }) => severity === 'error') ?? rules[0];
+      return rule ? [{ rule: rule.id, start: 0, end: 0, message, fix: undefined, suggestions: [] }] : [];
+    }
     if (result.status === 'skipped') process.emitWarning(messages().output.skipped({ file, reason: result.reason }));
     if (result.status !== 'checked') return [];
 

@@ -3,7 +3,7 @@ import { exits, statementsSpanning } from '../flow/guards';
 import { messages } from '../messages';
 import { activityOf } from '../patterns/activities';
 import type { UnsentBatch } from '../patterns/batches/unsent-batches';
-import { isFunction } from '../syntax/nodes';
+import { accessedName, isAccess, isFunction } from '../syntax/nodes';
 import { referencesTo } from '../syntax/references';
 import { canAwait } from './add-await';
 import { insertAt, type TextEdit } from './edits/edit';
@@ -34,6 +34,9 @@ function afterLastUse(variable: ts.VariableDeclaration): TextEdit[] | undefined 
   const uses = referencesTo(variable);
   const last = uses.at(-1);
   if (!last || !uses.every((use) => activityOf(use) === activityOf(variable))) return undefined;
+  const { parent } = last;
+  if (isAccess(parent) && accessedName(parent) === 'exec' && ts.isAwaitExpression(parent.parent))
+    return [insertAt(parent.end, '()')];
   const statement = statementsSpanning(variable, last).at(-1);
   if (!statement || exits(statement)) return undefined;
   return insertStatementAfter(statement, `await ${variable.name.getText()}.exec()`);

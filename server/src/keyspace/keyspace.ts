@@ -3,6 +3,7 @@ import { addTo } from '../syntax/nodes';
 import { GlobSet } from './globs';
 import type { KeyLiteral, KeyUse } from './key-use';
 import { outermost } from './outermost';
+import { WriteIndex } from './write-index';
 
 /** All that is known of the keys with one fixed text. */
 export interface KeyEntry {
@@ -28,6 +29,7 @@ export class Keyspace {
   private readonly byFile = new Map<string, KeyUse[]>();
   private readonly everyByFile = new Map<string, KeyUse[]>();
   private reads: GlobSet<KeyUse> | undefined;
+  private indexedWrites: WriteIndex | undefined;
 
   constructor(uses: KeyUse[]) {
     for (const use of uses) addTo(this.everyByFile, use.file, use);
@@ -42,6 +44,10 @@ export class Keyspace {
     this.unknown = groups.get(undefined) ?? [];
     this.searches = all.filter(({ isSearch }) => isSearch);
     this.writes = all.filter(({ creates }) => creates);
+  }
+
+  get writeIndex(): WriteIndex {
+    return (this.indexedWrites ??= new WriteIndex(this.writes));
   }
 
   entry(id: string | undefined): KeyEntry | undefined {

@@ -24,7 +24,7 @@ import { codeActions } from './code-actions';
 import { EditorSettings } from './editor-settings';
 import { callHover, keyHover } from './hover';
 import { inlayHintsIn } from './inlay-hints';
-import { keyAt } from './keys/key-at';
+import { keyAt, keyspaceOf } from './keys/key-at';
 import { keyCompletions, mayBeTypingKey } from './keys/key-completions';
 import { answerKeyRequests } from './keys/key-requests';
 import { openConnection } from './lifecycle';
@@ -104,7 +104,8 @@ function offerCompletions(
     const analysis =
       document && (isSnippet || mayBeTypingKey(document, position)) && (await session.current(uri, token));
     if (!analysis) return [];
-    if (isSnippet) return snippetCompletions(session.project, analysis, position, support);
+    if (isSnippet)
+      return snippetCompletions(session.project, analysis, position, support, keyspaceOf(session, analysis.file));
     return keyCompletions(session, analysis, position, support.hasTabStops) ?? [];
   });
 }

@@ -11,7 +11,12 @@ let current = en;
 
 /** Takes a language tag such as `zh-CN`. A language with no catalogue gets English. */
 export function setLocale(locale: string | undefined): void {
-  current = /^zh(?:[-_](?:cn|sg|hans)\b.*)?$/i.test(locale ?? '') ? zh : en;
+  current = isChinese(locale ?? '') ? zh : en;
+}
+
+/** In simplified characters. */
+export function isChinese(locale: string): boolean {
+  return /^zh(?:[-_](?:cn|sg|hans)\b.*)?$/i.test(locale);
 }
 
 /** The catalogue of the process's language. Ask for it where the text is needed, and not as a module loads. */

@@ -1,8 +1,10 @@
 import { ts } from 'ts-morph';
-import { callsInOrder, perNode } from '../syntax/nodes';
+import { itemsOf } from '../flow/list-items';
+import { calledName, callsInOrder, methodCall, perNode } from '../syntax/nodes';
 import type { Project } from '../workspace/project';
 import type { Operation } from './operation';
 import type { Leads, Offers } from './leads';
+import { readListed } from './read-call';
 import { senderAt } from './senders';
 import { Spread } from './spread';
 import { type RecognitionSettings, RedisUsage } from './usage';
@@ -12,7 +14,7 @@ export interface FileModel {
   usage: RedisUsage;
   /** Those that can be read: direct calls, and what goes through wrappers, libraries and scripts. In source order. */
   operations: Operation[];
-  /** What the objects and functions that it makes will send. Only the keyspace takes these. */
+  /** What the objects, the functions and the lists of commands that it makes will send. Only the keyspace takes these. */
   promised: Operation[];
   offers: Offers;
   /** True when it has turned out to have nothing to do with Redis. */
@@ -40,7 +42,16 @@ export function modelFile(
   usage.calls.sort((a, b) => a.name.end - b.name.end);
   const aliases = new Map(usage.calls.map((call) => [call.node, [call]]));
   const operations = calls.flatMap((node) => sentAt(node) ?? wrapped.get(node) ?? aliases.get(node) ?? []);
-  const promised = [...made.values()].flat();
+  const promised = [...made.values(), ...calls.map((node) => listedIn(usage, node))].flat();
   const isIdle = !hasClient && operations.length + promised.length + usage.creations.length === 0;
   return { usage, offers, isIdle, promised, operations: operations.filter((each) => !usage.ambiguousCalls.has(each)) };
+}
+
+/** The commands that a batch is opened with, as in `pipeline([['get', key]])`. */
+export function listedIn(usage: RedisUsage, start: ts.CallExpression): Operation[] {
+  const [list] = start.arguments;
+  const receiver = list && /^(?:multi|pipeline)$/.test(calledName(start)) ? methodCall(start)?.receiver : undefined;
+  const client = receiver && usage.clientOf(receiver);
+  if (!list || !client) return [];
+  return itemsOf(usage, list).flatMap((item) => readListed(usage.evaluator, start, item.node, client) ?? []);
 }

@@ -33,7 +33,7 @@ function byPosition(command: string, args: Argument[]): Argument[] {
   // With one key, first, the other arguments need not be evaluated.
   const indexes = isMovable ? undefined : getKeyIndexes(name, ['', '', '', '']).join();
   if (indexes === '') return [];
-  if (indexes === '0') return flatten(args.slice(0, 1)).slice(0, 1);
+  if (hasOneKey(command)) return flatten(args.slice(0, 1)).slice(0, 1);
 
   const flat = command.startsWith('MSET') ? flatten(flatten(args)) : flatten(args);
   // A count of keys that is larger than the call would otherwise be counted out in full.
@@ -56,9 +56,27 @@ function propertyKeys(evaluator: Evaluator, client: Client, object: Value & { ki
 
 export function keyOf(
   client: Client,
-  { node, value, isSpread, evaluator }: Pick<Argument, 'node' | 'value' | 'isSpread' | 'evaluator'>,
+  { node, value, isSpread, isMade, evaluator }: Pick<Argument, 'node' | 'value' | 'isSpread' | 'isMade' | 'evaluator'>,
 ): Key {
   const parts = partsOf(value);
   const hasFixedText = parts.some((part) => typeof part === 'string');
-  return { client, evaluator, node, value, parts, shape: hasFixedText ? describeParts(parts) : undefined, isSpread };
+  return {
+    client,
+    evaluator,
+    node,
+    value,
+    parts,
+    shape: hasFixedText ? describeParts(parts) : undefined,
+    isSpread,
+    isMade,
+  };
+}
+
+/** Whether a list that is spread into a command starts with its only key. */
+export function hasOneKey(command: string): boolean {
+  return (
+    isCommand(command) &&
+    !commandHasFlag(command, 'movablekeys') &&
+    getKeyIndexes(command.toLowerCase(), ['', '', '', '']).join() === '0'
+  );
 }

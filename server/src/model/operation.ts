@@ -91,6 +91,8 @@ export interface Key {
   shape: string | undefined;
   /** True when it stands for a list of keys that is spread into the call. An unknown value may be a list as well. */
   isSpread: boolean;
+  /** See `Argument.isMade`. */
+  isMade?: boolean;
 }
 
 export interface Expiry {

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { callableAround } from '../flow/functions';
-import { guardsOf } from '../flow/guards';
+import { isRuledOut } from '../flow/ruled-out';
 import { calleesOf, hasBody } from '../resolve/callees';
 import { enterCall, enterSuper } from '../resolve/enter-call';
 import { type Frame, TOP } from '../resolve/frames';
@@ -26,6 +26,7 @@ import type { Operation, Slot } from './operation';
 import { slotAmong, withPassedTtl } from './passed-ttl';
 import { shapeId } from './sameness';
 import { type Sender, senderAt } from './senders';
+import { takesNumber } from './slot-types';
 import { type RedisUsage } from './usage';
 
 const MAX_LEVELS = 4;
@@ -53,8 +54,10 @@ export class Wrappers {
     const frame = enterCall(this.usage.evaluator, fn, node, TOP);
     let unbound: Operation[] | undefined;
     const whateverIsPassed = (): Operation[] => (unbound ??= this.unbound(fn).map((inner) => movedOut(inner, node)));
-    const ttlSlot = (): Slot | undefined =>
-      slotAmong(this.sentBy(fn, frame, MAX_LEVELS, false).map((inner) => movedOut(inner, node)));
+    const ttlSlot = (): Slot | undefined => {
+      const slot = slotAmong(this.sentBy(fn, frame, MAX_LEVELS, false).map((inner) => movedOut(inner, node)));
+      return slot && takesNumber(this.usage.resolver, node, slot) ? slot : undefined;
+    };
     return this.sentAt(node, fn, MAX_LEVELS, frame).map((each) => Object.assign(each, { whateverIsPassed, ttlSlot }));
   }
 
@@ -96,8 +99,7 @@ export class Wrappers {
     const sent: Operation[] = [];
     for (const site of this.openSitesIn(fn, levels)) {
       if (sent.length >= MAX_OPERATIONS) break;
-      const guards = skipsRuledOut ? guardsOf(site.node, { crossFunctions: true, from: fn.pos }) : [];
-      if (guards.some(({ condition, holds }) => evaluator.holds(condition) === !holds)) continue;
+      if (skipsRuledOut && isRuledOut(evaluator, site.node, fn)) continue;
       if ('sender' in site) sent.push(...site.sender(evaluator));
       else {
         const inner = enterCall(evaluator, site.callee, site.node, frame);

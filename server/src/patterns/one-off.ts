@@ -6,6 +6,8 @@ import { enclosingFunction, type FunctionNode, perNode } from '../syntax/nodes';
 import { isHandler } from './activities';
 import { ONE_OFF_WORK } from './vocabulary/work-names';
 
+const SERVED_CLASS = /^@(?:Injectable|Controller|Resolver|Processor)\(/m;
+
 /** What shows that a place runs once, by hand, and not for users. */
 export function oneOffEvidence(settings: Settings, node: ts.Node | undefined): string | undefined {
   const functions: FunctionNode[] = [];
@@ -18,6 +20,8 @@ export function oneOffEvidence(settings: Settings, node: ts.Node | undefined): s
 
 /** A folder called `scripts` among the sources may as well hold a module's Lua, so there the file must also run something. */
 export function isScript({ scriptFolder }: Settings, file: ts.SourceFile): boolean {
+  // A module may be named for migrating its users' data, and be served like any other.
+  if (/\/(?:migrations?|upgrades)\//.test(file.fileName) && SERVED_CLASS.test(file.text)) return false;
   return scriptFolder === 'certain' || (scriptFolder === 'possible' && runsSomething(file));
 }
 

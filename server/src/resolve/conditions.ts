@@ -68,3 +68,15 @@ function asNumber(value: Value): number | undefined {
 function negated(truth: boolean | undefined): boolean | undefined {
   return truth === undefined ? undefined : !truth;
 }
+
+/** The clause at which a `switch` starts: -1 for none, and nothing when the values do not show it. */
+export function chosenClause(
+  { expression, caseBlock }: ts.SwitchStatement,
+  valueOf: (node: ts.Expression) => Value,
+): number | undefined {
+  for (const [index, clause] of caseBlock.clauses.entries()) {
+    const matches = ts.isCaseClause(clause) && areEqual(valueOf(expression), valueOf(clause.expression), true);
+    if (matches !== false) return matches && index;
+  }
+  return caseBlock.clauses.findIndex(ts.isDefaultClause);
+}

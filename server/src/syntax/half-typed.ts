@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { syntaxErrors } from '../syntax/parse';
-import { type Span, spanOf } from '../syntax/span';
+import { type Span } from '../syntax/span';
+import { spanOf } from './span';
 
 /** Whether a call is complete. One that is still being typed may yet get the argument that it lacks. */
 export function isSoundCall(node: ts.CallExpression | ts.NewExpression): boolean {
@@ -14,7 +15,10 @@ export function isSoundCall(node: ts.CallExpression | ts.NewExpression): boolean
 export function isSoundPlace(file: ts.SourceFile, edit: Span): boolean {
   if (syntaxErrors(file).length === 0) return true;
   const statement = innermostStatement(file, edit);
-  return !hasErrorIn(file, !statement || ts.isBlock(statement) ? edit : spanOf(statement));
+  const { start, end } = !statement || ts.isBlock(statement) ? edit : spanOf(statement);
+  // What is left open is reported at the next token.
+  const space = file.text[end - 1] === ';' ? '' : (/^\s*/.exec(file.text.slice(end))?.[0] ?? '');
+  return !hasErrorIn(file, { start, end: end + space.length });
 }
 
 function innermostStatement(file: ts.SourceFile, { start, end }: Span): ts.Node | undefined {

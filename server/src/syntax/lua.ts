@@ -1,5 +1,13 @@
 import { LRUCache } from 'lru-cache';
-import luaparse, { type CallExpression, type Expression, type Identifier, type Node, type Statement } from 'luaparse';
+import luaparse, {
+  type CallExpression,
+  type Expression,
+  type ForGenericStatement,
+  type ForNumericStatement,
+  type Identifier,
+  type Node,
+  type Statement,
+} from 'luaparse';
 import type { Span } from './span';
 
 /** A Lua 5.1 text, with its names resolved. */
@@ -14,6 +22,8 @@ export interface Lua {
 export interface LuaLocal {
   initial?: Expression;
   isReassigned?: boolean;
+  /** The loop whose counter or item it is. */
+  loop?: ForNumericStatement | ForGenericStatement;
 }
 
 /** What it takes for a place to run. A loop or a function has no `test`. */
@@ -72,9 +82,15 @@ export function luaGlobalName(lua: Lua, written: Expression): string {
 }
 
 /** Gives the surroundings at the block's end, which the test of `repeat` sees. */
-function readBlock(lua: Lua, body: Statement[], outer: Surroundings, names: string[] = []): Surroundings {
+function readBlock(
+  lua: Lua,
+  body: Statement[],
+  outer: Surroundings,
+  names: string[] = [],
+  loop?: LuaLocal['loop'],
+): Surroundings {
   const here = { ...outer, scope: new Map(outer.scope) };
-  for (const name of names) here.scope.set(name, {});
+  for (const name of names) here.scope.set(name, { loop });
   for (const statement of body) read(lua, statement, here);
   return here;
 }
@@ -129,7 +145,7 @@ function read(lua: Lua, node: Node, here: Surroundings): void {
       return void readBlock(lua, node.body, here);
     case 'ForNumericStatement':
       readAll([node.start, node.end, ...(node.step ? [node.step] : [])]);
-      return void readBlock(lua, node.body, given(), [node.variable.name]);
+      return void readBlock(lua, node.body, given(), [node.variable.name], node);
     case 'ForGenericStatement':
       readAll(node.iterators);
       return void readBlock(
@@ -137,6 +153,7 @@ function read(lua: Lua, node: Node, here: Surroundings): void {
         node.body,
         given(),
         node.variables.map(({ name }) => name),
+        node,
       );
     default:
       readAll(luaChildren(node));

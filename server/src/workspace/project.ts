@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { parse as parseJson } from 'jsonc-parser';
 import type { ts } from 'ts-morph';
+import { callsInOrder, perNode } from '../syntax/nodes';
 import { parseSource, reparseSource } from '../syntax/parse';
 import {
   type Contents,
@@ -16,6 +17,9 @@ import { foldersAbove, isSourcePath, joinPath } from './paths';
 // A tree takes some twenty times the memory of its text.
 const MAX_PARSED_CHARACTERS = 1.5 * MAX_FILE_BYTES;
 const MAX_LOCKFILE_BYTES = 64 * MAX_FILE_BYTES;
+
+/** Each link of a chain is looked at with all those before it. */
+const MAX_LINKS = 500;
 
 export type Parsed = { tree: ts.SourceFile } | { problem: string };
 
@@ -97,6 +101,7 @@ export class Project {
     const known = this.trees.get(file) ?? this.livingTrees.get(file)?.deref();
     const tree = known?.text === contents.text ? known : this.newTree(file, contents.text);
     if (!tree) return { problem: 'it is nested too deeply to parse' };
+    if (hasEndlessChain(tree)) return { problem: `it has a chain of more than ${MAX_LINKS} calls` };
     this.trees.set(file, tree);
     if (tree !== known) this.livingTrees.set(file, new WeakRef(tree));
     return { tree };
@@ -283,3 +288,11 @@ function refuseBinary(contents: Contents): Contents {
 function isMinified(text: string): boolean {
   return text.length > 100_000 && text.split('\n', text.length / 500 + 1).length < text.length / 500;
 }
+
+const hasEndlessChain = perNode((tree: ts.SourceFile): boolean => {
+  if (tree.text.split(/\)\s*\??\./, MAX_LINKS + 1).length <= MAX_LINKS) return false;
+  // The links of one chain all start where it does.
+  const links = new Map<number, number>();
+  for (const { pos } of callsInOrder(tree)) links.set(pos, (links.get(pos) ?? 0) + 1);
+  return [...links.values()].some((count) => count > MAX_LINKS);
+});

@@ -9,6 +9,11 @@ testRule('require-exec', {
       fixed: `.expire('a:b', 60).exec();`,
       safe: false,
     },
+    'a batch that is taken for its replies': `export async function run() {\n  const [count] = await redis.«multi»().incr('a:b');\n  return count;\n}`,
+    'an exec that is not called': {
+      code: `export async function run() {\n  const batch = redis.«pipeline»();\n  batch.del('a:b');\n  await batch.exec;\n}`,
+      fixed: `'a:b');\n  await batch.exec();`,
+    },
     'a variable': {
       code: `export async function run(ids: string[]) {\n  const batch = redis.«pipeline»();\n  for (const id of ids) batch.del(id);\n}`,
       fixed: 'await batch.exec();',

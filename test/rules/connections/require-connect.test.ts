@@ -5,7 +5,7 @@ testRule('require-connect', {
   hits: {
     'a client that is used': {
       clients: NODE_REDIS,
-      code: `import { createClient } from 'redis';\nconst client = «createClient»();\nclient.on('error', console.error);\nexport const read = () => client.get('a:b');`,
+      code: `import { createClient } from 'redis';\nconst client = «createClient»();\nclient.on('error', console.error);\nawait client.get('a:b');`,
       fixed: 'await client.connect();',
     },
   },

@@ -5,6 +5,7 @@ testRule('no-secret-in-key', {
   quiet: {
     'a hash':
       'declare function sha(text: string): string;\nexport const put = (apiKey: string) => redis.set(`a:${sha(apiKey)}`, 1);',
+    'a flag': 'export const put = (password: boolean) => redis.set(`a:${password}`, 1);',
     'an id': 'export const put = (apiKeyId: string) => redis.set(`a:${apiKeyId}`, 1);',
   },
 });

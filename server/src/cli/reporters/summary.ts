@@ -35,7 +35,7 @@ export function summaryLines({ findings, run, hiddenHints, baseline }: Report): 
   ).length;
   return [
     words.summary({ files: run.fileCount, calls: run.callCount, tally, isNew: baseline !== undefined }),
-    run.callCount === 0 && words.noCalls,
+    run.callCount + run.fixCount === 0 && words.noCalls,
     run.uncheckedCount > 0 && words.uncheckedCalls(run.uncheckedCount),
     run.fixCount > 0 && words.fixesApplied(run.fixCount),
     ...expiryLines(run, false),

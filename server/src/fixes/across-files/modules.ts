@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import path from 'node:path';
 import { importsIn } from '../../syntax/imports';
 import { isJavaScript } from '../../syntax/nodes';
-import { nearestManifest, textField } from '../../workspace/manifest';
+import { field, nearestManifest, textField } from '../../workspace/manifest';
 import { joinPath, relativePath } from '../../workspace/paths';
 import { Project } from '../../workspace/project';
 
@@ -14,7 +14,7 @@ export interface ModuleKind {
   /** Of the shared module. */
   extension: string;
   usesRequire: boolean;
-  /** Equal for files that can share a module: those of one package, one tsconfig and one language. */
+  /** Equal for files that can share a module: those of one package, one build and one language. */
   group: string;
 }
 
@@ -26,16 +26,25 @@ export function moduleKindOf(project: Project, tree: ts.SourceFile): ModuleKind 
   if (!manifest || (usesRequire && !(isJavaScript(tree) && /\brequire\(|\bexports\b/.test(tree.text))))
     return undefined;
   const extension = path.extname(file).replace(/x$/, '');
-  const group = [manifest, project.filesAbove(file, 'tsconfig.json')[0], extension, usesRequire].join(' ');
+  const [tsconfig] = project.filesAbove(file, 'tsconfig.json');
+  // A build or a published package may take some folders only, and a module above them would be left out.
+  const isChosen = tsconfig !== undefined || field(project.json(manifest), 'files') !== undefined;
+  const folder = isChosen ? topFolderOf(path.dirname(manifest), file) : '';
+  const group = [manifest, tsconfig, folder, extension, usesRequire].join(' ');
   return { extension, usesRequire, group };
 }
 
 /** Where a module for some files goes: the top folder of the package that holds them all, or the package's own. */
 export function sharedModulePath(project: Project, files: string[], name: string, { extension }: ModuleKind): string {
   const root = path.dirname(nearestManifest(project, files[0] ?? '') ?? '');
-  const [top, ...others] = new Set(files.map((file) => /^[^/]+(?=\/)/.exec(relativePath(root, file))?.[0]));
-  const isHome = top !== undefined && others.length === 0 && !LOADED_WHOLE.test(top);
-  return joinPath(root, isHome ? top : '.', name + extension);
+  const [top, ...others] = new Set(files.map((file) => topFolderOf(root, file)));
+  return joinPath(root, top && others.length === 0 ? top : '.', name + extension);
+}
+
+/** Empty for a file at the top, and under a folder that can hold no module of ours. */
+function topFolderOf(root: string, file: string): string {
+  const [top = ''] = /^[^/]+(?=\/)/.exec(relativePath(root, file)) ?? [];
+  return LOADED_WHOLE.test(top) ? '' : top;
 }
 
 /** The specifier by which a file reaches a module, with or without an extension as its other imports are. */

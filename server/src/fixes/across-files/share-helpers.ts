@@ -85,6 +85,8 @@ export function canTake(project: Project, module: string, text: string, name: st
   const tree = parseSource(module, text);
   if (text === '') return project.kind(module) === 'missing';
   if (!tree || freeName(tree, name) !== name || moduleKindOf(project, tree)?.group !== kind.group) return false;
+  // What is exported in another way than as an object literal may be frozen, or no object.
+  if (/\bmodule\.exports\s*=(?!\s*\{)|\bexport\s*=/.test(text)) return false;
   return importsIn(tree).every(({ specifier }) => resolveModule(project, module, specifier) === undefined);
 }
 

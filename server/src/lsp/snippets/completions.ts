@@ -6,6 +6,7 @@ import {
   type Position,
 } from 'vscode-languageserver';
 import { CLIENT_PACKAGES, clientName } from '../../clients/libraries';
+import { commonest, Keyspace } from '../../keyspace/keyspace';
 import type { Checked } from '../../linter/finding';
 import { messages } from '../../messages';
 import { applicationSegment } from '../../patterns/keys/segments';
@@ -42,12 +43,15 @@ export function snippetCompletions(
   { file, document, result }: Analysis,
   end: Position,
   support: SnippetSupport,
+  keyspace: Keyspace | undefined,
 ): CompletionItem[] {
   const typed = typedPrefix(document, end);
   if (typed === undefined || result.status !== 'checked' || !isSourcePath(file)) return [];
   const range = { start: { line: end.line, character: end.character - typed.length }, end };
   const isJavaScript = /\.[cm]?jsx?$/.test(file);
   const needsRequire = isJavaScript && isCommonJs(project, file, result.text);
+  const prefix =
+    (result.settings.isAppChosen ? undefined : usualPrefix(keyspace)) ?? applicationSegment(result.settings);
   const purposes = Object.entries(messages().snippets.purposes);
 
   return clientsOf(project, file, result).flatMap((client, rank) => {
@@ -55,7 +59,7 @@ export function snippetCompletions(
     return purposes.flatMap(([pattern, purpose], index): CompletionItem[] => {
       const shipped = snippets.find((snippet) => snippet.pattern === pattern)?.body;
       if (shipped === undefined) return [];
-      const body = withApplication(needsRequire ? asCommonJs(shipped) : shipped, applicationSegment(result.settings));
+      const body = withApplication(needsRequire ? asCommonJs(shipped) : shipped, prefix);
       const description = messages().snippets.row({ purpose, client: clientName(client) });
       return [
         {
@@ -71,6 +75,14 @@ export function snippetCompletions(
       ];
     });
   });
+}
+
+/** The first segment of most of the workspace's keys, where a kind of thing and an id follow it. */
+function usualPrefix(keyspace: Keyspace | undefined): string | undefined {
+  const entries = keyspace?.entries ?? [];
+  const starts = entries.flatMap(({ id }) => /^[\w-]+(?=:[^:\0]+:)/.exec(id) ?? []);
+  const usual = commonest(starts);
+  return starts.filter((start) => start === usual).length * 2 > entries.length ? usual : undefined;
 }
 
 function textFor(body: string, { hasTabStops, hasTransforms }: SnippetSupport): string {

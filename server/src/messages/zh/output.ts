@@ -6,7 +6,9 @@ export const output: typeof en.output = {
   summary: ({ files, calls, tally, isNew }) => {
     const noun = isNew ? '新问题' : '问题';
     const total = tally.reduce((sum, [, amount]) => sum + amount, 0);
-    const kinds = tally.map(([severity, amount]) => `${amount} 个${output.severities[severity]}`);
+    const kinds = tally.map(
+      ([severity, amount]) => `${amount} ${severity === 'info' ? '条' : '个'}${output.severities[severity]}`,
+    );
     return `${files} 个文件，${calls} 处 Redis 调用，${total === 0 ? `没有${noun}` : `${total} 个${noun}（${kinds.join('，')}）`}。`;
   },
   noCalls: '未识别到 Redis 调用。如果这些文件用到了 Redis，请查阅手册中支持的客户端（docs/clients.md）。',

@@ -6,6 +6,7 @@ import { fixedValue, soleDeclaration } from '../../resolve/definitions';
 import { describeParts, mayHaveProperty, numberOf } from '../../resolve/value';
 import { importsIn } from '../../syntax/imports';
 import { calledName, calleeName, declaredName, type Invocation, isInvocation } from '../../syntax/nodes';
+import { accessesNamed, isWrite } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
 import { packageName, packageVersion } from '../../workspace/versions';
 import { isAddress } from '../addresses';
@@ -60,7 +61,7 @@ export function readSetup(usage: Lookups, node: Invocation): CacheSetup | undefi
   if (uri) options.push(...(node.arguments ?? []).map((each) => readArgument(usage.evaluator, each)));
   const ttl = options.map((each) => each.property('ttl')).find((each) => each && each.value.kind !== 'undefined');
   // Before cache-manager 6, Nest gives a default of its own.
-  const isOpen = mayHave('ttl') || (maker.isInjected && !isModern);
+  const isOpen = mayHave('ttl') || accessesNamed(file, 'ttl').some(isWrite) || (maker.isInjected && !isModern);
   const isBare = maker.library.name === 'unstorage' || calls.some((call) => calledName(call) === 'createKeyv');
   return {
     node,

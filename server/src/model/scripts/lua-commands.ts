@@ -12,6 +12,8 @@ export type LuaPart =
   | { kind: 'number'; number: number }
   | { kind: 'KEYS' | 'ARGV'; index: number; span: Span }
   | { kind: 'hole'; index: number }
+  /** Each of the KEYS from an index on: one for each turn of a loop, or all at once. */
+  | { kind: 'each key' | 'all keys'; index: number; span: Span }
   | { kind: 'unknown' | 'spread' };
 
 /** One `redis.call`. Each argument is the parts that are joined to make it. */
@@ -39,6 +41,8 @@ function partsIn(lua: Lua, whole: Expression): LuaPart[] {
   const read = (written: Expression): LuaPart[] => {
     const node = luaDefinition(lua, written);
     if (++steps > MAX_STEPS) return [{ kind: 'unknown' }];
+    const first = firstKeyInLoop(lua, node);
+    if (first !== undefined) return [{ kind: 'each key', index: first, span: luaSpan(node) }];
     if (node.type === 'NumericLiteral') return [{ kind: 'number', number: node.value }];
     if (node.type === 'VarargLiteral') return [{ kind: 'spread' }];
     if (node.type === 'StringLiteral' && !node.raw.includes('\\'))
@@ -58,11 +62,29 @@ function partsIn(lua: Lua, whole: Expression): LuaPart[] {
     if (node.type === 'CallExpression' && node.arguments[0]) {
       const callee = luaGlobalName(lua, node.base);
       if (callee === 'tonumber' || callee === 'tostring') return read(node.arguments[0]);
-      if (node === whole && /\bunpack$/.test(callee)) return [{ kind: 'spread' }];
+      const areKeys = node.arguments.length === 1 && luaGlobalName(lua, node.arguments[0]) === 'KEYS';
+      if (node === whole && /\bunpack$/.test(callee))
+        return [areKeys ? { kind: 'all keys', index: 1, span: luaSpan(node) } : { kind: 'spread' }];
     }
     return [{ kind: 'unknown' }];
   };
   return read(whole);
+}
+
+/** For `KEYS[i]` in `for i = 2, #KEYS`, and for `key` in `for _, key in ipairs(KEYS)`, the index that it starts at. */
+function firstKeyInLoop(lua: Lua, node: Expression): number | undefined {
+  const isKeys = (each: Expression | undefined): boolean => each !== undefined && luaGlobalName(lua, each) === 'KEYS';
+  const name = node.type === 'IndexExpression' && isKeys(node.base) ? node.index : node;
+  const { loop, isReassigned } = (name.type === 'Identifier' && lua.locals.get(name)) || {};
+  if (!loop || isReassigned || name.type !== 'Identifier') return undefined;
+  if (loop.type === 'ForNumericStatement') {
+    const { start, end, step } = loop;
+    const isToLast = end.type === 'UnaryExpression' && end.operator === '#' && isKeys(end.argument);
+    return name !== node && isToLast && !step && start.type === 'NumericLiteral' ? start.value : undefined;
+  }
+  const [pairs] = loop.iterators;
+  const isOverKeys = pairs?.type === 'CallExpression' && isKeys(pairs.arguments[0]);
+  return isOverKeys && loop.variables[name === node ? 1 : 0]?.name === name.name ? 1 : undefined;
 }
 
 function withHoles(text: string): LuaPart[] {

@@ -18,10 +18,22 @@ export function operationsInScript(call: Operation, evaluator: Evaluator): Opera
     const hop = text.placeOf(span);
     // What only the script knows has the whole literal for its node, so it is one value throughout.
     const whole = text.placeOf({ start: 0, end: 0 }).node;
-    const args = written.map((parts) => argumentFrom(parts, script, whole, evaluator));
-    const sent = readCommand({ command, form: 'raw', args }, call.client);
-    return [{ ...call, ...sent, origin: 'script', via: [hop], script: undefined, inScript: { conditions } }];
+    return withKeysCountedOut(written, script).map((parts) => {
+      const args = parts.map((each) => argumentFrom(each, script, whole, evaluator));
+      const sent = readCommand({ command, form: 'raw', args }, call.client);
+      return { ...call, ...sent, origin: 'script', via: [hop], script: undefined, inScript: { conditions } };
+    });
   });
+}
+
+/** The arguments of each time that a command is sent, where the call shows all the KEYS that it goes through. */
+function withKeysCountedOut(args: LuaPart[][], { keys, keyCount }: ScriptRun): LuaPart[][][] {
+  const many = args.flat().find((part) => part.kind === 'each key' || part.kind === 'all keys');
+  if (!many || !('span' in many) || keys.length !== keyCount || keyCount < many.index) return [args];
+  const each = keys.map((_, at): LuaPart => ({ kind: 'KEYS', index: at + 1, span: many.span })).slice(many.index - 1);
+  if (many.kind === 'all keys')
+    return [args.flatMap((parts) => (parts[0] === many ? each.map((key) => [key]) : [parts]))];
+  return each.map((key) => args.map((parts) => parts.map((part) => (part === many ? key : part))));
 }
 
 function argumentFrom(parts: LuaPart[], script: ScriptRun, node: ts.Expression, evaluator: Evaluator): Argument {
@@ -37,7 +49,7 @@ function argumentFrom(parts: LuaPart[], script: ScriptRun, node: ts.Expression, 
       case 'hole':
         return madeArgument(evaluator, unknown(script.text?.holes[part.index] ?? node));
       default:
-        return madeArgument(evaluator, unknown(node), part.kind === 'spread');
+        return madeArgument(evaluator, unknown(node), part.kind === 'spread' || part.kind === 'all keys');
     }
   });
   const [only, ...others] = pieces;

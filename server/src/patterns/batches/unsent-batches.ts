@@ -28,7 +28,7 @@ import { isDropped } from '../replies/rejections';
 export interface UnsentBatch {
   /** The call or the construction that opens it. */
   start: Invocation;
-  /** Each place in the file where it is dropped. */
+  /** Each place in the file where it is dropped. None when it is taken for its own replies. */
   ends: ts.Expression[];
   client: Client;
 }
@@ -56,7 +56,7 @@ export function unsentBatches(context: SourceContext): UnsentBatch[] {
     const given = first && ts.isCallExpression(start) && usage.evaluator.evaluate(first).kind;
     const isFilled =
       flow?.isFilled || (given !== undefined && given !== false && OPENS_BATCH.test(`.${calledName(start)}(`));
-    return flow && isFilled && given !== 'object' ? [{ start, client, ends: flow.ends }] : [];
+    return flow && isFilled && given !== 'object' ? [{ start, client, ends: flow.isMisread ? [] : flow.ends }] : [];
   });
 }
 
@@ -78,6 +78,7 @@ function startOf(context: SourceContext, receiver: ts.Expression): Invocation | 
 interface Flow {
   ends: ts.Expression[];
   isFilled: boolean;
+  isMisread?: boolean;
 }
 
 /** Nothing when the batch is run, or goes where it may be. */
@@ -88,6 +89,7 @@ function flowOf(context: SourceContext, from: ts.Expression, helpers: number): F
     const place = wrapped(expression);
     const step = stepForward(place);
     if (isDropped(place)) flow.ends.push(place);
+    else if (isReadAsReplies(place)) flow.isMisread = true;
     else if (step.kind === 'awaited' || step.kind === 'chosen') reached.add(step.node);
     else if (step.kind === 'accessed') {
       const name = accessedName(step.node) ?? '';
@@ -118,6 +120,13 @@ function flowOf(context: SourceContext, from: ts.Expression, helpers: number): F
     } else if (!isTested(place)) return undefined;
   }
   return flow;
+}
+
+/** `const [a, b] = batch` and `batch[0]`, where the `exec` has been forgotten. */
+function isReadAsReplies(place: ts.Expression): boolean {
+  const { parent } = place;
+  if (ts.isVariableDeclaration(parent)) return ts.isArrayBindingPattern(parent.name);
+  return ts.isElementAccessExpression(parent) && ts.isNumericLiteral(parent.argumentExpression);
 }
 
 function isLocalVariable(declaration: ts.Node): boolean {

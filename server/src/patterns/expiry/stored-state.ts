@@ -31,7 +31,11 @@ import { namesTaking } from '../vocabulary/work-names';
 export function stateEvidence(context: SourceContext, write: Operation, key: Key): string | undefined {
   const [words, label] = [messages().evidence, labelOf(key)];
   if (MENTIONS_CACHE.test(label) || write.cache) return undefined;
-  if (isSingleSlot(context, write, key)) return words.bookmark;
+  // One fixed key cannot fill memory.
+  const isSingle = textOf(key.value) !== undefined;
+  if (isSingle && namesBookmark(label)) return words.bookmark;
+  if (isSingle && historyOf(context, write, key).earlier.some(({ command }) => DELETES.has(command)))
+    return words.rebuilt;
   if (isIndexed(context, write)) return words.indexed;
   if (remembersCreated(context, write, key)) return words.created;
   // A lock or a session with no TTL is a fault, whatever else its name says.
@@ -52,21 +56,25 @@ export function stateEvidence(context: SourceContext, write: Operation, key: Key
 
 /** A look-up key that is written with a hash which never expires, and that holds that hash's id. */
 function isBesideRecord(context: SourceContext, write: Operation): boolean {
-  const ids = storedBy(write).flatMap(variablesIn);
-  return context.index.inScope(enclosingScope(write.node)).some(({ command, key }) => {
-    const isOwn =
-      /^HM?SET$/.test(command) &&
-      key?.parts.some((part) => typeof part !== 'string' && variablesIn(part).some((each) => ids.includes(each)));
-    return isOwn && context.workspace?.keyspace.entry(keyspaceId(key?.parts ?? []))?.expiry === 'never';
-  });
+  const ids = recordIds(context).get(enclosingScope(write.node));
+  return storedBy(write)
+    .flatMap(variablesIn)
+    .some((variable) => ids?.has(variable));
 }
 
-/** One fixed key cannot fill memory. It records how far a job has come, or the job clears it on each run. */
-function isSingleSlot(context: SourceContext, write: Operation, key: Key): boolean {
-  if (textOf(key.value) === undefined) return false;
-  const isCleared = historyOf(context, write, key).earlier.some(({ command }) => DELETES.has(command));
-  return isCleared || namesBookmark(labelOf(key));
-}
+/** For each function, the variables in the keys of the hashes that it writes for good. */
+const recordIds = perAnalysis(({ operations, workspace }) => {
+  const ids = new Map<ts.Node, Set<ts.Node>>();
+  for (const { command, key, node } of operations) {
+    if (!key || !/^HM?SET$/.test(command) || workspace?.keyspace.entry(keyspaceId(key.parts))?.expiry !== 'never')
+      continue;
+    const known = ids.get(enclosingScope(node)) ?? new Set();
+    for (const part of key.parts)
+      for (const variable of typeof part === 'string' ? [] : variablesIn(part)) known.add(variable);
+    ids.set(enclosingScope(node), known);
+  }
+  return ids;
+});
 
 /** A record that enters a sorted set in the same transaction can be found there, and removed when its time comes. */
 function isIndexed(context: SourceContext, { batch, args }: Operation): boolean {

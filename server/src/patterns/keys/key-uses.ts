@@ -30,11 +30,10 @@ export function keyUsesIn(context: SourceContext): KeyUse[] {
   return context.operations.flatMap((operation) => {
     const { command, name, node, via, client, origin } = operation;
     const search = searchPattern(operation);
-    const keys = search ? [search] : possibleKeys(context, operation);
-    // A script's own commands say what it does with its keys.
-    const isExplained =
-      does(command, 'script') && siblingsOf(context, operation).some((other) => other.via.length > via.length);
-    if (keys.length === 0 || isExplained) return [];
+    const keys = search
+      ? [search]
+      : possibleKeys(context, operation).filter((key) => !isExplained(context, operation, key));
+    if (keys.length === 0) return [];
     const shared = {
       ...placeIn(context.file, name.getStart()),
       name: spanOf(name),
@@ -71,8 +70,12 @@ export function keyUsesIn(context: SourceContext): KeyUse[] {
   });
 }
 
-function siblingsOf(context: SourceContext, { node }: Operation): Operation[] {
-  return operationsByCall(context).get(node) ?? [];
+/** A script's own commands say what it does with a key. One that none of them is seen to use stays the script's. */
+function isExplained(context: SourceContext, { command, node, via }: Operation, key: Key): boolean {
+  const siblings = does(command, 'script') ? (operationsByCall(context).get(node) ?? []) : [];
+  const used = siblings.filter((other) => other.via.length > via.length).flatMap(({ keys }) => keys);
+  const isBlind = used.some(({ isMade, shape }) => isMade && shape === undefined);
+  return used.length > 0 && (!isBlind || used.some((other) => other.node === key.node));
 }
 
 const operationsByCall = perAnalysis(({ operations }) => {

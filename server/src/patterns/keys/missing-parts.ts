@@ -1,11 +1,21 @@
 import { ts } from 'ts-morph';
 import { functionBehind } from '../../flow/origins';
 import { sourcesOf } from '../../flow/sources';
+import { chained } from '../../flow/step-forward';
 import type { SourceContext } from '../../model/context';
 import { declarationBehind, iteratedList } from '../../resolve/declaration-lookup';
 import { isDeclaredOptional } from '../../resolve/declared-types';
 import { annotationOf } from '../../resolve/types';
-import { contains, enclosingScope, isAccess, methodCall, unwrap, wrapped } from '../../syntax/nodes';
+import {
+  calledName,
+  callsInOrder,
+  contains,
+  enclosingScope,
+  isAccess,
+  methodCall,
+  unwrap,
+  wrapped,
+} from '../../syntax/nodes';
 import { accessesNamed, isReassigned, isWrite } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
 import { isCheckedBefore, pathOf } from '../checks';
@@ -14,7 +24,7 @@ import type { WrittenKey } from './spelt-keys';
 export function mayBeMissing(context: SourceContext, key: WrittenKey, part: ts.Expression): boolean {
   if (isMissingArgument(context, part)) return true;
   const defined = context.usage.evaluator.definition(part);
-  if ([part, defined].some(isAsserted) || getsDefault(context, part)) return false;
+  if ([part, defined].some(isAsserted) || getsDefault(context, part) || isFilteredOut(context, part)) return false;
   const doubtful = doubtfulValues(context, defined);
   if (doubtful.length === 0 || isFilteredItem(defined)) return false;
 
@@ -41,6 +51,14 @@ function getsDefault({ usage }: SourceContext, part: ts.Expression): boolean {
   if (!ts.isCallExpression(call)) return false;
   const position = call.arguments.indexOf(wrapped(part));
   return functionBehind(usage, call.expression)?.parameters[position]?.initializer !== undefined;
+}
+
+/** An item of `[a, b].filter(Boolean)`, or an argument of a builder that filters its parts. */
+function isFilteredOut({ usage }: SourceContext, part: ts.Expression): boolean {
+  const { parent } = wrapped(part);
+  if (ts.isArrayLiteralExpression(parent)) return chained(parent, 'filter') !== undefined;
+  const builder = ts.isCallExpression(parent) ? functionBehind(usage, parent.expression) : undefined;
+  return builder !== undefined && callsInOrder(builder).some((call) => calledName(call) === 'filter');
 }
 
 /** A member of an item from `list.filter(...)`, which is how a list is guarded. */

@@ -34,7 +34,7 @@ function eachTurn({ usage }: SourceContext, key: Key): Key[] {
 }
 
 function eachWay(key: Key): Key[] {
-  if (key.parts.every((part) => typeof part === 'string')) return [key];
+  if (key.isMade || key.parts.every((part) => typeof part === 'string')) return [key];
   const values = key.evaluator
     .alternatives((evaluator) => evaluator.evaluate(key.node))
     .filter((value) => !isMissing(value));

@@ -2,7 +2,7 @@ import type { ts } from 'ts-morph';
 import { itemsOf, type ListItem } from '../../flow/list-items';
 import type { Key, Operation } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
-import { keyOf } from '../../model/keys';
+import { hasOneKey, keyOf } from '../../model/keys';
 import { contains } from '../../syntax/nodes';
 import { inlineKeyOf } from './inline-keys';
 
@@ -29,10 +29,10 @@ export function writtenKeysOf(context: SourceContext, call: Operation): WrittenK
 function readWrittenKeys({ usage }: SourceContext, call: Operation): WrittenKey[] {
   return call.keys.flatMap((key): WrittenKey[] => {
     const isList = key.value.kind === 'unknown' || key.value.kind === 'array';
-    const items = isList ? itemsOf(usage, key.node) : [];
+    const items = isList && !key.isMade ? itemsOf(usage, key.node) : [];
     if (items.length === 0) return [{ ...key, call, passedAs: key }];
     // MSET's list holds values too.
-    const keyItems = items.slice(0, call.command.startsWith('MSET') ? 1 : MAX_ITEMS);
+    const keyItems = items.slice(0, call.command.startsWith('MSET') || hasOneKey(call.command) ? 1 : MAX_ITEMS);
     return keyItems.map((item) => {
       const value = key.evaluator.evaluate(item.node);
       const first = value.kind === 'array' ? value.elements[0] : undefined;

@@ -86,10 +86,12 @@ function isOnlyClock(context: SourceContext, member: Argument, key: Key): boolea
   );
 }
 
-/** Rounding, scaling and formatting leave a time a time. */
+/** Rounding, scaling and formatting leave a time a time. A count of minutes or days is meant to repeat. */
 const reshaped: Way = (node) => {
   if (ts.isBinaryExpression(node))
-    return /^[*/]$/.test(operatorOf(node)) && ts.isNumericLiteral(node.right) ? [node.left] : [];
+    return /^[*/]$/.test(operatorOf(node)) && ts.isNumericLiteral(node.right) && Number(node.right.text) <= 1000
+      ? [node.left]
+      : [];
   if (ts.isCallExpression(node) && /^Math\.(?:floor|round|ceil|trunc)$/.test(calleeName(node))) return node.arguments;
   const method = methodCall(node);
   return method && FORMATS_TIME.test(method.name) ? [method.receiver] : [];

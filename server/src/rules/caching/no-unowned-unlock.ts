@@ -46,6 +46,7 @@ export const noUnownedUnlock: Rule = {
         );
         const taking = own ?? takingElsewhere(context, release, key);
         if (!taking || (own && !isReleaseOf(own, release, key)) || isWatching(context, release)) continue;
+        if (arePairInWrapper(taking, release)) continue;
         const seconds = taking.expiry?.seconds ?? 0;
         const checksOwner = callsAround(context, release, key).some((call) => isOwnerCheck(call, release));
         yield {
@@ -81,6 +82,18 @@ function isReleaseOf(taking: Operation, release: Operation, key: Key): boolean {
   const isClaimUsed = !destinationOf(taking.node).isDiscarded;
   const name = functionNameAt(release.node);
   return namesLock(name) || namesTaking(name) || namesRelease(name) || (isOnMainPath && isClaimUsed && !isConditional);
+}
+
+/** The functions that take and release a lock are judged where they stand, and not again at each caller. */
+function arePairInWrapper(taking: Operation, release: Operation): boolean {
+  const [taker, releaser] = [taking, release].map(({ via, node }) => via.at(-1)?.node ?? node) as [ts.Node, ts.Node];
+  const isPair = namesRelease(functionNameAt(releaser)) && namesTaking(functionNameAt(taker));
+  return (
+    isPair &&
+    release.origin === 'wrapper' &&
+    release.sentAs === 'direct' &&
+    taker.getSourceFile() === releaser.getSourceFile()
+  );
 }
 
 function isInFinally(node: ts.Node): boolean {

@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { COLLECTION_WRITES, COUNTER_WRITES, EXPIRES, STRING_WRITES } from '../../commands/table';
 import { joinWithExpire } from '../../fixes/join-expire';
+import { guardsBetween } from '../../flow/guards';
 import { messages } from '../../messages';
 import type { Key, Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
@@ -9,8 +10,12 @@ import { sameClient } from '../../model/sameness';
 import { activitiesSending, activityOf } from '../../patterns/activities';
 import { isPlainStringWrite } from '../../patterns/expiry/lasting-writes';
 import { createsKey, followingExpire, historyOf } from '../../patterns/keys/key-history';
+import { namesLimit, namesLock, namesLockout, namesRateLimit } from '../../patterns/vocabulary/data-names';
+import { functionNameAt, labelOf } from '../../patterns/vocabulary/words';
 import { enclosingScope, findAll, perNode } from '../../syntax/nodes';
 import type { Rule } from '../rule';
+
+const DAY_SECONDS = 86_400;
 
 export const requireAtomicExpire: Rule = {
   id: 'require-atomic-expire',
@@ -31,7 +36,11 @@ export const requireAtomicExpire: Rule = {
           expire: expire.command,
           takesTtl: /^SET/.test(call.command),
         }),
-        evidence: leaveTogether(call, expire) ? messages().evidence.sameTick : undefined,
+        evidence: leaveTogether(call, expire)
+          ? messages().evidence.sameTick
+          : healsItself(call, expire)
+            ? messages().evidence.setAgain
+            : undefined,
         fixes: () => [joinWithExpire(context, call, expire)],
       };
     }
@@ -76,3 +85,12 @@ function leaveTogether(write: Operation, expire: Operation): boolean {
 }
 
 const waitsIn = perNode((scope: ts.Node) => findAll(scope, ts.isAwaitExpression));
+
+/** A tally that is given its long TTL on every count lacks one only until the next. A limit may refuse that next count. */
+function healsItself(write: Operation, expire: Operation): boolean {
+  const names = `${write.keys.map(labelOf).join(' ')} ${functionNameAt(write.node)}`;
+  const isAlways = write.via.length + expire.via.length === 0 && guardsBetween(write.node, expire.node).length === 0;
+  const isLong = expire.command.endsWith('AT') || (expire.expiry?.seconds ?? 0) >= DAY_SECONDS;
+  const mayRefuse = namesRateLimit(names) || namesLock(names) || namesLockout(names) || namesLimit(names);
+  return COUNTER_WRITES.has(write.command) && isAlways && isLong && !mayRefuse;
+}

@@ -13,7 +13,9 @@ export const noKeyCollision: Rule = {
     for (const { entry, own } of ownEntries(context)) {
       const writes = entry.uses.filter(({ creates, fields }) => creates && fields.some(Boolean));
       const [first] = writes;
-      for (const use of first ? own : []) {
+      // Where the writes clash, the other uses only follow them.
+      const doWritesClash = writes.some((write) => first && clashOf(first, write));
+      for (const use of own.filter(({ creates }) => creates || !doWritesClash)) {
         const clash = first && areOfOneKind(first, use) ? clashOf(first, use) : undefined;
         if (!first || !clash) continue;
         yield {

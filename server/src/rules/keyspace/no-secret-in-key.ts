@@ -6,6 +6,7 @@ import type { SourceContext } from '../../model/context';
 import { writtenKeysOf } from '../../patterns/keys/spelt-keys';
 import { namesCredential } from '../../patterns/vocabulary/data-names';
 import { namesInput } from '../../patterns/vocabulary/work-names';
+import { hasType } from '../../resolve/types-of';
 import { nameOfPart } from '../../resolve/value';
 import { calledName, contains, enclosingScope, isAccess, unwrap } from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';
@@ -39,7 +40,7 @@ export const noSecretInKey: Rule = {
 function secretIn({ usage }: SourceContext, part: ts.Expression): string | undefined {
   const node = unwrap(convertedValue(unwrap(part)) ?? part);
   const name = ts.isIdentifier(node) || isAccess(node) ? nameOfPart(node) : '';
-  if (!namesCredential(name)) return undefined;
+  if (!namesCredential(name) || hasType(usage, node, 'boolean')) return undefined;
   const variable = ts.isIdentifier(node) ? declarationOf(node) : undefined;
   const definition = usage.evaluator.definition(node);
   const isWorkedOn =

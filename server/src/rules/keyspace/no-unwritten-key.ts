@@ -1,6 +1,3 @@
-import { distance } from 'fastest-levenshtein';
-import { ANY_TEXT, mayOverlap } from '../../keyspace/globs';
-import type { KeyUse } from '../../keyspace/key-use';
 import type { KeyEntry } from '../../keyspace/keyspace';
 import { messages } from '../../messages';
 import type { SourceContext } from '../../model/context';
@@ -18,15 +15,16 @@ export const noUnwrittenKey: Rule = {
   severity: 'warning',
   fix: 'declare it as external',
   *check(context) {
-    const writes = context.workspace?.keyspace.writes ?? [];
-    for (const { entry, own } of writes.length > 0 ? ownEntries(context) : []) {
+    const keyspace = context.workspace?.keyspace;
+    if (!keyspace || keyspace.writes.length === 0) return;
+    for (const { entry, own } of ownEntries(context)) {
       const read = own.find(
         (use) => use.access === 'read' && !use.isOneOff && !use.isFromLibrary && use.command !== 'WATCH',
       );
       if (!read || entry.uses.some(({ creates }) => creates) || isWrittenOutside(context, entry)) continue;
-      const possible = writes.filter((write) => mayWrite(write, read));
+      const possible = keyspace.writeIndex.overlapping(read);
       if (possible.some(({ id }) => id !== undefined)) continue;
-      const near = nearlyEqual(writes, read);
+      const near = keyspace.writeIndex.nearlyEqual(read);
       const key = read.shape ?? '';
       if (near?.shape)
         yield {
@@ -44,30 +42,4 @@ function isWrittenOutside({ settings }: SourceContext, { id, shape }: KeyEntry):
   const name = id.replaceAll('\0', '*');
   const isDeclared = settings.externalKeys.some((pattern) => matchesKeyPattern(pattern, name));
   return isDeclared || WRITTEN_BY_PACKAGES.test(id) || namesLegacy(shape);
-}
-
-/** A cache library may put a prefix of its own before the key. */
-function mayWrite(write: KeyUse, read: KeyUse): boolean {
-  const isOtherType =
-    write.id === undefined && write.type !== read.type && write.type !== 'none' && read.type !== 'none';
-  return !isOtherType && mayOverlap(write.isFromLibrary ? ANY_TEXT + write.glob : write.glob, read.glob);
-}
-
-/** A written key that differs only in its separators, its case, a plural or a slip of one letter. */
-function nearlyEqual(writes: KeyUse[], read: KeyUse): KeyUse | undefined {
-  const letters = (id = ''): string => id.toLowerCase().replace(/[^\p{L}\p{N}\0]/gu, '');
-  const digits = (text: string): string => text.replace(/\D/g, '');
-  const own = letters(read.id);
-  return writes.find(({ id, type }) => {
-    const other = letters(id);
-    const fits =
-      id !== undefined && (type === read.type || read.type === 'none') && Math.abs(other.length - own.length) <= 1;
-    // `v1` beside `v2` is no slip.
-    return (
-      fits &&
-      digits(other) === digits(own) &&
-      other.split('\0').length === own.split('\0').length &&
-      distance(other, own) <= Number(own.length > 5)
-    );
-  });
 }

@@ -1,0 +1,45 @@
+import { distance } from 'fastest-levenshtein';
+import { addTo } from '../syntax/nodes';
+import { ANY_TEXT, GlobSet } from './globs';
+import type { KeyUse } from './key-use';
+
+/** Finds the writes that have to do with a read, without trying each of thousands. */
+export class WriteIndex {
+  private readonly globs: GlobSet<{ glob: string; write: KeyUse }>;
+  /** By their digits and their number of variable parts: `v1` beside `v2` is no slip. */
+  private readonly spellings = new Map<string, { letters: string; write: KeyUse }[]>();
+
+  constructor(writes: KeyUse[]) {
+    // A cache library may put a prefix of its own before the key.
+    this.globs = new GlobSet(
+      writes.map((write) => ({ glob: (write.isFromLibrary ? ANY_TEXT : '') + write.glob, write })),
+    );
+    for (const write of writes) {
+      if (write.id !== undefined) addTo(this.spellings, skeletonOf(write.id), { letters: lettersOf(write.id), write });
+    }
+  }
+
+  /** The writes that may make the key that is read. */
+  overlapping(read: KeyUse): KeyUse[] {
+    const isOtherType = ({ id, type }: KeyUse): boolean =>
+      id === undefined && type !== read.type && type !== 'none' && read.type !== 'none';
+    return this.globs.overlapping(read.glob).flatMap(({ write }) => (isOtherType(write) ? [] : write));
+  }
+
+  /** A written key that differs only in its separators, its case, a plural or a slip of one letter. */
+  nearlyEqual({ id = '', type }: KeyUse): KeyUse | undefined {
+    const own = lettersOf(id);
+    return this.spellings.get(skeletonOf(id))?.find(({ letters, write }) => {
+      const fits = (write.type === type || type === 'none') && Math.abs(letters.length - own.length) <= 1;
+      return fits && distance(letters, own) <= Number(own.length > 5);
+    })?.write;
+  }
+}
+
+function lettersOf(id: string): string {
+  return id.toLowerCase().replace(/[^\p{L}\p{N}\0]/gu, '');
+}
+
+function skeletonOf(id: string): string {
+  return `${id.replace(/\D/g, '')} ${id.split('\0').length}`;
+}
