@@ -15,6 +15,11 @@ testRule('require-connect', {
       code: `import { createClient } from 'redis';\nexport const client = createClient();\nexport const read = () => client.get('a:b');`,
       files: { 'main.ts': `import { client } from './sample';\nawait client.connect();` },
     },
+    'an export that no file imports': {
+      clients: ['redis5'],
+      code: `import { createClient } from 'redis';\nexport const client = createClient();`,
+      files: { 'main.ts': `import Redis from 'ioredis';\nawait new Redis().get('a:b');` },
+    },
     'a client that connects by itself': `await redis.get('a:b');`,
   },
 });

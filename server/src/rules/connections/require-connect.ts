@@ -38,9 +38,17 @@ export const requireConnect: Rule = {
 
 const COMMON_COMMANDS = [...commandsWhere(({ access }) => access !== undefined), 'PUBLISH', 'SUBSCRIBE'];
 
-function isUsed({ operations, workspace }: SourceContext, creation: Creation, uses: ClientUses): boolean {
+function isUsed({ operations, workspace, file }: SourceContext, creation: Creation, uses: ClientUses): boolean {
   if (uses.passes.length > 0 || operations.some(({ client }) => client.creation === creation)) return true;
-  return escapes(uses) && COMMON_COMMANDS.some((command) => workspace?.sends(command));
+  if (!workspace || !escapes(uses)) return false;
+  // Other code gets the client by importing this file, or from a container.
+  const isImported = workspace
+    .filesMentioning(path.parse(file.fileName.replace(/\/index\.\w+$/, '')).name)
+    .some((other) => other !== file.fileName);
+  return (
+    (isImported || /\b(?:useFactory|useValue|register|decorate|bind)\b/.test(file.text)) &&
+    COMMON_COMMANDS.some((command) => workspace.sends(command))
+  );
 }
 
 /** Whether a place hands the client to what will not connect it, or only exports it. */
