@@ -62,6 +62,10 @@ it('imports only from earlier layers', () => {
   expect(importsWhere((file, target) => layerOf(target) > layerOf(file))).toEqual([]);
 });
 
+it('takes the compiler from ts-morph alone, since a second copy doubles the bundle', () => {
+  expect(files.filter((file) => readFileSync(`${SOURCE}/${file}`, 'utf8').includes("from 'typescript'"))).toEqual([]);
+});
+
 const isRuleFile = (file) => /^rules\/.+\/(?!index\.ts)/.test(file);
 
 it('keeps only rules in the folders of their families, each named by its id', () => {

@@ -6,6 +6,9 @@ const STORE = { config: { redis: { role: 'store' } } };
 const lock = (seconds) =>
   `export async function f() { if (!(await redis.set('a:lock', '1', 'EX', ${seconds}, 'NX'))) return; await redis.del('a:lock'); }`;
 
+const scanUnder = (condition) =>
+  `const either = process.env.NODES ? new Redis.Cluster([]) : new Redis();\nexport const f = (error) => ${condition} && either.scan('0');`;
+
 it.each([
   ['no-keys', `await redis.keys('a:*');`, {}, 'error'],
   ['no-keys', `await redis.keys('a:*');`, { file: 'scripts/count.ts' }, /script that is run by hand/],
@@ -47,6 +50,8 @@ it.each([
     {},
     undefined,
   ],
+  ['no-single-node-scan', scanUnder('error instanceof Error'), {}, 'warning'],
+  ['no-single-node-scan', scanUnder('!(either instanceof Redis.Cluster)'), {}, undefined],
   ['no-unowned-unlock', lock(30), {}, 'warning'],
   ['no-unowned-unlock', lock(600), {}, /lasts 10 min/],
   ['prefer-key-builder', 'export const f = (id) => redis.get(`a:${id}`);', {}, undefined],

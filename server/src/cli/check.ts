@@ -44,13 +44,14 @@ export async function check(paths: string[], options: CheckOptions): Promise<num
     return printDiff(paths, sources, fixOptions);
   }
 
+  const showsHints = options.hints || rules !== undefined || options.format === 'json';
   const all: ReportedFinding[] = [];
   const fix = options.fix || options.unsafeFixes ? fixOptions : undefined;
   // Every rule runs whatever `--rule` says, since one can supersede another, or keep a suppression in use.
   const run = await lintPaths(paths, { sources, fix }, (file, result) => {
     for (const rule of neverOn) if (levelOf(rule, result.settings) !== 'off') neverOn.delete(rule);
     const findings = result.findings.filter(({ rule }) => rules?.includes(rule) ?? true);
-    for (const finding of toReported(file, { ...result, findings })) all.push(finding);
+    for (const finding of toReported(file, { ...result, findings }, showsHints)) all.push(finding);
   });
   for (const { id } of neverOn) console.error(`redis-lint: ${id} is off for every file that was checked.`);
 
@@ -59,7 +60,6 @@ export async function check(paths: string[], options: CheckOptions): Promise<num
   const ofOtherRules = replaced?.entries.filter(({ rule }) => rules && !rules.includes(rule)) ?? [];
   if (baselineToWrite !== undefined) writeBaseline(baselineToWrite, all, ofOtherRules);
   const fresh = baselineToWrite !== undefined ? [] : known ? newFindings(known, all) : all;
-  const showsHints = options.hints || rules !== undefined || options.format === 'json';
   const findings = fresh.filter(({ severity }) => severity !== 'hint' || showsHints);
   const baselineFile = baselineToWrite ?? options.baseline;
   const baseline = baselineFile === undefined ? undefined : { file: baselineFile, count: all.length - fresh.length };

@@ -23,7 +23,7 @@ export interface ReportedFinding {
   sourceLine: string;
 }
 
-export function toReported(file: string, { text, findings }: Checked): ReportedFinding[] {
+export function toReported(file: string, { text, findings }: Checked, showsHints: boolean): ReportedFinding[] {
   if (findings.length === 0) return [];
   const lines = new Lines(text);
   return findings.map((finding) => {
@@ -37,7 +37,8 @@ export function toReported(file: string, { text, findings }: Checked): ReportedF
       severity: finding.severity,
       message: finding.message,
       related: finding.related.map((place) => ({ ...place, file: displayPath(place.file) })),
-      fixes: finding.fixes().map(({ title, safe }) => ({ title, safe })),
+      fixes:
+        showsHints || finding.severity !== 'hint' ? finding.fixes().map(({ title, safe }) => ({ title, safe })) : [],
       fingerprint: fingerprintOf(text, finding),
       sourceLine: lines.textOf(start.line),
     };

@@ -11,6 +11,7 @@ export type BatchKind = 'pipeline' | 'multi';
 /**
  * One family of client packages. Its tables are keyed by the path from an import or from a client:
  * `.name` is a member, `()` a call, `#` an instance, `[]` an element and `<0>` a callback's parameter.
+ * A default import is the module itself, so `new Redis()` is `#`.
  */
 export interface ClientLibrary {
   packages: string[];
@@ -56,8 +57,8 @@ export interface Dialect {
   takesDates?: boolean;
   /** Whether a raw command goes out with no key prefix, and has its options or its routing beside it. */
   sendsRawAsIs?: boolean;
-  /** The client option with which commands take node-redis 3's arguments. */
-  legacyOption?: string;
+  /** The client option with which commands take an older version's arguments. The dialect is unknown when the version is. */
+  legacy?: { option: string; dialect(): Dialect | undefined };
 
   /** The spellings that work for a command's options. Fixes write the first. */
   spellings(command: string, isIterator: boolean): Spelling[];

@@ -78,7 +78,7 @@ function promiseDialect(version: Version | undefined): Dialect {
     takesOnlyText: true,
     takesDates: true,
     sendsRawAsIs: true,
-    legacyOption: !version || is4 ? 'legacyMode' : undefined,
+    legacy: !version || is4 ? { option: 'legacyMode', dialect: () => (is4 ? callbackDialect : undefined) } : undefined,
     spellings(command): Spelling[] {
       if (EXPIRES.has(command) || command.startsWith('FLUSH')) return ['words'];
       if (command === 'GETEX' && isAtLeast(version, 5)) return ['upper', 'nested'];

@@ -3,13 +3,12 @@ import { usesOf } from '../flow/destinations';
 import { chained, passedTo } from '../flow/step-forward';
 import type { SourceContext } from '../model/context';
 import type { Operation } from '../model/operation';
+import { LISTS_FIELDS } from '../patterns/replies/empty-hashes';
 import { isAccess } from '../syntax/nodes';
 import { isConstant, isWrite, referencesTo } from '../syntax/references';
 import { commentsIn } from './edits/comments';
 import { freeName } from './edits/declarations';
 import { replace, type TextEdit } from './edits/edit';
-
-export const LISTS_FIELDS = /^Object\.(?:keys|values|entries)$/;
 
 /** Puts `code`, a method with its arguments, in place of a read of which only the length is used. */
 export function countInstead(

@@ -3,6 +3,7 @@ import type { Argument } from '../commands/arguments';
 import { commandHasFlag, does } from '../commands/table';
 import { isSurely } from '../flow/certainty';
 import { messages } from '../messages';
+import { isNamedAsCallback } from '../model/callbacks';
 import type { Operation } from '../model/operation';
 import type { RedisUsage } from '../model/usage';
 import { mayBeLegacy } from '../patterns/connections/ignored-options';
@@ -25,7 +26,7 @@ export function looseList(call: Operation): Argument[] | undefined {
   const taken = call.command === 'HSET' ? 2 : 1;
   const [first] = list;
   const last = list.at(-1);
-  if (!first || !last || /^(?:cb|callback|done)$/.test(last.node.getText())) return undefined;
+  if (!first || !last || isNamedAsCallback(last.node)) return undefined;
   if (position === 0 && (first.value.kind === 'object' || /opt(?:ion)?s$/i.test(nameOfPart(first.node))))
     return undefined;
   return list.length > taken || (last.isSpread && !mayBeForwarded(last)) ? list : undefined;

@@ -15,6 +15,14 @@ export interface ListItem {
 /** The expressions that fill a list: its literal elements, the results of `map`, and what is pushed onto it. */
 export function itemsOf(analysis: Analysis, list: ts.Expression): ListItem[] {
   const node = analysis.evaluator.definition(list);
+  const known = knownItems.get(analysis) ?? new Map<ts.Node, ListItem[]>();
+  if (!known.has(node)) knownItems.set(analysis, known.set(node, readItems(analysis, node)));
+  return known.get(node) ?? [];
+}
+
+const knownItems = new WeakMap<Analysis, Map<ts.Node, ListItem[]>>();
+
+function readItems(analysis: Analysis, node: ts.Expression): ListItem[] {
   const seen = new Set<ts.Node>();
   const expand = (item: ListItem): ListItem[] =>
     ts.isSpreadElement(item.node) ? visit(analysis.evaluator.definition(item.node.expression)) : [item];

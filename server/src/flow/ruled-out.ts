@@ -1,4 +1,4 @@
-import ts from 'typescript';
+import { ts } from 'ts-morph';
 import { chosenClause } from '../resolve/conditions';
 import { Evaluator } from '../resolve/evaluator';
 import { exits, guardsOf } from './guards';

@@ -83,7 +83,7 @@ export class Keyspace {
 }
 
 /** A counter's or a claim's reply is its read, and so is what a pop gives. */
-export function isReading({ access, command }: KeyUse): boolean {
+function isReading({ access, command }: KeyUse): boolean {
   return access === 'read' || does(command, 'take', 'move', 'increment', 'script') || command === 'SETNX';
 }
 

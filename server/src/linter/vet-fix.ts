@@ -1,5 +1,6 @@
 import type { ts } from 'ts-morph';
-import { harmToComments } from '../fixes/edits/comments';
+import { type CommentHarm, harmToComments } from '../fixes/edits/comments';
+import type { TextEdit } from '../fixes/edits/edit';
 import { usesShadowedGlobal } from '../fixes/edits/globals';
 import { importFrom } from '../fixes/edits/imports';
 import type { Fix } from '../fixes/fix';
@@ -8,15 +9,18 @@ import type { Operation } from '../model/operation';
 import { isSoundPlace } from '../syntax/half-typed';
 import type { Finding } from './finding';
 
+/** Every copy of a key has the same fix, which edits them all. */
+const harms = new WeakMap<TextEdit[], ReturnType<typeof harmOf>>();
+
 /** The conditions that hold for every fix. Gives the fix as it may be offered: unchanged, less trusted, or not at all. */
 export function vetFix(file: ts.SourceFile, written: Fix, { calls }: Finding): Fix | undefined {
   const fix = withImport(written, calls[0]);
   if (!fix) return undefined;
   const addsTtl = fix.expiringKeys !== undefined;
   if (!addsTtl && !calls.every((call) => mayTouch(call, 'text'))) return undefined;
-  if (!fix.edits.every((edit) => isSoundPlace(file, edit))) return undefined;
-  if (usesShadowedGlobal(file, fix.edits)) return undefined;
-  switch (harmToComments(file, fix.edits)) {
+  if (!harms.has(fix.edits)) harms.set(fix.edits, harmOf(file, fix.edits));
+  switch (harms.get(fix.edits)) {
+    case 'breaks code':
     case 'drops':
       return undefined;
     case 'breaks directive':
@@ -27,6 +31,11 @@ export function vetFix(file: ts.SourceFile, written: Fix, { calls }: Finding): F
     default:
       return fix;
   }
+}
+
+function harmOf(file: ts.SourceFile, edits: TextEdit[]): CommentHarm | 'breaks code' | undefined {
+  const isSound = edits.every((edit) => isSoundPlace(file, edit)) && !usesShadowedGlobal(file, edits);
+  return isSound ? harmToComments(file, edits) : 'breaks code';
 }
 
 /** Adds the import of the enum in which a client spells its options. */

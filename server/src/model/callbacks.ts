@@ -15,7 +15,11 @@ export function isCallback(evaluator: Evaluator, argument: ts.Expression, dialec
   if (dialect.returnsPromises) return false;
   if (isAccess(node) && accessedName(node) === 'print') return true;
   const isUntyped = declaration && ts.isParameter(declaration) && !declaration.type;
-  return (isUntyped && /^(?:cb|callback|fn)$/.test(node.getText())) || evaluator.evaluate(node).kind === 'function';
+  return (isUntyped && isNamedAsCallback(node)) || evaluator.evaluate(node).kind === 'function';
+}
+
+export function isNamedAsCallback(node: ts.Expression): boolean {
+  return /^(?:cb|callback|done|next|fn)$/.test(node.getText());
 }
 
 const holdsFunction = perNode((declaration: ts.Node): boolean => {

@@ -92,13 +92,14 @@ export class Clients {
       const hasOptions = last?.kind === 'object' || (last?.kind === 'unknown' && !isAddress(this.evaluator, last.node));
       const options = hasOptions ? last : undefined;
       const original = copyOf && this.creationOf(copyOf);
-      const legacyMode = propertyOf(options, 'legacyMode') ?? clientOption(original, 'legacyMode');
-      const isLegacy = handle.version?.major === 4 && legacyMode?.kind === 'boolean' && legacyMode.boolean;
+      const { legacy } = handle.dialect;
+      const mode = legacy && (propertyOf(options, legacy.option) ?? clientOption(original, legacy.option));
+      const isLegacy = mode?.kind === 'boolean' && mode.boolean;
       creation = {
         node,
         package: handle.package,
         version: handle.version,
-        dialect: isLegacy ? handle.library.dialect(handle.package, { major: 3, minor: 0 }) : handle.dialect,
+        dialect: (isLegacy ? legacy?.dialect() : undefined) ?? handle.dialect,
         topology: handle.topology,
         connection: handle.dialect.connection(handle.topology),
         isDuplicate: copyOf !== undefined,

@@ -48,7 +48,7 @@ export function modelFile(
 }
 
 /** The commands that a batch is opened with, as in `pipeline([['get', key]])`. */
-export function listedIn(usage: RedisUsage, start: ts.CallExpression): Operation[] {
+function listedIn(usage: RedisUsage, start: ts.CallExpression): Operation[] {
   const [list] = start.arguments;
   const receiver = list && /^(?:multi|pipeline)$/.test(calledName(start)) ? methodCall(start)?.receiver : undefined;
   const client = receiver && usage.clientOf(receiver);

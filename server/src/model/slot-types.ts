@@ -1,4 +1,4 @@
-import ts from 'typescript';
+import { ts } from 'ts-morph';
 import { calleesOf } from '../resolve/callees';
 import { typeDeclaration } from '../resolve/declaration-lookup';
 import type { Resolver } from '../resolve/meaning';

@@ -2,6 +2,9 @@ import { ts } from 'ts-morph';
 import { perNode } from '../syntax/nodes';
 import { type Assignment, assignmentTo, isWrite, referencesTo } from '../syntax/references';
 
+/** Each use goes back through them all. */
+const MAX_CHANGES = 50;
+
 /** An assignment, with the `if` conditions that it stands under. */
 export interface Change {
   assignment: Assignment;
@@ -19,7 +22,7 @@ export const changesOf = perNode((variable: ts.Node): Change[] | undefined => {
       const conditions = isStatement ? conditionsBetween(assignment.parent, home) : undefined;
       return assignment && conditions && { assignment, conditions };
     });
-  return changes.every((change) => change !== undefined) ? changes : undefined;
+  return changes.length <= MAX_CHANGES && changes.every((change) => change !== undefined) ? changes : undefined;
 });
 
 /** The conditions that a statement stands under. Nothing when it is in a loop, a `switch` or another function. */

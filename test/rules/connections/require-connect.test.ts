@@ -18,6 +18,7 @@ testRule('require-connect', {
     'an export that no file imports': {
       clients: ['redis5'],
       code: `import { createClient } from 'redis';\nexport const client = createClient();`,
+      hasNoCall: true,
       files: { 'main.ts': `import Redis from 'ioredis';\nawait new Redis().get('a:b');` },
     },
     'a client that connects by itself': `await redis.get('a:b');`,

@@ -3,7 +3,7 @@ import { inlineKeysByShape, type Piece, readableShape, shapeOf } from '../../pat
 import { addTo } from '../../syntax/nodes';
 import { freeName } from '../edits/declarations';
 import { ownBuilders } from './existing-builders';
-import { camelCase, isPlainIdentifier, parameterNames, wordsOf } from './parameter-names';
+import { camelCase, isPlainIdentifier, parameterNames, unbrokenRuns } from './parameter-names';
 
 const MAX_SHORT_WORDS = 4;
 const MAX_NAME_LENGTH = 48;
@@ -67,7 +67,7 @@ function applicationOf(keys: Piece[][]): string | undefined {
     const [first = '', second = ''] = readableShape(shapeOf(pieces))
       .split(':')
       .filter((segment) => !VERSION.test(segment));
-    const kind = camelCase(wordsOf(second));
+    const kind = camelCase(unbrokenRuns(second));
     const hasOwnId = parameterNames(pieces).some((name) => name === 'id' || name === `${kind}Id`);
     return kind === '' || first.includes('\0') ? [] : [{ first, kind, hasOwnId }];
   });
@@ -80,10 +80,10 @@ function namingOf(pieces: Piece[], applications: (string | undefined)[]): Naming
   const shape = shapeOf(pieces);
   const segments = readableShape(shape).split(':');
   const start = segments.findIndex((segment) => !VERSION.test(segment));
-  const all = segments.flatMap(wordsOf);
-  const own = applications.includes(segments[start]) ? segments.toSpliced(start, 1).flatMap(wordsOf) : all;
+  const all = segments.flatMap(unbrokenRuns);
+  const own = applications.includes(segments[start]) ? segments.toSpliced(start, 1).flatMap(unbrokenRuns) : all;
   const [ownWords = [], allWords = []] = [own, all].map((words) => words.filter((word) => !VERSION.test(word)));
-  const parts = parameterNames(pieces).map(wordsOf);
+  const parts = parameterNames(pieces).map(unbrokenRuns);
   const subject = [ownWords, allWords, parts.flat()].find((words) => words.length > 0) ?? all;
   const byEach = parts.flatMap((words, index) => [index === 0 ? 'by' : 'and', ...words]);
   const byLast = parts.slice(-1).flatMap((words) => ['by', ...withoutSubject(words, subject)]);

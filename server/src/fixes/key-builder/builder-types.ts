@@ -14,7 +14,7 @@ const ORDER = ['string', 'number', 'bigint', 'boolean', 'null', 'undefined'];
 
 /** The types that the uses are seen to pass, and `string | number` where none shows one. */
 export function parameterType(context: SourceContext, holes: ts.Expression[]): string[] {
-  const known = holes.map((hole) => namedType(hole) ?? typesOf(context, hole));
+  const known = holes.map((hole) => namedType(hole) ?? typesAsWritten(context, hole));
   if (known.every((types) => !types?.length)) return ['string', 'number'];
   const passed = new Set(known.flatMap((types) => types ?? ['string']));
   return [...passed].sort((a, b) => ORDER.indexOf(a) - ORDER.indexOf(b));
@@ -26,7 +26,7 @@ export function argumentCode(context: SourceContext, hole: ts.Expression, accept
   const code = isSequence ? `(${hole.getText()})` : hole.getText();
   if (accepts === 'any' || !styleOf(context.file).hasTypes || isDeclaredAny(hole)) return code;
   const fits = (types: string[] | undefined): boolean => types?.every((type) => accepts.includes(type)) ?? false;
-  if (fits(namedType(hole)) || fits(typesOf(context, hole))) return code;
+  if (fits(namedType(hole)) || fits(typesAsWritten(context, hole))) return code;
   return accepts.includes('string') ? `String(${code})` : undefined;
 }
 
@@ -52,7 +52,7 @@ function declaredType(hole: ts.Expression): ts.TypeNode | undefined {
 }
 
 /** A part's declared types, less what `if (!id) return` rules out. */
-function typesOf({ usage }: SourceContext, hole: ts.Expression): Primitive[] | undefined {
+function typesAsWritten({ usage }: SourceContext, hole: ts.Expression): Primitive[] | undefined {
   const types = primitivesOf(usage.resolver, hole);
   const declaration = ts.isIdentifier(hole) ? declarationOf(hole) : undefined;
   if (!declaration || present(types)?.length === types?.length || isReassigned(declaration)) return types;

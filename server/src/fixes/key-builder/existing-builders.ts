@@ -60,7 +60,7 @@ export const buildersByShape = perAnalysis((context): Map<string, Builder[]> => 
     .filter((node): node is ts.CallExpression => ts.isCallExpression(node) && node.getSourceFile() === context.file)
     .map((call) => call.expression);
   for (const callee of new Map(callees.map((node) => [node.getText(), node])).values()) {
-    add(callee.getText(), resolver.valueOf(callee), (place) => meansTheSameAt(callee, place));
+    add(callee.getText(), resolver.valueOf(callee), (place) => isCallableAt(callee, place));
   }
   return builders;
 });
@@ -116,7 +116,7 @@ function isInScope(declaration: ts.Node, place: ts.Node): boolean {
   );
 }
 
-function meansTheSameAt(callee: ts.Expression, place: ts.Node): boolean {
+function isCallableAt(callee: ts.Expression, place: ts.Node): boolean {
   let root = callee;
   while (ts.isPropertyAccessExpression(root)) root = root.expression;
   if (root.kind !== ts.SyntaxKind.ThisKeyword) {

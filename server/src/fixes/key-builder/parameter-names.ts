@@ -27,7 +27,7 @@ export function parameterNames(pieces: Piece[]): string[] {
 /** A part with no name of its own is called after the word before it: `page` in `list:page:<a + 1>`. */
 function parameterName(hole: ts.Expression, before: Piece | undefined): string {
   const own = nameOfPart(hole).replace(/^get(?=[A-Z])(.)/, (_, first: string) => first.toLowerCase());
-  const label = before && 'text' in before ? wordsOf(before.text).at(-1) : undefined;
+  const label = before && 'text' in before ? unbrokenRuns(before.text).at(-1) : undefined;
   const choices = [/^_?id$/.test(own) ? ownedName(hole) : undefined, own, label && camelCase([label])];
   return choices.find((name) => name !== undefined && name !== 'value' && isPlainIdentifier(name)) ?? 'value';
 }
@@ -41,7 +41,7 @@ function ownedName(hole: ts.Expression): string | undefined {
   return !HOLDER.test(owner) && isPlainIdentifier(name) ? name : undefined;
 }
 
-export function wordsOf(text: string): string[] {
+export function unbrokenRuns(text: string): string[] {
   return text.match(/[\p{L}\p{M}\p{Nd}]+/gu) ?? [];
 }
 

@@ -1,4 +1,4 @@
-import ts from 'typescript';
+import { ts } from 'ts-morph';
 import type { KeyUse } from '../../keyspace/key-use';
 import { type KeyEntry, Keyspace } from '../../keyspace/keyspace';
 import { type KeyEdit, placeOf } from '../../keyspace/rename';

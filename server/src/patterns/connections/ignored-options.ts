@@ -67,11 +67,11 @@ function lacksTtl({ name, argument }: Option): boolean {
 export function mayBeLegacy({ client, hasExtraArguments }: Operation): boolean {
   const {
     creation,
-    dialect: { legacyOption },
+    dialect: { legacy },
   } = client;
-  if (!legacyOption) return false;
-  const mode = creation?.options?.kind === 'object' ? creation.options.properties.get(legacyOption) : undefined;
-  return mode?.value().kind === 'unknown' || (hasExtraArguments && mayHaveClientOption(creation, legacyOption));
+  if (!legacy) return false;
+  const mode = creation?.options?.kind === 'object' ? creation.options.properties.get(legacy.option) : undefined;
+  return mode?.value().kind === 'unknown' || (hasExtraArguments && mayHaveClientOption(creation, legacy.option));
 }
 
 /** The options in `ttl ? { ex: ttl } : undefined` and in `{ ...(ttl && { ex: ttl }) }`. */

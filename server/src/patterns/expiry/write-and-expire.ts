@@ -128,7 +128,8 @@ function isSetFrom(node: ts.Expression, writeStatement: ts.Statement, expire: Op
   const isBetween = (place: ts.Node): boolean =>
     contains(writeStatement.parent, place) && place.pos >= writeStatement.pos && place.end <= expire.node.end;
   return variablesIn(node).some(
-    (variable) => isBetween(variable) || referencesTo(variable).filter(isWrite).some(isBetween),
+    (variable) =>
+      isBetween(variable) || (isReassigned(variable) && referencesTo(variable).filter(isWrite).some(isBetween)),
   );
 }
 

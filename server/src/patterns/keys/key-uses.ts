@@ -84,7 +84,7 @@ const operationsByCall = perAnalysis(({ operations }) => {
   return groups;
 });
 
-export function searchPattern({ command, args, options, client, node }: Operation): Key | undefined {
+function searchPattern({ command, args, options, client, node }: Operation): Key | undefined {
   const pattern = command === 'KEYS' ? args[0] : command === 'SCAN' ? options.get('MATCH')?.argument : undefined;
   return pattern && { ...keyOf(client, pattern), site: node };
 }

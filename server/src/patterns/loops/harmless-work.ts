@@ -6,12 +6,12 @@ import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { calleeName, findAll, type Invocation, isAssignment, methodCall } from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';
+import { CLOSES } from '../connections/creations';
 import { listsOf } from '../lists/lists';
 
 const MAX_NESTING = 2;
 const BUILT_IN =
   /^(?:(?:console|JSON|Math|Number|Object|Array|Date|Buffer|Promise)\.\w+|String|Number|Boolean|BigInt|parse(?:Int|Float)|isNaN|(?:en|de)codeURIComponent)$/;
-const CLOSES = /^(?:disconnect|destroy|close|end)$/;
 const BUILT_IN_CLASS = /^(?:Date|Map|Set|\w*Error)$/;
 const TEXT_OR_LIST_METHOD =
   /^(?:to(?:String|LowerCase|UpperCase|ISOString|Fixed)|getTime|trim|split|slice|substring|replace(?:All)?|(?:starts|ends)With|pad(?:Start|End)|includes|indexOf|join|concat|map|flat|filter|some|every)$/;

@@ -6,7 +6,7 @@ import { passedTo } from '../../flow/step-forward';
 import { fallbackFor, memberTrail, type Trail, trailOf } from '../../flow/trail';
 import { contains, unwrap } from '../../syntax/nodes';
 
-const LISTS_FIELDS = /^Object\.(?:keys|values|entries)$/;
+export const LISTS_FIELDS = /^Object\.(?:keys|values|entries)$/;
 
 /** Whether an empty hash leads to the same result as the branch for a missing one. */
 export function makesNoDifference(hash: Trail, test: ts.Expression): boolean {

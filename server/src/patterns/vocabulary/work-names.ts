@@ -62,3 +62,5 @@ export const RELOADS = /load|eval|script|lua|retry|^(?:delete|clear)$|加载|重
 export const namesOperator = anyWord(
   'admin administrator root ops operator dba superuser replica replication sentinel 管理员 运维',
 );
+
+export const ASKS_FOR_CLUSTER = /cluster|集群|instanceof \w*Redis\b/i;

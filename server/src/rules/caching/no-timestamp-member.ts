@@ -24,7 +24,7 @@ const LISTS = [
   'ZREM',
   'ZSCORE',
 ];
-const CLOCK = /^(?:Date\.now\(\)|new Date(?:\(\))?|(?:dayjs|moment)\(\)|DateTime\.(?:now|utc)\(\))$/;
+const READS_CLOCK = /^(?:Date\.now\(\)|new Date(?:\(\))?|(?:dayjs|moment)\(\)|DateTime\.(?:now|utc)\(\))$/;
 const FORMATS_TIME = /^(?:getTime|valueOf|toISOString|toJSON|toString|unix|toMillis)$/;
 
 export const noTimestampMember: Rule = {
@@ -82,7 +82,7 @@ function isOnlyClock(context: SourceContext, member: Argument, key: Key): boolea
     .filter((part) => !isInKey(part));
   return (
     holes.length > 0 &&
-    holes.every((hole) => originsOf(context.usage, hole, WAYS).every((node) => CLOCK.test(node.getText())))
+    holes.every((hole) => originsOf(context.usage, hole, WAYS).every((node) => READS_CLOCK.test(node.getText())))
   );
 }
 

@@ -13,6 +13,7 @@ import type { SourceContext } from '../../model/context';
 import { isBefore } from '../../model/order';
 import { isClaim } from '../../patterns/caching/cache-commands';
 import { cacheFills, ENTRY_WRITES } from '../../patterns/caching/fills';
+import { mustLastExactly } from '../../patterns/expiry/exact-lifetimes';
 import { callsAround } from '../../patterns/keys/key-history';
 import { storedBy } from '../../patterns/values/stored-values';
 import { namesTimedEntry } from '../../patterns/vocabulary/data-names';
@@ -97,7 +98,7 @@ function hasExactLifetime(context: SourceContext, call: Operation, key: Key, exp
   const isCounter = context.index.onShape(key, COUNTER_WRITES).length > 0;
   const storedNames = EXPIRES.has(call.command) ? [] : storedBy(call).map(nameOf);
   const names = [labelOf(key), partNamesOf(key), nameOf(expiry.argument.node), ...storedNames];
-  return isCounter || namesTimedEntry(names.join(' '));
+  return mustLastExactly(call) || isCounter || namesTimedEntry(names.join(' '));
 }
 
 function addJitter(call: Operation, { node, value, amount }: FixedTtl, limit: number): TextEdit[] | undefined {

@@ -3,6 +3,7 @@ import { DELETES } from '../../commands/table';
 import { safeFix } from '../../fixes/fix';
 import { guardList, isAlwaysList } from '../../fixes/guard-list';
 import { messages } from '../../messages';
+import { isNamedAsCallback } from '../../model/callbacks';
 import { isLengthTested } from '../../patterns/lists/length-tests';
 import { joined } from '../../patterns/lists/list';
 import { listsOf } from '../../patterns/lists/lists';
@@ -38,5 +39,5 @@ export const noEmptyKeyList: Rule = {
 };
 
 function isCallback({ node, value }: Argument): boolean {
-  return value.kind === 'function' || /^(?:cb|callback|done|next)$/.test(node.getText());
+  return value.kind === 'function' || isNamedAsCallback(node);
 }

@@ -10,6 +10,8 @@ import { messages } from '../../messages';
 import type { Operation } from '../../model/operation';
 import type { Client } from '../../model/clients';
 import { canSpell, spellingsOf } from '../../model/read-call';
+import { contains } from '../../syntax/nodes';
+import { declarationOf } from '../../syntax/scopes';
 import type { Report, Rule } from '../rule';
 
 export const noFlush: Rule = {
@@ -63,12 +65,8 @@ function addAsync(settings: Settings, call: Operation): TextEdit[] | undefined {
 }
 
 /** The last name in the file's import of the client's factory. */
-function lastImportOf(client: Client, file: ts.SourceFile): ts.ImportSpecifier | undefined {
-  for (const { importClause, moduleSpecifier } of file.statements.filter(ts.isImportDeclaration)) {
-    const names = importClause?.namedBindings;
-    if (!names || !ts.isNamedImports(names) || !moduleSpecifier.getText().startsWith(client.package, 1)) continue;
-    if (names.elements.some((name) => name.name.text === 'createClient' && !ts.isTypeOnlyImportDeclaration(name)))
-      return names.elements.at(-1);
-  }
-  return undefined;
+function lastImportOf({ creation }: Client, file: ts.SourceFile): ts.ImportSpecifier | undefined {
+  const factory = creation?.node.expression;
+  const imported = factory && ts.isIdentifier(factory) && contains(file, factory) ? declarationOf(factory) : undefined;
+  return imported && ts.isImportSpecifier(imported) ? imported.parent.elements.at(-1) : undefined;
 }

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { factsOf } from '../../commands/table';
-import { countInstead, LISTS_FIELDS } from '../../fixes/count-instead';
+import { countInstead } from '../../fixes/count-instead';
 import { commentsIn } from '../../fixes/edits/comments';
 import { type Fix, unsafeFix } from '../../fixes/fix';
 import { mayTouch } from '../../fixes/safety';
@@ -12,6 +12,7 @@ import { messages } from '../../messages';
 import type { SourceContext } from '../../model/context';
 import type { Operation } from '../../model/operation';
 import { readsWholeCollection } from '../../model/whole-reads';
+import { LISTS_FIELDS } from '../../patterns/replies/empty-hashes';
 import { handedReply } from '../../patterns/replies/handed-replies';
 import { numberOf, textOf } from '../../resolve/value';
 import { accessedName, isAccess, wrapped } from '../../syntax/nodes';

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { ts } from 'ts-morph';
 import { commandsWhere } from '../../commands/table';
 import { canAwait } from '../../fixes/add-await';

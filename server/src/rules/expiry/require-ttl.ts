@@ -7,14 +7,12 @@ import { mayTouch } from '../../fixes/safety';
 import { messages } from '../../messages';
 import type { SourceContext } from '../../model/context';
 import type { Operation } from '../../model/operation';
-import { hasNx } from '../../patterns/caching/cache-commands';
+import { mustLastExactly } from '../../patterns/expiry/exact-lifetimes';
 import { lastingStringKeys, neverExpires } from '../../patterns/expiry/lasting-writes';
 import { needsChosenTtl } from '../../patterns/expiry/only-copy';
 import { stateEvidence } from '../../patterns/expiry/stored-state';
 import { mayBeWatched } from '../../patterns/expiry/watches';
 import { linksTo, usesElsewhere } from '../../patterns/keys/other-uses';
-import { namesLock, namesSecret, namesTimedEntry } from '../../patterns/vocabulary/data-names';
-import { functionNameAt, labelOf, partNamesOf } from '../../patterns/vocabulary/words';
 import type { Rule } from '../rule';
 
 export const requireTtl: Rule = {
@@ -64,7 +62,7 @@ function createsLastingKey(context: SourceContext, call: Operation): boolean {
 function stringFixes(context: SourceContext, call: Operation, fix: typeof unsafeFix): (Fix | undefined)[] {
   const { settings } = context;
   const seconds = settings.defaultTtlSeconds;
-  const mayJitter = mayTouch(call, 'text') && !hasExactLifetime(call);
+  const mayJitter = mayTouch(call, 'text') && !mustLastExactly(call);
   const jittered = mayJitter ? jitteredCode(String(seconds), seconds, settings.limits.maxTtlSeconds) : undefined;
   return [
     fix(messages().expiry.addTtl({ seconds }), addExpiryOption(context, call, ['EX', String(seconds)])),
@@ -72,13 +70,6 @@ function stringFixes(context: SourceContext, call: Operation, fix: typeof unsafe
       ? undefined
       : fix(messages().expiry.addTtlWithJitter({ seconds }), addExpiryOption(context, call, ['EX', jittered])),
   ].map((each) => expiring(call, each));
-}
-
-/** A lock, a token or a window must last exactly as long as it is told to. */
-function hasExactLifetime(call: Operation): boolean {
-  if (hasNx(call)) return true;
-  const names = [functionNameAt(call.node), ...call.keys.flatMap((key) => [labelOf(key), partNamesOf(key)])].join(' ');
-  return namesLock(names) || namesTimedEntry(names) || namesSecret(names);
 }
 
 function expireFix(context: SourceContext, call: Operation): Fix | undefined {

@@ -1,10 +1,10 @@
 import type { ts } from 'ts-morph';
 import { factsOf } from '../../commands/table';
-import { guardsOf } from '../../flow/guards';
 import { messages } from '../../messages';
 import type { Operation } from '../../model/operation';
 import type { Client } from '../../model/clients';
 import type { SourceContext } from '../../model/context';
+import { isBehindClusterCheck } from '../../patterns/connections/clusters';
 import { scatteredBatches, scatteredKeys } from '../../patterns/keys/scattered-keys';
 import { foundKeys } from '../../patterns/keys/searched-keys';
 import type { Rule } from '../rule';
@@ -70,8 +70,7 @@ function isOnCluster(
     dialect.connection(topology).opens === 'never'
   )
     return false;
-  // Code that runs on both kinds of server asks which one it has.
-  return !guardsOf(place, { crossFunctions: true }).some(({ condition }) => /cluster/i.test(condition.getText()));
+  return !isBehindClusterCheck(place);
 }
 
 /** A type that allows a cluster does not say that one is used. */

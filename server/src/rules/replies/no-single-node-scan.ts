@@ -6,10 +6,10 @@ import { unsafeFix } from '../../fixes/fix';
 import { canTakeSteps } from '../../fixes/round-trips';
 import { cursorReads, isConverted } from '../../fixes/scan-loop/scan-cursor';
 import { comparisonOf } from '../../flow/comparisons';
-import { guardsOf } from '../../flow/guards';
 import { messages } from '../../messages';
 import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
+import { isBehindClusterCheck } from '../../patterns/connections/clusters';
 import { cursorTrail } from '../../patterns/scans/scan-replies';
 import { accessesNamed } from '../../syntax/references';
 import type { Rule } from '../rule';
@@ -41,12 +41,7 @@ function isOnCluster({ file, settings, usage }: SourceContext, call: Operation):
   const origins = usage.resolver.valueOf(call.receiver).filter(({ kind }) => kind === 'external');
   if (origins.length < 2 && !settings.redis.cluster) return false;
   const visitsNodes = ['nodes', 'masters'].some((name) => accessesNamed(file, name).length > 0);
-  return (
-    !visitsNodes &&
-    !guardsOf(call.node, { crossFunctions: true }).some(({ condition }) =>
-      /cluster|instanceof/i.test(condition.getText()),
-    )
-  );
+  return !visitsNodes && !isBehindClusterCheck(call.node);
 }
 
 function scanMasters(context: SourceContext, call: Operation): TextEdit[] | undefined {
