@@ -48,6 +48,7 @@ const entryPoints = {
   extension: 'client/extension.ts',
 };
 const { metafile } = await build({ ...options, entryPoints, outdir: 'dist', metafile: true });
+writeFileSync('dist/engine.js', inAscii(readFileSync('dist/engine.js', 'utf8')));
 writeFileSync('dist/eslint.js', `module.exports = require('./engine.js').eslintPlugin();\n`);
 writeFileSync('dist/cli.js', readFileSync('server/launch.cjs'), { mode: 0o755 });
 writeFileSync('dist/third-party-licences.txt', licencesOf(Object.keys(metafile.inputs)));
@@ -61,6 +62,11 @@ function withoutLibFiles(source) {
   if (lean === source)
     throw new Error('@ts-morph/common no longer keeps its lib files where the build looks for them.');
   return lean;
+}
+
+/** esbuild leaves Chinese in a regular expression as it is, and Node then holds the whole bundle at two bytes a character. */
+function inAscii(code) {
+  return code.replace(/[\u0080-\uffff]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
 /** The server reports the mistakes in a configuration, so VS Code's own JSON support is left only to complete it. */

@@ -8,9 +8,11 @@ const { setFlagsFromString } = require('node:v8');
 const isServer = process.argv[2] === 'lsp';
 // Inlining the parser's functions, and sharing small collections among threads, cost more CPU than they win back.
 setFlagsFromString('--no-turbo-inlining --no-parallel-scavenge --sparkplug');
+// Trees outlive the young generation anyway, so letting it grow only costs memory.
+setFlagsFromString('--semi-space-growth-factor=1');
 // Most code runs too briefly to repay the optimising compiler, and an edit's most of all. Later versions wait by themselves.
-if (isServer) setFlagsFromString('--always-sparkplug --no-opt');
-else if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=1000000');
+if (isServer) setFlagsFromString('--no-opt');
+else if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=500000');
 
 // Node's default is the shared temporary folder. Before Node 22.1 there is no cache.
 const cacheHome = process.env.XDG_CACHE_HOME || process.env.LOCALAPPDATA || path.join(homedir(), '.cache');

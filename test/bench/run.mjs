@@ -39,21 +39,24 @@ async function openAndEdit(server) {
   await server.lint(file, text);
   const { cpuMs: firstMs } = await server.usage();
   await server.settled?.();
-  const cost = async (work) => {
+  const cost = async (work, turns = EDITS) => {
     const times = [];
-    for (let count = 0; count < EDITS; count++) {
+    for (let count = 0; count < turns; count++) {
       const before = await server.usage();
       await work(count);
       times.push((await server.usage()).cpuMs - before.cpuMs);
     }
     return median(times);
   };
-  const editMs = await cost((count) => server.lint(file, edited(count)).then(server.settled));
+  const editMs = await cost((count) => server.lint(file, edited(count)));
+  await server.settled?.();
   const requests = {};
   for (const [name, ask] of Object.entries((await server.requests?.(file)) ?? {})) requests[name] = await cost(ask);
   const { peakMb } = await server.usage();
+  const settledMs =
+    server.settled && (await cost((count) => server.lint(file, edited(count)).then(server.settled), 10));
   server.stop();
-  return { firstMs, editMs, peakMb, ...requests };
+  return { firstMs, editMs, peakMb, settledMs, ...requests };
 }
 
 async function oneOpenFile() {
@@ -71,6 +74,9 @@ async function oneOpenFile() {
     const others = `ESLint with types ${show(typed[key])} (${show(typed[key] / ours[key])}x), without ${show(untyped[key])}`;
     console.log(`${label}: ours ${show(ours[key])}; ${others}`);
   }
+  console.log(
+    `An edit, with the files that depend on it, which are read once typing pauses, ms: ${show(ours.settledMs)}`,
+  );
   for (const name of ['references', 'completion', 'keys'])
     console.log(`Once indexed, ${name}, ms: ${show(ours[name])}`);
 }

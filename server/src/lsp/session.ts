@@ -18,6 +18,8 @@ import { pathOfDocument } from './uris';
 
 const DEFAULT_DEBOUNCE_MS = 120;
 const SLICE_MS = 15;
+/** An edit may touch every caller in the workspace, so those are read again only once typing has paused. */
+const PAUSE_MS = 400;
 
 /** A file whose diagnostics are kept up to date: one that is open, or one with Redis in it in a checked workspace. */
 interface Tracked {
@@ -43,6 +45,7 @@ export class Session {
   private readonly stale = new Set<string>();
   private surveyVersion = 0;
   private timer: NodeJS.Timeout | undefined;
+  private lastEdit = -Infinity;
   private isRunning = false;
   private shouldCheckAll = false;
   private shouldFreeMemory = false;
@@ -65,6 +68,7 @@ export class Session {
     if (isNew) this.tracked.set(file, { document, reads: new Set([file]) });
     this.disk.shouldLook ||= isNew && !this.disk.hasWatcher;
     this.invalidate(file, this.project.edit(file, document.getText()));
+    this.lastEdit = performance.now();
     this.schedule(isNew ? 0 : undefined);
   }
 
@@ -198,7 +202,7 @@ export class Session {
     }, delay);
   }
 
-  /** Open files come first, then the surveys, and then the files that are closed. */
+  /** Open files come first, each with its own part of the keyspace, then the surveys, and then the files that are closed. */
   private async refresh(): Promise<void> {
     this.isRunning = true;
     try {
@@ -206,6 +210,11 @@ export class Session {
       for (let sliceEnd = 0; !this.timer;) {
         this.tidyUp();
         const open = [...this.pathsByUri.values()].find((file) => this.stale.has(file));
+        const untilPause = this.lastEdit + PAUSE_MS - performance.now();
+        if (open === undefined && untilPause > 0) {
+          this.schedule(untilPause);
+          break;
+        }
         const hasSurveyed = open === undefined && (this.surveyor.work() || this.noteSurveyed());
         const [file] = open === undefined ? this.stale : [open];
         if (!hasSurveyed && file === undefined && !this.shouldFreeMemory) break;

@@ -37,7 +37,7 @@ export interface Offers {
   /** The members that it assigns on objects from elsewhere. */
   assigned: Set<string>;
   /** The wrappers whose callers are to be found by name. */
-  rare: Set<string>;
+  rare: { name: string; isStatic: boolean }[];
   handings: Handing[];
   /** The interfaces and base classes in other files that its wrappers implement. */
   implemented: { file: string; name: string }[];

@@ -12,6 +12,7 @@ import {
   contains,
   declaredName,
   findAll,
+  hasModifier,
   type Invocation,
   isAccess,
   isFunction,
@@ -46,7 +47,7 @@ export class Spread {
     exports: new Map(),
     members: new Map(),
     assigned: new Set(),
-    rare: new Set(),
+    rare: [],
     handings: [],
     implemented: [],
   };
@@ -218,7 +219,10 @@ export class Spread {
     if (isAssignedOn) this.offers.assigned.add(name);
     // With types, a caller proves its receiver unaided. Following the class would read every file that names it.
     if (isMethod && ts.isClassLike(owner) && !isJavaScript(this.usage.file) && this.leads.isRare(name)) {
-      this.offers.rare.add(name);
+      const isStatic = owner.members.every(
+        (each) => declaredName(each) !== name || hasModifier(each, ts.SyntaxKind.StaticKeyword),
+      );
+      this.offers.rare.push({ name, isStatic });
       return;
     }
     const holders: Holder[] = isAssignedOn

@@ -31,7 +31,8 @@ export class LeadBook {
   /** When each topic last got a new answer. */
   private readonly newsTimes = new Map<string, number>();
   private time = 0;
-  private readonly rare = new Set<string>();
+  /** By name, the files in which such a method is static, and '' if one is not. */
+  private readonly rare = new Map<string, Set<string>>();
   private readonly offeringStems = new Set<string>();
 
   constructor(
@@ -47,7 +48,7 @@ export class LeadBook {
 
   /** Whether a file calls a wrapper that is found by its name. */
   callsRare(called: Set<string>): boolean {
-    return [...this.rare].some((name) => called.has(`.${name}`));
+    return [...this.rare.keys()].some((name) => called.has(`.${name}`));
   }
 
   /** Takes in a file's offers, and tells what is new. */
@@ -66,12 +67,13 @@ export class LeadBook {
       this.members.set(name, homes);
       (isFollowed && offers.implemented.length === 0 ? news.sharedMembers : news.topics).push(`member ${name}`);
     }
-    for (const name of offers.rare) {
-      if (!this.rare.has(name))
-        news.handedTo.push(
-          ...(this.methods.callersOf(name) ?? []).filter((each) => each !== file && !this.isTest(each)),
-        );
-      this.rare.add(name);
+    for (const { name, isStatic } of offers.rare) {
+      const homes = this.rare.get(name) ?? new Set();
+      const home = isStatic ? file : '';
+      if (homes.has(home)) continue;
+      this.rare.set(name, homes.add(home));
+      const callers = (this.methods.callersOf(name) ?? []).filter((each) => each !== file && !this.isTest(each));
+      news.handedTo.push(...callers.filter((each) => !isStatic || this.mayCallStatic(each, name, file)));
     }
     for (const name of this.isTest(file) ? [] : offers.assigned) {
       if (this.assigners.get(name)?.includes(file)) continue;
@@ -166,6 +168,14 @@ export class LeadBook {
       const tree = this.project.tree(file);
       return tree ? [...names].flatMap((name) => callsByName(tree).get(name) ?? []) : [];
     });
+  }
+
+  /** A static method is called on what is named as a class, or on an import of its file. */
+  private mayCallStatic(caller: string, name: string, home: string): boolean {
+    const text = this.project.inPassing(caller, () => this.project.text(caller)) ?? '';
+    const self = /\bstatic\b/.test(text) ? '|this|super' : '';
+    const onClass = new RegExp(String.raw`(?:\b[A-Z]\w*|constructor${self})[\s)!?]*\.${name.replaceAll('$', '\\$')}\b`);
+    return onClass.test(text) || text.includes(stemOf(home));
   }
 
   /** A test's mock is no rival to the real client, and a test's client says nothing of what is served. */
