@@ -2,14 +2,22 @@ const assert = require('node:assert/strict');
 const vscode = require('vscode');
 const { discardEdits, open, until } = require('./support.cjs');
 
+/** The command asks for a snippet by the name of its row, which says what it is for. */
+function nameOf(prefix, client) {
+  const snippets = require(`../../../snippets/${client}.json`);
+  return Object.keys(snippets).find((name) => snippets[name].prefix === prefix) ?? assert.fail(`No ${prefix}`);
+}
+
 describe('snippets', () => {
   afterEach(discardEdits);
 
-  for (const [name, file] of [
-    ['redis-cache-aside-ioredis', 'src/invoices.ts'],
-    ['redis-cache-aside-node-redis', 'src/invoices.tsx'],
+  for (const [client, file] of [
+    ['ioredis', 'src/invoices.ts'],
+    ['node-redis', 'src/invoices.tsx'],
   ]) {
-    it(`expands ${name}, and tabs through it`, async () => {
+    const prefix = `redis-cache-aside-${client}`;
+    it(`expands ${prefix}, and tabs through it`, async () => {
+      const name = nameOf(prefix, client);
       const editor = await open(file, '');
       const { document } = editor;
       const selected = () => document.getText(editor.selection);
