@@ -29,13 +29,37 @@ const HOLDERS = [
     `import { app } from './holder';\napp.cache.set('shop:a');`,
   ],
 ];
+/** Ways to hand on a whole module without naming what it exports, and how the last file then calls `put`. */
+const BARRELS = [
+  [`const part = require('./m0');\nmodule.exports = { part };`, `require('./barrel').part`],
+  [`module.exports = {\n  part: require('./m0'),\n};`, `require('./barrel').part`],
+  [`exports.part = require('./m0');`, `require('./barrel').part`],
+  [`const part = require('./m0');\nmodule.exports = { ...part };`, `require('./barrel')`],
+  [`const part = require('./m0');\nmodule.exports = part;`, `require('./barrel')`],
+  [`import * as part from './m0';\nexport { part };`, `require('./barrel').part`],
+  [`import * as part from './m0';\nexport const all = { part };`, `require('./barrel').all.part`],
+  [`import part = require('./m0');\nexport const all = { part };`, `require('./barrel').all.part`],
+  [`export * as part from './m0';`, `require('./barrel').part`],
+];
+const WRAPPER = `import { redis } from './redis';\nexport const put = (key: string, ttl?: number) => (ttl ? redis.setex(key, ttl, 1) : redis.set(key, 1));`;
+
+it.each(BARRELS)('goes outward through %j', (barrel, reach) => {
+  const { root } = makeWorkspace({
+    'm0.ts': WRAPPER,
+    'barrel.ts': barrel,
+    'caller.js': `const cache = ${reach};\ncache.put('shop:a');`,
+  });
+  const found = everythingIn(root, false);
+  expect(found).toEqual(everythingIn(root, true));
+  expect(found).toContainEqual(expect.stringMatching(/^caller\.js@\d+ wrapper SET shop:a$/));
+});
 
 it('finds by going outward what parsing everything finds, and what a check of one file finds', () => {
   let reached = 0;
   const chains = fc.array(fc.constantFrom(...LINKS), { maxLength: 3 });
   const property = fc.property(chains, fc.constantFrom(...HOLDERS), (links, [holder, caller]) => {
     const { root } = makeWorkspace({
-      'm0.ts': `import { redis } from './redis';\nexport const put = (key: string, ttl?: number) => (ttl ? redis.setex(key, ttl, 1) : redis.set(key, 1));`,
+      'm0.ts': WRAPPER,
       ...Object.fromEntries(links.map((link, index) => [`m${index + 1}.ts`, link(`./m${index}`)])),
       'holder.ts': `import { put } from './m${links.length}';\n${holder}`,
       'caller.ts': caller,

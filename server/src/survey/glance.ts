@@ -4,15 +4,16 @@ import { mayUseCompanion } from '../model/companions';
 
 const SPECIFIER = /\b(?:from|import|require)\s*\(?\s*['"`]([^'"`\n]{1,300})['"`]/g;
 const NAMES_REDIS = /[rR]edis|REDIS|[vV]alkey/;
-const PASSES_ON = /export\s*(?:type\s*)?\*|(?:exports\s*=|\.\.\.)\s*require\b/;
+/** What stands before `from` or `require` when names are picked from a module, and when a variable takes it whole. */
+const PICKS_NAMES = /}\s*(?:=\s*(?:await\s+)?)?$/;
+const TAKES_WHOLE =
+  /(?<!export\s+|export\s*\*\s*)\b(?:const|let|var|import|type|as)\s+([\w$]+)\s*(?:=\s*(?:await\s+)?)?$/;
 
 /** What a file's text shows without a parse. */
 export interface Glance {
   specifiers: string[];
   /** How soon it is read: `package` when it imports a client, and `word` when it only looks as if it used one. */
   start: 'package' | 'word' | undefined;
-  /** Whether it may export what it never names. */
-  passesOn: boolean;
 }
 
 export function glanceAt(text: string, isStart: (specifier: string) => boolean): Glance {
@@ -29,5 +30,28 @@ export function glanceAt(text: string, isStart: (specifier: string) => boolean):
     : handsOut || looksLikeRedis || mayUseCompanion(text, specifiers)
       ? 'word'
       : undefined;
-  return { specifiers, start, passesOn: PASSES_ON.test(text) };
+  return { specifiers, start };
+}
+
+/** Whether a text may hand on a module as a whole, and so its exports without naming them. */
+export function handsOnWhole(text: string, specifier: string): boolean {
+  return [...text.matchAll(SPECIFIER)].some(({ 0: clause, 1: imported, index }) => {
+    if (imported !== specifier) return false;
+    const before = text.slice(Math.max(0, index - 200), index);
+    if (PICKS_NAMES.test(before) || text.startsWith(').', index + clause.length)) return false;
+    const variable = TAKES_WHOLE.exec(before)?.[1];
+    // Its declaration is one bare mention.
+    return (
+      variable === undefined || wordEnds(text, variable).filter((end) => !/[.'"]/.test(text[end] ?? '')).length > 1
+    );
+  });
+}
+
+/** Where each mention of a word ends. */
+export function wordEnds(text: string, word: string): number[] {
+  const ends: number[] = [];
+  for (let at = word ? text.indexOf(word) : -1; at !== -1; at = text.indexOf(word, at + 1)) {
+    if (!/[\w$]/.test(`${text[at - 1] ?? ''}${text[at + word.length] ?? ''}`)) ends.push(at + word.length);
+  }
+  return ends;
 }

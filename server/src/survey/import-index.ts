@@ -32,11 +32,10 @@ export class ImportIndex {
   }
 
   /** The files that import `file` and pass a test, which comes first since it costs less than resolving. */
-  importersOf(file: string, test: (importer: string) => boolean): string[] {
+  importersOf(file: string, test: (importer: string, specifier: string) => boolean): string[] {
     return [...(this.byStem.get(stemOf(file)) ?? [])]
-      .filter(
-        ([importer, specifiers]) =>
-          test(importer) && specifiers.some((each) => resolveModule(this.project, importer, each) === file),
+      .filter(([importer, specifiers]) =>
+        specifiers.some((each) => test(importer, each) && resolveModule(this.project, importer, each) === file),
       )
       .map(([importer]) => importer)
       .sort();

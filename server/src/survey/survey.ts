@@ -10,7 +10,7 @@ import type { Distance } from '../model/leads';
 import { nearestManifest } from '../workspace/manifest';
 import type { Project } from '../workspace/project';
 import { packageName } from '../workspace/versions';
-import { type Glance, glanceAt } from './glance';
+import { type Glance, glanceAt, handsOnWhole, wordEnds } from './glance';
 import { ImportIndex } from './import-index';
 import { LeadBook } from './lead-book';
 import { MethodIndex } from './method-index';
@@ -224,8 +224,7 @@ export class Survey {
       const isSame = earlier?.specifiers.join() === glance.specifiers.join();
       if (!isSame) this.tell(stems.map((stem) => `importers ${stem}`));
       const leads = this.book.leadsFor(file, new Set());
-      const offered = glance.specifiers.flatMap((specifier) => leads.exportsBehind(specifier) ?? []);
-      if (offered.some((exported) => this.mayUse(file, exported))) this.enqueue(file);
+      if (glance.specifiers.some((each) => this.mayUse(file, each, leads.exportsBehind(each)))) this.enqueue(file);
     }
     if (glance.start) this.enqueue(file, glance.start === 'word');
   }
@@ -283,18 +282,19 @@ export class Survey {
     }
     for (const callee of news.handedTo) this.reread(callee, 'handings');
     for (const exporter of news.exporters) {
-      const exported = this.book.exportsOf(exporter) ?? new Map<string, Distance>();
-      for (const importer of this.index.importersOf(exporter, (each) => this.mayUse(each, exported)))
-        this.enqueue(importer);
+      const exported = this.book.exportsOf(exporter);
+      const users = this.index.importersOf(exporter, (each, specifier) => this.mayUse(each, specifier, exported));
+      for (const user of users) this.enqueue(user);
     }
     if (Object.values(news).some(({ length }) => length > 0)) this.version++;
   }
 
   /** Whether an importer's text names one of some exports, or needs no name to use one. */
-  private mayUse(importer: string, exported: ReadonlyMap<string, Distance>): boolean {
+  private mayUse(importer: string, specifier: string, exported: ReadonlyMap<string, Distance> | undefined): boolean {
+    if (!exported) return false;
     const text = this.project.inPassing(importer, () => this.project.text(importer)) ?? '';
-    const isNamed = (name: string): boolean => name === 'default' || hasWord(text, name);
-    const isTaken = this.glances.get(importer)?.passesOn || (exported.get('default') ?? Infinity) <= 2;
+    const isNamed = (name: string): boolean => name === 'default' || wordEnds(text, name).length > 0;
+    const isTaken = (exported.get('default') ?? Infinity) <= 2 || handsOnWhole(text, specifier);
     if (!isTaken && ![...exported.keys()].some(isNamed)) return false;
     // Wrappers are not followed into tests.
     const givesClient = [...exported].some(([name, distance]) => distance === 0 && (isTaken || isNamed(name)));
@@ -326,11 +326,4 @@ export class Survey {
     later.delete(file);
     (this.entries.has(file) ? again : isDoubtful ? later : first).add(file);
   }
-}
-
-function hasWord(text: string, word: string): boolean {
-  for (let at = word ? text.indexOf(word) : -1; at !== -1; at = text.indexOf(word, at + 1)) {
-    if (!/[\w$]/.test(`${text[at - 1] ?? ''}${text[at + word.length] ?? ''}`)) return true;
-  }
-  return false;
 }
