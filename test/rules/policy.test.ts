@@ -31,6 +31,13 @@ it.each([
   ['require-atomic-expire', `await redis.incr('a:views'); await redis.expire('a:views', 86400);`, {}, /next count/],
   ['require-atomic-expire', `await redis.incr('a:quota'); await redis.expire('a:quota', 86400);`, {}, 'warning'],
   ['require-ttl', `await redis.del('a:top'); await redis.set('a:top', 'a');`, {}, /written afresh/],
+  ['no-racy-update', `await redis.set('a:views', Number(await redis.get('a:views')) + 1);`, {}, 'warning'],
+  [
+    'no-racy-update',
+    `import Keyv from 'keyv';\nimport KeyvRedis from '@keyv/redis';\nconst cache = new Keyv({ store: new KeyvRedis() });\nconst views = await cache.get('a:views');\nawait cache.set('a:views', views + 1);`,
+    {},
+    /cache library/,
+  ],
   ['no-keys', `await redis.keys('a:*');`, { file: 'src/upgrades/2.ts' }, /run by hand/],
   [
     'no-keys',

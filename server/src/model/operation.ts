@@ -115,3 +115,8 @@ export interface Batch {
   /** The `exec()` and `execAsPipeline()` calls. */
   runs: ts.CallExpression[];
 }
+
+/** Whether a cache library sends it, called here or in a wrapper. */
+export function isFromLibrary({ origin, sentAs = origin }: Operation): boolean {
+  return sentAs === 'library';
+}

@@ -18,5 +18,6 @@ export const evidence = {
   setAgain: 'It seldom lasts, since the next count sets the TTL again.',
   longLock: ({ seconds }: { seconds: number }): string => `It is unlikely, since the lock lasts ${duration(seconds)}.`,
   farCaller: 'This call names no key, so the TTL may be left out on purpose.',
+  noIncrement: 'The count may be meant as a rough one, since a cache library has no such command.',
   oauthState: 'Using a sign-in state twice seldom does harm.',
 };

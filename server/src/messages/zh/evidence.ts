@@ -17,5 +17,6 @@ export const evidence: typeof en.evidence = {
   setAgain: '下一次计数会再次设置 TTL，影响一般不会持续。',
   longLock: ({ seconds }) => `锁的有效期有 ${duration(seconds)}，发生的可能性不大。`,
   farCaller: '这处调用没有指定 key，可能是有意不设 TTL。',
+  noIncrement: '缓存库没有这样的命令，这个计数可能本来就只求大致准确。',
   oauthState: '登录 state 被使用两次通常没有危害。',
 };

@@ -7,7 +7,7 @@ import type { KeyUse, Nesting } from '../../keyspace/key-use';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { keyOf } from '../../model/keys';
 import { dependsOnCaller } from '../../model/open-inputs';
-import type { Key, Operation } from '../../model/operation';
+import { isFromLibrary, type Key, type Operation } from '../../model/operation';
 import { areAlternatives } from '../../model/order';
 import { keyspaceId, shapeId } from '../../model/sameness';
 import { boundName } from '../../resolve/declarations';
@@ -28,7 +28,7 @@ import { possibleKeys } from './possible-keys';
 /** The uses of keys in a file, for the keyspace. */
 export function keyUsesIn(context: SourceContext): KeyUse[] {
   return context.operations.flatMap((operation) => {
-    const { command, name, node, via, client, origin } = operation;
+    const { command, name, node, via, client } = operation;
     const search = searchPattern(operation);
     const keys = search
       ? [search]
@@ -40,7 +40,7 @@ export function keyUsesIn(context: SourceContext): KeyUse[] {
       command,
       space: client.space,
       isSearch: search !== undefined,
-      isFromLibrary: origin === 'library' || operation.sentAs === 'library',
+      isFromLibrary: isFromLibrary(operation),
       isOneOff: isScript(context.settings, context.file) || namesLegacy(functionNameAt(node)),
       json: jsonFactsOf(context, operation),
       via: via.map((hop) => placeIn(hop.node.getSourceFile(), hop.name.start)),

@@ -2,7 +2,7 @@ import { DELETES } from '../../commands/table';
 import { getDelInstead, singleUseEvidence } from '../../fixes/get-and-delete';
 import { incrementInstead } from '../../fixes/increment';
 import { messages } from '../../messages';
-import type { Operation } from '../../model/operation';
+import { isFromLibrary, type Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { areAlternatives, isBefore } from '../../model/order';
 import { VALUE_READS, VALUE_WRITES } from '../../patterns/caching/cache-commands';
@@ -51,6 +51,7 @@ function lostUpdate(context: SourceContext, read: Operation, write: Operation): 
   return {
     calls: [write],
     message: messages().caching.lostUpdate,
+    evidence: isFromLibrary(write) ? messages().evidence.noIncrement : undefined,
     fixes: () => [incrementInstead(context, read, write)],
   };
 }
