@@ -40,12 +40,27 @@ const BARRELS = [
   [`import * as part from './m0';\nexport const all = { part };`, `require('./barrel').all.part`],
   [`import part = require('./m0');\nexport const all = { part };`, `require('./barrel').all.part`],
   [`export * as part from './m0';`, `require('./barrel').part`],
+  [`const { part } = require('./group');\nmodule.exports = { part };`, `require('./barrel').part`],
+  [`const { other, ...part } = require('./m0');\nmodule.exports = { part };`, `require('./barrel').part`],
+  [`module.exports = { part: require('./object').default };`, `require('./barrel').part`],
+  [`const all = require('./object');\nmodule.exports = { part: all.default };`, `require('./barrel').part`],
+  [`export { default as part } from './common';`, `require('./barrel').part`],
+  [`import part, { other } from './common';\nexport { part };`, `require('./barrel').part`],
+  [`export const load = () => import(/* chunk: "a" */ './m0');`, `await require('./barrel').load()`],
+  [`export const load = () => import( // late\n './m0');`, `await require('./barrel').load()`],
+  [`export const load = () => import('./m0').then((all) => all);`, `await require('./barrel').load()`],
+  [`export const load = () => import('./object').then((all) => all.default);`, `await require('./barrel').load()`],
+  [`module.exports = { a: { b: { c: require('./m0') } } };`, `require('./barrel').a.b.c`],
+  [`export class App { all = { part: require('./m0') }; }`, `new (require('./barrel').App)().all.part`],
 ];
 const WRAPPER = `import { redis } from './redis';\nexport const put = (key: string, ttl?: number) => (ttl ? redis.setex(key, ttl, 1) : redis.set(key, 1));`;
 
 it.each(BARRELS)('goes outward through %j', (barrel, reach) => {
   const { root } = makeWorkspace({
     'm0.ts': WRAPPER,
+    'group.js': `module.exports = { part: require('./m0') };`,
+    'common.js': `const { put } = require('./m0');\nmodule.exports = { put };`,
+    'object.ts': `import { put } from './m0';\nexport default { put };`,
     'barrel.ts': barrel,
     'caller.js': `const cache = ${reach};\ncache.put('shop:a');`,
   });

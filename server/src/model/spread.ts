@@ -34,9 +34,11 @@ import { senderAt } from './senders';
 import type { RedisUsage } from './usage';
 import { Wrappers } from './wrappers';
 
-const MAX_DISTANCE = 3;
+/** Classes that hold classes would, without a limit, reach the whole application. */
+const MAX_DISTANCE = 6;
 const NAMES_CLIENT = /[rR]edis|[vV]alkey/;
 const GIVES_ITS_ARGUMENT = /^(?:freeze|assign|Proxy|once|memoize)$/;
+const GIVES_ITS_OWNER = /^(?:bind|default|then)$/;
 
 /**
  * Follows, within one file, everything that leads to Redis: clients, wrappers and what holds them.
@@ -130,13 +132,15 @@ export class Spread {
   private step(node: ts.Node, distance: Distance): void {
     const { parent } = node;
     if (isAccess(parent)) {
-      if (parent.expression === node && (distance === 0 || accessedName(parent) === 'bind'))
+      if (parent.expression === node && (distance === 0 || GIVES_ITS_OWNER.test(accessedName(parent) ?? '')))
         this.flow(parent, distance);
     } else if (isInvocation(parent) && parent.expression === node) {
       if (!ts.isCallExpression(parent) || !this.sendsAt(parent, distance)) this.flow(parent, distance);
       // As in `connect().then((client) => ...)`.
       for (const { parameters } of (parent.arguments as readonly ts.Node[] | undefined)?.filter(isFunction) ?? []) {
-        if (parameters[0]) this.hold({ kind: 'declaration', node: parameters[0] }, 0);
+        if (!parameters[0]) continue;
+        this.hold({ kind: 'declaration', node: parameters[0] }, 0);
+        if (calledName(parent) === 'then') this.hold({ kind: 'declaration', node: parameters[0] }, distance);
       }
     } else if (isInvocation(parent) && !ts.isTypeNode(node)) this.passed(parent, node as ts.Expression, distance);
     else if (isInvocation(parent) || passesOn(parent, node)) this.flow(parent, distance);
@@ -197,8 +201,9 @@ export class Spread {
     for (const use of isType ? identifiersNamed(this.usage.file, node.name.text) : referencesTo(node))
       this.flow(use, distance);
     const { name } = node as ts.VariableDeclaration;
-    if (distance === 0 && name && (ts.isObjectBindingPattern(name) || ts.isArrayBindingPattern(name))) {
-      for (const part of namedParts(node)) for (const use of referencesTo(part)) this.flow(use, 0);
+    if (name && (ts.isObjectBindingPattern(name) || ts.isArrayBindingPattern(name))) {
+      for (const part of namedParts(node).filter((each) => distance === 0 || this.mayLeadOn(each)))
+        for (const use of referencesTo(part)) this.flow(use, distance);
     }
     if (!ts.isClassLike(node)) return;
     for (const call of this.followsWrappers ? findAll(node, isSuperCall) : [])
@@ -208,6 +213,13 @@ export class Spread {
       const named = ts.isTypeLiteralNode(contract) ? contract.parent : contract;
       this.offers.implemented.push({ file: named.getSourceFile().fileName, name: declaredName(named) ?? 'default' });
     }
+  }
+
+  /** Whether a part that is destructured from a holder may be the one that leads to Redis. */
+  private mayLeadOn(part: ts.Node): boolean {
+    if (!ts.isBindingElement(part)) return false;
+    const name = (part.propertyName ?? part.name).getText();
+    return part.dotDotDotToken !== undefined || name === 'default' || this.leads.member(name) !== undefined;
   }
 
   private holdMember({ name, owner, isPrivate, isMethod }: Holder & { kind: 'member' }, distance: Distance): void {

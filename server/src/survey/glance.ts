@@ -2,12 +2,18 @@ import { PROVIDERS } from '../clients/libraries';
 import { callsRedisOnlyMethod, mayUseRedis } from '../model/command-calls';
 import { mayUseCompanion } from '../model/companions';
 
-const SPECIFIER = /\b(?:from|import|require)\s*\(?\s*['"`]([^'"`\n]{1,300})['"`]/g;
+/** A bundler's comments may stand inside the parentheses. */
+const SPECIFIER =
+  /\b(?:from|import|require)\s*(?:\((?:\s|\/\*[^*]{0,300}\*\/|\/\/.{0,300}\r?\n)*)?['"`]([^'"`\n]{1,300})['"`]/g;
 const NAMES_REDIS = /[rR]edis|REDIS|[vV]alkey/;
 /** What stands before `from` or `require` when names are picked from a module, and when a variable takes it whole. */
 const PICKS_NAMES = /}\s*(?:=\s*(?:await\s+)?)?$/;
 const TAKES_WHOLE =
   /(?<!export\s+|export\s*\*\s*)\b(?:const|let|var|import|type|as)\s+([\w$]+)\s*(?:=\s*(?:await\s+)?)?$/;
+/** A default or a rest among the picked names may be the whole module. */
+const PICKS_WHOLE = /(?:\bdefault\b|\.\.\.|,\s*{)[^{}]*}[^{}]*$/;
+/** What follows a module when one export is taken from it. */
+const NAMES_EXPORT = /^\.(?!(?:default|then)\b)/;
 
 /** What a file's text shows without a parse. */
 export interface Glance {
@@ -38,12 +44,13 @@ export function handsOnWhole(text: string, specifier: string): boolean {
   return [...text.matchAll(SPECIFIER)].some(({ 0: clause, 1: imported, index }) => {
     if (imported !== specifier) return false;
     const before = text.slice(Math.max(0, index - 200), index);
-    if (PICKS_NAMES.test(before) || text.startsWith(').', index + clause.length)) return false;
+    const namesExportAt = (end: number): boolean => NAMES_EXPORT.test(text.slice(end, end + 10));
+    if (PICKS_NAMES.test(before)) return PICKS_WHOLE.test(before);
+    if (text[index + clause.length] === ')' && namesExportAt(index + clause.length + 1)) return false;
     const variable = TAKES_WHOLE.exec(before)?.[1];
+    const isBare = (end: number): boolean => !namesExportAt(end) && !/['"]/.test(text[end] ?? '');
     // Its declaration is one bare mention.
-    return (
-      variable === undefined || wordEnds(text, variable).filter((end) => !/[.'"]/.test(text[end] ?? '')).length > 1
-    );
+    return variable === undefined || wordEnds(text, variable).filter(isBare).length > 1;
   });
 }
 
