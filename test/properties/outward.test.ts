@@ -52,6 +52,7 @@ const BARRELS = [
   [`export const load = () => import('./object').then((all) => all.default);`, `await require('./barrel').load()`],
   [`module.exports = { a: { b: { c: require('./m0') } } };`, `require('./barrel').a.b.c`],
   [`export class App { all = { part: require('./m0') }; }`, `new (require('./barrel').App)().all.part`],
+  [`import * as all from './group';\nexport class App { all = all; }`, `new (require('./barrel').App)().all.part`],
 ];
 const WRAPPER = `import { redis } from './redis';\nexport const put = (key: string, ttl?: number) => (ttl ? redis.setex(key, ttl, 1) : redis.set(key, 1));`;
 

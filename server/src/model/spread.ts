@@ -34,8 +34,9 @@ import { senderAt } from './senders';
 import type { RedisUsage } from './usage';
 import { Wrappers } from './wrappers';
 
-/** Classes that hold classes would, without a limit, reach the whole application. */
 const MAX_DISTANCE = 6;
+/** Classes and types that hold one another would, past this, reach the whole of a typed application. */
+const MAX_DISTANCE_BY_TYPES = 3;
 const NAMES_CLIENT = /[rR]edis|[vV]alkey/;
 const GIVES_ITS_ARGUMENT = /^(?:freeze|assign|Proxy|once|memoize)$/;
 const GIVES_ITS_OWNER = /^(?:bind|default|then)$/;
@@ -82,7 +83,8 @@ export class Spread {
       const isPackage = isStartingPackage(packageName(this.usage.resolver.project, file.fileName, specifier));
       if (passedOn) for (const [name, distance] of exported ?? []) if (name !== 'default') this.export(name, distance);
       for (const { name, node } of exported || isPackage ? bindings : []) {
-        const ofWhole = Math.min(MAX_DISTANCE, Math.min(...(exported?.values() ?? [])) + 1);
+        // A module is as near as its nearest export, though it is no client itself.
+        const ofWhole = Math.max(1, Math.min(...(exported?.values() ?? [])));
         const distance = exported ? exported.get(name === '*' ? 'default' : name) : 0;
         if (distance !== undefined) this.imported(node, distance);
         if (exported && (name === '*' || name === 'default') && !exported.has('default')) this.imported(node, ofWhole);
@@ -240,7 +242,9 @@ export class Spread {
     const holders: Holder[] = isAssignedOn
       ? holdersBehind(owner as ts.Expression)
       : [{ kind: 'declaration', node: owner }];
-    if (distance < MAX_DISTANCE) for (const holder of holders) this.hold(holder, distance + 1);
+    const isUntyped = isJavaScript(this.usage.file) || ts.isObjectLiteralExpression(owner);
+    const limit = isUntyped ? MAX_DISTANCE : MAX_DISTANCE_BY_TYPES;
+    if (distance < limit) for (const holder of holders) this.hold(holder, distance + 1);
   }
 
   private export(name: string, distance: Distance): void {
