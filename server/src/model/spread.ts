@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { callableAround, functionName } from '../flow/functions';
 import { calleesOf, hasBody } from '../resolve/callees';
+import { boundName } from '../resolve/declarations';
 import { contractsOf } from '../resolve/implementations';
 import { annotationOf } from '../resolve/types';
 import type { StringPart } from '../resolve/value';
@@ -220,7 +221,7 @@ export class Spread {
   /** Whether a part that is destructured from a holder may be the one that leads to Redis. */
   private mayLeadOn(part: ts.Node): boolean {
     if (!ts.isBindingElement(part)) return false;
-    const name = (part.propertyName ?? part.name).getText();
+    const name = boundName(part) ?? '';
     return part.dotDotDotToken !== undefined || name === 'default' || this.leads.member(name) !== undefined;
   }
 
