@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { joinPath } from './paths';
 import type { Project } from './project';
 
 export const DEPENDENCY_FIELDS = ['dependencies', 'devDependencies', 'optionalDependencies', 'peerDependencies'];
@@ -32,6 +33,14 @@ export function stringsIn(json: unknown): string[] {
 
 export function nearestManifest(project: Project, file: string): string | undefined {
   return project.filesAbove(file, 'package.json')[0];
+}
+
+/** The package.json of a package that is installed for a file. */
+export function installedManifest(project: Project, file: string, name: string): string | undefined {
+  return project
+    .entriesAbove(file, 'node_modules')
+    .map((folder) => joinPath(folder, name, 'package.json'))
+    .find((manifest) => project.kind(manifest) === 'file');
 }
 
 /** The range that the nearest package.json which names the package asks for. */

@@ -11,7 +11,8 @@ import { localPackageFolder } from './workspaces';
 /** The user's source file behind an import. Packages in node_modules, and missing modules, have none. */
 export function resolveModule(project: Project, importer: string, specifier: string): string | undefined {
   if (specifier.startsWith('node:')) return undefined;
-  return project.layoutFact(`module ${path.dirname(importer)} ${specifier}`, () => {
+  const origin = isRelative(specifier) ? path.dirname(importer) : surroundingsOf(project, importer);
+  return project.layoutFact(`module ${origin} ${specifier}`, () => {
     const file = locate(project, importer, specifier);
     return file !== undefined && isSourcePath(file) ? file : undefined;
   });
@@ -19,6 +20,16 @@ export function resolveModule(project: Project, importer: string, specifier: str
 
 export function isRelative(specifier: string): boolean {
   return ts.isExternalModuleNameRelative(specifier);
+}
+
+/** What decides where an alias or a package's name leads. Whole trees of folders have it in common. */
+function surroundingsOf(project: Project, importer: string): string {
+  return project.layoutFact(`surroundings ${path.dirname(importer)}`, () =>
+    [
+      ...['package.json', 'node_modules', 'pnpm-workspace.yaml'].map((name) => project.entriesAbove(importer, name)[0]),
+      ...compilerOptionsFor(project, importer).map(({ configFilePath }) => configFilePath),
+    ].join(),
+  );
 }
 
 function locate(project: Project, importer: string, specifier: string): string | undefined {

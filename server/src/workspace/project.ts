@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { parse as parseJson } from 'jsonc-parser';
 import type { ts } from 'ts-morph';
@@ -162,13 +163,19 @@ export class Project {
 
   /** Every file called `name` in the folders above `file`, nearest first. */
   filesAbove(file: string, name: string): string[] {
-    const [folder] = foldersAbove(file);
-    if (folder === undefined) return [];
-    return this.layoutFact(`above ${folder} ${name}`, () => {
-      const candidate = joinPath(folder, name);
-      const higher = this.filesAbove(folder, name);
-      return this.kind(candidate) === 'file' ? [candidate, ...higher] : higher;
-    });
+    return this.entriesAbove(file, name).filter((each) => this.kind(each) === 'file');
+  }
+
+  /** Like `filesAbove`, with folders too. */
+  entriesAbove(file: string, name: string): string[] {
+    const known = this.layoutFact(`above ${name}`, () => new Map<string, string[]>());
+    const folder = path.dirname(file);
+    let entries = folder === file ? [] : known.get(folder);
+    if (!entries) {
+      const [candidate, higher] = [joinPath(folder, name), this.entriesAbove(folder, name)];
+      known.set(folder, (entries = this.kind(candidate) === 'missing' ? higher : [candidate, ...higher]));
+    }
+    return entries;
   }
 
   /** Remembers something that follows from which files exist and from settings files, never from source text. */

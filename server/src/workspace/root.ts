@@ -1,6 +1,6 @@
 import os from 'node:os';
 import path from 'node:path';
-import { foldersAbove, joinPath, normalizePath } from './paths';
+import { normalizePath } from './paths';
 import type { Project } from './project';
 
 /**
@@ -10,9 +10,9 @@ import type { Project } from './project';
 export function workspaceRoot(project: Project, file: string, opened: string[] = []): string | undefined {
   return project.layoutFact(`root ${path.dirname(file)} ${opened.join()}`, () => {
     const home = normalizePath(os.homedir());
-    const folders = [...foldersAbove(file)].filter((folder) => !`${home}/`.startsWith(folder.replace(/\/?$/, '/')));
-    const having = (name: string): string[] =>
-      folders.filter((folder) => project.kind(joinPath(folder, name)) !== 'missing');
-    return having('.git')[0] ?? having('package.json').at(-1) ?? opened.find((folder) => folders.includes(folder));
+    const isBelowHome = (folder: string): boolean => !`${home}/`.startsWith(folder.replace(/\/?$/, '/'));
+    const having = (name: string): string[] => project.entriesAbove(file, name).map(path.dirname).filter(isBelowHome);
+    const holdsFile = (folder: string): boolean => isBelowHome(folder) && file.startsWith(`${folder}/`);
+    return having('.git')[0] ?? having('package.json').at(-1) ?? opened.find(holdsFile);
   });
 }

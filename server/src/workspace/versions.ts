@@ -1,6 +1,14 @@
 import { intersects, minVersion, satisfies, validRange } from 'semver';
 import { lockedVersion } from './lockfiles';
-import { declaredDependency, type Dependency, field, splitSpecifier, textField } from './manifest';
+import {
+  declaredDependency,
+  type Dependency,
+  field,
+  installedManifest,
+  nearestManifest,
+  splitSpecifier,
+  textField,
+} from './manifest';
 import type { Project } from './project';
 import { yamlAbove } from './workspaces';
 
@@ -13,14 +21,16 @@ export interface Version {
 
 /** The package behind an import, seen through an alias such as `"redis4": "npm:redis@4"`. */
 export function packageName(project: Project, file: string, specifier: string): string {
-  const { name } = splitSpecifier(specifier);
-  return readRange(dependencyOn(project, file, name)?.range ?? '').alias ?? name;
+  return project.layoutFact(`package ${nearestManifest(project, file)} ${specifier}`, () => {
+    const { name } = splitSpecifier(specifier);
+    return readRange(dependencyOn(project, file, name)?.range ?? '').alias ?? name;
+  });
 }
 
 /** The installed version, else the lowest that is declared, else the locked one when the range spans majors. */
 export function packageVersion(project: Project, file: string, specifier: string): Version | undefined {
   const { name } = splitSpecifier(specifier);
-  const [installed] = project.filesAbove(file, `node_modules/${name}/package.json`);
+  const installed = installedManifest(project, file, name);
   if (installed) return toVersion(textField(project.json(installed), 'version'));
   const dependency = dependencyOn(project, file, name);
   return (

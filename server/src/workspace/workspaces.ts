@@ -2,13 +2,13 @@ import path from 'node:path';
 import { load as parseYaml } from 'js-yaml';
 import { globSync } from 'tinyglobby';
 import { realPathOnDisk } from './disk';
-import { declaredDependency, field, stringsIn, textField } from './manifest';
+import { declaredDependency, field, installedManifest, stringsIn, textField } from './manifest';
 import { isInNodeModules, joinPath } from './paths';
 import type { Project } from './project';
 
 /** The folder of a package whose source is part of the user's repository. */
 export function localPackageFolder(project: Project, file: string, name: string): string | undefined {
-  const [installed] = project.filesAbove(file, `node_modules/${name}/package.json`);
+  const installed = installedManifest(project, file, name);
   const target = installed && path.dirname(realPathOnDisk(installed));
   if (target && isInNodeModules(target)) return undefined;
 
