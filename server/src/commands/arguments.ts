@@ -25,7 +25,7 @@ export function readArgument(evaluator: Evaluator, written: ts.Expression): Argu
   const isSpread = ts.isSpreadElement(written);
   const { node, frame } = asWritten({ node: isSpread ? written.expression : written, frame: evaluator.frame });
   const view = evaluator.within(frame);
-  return argumentOf(view, node, () => view.evaluate(node), isSpread);
+  return new LazyArgument(view, node, () => view.evaluate(node), isSpread);
 }
 
 /** A call's arguments. In a wrapper, `...rest` is what its caller passed. */
@@ -37,39 +37,44 @@ export function readArguments(evaluator: Evaluator, written: readonly ts.Express
 
 /** An argument that a script or a library works out, and that no expression of the call spells. */
 export function madeArgument(evaluator: Evaluator, value: Value, isSpread = false): Argument {
-  return Object.assign(
-    argumentOf(evaluator, value.node, () => value, isSpread),
-    { isMade: true },
-  );
+  return Object.assign(new LazyArgument(evaluator, value.node, () => value, isSpread), { isMade: true });
 }
 
-function argumentOf(evaluator: Evaluator, node: ts.Expression, evaluate: () => Value, isSpread = false): Argument {
-  const literal = unwrap(node);
-  const computed = (value: Value): Argument => argumentOf(evaluator, value.node, () => value);
-  return {
-    node,
-    evaluator,
-    isSpread,
-    // Lazy, because most values are never looked at, and evaluating one may parse other files.
-    get value() {
-      return evaluate();
-    },
-    items() {
-      if (ts.isArrayLiteralExpression(literal)) return readArguments(evaluator, literal.elements);
-      const value = evaluate();
-      return value.kind === 'array' && !value.open ? value.elements.map(computed) : undefined;
-    },
-    property(name) {
-      const value = evaluate();
-      const property = value.kind === 'object' ? value.properties.get(name) : undefined;
-      if (!property) return undefined;
-      const { declaration } = property;
-      const written = fixedValue(declaration);
-      if (!written) return computed(property.value());
-      const { node: passed, frame } = asWritten({ node: written, frame: property.frame });
-      return argumentOf(evaluator.within(frame), passed, property.value);
-    },
-  };
+class LazyArgument implements Argument {
+  isMade?: boolean;
+
+  constructor(
+    readonly evaluator: Evaluator,
+    readonly node: ts.Expression,
+    private readonly evaluate: () => Value,
+    readonly isSpread = false,
+  ) {}
+
+  /** Lazy, because most values are never looked at, and evaluating one may parse other files. */
+  get value(): Value {
+    return this.evaluate();
+  }
+
+  items(): Argument[] | undefined {
+    const literal = unwrap(this.node);
+    if (ts.isArrayLiteralExpression(literal)) return readArguments(this.evaluator, literal.elements);
+    const { value } = this;
+    return value.kind === 'array' && !value.open ? value.elements.map((each) => this.computed(each)) : undefined;
+  }
+
+  property(name: string): Argument | undefined {
+    const { value } = this;
+    const property = value.kind === 'object' ? value.properties.get(name) : undefined;
+    if (!property) return undefined;
+    const written = fixedValue(property.declaration);
+    if (!written) return this.computed(property.value());
+    const { node, frame } = asWritten({ node: written, frame: property.frame });
+    return new LazyArgument(this.evaluator.within(frame), node, property.value);
+  }
+
+  private computed(value: Value): Argument {
+    return new LazyArgument(this.evaluator, value.node, () => value);
+  }
 }
 
 /** Replaces each array whose contents are known by its elements. */

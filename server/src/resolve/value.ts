@@ -40,18 +40,18 @@ export function partsOf(value: Value): StringPart[] {
   return value.kind === 'boolean' ? [String(value.boolean)] : [value.node];
 }
 
-export function joinParts(node: ts.Expression, pieces: StringPart[]): Value {
+export function joinParts(node: ts.Expression, pieces: StringPart[], operands?: Value[]): Value {
   const parts: StringPart[] = [];
   for (const piece of pieces) {
     const last = parts.at(-1);
     if (typeof piece === 'string' && typeof last === 'string') parts[parts.length - 1] = last + piece;
     else if (piece !== '') parts.push(piece);
   }
-  return { kind: 'string', node, parts };
+  return { kind: 'string', node, parts, operands };
 }
 
 export function joinValues(node: ts.Expression, operands: Value[]): Value {
-  return { ...joinParts(node, operands.flatMap(partsOf)), operands } as Value;
+  return joinParts(node, operands.flatMap(partsOf), operands);
 }
 
 /** The text of a string literal, or of one stretch of a template. */

@@ -211,7 +211,7 @@ export function addTo<K, V>(groups: Map<K, V[]>, key: K, item: V): void {
 }
 
 export function positionOf(parameter: ts.ParameterDeclaration): number {
-  return parameter.parent.parameters.filter(({ name }) => name.getText() !== 'this').indexOf(parameter);
+  return parameter.parent.parameters.filter((each) => declaredName(each) !== 'this').indexOf(parameter);
 }
 
 export type Invocation = ts.CallExpression | ts.NewExpression;

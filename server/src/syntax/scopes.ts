@@ -4,18 +4,27 @@ import { declaredName, isFunction, nearestAncestor, perNode, walk } from './node
 export type Space = 'value' | 'type';
 type Locals = Map<string, ts.Node[]>;
 
+interface Scope {
+  locals: Locals;
+  outer: Scope | undefined;
+}
+
 /** The declarations that `name` refers to at `position`. Empty for a global. */
 export function lookUp(name: string, position: ts.Node, space: Space = 'value'): ts.Node[] {
-  for (let scope = isScope(position) ? position : scopeAround(position); scope; scope = scopeAround(scope)) {
-    const found = localsOf(scope)
-      .get(name)
-      ?.filter((node) => isIn(space, node));
+  const nearest = isScope(position) ? position : scopeAround(position);
+  for (let scope = nearest && scopeOf(nearest); scope; scope = scope.outer) {
+    const found = scope.locals.get(name)?.filter((node) => isIn(space, node));
     if (found?.length) return found;
   }
   return [];
 }
 
 const scopeAround = nearestAncestor((node): node is ts.Node => isScope(node));
+
+const scopeOf: (node: ts.Node) => Scope = perNode((node) => {
+  const outer = scopeAround(node);
+  return { locals: localsOf(node), outer: outer && scopeOf(outer) };
+});
 
 /** The variable, parameter, function, class or import that an identifier refers to. */
 export const declarationOf = perNode(
@@ -60,7 +69,7 @@ function isScope(node: ts.Node): boolean {
 }
 
 /** The names that one scope declares. */
-export const localsOf = perNode((scope: ts.Node): Locals => {
+export function localsOf(scope: ts.Node): Locals {
   const locals: Locals = new Map();
   for (const declaration of declarationsIn(scope).flatMap(namedParts)) {
     const name = declaredName(declaration);
@@ -70,7 +79,7 @@ export const localsOf = perNode((scope: ts.Node): Locals => {
     else if (!known.includes(declaration)) known.push(declaration);
   }
   return locals;
-});
+}
 
 function declarationsIn(scope: ts.Node): readonly ts.Node[] {
   const typeParameters = (scope as ts.InterfaceDeclaration).typeParameters ?? [];
