@@ -9,7 +9,7 @@ export function everythingIn(root: string, parsesAll: boolean): string[] {
   const { files } = discoverFiles(root, isLintable);
   const survey = surveysOf(project).of(`${root}/index.ts`);
   for (const file of parsesAll ? survey.listedFiles() : []) {
-    survey.glances.get(file).start = 'word';
+    survey.glances.get(file).isStart = true;
     survey.enqueue(file);
   }
   return files.flatMap((file) => {

@@ -6,7 +6,7 @@ import { printable } from '../messages/wording';
 import { WORKSPACE_TOO_LARGE } from '../survey/survey';
 import { surveysOf } from '../survey/surveys';
 import type { FilePlace } from '../syntax/span';
-import { discoverFiles } from '../workspace/discovery';
+import { listingOf } from '../workspace/discovery';
 import { kindOnDisk } from '../workspace/disk';
 import { normalizePath, relativePath } from '../workspace/paths';
 import { Project } from '../workspace/project';
@@ -121,9 +121,9 @@ export function filesUnder(project: Project, paths: string[], run: Pick<Run, 'sk
         run.skipped.push({ file: displayPath(path), reason: 'it is not a kind of file that is checked' });
       return [path];
     }
-    const { files, unreadable } = discoverFiles(path, isLintable);
+    const { files, unreadable } = listingOf(project, path);
     run.skipped.push(...unreadable.map(({ file, reason }) => ({ file: displayPath(file), reason })));
-    return files;
+    return files.filter(isLintable);
   });
   return new Set(files);
 }

@@ -5,9 +5,11 @@ import type { Project } from '../workspace/project';
 import type { Operation } from './operation';
 import type { Leads, Offers } from './leads';
 import { readListed } from './read-call';
+import type { RecognitionSettings } from './recogniser';
 import { senderAt } from './senders';
 import { Spread } from './spread';
-import { type RecognitionSettings, RedisUsage } from './usage';
+import { RedisUsage } from './usage';
+import { Wrappers } from './wrappers';
 
 /** Everything that one file does with Redis. */
 export interface FileModel {
@@ -31,12 +33,13 @@ export function modelFile(
 ): FileModel {
   const calls = callsInOrder(file).filter(ts.isCallExpression);
   const sentAt = perNode((node: ts.CallExpression) => senderAt(usage, node)?.(usage.evaluator));
-  const { offers, wrapped, made, hasClient } = new Spread(
+  const own = calls.flatMap((node) => sentAt(node) ?? []);
+  // Few rules apply in a test, and a large part of a workspace is tests.
+  const followsWrappers = !settings.isTestFile;
+  const { offers, wrapped, made, hasClient } = leads.shareWorker(
     usage,
-    leads,
-    calls.flatMap((node) => sentAt(node) ?? []),
-    // Few rules apply in a test, and a large part of a workspace is tests.
-    !settings.isTestFile,
+    (asking) => new Wrappers(usage, asking),
+    (wrappers) => new Spread(usage, leads, wrappers, own, followsWrappers),
   );
   // The spread has added the calls of aliases.
   usage.calls.sort((a, b) => a.name.end - b.name.end);

@@ -33,7 +33,7 @@ function byPosition(command: string, args: Argument[]): Argument[] {
   // With one key, first, the other arguments need not be evaluated.
   const indexes = isMovable ? undefined : getKeyIndexes(name, ['', '', '', '']).join();
   if (indexes === '') return [];
-  if (hasOneKey(command)) return flatten(args.slice(0, 1)).slice(0, 1);
+  if (indexes === '0') return flatten(args.slice(0, 1)).slice(0, 1);
 
   const flat = command.startsWith('MSET') ? flatten(flatten(args)) : flatten(args);
   // A count of keys that is larger than the call would otherwise be counted out in full.
@@ -64,6 +64,7 @@ export function keyOf(
     client,
     evaluator,
     node,
+    site: undefined,
     value,
     parts,
     shape: hasFixedText ? describeParts(parts) : undefined,

@@ -12,10 +12,15 @@ export interface Leads extends Outside {
   exportsBehind(specifier: string): ReadonlyMap<string, Distance> | undefined;
   /** The files in which a member of this name leads to Redis. */
   member(name: string): ReadonlyMap<string, Distance> | undefined;
+  /** Whether there is any such file, which changes less often. */
+  isMember(name: string): boolean;
   /** Whether so few files call a method of this name that each can be read. */
   isRare(name: string): boolean;
   /** What is handed to this file's functions. */
   handings(): Handing[];
+  share<T>(subject: object, question: string, work: (leads: Leads) => T): T;
+  /** Like `share`, for an object that works its answers out on demand. There is one for each subject. */
+  shareWorker<W, T>(subject: object, make: (leads: Leads) => W, use: (worker: W) => T): T;
 }
 
 /** A call that passes something which leads to Redis for a parameter that has no type to say so. */

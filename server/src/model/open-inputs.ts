@@ -9,8 +9,16 @@ import { shapeId } from './sameness';
 
 const NAMES_KEY = /key|prefix|namespace/i;
 
+const answers = new WeakMap<Operation, boolean>();
+
 /** Whether the callers of the function round an operation may have a say in it, so that they are worth a look. */
 export function dependsOnCaller(operation: Operation): boolean {
+  const answer = answers.get(operation) ?? takesInput(operation);
+  answers.set(operation, answer);
+  return answer;
+}
+
+function takesInput(operation: Operation): boolean {
   const { node, keys, expiry, args, command, origin, hasUnknownOptions } = operation;
   const inputsOf = (parts: (StringPart | undefined)[]): ts.Node[] => {
     const own = parts.filter((part) => typeof part === 'object' && part.getSourceFile() === node.getSourceFile());

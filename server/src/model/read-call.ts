@@ -30,7 +30,6 @@ export function readCall(
   client: Client,
   defined?: ScriptDefinition[],
 ): Operation | undefined {
-  const callee = unwrap(node.expression);
   const written = node.arguments.filter(
     (argument, index) =>
       !(index === 0 && isCommandOptions(evaluator, argument, client)) &&
@@ -38,40 +37,53 @@ export function readCall(
   );
   const args = readArguments(evaluator, written);
   const sent: Sent | undefined = defined
-    ? { command: 'EVALSHA', form: 'variant', args }
+    ? { command: 'EVALSHA', form: 'variant', args, client }
     : sentCommand(method, args, client);
   if (!sent) return undefined;
 
-  const script = defined
-    ? runOf(defined, method === 'runCommand' ? args.slice(1) : args)
-    : scriptOf({ ...sent, client, node });
+  const script = defined ? runOf(defined, method === 'runCommand' ? args.slice(1) : args) : scriptOf(sent, node);
   const keys = defined && script?.keys.flatMap((key) => (key ? [keyOf(client, key)] : []));
+  const hasExtraArguments = written.length < node.arguments.length;
+  return Object.assign(readCommand(sent, node, keys), { script, hasExtraArguments });
+}
+
+/** A command as a call sends it directly. Every field is set here, since objects of one shape are far cheaper to copy. */
+export function readCommand(sent: Sent, node: ts.CallExpression, keys = readKeys(sent)): Operation {
+  const { command, form, args, client } = sent;
+  const { options, misspeltOptions, hasUnknownOptions } = sortOptions(sent);
   return {
-    ...readCommand(sent, client, keys),
-    node,
     origin: 'direct',
+    sentAs: undefined,
     via: [],
-    script,
+    whateverIsPassed: undefined,
+    ttlSlot: undefined,
+    script: undefined,
+    node,
     name: nameOfCall(node),
-    receiver: isAccess(callee) ? callee.expression : callee,
+    receiver: receiverOf(node),
+    command,
+    form,
     client,
     batch: undefined,
-    hasExtraArguments: written.length < node.arguments.length,
+    args,
+    hasExtraArguments: false,
+    keys,
+    key: keys[0],
+    options,
+    misspeltOptions,
+    hasUnknownOptions,
+    expiry: readExpiry(command, args, options),
+    fieldExpiry: readFieldExpiry(sent),
   };
 }
 
-/** What a command's arguments say, wherever they come from. */
-export function readCommand(
-  sent: Sent,
-  client: Client,
-  keys = readKeys({ ...sent, client }),
-): Sent & ReturnType<typeof sortOptions> & Pick<Operation, 'keys' | 'key' | 'expiry' | 'fieldExpiry'> {
-  const options = sortOptions({ ...sent, client });
-  const expiry = readExpiry(sent.command, sent.args, options.options);
-  return { ...sent, ...options, keys, key: keys[0], expiry, fieldExpiry: readFieldExpiry({ ...sent, client }) };
+/** The `a` of `a.b(...)`, or else the whole callee. */
+export function receiverOf(node: ts.CallExpression): ts.Expression {
+  const callee = unwrap(node.expression);
+  return isAccess(callee) ? callee.expression : callee;
 }
 
-function readFieldExpiry(call: Sent & { client: Client }): Expiry | undefined {
+function readFieldExpiry(call: Sent): Expiry | undefined {
   if (!/^HP?EXPIRE(?:AT)?$/.test(call.command)) return undefined;
   // The clients that take options as objects take the fields before the TTL.
   const isInOrder = spellingsOf(call).some((spelling) => spelling === 'words' || spelling === 'own');
@@ -118,21 +130,19 @@ function isCommandOptions(evaluator: Evaluator, argument: ts.Expression, client:
   return (methodCall(made)?.name ?? calleeName(made)) === 'commandOptions';
 }
 
-type Sent = Pick<Operation, 'command' | 'form' | 'args'>;
+type Sent = Pick<Operation, 'command' | 'form' | 'args' | 'client'>;
 
 function sentCommand(method: string, args: Argument[], client: Client): Sent | undefined {
-  if (method.includes('.')) return { command: method.toUpperCase(), form: 'variant', args };
+  if (method.includes('.')) return { command: method.toUpperCase(), form: 'variant', args, client };
   const meaning = commandOfMethod(method);
-  if (meaning) return { ...meaning, args };
+  if (meaning) return { command: meaning.command, form: meaning.form, args, client };
   const [name, ...rest] = client.dialect.rawArguments(method, args, client.topology) ?? [];
   const command = textOf(name?.value)?.toUpperCase();
   const isKnown = command !== undefined && (isCommand(command) || /^[A-Z]+\.[A-Z_]+$/.test(command));
-  return isKnown ? { command, form: 'raw', args: rest } : undefined;
+  return isKnown ? { command, form: 'raw', args: rest, client } : undefined;
 }
 
-function sortOptions(
-  call: Sent & { client: Client },
-): Pick<Operation, 'options' | 'misspeltOptions' | 'hasUnknownOptions'> {
+function sortOptions(call: Sent): Pick<Operation, 'options' | 'misspeltOptions' | 'hasUnknownOptions'> {
   const start = optionsStart(call.command, call.form === 'iterator');
   if (start === undefined) return { options: new Map(), misspeltOptions: [], hasUnknownOptions: false };
   const leading = call.args.slice(0, start);
@@ -168,7 +178,6 @@ export function readListed(
   const [name, ...args] = readArgument(evaluator, list).items() ?? [];
   const meaning = commandOfMethod(textOf(name?.value) ?? '');
   if (!name || !meaning) return undefined;
-  const sent = readCommand({ command: meaning.command, form: 'raw', args }, client);
-  const place = { node: start, name: name.node, receiver: start, origin: 'direct' as const, via: [] };
-  return { ...sent, ...place, client, batch: undefined, hasExtraArguments: false };
+  const operation = readCommand({ command: meaning.command, form: 'raw', args, client }, start);
+  return { ...operation, name: name.node, receiver: start };
 }

@@ -33,7 +33,7 @@ import type { Distance, Leads, Offers } from './leads';
 import { dependsOnCaller } from './open-inputs';
 import { senderAt } from './senders';
 import type { RedisUsage } from './usage';
-import { Wrappers } from './wrappers';
+import type { Wrappers } from './wrappers';
 
 const MAX_DISTANCE = 6;
 /** Classes and types that hold one another would, past this, reach the whole of a typed application. */
@@ -63,15 +63,14 @@ export class Spread {
   private readonly pending: (() => void)[] = [];
   /** A node is followed once as a possible client, and once as the nearest holder. */
   private readonly seen = [new Map<ts.Node | string, Distance>(), new Map<ts.Node | string, Distance>()];
-  private readonly wrappers: Wrappers;
 
   constructor(
     private readonly usage: RedisUsage,
     private readonly leads: Leads,
+    private readonly wrappers: Wrappers,
     own: Operation[],
     private readonly followsWrappers: boolean,
   ) {
-    this.wrappers = new Wrappers(usage, leads);
     this.start();
     this.offerWrappers(own);
     for (const work of this.pending) work();
@@ -222,7 +221,7 @@ export class Spread {
   private mayLeadOn(part: ts.Node): boolean {
     if (!ts.isBindingElement(part)) return false;
     const name = boundName(part) ?? '';
-    return part.dotDotDotToken !== undefined || name === 'default' || this.leads.member(name) !== undefined;
+    return part.dotDotDotToken !== undefined || name === 'default' || this.leads.isMember(name);
   }
 
   private holdMember({ name, owner, isPrivate, isMethod }: Holder & { kind: 'member' }, distance: Distance): void {

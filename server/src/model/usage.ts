@@ -1,43 +1,19 @@
 import { ts } from 'ts-morph';
-import type { BatchKind } from '../clients/dialect';
-import { commandOfMethod } from '../commands/methods';
-import type { ConfiguredClient } from '../config/settings';
-import { Evaluator } from '../resolve/evaluator';
+import type { Evaluator } from '../resolve/evaluator';
 import { TOP } from '../resolve/frames';
-import type { Meaning, Resolver } from '../resolve/meaning';
-import { createResolver, NOTHING_OUTSIDE } from '../resolve/resolver';
-import { calledName, callsInOrder, enclosingScope, type Invocation } from '../syntax/nodes';
+import type { Outside } from '../resolve/meaning';
+import { calledName, callsInOrder, type Invocation } from '../syntax/nodes';
 import type { Project } from '../workspace/project';
-import { Caches } from './caches/caches';
-import { type Client, Clients, type Creation } from './clients';
-import { type CommandTarget, commandTargets, namesClientClass, RUNS_BATCH } from './command-calls';
-import { type Handle, Handles } from './handles';
+import type { Creation } from './clients';
+import { namesClientClass, RUNS_BATCH } from './command-calls';
 import type { Batch, Operation } from './operation';
-import { readCall } from './read-call';
-import { type ScriptDefinition, ScriptDefinitions } from './scripts/definitions';
+import { type Command, Recogniser, type RecognitionSettings } from './recogniser';
 
 const MAKES_CLIENT = /(?:^|\.)(?:create(?:Client|Cluster|Sentinel)\w*|duplicate|fromEnv)$/;
 const RENAMED_FACTORY = /\bcreate(?:Client|Cluster|Sentinel)\w*(?:\s+as|\s*:)\s+([\w$]+)/g;
 
-export interface RecognitionSettings {
-  clients: ConfiguredClient[];
-  redis: { cluster: boolean };
-}
-
-/** A client's method, as one call reaches it. */
-export interface Command {
-  method: string;
-  client: Client;
-  batch?: Batch;
-  /** True when the receiver may be a client of more than one library. */
-  isAmbiguous?: boolean;
-  isAlias?: boolean;
-  /** The scripts that are defined under its name. */
-  defined?: ScriptDefinition[];
-}
-
 /** The clients that one file makes, and its calls of their methods. */
-export class RedisUsage {
+export class RedisUsage extends Recogniser {
   /** In source order. */
   readonly calls: Operation[] = [];
   /** Calls whose receiver may be a client of more than one library, so that their arguments cannot be judged. */
@@ -45,36 +21,10 @@ export class RedisUsage {
   readonly batches: Batch[] = [];
   /** The clients that this file makes. */
   creations: Creation[] = [];
-  readonly evaluator: Evaluator;
-  /** Trusts annotations. */
-  readonly resolver: Resolver;
-
-  readonly scripts: ScriptDefinitions;
-  readonly caches = new Caches(this);
-
-  private readonly tracer: Resolver;
-  readonly handles: Handles;
-  private readonly clients: Clients;
-  private readonly batchesByStart = new Map<unknown, Batch>();
-
-  private readonly commands = new Map<ts.Node, Command | undefined>();
   private readonly callsByNode = new Map<ts.Node, Operation>();
 
-  constructor(
-    project: Project,
-    readonly file: ts.SourceFile,
-    settings: RecognitionSettings,
-    outside = NOTHING_OUTSIDE,
-  ) {
-    const isOpaque = (specifier: string, name: string): boolean =>
-      settings.clients.some((client) => client.module === specifier && client.export === name);
-    this.resolver = createResolver({ project, outside, isOpaque }, 'annotations');
-    this.tracer = createResolver({ project, outside, isOpaque }, 'assignments');
-    this.evaluator = new Evaluator(this.tracer);
-    this.handles = new Handles(project, settings.clients);
-    this.clients = new Clients(this.evaluator, settings.redis.cluster);
-    this.scripts = new ScriptDefinitions(this.evaluator, (node, receiver) => !!this.scriptingOn(node, receiver));
-
+  constructor(project: Project, file: ts.SourceFile, settings: RecognitionSettings, outside?: Outside) {
+    super(project, file, settings, outside);
     const namesClass = namesClientClass(file.text);
     const renamedFactories = new Set(Array.from(file.text.matchAll(RENAMED_FACTORY), (match) => match[1]));
     for (const node of callsInOrder(file)) {
@@ -83,82 +33,15 @@ export class RedisUsage {
     }
   }
 
-  /** The client that an expression is, or that it is a batch of. */
-  clientOf(expression: ts.Expression): Client | undefined {
-    const [first, ...others] = this.handlesOf(this.resolver.valueOf(expression));
-    return first && this.clients.clientOf([first, ...others], this.handlesOf(this.tracer.valueOf(expression)));
-  }
-
-  /** The kind of batch that an expression is. */
-  batchAt(expression: ts.Expression): BatchKind | undefined {
-    return this.handlesOf(this.resolver.valueOf(expression))[0]?.batch?.kind;
-  }
-
-  private handlesOf(meanings: Meaning[]): Handle[] {
-    return meanings.flatMap((meaning) => (meaning.kind === 'external' && this.handles.of(meaning)) || []);
-  }
-
-  /** The client's method that a call, in any file, goes to. */
-  commandAt(node: ts.CallExpression): Command | undefined {
-    if (!this.commands.has(node)) {
-      const targets = commandTargets(node, node.getSourceFile().text);
-      this.commands.set(
-        node,
-        targets.map((target) => this.commandOn(node, target)).find(Boolean) ?? this.scriptAt(node),
-      );
-    }
-    return this.commands.get(node);
-  }
-
-  /** Like `commandAt`, for a method under another name: `const get = promisify(client.get).bind(client)`. */
-  aliasAt(node: ts.CallExpression): Command | undefined {
-    if (this.commandAt(node)) return undefined;
-    const [callee, ...others] = this.resolver.valueOf(node.expression);
-    const step = callee?.kind === 'external' && others.length === 0 ? callee.step : undefined;
-    const handle = step?.kind === 'member' ? this.handles.of(step.from) : undefined;
-    if (step?.kind !== 'member' || !handle || handle.batch) return undefined;
-    // Bluebird's `promisifyAll` adds these.
-    const method = step.name.replace(/Async$/, '');
-    if (method === calledName(node) || !commandOfMethod(method)) return undefined;
-    const command = { method, client: this.clients.clientOf([handle], [handle]), isAlias: true };
-    this.commands.set(node, command);
-    if (node.getSourceFile() === this.file) this.readCommand(node, command);
+  override aliasAt(node: ts.CallExpression): Command | undefined {
+    const command = super.aliasAt(node);
+    if (command && node.getSourceFile() === this.file) this.readCommand(node, command);
     return command;
   }
 
-  /** What a call of a client's method sends, with its arguments as an evaluator sees them. */
-  callAt(
-    node: ts.CallExpression,
-    { method, client, batch, isAlias, defined }: Command,
-    evaluator: Evaluator,
-  ): Operation | undefined {
+  override callAt(node: ts.CallExpression, command: Command, evaluator: Evaluator): Operation | undefined {
     const known = evaluator.frame === TOP ? this.callsByNode.get(node) : undefined;
-    if (known || (batch && RUNS_BATCH.has(method))) return known;
-    const call = readCall(evaluator, node, method, client, defined);
-    return call && { ...call, batch, origin: isAlias ? 'alias' : 'direct' };
-  }
-
-  /** A call that runs a script which is defined elsewhere. */
-  private scriptAt(node: ts.CallExpression): Command | undefined {
-    const found = this.scripts.calledBy(node);
-    const command = found && this.scriptingOn(node, found.client);
-    return command && { ...command, method: calledName(node), defined: found.defined, isAlias: true };
-  }
-
-  /** A type that declares a script's method has the client only behind the client's own. */
-  private scriptingOn(node: ts.CallExpression, receiver: ts.Expression): Command | undefined {
-    return this.commandOn(node, { receiver, member: 'eval', method: 'eval' });
-  }
-
-  private commandOn(node: ts.CallExpression, { receiver, member, method }: CommandTarget): Command | undefined {
-    const owners = this.resolver.valueOf(receiver);
-    const [first, ...others] = this.handlesBehind(this.resolver, owners, member);
-    if (!first || mayBeNarrowedAway(node, owners)) return undefined;
-
-    const traced = this.handlesBehind(this.tracer, this.tracer.valueOf(receiver), member);
-    const client = this.clients.clientOf([first, ...others], traced);
-    const batch = first.batch && this.batchOf([first, ...others], traced, client);
-    return { method, client, batch, isAmbiguous: others.some((other) => other.library !== first.library) };
+    return known ?? super.callAt(node, command, evaluator);
   }
 
   private readCommand(node: ts.CallExpression, command: Command | undefined): void {
@@ -177,30 +60,6 @@ export class RedisUsage {
     if (command.isAmbiguous) this.ambiguousCalls.add(call);
   }
 
-  /** The clients whose own member this is. A subclass that overrides the method is a wrapper, not a client. */
-  private handlesBehind(resolver: Resolver, owners: Meaning[], member: string): Handle[] {
-    const targets = owners.flatMap((owner) => (owner.kind === 'record' ? [] : resolver.memberTargets(owner, member)));
-    return this.handlesOf(
-      targets.flatMap((target) =>
-        target.kind === 'external' && target.step?.kind === 'member' && target.step.name === member
-          ? [target.step.from]
-          : [],
-      ),
-    );
-  }
-
-  private batchOf(proven: [Handle, ...Handle[]], traced: Handle[], client: Client): Batch {
-    const known = [...proven, ...traced].flatMap(({ batch }) => (batch?.start ? [batch] : []));
-    const origin = known.every(({ start }) => start === known[0]?.start) ? known[0] : undefined;
-    const identity = origin?.start ?? proven[0];
-    let batch = this.batchesByStart.get(identity);
-    if (!batch) {
-      batch = { kind: origin?.kind ?? 'pipeline', start: origin?.start, client, calls: [], runs: [] };
-      this.batchesByStart.set(identity, batch);
-    }
-    return batch;
-  }
-
   private readCreation(node: ts.CallExpression | ts.NewExpression): void {
     const handle = this.handlesOf(this.tracer.valueOf(node)).find(({ made }) => made?.node === node);
     const creation = handle && this.clients.creationOf(handle);
@@ -211,11 +70,4 @@ export class RedisUsage {
 function isFactoryCall(node: Invocation, renamedFactories: Set<string | undefined>): boolean {
   const name = calledName(node);
   return MAKES_CLIENT.test(name) || renamedFactories.has(name);
-}
-
-/** A value that may be a client or a Map, say, is tested before use, and the resolver does not follow such tests. */
-function mayBeNarrowedAway(call: ts.CallExpression, owners: Meaning[]): boolean {
-  if (owners.some(({ kind }) => kind === 'map' || kind === 'list')) return true;
-  const hasRival = owners.some(({ kind }) => kind === 'external') && owners.some(({ kind }) => kind === 'instance');
-  return hasRival && /\binstanceof\s+(?!\w*Error\b)/.test(enclosingScope(call).getText());
 }

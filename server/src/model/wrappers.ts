@@ -3,11 +3,13 @@ import { callableAround } from '../flow/functions';
 import { isRuledOut } from '../flow/ruled-out';
 import { calleesOf, hasBody } from '../resolve/callees';
 import { enterCall, enterSuper } from '../resolve/enter-call';
+import type { Evaluator } from '../resolve/evaluator';
 import { type Frame, TOP } from '../resolve/frames';
 import { implementationsOf } from '../resolve/implementations';
 import {
   calledName,
   callsInOrder,
+  contains,
   findAll,
   type FunctionNode,
   isAccess,
@@ -24,17 +26,21 @@ import type { Leads } from './leads';
 import { dependsOnCaller } from './open-inputs';
 import type { Operation, Slot } from './operation';
 import { slotAmong, withPassedTtl } from './passed-ttl';
+import { receiverOf } from './read-call';
+import { Recogniser } from './recogniser';
 import { shapeId } from './sameness';
-import { type Sender, senderAt } from './senders';
+import { senderAt } from './senders';
 import { takesNumber } from './slot-types';
-import { type RedisUsage } from './usage';
 
 const MAX_LEVELS = 4;
 /** A function that sends more than this is a job, not a wrapper. */
 const MAX_OPERATIONS = 32;
 
 /** A call in a function's body that sends commands, itself or through another function. */
-type Site = { node: ts.CallExpression } & ({ sender: Sender } | { callee: FunctionNode });
+interface Site {
+  node: ts.CallExpression;
+  callee?: FunctionNode;
+}
 
 /** Turns a call of the application's own function into the commands that it sends, with its arguments put in. */
 export class Wrappers {
@@ -43,12 +49,14 @@ export class Wrappers {
   private readonly openSites = Array.from({ length: MAX_LEVELS + 1 }, () => new Map<FunctionNode, Site[]>());
 
   constructor(
-    private readonly usage: RedisUsage,
+    private readonly usage: Recogniser,
     private readonly leads: Leads,
+    /** What is known of a function outside this node is shared between analyses. */
+    private readonly own: ts.Node = usage.file,
   ) {}
 
   /** Nothing when the call is not of a function that sends commands. */
-  operationsAt(node: ts.CallExpression): Operation[] | undefined {
+  readonly operationsAt = perNode((node: ts.CallExpression): Operation[] | undefined => {
     const fn = this.calleeOf(node, MAX_LEVELS);
     if (!fn) return undefined;
     const frame = enterCall(this.usage.evaluator, fn, node, TOP);
@@ -59,7 +67,7 @@ export class Wrappers {
       return slot && takesNumber(this.usage.resolver, node, slot) ? slot : undefined;
     };
     return this.sentAt(node, fn, MAX_LEVELS, frame).map((each) => Object.assign(each, { whateverIsPassed, ttlSlot }));
-  }
+  });
 
   /** What the closures of a factory, or the methods of a base class, will send with the keys that this call settles. */
   operationsMadeAt(node: ts.CallExpression): Operation[] {
@@ -68,16 +76,14 @@ export class Wrappers {
     if (!fn || others.length > 0 || node.arguments.length === 0) return [];
     const isBase = ts.isConstructorDeclaration(fn);
     const later = callablesIn(isBase ? fn.parent : fn).filter((each) => each !== fn);
-    const senders = later
-      .flatMap((each) => this.sitesIn(each))
-      .flatMap((site) => ('sender' in site ? site.sender : []));
-    if (senders.length === 0) return [];
+    const sites = later.flatMap((each) => this.sitesIn(each)).filter(({ callee }) => !callee);
+    if (sites.length === 0) return [];
     const view = evaluator.within(isBase ? enterSuper(evaluator, node) : enterCall(evaluator, fn, node, TOP));
     const shapesOf = (operations: Operation[]): string =>
       operations.flatMap(({ keys }) => keys.map((key) => shapeId(key.parts))).join();
-    return senders.slice(0, MAX_OPERATIONS).flatMap((sender) => {
+    return sites.slice(0, MAX_OPERATIONS).flatMap((site) => {
       const [made = [], unbound = []] = [view, evaluator].map((each) =>
-        sender(each).map((inner) => movedOut(inner, node)),
+        this.sentDirectly(site, each).map((inner) => movedOut(inner, node)),
       );
       return shapesOf(made) === shapesOf(unbound)
         ? []
@@ -100,7 +106,7 @@ export class Wrappers {
     for (const site of this.openSitesIn(fn, levels)) {
       if (sent.length >= MAX_OPERATIONS) break;
       if (skipsRuledOut && isRuledOut(evaluator, site.node, fn)) continue;
-      if ('sender' in site) sent.push(...site.sender(evaluator));
+      if (!site.callee) sent.push(...this.sentDirectly(site, evaluator));
       else {
         const inner = enterCall(evaluator, site.callee, site.node, frame);
         sent.push(
@@ -111,22 +117,42 @@ export class Wrappers {
     return sent.slice(0, MAX_OPERATIONS);
   }
 
+  private sentDirectly({ node }: Site, evaluator: Evaluator): Operation[] {
+    const { usage } = this;
+    // An alias is met only where a call is looked at as a possible wrapper's, which another analysis may have done.
+    const sender = senderAt(usage, node) ?? (usage.aliasAt(node) && senderAt(usage, node));
+    return sender?.(evaluator) ?? [];
+  }
+
   /** The sites that a caller is told of. None when it has no say in any, and never the calls that settle their own keys. */
   private openSitesIn(fn: FunctionNode, levels: number): Site[] {
     const known = this.openSites[levels];
     if (levels === 0 || !known) return [];
-    if (!known.has(fn)) {
-      const sites = this.sitesIn(fn);
-      const isOpen = (site: Site): boolean =>
-        'sender' in site
-          ? site.sender(this.usage.evaluator).some(dependsOnCaller)
-          : this.sends(site.callee, levels - 1) &&
-            this.sentAt(site.node, site.callee, levels - 1).some(dependsOnCaller);
-      const callees = sites.filter((site) => 'callee' in site && isOpen(site));
-      const kept = sites.filter((site) => 'sender' in site || callees.includes(site));
-      known.set(fn, callees.length > 0 || kept.some(isOpen) ? kept : []);
-    }
+    if (!known.has(fn))
+      known.set(fn, contains(this.own, fn) ? this.findOpenSites(fn, levels) : this.sharedOpenSites(fn, levels));
     return known.get(fn) ?? [];
+  }
+
+  /** Every caller of a function would find the same, so it is found once, as seen from the function's own file. */
+  private sharedOpenSites(fn: FunctionNode, levels: number): Site[] {
+    const { resolver, settings } = this.usage;
+    const home = fn.getSourceFile();
+    return this.leads.share(fn, `sites ${levels}`, (leads) =>
+      leads.shareWorker(
+        home,
+        (outside) => new Recogniser(resolver.project, home, settings, outside),
+        (recogniser) => new Wrappers(recogniser, leads, fn).openSitesIn(fn, levels),
+      ),
+    );
+  }
+
+  private findOpenSites(fn: FunctionNode, levels: number): Site[] {
+    const isOpen = ({ node, callee }: Site): boolean =>
+      callee
+        ? this.sends(callee, levels - 1) && this.sentAt(node, callee, levels - 1).some(dependsOnCaller)
+        : this.sentDirectly({ node }, this.usage.evaluator).some(dependsOnCaller);
+    const kept = this.sitesIn(fn).filter((site) => !site.callee || isOpen(site));
+    return kept.some(({ callee }) => callee) || kept.some(isOpen) ? kept : [];
   }
 
   private sends(fn: FunctionNode, levels: number): boolean {
@@ -143,7 +169,7 @@ export class Wrappers {
     const { resolver, evaluator } = this.usage;
     const declared = calleesOf(resolver, node);
     const bodies = declared.some(hasBody) ? declared : calleesOf(evaluator.resolver, node);
-    if (bodies.some(hasBody)) return [...new Set(bodies.filter(hasBody))];
+    if (bodies.some(hasBody) || declared.length === 0) return [...new Set(bodies.filter(hasBody))];
     const files = [node.getSourceFile().fileName, ...(this.leads.member(calledName(node))?.keys() ?? [])];
     return [...new Set(declared.flatMap((signature) => implementationsOf(resolver, signature, files)))];
   }
@@ -153,10 +179,9 @@ export class Wrappers {
     if (!sites) {
       sites = callsInOrder(fn).flatMap((node): Site[] => {
         if (!ts.isCallExpression(node) || callableAround(node) !== fn) return [];
-        const mayBeOwn = !this.usage.commandAt(node) && (isLocalCall(node) || this.leads.member(calledName(node)));
+        const mayBeOwn = !this.usage.commandAt(node) && (isLocalCall(node) || this.leads.isMember(calledName(node)));
         if (mayBeOwn) this.usage.aliasAt(node);
-        const sender = senderAt(this.usage, node);
-        if (sender) return [{ node, sender }];
+        if (senderAt(this.usage, node)) return [{ node }];
         const [callee, ...others] = mayBeOwn ? this.bodiesBehind(node) : [];
         return callee && others.length === 0 && callee !== fn ? [{ node, callee }] : [];
       });
@@ -180,8 +205,6 @@ function isLocalCall(node: ts.CallExpression): boolean {
 /** An operation as it is seen from one call further out. */
 function movedOut(inner: Operation, node: ts.CallExpression): Operation {
   const via = [{ node: inner.node, name: spanOf(inner.name) }, ...inner.via];
-  const callee = unwrap(node.expression);
-  const receiver = isAccess(callee) ? callee.expression : callee;
   const keys = inner.keys.map((key) => ({ ...key, site: node }));
   return {
     ...inner,
@@ -192,6 +215,6 @@ function movedOut(inner: Operation, node: ts.CallExpression): Operation {
     key: keys[0],
     node,
     name: nameOfCall(node),
-    receiver,
+    receiver: receiverOf(node),
   };
 }

@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { positionOf } from '../syntax/nodes';
 import { referencesTo } from '../syntax/references';
 import { calleesOf } from './callees';
-import { agreed, type Meaning, type Outside, type Resolver } from './meaning';
+import { agreed, type Meaning, type Resolver } from './meaning';
 
 /** More callers than this would cost much, and tell nothing new. */
 const MAX_CALLERS = 200;
@@ -11,19 +11,14 @@ const answers = new WeakMap<Resolver, Map<ts.Node, Meaning[]>>();
 
 /** What the callers of a function pass for one of its parameters. */
 export function passedByCallers(resolver: Resolver, parameter: ts.ParameterDeclaration): Meaning[] {
-  const { outside, trusts } = resolver;
+  const { outside } = resolver;
   const isHanded =
     !parameter.dotDotDotToken && outside.possibleCalls(parameter.parent, positionOf(parameter)).length > 0;
   if (!isHanded) return [];
   // Functions that hand a value round in a ring would be asked about again on every way into the ring.
   const known = answers.get(resolver) ?? new Map<ts.Node, Meaning[]>();
   answers.set(resolver, known);
-  const shareable = (other: Outside): Meaning[] | undefined => {
-    const meanings = askCallers(resolver.afresh(other), parameter);
-    return meanings.every(isPlain) ? meanings : undefined;
-  };
-  const meanings =
-    known.get(parameter) ?? outside.share?.(parameter, trusts, shareable) ?? askCallers(resolver, parameter);
+  const meanings = known.get(parameter) ?? resolver.shared(parameter, 'passed', (each) => askCallers(each, parameter));
   known.set(parameter, meanings);
   return meanings;
 }
@@ -36,12 +31,6 @@ function askCallers(resolver: Resolver, parameter: ts.ParameterDeclaration): Mea
     .slice(0, MAX_CALLERS)
     .flatMap((call) => resolver.valueOf(call.arguments?.[position] as ts.Expression));
   return agreed(passed);
-}
-
-/** Whether nothing in a meaning is left to be worked out by the resolver that made it. */
-function isPlain(meaning: Meaning): boolean {
-  if (meaning.kind === 'handed') return meaning.objects.every(isPlain);
-  return !('content' in meaning) && !('bindings' in meaning && meaning.bindings);
 }
 
 /** What a function that is handed a callback passes to it: `redis` in `const withClient = (use) => use(redis)`. */

@@ -71,7 +71,7 @@ export interface Outside {
   /** The files that assign something worth following to a member of this name, on an object from elsewhere. */
   filesAssigning(name: string): string[];
   /** Lets the analyses of many files share one costly answer. `work` must use only the `Outside` that it is given. */
-  share?(node: ts.Node, variant: string, work: (outside: Outside) => Meaning[] | undefined): Meaning[] | undefined;
+  share?<T>(subject: object, question: string, work: (outside: Outside) => T): T;
 }
 
 /** What the parameters and type parameters of `owner` stand for in one use of it. */
@@ -97,8 +97,8 @@ export interface Resolver {
   valueOfTargets(targets: Target[]): Meaning[];
   memberTargets(owner: Meaning, name: string): Target[];
   resultOf(callee: Meaning, call?: ts.CallExpression, bindings?: Bindings): Meaning[];
-  /** A resolver like this one, that remembers nothing yet. */
-  afresh(outside: Outside): Resolver;
+  /** Has a costly question answered once for many files, by a resolver that remembers nothing yet. */
+  shared(subject: object, question: string, work: (resolver: Resolver) => Meaning[]): Meaning[];
   remembered(node: ts.Node, bindings: Bindings | undefined, work: () => Meaning[]): Meaning[];
   guard<T>(node: ts.Node, bindings: Bindings | undefined, work: () => T[]): T[];
 }
@@ -106,7 +106,7 @@ export interface Resolver {
 export const OTHER: Meaning[] = [{ kind: 'other' }];
 
 export function takeStep(from: External, step: Step): External {
-  return { kind: 'external', specifier: from.specifier, importer: from.importer, step: { ...step, from } };
+  return { kind: 'external', specifier: from.specifier, importer: from.importer, step: { from, ...step } };
 }
 
 export function memberOf(resolver: Resolver, owners: Meaning[], name: string): Meaning[] {

@@ -2,7 +2,16 @@ import type { ts } from 'ts-morph';
 import { resultOf } from './calls';
 import { valueOfTargets } from './declarations';
 import { valueOf } from './expressions';
-import type { Bindings, Handed, Meaning, Outside, Resolver, Target } from './meaning';
+import {
+  agreed,
+  type Bindings,
+  type Handed,
+  type Meaning,
+  memberOf,
+  type Outside,
+  type Resolver,
+  type Target,
+} from './meaning';
 import { memberTargets } from './members';
 import { typeOf } from './types';
 
@@ -70,16 +79,25 @@ export function createResolver(
   /** An object that many callers pass has a member in each of their objects. */
   function rememberedMember(owner: Handed, name: string): Target[] {
     const known = members.get(owner) ?? new Map<string, Target[]>();
-    const targets = known.get(name) ?? memberTargets(resolver, owner, name);
+    const targets = known.get(name) ?? shared(owner, name, (each) => agreed(memberOf(each, owner.objects, name)));
     if (cutAt === Infinity) members.set(owner, known.set(name, targets));
     return targets;
+  }
+
+  function shared(subject: object, question: string, work: (resolver: Resolver) => Meaning[]): Meaning[] {
+    const afresh = (outside: Outside): Meaning[] | undefined => {
+      // Sharing again inside would never end in a ring.
+      const meanings = work(createResolver({ ...surroundings, outside: { ...outside, share: undefined } }, trusts));
+      return meanings.every(isPlain) ? meanings : undefined;
+    };
+    return surroundings.outside.share?.(subject, `${trusts} ${question}`, afresh) ?? work(resolver);
   }
 
   const resolver: Resolver = {
     ...surroundings,
     trusts,
     guard,
-    afresh: (outside) => createResolver({ ...surroundings, outside }, trusts),
+    shared,
     valueOf: (node, bindings) => remembered(node, bindings, () => valueOf(resolver, node, bindings)),
     typeOf: (node, bindings) => remembered(node, bindings, () => typeOf(resolver, node, bindings)),
     valueOfTargets: (targets) => valueOfTargets(resolver, targets),
@@ -89,4 +107,10 @@ export function createResolver(
     resultOf: (callee, call, bindings) => resultOf(resolver, callee, call, bindings),
   };
   return resolver;
+}
+
+/** Whether nothing in a meaning is left to be worked out by the resolver that made it. */
+function isPlain(meaning: Meaning): boolean {
+  if (meaning.kind === 'handed') return meaning.objects.every(isPlain);
+  return !('content' in meaning) && !('bindings' in meaning && meaning.bindings);
 }

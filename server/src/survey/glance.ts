@@ -18,25 +18,24 @@ const NAMES_EXPORT = /^\.(?!(?:default|then)\b)/;
 /** What a file's text shows without a parse. */
 export interface Glance {
   specifiers: string[];
-  /** How soon it is read: `package` when it imports a client, and `word` when it only looks as if it used one. */
-  start: 'package' | 'word' | undefined;
+  /** Whether it imports a client, or looks as if it used one. */
+  isStart: boolean;
 }
 
-export function glanceAt(text: string, isStart: (specifier: string) => boolean): Glance {
+export function glanceAt(text: string, namesClient: (specifier: string) => boolean): Glance {
   // A slice of a text would keep the whole of it in memory.
   const specifiers = [
     ...new Set(Array.from(text.matchAll(SPECIFIER), (match) => Buffer.from(match[1] ?? '').toString())),
   ];
-  const handsOut = PROVIDERS.some(
-    ({ modules, mention }) => mention?.test(text) && modules.some((name) => specifiers.includes(name)),
-  );
-  const looksLikeRedis = (NAMES_REDIS.test(text) && mayUseRedis(text)) || callsRedisOnlyMethod(text);
-  const start = specifiers.some(isStart)
-    ? 'package'
-    : handsOut || looksLikeRedis || mayUseCompanion(text, specifiers)
-      ? 'word'
-      : undefined;
-  return { specifiers, start };
+  const handsOut = ({ modules, mention }: (typeof PROVIDERS)[number]): boolean =>
+    modules.some((name) => specifiers.includes(name)) && (mention?.test(text) ?? false);
+  const isStart =
+    specifiers.some(namesClient) ||
+    PROVIDERS.some(handsOut) ||
+    (NAMES_REDIS.test(text) && mayUseRedis(text)) ||
+    callsRedisOnlyMethod(text) ||
+    mayUseCompanion(text, specifiers);
+  return { specifiers, isStart };
 }
 
 /** Whether a text may hand on a module as a whole, and so its exports without naming them. */

@@ -31,14 +31,19 @@ export class ImportIndex {
     return [...new Set([...before, ...stems.keys()])];
   }
 
-  /** The files that import `file` and pass a test, which comes first since it costs less than resolving. */
+  /** The files that import `file` and pass a test. */
   importersOf(file: string, test: (importer: string, specifier: string) => boolean): string[] {
+    const leadsThere = (importer: string, specifier: string): boolean =>
+      resolveModule(this.project, importer, specifier) === file && test(importer, specifier);
     return [...(this.byStem.get(stemOf(file)) ?? [])]
-      .filter(([importer, specifiers]) =>
-        specifiers.some((each) => test(importer, each) && resolveModule(this.project, importer, each) === file),
-      )
+      .filter(([importer, specifiers]) => specifiers.some((each) => leadsThere(importer, each)))
       .map(([importer]) => importer)
       .sort();
+  }
+
+  imports(importer: string, file: string): boolean {
+    const specifiers = this.byStem.get(stemOf(file))?.get(importer) ?? [];
+    return specifiers.some((each) => resolveModule(this.project, importer, each) === file);
   }
 
   /** The stem of the file that an import would lead to. Nothing for a package. */

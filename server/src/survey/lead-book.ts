@@ -1,9 +1,7 @@
-import { isDeepStrictEqual } from 'node:util';
 import { ts } from 'ts-morph';
 import { functionName } from '../flow/functions';
 import type { Distance, Handing, Leads, Offers } from '../model/leads';
 import { keepNearest } from '../model/spread';
-import type { Meaning, Outside } from '../resolve/meaning';
 import {
   addTo,
   calledName,
@@ -17,7 +15,8 @@ import {
 import { resolveModule } from '../workspace/modules';
 import type { Project } from '../workspace/project';
 import { type ImportIndex, stemOf } from './import-index';
-import { MethodIndex } from './method-index';
+import type { MethodIndex } from './method-index';
+import type { SharedAnswers } from './shared-answers';
 
 /** The leads that the files read so far have given. They only grow: one that is out of date costs a look, and no more. */
 export class LeadBook {
@@ -26,11 +25,8 @@ export class LeadBook {
   /** The members' names that have been a client, and those that have been something further out. */
   private readonly followed = { clients: new Set<string>(), others: new Set<string>() };
   private readonly assigners = new Map<string, string[]>();
-  private readonly handings = new Map<string, (Handing & { caller: string })[]>();
-  private shared = new WeakMap<ts.Node, Map<string, SharedAnswer>>();
-  /** When each topic last got a new answer. */
-  private readonly newsTimes = new Map<string, number>();
-  private time = 0;
+  private readonly handings = new Map<string, Handing[]>();
+  private readonly handingsByCallee = new Map<string, NotedHanding[]>();
   /** By name, the files in which such a method is static, and '' if one is not. */
   private readonly rare = new Map<string, Set<string>>();
   private readonly offeringStems = new Set<string>();
@@ -39,6 +35,7 @@ export class LeadBook {
     private readonly project: Project,
     private readonly index: ImportIndex,
     private readonly methods: MethodIndex,
+    private readonly shared: SharedAnswers,
     private readonly isTest: (file: string) => boolean,
   ) {}
 
@@ -64,6 +61,7 @@ export class LeadBook {
       const isFollowed = followed.has(name);
       if (!keepNearest(homes, file, distance)) continue;
       followed.add(name);
+      if (!this.members.has(name)) news.topics.push(`member? ${name}`);
       this.members.set(name, homes);
       (isFollowed && offers.implemented.length === 0 ? news.sharedMembers : news.topics).push(`member ${name}`);
     }
@@ -80,37 +78,9 @@ export class LeadBook {
       this.assigners.set(name, [...(this.assigners.get(name) ?? []), file].sort());
       news.topics.push(`assigners ${name}`);
     }
-    for (const handing of offers.handings.filter((each) => this.mayCall(file, each.file))) {
-      const noted = { ...handing, caller: file };
-      const known = this.handings.get(handing.file) ?? [];
-      if (known.some((each) => isDeepStrictEqual(each, noted))) continue;
-      addTo(this.handings, handing.file, noted);
-      news.topics.push(`handings ${handing.file}`);
-      news.handedTo.push(handing.file);
-    }
-    this.time++;
-    for (const topic of news.topics) this.newsTimes.set(topic, this.time);
+    for (const handing of offers.handings) if (this.mayCall(file, handing.file)) this.noteHanding(file, handing, news);
+    this.shared.noteNews([...news.topics, ...news.sharedMembers]);
     return news;
-  }
-
-  /** After any change of a file. */
-  forgetShared(): void {
-    this.shared = new WeakMap();
-  }
-
-  private sharedAnswer(
-    node: ts.Node,
-    variant: string,
-    work: (outside: Outside) => Meaning[] | undefined,
-  ): SharedAnswer {
-    const answers = this.shared.get(node) ?? new Map<string, SharedAnswer>();
-    const known = answers.get(variant);
-    if (known && [...known.asked].every((topic) => (this.newsTimes.get(topic) ?? 0) <= known.time)) return known;
-    const asked = new Set<string>();
-    const outside = { ...this.leadsFor(node.getSourceFile().fileName, asked), share: undefined };
-    const answer = { ...this.project.track(() => work(outside)), asked, time: this.time };
-    this.shared.set(node, answers.set(variant, answer));
-    return answer;
   }
 
   /** The leads for one file's analysis. Each topic that it asks about is added to `asked`. */
@@ -119,22 +89,23 @@ export class LeadBook {
       asked.add(`${topic} ${subject}`);
       return answers.get(subject);
     };
+    const shared = <A, T>(subject: object, question: string, work: (leads: Leads) => A, use: (answer: A) => T): T => {
+      const variant = `${question} ${configFile}`;
+      return this.shared.get({ subject, variant, asked }, (own) => work(this.leadsFor(file, own, configFile)), use);
+    };
     const assigners = new Map<string, string[]>();
     const callsByFunction = new Map<ts.Node, Invocation[]>();
     return {
       member: (name) => ask('member', this.members, name),
-      share: (node, variant, work) => {
-        const answer = this.sharedAnswer(node, `${variant} ${configFile}`, work);
-        this.project.noteReads(answer.reads);
-        for (const topic of answer.asked) asked.add(topic);
-        return answer.result;
-      },
+      isMember: (name) => ask('member?', this.members, name) !== undefined,
+      share: (subject, question, work) => shared(subject, question, work, (answer) => answer),
+      shareWorker: (subject, make, use) => shared(subject, 'worker', make, use),
       isRare: (name) => this.methods.callersOf(name) !== undefined,
       filesAssigning: (name) => {
         if (!assigners.has(name)) assigners.set(name, ask('assigners', this.assigners, name) ?? []);
         return assigners.get(name) ?? [];
       },
-      handings: () => ask('handings', this.handings, file) ?? [],
+      handings: () => this.handings.get(file) ?? [],
       exportsBehind: (specifier) => {
         const stem = this.index.stemOfImport(file, specifier);
         const target =
@@ -142,9 +113,13 @@ export class LeadBook {
         return target ? this.exports.get(target) : undefined;
       },
       possibleCalls: (fn, position) => {
-        const home = fn.getSourceFile().fileName;
-        const handings = ask('handings', this.handings, home);
-        if (!isFunction(fn) || !handings?.some((each) => each.position === position)) return [];
+        if (!isFunction(fn)) return [];
+        const handings = ask(
+          'handings',
+          this.handingsByCallee,
+          calleeId(fn.getSourceFile().fileName, functionName(fn)),
+        );
+        if (!handings?.some((each) => each.position === position)) return [];
         if (!callsByFunction.has(fn)) callsByFunction.set(fn, this.possibleCalls(fn, handings, asked));
         return callsByFunction.get(fn) ?? [];
       },
@@ -152,9 +127,7 @@ export class LeadBook {
   }
 
   /** Besides the calls that are known to pass a client, those that may pass something else. */
-  private possibleCalls(fn: FunctionNode, all: (Handing & { caller: string })[], asked: Set<string>): Invocation[] {
-    const handings = all.filter(({ callee }) => callee === (functionName(fn) ?? ''));
-    if (handings.length === 0) return [];
+  private possibleCalls(fn: FunctionNode, handings: NotedHanding[], asked: Set<string>): Invocation[] {
     const home = fn.getSourceFile().fileName;
     const ownName = ts.isConstructorDeclaration(fn) ? declaredName(fn.parent) : functionName(fn);
     const names = new Set([ownName ?? '', ...handings.map(({ calledAs }) => calledAs)]);
@@ -183,6 +156,24 @@ export class LeadBook {
     return !this.isTest(caller) || this.isTest(callee);
   }
 
+  private noteHanding(caller: string, handing: Handing, news: News): void {
+    const { file, callee, calledAs, position, distance } = handing;
+    const id = calleeId(file, callee);
+    const known = this.handingsByCallee.get(id) ?? [];
+    const alike = known.filter((each) => each.position === position);
+    if (!alike.some((each) => each.distance === distance)) {
+      addTo(this.handings, file, handing);
+      news.handedTo.push(file);
+    }
+    const sameCalls = alike.filter((each) => each.calledAs === calledAs);
+    if (sameCalls.some((each) => each.caller === caller && each.distance === distance)) return;
+    // The calls in the callee's own file and in its importers were all found when the first became known.
+    const isFound =
+      caller === file || this.index.imports(caller, file) || sameCalls.some((each) => each.caller === caller);
+    if (sameCalls.length === 0 || !isFound) news.topics.push(`handings ${id}`);
+    addTo(this.handingsByCallee, id, { ...handing, caller });
+  }
+
   private noteExport(file: string, name: string, distance: Distance, news: News): void {
     const exported = this.exports.get(file) ?? new Map<string, Distance>();
     this.exports.set(file, exported);
@@ -191,18 +182,17 @@ export class LeadBook {
   }
 }
 
+type NotedHanding = Handing & { caller: string };
+
+function calleeId(file: string, name = ''): string {
+  return `${file} ${name}`;
+}
+
 const callsByName = perNode((tree: ts.SourceFile) => {
   const groups = new Map<string, Invocation[]>();
   for (const call of callsInOrder(tree)) addTo(groups, calledName(call), call);
   return groups;
 });
-
-interface SharedAnswer {
-  result: Meaning[] | undefined;
-  reads: Set<string>;
-  asked: Set<string>;
-  time: number;
-}
 
 export interface News {
   /** The topics with a new answer. */

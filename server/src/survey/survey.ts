@@ -1,6 +1,5 @@
 import { LRUCache } from 'lru-cache';
 import type { ts } from 'ts-morph';
-import { CONFIG_FILE_NAME } from '../config/discover';
 import type { Settings } from '../config/settings';
 import { isStartingPackage } from '../model/carriers';
 import { callsRedisOnlyMethod } from '../model/command-calls';
@@ -8,12 +7,15 @@ import type { Workspace } from '../model/context';
 import { type FileModel, modelFile } from '../model/file-model';
 import type { Distance } from '../model/leads';
 import { nearestManifest } from '../workspace/manifest';
+import { resolveModule } from '../workspace/modules';
 import type { Project } from '../workspace/project';
 import { packageName } from '../workspace/versions';
 import { type Glance, glanceAt, handsOnWhole, wordEnds } from './glance';
-import { ImportIndex } from './import-index';
+import { ImportIndex, stemOf } from './import-index';
 import { LeadBook } from './lead-book';
 import { MethodIndex } from './method-index';
+import { ReadingQueue } from './reading-queue';
+import { SharedAnswers } from './shared-answers';
 import { WorkspaceFacts } from './workspace-facts';
 
 const MAX_WORKSPACE_FILES = 200_000;
@@ -41,13 +43,8 @@ export class Survey {
   private readonly glances = new Map<string, Glance | undefined>();
   private readonly unglanced = new Set<string>();
   private readonly reached = new Set<string>();
-  /** Files that are sure to matter come first, so that the others find their leads there when their turn comes. */
-  private readonly queues = {
-    first: new Set<string>(),
-    later: new Set<string>(),
-    again: new Set<string>(),
-    tests: new Set<string>(),
-  };
+  private readonly reachedStems = new Set<string>();
+  private readonly queue = new ReadingQueue((file) => this.reachedImports(file));
   /** A file may be read several times as leads come in, so its facts are taken only at the end. */
   private readonly unsummed = new Set<string>();
   private readonly entries = new Map<string, Entry>();
@@ -61,6 +58,7 @@ export class Survey {
   });
   private readonly index: ImportIndex;
   private readonly methods = new MethodIndex();
+  private readonly shared: SharedAnswers;
   private readonly book: LeadBook;
   private readonly facts: WorkspaceFacts;
   private hasFinished = false;
@@ -68,18 +66,19 @@ export class Survey {
   constructor(
     private readonly project: Project,
     readonly root: string,
-    private readonly list: () => string[],
+    private readonly list: (isAfresh: boolean) => string[],
     private readonly settingsOf: (file: string) => Settings | undefined,
   ) {
     this.index = new ImportIndex(project);
     this.facts = new WorkspaceFacts(project);
-    this.book = new LeadBook(project, this.index, this.methods, (file) => settingsOf(file)?.isTestFile ?? false);
+    this.shared = new SharedAnswers(project);
+    const isTest = (file: string): boolean => settingsOf(file)?.isTestFile ?? false;
+    this.book = new LeadBook(project, this.index, this.methods, this.shared, isTest);
   }
 
   /** The steps that are known to be left. More may follow from them. */
   get stepsLeft(): number {
-    const queued = Object.values(this.queues).reduce((sum, { size }) => sum + size, 0);
-    return Number(!this.isListed) + this.unglanced.size + queued + this.unsummed.size;
+    return Number(!this.isListed) + this.unglanced.size + this.queue.size + this.unsummed.size;
   }
 
   /** Whether a file can have to do with Redis. Unknown for one outside the survey, and until the survey is done. */
@@ -97,7 +96,7 @@ export class Survey {
   catchUp(file: string): void {
     if (!this.hasFinished) return;
     if (this.unglanced.delete(file)) this.glance(file);
-    while (Object.values(this.queues).filter((queue) => queue.delete(file)).length > 0) this.read(file);
+    while (this.queue.delete(file)) this.read(file);
     if (this.unsummed.delete(file)) this.sumUp(file);
   }
 
@@ -107,13 +106,10 @@ export class Survey {
 
   step(): void {
     if (!this.isListed) return this.listFiles();
-    const queue = [this.unglanced, ...Object.values(this.queues), this.unsummed].find(({ size }) => size > 0);
-    const [file] = queue ?? [];
-    if (file === undefined) return;
-    queue?.delete(file);
-    if (queue === this.unglanced) this.glance(file);
-    else if (queue === this.unsummed) this.sumUp(file);
-    else this.read(file);
+    if (this.unglanced.size > 0) return this.glance(takeFirst(this.unglanced));
+    const file = this.queue.take();
+    if (file !== undefined) this.read(file);
+    else if (this.unsummed.size > 0) this.sumUp(takeFirst(this.unsummed));
   }
 
   /** Runs `use` on a file's model, and counts what it reads as read by that model. */
@@ -129,7 +125,10 @@ export class Survey {
         () => modelFile(this.project, tree, settings, this.book.leadsFor(file, asked, settings.file), earlier?.usage),
         earlier?.reads,
       );
-      this.models.set(file, (model = { ...result, reads: reads.add(file), asked, version: this.version }));
+      model = { ...result, reads: reads.add(file), asked, version: this.version };
+      // A pass over more files than fit would push each model out just before its turn.
+      const hasRoom = this.models.calculatedSize + tree.text.length < MAX_MODELLED_CHARACTERS;
+      if (hasRoom || this.models.has(file) || this.queue.size > 0) this.models.set(file, model);
     }
     const known = model;
     const { result } = this.project.track(() => use(known), known.reads);
@@ -172,18 +171,18 @@ export class Survey {
   /** The files that have come or gone since they were listed. */
   strayFiles(): string[] {
     if (!this.isListed || this.isTooLarge) return [];
-    const listed = new Set(this.list());
+    const listed = new Set(this.list(true));
     return [...listed, ...this.glances.keys()].filter((file) => listed.has(file) !== this.glances.has(file));
   }
 
   /** Lets go of the trees. The facts stay. */
   release(): void {
     this.models.clear();
-    this.book.forgetShared();
+    this.shared.forget();
   }
 
   private listFiles(): void {
-    const listed = this.list();
+    const listed = this.list(false);
     this.isTooLarge = listed.length > MAX_WORKSPACE_FILES;
     const files = new Set(this.isTooLarge ? [] : listed);
     for (const file of this.glances.keys()) if (!files.has(file)) this.forget(file);
@@ -194,14 +193,7 @@ export class Survey {
   }
 
   private forget(file: string): void {
-    for (const known of [
-      this.glances,
-      this.unglanced,
-      this.reached,
-      this.unsummed,
-      this.entries,
-      ...Object.values(this.queues),
-    ])
+    for (const known of [this.glances, this.unglanced, this.reached, this.unsummed, this.entries, this.queue])
       known.delete(file);
     this.index.set(file, []);
     this.facts.set(file);
@@ -215,7 +207,7 @@ export class Survey {
     if ('problem' in contents) this.problems.set(file, contents.problem);
     else this.problems.delete(file);
     const earlier = this.glances.get(file);
-    const glance = glanceAt(text, (specifier) => this.isStart(file, specifier));
+    const glance = glanceAt(text, this.startsFor(file));
     this.glances.set(file, glance);
     const stems = this.index.set(file, glance.specifiers);
     const called = this.methods.note(file, text);
@@ -226,18 +218,21 @@ export class Survey {
       const leads = this.book.leadsFor(file, new Set());
       if (glance.specifiers.some((each) => this.mayUse(file, each, leads.exportsBehind(each)))) this.enqueue(file);
     }
-    if (glance.start) this.enqueue(file, glance.start === 'word');
+    if (glance.isStart) this.enqueue(file);
   }
 
-  private isStart(file: string, specifier: string): boolean {
+  /** Tells which of a file's imports make it a place to start from. */
+  private startsFor(file: string): (specifier: string) => boolean {
     const { project } = this;
-    const home = `${nearestManifest(project, file)} ${project.filesAbove(file, CONFIG_FILE_NAME)[0]}`;
-    const configured = project.layoutFact(`configured ${home}`, () => this.settingsOf(file)?.clients ?? []);
-    if (configured.some(({ module }) => module === specifier)) return true;
-    if (specifier.startsWith('.')) return false;
-    return project.layoutFact(`start ${home} ${specifier}`, () =>
-      isStartingPackage(packageName(project, file, specifier)),
-    );
+    const home = nearestManifest(project, file);
+    const configured = this.settingsOf(file)?.clients ?? [];
+    const known = project.layoutFact(`starts ${home}`, () => new Map<string, boolean>());
+    return (specifier) => {
+      if (configured.some(({ module }) => module === specifier)) return true;
+      if (specifier.startsWith('.')) return false;
+      if (!known.has(specifier)) known.set(specifier, isStartingPackage(packageName(project, file, specifier)));
+      return known.get(specifier) === true;
+    };
   }
 
   private read(file: string): void {
@@ -245,7 +240,7 @@ export class Survey {
     this.unsummed.add(file);
     this.analyse(file, (model) => {
       this.takeIn(file, model as FileModel & Entry);
-      if (!model.isIdle || this.glances.get(file)?.start) return;
+      if (!model.isIdle || this.glances.get(file)?.isStart) return;
       this.reached.delete(file);
       this.models.delete(file);
     });
@@ -280,7 +275,7 @@ export class Survey {
       const topic = news.sharedMembers.find((each) => this.entries.get(reader)?.asked.has(each));
       if (topic && reader !== file) this.reread(reader, topic);
     }
-    for (const callee of news.handedTo) this.reread(callee, 'handings');
+    for (const callee of news.handedTo) this.enqueue(callee);
     for (const exporter of news.exporters) {
       const exported = this.book.exportsOf(exporter);
       const users = this.index.importersOf(exporter, (each, specifier) => this.mayUse(each, specifier, exported));
@@ -315,15 +310,24 @@ export class Survey {
     this.enqueue(file);
   }
 
-  private enqueue(file: string, isDoubtful = false): void {
+  private enqueue(file: string): void {
     if (!this.glances.has(file)) return;
-    const { first, later, again, tests } = this.queues;
     this.reached.add(file);
+    this.reachedStems.add(stemOf(file));
     const model = this.models.peek(file);
     if (model) model.hasNewLeads = true;
-    if (this.settingsOf(file)?.isTestFile) return void tests.add(file);
-    if (first.has(file) || (isDoubtful && later.has(file))) return;
-    later.delete(file);
-    (this.entries.has(file) ? again : isDoubtful ? later : first).add(file);
+    this.queue.add(file, this.settingsOf(file)?.isTestFile ?? false);
   }
+
+  private reachedImports(file: string): string[] {
+    return (this.glances.get(file)?.specifiers ?? [])
+      .filter((specifier) => this.reachedStems.has(this.index.stemOfImport(file, specifier) ?? ''))
+      .flatMap((specifier) => resolveModule(this.project, file, specifier) ?? []);
+  }
+}
+
+function takeFirst(files: Set<string>): string {
+  const [first = ''] = files;
+  files.delete(first);
+  return first;
 }

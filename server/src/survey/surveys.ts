@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { type ConfigSources, settingsFor } from '../config/discover';
 import type { Settings } from '../config/settings';
-import { discoverFiles } from '../workspace/discovery';
+import { discoverFiles, listingOf } from '../workspace/discovery';
 import { kindOnDisk } from '../workspace/disk';
 import { isSourcePath } from '../workspace/paths';
 import type { Project } from '../workspace/project';
@@ -36,8 +36,11 @@ export class Surveys {
     if (!survey) {
       const isMember = (each: string): boolean =>
         isSourcePath(each) && (root !== undefined || path.dirname(each) === folder);
-      const list = (): string[] => {
-        const onDisk = discoverFiles(folder, isMember, { isDeep: root !== undefined }).files;
+      const list = (isAfresh: boolean): string[] => {
+        const isDeep = root !== undefined;
+        const { files } =
+          isDeep && !isAfresh ? listingOf(project, folder) : discoverFiles(folder, isMember, { isDeep });
+        const onDisk = files.filter(isMember);
         const unsaved = project
           .bufferedFiles()
           .filter((each) => each.startsWith(`${folder}/`) && isMember(each) && kindOnDisk(each) === 'missing');

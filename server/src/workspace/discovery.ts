@@ -1,12 +1,20 @@
 import fs from 'node:fs';
 import { kindOnDisk } from './disk';
 import { GitIgnores } from './git-ignores';
+import { isRedisConfPath, isSourcePath } from './paths';
+import type { Project } from './project';
 
 const NEVER_ENTERED = new Set(['node_modules', '.git']);
 
 export interface Discovered {
   files: string[];
   unreadable: { file: string; reason: string }[];
+}
+
+/** The source files and the redis.conf files under a folder. A check lists its folder once, for itself and the survey. */
+export function listingOf(project: Project, folder: string): Discovered {
+  const isWanted = (file: string): boolean => isSourcePath(file) || isRedisConfPath(file);
+  return project.layoutFact(`listing ${folder}`, () => discoverFiles(folder, isWanted));
 }
 
 /** The wanted files under a folder that git would list, in a stable order. Links to folders are not followed. */

@@ -10,12 +10,12 @@ import { spanOf } from '../../syntax/span';
 import type { Client } from '../clients';
 import type { Expiry, Operation } from '../operation';
 import { readCommand } from '../read-call';
-import { RedisUsage } from '../usage';
+import type { Recogniser } from '../recogniser';
 import type { Cache } from './caches';
 
 /** What sends commands at a call of a cache's method. */
 export function cacheSenderAt(
-  usage: RedisUsage,
+  usage: Recogniser,
   node: ts.CallExpression,
 ): ((evaluator: Evaluator) => Operation[]) | undefined {
   const call = methodCall(node);
@@ -30,9 +30,8 @@ export function cacheSenderAt(
   const via = [{ node: cache.node, name: spanOf(nameOfCall(cache.node)) }];
 
   const send = (command: string, args: Argument[], more?: Partial<Operation>): Operation => ({
-    ...readCommand({ command, form: 'method', args }, client),
-    ...{ origin: 'library', via, node, name: nameOfCall(node), receiver, client, batch: undefined },
-    ...{ hasExtraArguments: false, hasUnknownOptions: false, cache, ...more },
+    ...readCommand({ command, form: 'method', args, client }, node),
+    ...{ origin: 'library', via, hasUnknownOptions: false, cache, ...more },
   });
 
   const write = (evaluator: Evaluator, [key, value, ttl]: [Argument, Argument, Argument?]): Operation => {
@@ -79,7 +78,7 @@ function unitOf({ takes }: CacheStore): number {
 
 /** Nothing when the call leaves the TTL to the default. */
 function readTtl(
-  usage: RedisUsage,
+  usage: Recogniser,
   cache: Cache,
   action: CacheAction,
   ttl: Argument | undefined,

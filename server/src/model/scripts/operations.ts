@@ -10,7 +10,7 @@ import { commandsOf, type LuaPart } from './lua-commands';
 
 /** The commands of the script that a call runs, with its KEYS and ARGV put in. */
 export function operationsInScript(call: Operation, evaluator: Evaluator): Operation[] {
-  const { script } = call;
+  const { script, node, client, batch, hasExtraArguments } = call;
   if (!script?.text || call.command === 'SCRIPT') return [];
   const { text } = script;
   return commandsOf(text.lua).flatMap(({ command, span, args: written, conditions }): Operation[] => {
@@ -20,8 +20,8 @@ export function operationsInScript(call: Operation, evaluator: Evaluator): Opera
     const whole = text.placeOf({ start: 0, end: 0 }).node;
     return withKeysCountedOut(written, script).map((parts) => {
       const args = parts.map((each) => argumentFrom(each, script, whole, evaluator));
-      const sent = readCommand({ command, form: 'raw', args }, call.client);
-      return { ...call, ...sent, origin: 'script', via: [hop], script: undefined, inScript: { conditions } };
+      const sent = readCommand({ command, form: 'raw', args, client }, node);
+      return { ...sent, batch, hasExtraArguments, origin: 'script', via: [hop], inScript: { conditions } };
     });
   });
 }

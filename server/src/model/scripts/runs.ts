@@ -8,13 +8,10 @@ import { evalInputs, NO_INPUTS, type ScriptRun } from './inputs';
 import { readScriptText } from './text';
 
 /** The script that a client's own command runs or loads. */
-export function scriptOf({
-  command,
-  form,
-  args,
-  client,
-  node,
-}: Pick<Operation, 'command' | 'form' | 'args' | 'client' | 'node'>): ScriptRun | undefined {
+export function scriptOf(
+  { command, form, args, client }: Pick<Operation, 'command' | 'form' | 'args' | 'client'>,
+  node: ts.CallExpression,
+): ScriptRun | undefined {
   if (command === 'SCRIPT') {
     const source = loadedBy(node, args);
     return source && { ...NO_INPUTS, text: readScriptText(source) };
