@@ -57,16 +57,16 @@ function readerFor(command: string, dialect: Dialect): Reader | undefined {
     };
   }
   if (!dialect.scanCursor) return undefined;
-  const scanning = (scan: string, name: string, collect: () => Collector): Reader => ({
+  const scanning = (scan: string, name: string, collector: Collector): Reader => ({
     title: messages().commands.replaceWithScan({ command, scan }),
     name,
-    source: (freeName) => scanner(freeName, scan, dialect, collect()),
+    source: (freeName) => scanner(freeName, scan, dialect, collector),
   });
-  if (command === 'SMEMBERS') return scanning('SSCAN', 'scanSet', () => setCollector(dialect));
-  if (command === 'ZRANGE') return scanning('ZSCAN', 'scanSortedSet', () => sortedSetCollector(dialect));
+  if (command === 'SMEMBERS') return scanning('SSCAN', 'scanSet', setCollector(dialect));
+  if (command === 'ZRANGE') return scanning('ZSCAN', 'scanSortedSet', sortedSetCollector(dialect));
   // Upstash parses the numbers of HSCAN and of HGETALL differently.
   const hash = dialect.serializesValues ? undefined : HASH_RESULTS[command];
-  return hash && scanning('HSCAN', hash.name, () => hashCollector(dialect, hash));
+  return hash && scanning('HSCAN', hash.name, hashCollector(dialect, hash));
 }
 
 /** How a scan's pages become the reply. `property` and `element` describe a page that comes in an object. */

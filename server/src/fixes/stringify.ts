@@ -7,9 +7,7 @@ import { insertAt, type TextEdit } from './edits/edit';
 export function stringify(value: ts.Expression): TextEdit[] {
   if (ts.isShorthandPropertyAssignment(value.parent))
     return [insertAt(value.end, `: JSON.stringify(${value.getText()})`)];
-  return (
-    stringifyInstead(value, unwrap(value)) ?? [insertAt(value.getStart(), 'JSON.stringify('), insertAt(value.end, ')')]
-  );
+  return stringifyInstead(value, unwrap(value));
 }
 
 /** Replaces what stands round `inner` by JSON.stringify. */

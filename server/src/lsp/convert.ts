@@ -20,7 +20,7 @@ import type { FilePlace, Related, Span } from '../syntax/span';
 import type { FileStatus } from './messages';
 import { uriOfPath } from './uris';
 
-export const SOURCE = 'redis-lint';
+const SOURCE = 'redis-lint';
 const MAX_LISTED_OPERATIONS = 200;
 
 const SEVERITIES = {
@@ -83,9 +83,9 @@ function toRelated({ message, ...place }: Related): DiagnosticRelatedInformation
   return { location: toLocation(place), message };
 }
 
-export function toLocation({ file, line, column }: FilePlace, length = 0): Location {
+export function toLocation({ file, line, column }: FilePlace): Location {
   const start = { line: line - 1, character: column - 1 };
-  return { uri: uriOfPath(file), range: { start, end: { ...start, character: start.character + length } } };
+  return { uri: uriOfPath(file), range: { start, end: start } };
 }
 
 export function toDiagnostics(result: LintResult): Diagnostic[] {

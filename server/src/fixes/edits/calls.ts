@@ -14,18 +14,11 @@ export function renameMethod(call: Operation, command: string): TextEdit {
   return replace(call.name, isQuoted ? styleOf(call.node.getSourceFile()).quote(method) : method);
 }
 
-/** Turns `client.method(args)` into `helper(client, args)`. `firstArguments` is the code of any that go between. */
-export function callThroughHelper(
-  call: Operation,
-  helper: string,
-  firstArguments: string[] = [],
-): TextEdit[] | undefined {
+/** Turns `client.method(args)` into `helper(client, args)`. */
+export function callThroughHelper(call: Operation, helper: string): TextEdit[] | undefined {
   const { node, receiver } = call;
   const between: Span = { start: receiver.end, end: node.arguments.pos };
-  const [first] = node.arguments;
-  const separator =
-    firstArguments.map((code) => `,${argumentBreak(node) || ' '}${code}`).join('') +
-    (!first ? '' : argumentBreak(node) ? ',' : ', ');
+  const separator = node.arguments.length === 0 ? '' : argumentBreak(node) ? ',' : ', ';
   return withClientFirst(call, helper, [{ ...between, text: separator + carriedComments(node, between) }]);
 }
 

@@ -6,13 +6,13 @@ import { type Style, takesSemicolon } from './style';
 
 /**
  * Rewrites our own code, written as TypeScript with two spaces, single quotes and semicolons, in a file's style.
- * `baseIndent` goes before each line but the first. Keep the user's multi-line code out of it: it would be re-indented.
+ * Keep the user's multi-line code out of it: it would be re-indented.
  */
-export function restyle(code: string, style: Style, baseIndent = ''): string {
+export function restyle(code: string, style: Style): string {
   const typed = style.hasTypes ? code : rewrite(code, withoutTypes).replace(/\(\n\s*([^()]*?),\n\s*\)/, joinParameters);
   return rewrite(typed, (node) => punctuation(node, style))
     .replace(/^(?: {2})+/gm, (spaces) => style.indent.repeat(spaces.length / 2))
-    .replace(/\n(?=(.?))/g, (_, next: string) => style.newline + (next ? baseIndent : ''));
+    .replaceAll('\n', style.newline);
 }
 
 function rewrite(code: string, editsFor: (node: ts.Node) => TextEdit[]): string {
