@@ -1,4 +1,5 @@
 import { insertAt, type TextEdit } from '../fixes/edits/edit';
+import { newlineOf } from '../fixes/edits/style';
 import type { ConfContext } from '../model/context';
 import type { Span } from '../syntax/span';
 import { type Directive, readDirectives, type Word } from './reader';
@@ -57,7 +58,7 @@ export class ConfFile {
 
   /** Adds lines below a directive, by default the last one. */
   addLines(lines: string[], after = this.directives.at(-1)): TextEdit[] {
-    const newline = /\r?\n/.exec(this.text)?.[0] ?? '\n';
+    const newline = newlineOf(this.text);
     return [insertAt(after?.lineEnd ?? this.text.length, lines.map((line) => newline + line).join(''))];
   }
 }

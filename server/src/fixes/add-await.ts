@@ -19,7 +19,7 @@ import {
 } from '../syntax/nodes';
 import { isReassigned } from '../syntax/references';
 import { declarationOf } from '../syntax/scopes';
-import { insertAt, type TextEdit } from './edits/edit';
+import { insertAt, surround, type TextEdit } from './edits/edit';
 import { openingParenthesis } from './edits/parentheses';
 import { type Fix, safeFix, unsafeFix } from './fix';
 
@@ -61,7 +61,7 @@ function addAwait(context: SourceContext, call: ts.CallExpression): TextEdit[] |
     return [insertAt(parent.parent.getStart(), openingParenthesis(parent.parent)), insertAt(promise.end, ')')];
   }
   return isReceiver || ts.isPrefixUnaryExpression(parent) || operatorAround(promise) === '**'
-    ? [insertAt(promise.getStart(), `${openingParenthesis(promise)}await `), insertAt(promise.end, ')')]
+    ? surround(promise, `${openingParenthesis(promise)}await `, ')')
     : [insertAt(promise.getStart(), 'await ')];
 }
 

@@ -11,7 +11,7 @@ import { isWatching } from '../patterns/expiry/watches';
 import { wrapped } from '../syntax/nodes';
 import { isReassigned } from '../syntax/references';
 import { renameMethod } from './edits/calls';
-import { insertAt, replace, type TextEdit } from './edits/edit';
+import { insertAt, replace, surround, type TextEdit } from './edits/edit';
 import { insertAfterItem } from './edits/lists';
 import { addOptions, optionArguments } from './edits/options';
 import { inTwoSteps } from './edits/reply-steps';
@@ -68,7 +68,7 @@ function keepSetnxReply(call: Operation): TextEdit[] | undefined {
   if (uses.length > 0 && isOwn && adapted.every((edits) => edits !== undefined)) return adapted.flat();
   if (!isAwaited || expression !== call.node.parent || booleanReplies === undefined) return undefined;
   if (ts.isOptionalChain(call.node)) return undefined;
-  if (booleanReplies) return [insertAt(expression.getStart(), 'Boolean('), insertAt(expression.end, ')')];
+  if (booleanReplies) return surround(expression, 'Boolean(', ')');
   return inTwoSteps(reply, { noun: 'reply', convert: (name) => `${name} === ${ok} ? 1 : 0` });
 }
 

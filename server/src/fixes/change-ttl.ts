@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import type { Expiry, Operation } from '../model/operation';
-import { insertAt, replace, type TextEdit } from './edits/edit';
+import { replace, surround, type TextEdit } from './edits/edit';
 import { isWrittenIn } from './edits/options';
 
 /** Where a finding about a TTL sits: on the TTL, unless it reaches the call inside an options constant. */
@@ -13,7 +13,7 @@ export function replaceValue(node: ts.Expression, code: string): TextEdit[] {
 }
 
 export function wrapValue(node: ts.Expression, before: string, after: string): TextEdit[] {
-  return [insertAt(node.getStart(), shorthandName(node) + before), insertAt(node.end, after)];
+  return surround(node, shorthandName(node) + before, after);
 }
 
 /** `{ ex }` has to become `{ ex: ... }`. */

@@ -9,7 +9,7 @@ import type { Operation } from '../model/operation';
 import type { CheckedWrite } from '../patterns/caching/checked-writes';
 import { contains } from '../syntax/nodes';
 import { commentsIn } from './edits/comments';
-import { applyEdits, replace, type TextEdit } from './edits/edit';
+import { editedCode, replace, type TextEdit } from './edits/edit';
 import { addOptions, optionArguments } from './edits/options';
 import { removeStatement } from './edits/statements';
 import { type Fix, unsafeFix } from './fix';
@@ -48,9 +48,7 @@ function claimCode({ operations }: SourceContext, write: Operation): string | un
   const { node, command, client, receiver, expiry } = write;
   if (command === 'SET') {
     const edits = addOptions(write, [['NX']], operations);
-    const start = node.getStart();
-    const shifted = edits?.map((edit) => ({ ...edit, start: edit.start - start, end: edit.end - start }));
-    return shifted && applyEdits(node.getText(), shifted);
+    return edits && editedCode(node, edits);
   }
   const [key, ttl, value] = node.arguments.map((argument) => argument.getText());
   if (!expiry || !ttl || !value) return undefined;

@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { messages } from '../messages';
 import { calledName } from '../syntax/nodes';
 import { isWrite } from '../syntax/references';
-import { insertAt, type TextEdit } from './edits/edit';
+import { insertAt, surround, type TextEdit } from './edits/edit';
 import { type Fix, unsafeFix } from './fix';
 
 /** `Number(text)`. Text that is no number becomes NaN, and joining may have been meant. */
@@ -18,5 +18,5 @@ export function convertToDate(field: ts.Expression, use: ts.CallExpression): Fix
 
 function enclose(node: ts.Expression, callee: string): TextEdit[] {
   if (ts.isParenthesizedExpression(node)) return [insertAt(node.getStart(), callee)];
-  return [insertAt(node.getStart(), `${callee}(`), insertAt(node.end, ')')];
+  return surround(node, `${callee}(`, ')');
 }

@@ -7,7 +7,7 @@ import type { SourceContext } from '../model/context';
 import { listsOf } from '../patterns/lists/lists';
 import { contains, findAll, methodCall, unwrap } from '../syntax/nodes';
 import { freeName } from './edits/declarations';
-import { insertAt, replace, type TextEdit } from './edits/edit';
+import { insertAt, replace, surround, type TextEdit } from './edits/edit';
 import { indentOf, styleOf } from './edits/style';
 import { areRepliesUnread } from './safety';
 
@@ -85,8 +85,5 @@ function guarded(call: Operation, test: string): TextEdit[] | undefined {
     !styleOf(call.node.getSourceFile()).semicolon
   )
     return undefined;
-  return [
-    insertAt(expression.getStart(), `${open}${test} ? `),
-    insertAt(expression.end, ` : ${isAwaited ? nothing : `Promise.resolve(${nothing})`}${close}`),
-  ];
+  return surround(expression, `${open}${test} ? `, ` : ${isAwaited ? nothing : `Promise.resolve(${nothing})`}${close}`);
 }

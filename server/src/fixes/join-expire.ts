@@ -10,10 +10,9 @@ import { sameKey } from '../model/sameness';
 import { isWatching, mayBeWatched } from '../patterns/expiry/watches';
 import { isLoneCall, type Pair, readPair } from '../patterns/expiry/write-and-expire';
 import { contains, unwrap, wrapped } from '../syntax/nodes';
-import { spanOf } from '../syntax/span';
 import { addExpiryOption } from './add-ttl';
 import { commentsIn } from './edits/comments';
-import { applyEdits, replace, type TextEdit } from './edits/edit';
+import { editedCode, insertAt, replace, type TextEdit } from './edits/edit';
 import { removeStatement } from './edits/statements';
 import { indentOf, styleOf } from './edits/style';
 import { inTransaction } from './edits/transactions';
@@ -74,12 +73,8 @@ function intoBranches(write: Operation, pair: Pair, addTtl: TextEdit[]): TextEdi
   if (!soleIf || !pair.isAdjacent || !hasNoEffect(soleIf.expression) || !isLoneCall(writeStatement, write.node))
     return undefined;
   const { newline, indent } = styleOf(soleIf.getSourceFile());
-  const start = writeStatement.getStart();
   const plain = writeStatement.getText();
-  const timed = applyEdits(
-    plain,
-    addTtl.map((edit) => ({ ...edit, start: edit.start - start, end: edit.end - start })),
-  );
+  const timed = editedCode(writeStatement, addTtl);
   // The lines of a template literal are its value.
   const deeper = (code: string): string => (/`[^]*\n[^]*`/.test(code) ? code : code.replaceAll('\n', `\n${indent}`));
   const margin = newline + indentOf(soleIf);
@@ -88,8 +83,8 @@ function intoBranches(write: Operation, pair: Pair, addTtl: TextEdit[]): TextEdi
   const isLastOnLine = /^[ \t]*\r?$/m.exec(soleIf.getSourceFile().text.slice(end, end + 80))?.index === 0;
   if (!hasBraces && !isLastOnLine) return undefined;
   const otherwise = hasBraces
-    ? { start: soleIf.end, end: soleIf.end, text: ` else {${margin}${indent}${deeper(plain)}${margin}}` }
-    : { start: end, end, text: `${margin}else ${plain}` };
+    ? insertAt(soleIf.end, ` else {${margin}${indent}${deeper(plain)}${margin}}`)
+    : insertAt(end, `${margin}else ${plain}`);
   return [removeStatement(writeStatement), replace(expireStatement, hasBraces ? deeper(timed) : timed), otherwise];
 }
 
@@ -118,7 +113,7 @@ function removeExpire(write: Operation, { soleIf, expireStatement }: Pair): Text
   if (comments.length === 0) return removeStatement(soleIf);
   const endsLine = /^[ \t]*\r?\n/.test(file.text.slice(soleIf.end, soleIf.end + 80));
   const margin = styleOf(file).newline + indentOf(soleIf);
-  return { ...spanOf(soleIf), text: comments.join(margin) + (endsLine ? '' : margin) };
+  return replace(soleIf, comments.join(margin) + (endsLine ? '' : margin));
 }
 
 /** Only over one key, since a cluster refuses a MULTI that spans slots. */

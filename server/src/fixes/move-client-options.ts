@@ -7,7 +7,7 @@ import type { IgnoredClientOption } from '../patterns/connections/ignored-client
 import { numberCode, numericKind } from '../patterns/values/numbers';
 import { nameOfPart, numberOf } from '../resolve/value';
 import { isAccess, isJavaScript, unwrap } from '../syntax/nodes';
-import { carriedComments } from './edits/calls';
+import { withComments } from './edits/calls';
 import { insertAt, replace, type TextEdit } from './edits/edit';
 import { removeProperty } from './edits/lists';
 
@@ -89,16 +89,12 @@ export function addressToOptions(usage: RedisUsage, { node }: Creation): TextEdi
     const text = usage.evaluator.definition(first).getText();
     if (second || /host$/i.test(nameOfPart(first)) || /^['"`](?!redis|\$)/.test(text)) return undefined;
     const url = ts.isAsExpression(first) ? first.expression.getText() : first.getText();
-    return withComments(node, replace(first, url === 'url' ? '{ url }' : `{ url: ${url} }`));
+    return [withComments(node, replace(first, url === 'url' ? '{ url }' : `{ url: ${url} }`))];
   }
   if (isBareEnvironment(first) || (second && !isAddress(usage.evaluator, second))) return undefined;
   const host = second ? `host: ${second.getText()}, ` : '';
   const text = `{ socket: { ${host}port: ${numberCode(usage, first)} } }`;
-  return withComments(node, { start: first.getStart(), end: (second ?? first).end, text });
-}
-
-function withComments(within: ts.Node, edit: TextEdit): TextEdit[] {
-  return [{ ...edit, text: carriedComments(within, edit, edit.text) + edit.text }];
+  return [withComments(node, { start: first.getStart(), end: (second ?? first).end, text })];
 }
 
 function valueOf(property: ts.ObjectLiteralElementLike): ts.Expression | undefined {

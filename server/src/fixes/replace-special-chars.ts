@@ -4,6 +4,7 @@ import { shapeId } from '../model/sameness';
 import { keysByPlace, type WrittenKey } from '../patterns/keys/spelt-keys';
 import type { StringPart } from '../resolve/value';
 import { addTo, contains, unwrap } from '../syntax/nodes';
+import { textSpanOf } from '../syntax/span';
 import { replace, type TextEdit } from './edits/edit';
 import { escapeTemplateText, styleOf } from './edits/style';
 
@@ -68,6 +69,5 @@ function cleaned(text: string, isFirst: boolean, isLast: boolean): string {
 
 function rewrite(literal: Literal, text: string): TextEdit {
   if (ts.isStringLiteral(literal)) return replace(literal, styleOf(literal.getSourceFile()).quote(text));
-  const closerLength = ts.isTemplateHead(literal) || ts.isTemplateMiddle(literal) ? 2 : 1;
-  return { start: literal.getStart() + 1, end: literal.end - closerLength, text: escapeTemplateText(text) };
+  return { ...textSpanOf(literal), text: escapeTemplateText(text) };
 }

@@ -12,7 +12,7 @@ import { knownOptions, optionArgumentsOf } from '../patterns/connections/ignored
 import { isPositiveInteger, numberCode, numericKind } from '../patterns/values/numbers';
 import { nameOfPart, numberOf } from '../resolve/value';
 import { declaredName, unwrap } from '../syntax/nodes';
-import { carriedComments } from './edits/calls';
+import { withComments } from './edits/calls';
 import { replace, type TextEdit } from './edits/edit';
 import { isWrittenIn, spellFor } from './edits/options';
 import { styleOf } from './edits/style';
@@ -79,7 +79,7 @@ function renameProperty(usage: RedisUsage, { name, node, argument }: Option, spe
   const written = value?.getText() ?? declaredName(node);
   const code = argument && TAKES_A_NUMBER.includes(name) ? numberCode(usage, argument.node) : written;
   const [property = ''] = spellOptions(spelling, [[name, code]], styleOf(node.getSourceFile()).quote);
-  return replace(node, carriedComments(node, { start: node.getStart(), end: node.end }, property) + property);
+  return withComments(node, replace(node, property));
 }
 
 function rewriteAll(usage: RedisUsage, call: Operation, ignored: Option[]): TextEdit[] | undefined {
@@ -106,8 +106,7 @@ function rewriteAll(usage: RedisUsage, call: Operation, ignored: Option[]): Text
   // Says outright that a missing TTL means no expiry.
   const ttl = isOneBareValue && numericKind(usage, first.node) === 'optional' ? unwrap(first.node) : undefined;
   const code = ttl && isRepeatable(ttl) ? `${ttl.getText()} ? ${written} : undefined` : written;
-  const span = { start: first.node.getStart(), end: last.node.end };
-  return [{ ...span, text: carriedComments(call.node, span, code) + code }];
+  return [withComments(call.node, { start: first.node.getStart(), end: last.node.end, text: code })];
 }
 
 function isComplete({ name, argument, isConditional }: Option): boolean {

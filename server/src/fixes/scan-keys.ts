@@ -1,9 +1,8 @@
 import type { Operation } from '../model/operation';
-import { useHelper } from './edits/declarations';
-import type { TextEdit } from './edits/edit';
+import { type Helper, useHelper } from './edits/declarations';
 
 /** The client's own helper that gives what KEYS gives, by way of SCAN. */
-export function useScanKeys({ node, client }: Operation): { name: string; edits: TextEdit[] } | undefined {
+export function useScanKeys({ node, client }: Operation): Helper | undefined {
   const { dialect, topology } = client;
   const wanted = topology === 'cluster' || topology === 'either' ? 'scanClusterKeys' : 'scanKeys';
   if (dialect.scanKeysHelper(wanted, topology) === undefined) return undefined;

@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { isRepeatable } from '../flow/certainty';
 import { unwrap } from '../syntax/nodes';
-import { insertAt, type TextEdit } from './edits/edit';
+import { insertAt, surround, type TextEdit } from './edits/edit';
 
 /** Puts JSON.stringify round a value, in place of the casts that got it past the compiler. */
 export function stringify(value: ts.Expression): TextEdit[] {
@@ -24,7 +24,7 @@ export function stringifyEach(list: ts.Expression): TextEdit[] {
   const isUntyped = ts.isAssertionExpression(list) && list.type.kind === ts.SyntaxKind.AnyKeyword;
   // The callback's parameter would have no type on `any`.
   if (isUntyped) return [insertAt(list.getStart(), '('), insertAt(list.expression.end, `)${map}`)];
-  return [insertAt(list.getStart(), '('), insertAt(list.end, `)${map}`)];
+  return surround(list, '(', `)${map}`);
 }
 
 /** Copies an object with some of its fields as JSON. */
@@ -34,5 +34,5 @@ export function stringifyFields(object: ts.Expression, names: string[]): TextEdi
     return undefined;
   const fields = names.map((name) => `${name}: JSON.stringify(${inner.getText()}.${name})`);
   const whole = ts.isAssertionExpression(object) ? object.expression : object;
-  return [insertAt(whole.getStart(), '{ ...'), insertAt(whole.end, `, ${fields.join(', ')} }`)];
+  return surround(whole, '{ ...', `, ${fields.join(', ')} }`);
 }

@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
 import { insertAt, type TextEdit } from '../fixes/edits/edit';
+import { newlineOf } from '../fixes/edits/style';
 import { Lines } from '../syntax/lines';
 import { walk } from '../syntax/nodes';
 import { type Directive, DIRECTIVE_PREFIX, hashComments, sourceComments } from './directives';
@@ -36,10 +37,6 @@ export function disableForFile({ text, tree }: Checked, { rule }: Finding): Text
   const directive = `${DIRECTIVE_PREFIX}disable ${rule}`;
   const top = /^\uFEFF?(?:#!.*\r?\n)?/.exec(text)?.[0].length ?? 0;
   return [insertAt(top, (tree ? `/* ${directive} */` : `# ${directive}`) + newlineOf(text))];
-}
-
-function newlineOf(text: string): string {
-  return /\r?\n/.exec(text)?.[0] ?? '\n';
 }
 
 function placeAt(tree: ts.SourceFile, offset: number, findingStart: number): 'code' | 'jsx' | 'text' {

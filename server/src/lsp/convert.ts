@@ -10,7 +10,7 @@ import {
 } from 'vscode-languageserver';
 import { clientTitle } from '../clients/libraries';
 import type { BrokenConfig } from '../config/discover';
-import type { TextEdit } from '../fixes/edits/edit';
+import { inTextOrder, type TextEdit } from '../fixes/edits/edit';
 import { countCalls, type Finding, type LintResult } from '../linter/finding';
 import { messages } from '../messages';
 import { printable } from '../messages/wording';
@@ -52,9 +52,7 @@ export function toRange(lines: Lines, { start, end }: Span): Range {
 }
 
 export function toEdits(lines: Lines, edits: TextEdit[]): ProtocolEdit[] {
-  return edits
-    .toSorted((a, b) => a.start - b.start || a.end - b.end)
-    .map((edit) => ({ range: toRange(lines, edit), newText: edit.text }));
+  return inTextOrder(edits).map((edit) => ({ range: toRange(lines, edit), newText: edit.text }));
 }
 
 export function toWorkspaceEdit(

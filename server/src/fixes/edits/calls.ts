@@ -82,3 +82,8 @@ export function carriedComments(within: ts.Node, span: Span, kept = ''): string 
     .map((text) => text + (text.startsWith('//') ? newline + indentOf(within) + indent : ' '))
     .join('');
 }
+
+/** An edit with the comments that it would drop put in front of its text. */
+export function withComments(within: ts.Node, edit: TextEdit): TextEdit {
+  return { ...edit, text: carriedComments(within, edit, edit.text) + edit.text };
+}

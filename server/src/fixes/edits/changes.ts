@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { countEndedBy } from '../../flow/guards';
 import type { Span } from '../../syntax/span';
-import type { TextEdit } from './edit';
+import { inTextOrder, type TextEdit } from './edit';
 
 /** Where one edit stands in the text before it is made, and in the text after. */
 export interface Change {
@@ -11,13 +11,11 @@ export interface Change {
 
 export function changesOf(edits: readonly TextEdit[]): Change[] {
   let shift = 0;
-  return edits
-    .toSorted((a, b) => a.start - b.start || a.end - b.end)
-    .map(({ start, end, text }) => {
-      const after = { start: start + shift, end: start + shift + text.length };
-      shift = after.end - end;
-      return { before: { start, end }, after };
-    });
+  return inTextOrder(edits).map(({ start, end, text }) => {
+    const after = { start: start + shift, end: start + shift + text.length };
+    shift = after.end - end;
+    return { before: { start, end }, after };
+  });
 }
 
 /** The statements or class members that a span touches, in the innermost list that holds all of it. */

@@ -3,7 +3,7 @@ import type { OptionPath } from '../../clients/connection';
 import type { Creation } from '../../model/clients';
 import { propertyOf, type Value } from '../../resolve/value';
 import { declaredName, unwrap } from '../../syntax/nodes';
-import { insertAt, replace, type TextEdit } from './edit';
+import { replace, surround, type TextEdit } from './edit';
 import { appendArguments, appendProperties } from './lists';
 
 /** Sets an option where a client is made. A constant that holds the options is copied, since others may share it. */
@@ -38,7 +38,7 @@ function setProperty(
   // A new inner object would replace the one that is spread in.
   if (existing && rest.length > 0) return undefined;
   if (ts.isObjectLiteralExpression(object)) return appendProperties(object, [propertyCode(path, code)]);
-  return [insertAt(written.getStart(), '{ ...'), insertAt(written.end, `, ${propertyCode(path, code)} }`)];
+  return surround(written, '{ ...', `, ${propertyCode(path, code)} }`);
 }
 
 function propertyCode([name, ...rest]: OptionPath, code: string): string {

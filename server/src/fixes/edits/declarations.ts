@@ -8,6 +8,13 @@ import { restyle } from './restyle';
 import { lineEndOf } from './statements';
 import { styleOf } from './style';
 
+/** What fixed code calls, and the edits that declare it. */
+export interface Helper {
+  name: string;
+  edits: TextEdit[];
+  existing?: ts.Node;
+}
+
 /** `wanted`, or with a number after it, so that it neither clashes with nor hides anything in the file. */
 export function freeName(file: ts.SourceFile, wanted: string): string {
   const isTaken = (name: string): boolean =>
@@ -21,23 +28,13 @@ export function freeName(file: ts.SourceFile, wanted: string): string {
  * A helper function for the code at `place`: the one that an earlier fix inserted, or else a new one.
  * `source` gives its code for a name, in the form that `restyle` takes.
  */
-export function useHelper(
-  place: ts.Node,
-  wanted: string,
-  source: (name: string) => string,
-): { name: string; edits: TextEdit[] } {
+export function useHelper(place: ts.Node, wanted: string, source: (name: string) => string): Helper {
   const file = place.getSourceFile();
   const known = helpersOf(file);
   let helper = known.get(source(wanted));
   if (!helper) known.set(source(wanted), (helper = findHelper(file, wanted, source)));
   const isHidden = helper.existing && lookUp(helper.name, place)[0] !== helper.existing;
   return isHidden ? newHelper(file, wanted, source) : helper;
-}
-
-interface Helper {
-  name: string;
-  edits: TextEdit[];
-  existing?: ts.Node;
 }
 
 const helpersOf = perNode<ts.SourceFile, Map<string, Helper>>(() => new Map());

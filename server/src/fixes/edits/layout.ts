@@ -138,8 +138,7 @@ const widthOf = perNode(async (file: ts.SourceFile): Promise<number> => {
 });
 
 function isSimple(statement: ts.Node): boolean {
-  const span = { start: statement.getStart(), end: statement.end };
-  return findAll(statement, ts.isBlock).length === 0 && commentsIn(statement.getSourceFile(), span).length === 0;
+  return findAll(statement, ts.isBlock).length === 0 && commentsIn(statement).length === 0;
 }
 
 function widest(statements: ts.Node[]): number {

@@ -3,7 +3,7 @@ import { EXPIRY_OPTIONS, type NewOption, optionsStart, type Spelling, spellOptio
 import type { Operation } from '../../model/operation';
 import { canSpell, spellingsOf } from '../../model/read-call';
 import { contains, unwrap } from '../../syntax/nodes';
-import { insertAt, type TextEdit } from './edit';
+import { surround, type TextEdit } from './edit';
 import { appendArguments, appendProperties, insertAfterItem } from './lists';
 import { styleOf } from './style';
 
@@ -42,7 +42,7 @@ export function addOptions(call: Operation, options: NewOption[], peers: Operati
   const object = unwrap(existing.node);
   if (ts.isObjectLiteralExpression(object)) return appendProperties(object, codes);
   if (existing.value.kind !== 'object') return undefined;
-  return [insertAt(existing.node.getStart(), '{ ...'), insertAt(existing.node.end, `, ${codes.join(', ')} }`)];
+  return surround(existing.node, '{ ...', `, ${codes.join(', ')} }`);
 }
 
 /** Whether a node stands in the call's own arguments, and not in a constant that they name. */

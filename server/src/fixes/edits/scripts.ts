@@ -2,12 +2,11 @@ import { ts } from 'ts-morph';
 import { perName } from '../../syntax/nodes';
 import { isConstant } from '../../syntax/references';
 import { lookUp } from '../../syntax/scopes';
-import { freeName, insertAfterImports } from './declarations';
-import type { TextEdit } from './edit';
+import { freeName, type Helper, insertAfterImports } from './declarations';
 import { styleOf } from './style';
 
 /** The constant that holds a Lua script: one that `place` can read already, or else a new one. */
-export function useScript(place: ts.Node, wanted: string, lines: string[]): { name: string; edits: TextEdit[] } {
+export function useScript(place: ts.Node, wanted: string, lines: string[]): Helper {
   const file = place.getSourceFile();
   const existing = constantHolding(file, lines.join(' '));
   if (existing && isReadableAt(existing, place)) return { name: existing.name.getText(), edits: [] };

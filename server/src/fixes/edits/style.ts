@@ -27,12 +27,16 @@ export const styleOf = perNode((file: ts.SourceFile): Style => {
   const mark = votes.doubleQuotes > 0 ? '"' : "'";
   return {
     indent,
-    newline: /\r?\n/.exec(file.text)?.[0] ?? '\n',
+    newline: newlineOf(file.text),
     semicolon: votes.semicolons < 0 ? '' : ';',
     hasTypes: !isJavaScript(file),
     quote: (text) => mark + escapeText(text).replaceAll(mark, `\\${mark}`) + mark,
   };
 });
+
+export function newlineOf(text: string): string {
+  return /\r?\n/.exec(text)?.[0] ?? '\n';
+}
 
 /** Escapes text for the inside of a template literal. */
 export function escapeTemplateText(text: string): string {

@@ -20,7 +20,7 @@ export function inTransaction(call: Operation, reply: Destination, queuedCode: s
   if (!isAwaitedDirectly || !(reply.isDiscarded || GIVES_NUMBER.test(call.command))) return undefined;
 
   const { open, run } = client.dialect.batchMethods('multi');
-  const helper = client.dialect.batchReplies === 'pairs' ? useRepliesOrThrow(node) : undefined;
+  const helper = client.dialect.batchReplies === 'pairs' ? useHelper(node, 'repliesOrThrow', repliesHelper) : undefined;
   const ending = `${queuedCode}.${run}()${helper ? `.then(${helper.name})` : ''}`;
   const steps = reply.isDiscarded
     ? [insertAt(node.end, ending)]
@@ -28,16 +28,12 @@ export function inTransaction(call: Operation, reply: Destination, queuedCode: s
   return steps && [...steps, insertAt(receiver.end, `.${open}()`), ...(helper?.edits ?? [])];
 }
 
-function useRepliesOrThrow(place: ts.Node): { name: string; edits: TextEdit[] } {
-  return useHelper(
-    place,
-    'repliesOrThrow',
-    (name) => `function ${name}(results: [Error | null, unknown][] | null): unknown[] {
+function repliesHelper(name: string): string {
+  return `function ${name}(results: [Error | null, unknown][] | null): unknown[] {
   if (!results) throw new Error('The Redis transaction was aborted');
   return results.map(([error, reply]) => {
     if (error) throw error;
     return reply;
   });
-}`,
-  );
+}`;
 }

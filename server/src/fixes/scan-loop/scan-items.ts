@@ -14,7 +14,7 @@ import { methodCall, unwrap, wrapped } from '../../syntax/nodes';
 import { isReassigned, referencesTo } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
 import { freeName, useHelper } from '../edits/declarations';
-import { insertAt, replace, type TextEdit } from '../edits/edit';
+import { insertAt, replace, surround, type TextEdit } from '../edits/edit';
 import { indentOf, startsLine, styleOf } from '../edits/style';
 import { safeFix, unsafeFix } from '../fix';
 import type { ScanFault } from './scan-fault';
@@ -145,7 +145,7 @@ function flattenPages(call: Operation, { loop, item }: Consumer): TextEdit[] | u
   for await (const page of pages) yield* page;
 }`,
   );
-  return [insertAt(loop.expression.getStart(), `${helper.name}(`), insertAt(loop.expression.end, ')'), ...helper.edits];
+  return [...surround(loop.expression, `${helper.name}(`, ')'), ...helper.edits];
 }
 
 function wrapInPage({ loop, item }: Consumer): TextEdit[] | undefined {
