@@ -11,7 +11,7 @@ import { contains } from '../syntax/nodes';
 import { commentsIn } from './edits/comments';
 import { editedCode, replace, type TextEdit } from './edits/edit';
 import { addOptions, optionArguments } from './edits/options';
-import { removeStatement } from './edits/statements';
+import { removeStatement, soleVariableOf } from './edits/statements';
 import { type Fix, unsafeFix } from './fix';
 import { mayTouch } from './safety';
 
@@ -39,8 +39,7 @@ export function claimWithNx(context: SourceContext, { read, write, guard }: Chec
 function readRemoval(read: Operation, test: ts.IfStatement): TextEdit[] | undefined {
   if (contains(test.expression, read.node)) return [];
   const [first, second] = statementsSpanning(read.node, test);
-  const isOwn = first && ts.isVariableStatement(first) && first.declarationList.declarations.length === 1;
-  const isSpare = isOwn && second === test && destinationOf(read.node).uses.length === 1;
+  const isSpare = first && soleVariableOf(first) && second === test && destinationOf(read.node).uses.length === 1;
   return isSpare && commentsIn(first).length === 0 ? [removeStatement(first)] : undefined;
 }
 

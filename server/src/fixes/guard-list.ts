@@ -8,6 +8,7 @@ import { listsOf } from '../patterns/lists/lists';
 import { contains, findAll, methodCall, unwrap } from '../syntax/nodes';
 import { freeName } from './edits/declarations';
 import { insertAt, replace, surround, type TextEdit } from './edits/edit';
+import { soleVariableOf } from './edits/statements';
 import { indentOf, styleOf } from './edits/style';
 import { areRepliesUnread } from './safety';
 
@@ -28,7 +29,7 @@ export function guardList(context: SourceContext, call: Operation): TextEdit[] |
   const isFirstInStatement =
     holder === statement &&
     !ts.isIterationStatement(holder, false) &&
-    (!ts.isVariableStatement(holder) || holder.declarationList.declarations.length === 1);
+    (!ts.isVariableStatement(holder) || soleVariableOf(holder));
   if (!isFirstInStatement || !statementsOf(statement.parent).includes(statement) || !isRepeatable(call.receiver))
     return undefined;
   if (listsOf(context).listOf(list.node).form !== 'array' || /\.(?:keys|values)\(\)$/.test(list.node.getText()))

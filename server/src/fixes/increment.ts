@@ -19,7 +19,7 @@ import { declarationOf } from '../syntax/scopes';
 import { replace, type TextEdit } from './edits/edit';
 import { isWrittenIn } from './edits/options';
 import { useScript } from './edits/scripts';
-import { removeStatement } from './edits/statements';
+import { removeStatement, soleVariableOf } from './edits/statements';
 import { styleOf } from './edits/style';
 import { type Fix, manualFix, unsafeFix } from './fix';
 import { mayTouch } from './safety';
@@ -52,12 +52,11 @@ export function incrementInstead(context: SourceContext, read: Operation, write:
   const isOutside = (use: ts.Node): boolean => use.pos < start || use.end > statement.end;
   const [kept, ...others] = variables.filter((variable) => referencesTo(variable).some(isOutside));
   if (others.length > 0 || (kept && (!kept.initializer || unwrap(kept.initializer) !== sum))) return undefined;
-  const carried = [sum.right, write.key?.node, write.expiry?.argument.node, write.receiver].flatMap(
-    (node) => node ?? [],
-  );
+  const carried = [sum.right, write.key?.node, write.expiry?.argument.node, write.receiver];
   const usesRemoved = (node: ts.Node): boolean =>
     variables.some((each) => referencesTo(each).some((use) => contains(node, use)));
-  if (carried.some(usesRemoved) || variables.some((each) => !comesFrom(each.name, read.node))) return undefined;
+  if (carried.some((node) => node && usesRemoved(node)) || variables.some((each) => !comesFrom(each.name, read.node)))
+    return undefined;
 
   const step = stepOf(context, sum, variables);
   if (!step || !write.key) return undefined;
@@ -91,9 +90,8 @@ function variablesBetween(read: Operation, last: ts.Statement): ts.VariableDecla
   const statements = statementsSpanning(read.node, last);
   if (statements.pop() !== last) return undefined;
   const variables = statements.map((statement) => {
-    if (!ts.isVariableStatement(statement) || hasModifier(statement, ts.SyntaxKind.ExportKeyword)) return undefined;
-    const [only, ...others] = statement.declarationList.declarations;
-    const isSimple = only && others.length === 0 && ts.isIdentifier(only.name) && !isReassigned(only);
+    const only = hasModifier(statement, ts.SyntaxKind.ExportKeyword) ? undefined : soleVariableOf(statement);
+    const isSimple = only && ts.isIdentifier(only.name) && !isReassigned(only);
     return isSimple && referencesTo(only).length > 0 ? only : undefined;
   });
   return variables.every((variable) => variable !== undefined) ? variables : undefined;

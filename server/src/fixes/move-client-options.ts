@@ -6,7 +6,7 @@ import { optionDeclaration } from '../patterns/connections/creations';
 import type { IgnoredClientOption } from '../patterns/connections/ignored-client-options';
 import { numberCode, numericKind } from '../patterns/values/numbers';
 import { nameOfPart, numberOf } from '../resolve/value';
-import { isAccess, isJavaScript, unwrap } from '../syntax/nodes';
+import { addTo, isAccess, isJavaScript, unwrap } from '../syntax/nodes';
 import { withComments } from './edits/calls';
 import { insertAt, replace, type TextEdit } from './edits/edit';
 import { removeProperty } from './edits/lists';
@@ -21,14 +21,10 @@ export function moveClientOptions(
   if (!object || !ts.isObjectLiteralExpression(object)) return undefined;
   if (ignored.some(({ declaration }) => declaration.parent !== object)) return undefined;
   const url = ignored.length === 1 ? ignored.find(({ name }) => name === 'url') : undefined;
-  const groups = [...new Set(ignored.map(({ own }) => own?.[0]))].map((outer) =>
-    gather(
-      usage,
-      creation,
-      ignored.filter(({ own }) => own?.[0] === outer),
-    ),
-  );
   if (url) return urlToArgument(creation, url.declaration, object);
+  const byOuter = new Map<string | undefined, IgnoredClientOption[]>();
+  for (const option of ignored) addTo(byOuter, option.own?.[0], option);
+  const groups = Array.from(byOuter.values(), (group) => gather(usage, creation, group));
   return groups.every((group) => group !== undefined) ? groups.flat() : undefined;
 }
 

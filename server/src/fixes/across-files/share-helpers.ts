@@ -49,26 +49,24 @@ export async function shareHelpers(
       moduleKindOf(project, other)?.group === kind.group;
 
     let module = project.filesAbove(file, HELPER_MODULE + kind.extension).find((each) => hasTwin(treeOf(each)));
-    const holders = module
-      ? []
-      : others(`function ${wanted}`)
-          .concat(others(`function* ${wanted}`))
-          .filter((each) => each !== file);
+    const holders = module ? [] : [`function ${wanted}`, `function* ${wanted}`].flatMap((word) => others(word));
     const twins = holders
+      .filter((each) => each !== file)
       .map(treeOf)
       .filter(hasTwin)
       .filter((each) => movableFunction(each, wanted));
     const [first] = twins;
     const own = renamed(tree, helper, wanted);
-    if (!own || (!module && !first)) continue;
-    if (!module && first) {
+    if (!own) continue;
+    if (!module) {
+      if (!first) continue;
       module = sharedModulePath(project, [file, ...twins.map(({ fileName }) => fileName)], HELPER_MODULE, kind);
       const text = texts.get(module) ?? project.text(module) ?? '';
       if (!canTake(project, module, text, wanted, kind)) continue;
       texts.set(module, withExport(text, wanted, codeOf(functionIn(first, wanted) ?? helper), first, kind));
     }
     for (const each of [own, ...twins])
-      texts.set(each.fileName, await withImport(each, wanted, specifierFor(project, each, module ?? ''), kind));
+      texts.set(each.fileName, await withImport(each, wanted, specifierFor(project, each, module), kind));
   }
   return areSound(texts) ? texts : new Map([[file, after]]);
 }
@@ -110,14 +108,9 @@ function bodyOf(fn: ts.FunctionDeclaration | undefined): string | undefined {
 
 /** With the comment that stands right above it. */
 function codeOf(fn: ts.Node): string {
-  return (
-    fn
-      .getSourceFile()
-      .text.slice(fn.pos, fn.getStart())
-      .split(/\r?\n[ \t]*\r?\n/)
-      .at(-1)
-      ?.trimStart() + fn.getText()
-  );
+  const above = fn.getSourceFile().text.slice(fn.pos, fn.getStart());
+  const [comment = ''] = above.split(/\r?\n[ \t]*\r?\n/).slice(-1);
+  return comment.trimStart() + fn.getText();
 }
 
 /** A file that imports the helper already has got its copy under another name. */

@@ -9,12 +9,19 @@ import { perAnalysis, type SourceContext } from '../../model/context';
 import { sameClient } from '../../model/sameness';
 import { invocationsIn, isCollection, isHarmless } from '../../patterns/loops/harmless-work';
 import { LIST_METHODS } from '../../syntax/list-methods';
-import { enclosingScope, findAll, findOwn, methodCall, perNode, unwrap } from '../../syntax/nodes';
+import { enclosingScope, findOwn, methodCall, perNode, unwrap } from '../../syntax/nodes';
 import { freeName, useHelper } from '../edits/declarations';
 import { type Fix, unsafeFix } from '../fix';
 import { canTakeSteps } from '../round-trips';
 import { pipelinedHelper, pipelinedStreamHelper } from './loop-helpers';
-import { asItemLoop, dependsOnTurn, type ItemLoop, replaceHeader } from './rewritable-loop';
+import {
+  asItemLoop,
+  countWaits,
+  dependsOnTurn,
+  type ItemLoop,
+  namesAndMembersIn,
+  replaceHeader,
+} from './rewritable-loop';
 import { sendAhead } from './send-ahead';
 
 /** Keeps the loop, and has it go over a helper that talks to Redis a chunk at a time. */
@@ -43,7 +50,7 @@ function fixLoop(context: SourceContext, node: ts.IterationStatement): Fix | und
 
 /** Whether the rest of the body can neither change what a later command finds or sends, nor rely on one having run. */
 function hasIndependentTurns(context: SourceContext, { node: { statement }, calls }: ItemLoop): boolean {
-  const waits = findOwn(statement, ts.isAwaitExpression).length + findOwn(statement, ts.isYieldExpression).length;
+  const waits = countWaits(statement);
   const others = invocationsIn(statement).filter((each) => !context.index.at(each));
   // A safe fix must see every value that a variable is given.
   const inputs = sourcesOf(
@@ -75,11 +82,7 @@ function isMovable(context: SourceContext, call: Operation): boolean {
 function onlySendsCommands({ node, calls }: ItemLoop): boolean {
   const receivers = new Set<ts.Node>(calls.map(({ receiver }) => unwrap(receiver)));
   const clients = new Set([...receivers].map((receiver) => receiver.getText()));
-  const names = [
-    ...findAll(node.statement, ts.isIdentifier),
-    ...findAll(node.statement, ts.isPropertyAccessExpression),
-  ];
-  return names.every((name) => receivers.has(name) || !clients.has(name.getText()));
+  return namesAndMembersIn(node.statement).every((name) => receivers.has(name) || !clients.has(name.getText()));
 }
 
 /** For a loop that waits for nothing but commands whose replies it drops. */
@@ -90,10 +93,8 @@ function queueInPipeline(context: SourceContext, call: Operation, loop: ItemLoop
     enclosingScope(each.node) === enclosingScope(node) &&
     ts.isAwaitExpression(each.node.parent) &&
     ts.isExpressionStatement(each.node.parent.parent);
-  const waits =
-    findOwn(node.statement, ts.isAwaitExpression).length + findOwn(node.statement, ts.isYieldExpression).length;
-  if (!calls.every(isQueueable) || waits > calls.length || findOwn(node.statement, ts.isTryStatement).length > 0)
-    return undefined;
+  const hasTry = findOwn(node.statement, ts.isTryStatement).length > 0;
+  if (!calls.every(isQueueable) || countWaits(node.statement) > calls.length || hasTry) return undefined;
 
   const size = context.settings.limits.maxBatchSize;
   const helper = loop.isStream

@@ -124,23 +124,25 @@ export function replaceHeader({ node }: ItemLoop, text: string): TextEdit {
 
 /** Whether an expression waits, or uses something other than `allowed` that the loop declares or changes. */
 export function dependsOnTurn(expression: ts.Expression, { node }: ItemLoop, allowed?: ts.Node): boolean {
-  if (findOwn(expression, ts.isAwaitExpression).length + findOwn(expression, ts.isYieldExpression).length > 0)
-    return true;
-  const changed = [
-    ...findAll(node.statement, ts.isIdentifier),
-    ...findAll(node.statement, ts.isPropertyAccessExpression),
-  ].filter(isWrite);
-  return [...findAll(expression, ts.isIdentifier), ...findAll(expression, ts.isPropertyAccessExpression)].some(
-    (part) => {
-      const isMember =
-        !ts.isIdentifier(part) || (ts.isPropertyAccessExpression(part.parent) && part.parent.name === part);
-      const declaration = isMember ? undefined : declarationOf(part);
-      const isOfTurn =
-        declaration &&
-        contains(node, declaration) &&
-        !contains(expression, declaration) &&
-        !(allowed && contains(allowed.parent, declaration));
-      return isOfTurn || changed.some((target) => target.getText() === part.getText());
-    },
-  );
+  if (countWaits(expression) > 0) return true;
+  const changed = namesAndMembersIn(node.statement).filter(isWrite);
+  return namesAndMembersIn(expression).some((part) => {
+    const isMember =
+      !ts.isIdentifier(part) || (ts.isPropertyAccessExpression(part.parent) && part.parent.name === part);
+    const declaration = isMember ? undefined : declarationOf(part);
+    const isOfTurn =
+      declaration &&
+      contains(node, declaration) &&
+      !contains(expression, declaration) &&
+      !(allowed && contains(allowed.parent, declaration));
+    return isOfTurn || changed.some((target) => target.getText() === part.getText());
+  });
+}
+
+export function countWaits(node: ts.Node): number {
+  return findOwn(node, ts.isAwaitExpression).length + findOwn(node, ts.isYieldExpression).length;
+}
+
+export function namesAndMembersIn(node: ts.Node): (ts.Identifier | ts.PropertyAccessExpression)[] {
+  return findAll(node, (each) => ts.isIdentifier(each) || ts.isPropertyAccessExpression(each));
 }

@@ -13,7 +13,7 @@ import { declarationOf } from '../../syntax/scopes';
 import { commentsIn } from '../edits/comments';
 import { freeName, useHelper } from '../edits/declarations';
 import { replace } from '../edits/edit';
-import { removeStatement } from '../edits/statements';
+import { removeStatement, soleVariableOf } from '../edits/statements';
 import { styleOf } from '../edits/style';
 import { type Fix, hidingFix, unsafeFix } from '../fix';
 import { getEachHelper, sendEachHelper } from './loop-helpers';
@@ -99,7 +99,7 @@ export function sendAhead(
 /** The `const value = await ...` whose name can move into the loop's header without hiding anything there. */
 function liftableDeclaration({ parent }: ts.AwaitExpression, { node }: ItemLoop): ts.VariableDeclaration | undefined {
   if (!ts.isVariableDeclaration(parent) || parent.type || !isConstant(parent)) return undefined;
-  const isAlone = ts.isVariableDeclarationList(parent.parent) && parent.parent.declarations.length === 1;
+  const isAlone = soleVariableOf(parent.parent.parent) === parent;
   const names = findAll(parent.name, ts.isIdentifier).map(({ text }) => text);
   const isHiding = findAll(node, ts.isIdentifier).some(
     (name) => name.end <= node.statement.pos && names.includes(name.text),
@@ -121,18 +121,10 @@ function keyConstant(
   call: Operation,
   { statements: [statement] }: ItemLoop,
 ): { statement: ts.Statement; name: ts.Identifier; initializer: ts.Expression } | undefined {
-  const [declaration, ...others] =
-    statement && ts.isVariableStatement(statement) ? statement.declarationList.declarations : [];
-  const [first] = call.node.arguments;
-  const key = first && unwrap(first);
-  if (
-    !statement ||
-    !declaration?.initializer ||
-    others.length > 0 ||
-    !isConstant(declaration) ||
-    !ts.isIdentifier(declaration.name)
-  )
+  const variable = soleVariableOf(statement);
+  if (!statement || !variable?.initializer || !isConstant(variable) || !ts.isIdentifier(variable.name))
     return undefined;
-  const isKey = key && ts.isIdentifier(key) && declarationOf(key) === declaration;
-  return isKey ? { statement, name: declaration.name, initializer: declaration.initializer } : undefined;
+  const [key] = call.node.arguments.map(unwrap);
+  const isKey = key && ts.isIdentifier(key) && declarationOf(key) === variable;
+  return isKey ? { statement, name: variable.name, initializer: variable.initializer } : undefined;
 }

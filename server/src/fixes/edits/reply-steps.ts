@@ -5,6 +5,7 @@ import { contains } from '../../syntax/nodes';
 import { identifiersNamed } from '../../syntax/references';
 import { lookUp } from '../../syntax/scopes';
 import { insertAt, type TextEdit } from './edit';
+import { soleVariableOf } from './statements';
 import { indentOf, styleOf } from './style';
 
 interface Steps {
@@ -22,8 +23,7 @@ interface Steps {
  */
 export function inTwoSteps({ expression }: Destination, { noun, ending = '', convert }: Steps): TextEdit[] | undefined {
   const { parent } = expression;
-  const isSoleVariable =
-    ts.isVariableDeclaration(parent) && (parent.parent as ts.VariableDeclarationList).declarations.length === 1;
+  const isSoleVariable = ts.isVariableDeclaration(parent) && soleVariableOf(parent.parent.parent) === parent;
   const statement = isSoleVariable ? parent.parent.parent : parent;
   if (!ts.isVariableStatement(statement) && !ts.isReturnStatement(statement)) return undefined;
   if (!statementsOf(statement.parent).includes(statement)) return undefined;

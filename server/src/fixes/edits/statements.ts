@@ -53,3 +53,9 @@ function isInList(statement: ts.Statement): boolean {
   const siblings = statementsOf(statement.parent);
   return siblings[countEndedBy(siblings, statement.pos)] === statement;
 }
+
+/** The variable of a statement that declares just one. */
+export function soleVariableOf(statement: ts.Node | undefined): ts.VariableDeclaration | undefined {
+  const variables = statement && ts.isVariableStatement(statement) ? statement.declarationList.declarations : [];
+  return variables.length === 1 ? variables[0] : undefined;
+}

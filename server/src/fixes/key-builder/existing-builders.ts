@@ -1,12 +1,14 @@
 import { ts } from 'ts-morph';
+import { functionBehind } from '../../flow/origins';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { type Piece, readInlineKey } from '../../patterns/keys/inline-keys';
 import { holderOf } from '../../patterns/vocabulary/words';
 import { primitivesOfType } from '../../resolve/declared-types';
-import type { Meaning } from '../../resolve/meaning';
 import {
+  addTo,
   contains,
   declaredName,
+  type FunctionNode,
   hasModifier,
   isAssignment,
   isFunction,
@@ -34,18 +36,11 @@ export interface Builder {
 
 /** The builders in scope, by the shape that they make: top-level functions, imports, and whatever already makes a key. */
 export const buildersByShape = perAnalysis((context): Map<string, Builder[]> => {
-  const { resolver, evaluator } = context.usage;
   const builders = new Map<string, Builder[]>();
-  const add = (
-    calleeCode: string,
-    meanings: Meaning[],
-    isUsableAt: Builder['isUsableAt'],
-    declaration?: ts.Node,
-  ): void => {
-    const [only, ...others] = meanings;
-    const read = only?.kind === 'function' && others.length === 0 ? readBuilder(context, only.node) : undefined;
-    if (read)
-      builders.set(read.shape, [...(builders.get(read.shape) ?? []), { ...read, calleeCode, isUsableAt, declaration }]);
+  const add = (callee: ts.Expression, isUsableAt: Builder['isUsableAt'], declaration?: ts.Node): void => {
+    const fn = functionBehind(context.usage, callee);
+    const read = fn && readBuilder(context, fn);
+    if (read) addTo(builders, read.shape, { ...read, calleeCode: callee.getText(), isUsableAt, declaration });
   };
 
   for (const [name, [declaration]] of localsOf(context.file)) {
@@ -53,14 +48,14 @@ export const buildersByShape = perAnalysis((context): Map<string, Builder[]> => 
     if (!identifier || !ts.isIdentifier(identifier) || ts.isTypeOnlyImportDeclaration(declaration)) continue;
     // Following every import would parse a great many files for nothing.
     if (ts.findAncestor(declaration, ts.isImportDeclaration) && !/key/i.test(name)) continue;
-    add(name, resolver.valueOf(identifier), (place) => isInScope(declaration, place), declaration);
+    add(identifier, (place) => isInScope(declaration, place), declaration);
   }
   const callees = context.operations
-    .flatMap((call) => call.keys.map((key) => evaluator.definition(key.node)))
+    .flatMap((call) => call.keys.map((key) => context.usage.evaluator.definition(key.node)))
     .filter((node): node is ts.CallExpression => ts.isCallExpression(node) && node.getSourceFile() === context.file)
     .map((call) => call.expression);
   for (const callee of new Map(callees.map((node) => [node.getText(), node])).values()) {
-    add(callee.getText(), resolver.valueOf(callee), (place) => isCallableAt(callee, place));
+    add(callee, (place) => isCallableAt(callee, place));
   }
   return builders;
 });
@@ -76,9 +71,9 @@ export const ownBuilders = perAnalysis((context) =>
 
 function readBuilder(
   context: SourceContext,
-  fn: ts.SignatureDeclaration,
+  fn: FunctionNode,
 ): (Pick<Builder, 'order' | 'accepts' | 'pieces' | 'isOverridable'> & { shape: string }) | undefined {
-  if (!isFunction(fn) || !fn.body || fn.asteriskToken || hasModifier(fn, ts.SyntaxKind.AsyncKeyword)) return undefined;
+  if (!fn.body || fn.asteriskToken || hasModifier(fn, ts.SyntaxKind.AsyncKeyword)) return undefined;
   const [result] = ts.isBlock(fn.body) && fn.body.statements.length !== 1 ? [] : returnedExpressions(fn);
   const inline = result && readInlineKey(context, unwrap(result));
   // A default would make another key for an undefined part.

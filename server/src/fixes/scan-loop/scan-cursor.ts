@@ -57,13 +57,9 @@ export function checkCursor(context: SourceContext, call: Operation): ScanFault 
   if (!type) return undefined;
   const cursor = cursorTrail(call);
   const reads = cursorReads(call, cursor);
-  const comparesWrongly = (read: ts.Expression): boolean => {
-    const comparison = comparisonOf(read);
-    if (comparison?.operator.length !== 3) return false;
-    const other = context.usage.evaluator.evaluate(comparison.other);
-    return other.kind === (type === 'string' ? 'number' : 'string') && numberOf(other) === 0;
-  };
-  const wrong = reads.filter((read) => comparesWrongly(read) || (type === 'string' && endsLoopByTruth(call, read)));
+  const wrong = reads.filter(
+    (read) => comparesWithOtherZero(context, read, type) || (type === 'string' && endsLoopByTruth(call, read)),
+  );
   const hasSoundTest = reads.some(
     (read) => !wrong.includes(read) && (isConverted(read) || (comparisonOf(read) && !nullComparisonOf(read))),
   );
@@ -82,16 +78,20 @@ export function checkCursor(context: SourceContext, call: Operation): ScanFault 
   };
 }
 
+/** Whether a cursor of one type is compared strictly with the zero of the other, which it never equals. */
+function comparesWithOtherZero({ usage }: SourceContext, read: ts.Expression, type: CursorType): boolean {
+  const comparison = comparisonOf(read);
+  const other = comparison?.operator.length === 3 ? usage.evaluator.evaluate(comparison.other) : undefined;
+  return other?.kind === (type === 'string' ? 'number' : 'string') && numberOf(other) === 0;
+}
+
 /** A cursor that the code turns into a number, and then compares with '0'. */
-function checkParsedCursor({ usage }: SourceContext, call: Operation, cursor: Trail): ScanFault | undefined {
+function checkParsedCursor(context: SourceContext, call: Operation, cursor: Trail): ScanFault | undefined {
   const parsed = cursor.reads.flatMap((read) => passedTo(read, /^(?:Number|(?:Number\.)?parseInt)$/) ?? []);
   const tests = cursorReads(call, joinTrails([cursor, ...parsed.map(trailOf)])).filter(comparisonOf);
   const isNumber = new Set(cursorReads(call, joinTrails(parsed.map(trailOf))));
-  const isWrong = (read: ts.Expression): boolean => {
-    const comparison = comparisonOf(read);
-    const other = comparison?.operator.length === 3 ? usage.evaluator.evaluate(comparison.other) : undefined;
-    return isNumber.has(read) && other?.kind === 'string' && numberOf(other) === 0;
-  };
+  const isWrong = (read: ts.Expression): boolean =>
+    isNumber.has(read) && comparesWithOtherZero(context, read, 'number');
   if (tests.length === 0 || !tests.every(isWrong)) return undefined;
   return { message: messages().replies.convertedCursor, fixes: () => [compareFix(call, tests, '0')] };
 }

@@ -61,9 +61,9 @@ function cursorUpdate(call: Operation): ts.Identifier | undefined {
 
 function earlyEnd(loop: ts.IterationStatement, length: ts.Expression): EarlyEnd | undefined {
   const comparison = comparisonOf(length);
-  const limit = comparison && ts.isNumericLiteral(comparison.other) ? Number(comparison.other.text) : undefined;
   // A limit that is no literal is a page size.
-  let holds = comparison ? holdsForZero(comparison.operator, limit ?? Infinity) : false;
+  const limit = comparison && ts.isNumericLiteral(comparison.other) ? Number(comparison.other.text) : Infinity;
+  let holds = comparison ? holdsForZero(comparison.operator, limit) : false;
   const test = comparison?.node ?? negationOf(length) ?? length;
   let condition = wrapped(comparison?.node ?? length);
   while (negationOf(condition) || operatorAround(condition) === (holds ? '||' : '&&')) {
@@ -71,8 +71,7 @@ function earlyEnd(loop: ts.IterationStatement, length: ts.Expression): EarlyEnd 
     condition = wrapped(condition.parent as ts.Expression);
   }
   const isOnlyEmpty =
-    !comparison ||
-    holdsForZero(comparison.operator, limit ?? Infinity) !== holdsForZero(comparison.operator, (limit ?? Infinity) - 1);
+    !comparison || holdsForZero(comparison.operator, limit) !== holdsForZero(comparison.operator, limit - 1);
   if (conditionOf(loop) === condition) return holds ? undefined : { loop, test, exit: undefined, isOnlyEmpty };
 
   const { parent } = condition;
