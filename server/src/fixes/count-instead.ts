@@ -30,22 +30,15 @@ export function countInstead(
   const awaited = node.parent;
   if (!ts.isAwaitExpression(awaited) || commentsIn(node).length > 0) return undefined;
   const holder = awaited.parent;
-  const listed = passedTo(awaited, LISTS_FIELDS);
-  const counted = listed && lengthRead(awaited);
-  if (counted) {
-    if (isAccess(counted.parent)) return undefined;
-    return [
-      { start: counted.getStart(), end: awaited.getStart(), text: '' },
-      { ...count, end: counted.end },
-    ];
-  }
-  if (ts.isParenthesizedExpression(holder)) {
-    const length = lengthRead(holder);
-    if (!length) return undefined;
+  const length = lengthRead(ts.isParenthesizedExpression(holder) ? holder : awaited);
+  if (length) {
     const needsParentheses = isAccess(length.parent) || /^\s*\*\*/.test(file.text.slice(length.end, length.end + 4));
-    if (needsParentheses) return [count, { start: holder.end, end: length.end, text: '' }];
+    if (needsParentheses) {
+      const hasParentheses = ts.isParenthesizedExpression(length.expression);
+      return hasParentheses ? [count, { start: holder.end, end: length.end, text: '' }] : undefined;
+    }
     return [
-      { start: holder.getStart(), end: awaited.getStart(), text: '' },
+      { start: length.getStart(), end: awaited.getStart(), text: '' },
       { ...count, end: length.end },
     ];
   }
@@ -57,7 +50,7 @@ export function countInstead(
   const isReadAbove = referencesTo(holder).some((use) => use.end <= holder.pos);
   if (uses.length === 0 || lengths.length < uses.length || isReadAbove) return undefined;
   const name = freeName(file, variable);
-  return [replace(holder.name, name), count, ...lengths.map((length) => replace(length, name))];
+  return [replace(holder.name, name), count, ...lengths.map((each) => replace(each, name))];
 }
 
 function lengthRead(read: ts.Expression): ts.PropertyAccessExpression | undefined {
