@@ -1,9 +1,8 @@
 import {
+  type CancellationToken,
   type CodeAction,
   CodeActionKind,
   CodeActionTriggerKind,
-  LSPErrorCodes,
-  ResponseError,
   type WorkspaceEdit,
 } from 'vscode-languageserver';
 import { bulkFixes, fixAll, type FixOptions } from '../fixer';
@@ -12,9 +11,9 @@ import { lintFile } from '../linter';
 import type { Checked } from '../linter/finding';
 import { messages } from '../messages';
 import { changesBetween } from './changes';
-import { type EditSupport, toWorkspaceEdit } from './convert';
+import { toWorkspaceEdit } from './convert';
 import { FIX_ALL_KIND } from './messages';
-import type { Analysis, Session } from './session';
+import { type Analysis, type Session, staleRequest } from './session';
 
 /** How many of a rule's fixes are looked at to word its row in the menu. */
 const SAMPLE_SIZE = 20;
@@ -55,8 +54,8 @@ export async function ruleAction(
   session: Session,
   analysis: Analysis,
   { rule, title, findingCount }: RuleOffer,
-  support: EditSupport,
 ): Promise<CodeAction[]> {
+  const { support } = session;
   const action = { title, kind: CodeActionKind.QuickFix };
   const { uri, version } = analysis.document;
   const deferred: Deferred = { uri, version, rule };
@@ -65,24 +64,18 @@ export async function ruleAction(
     return [{ ...action, command: { title, command: FIX_RULE_COMMAND, arguments: [deferred] } }];
   if (findingCount > MAX_UNCHOSEN) return [];
   const budgetMs = support.saveBudgetMs;
-  const { edit } = await bulkEdit(session, analysis, { ...optionsFor(rule), budgetMs }, support);
+  const { edit } = await bulkEdit(session, analysis, { ...optionsFor(rule), budgetMs });
   return edit ? [{ ...action, edit }] : [];
 }
 
 export async function deferredEdit(
   session: Session,
-  analysis: Analysis | undefined,
-  { version, rule }: Deferred,
-  support: EditSupport,
+  { uri, version, rule }: Deferred,
+  token: CancellationToken,
 ): Promise<WorkspaceEdit | undefined> {
-  if (analysis?.document.version !== version)
-    throw new ResponseError(LSPErrorCodes.ContentModified, 'The text has changed.');
-  const { edit, problem } = await bulkEdit(
-    session,
-    analysis,
-    { ...optionsFor(rule), budgetMs: CHOSEN_BUDGET_MS },
-    support,
-  );
+  const analysis = await session.current(uri, token);
+  if (analysis?.document.version !== version) throw staleRequest();
+  const { edit, problem } = await bulkEdit(session, analysis, { ...optionsFor(rule), budgetMs: CHOSEN_BUDGET_MS });
   if (problem) session.publisher.logNotFixed(analysis.file, problem);
   return edit;
 }
@@ -92,10 +85,9 @@ export async function safeFixesAction(
   session: Session,
   analysis: Analysis,
   trigger: CodeActionTriggerKind | undefined,
-  support: EditSupport,
 ): Promise<CodeAction[]> {
-  const budgetMs = trigger === CodeActionTriggerKind.Invoked ? CHOSEN_BUDGET_MS : support.saveBudgetMs;
-  const { edit, problem } = await bulkEdit(session, analysis, { budgetMs }, support);
+  const budgetMs = trigger === CodeActionTriggerKind.Invoked ? CHOSEN_BUDGET_MS : session.support.saveBudgetMs;
+  const { edit, problem } = await bulkEdit(session, analysis, { budgetMs });
   if (problem) session.publisher.logNotFixed(analysis.file, problem);
   return edit ? [{ title: messages().editor.applySafeFixes, kind: FIX_ALL_KIND, edit }] : [];
 }
@@ -105,10 +97,9 @@ function optionsFor(rule: string): FixOptions {
 }
 
 async function bulkEdit(
-  { project, publisher }: Session,
+  { project, publisher, support }: Session,
   { file, document, sources }: Analysis,
   options: FixOptions,
-  support: EditSupport,
 ): Promise<{ edit?: WorkspaceEdit; problem?: string }> {
   const { uri, version } = document;
   const start = performance.now();
@@ -119,13 +110,6 @@ async function bulkEdit(
   publisher.logFailures(file, first.failures);
   if (fixCount === 0) return { problem };
   const texts = await shareHelpers(project, file, first.text, result.text, () => []);
-  return {
-    edit: toWorkspaceEdit(
-      { uri, version },
-      first.text,
-      changesBetween(first.text, texts.get(file) ?? result.text),
-      support,
-    ),
-    problem,
-  };
+  const changes = changesBetween(first.text, texts.get(file) ?? result.text);
+  return { edit: toWorkspaceEdit({ uri, version }, first.text, changes, support), problem };
 }

@@ -11,6 +11,38 @@ import type {
 /** Carries a fix to an editor that takes only commands. Its argument is a `WorkspaceEdit`. */
 export const APPLY_EDIT_COMMAND = 'redisLint.applyEdit';
 
+const DEFAULT_SAVE_BUDGET_MS = 2000;
+
+export interface EditSupport {
+  /** Whether the editor refuses an edit that was made for an older version of the text. */
+  hasVersions: boolean;
+  /** Whether it can create and change several files. Without versions, it would apply half of an edit that has gone stale. */
+  canEditFiles: boolean;
+  /** Whether the editor can show an edit for review, with a note. */
+  hasAnnotations: boolean;
+  /** Whether the editor asks for an action's edit once the action is chosen. */
+  canResolve: boolean;
+  canApplyEdits: boolean;
+  /** How long fix-on-save may take. */
+  saveBudgetMs: number;
+}
+
+export function editSupport(
+  { workspace, textDocument }: ClientCapabilities,
+  saveBudgetMs: number | undefined,
+): EditSupport {
+  const { documentChanges = false, resourceOperations, changeAnnotationSupport } = workspace?.workspaceEdit ?? {};
+  const { dataSupport = false, resolveSupport } = textDocument?.codeAction ?? {};
+  return {
+    hasVersions: documentChanges,
+    canEditFiles: documentChanges && (resourceOperations?.includes('create') ?? false),
+    hasAnnotations: documentChanges && !!changeAnnotationSupport,
+    canResolve: dataSupport && (resolveSupport?.properties.includes('edit') ?? false),
+    canApplyEdits: workspace?.applyEdit ?? false,
+    saveBudgetMs: saveBudgetMs ?? DEFAULT_SAVE_BUDGET_MS,
+  };
+}
+
 export function fitDiagnostics(
   { uri, version, diagnostics }: PublishDiagnosticsParams,
   capabilities: ClientCapabilities,

@@ -9,7 +9,7 @@ import { unusedSuppression } from '../rules/comments/unused-suppression';
 import { Lines } from '../syntax/lines';
 import { ruleAction, ruleOffer, safeFixesAction } from './bulk-actions';
 import { changesBetween } from './changes';
-import { type EditSupport, toDiagnostic, toWorkspaceEdit } from './convert';
+import { toDiagnostic, toWorkspaceEdit } from './convert';
 import { menuFindings } from './menu-findings';
 import { FIX_ALL_KIND } from './messages';
 import { declareKeyAction } from './declare-key';
@@ -20,23 +20,17 @@ export async function codeActions(
   session: Session,
   analysis: Analysis,
   { range, context }: CodeActionParams,
-  support: EditSupport,
 ): Promise<CodeAction[]> {
   const isWanted = (kind: string): boolean =>
     context.only?.some((only) => `${kind}.`.startsWith(`${only}.`)) ?? kind === CodeActionKind.QuickFix;
   return [
-    ...(isWanted(CodeActionKind.QuickFix) ? await quickFixMenu(session, analysis, range, support) : []),
-    ...(isWanted(FIX_ALL_KIND) ? await safeFixesAction(session, analysis, context.triggerKind, support) : []),
+    ...(isWanted(CodeActionKind.QuickFix) ? await quickFixMenu(session, analysis, range) : []),
+    ...(isWanted(FIX_ALL_KIND) ? await safeFixesAction(session, analysis, context.triggerKind) : []),
   ];
 }
 
 /** Each finding's fixes, then the "Fix all" rows, then the "Disable" rows. */
-async function quickFixMenu(
-  session: Session,
-  analysis: Analysis,
-  range: Range,
-  support: EditSupport,
-): Promise<CodeAction[]> {
+async function quickFixMenu(session: Session, analysis: Analysis, range: Range): Promise<CodeAction[]> {
   const { file, document, sources, result: known } = analysis;
   const onLines = ({ findings, offers = [] }: Checked): Finding[] =>
     menuFindings([...findings, ...offers], document, range);
@@ -47,18 +41,14 @@ async function quickFixMenu(
 
   const { uri, version } = document;
   const lines = new Lines(result.text);
-  const action = (title: string, edits: TextEdit[] | undefined): CodeAction[] =>
-    edits?.length
-      ? [{ title, kind: CodeActionKind.QuickFix, edit: toWorkspaceEdit({ uri, version }, result.text, edits, support) }]
-      : [];
+  const action = (title: string, edits: TextEdit[] | undefined, isPreferred?: boolean): CodeAction[] => {
+    if (!edits?.length) return [];
+    const edit = toWorkspaceEdit({ uri, version }, result.text, edits, session.support);
+    return [{ title, kind: CodeActionKind.QuickFix, edit, isPreferred }];
+  };
   const menu: CodeAction[] = [];
   const add = (finding: Finding, actions: CodeAction[]): void => {
-    menu.push(
-      ...actions.map((each) => ({
-        ...each,
-        diagnostics: [toDiagnostic(lines, finding)],
-      })),
-    );
+    for (const each of actions) menu.push({ ...each, diagnostics: [toDiagnostic(lines, finding)] });
   };
 
   // Fixes are asked for before any is applied, which can replace the project's tree.
@@ -72,18 +62,15 @@ async function quickFixMenu(
   for (const { finding, fixes } of fixesOfEach) {
     for (const { title, safe, edits } of fixes) {
       const fixed = await applyFix(session.project, file, result.text, edits);
-      add(finding, await sharingAction(session, analysis, result, title, fixed, support));
+      add(finding, await sharingAction(session, analysis, result, title, fixed));
       // VS Code moves a preferred action to the top, so only the one that is there may be preferred.
       const isPreferred = safe && menu.length === 0;
-      add(
-        finding,
-        action(title, changesBetween(result.text, fixed)).map((each) => ({ ...each, isPreferred })),
-      );
+      add(finding, action(title, changesBetween(result.text, fixed), isPreferred));
     }
-    add(finding, await keyModuleAction(session, analysis, result, finding, support));
-    add(finding, declareKeyAction(session, file, result, finding, support));
+    add(finding, await keyModuleAction(session, analysis, result, finding));
+    add(finding, declareKeyAction(session, file, result, finding));
   }
-  for (const { finding, offer } of offers) if (offer) add(finding, await ruleAction(session, analysis, offer, support));
+  for (const { finding, offer } of offers) if (offer) add(finding, await ruleAction(session, analysis, offer));
   for (const finding of firstOfEachRule.filter(({ rule }) => rule !== unusedSuppression.id)) {
     add(finding, action(messages().editor.disableForLine({ rule: finding.rule }), disableForLine(result, finding)));
     add(finding, action(messages().editor.disableForFile({ rule: finding.rule }), disableForFile(result, finding)));

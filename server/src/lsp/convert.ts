@@ -17,6 +17,7 @@ import { printable } from '../messages/wording';
 import { rulePagePath } from '../rules/pages';
 import { Lines } from '../syntax/lines';
 import type { FilePlace, Related, Span } from '../syntax/span';
+import type { EditSupport } from './capabilities';
 import type { FileStatus } from './messages';
 import { uriOfPath } from './uris';
 
@@ -29,19 +30,6 @@ const SEVERITIES = {
   info: DiagnosticSeverity.Information,
   hint: DiagnosticSeverity.Hint,
 };
-
-export interface EditSupport {
-  /** Whether the editor refuses an edit that was made for an older version of the text. */
-  hasVersions: boolean;
-  canCreateFiles: boolean;
-  /** Whether the editor can show an edit for review, with a note. */
-  hasAnnotations: boolean;
-  /** Whether the editor asks for an action's edit once the action is chosen. */
-  canResolve: boolean;
-  canApplyEdits: boolean;
-  /** How long fix-on-save may take. */
-  saveBudgetMs: number;
-}
 
 export function toRange(lines: Lines, { start, end }: Span): Range {
   const [from, to] = [lines.placeOf(start), lines.placeOf(end)];

@@ -9,23 +9,16 @@ import { requireTtl } from '../rules/expiry/require-ttl';
 import { noUnwrittenKey } from '../rules/keyspace/no-unwritten-key';
 import { nearestManifest } from '../workspace/manifest';
 import { joinPath } from '../workspace/paths';
-import { type EditSupport } from './convert';
 import { toFilesEdit } from './files-edit';
 import type { Session } from './session';
 
 /** Adds a key's shape to `persistentKeys` or `externalKeys`, in a new configuration file if there is none. */
-export function declareKeyAction(
-  session: Session,
-  file: string,
-  result: Checked,
-  finding: Finding,
-  support: EditSupport,
-): CodeAction[] {
+export function declareKeyAction(session: Session, file: string, result: Checked, finding: Finding): CodeAction[] {
   const { settings } = result;
   const isExternal = finding.rule === noUnwrittenKey.id;
   const pattern = isExternal ? unwrittenPattern(result, file, finding) : lastingPattern(finding);
   // A pattern with no word in it would cover every key.
-  if (!/[\p{L}\p{N}]/u.test(pattern) || !(settings.file || (support.canCreateFiles && support.hasVersions))) return [];
+  if (!/[\p{L}\p{N}]/u.test(pattern) || !(settings.file || session.support.canEditFiles)) return [];
 
   const { project } = session;
   const folder = session.settings.folderOf(file) ?? path.dirname(nearestManifest(project, file) ?? file);
@@ -45,7 +38,7 @@ export function declareKeyAction(
     text: content,
   }));
   const title = (isExternal ? messages().keyspace.keyIsExternal : messages().editor.keyIsPermanent)({ pattern });
-  return [{ title, kind: CodeActionKind.QuickFix, edit: toFilesEdit(session, edits, support) }];
+  return [{ title, kind: CodeActionKind.QuickFix, edit: toFilesEdit(session, edits) }];
 }
 
 function lastingPattern({ rule, calls }: Finding): string {

@@ -8,7 +8,6 @@ import { messages } from '../messages';
 import { inlineKeysByShape } from '../patterns/keys/inline-keys';
 import { preferKeyBuilder } from '../rules/keys/prefer-key-builder';
 import { changesBetween } from './changes';
-import type { EditSupport } from './convert';
 import { toFilesEdit } from './files-edit';
 import type { Analysis, Session } from './session';
 
@@ -22,14 +21,11 @@ export async function sharingAction(
   result: Checked,
   title: string,
   fixed: string,
-  support: EditSupport,
 ): Promise<CodeAction[]> {
   const others = (word: string): string[] =>
-    (canEditFiles(support) && result.context?.workspace?.filesMentioning(word)) || [];
+    (session.support.canEditFiles && result.context?.workspace?.filesMentioning(word)) || [];
   const texts = await shareHelpers(session.project, file, result.text, fixed, others);
-  return texts.get(file) === fixed
-    ? []
-    : [actionOf(session, messages().editor.withSharedHelper({ title }), texts, support)];
+  return texts.get(file) === fixed ? [] : [actionOf(session, messages().editor.withSharedHelper({ title }), texts)];
 }
 
 /** On an inline key: its builder in the key module, for every file that has its shape. */
@@ -38,9 +34,8 @@ export async function keyModuleAction(
   { file, sources }: Analysis,
   { context }: Checked,
   finding: Finding,
-  support: EditSupport,
 ): Promise<CodeAction[]> {
-  if (finding.rule !== preferKeyBuilder.id || !context || !canEditFiles(support)) return [];
+  if (finding.rule !== preferKeyBuilder.id || !context || !session.support.canEditFiles) return [];
   const key = [...inlineKeysByShape(context).values()].flat().find(({ node }) => node.getStart() === finding.start);
   const uses = context.workspace?.keyspace.entry(key?.shape.replace(/\0+/g, '\0'))?.uses ?? [];
   const others = new Set(
@@ -56,17 +51,12 @@ export async function keyModuleAction(
   if (!moved) return [];
   const files = [...moved.texts.keys()].filter((each) => each !== moved.module).length;
   const title = messages().keys.useKeyModule({ name: moved.name, module: path.basename(moved.module), files });
-  return [actionOf(session, title, moved.texts, support)];
+  return [actionOf(session, title, moved.texts)];
 }
 
-/** Without versions, an editor would apply half of an edit that has gone stale. */
-function canEditFiles({ hasVersions, canCreateFiles }: EditSupport): boolean {
-  return hasVersions && canCreateFiles;
-}
-
-function actionOf(session: Session, title: string, texts: FileTexts, support: EditSupport): CodeAction {
+function actionOf(session: Session, title: string, texts: FileTexts): CodeAction {
   const edits = [...texts].flatMap(([file, text]) =>
     changesBetween(session.project.text(file) ?? '', text).map((edit) => ({ ...edit, file })),
   );
-  return { title, kind: CodeActionKind.QuickFix, edit: toFilesEdit(session, edits, support) };
+  return { title, kind: CodeActionKind.QuickFix, edit: toFilesEdit(session, edits) };
 }

@@ -21,7 +21,8 @@ export class Publisher {
 
   constructor(
     private readonly connection: Connection,
-    private readonly editor: { showsStatus?: boolean; canRefreshHints?: boolean; capabilities: ClientCapabilities },
+    private readonly capabilities: ClientCapabilities,
+    private readonly showsStatus = false,
   ) {
     this.progress = new SurveyProgress(connection);
   }
@@ -29,13 +30,13 @@ export class Publisher {
   publish(file: string, document: TextDocument | undefined, result: LintResult): void {
     const uri = document?.uri ?? uriOfPath(file);
     const diagnostics = toDiagnostics(result);
-    const status = document && this.editor.showsStatus ? toStatus(uri, result) : undefined;
+    const status = document && this.showsStatus ? toStatus(uri, result) : undefined;
     // Much is checked again without coming out differently.
     const said = JSON.stringify([document?.version, diagnostics, status, result.status]);
     const isBlank = !document && diagnostics.length === 0;
     const isNews = isBlank ? this.shown.delete(file) : this.shown.get(file) !== said;
     if (!isBlank) this.shown.set(file, said);
-    const params = fitDiagnostics({ uri, version: document?.version, diagnostics }, this.editor.capabilities);
+    const params = fitDiagnostics({ uri, version: document?.version, diagnostics }, this.capabilities);
     if (isNews) void this.connection.sendDiagnostics(params);
     if (isNews && status) void this.connection.sendNotification(STATUS, status);
     if (result.status === 'misconfigured') this.brokenConfigs.add(result.config.file);
@@ -44,12 +45,11 @@ export class Publisher {
   }
 
   keysChanged(): void {
-    if (this.editor.showsStatus) void this.connection.sendNotification(KEYS_CHANGED);
+    if (this.showsStatus) void this.connection.sendNotification(KEYS_CHANGED);
   }
 
   tellTooLarge(root: string): void {
-    const reason = WORKSPACE_TOO_LARGE;
-    this.tell(messages().output.skipped({ file: root, reason }));
+    this.tell(messages().output.skipped({ file: root, reason: WORKSPACE_TOO_LARGE }));
   }
 
   tell(message: string): void {
@@ -57,7 +57,7 @@ export class Publisher {
   }
 
   refreshHints(): void {
-    if (!this.editor.canRefreshHints) return;
+    if (!this.capabilities.workspace?.inlayHint?.refreshSupport) return;
     this.connection.languages.inlayHint
       .refresh()
       .catch((error) => this.connection.console.warn(`Hints were not refreshed: ${error}`));

@@ -19,7 +19,7 @@ import { version } from '../../../package.json';
 import { messages, setLocale } from '../messages';
 import { field } from '../workspace/manifest';
 import { type Deferred, deferredEdit, FIX_RULE_COMMAND } from './bulk-actions';
-import { APPLY_EDIT_COMMAND, fitActions } from './capabilities';
+import { APPLY_EDIT_COMMAND, editSupport, fitActions } from './capabilities';
 import { codeActions } from './code-actions';
 import { EditorSettings } from './editor-settings';
 import { callHover, keyHover } from './hover';
@@ -31,11 +31,9 @@ import { openConnection } from './lifecycle';
 import { CHECK_WORKSPACE, FIX_ALL_KIND, type InitializationOptions } from './messages';
 import { Publisher } from './publisher';
 import { Session } from './session';
-import { snippetCompletions, snippetSupport, typedPrefix } from './snippets/completions';
+import { snippetCompletions, type SnippetSupport, snippetSupport, typedPrefix } from './snippets/completions';
 import { pathOfUri } from './uris';
 import { checkWorkspace } from './workspace-check';
-
-const DEFAULT_SAVE_BUDGET_MS = 2000;
 
 const CAPABILITIES: ServerCapabilities = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
@@ -53,12 +51,14 @@ export function startServer(): void {
   const connection = openConnection();
   connection.onInitialize((params) => {
     setLocale(params.locale);
-    const session = createSession(connection, params);
+    const { capabilities: editor } = params;
+    const options = (params.initializationOptions ?? {}) as InitializationOptions;
+    const session = createSession(connection, params, options);
     const documents = followDocuments(connection, session);
-    offerCompletions(connection, session, documents, params);
-    answerRequests(connection, session, params);
-    connection.onInitialized(() => followWorkspace(connection, session, params.capabilities));
-    const { codeAction, rename } = params.capabilities.textDocument ?? {};
+    offerCompletions(connection, session, documents, snippetSupport(editor, options.hasSnippetTransforms));
+    answerRequests(connection, session, editor);
+    connection.onInitialized(() => followWorkspace(connection, session, editor));
+    const { codeAction, rename } = editor.textDocument ?? {};
     const capabilities: ServerCapabilities = {
       ...CAPABILITIES,
       codeActionProvider: codeAction?.codeActionLiteralSupport ? CAPABILITIES.codeActionProvider : true,
@@ -69,15 +69,14 @@ export function startServer(): void {
   connection.listen();
 }
 
-function createSession(connection: Connection, params: InitializeParams): Session {
-  const options = (params.initializationOptions ?? {}) as InitializationOptions;
-  const settings = new EditorSettings(connection, params.capabilities.workspace?.configuration ?? false);
-  const folders = params.workspaceFolders?.map(({ uri }) => uri) ?? (params.rootUri ? [params.rootUri] : []);
+function createSession(connection: Connection, params: InitializeParams, options: InitializationOptions): Session {
+  const { capabilities, workspaceFolders, rootUri } = params;
+  const settings = new EditorSettings(connection, capabilities.workspace?.configuration ?? false);
+  const folders = workspaceFolders?.map(({ uri }) => uri) ?? (rootUri ? [rootUri] : []);
   settings.folders = folders.map((uri) => pathOfUri(uri));
   settings.reset(options.settings);
-  const canRefreshHints = params.capabilities.workspace?.inlayHint?.refreshSupport;
-  const editor = { ...options, canRefreshHints, capabilities: params.capabilities };
-  return new Session(new Publisher(connection, editor), settings, options.debounceMs);
+  const publisher = new Publisher(connection, capabilities, options.showsStatus);
+  return new Session(publisher, settings, editSupport(capabilities, options.saveBudgetMs), options.debounceMs);
 }
 
 function followDocuments(connection: Connection, session: Session): TextDocuments<TextDocument> {
@@ -94,10 +93,8 @@ function offerCompletions(
   connection: Connection,
   session: Session,
   documents: TextDocuments<TextDocument>,
-  { capabilities, initializationOptions }: InitializeParams,
+  support: SnippetSupport,
 ): void {
-  const options = (initializationOptions ?? {}) as InitializationOptions;
-  const support = snippetSupport(capabilities, options.hasSnippetTransforms);
   connection.onCompletion(async ({ textDocument: { uri }, position }, token) => {
     const document = documents.get(uri);
     const isSnippet = document && typedPrefix(document, position);
@@ -141,40 +138,24 @@ function followWorkspace(connection: Connection, session: Session, { workspace }
   });
 }
 
-function answerRequests(
-  connection: Connection,
-  session: Session,
-  { capabilities, initializationOptions }: InitializeParams,
-): void {
-  const { workspace, textDocument } = capabilities;
-  const { dataSupport = false, resolveSupport } = textDocument?.codeAction ?? {};
-  const support = {
-    hasVersions: workspace?.workspaceEdit?.documentChanges ?? false,
-    canCreateFiles: workspace?.workspaceEdit?.resourceOperations?.includes('create') ?? false,
-    hasAnnotations: !!workspace?.workspaceEdit?.documentChanges && !!workspace.workspaceEdit.changeAnnotationSupport,
-    canResolve: dataSupport && (resolveSupport?.properties.includes('edit') ?? false),
-    canApplyEdits: workspace?.applyEdit ?? false,
-    saveBudgetMs: (initializationOptions as InitializationOptions | undefined)?.saveBudgetMs ?? DEFAULT_SAVE_BUDGET_MS,
-  };
-  const hoverKind = textDocument?.hover?.contentFormat?.includes(MarkupKind.Markdown)
+function answerRequests(connection: Connection, session: Session, capabilities: ClientCapabilities): void {
+  const hoverKind = capabilities.textDocument?.hover?.contentFormat?.includes(MarkupKind.Markdown)
     ? MarkupKind.Markdown
     : MarkupKind.PlainText;
 
-  answerKeyRequests(connection, session, support);
+  answerKeyRequests(connection, session);
 
   connection.onCodeAction(async (params, token) => {
     const analysis = await session.current(params.textDocument.uri, token);
-    return analysis ? fitActions(await codeActions(session, analysis, params, support), capabilities) : [];
+    return analysis ? fitActions(await codeActions(session, analysis, params), capabilities) : [];
   });
-  const editOf = async (deferred: Deferred, token: CancellationToken): Promise<WorkspaceEdit | undefined> =>
-    deferredEdit(session, await session.current(deferred.uri, token), deferred, support);
   connection.onCodeActionResolve(async (action, token) =>
-    action.data ? { ...action, edit: await editOf(action.data as Deferred, token) } : action,
+    action.data ? { ...action, edit: await deferredEdit(session, action.data as Deferred, token) } : action,
   );
   connection.onExecuteCommand(async ({ command, arguments: [argument] = [] }, token) => {
-    if (!argument || !support.canApplyEdits) return;
+    if (!argument || !session.support.canApplyEdits) return;
     if (command === APPLY_EDIT_COMMAND) await connection.workspace.applyEdit({ edit: argument as WorkspaceEdit });
-    const edit = command === FIX_RULE_COMMAND ? await editOf(argument as Deferred, token) : undefined;
+    const edit = command === FIX_RULE_COMMAND ? await deferredEdit(session, argument as Deferred, token) : undefined;
     if (edit) await connection.workspace.applyEdit({ edit });
   });
   connection.onHover(async ({ textDocument: { uri }, position }, token) => {

@@ -10,6 +10,7 @@ import { discoverFiles } from '../workspace/discovery';
 import { kindOnDisk } from '../workspace/disk';
 import { isSourcePath } from '../workspace/paths';
 import { Project } from '../workspace/project';
+import type { EditSupport } from './capabilities';
 import { DiskChanges } from './disk-changes';
 import type { EditorSettings, FolderSettings } from './editor-settings';
 import type { Publisher } from './publisher';
@@ -54,6 +55,7 @@ export class Session {
   constructor(
     readonly publisher: Publisher,
     readonly settings: EditorSettings,
+    readonly support: EditSupport,
     private readonly debounceMs = DEFAULT_DEBOUNCE_MS,
   ) {
     this.surveyor = new Surveyor(this.project, publisher, () => (this.shouldFreeMemory = true));
@@ -172,9 +174,7 @@ export class Session {
     // Lets in a cancellation or a newer edit that has already arrived.
     await nextTurn();
     throwIfCancelled(token);
-    if (this.tracked.get(file) !== entry || document.version !== version) {
-      throw new ResponseError(LSPErrorCodes.ContentModified, 'The text has changed.');
-    }
+    if (this.tracked.get(file) !== entry || document.version !== version) throw staleRequest();
     return { ...settings, file, document, result: entry.result ?? this.check(file, settings.sources) };
   }
 
@@ -265,6 +265,10 @@ export class Session {
 export function throwIfCancelled(token: CancellationToken): void {
   if (token.isCancellationRequested)
     throw new ResponseError(LSPErrorCodes.RequestCancelled, messages().output.cancelled);
+}
+
+export function staleRequest(): ResponseError {
+  return new ResponseError(LSPErrorCodes.ContentModified, 'The text has changed.');
 }
 
 export interface Analysis extends FolderSettings {

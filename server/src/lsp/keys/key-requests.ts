@@ -13,7 +13,7 @@ import { printable } from '../../messages/wording';
 import { Lines } from '../../syntax/lines';
 import { placeIn } from '../../syntax/span';
 import { relativePath } from '../../workspace/paths';
-import { type EditSupport, toRange } from '../convert';
+import { toRange } from '../convert';
 import { toFilesEdit } from '../files-edit';
 import { KEYS } from '../messages';
 import type { Analysis, Session } from '../session';
@@ -23,7 +23,7 @@ import { listKeys } from './key-list';
 import { leftBehind } from './left-behind';
 
 /** References, the definition and the rename of a key, and the list of all of them. */
-export function answerKeyRequests(connection: Connection, session: Session, support: EditSupport): void {
+export function answerKeyRequests(connection: Connection, session: Session): void {
   async function keyAsked(
     { textDocument, position }: TextDocumentPositionParams,
     token: CancellationToken,
@@ -88,8 +88,8 @@ export function answerKeyRequests(connection: Connection, session: Session, supp
     const stray = leftBehind(project, files, key.keyspace, key.entry, edits);
     if (stray) throw refusal(session, { reason: 'leftBehind', use: placeIn(stray.getSourceFile(), stray.getStart()) });
     const note = messages().keyspace.notMigrated;
-    if (!support.hasAnnotations && edits.length > 0) session.publisher.tell(note);
-    return toFilesEdit(session, edits, support, note);
+    if (!session.support.hasAnnotations && edits.length > 0) session.publisher.tell(note);
+    return toFilesEdit(session, edits, note);
   });
 }
 
