@@ -1,14 +1,10 @@
 import { messages } from '../messages';
 import { printable } from '../messages/wording';
-import { Lines } from '../syntax/lines';
-import { placeIn } from '../syntax/span';
+import { type FilePlace, placeIn } from '../syntax/span';
 import { noteLines } from './reporters/summary';
 import { displayPath, type Link, linkTo, lintPaths } from './run';
 
-interface ListedCall {
-  file: string;
-  line: number;
-  column: number;
+interface ListedCall extends FilePlace {
   command: string;
   client: string;
   key: string | null;
@@ -26,13 +22,10 @@ export async function listCalls(
     const listed = wrapped
       ? [...new Set([...result.calls, ...result.operations])].sort((a, b) => a.name.end - b.name.end)
       : result.calls;
-    if (listed.length === 0) return;
-    const lines = new Lines(result.text);
     for (const { name, command, client, key, expiry, via } of listed) {
-      const place = lines.placeOf(name.getStart());
       calls.push({
+        ...placeIn(name.getSourceFile(), name.getStart()),
         file: displayPath(file),
-        ...place,
         command,
         client: client.package,
         key: key?.shape ?? null,

@@ -29,13 +29,6 @@ function patchOf(name: string, before: string | undefined, after: string): strin
   // A name ends at its first space for `patch`, unless a tab and a label follow it.
   const [oldLabel, newLabel] = name.includes(' ') ? ['original', 'fixed'] : [];
   const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
-  return createTwoFilesPatch(
-    before === undefined ? '/dev/null' : `a/${name}`,
-    `b/${name}`,
-    before ?? '',
-    after,
-    oldLabel,
-    newLabel,
-    options,
-  );
+  const oldName = before === undefined ? '/dev/null' : `a/${name}`;
+  return createTwoFilesPatch(oldName, `b/${name}`, before ?? '', after, oldLabel, newLabel, options);
 }

@@ -2,14 +2,11 @@ import { createHash } from 'node:crypto';
 import type { Severity } from '../config/settings';
 import type { Checked, Finding } from '../linter/finding';
 import { Lines } from '../syntax/lines';
-import type { Related } from '../syntax/span';
+import type { FilePlace, Related } from '../syntax/span';
 import { displayPath } from './run';
 
 /** A finding as plain data, which outlives its file's tree. */
-export interface ReportedFinding {
-  file: string;
-  line: number;
-  column: number;
+export interface ReportedFinding extends FilePlace {
   endLine: number;
   endColumn: number;
   rule: string;

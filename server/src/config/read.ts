@@ -8,12 +8,11 @@ import {
 } from 'jsonc-parser';
 import type * as z from 'zod/mini';
 import { messages } from '../messages';
+import type { Span } from '../syntax/span';
 import { didYouMean } from './nearest-name';
 import { type Config, configSchema } from './schema';
 
-export interface ConfigProblem {
-  start: number;
-  end: number;
+export interface ConfigProblem extends Span {
   message: string;
 }
 
@@ -28,11 +27,7 @@ export function readConfig(text: string): ReadConfig {
     const cause = printParseErrorCode(error.error)
       .replace(/\B[A-Z]/g, ' $&')
       .toLowerCase();
-    return {
-      problems: [
-        { start: error.offset, end: error.offset + error.length, message: messages().configuration.notJson(cause) },
-      ],
-    };
+    return { problems: [problemAt(error, messages().configuration.notJson(cause))] };
   }
   if (!root) return { config: {} };
   const result = configSchema.safeParse(getNodeValue(root));
@@ -40,25 +35,27 @@ export function readConfig(text: string): ReadConfig {
   return { problems: result.error.issues.flatMap((issue) => describe(issue, root)).sort((a, b) => a.start - b.start) };
 }
 
+function problemAt({ offset, length }: Node | ParseError, message: string): ConfigProblem {
+  return { start: offset, end: offset + length, message };
+}
+
 function describe(issue: z.core.$ZodIssue, root: Node): ConfigProblem[] {
   const words = messages().configuration;
   const path = issue.path as (string | number)[];
-  const at = (node: Node, message: string): ConfigProblem => ({
-    start: node.offset,
-    end: node.offset + node.length,
-    message,
-  });
   if (issue.code === 'unrecognized_keys') {
     const isRule = path.at(-1) === 'rules';
     return issue.keys.map((key) => {
       const name = findNodeAtLocation(root, [...path, key])?.parent?.children?.[0] ?? root;
-      return at(name, `${words.unknown({ name: JSON.stringify(key), isRule })} ${didYouMean(key, namesAt(path))}`);
+      return problemAt(
+        name,
+        `${words.unknown({ name: JSON.stringify(key), isRule })} ${didYouMean(key, namesAt(path))}`,
+      );
     });
   }
   const node = findNodeAtLocation(root, path);
   const name = path.length > 0 ? `"${path.join('.')}"` : words.whole;
-  if (!node) return [at(findNodeAtLocation(root, path.slice(0, -1)) ?? root, words.missing(name))];
-  return [at(node, complaint(name, issue, getNodeValue(node)))];
+  if (!node) return [problemAt(findNodeAtLocation(root, path.slice(0, -1)) ?? root, words.missing(name))];
+  return [problemAt(node, complaint(name, issue, getNodeValue(node)))];
 }
 
 function complaint(name: string, issue: z.core.$ZodIssue, value: unknown): string {

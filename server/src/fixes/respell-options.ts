@@ -1,6 +1,5 @@
 import { ts } from 'ts-morph';
-import type { Spelling } from '../commands/options';
-import { EXPIRY_OPTIONS, type NewOption, type Option, spellOptions } from '../commands/options';
+import { EXPIRY_OPTIONS, type NewOption, type Option, type Spelling, spellOptions } from '../commands/options';
 import { EXPIRES } from '../commands/table';
 import { isRepeatable, isSurely } from '../flow/certainty';
 import type { Operation } from '../model/operation';

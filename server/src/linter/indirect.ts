@@ -1,11 +1,10 @@
+import type { ts } from 'ts-morph';
 import { STRING_WRITES } from '../commands/table';
 import { callableAround } from '../flow/functions';
-import type { Report } from '../rules/rule';
-import type { ts } from 'ts-morph';
 import { messages } from '../messages';
 import type { Hop, Operation } from '../model/operation';
 import { contextOf, type SourceContext } from '../model/context';
-import { type Rule, spanOfReport } from '../rules/rule';
+import { type Report, type Rule, spanOfReport } from '../rules/rule';
 import { contains } from '../syntax/nodes';
 import { placeIn } from '../syntax/span';
 
@@ -64,25 +63,16 @@ function isWrappersOwn(rule: Rule, context: SourceContext, operation: Operation)
 function atCaller(report: Report, operation: Operation): Report {
   const { at = operation.name, callerFixes, related = [] } = report;
   const { node, name, via, command, origin } = operation;
-  const named = via.at(-1);
   const isHere =
     !('kind' in at) || (at.getSourceFile() === node.getSourceFile() && !via.some((hop) => isInside(hop, at)));
-  const isInText = origin === 'script' && at === name && named?.node.getSourceFile() === node.getSourceFile();
-  const link =
-    named && !isInText
-      ? [
-          {
-            ...placeIn(named.node.getSourceFile(), named.name.start),
-            message: operation.cache ? messages().editor.cacheMadeHere : messages().editor.sentHere({ command }),
-          },
-        ]
-      : [];
-  return {
-    ...report,
-    at: isInText ? named.name : isHere ? at : name,
-    fixes: callerFixes,
-    related: [...link, ...related],
-  };
+  const moved = { ...report, at: isHere ? at : name, fixes: callerFixes };
+  const named = via.at(-1);
+  if (!named) return moved;
+  const file = named.node.getSourceFile();
+  const isInText = origin === 'script' && at === name && file === node.getSourceFile();
+  if (isInText) return { ...moved, at: named.name };
+  const message = operation.cache ? messages().editor.cacheMadeHere : messages().editor.sentHere({ command });
+  return { ...moved, related: [{ ...placeIn(file, named.name.start), message }, ...related] };
 }
 
 function isInside(hop: Hop, node: ts.Node): boolean {

@@ -59,9 +59,7 @@ function misspelt(word: Word, valid: string[], describe: (nearest: string) => st
   return {
     at: word,
     message: describe(nearest),
-    fixes: () => [
-      manualFix(messages().comments.changeTo({ name: nearest }), [{ start: word.start, end: word.end, text: nearest }]),
-    ],
+    fixes: () => [manualFix(messages().comments.changeTo({ name: nearest }), [{ ...word, text: nearest }])],
   };
 }
 

@@ -1,5 +1,6 @@
 import { unusedSuppression } from '../rules/comments/unused-suppression';
 import { Lines } from '../syntax/lines';
+import { addTo } from '../syntax/nodes';
 import type { Directive, Word } from './directives';
 import type { Checked, Finding } from './finding';
 import { foreignDirectives, lineGovernedFrom } from './foreign-directives';
@@ -35,7 +36,7 @@ function silencersIn({ text, tree }: Checked, directives: Directive[]): (finding
     if (directive.kind.text !== 'disable-line' && directive.kind.text !== 'disable-next-line') continue;
     const own = lines.placeOf(directive.end).line;
     const line = directive.kind.text === 'disable-line' ? own : lineGovernedFrom(own, foreign);
-    byLine.set(line, [...(byLine.get(line) ?? []), directive]);
+    addTo(byLine, line, directive);
   }
   const switches = directives.filter(({ kind }) => kind.text === 'disable' || kind.text === 'enable');
 
@@ -43,8 +44,7 @@ function silencersIn({ text, tree }: Checked, directives: Directive[]): (finding
     const wordFor = ({ kind, rules }: Directive): Word[] =>
       rules.length === 0 ? [kind] : rules.filter((word) => word.text === rule);
     const last = switches.findLast((directive) => directive.end <= start && wordFor(directive).length > 0);
-    return [...(byLine.get(lines.placeOf(start).line) ?? []), ...(last?.kind.text === 'disable' ? [last] : [])].flatMap(
-      wordFor,
-    );
+    const onLine = byLine.get(lines.placeOf(start).line) ?? [];
+    return (last?.kind.text === 'disable' ? [...onLine, last] : onLine).flatMap(wordFor);
   };
 }

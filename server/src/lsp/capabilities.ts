@@ -16,7 +16,7 @@ const DEFAULT_SAVE_BUDGET_MS = 2000;
 export interface EditSupport {
   /** Whether the editor refuses an edit that was made for an older version of the text. */
   hasVersions: boolean;
-  /** Whether it can create and change several files. Without versions, it would apply half of an edit that has gone stale. */
+  /** It must create files and have versions, or it would apply half of an edit that has gone stale. */
   canEditFiles: boolean;
   /** Whether the editor can show an edit for review, with a note. */
   hasAnnotations: boolean;

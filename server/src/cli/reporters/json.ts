@@ -10,16 +10,6 @@ export function jsonReport({ findings, run, baseline }: Report): string {
     fixesApplied: run.fixCount,
     inBaseline: baseline?.count ?? 0,
   };
-  return JSON.stringify(
-    {
-      version: 1,
-      findings: listed,
-      skipped: run.skipped,
-      notFixed: run.notFixed,
-      expiringKeys: run.expiringKeys,
-      summary,
-    },
-    null,
-    2,
-  );
+  const { skipped, notFixed, expiringKeys } = run;
+  return JSON.stringify({ version: 1, findings: listed, skipped, notFixed, expiringKeys, summary }, null, 2);
 }

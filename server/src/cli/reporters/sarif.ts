@@ -37,33 +37,21 @@ function describeRule({ id, summary, severity }: RuleInfo): object {
   };
 }
 
-function describeFinding({
-  rule,
-  severity,
-  message,
-  file,
-  line,
-  column,
-  endLine,
-  endColumn,
-  related,
-  fingerprint,
-}: ReportedFinding): object {
+function describeFinding(finding: ReportedFinding): object {
+  const { rule, severity, message, file, line, column, endLine, endColumn, related, fingerprint } = finding;
   const region = { startLine: line, startColumn: column, endLine, endColumn };
+  const relatedLocations = related.map((place, id) => ({
+    id,
+    message: plainMessage(place.message),
+    physicalLocation: physicalLocation(place.file, { startLine: place.line, startColumn: place.column }),
+  }));
   return {
     ruleId: rule,
     ruleIndex: ALL_RULES.findIndex(({ id }) => id === rule),
     level: LEVELS[severity],
     message: plainMessage(message),
     locations: [{ physicalLocation: physicalLocation(file, region) }],
-    relatedLocations:
-      related.length === 0
-        ? undefined
-        : related.map((place, id) => ({
-            id,
-            message: plainMessage(place.message),
-            physicalLocation: physicalLocation(place.file, { startLine: place.line, startColumn: place.column }),
-          })),
+    relatedLocations: related.length > 0 ? relatedLocations : undefined,
     partialFingerprints: { 'redisLint/v1': fingerprint },
   };
 }

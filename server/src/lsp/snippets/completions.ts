@@ -57,7 +57,7 @@ export function snippetCompletions(
   return clientsOf(project, file, result).flatMap((client, rank) => {
     const snippets = snippetsFor(client.package, client.version, isJavaScript);
     return purposes.flatMap(([pattern, purpose], index): CompletionItem[] => {
-      const shipped = snippets.find((snippet) => snippet.pattern === pattern)?.body;
+      const shipped = snippets.get(pattern);
       if (shipped === undefined) return [];
       const body = withApplication(needsRequire ? asCommonJs(shipped) : shipped, prefix);
       const description = messages().snippets.row({ purpose, client: clientName(client) });

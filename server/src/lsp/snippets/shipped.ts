@@ -10,23 +10,18 @@ const FAMILIES: Record<string, { file: string; imports: string }> = {
   '@upstash/redis': { file: 'upstash', imports: '@upstash/redis' },
 };
 
-export interface Snippet {
-  /** Such as `cache-aside`. */
-  pattern: string;
-  body: string;
-}
-
-/** The shipped snippets that work on a client. They lie in the package, beside the folder of the bundle. */
-export function snippetsFor(name: string, version: Version | undefined, isJavaScript: boolean): Snippet[] {
+/** The bodies of a client's snippets, by pattern, such as `cache-aside`. */
+export function snippetsFor(name: string, version: Version | undefined, isJavaScript: boolean): Map<string, string> {
   const family = FAMILIES[name];
   const isBefore = (major: number): boolean => name === 'redis' && version !== undefined && !isAtLeast(version, major);
-  if (!family || isBefore(4)) return [];
+  if (!family || isBefore(4)) return new Map();
+  // They lie in the package, beside the folder of the bundle.
   const file = path.join(__dirname, '..', 'snippets', `${family.file}${isJavaScript ? '-javascript' : ''}.json`);
   const entries = JSON.parse(readFileSync(file, 'utf8')) as Record<string, { prefix: string; body: string[] }>;
-  return Object.values(entries)
-    .map(({ prefix, body }) => ({
-      pattern: prefix.slice('redis-'.length, -`-${family.file}`.length),
-      body: body.join('\n').replace(new RegExp(`(?<=from '|import\\(')${family.imports}(?=')`, 'g'), name),
-    }))
-    .filter(({ pattern }) => pattern !== 'client-sentinel' || !isBefore(5));
+  const bodies = new Map<string, string>();
+  const imported = new RegExp(`(?<=from '|import\\(')${family.imports}(?=')`, 'g');
+  for (const { prefix, body } of Object.values(entries))
+    bodies.set(prefix.slice('redis-'.length, -`-${family.file}`.length), body.join('\n').replace(imported, name));
+  if (isBefore(5)) bodies.delete('client-sentinel');
+  return bodies;
 }
