@@ -33,23 +33,20 @@ export function registerCommands(context: ExtensionContext, client: LanguageClie
     'redisLint.fixAll': fixAll,
     'redisLint.createConfiguration': createConfiguration,
     'redisLint.openExample': openExample,
-    'redisLint.openCommandLinePage': () =>
-      commands.executeCommand(
-        'markdown.showPreviewToSide',
-        Uri.joinPath(context.extensionUri, 'docs', 'command-line.md'),
-      ),
+    'redisLint.openCommandLinePage': () => showPage(context, 'command-line.md'),
     'redisLint.restart': () => (client.state === State.Running ? client.restart() : client.start()),
     'redisLint.showLog': () => client.outputChannel.show(true),
     [OPEN_RULE_PAGE]: (rule: unknown) => openRulePage(context, rule),
   }).map(([id, run]) => commands.registerCommand(id, run));
 }
 
-function openRulePage({ extensionUri }: ExtensionContext, rule: unknown): Thenable<unknown> {
+function openRulePage(context: ExtensionContext, rule: unknown): Thenable<unknown> {
   const page = typeof rule === 'string' && /^[a-z-]+$/.test(rule) ? rule : 'README';
-  return commands.executeCommand(
-    'markdown.showPreviewToSide',
-    Uri.joinPath(extensionUri, 'docs', 'rules', `${page}.md`),
-  );
+  return showPage(context, `rules/${page}.md`);
+}
+
+function showPage({ extensionUri }: ExtensionContext, page: string): Thenable<unknown> {
+  return commands.executeCommand('markdown.showPreviewToSide', Uri.joinPath(extensionUri, 'docs', page));
 }
 
 async function openExample(): Promise<void> {
