@@ -1,8 +1,7 @@
 import { ts } from 'ts-morph';
 import { enclosingScope, isAssignment, isFunction, methodCall, perNode, wrapped } from '../syntax/nodes';
-import { referencesTo } from '../syntax/references';
-import { declarationOf } from '../syntax/scopes';
 import { callTaking, chained, passedTo, stepForward, targetOf } from './step-forward';
+import { referencesToName } from './variables';
 
 /** Where the result of a call goes. */
 export interface Destination {
@@ -43,9 +42,8 @@ export function destinationOf(call: ts.Expression): Destination {
 
 /** The reads of a variable after the place where `name` gives it a value. A pattern has none. */
 export function usesOf(name: ts.BindingName): ts.Identifier[] {
-  const declaration = ts.isIdentifier(name) ? declarationOf(name) : undefined;
   const isRead = (use: ts.Identifier): boolean => !isAssignment(use.parent) || use.parent.left !== use;
-  return declaration ? referencesTo(declaration).filter((use) => use.pos >= name.end && isRead(use)) : [];
+  return referencesToName(name).filter((use) => use.pos >= name.end && isRead(use));
 }
 
 function thenParameter(expression: ts.Expression): ts.BindingName | undefined {

@@ -12,6 +12,7 @@ import {
   wrapped,
 } from '../syntax/nodes';
 import { accessesNamed, referencesTo } from '../syntax/references';
+import { isExported } from './variables';
 
 /** The declaration or the assignment that gives a function its name. A callback has none. */
 function namingNode(fn: FunctionNode): ts.Node | undefined {
@@ -46,7 +47,7 @@ export function isPrivateFunction(fn: FunctionNode): boolean {
   if (ts.isClassElement(node))
     return hasModifier(node, ts.SyntaxKind.PrivateKeyword) || (functionName(fn) ?? '').startsWith('#');
   const isLocal = ts.isVariableDeclaration(node) || ts.isFunctionDeclaration(node);
-  return isLocal && (ts.getCombinedModifierFlags(node) & ts.ModifierFlags.Export) === 0;
+  return isLocal && !isExported(node);
 }
 
 /** The function whose call runs a node. A callback runs as part of the function that passes it. */

@@ -1,10 +1,9 @@
 import { ts } from 'ts-morph';
 import type { Analysis } from '../resolve/analysis';
 import { type FunctionNode, methodCall, perNode, returnedExpressions, wrapped } from '../syntax/nodes';
-import { referencesTo } from '../syntax/references';
-import { declarationOf } from '../syntax/scopes';
 import { functionBehind } from './origins';
 import { chained } from './step-forward';
+import { referencesToName } from './variables';
 
 export interface ListItem {
   node: ts.Expression;
@@ -47,6 +46,6 @@ function mappedItems(analysis: Analysis, node: ts.Expression): ListItem[] {
 
 const pushedOnto = perNode((literal: ts.ArrayLiteralExpression): ts.Expression[] => {
   const { parent } = wrapped(literal);
-  const declaration = ts.isVariableDeclaration(parent) && ts.isIdentifier(parent.name) && declarationOf(parent.name);
-  return declaration ? referencesTo(declaration).flatMap((use) => chained(use, 'push')?.arguments ?? []) : [];
+  const uses = ts.isVariableDeclaration(parent) ? referencesToName(parent.name) : [];
+  return uses.flatMap((use) => chained(use, 'push')?.arguments ?? []);
 });

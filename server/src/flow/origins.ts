@@ -2,9 +2,9 @@ import { ts } from 'ts-morph';
 import type { Analysis } from '../resolve/analysis';
 import { fixedValue } from '../resolve/definitions';
 import { type FunctionNode, isFunction, returnedExpressions, unwrap } from '../syntax/nodes';
-import { declarationOf } from '../syntax/scopes';
 import { operatorOf } from './arithmetic';
 import { convertedValue } from './conversions';
+import { variableOf } from './variables';
 
 /** One way in which an expression hands on the value of others. Empty where it does not apply. */
 export type Way = (node: ts.Expression, analysis: Analysis) => readonly ts.Expression[];
@@ -24,7 +24,7 @@ export const THROUGH = {
   },
   /** What a parameter, or a part of a pattern, holds when it is given nothing. */
   defaults(node) {
-    const declaration = ts.isIdentifier(node) ? declarationOf(node) : undefined;
+    const declaration = variableOf(node);
     const hasDefault = declaration && (ts.isParameter(declaration) || ts.isBindingElement(declaration));
     return hasDefault && declaration.initializer ? [declaration.initializer] : [];
   },

@@ -2,9 +2,9 @@ import { ts } from 'ts-morph';
 import { LIST_METHODS, listCalledBy } from '../syntax/list-methods';
 import { findAll, isFunction, methodCall, perNode, unwrap, walk, wrapped } from '../syntax/nodes';
 import { assignmentTo, isConstant, referencesTo } from '../syntax/references';
-import { declarationOf } from '../syntax/scopes';
 import { countEndedBy } from './guards';
 import { callTaking, chained } from './step-forward';
+import { isMemberName, rootOf, variableOf } from './variables';
 
 /** Of a variable that is given more values than this, only the nearest count, or many reads of it would be quadratic. */
 const VALUES_IN_SIGHT = 64;
@@ -21,8 +21,7 @@ export function sourcesOf(expressions: ts.Node | ts.Node[], sight = VALUES_IN_SI
     walk(root, (node) => {
       if (sources.has(node)) return 'skip';
       sources.add(node);
-      const isMemberName = ts.isPropertyAccessExpression(node.parent) && node.parent.name === node;
-      const declaration = ts.isIdentifier(node) && !isMemberName ? declarationOf(node) : undefined;
+      const declaration = isMemberName(node) ? undefined : variableOf(node);
       if (declaration && !sources.has(declaration)) {
         sources.add(declaration);
         const { initial, later } = valuesGivenTo(declaration);
@@ -55,7 +54,7 @@ export function awaitedSourcesOf(expressions: ts.Node[]): ts.Expression[] {
 }
 
 const valuesGivenTo = perNode((declaration: ts.Node): { initial: ts.Node[]; later: ts.Node[] } => {
-  const root = ts.isBindingElement(declaration) ? ts.walkUpBindingElementsAndPatterns(declaration) : declaration;
+  const root = rootOf(declaration);
   if (!ts.isVariableDeclaration(root) && !ts.isParameter(root)) return { initial: [], later: [] };
   const later = referencesTo(declaration).flatMap((use) => [
     ...(isConstant(declaration) ? [] : [assignmentTo(use)?.right ?? []].flat()),
@@ -74,5 +73,5 @@ function supplierOf(declaration: ts.VariableDeclaration | ts.ParameterDeclaratio
 
 /** The declarations of the names that are written in a node. */
 export function variablesIn(node: ts.Node): ts.Node[] {
-  return findAll(node, ts.isIdentifier).flatMap((name) => declarationOf(name) ?? []);
+  return findAll(node, ts.isIdentifier).flatMap((name) => variableOf(name) ?? []);
 }

@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { calleeName, findOwn, type FunctionNode, hasModifier, isFunction, methodCall, perNode } from '../syntax/nodes';
 import { isReassigned } from '../syntax/references';
-import { declarationOf } from '../syntax/scopes';
+import { variableOf } from './variables';
 
 const ASSERTION_MODULE = /^['"](?:(?:node:)?assert(?:\/strict)?|(?:tiny-)?invariant)['"]$/;
 
@@ -34,7 +34,7 @@ export function assertedBy(call: ts.CallExpression): ts.Expression | undefined {
   }
   const method = methodCall(call);
   const callee = method?.name === 'ok' ? method.receiver : call.expression;
-  const declaration = ts.isIdentifier(callee) && /^(?:assert|ok|invariant)$/.test(callee.text) && declarationOf(callee);
+  const declaration = ts.isIdentifier(callee) && /^(?:assert|ok|invariant)$/.test(callee.text) && variableOf(callee);
   return declaration && ASSERTION_MODULE.test(moduleOf(declaration)?.getText() ?? '') ? call.arguments[0] : undefined;
 }
 
@@ -45,7 +45,7 @@ function moduleOf(declaration: ts.Node): ts.Expression | undefined {
 }
 
 function localFunction({ expression: callee }: ts.CallExpression): FunctionNode | undefined {
-  const declaration = ts.isIdentifier(callee) ? declarationOf(callee) : undefined;
+  const declaration = variableOf(callee);
   const fn = declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : declaration;
   return declaration && fn && isFunction(fn) && !isReassigned(declaration) ? fn : undefined;
 }

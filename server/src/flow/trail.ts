@@ -1,11 +1,11 @@
 import { ts } from 'ts-morph';
 import { LIST_METHODS } from '../syntax/list-methods';
 import { accessedName, declaredName, isFunction, methodCall, unwrap, wrapped } from '../syntax/nodes';
-import { assignmentTo, isWrite, referencesTo } from '../syntax/references';
-import { declarationOf } from '../syntax/scopes';
+import { assignmentTo, isWrite } from '../syntax/references';
 import { destinationOf } from './destinations';
 import { countEndedBy } from './guards';
 import { chained, isTarget, passedTo, type Pattern, stepForward, targetOf } from './step-forward';
+import { referencesToName } from './variables';
 
 interface PatternPart {
   name: string | undefined;
@@ -146,9 +146,8 @@ export function loopTarget({ initializer }: ts.ForOfStatement): ts.Node | undefi
 
 /** The reads of a variable from this mention of it up to the next assignment in the text. */
 export function readsAfter(name: ts.Identifier): ts.Identifier[] {
-  const declaration = declarationOf(name);
   const start = assignmentTo(name)?.end ?? name.end;
-  const uses = declaration ? referencesTo(declaration) : [];
+  const uses = referencesToName(name);
   const reads: ts.Identifier[] = [];
   let end = Infinity;
   for (let at = countEndedBy(uses, start), use = uses[at]; use && use.end <= end; use = uses[++at]) {

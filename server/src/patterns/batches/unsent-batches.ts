@@ -5,6 +5,7 @@ import { destinationOf } from '../../flow/destinations';
 import { isTested } from '../../flow/guards';
 import { functionBehind, originOf } from '../../flow/origins';
 import { stepForward } from '../../flow/step-forward';
+import { isExported, variableOf } from '../../flow/variables';
 import type { Client } from '../../model/clients';
 import { RUNS_BATCH } from '../../model/command-calls';
 import type { SourceContext } from '../../model/context';
@@ -21,7 +22,6 @@ import {
   wrapped,
 } from '../../syntax/nodes';
 import { isWrite, referencesTo } from '../../syntax/references';
-import { declarationOf } from '../../syntax/scopes';
 import { isDropped } from '../replies/rejections';
 
 /** A batch that is filled and then forgotten. */
@@ -105,8 +105,8 @@ function flowOf(context: SourceContext, from: ts.Expression, helpers: number): F
         reached.add(call);
       } else if (isCalled || (name !== 'length' && !destinationOf(step.node).isDiscarded)) return undefined;
     } else if (step.kind === 'assigned') {
-      const declaration = ts.isIdentifier(step.target) ? declarationOf(step.target) : undefined;
-      if (!declaration || !isLocalVariable(declaration)) return undefined;
+      const declaration = variableOf(step.target, ts.isVariableDeclaration);
+      if (!declaration || isExported(declaration)) return undefined;
       if (ts.isBinaryExpression(step.node)) reached.add(step.node);
       for (const use of referencesTo(declaration)) if (!isWrite(use)) reached.add(use);
     } else if (step.kind === 'passed') {
@@ -127,8 +127,4 @@ function isReadAsReplies(place: ts.Expression): boolean {
   const { parent } = place;
   if (ts.isVariableDeclaration(parent)) return ts.isArrayBindingPattern(parent.name);
   return ts.isElementAccessExpression(parent) && ts.isNumericLiteral(parent.argumentExpression);
-}
-
-function isLocalVariable(declaration: ts.Node): boolean {
-  return ts.isVariableDeclaration(declaration) && !(ts.getCombinedModifierFlags(declaration) & ts.ModifierFlags.Export);
 }

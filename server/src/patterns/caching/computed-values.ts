@@ -3,6 +3,7 @@ import { convertedToText } from '../../flow/conversions';
 import { countEndedBy } from '../../flow/guards';
 import { THROUGH } from '../../flow/origins';
 import { awaitedSourcesOf, comesFrom, sourcesOf } from '../../flow/sources';
+import { variableOf } from '../../flow/variables';
 import type { Operation } from '../../model/operation';
 import {
   accessedName,
@@ -16,7 +17,6 @@ import {
   wrapped,
 } from '../../syntax/nodes';
 import { assignmentTo, referencesTo } from '../../syntax/references';
-import { declarationOf } from '../../syntax/scopes';
 
 const ARITHMETIC = /^(?:[-+*/]=?)$/;
 const PASSES_NUMBER = /^(?:String|Number|BigInt|parseInt|parseFloat|JSON\.stringify|Math\.\w+|Number\.parse\w+)$/;
@@ -58,7 +58,7 @@ export function isComputedFrom(value: ts.Expression, read: Operation): boolean {
   }
 
   function holdsComputed(name: ts.Identifier, field: string | undefined): boolean {
-    const declaration = declarationOf(name);
+    const declaration = variableOf(name);
     if (!declaration || seen.has(declaration)) return false;
     seen.add(declaration);
     const initializer = ts.isVariableDeclaration(declaration) ? declaration.initializer : undefined;

@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { does } from '../../commands/table';
 import { callTaking, stepForward } from '../../flow/step-forward';
+import { variableOf } from '../../flow/variables';
 import type { Operation } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import {
@@ -19,7 +20,6 @@ import {
   wrapped,
 } from '../../syntax/nodes';
 import { accessesNamed, assignmentTo, referencesTo } from '../../syntax/references';
-import { declarationOf } from '../../syntax/scopes';
 import { isChained } from '../replies/promise-uses';
 import { callsAround } from '../keys/key-history';
 import { namesLock } from '../vocabulary/data-names';
@@ -119,7 +119,7 @@ function keepsPromise(context: SourceContext, scope: ts.Node): boolean {
     methodCall(call)?.name === 'set' && !context.index.at(call) ? call.arguments.slice(1, 2) : [],
   );
   const inOuterVariables = findAll(scope, isAssignment).flatMap(({ left, right }) => {
-    const declaration = ts.isIdentifier(left) ? declarationOf(left) : undefined;
+    const declaration = variableOf(left);
     return declaration && contains(scope, declaration) ? [] : right;
   });
   return [...inMaps, ...inOuterVariables].some((value) => isPromise(context, value));
@@ -129,8 +129,8 @@ function isPromise(context: SourceContext, expression: ts.Expression): boolean {
   const node = unwrap(expression);
   if (ts.isObjectLiteralExpression(node)) return node.properties.some((each) => declaredName(each) === 'promise');
   if (!ts.isIdentifier(node)) return makesPromise(context, node);
-  const declaration = declarationOf(node);
-  if (!declaration || !ts.isVariableDeclaration(declaration)) return false;
+  const declaration = variableOf(node, ts.isVariableDeclaration);
+  if (!declaration) return false;
   const uses = referencesTo(declaration).map(wrapped);
   const given = [declaration.initializer, ...uses.map((use) => assignmentTo(use)?.right)];
   return (

@@ -2,6 +2,7 @@ import { ts } from 'ts-morph';
 import { destinationOf } from '../../flow/destinations';
 import { isTested } from '../../flow/guards';
 import { stepForward } from '../../flow/step-forward';
+import { isExported, variableOf } from '../../flow/variables';
 import {
   type Access,
   accessedName,
@@ -16,7 +17,6 @@ import {
   wrapped,
 } from '../../syntax/nodes';
 import { isWrite, referencesTo } from '../../syntax/references';
-import { declarationOf } from '../../syntax/scopes';
 
 const GIVES_ITSELF = /^(?:on|once|addListener|setMaxListeners|connect|catch|finally)$/;
 
@@ -68,7 +68,7 @@ export const usesOfClient = perNode((made: ts.Expression): ClientUses => {
     if (ts.isPropertyDeclaration(node)) return followField(node, `this.${target.getText()}`);
     if (!ts.isBinaryExpression(node)) return followVariable(node);
     reached.add(node);
-    const declaration = ts.isIdentifier(target) ? declarationOf(target) : undefined;
+    const declaration = variableOf(target);
     if (!declaration) return followField(node, memberText(node.left));
     if (maker && !contains(maker, declaration)) uses.stores.push(node);
     followVariable(declaration);
@@ -82,8 +82,8 @@ export const usesOfClient = perNode((made: ts.Expression): ClientUses => {
 
   /** Only a function that the file declares is entered. */
   function followArgument(place: ts.Expression, callee: ts.Expression, index: number): void {
-    const helper = ts.isIdentifier(callee) ? declarationOf(callee) : undefined;
-    const parameter = helper && ts.isFunctionDeclaration(helper) && helper.body && helper.parameters[index];
+    const helper = variableOf(callee, ts.isFunctionDeclaration);
+    const parameter = helper?.body && helper.parameters[index];
     if (!parameter || parameter.dotDotDotToken || !ts.isIdentifier(parameter.name)) return void uses.passes.push(place);
     helpers.add(helper);
     followVariable(parameter);
@@ -92,8 +92,7 @@ export const usesOfClient = perNode((made: ts.Expression): ClientUses => {
   function followVariable(declaration: ts.Node): void {
     if (variables.has(declaration)) return;
     variables.add(declaration);
-    const isVariable = ts.isVariableDeclaration(declaration);
-    if (isVariable && hasModifier(declaration.parent.parent, ts.SyntaxKind.ExportKeyword)) uses.isExported = true;
+    if (ts.isVariableDeclaration(declaration) && isExported(declaration)) uses.isExported = true;
     for (const use of referencesTo(declaration)) if (!isWrite(use)) reached.add(use);
   }
 

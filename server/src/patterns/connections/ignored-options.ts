@@ -3,6 +3,7 @@ import { type Argument, readArgument } from '../../commands/arguments';
 import { EXPIRY_OPTIONS, type Option, optionsStart, readOptions } from '../../commands/options';
 import { SCANS } from '../../commands/table';
 import { alternativesOf } from '../../flow/origins';
+import { variableOf } from '../../flow/variables';
 import type { Operation } from '../../model/operation';
 import { mayHaveClientOption } from '../../model/clients';
 import { takesEffect } from '../../model/read-call';
@@ -11,7 +12,6 @@ import { hasType } from '../../resolve/types-of';
 import { nameOfPart } from '../../resolve/value';
 import { isAccess, isAssignment, unwrap } from '../../syntax/nodes';
 import { referencesTo } from '../../syntax/references';
-import { declarationOf } from '../../syntax/scopes';
 import { numericKind } from '../values/numbers';
 
 /** Each command's options, in the order that the typings of ioredis ask for. */
@@ -116,14 +116,8 @@ function isUntypedTtl(node: ts.Expression): boolean {
 }
 
 function isUntypedParameter(node: ts.Expression): boolean {
-  const declaration = ts.isIdentifier(node) ? declarationOf(node) : undefined;
-  return (
-    declaration !== undefined &&
-    ts.isParameter(declaration) &&
-    !declaration.type &&
-    !declaration.initializer &&
-    !isExamined(declaration)
-  );
+  const parameter = variableOf(node, ts.isParameter);
+  return parameter !== undefined && !parameter.type && !parameter.initializer && !isExamined(parameter);
 }
 
 /** A function that looks into its parameter may take an options object under that name. */

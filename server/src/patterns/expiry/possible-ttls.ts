@@ -1,20 +1,20 @@
 import { ts } from 'ts-morph';
 import { THROUGH } from '../../flow/origins';
 import { sourcesOf } from '../../flow/sources';
+import { isVariable, rootOf, variableOf } from '../../flow/variables';
 import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { typesOf } from '../../resolve/types-of';
 import type { Value } from '../../resolve/value';
 import { accessedName, isAccess } from '../../syntax/nodes';
 import { isReassigned, referencesTo } from '../../syntax/references';
-import { declarationOf } from '../../syntax/scopes';
 import { testsBefore } from '../checks';
 
 /** The values that the source spells out for an expression: its branches, its fallback, or a parameter's default. */
 export function possibleValues({ usage: { evaluator } }: SourceContext, expression: ts.Expression): Value[] {
   const found = new Set([evaluator.definition(expression)]);
   for (const node of found) {
-    const declaration = ts.isIdentifier(node) ? declarationOf(node) : undefined;
+    const declaration = variableOf(node);
     if ((declaration && isReassigned(declaration)) || evaluator.evaluate(node).kind !== 'unknown') continue;
     for (const next of [...untestedChoices(node), ...THROUGH.defaults(node)]) found.add(evaluator.definition(next));
   }
@@ -31,14 +31,12 @@ function untestedChoices(node: ts.Expression): ts.Expression[] {
 /** An input such as `ttl?: number`, `{ ttl }` or `options?.ttl`, which nothing else in its function looks at. */
 export function isOptionalInput({ usage }: SourceContext, node: ts.Expression): boolean {
   const root = isAccess(node) ? node.expression : node;
-  const declaration = ts.isIdentifier(root) ? declarationOf(root) : undefined;
-  if (!declaration || !(ts.isParameter(declaration) || ts.isBindingElement(declaration))) return false;
-  const input = ts.isParameter(declaration) ? declaration : ts.walkUpBindingElementsAndPatterns(declaration);
-  const uses = referencesTo(declaration);
-  if (!ts.isParameter(input) || (root === node && declaration.initializer)) return false;
+  const declaration = variableOf(root, isVariable);
+  const input = declaration && rootOf(declaration);
+  if (!input || !ts.isParameter(input) || (root === node && declaration.initializer)) return false;
   const isOtherMember = ({ parent }: ts.Node): boolean =>
     isAccess(node) && isAccess(parent) && accessedName(parent) !== accessedName(node);
-  if (!uses.every((use) => use === root || isOtherMember(use))) return false;
+  if (!referencesTo(declaration).every((use) => use === root || isOtherMember(use))) return false;
   return typesOf(usage, node)?.includes('undefined') ?? (ts.isOptionalChain(node) && !!input.questionToken);
 }
 

@@ -1,11 +1,11 @@
 import { ts } from 'ts-morph';
 import { factorsOf, operatorOf } from '../../flow/arithmetic';
 import { CHOICES, foldBack, functionBehind, THROUGH, type Way } from '../../flow/origins';
+import { variableOf } from '../../flow/variables';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { numberOf } from '../../resolve/value';
 import { accessedName, calleeName, isAccess, methodCall, perNode, unwrap } from '../../syntax/nodes';
 import { assignmentTo, isReassigned, referencesTo } from '../../syntax/references';
-import { declarationOf } from '../../syntax/scopes';
 import { MENTIONS_RANDOM, MENTIONS_TOKEN } from '../vocabulary/data-names';
 import { MILLISECOND, SECOND, type Time, timeOfName } from '../vocabulary/time-names';
 
@@ -43,7 +43,7 @@ export const timeReader = perAnalysis((context: SourceContext) => {
 
   /** How a name was worked out says more than what it is called. */
   function ofName(node: ts.Expression, name: string, sources: Time[]): Time {
-    const declaration = ts.isIdentifier(node) ? declarationOf(node) : undefined;
+    const declaration = variableOf(node);
     if (declaration && isConvertedInPlace(declaration)) return {};
     const isTokenExpiry = name === 'exp' && isAccess(node) && MENTIONS_TOKEN.test(node.getText());
     const named: Time = isTokenExpiry ? { unit: SECOND, role: 'timestamp' } : timeOfName(name);

@@ -4,13 +4,13 @@ import { destinationOf } from '../../flow/destinations';
 import { areExclusive, countEndedBy, type Guard, guardsBetween, statementOf, statementsOf } from '../../flow/guards';
 import { functionBehind } from '../../flow/origins';
 import { variablesIn } from '../../flow/sources';
+import { variableOf } from '../../flow/variables';
 import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { sameExpression } from '../../model/sameness';
 import { numberOf } from '../../resolve/value';
 import { contains, enclosingScope, findAll, isAccess, unwrap, walk } from '../../syntax/nodes';
 import { isReassigned, isWrite, referencesTo } from '../../syntax/references';
-import { declarationOf } from '../../syntax/scopes';
 import { historyOf } from '../keys/key-history';
 
 /** A write and its EXPIRE, laid out plainly enough for the EXPIRE to be moved up to the write. */
@@ -142,7 +142,7 @@ function conditionBetween(context: SourceContext, write: Operation, expire: Oper
 
 function meansCreated({ usage }: SourceContext, write: Operation, { condition, holds }: Guard): boolean {
   const { uses, binding } = destinationOf(write.node);
-  const variable = binding && ts.isIdentifier(binding) ? declarationOf(binding) : undefined;
+  const variable = variableOf(binding);
   if (variable && isReassigned(variable)) return false;
   const isReply = (node: ts.Expression): boolean => uses.some((use) => unwrap(use) === unwrap(node));
   const isSet = write.command.startsWith('SET');

@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
 import { sourcesOf } from '../../flow/sources';
+import { variableOf } from '../../flow/variables';
 import type { Key } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { shapeId } from '../../model/sameness';
@@ -7,7 +8,6 @@ import { type StringPart, textOf } from '../../resolve/value';
 import { listCalledBy } from '../../syntax/list-methods';
 import { enclosingFunction, isAccess, methodCall, perNode, unwrap, wrapped } from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';
-import { declarationOf } from '../../syntax/scopes';
 import { NAMES_A_PREFIX } from '../vocabulary/data-names';
 
 /** Ends the text that stands in for an unknown prefix, which is equal only for the same constant. */
@@ -74,7 +74,7 @@ export function readInlineKey(context: SourceContext, node: ts.Expression): Inli
 /** A prefix that the whole file shares belongs in the builder, even when its text comes from the environment. */
 function asPrefix(name: ts.Expression): Piece | undefined {
   if (!ts.isIdentifier(name) || !NAMES_A_PREFIX.test(name.text) || !isTopLevelName(name)) return undefined;
-  const declaration = declarationOf(name);
+  const declaration = variableOf(name);
   if (!declaration || isReassigned(declaration)) return undefined;
   return { constant: name, text: `${name.getSourceFile().fileName} ${name.text}${END_OF_PREFIX}` };
 }
@@ -106,14 +106,13 @@ function writtenParts(written: ts.Expression): StringPart[] {
 
 function isTopLevelName(node: ts.Expression): boolean {
   if (isAccess(node)) return ts.isPropertyAccessExpression(node) && isTopLevelName(node.expression);
-  const declaration = ts.isIdentifier(node) ? declarationOf(node) : undefined;
-  const statement = declaration && ts.findAncestor(declaration, (ancestor) => ts.isSourceFile(ancestor.parent));
-  const isLocal =
-    declaration &&
-    ts.findAncestor(
-      declaration.parent,
-      (ancestor) => ts.isBlock(ancestor) || ts.isFunctionLike(ancestor) || ts.isModuleBlock(ancestor),
-    );
+  const declaration = variableOf(node);
+  if (!declaration) return false;
+  const statement = ts.findAncestor(declaration, (ancestor) => ts.isSourceFile(ancestor.parent));
+  const isLocal = ts.findAncestor(
+    declaration.parent,
+    (ancestor) => ts.isBlock(ancestor) || ts.isFunctionLike(ancestor) || ts.isModuleBlock(ancestor),
+  );
   return statement !== undefined && !isLocal && !ts.isIterationStatement(statement, false);
 }
 

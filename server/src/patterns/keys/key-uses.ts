@@ -2,6 +2,7 @@ import { ts } from 'ts-morph';
 import { does, EXPIRES, factsOf } from '../../commands/table';
 import { convertedValue } from '../../flow/conversions';
 import { callableAround } from '../../flow/functions';
+import { variableOf } from '../../flow/variables';
 import { ANY_SEGMENT, ANY_TEXT } from '../../keyspace/globs';
 import type { KeyUse, Nesting } from '../../keyspace/key-use';
 import { perAnalysis, type SourceContext } from '../../model/context';
@@ -13,7 +14,6 @@ import { keyspaceId, shapeId } from '../../model/sameness';
 import { boundName } from '../../resolve/declarations';
 import { describeParts, nameOfPart, type StringPart } from '../../resolve/value';
 import { addTo, contains, unwrap } from '../../syntax/nodes';
-import { declarationOf } from '../../syntax/scopes';
 import { placeIn, spanOf } from '../../syntax/span';
 import { activityOf } from '../activities';
 import { isScript } from '../one-off';
@@ -148,9 +148,9 @@ function globOf(parts: StringPart[], isPattern: boolean): string {
 function fieldOf(part: ts.Expression): KeyUse['fields'][number] {
   const node = unwrap(convertedValue(unwrap(part)) ?? part);
   if (ts.isPropertyAccessExpression(node)) return { record: node.expression.getText(), field: node.name.text };
-  const element = ts.isIdentifier(node) ? declarationOf(node) : undefined;
-  const record = element && ts.isBindingElement(element) ? element.parent.parent.initializer : undefined;
-  const field = record && boundName(element as ts.BindingElement);
+  const element = variableOf(node, ts.isBindingElement);
+  const record = element?.parent.parent.initializer;
+  const field = element && boundName(element);
   return record && field && ts.isIdentifier(record) ? { record: record.text, field } : undefined;
 }
 

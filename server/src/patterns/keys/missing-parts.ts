@@ -2,6 +2,7 @@ import { ts } from 'ts-morph';
 import { functionBehind } from '../../flow/origins';
 import { sourcesOf } from '../../flow/sources';
 import { chained } from '../../flow/step-forward';
+import { rootOf, variableOf } from '../../flow/variables';
 import type { SourceContext } from '../../model/context';
 import { declarationBehind, iteratedList } from '../../resolve/declaration-lookup';
 import { isDeclaredOptional } from '../../resolve/declared-types';
@@ -17,7 +18,6 @@ import {
   wrapped,
 } from '../../syntax/nodes';
 import { accessesNamed, isReassigned, isWrite } from '../../syntax/references';
-import { declarationOf } from '../../syntax/scopes';
 import { isCheckedBefore, pathOf } from '../checks';
 import type { WrittenKey } from './spelt-keys';
 
@@ -65,9 +65,8 @@ function isFilteredOut({ usage }: SourceContext, part: ts.Expression): boolean {
 function isFilteredItem(node: ts.Expression): boolean {
   let root = node;
   while (isAccess(root) || ts.isCallExpression(root)) root = unwrap(root.expression);
-  const variable = ts.isIdentifier(root) ? declarationOf(root) : undefined;
-  const item = variable && ts.isBindingElement(variable) ? ts.walkUpBindingElementsAndPatterns(variable) : variable;
-  const list = item && iteratedList(item);
+  const variable = variableOf(root);
+  const list = variable && iteratedList(rootOf(variable));
   return list !== undefined && [...sourcesOf(list)].some((source) => methodCall(source)?.name === 'filter');
 }
 
@@ -90,11 +89,11 @@ function doubtfulValues(context: SourceContext, node: ts.Expression): ts.Express
 /** A parameter, or a member of one: `id?: string`, `{ id }: Options` or `options.id`. */
 function isOptionalParameter({ usage }: SourceContext, node: ts.Expression): boolean {
   const root = ts.isPropertyAccessExpression(node) ? node.expression : node;
-  const variable = ts.isIdentifier(root) ? declarationOf(root) : undefined;
+  const variable = variableOf(root);
   if (!variable || isReassigned(variable)) return false;
-  const owner = ts.isBindingElement(variable) ? ts.walkUpBindingElementsAndPatterns(variable) : variable;
+  const owner = rootOf(variable);
   const source = ts.isVariableDeclaration(owner) && owner !== variable ? owner.initializer : undefined;
-  const origin = source && ts.isIdentifier(source) ? declarationOf(source) : owner;
+  const origin = source && ts.isIdentifier(source) ? variableOf(source) : owner;
   const declaration = origin && ts.isParameter(origin) ? declarationBehind(usage.resolver, node) : undefined;
   if (!declaration || !isDeclaredOptional(usage.resolver, declaration)) return false;
   return !ts.isPropertyAccessExpression(node) || !accessesNamed(node.getSourceFile(), node.name.text).some(isWrite);

@@ -1,13 +1,12 @@
-import { ts } from 'ts-morph';
 import { readArgument } from '../../commands/arguments';
 import { itemsOf } from '../../flow/list-items';
+import { variableOf } from '../../flow/variables';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { keyOf } from '../../model/keys';
 import type { Key, Operation } from '../../model/operation';
 import { shapeId } from '../../model/sameness';
 import { isMissing } from '../../resolve/conditions';
 import { iteratedList } from '../../resolve/declaration-lookup';
-import { declarationOf } from '../../syntax/scopes';
 import { writtenKeysOf } from './spelt-keys';
 
 /** Every key that an operation may get: each item of a list, each turn of a loop over one, and each side of a condition. */
@@ -26,7 +25,7 @@ const keysByOperation = perAnalysis(() => new Map<Operation, Key[]>());
 
 function eachTurn({ usage }: SourceContext, key: Key): Key[] {
   const { node } = key.value;
-  const variable = key.value.kind === 'unknown' && ts.isIdentifier(node) ? declarationOf(node) : undefined;
+  const variable = key.value.kind === 'unknown' ? variableOf(node) : undefined;
   const list = variable && iteratedList(variable);
   const items = list ? itemsOf(usage, list) : [];
   if (items.length === 0) return [key];

@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { variableOf } from '../../flow/variables';
 import type { ScatteredKeys } from '../../messages';
 import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
@@ -6,7 +7,6 @@ import { boundName } from '../../resolve/declarations';
 import { describeParts, partsOf } from '../../resolve/value';
 import { unwrap } from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';
-import { declarationOf } from '../../syntax/scopes';
 import { routingOf } from './slots';
 
 /** The keys that a call takes straight from KEYS or SCAN, when the pattern keeps them to no one slot. */
@@ -26,8 +26,8 @@ function searchBehind({ usage, index }: SourceContext, list: ts.Expression): Ope
     return call?.command === command ? call : undefined;
   };
   const node = usage.evaluator.definition(list);
-  const element = ts.isIdentifier(node) ? declarationOf(node) : undefined;
-  if (!element || !ts.isBindingElement(element) || isReassigned(element)) return sentBy(node, 'KEYS');
+  const element = variableOf(node, ts.isBindingElement);
+  if (!element || isReassigned(element)) return sentBy(node, 'KEYS');
   const pattern = element.parent;
   const isPage = ts.isArrayBindingPattern(pattern) ? pattern.elements[1] === element : boundName(element) === 'keys';
   return isPage ? sentBy(pattern.parent.initializer, 'SCAN') : undefined;

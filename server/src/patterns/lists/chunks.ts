@@ -1,12 +1,12 @@
 import { ts } from 'ts-morph';
 import { measuredList, repeaterAround } from '../../flow/loops';
 import { chained } from '../../flow/step-forward';
+import { variableOf } from '../../flow/variables';
 import type { RedisUsage } from '../../model/usage';
 import { declarationBehind } from '../../resolve/declaration-lookup';
 import { annotationOf } from '../../resolve/types';
 import { calleeName, findAll, methodCall, perNode, unwrap, wrapped } from '../../syntax/nodes';
 import { assignmentTo, referencesTo } from '../../syntax/references';
-import { declarationOf } from '../../syntax/scopes';
 import { CHUNKS_NAME } from '../vocabulary/data-names';
 import { CHUNK_HELPER } from '../vocabulary/work-names';
 
@@ -80,8 +80,8 @@ function declaresNestedList(declaration: ts.Node): boolean {
 const collectsLists = perNode((declaration: ts.Node): boolean =>
   referencesTo(declaration).some((use) =>
     chained(use, 'push')?.arguments.some((pushed) => {
-      const variable = ts.isIdentifier(pushed) ? declarationOf(pushed) : undefined;
-      const piece = variable && ts.isVariableDeclaration(variable) ? variable.initializer : pushed;
+      const variable = variableOf(pushed, ts.isVariableDeclaration);
+      const piece = variable ? variable.initializer : pushed;
       return piece && (movesAlongList(piece) || (ts.isArrayLiteralExpression(piece) && piece.elements.length === 0));
     }),
   ),

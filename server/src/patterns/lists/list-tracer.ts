@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { guardsOf } from '../../flow/guards';
 import { CHOICES, stepBack } from '../../flow/origins';
+import { isVariable, variableOf } from '../../flow/variables';
 import type { CallIndex } from '../../model/call-index';
 import type { RedisUsage } from '../../model/usage';
 import { declarationBehind } from '../../resolve/declaration-lookup';
@@ -15,7 +16,6 @@ import {
   unwrap,
 } from '../../syntax/nodes';
 import { accessesNamed } from '../../syntax/references';
-import { declarationOf } from '../../syntax/scopes';
 import { searchBehind } from '../scans/key-searches';
 import { namesChunk } from '../vocabulary/data-names';
 import { keepsShort } from './chunks';
@@ -66,11 +66,8 @@ export class ListTracer implements Tracer {
     if (choices.length > 0) return either(choices.map((choice) => this.listOf(choice)));
     if (ts.isNewExpression(node) || ts.isCallExpression(node)) return builtList(this, node) ?? this.returned(node);
     if (ts.isIdentifier(node)) {
-      const declaration = declarationOf(node);
-      const isLocal =
-        declaration &&
-        (ts.isVariableDeclaration(declaration) || ts.isParameter(declaration) || ts.isBindingElement(declaration));
-      return isLocal ? this.once(declaration, () => heldList(this, declaration)) : this.declared(node);
+      const variable = variableOf(node, isVariable);
+      return variable ? this.once(variable, () => heldList(this, variable)) : this.declared(node);
     }
     if (!isAccess(node)) return LIMITED;
     return (

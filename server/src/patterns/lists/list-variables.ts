@@ -3,6 +3,7 @@ import { mentionsOf } from '../../flow/functions';
 import { certainTurns, countedList, type Loop, loopsAround } from '../../flow/loops';
 import { variablesIn } from '../../flow/sources';
 import { chained } from '../../flow/step-forward';
+import { rootOf, type Variable } from '../../flow/variables';
 import { annotationOf } from '../../resolve/types';
 import { LIST_METHODS } from '../../syntax/list-methods';
 import {
@@ -22,8 +23,6 @@ import { cutsPiece, keepsShort } from './chunks';
 import { either, EMPTY, formOfType, joined, LIMITED, type List, partOf, replyList, type Tracer, UNKNOWN } from './list';
 import { elementsOf } from './list-operations';
 import { iteratedPage, pageOf, scanBehind } from './list-pages';
-
-type Variable = ts.VariableDeclaration | ts.ParameterDeclaration | ts.BindingElement;
 
 /** All that a variable is given: at its declaration, by assignment, and element by element. */
 export function heldList(tracer: Tracer, declaration: Variable): List {
@@ -46,7 +45,7 @@ export function heldList(tracer: Tracer, declaration: Variable): List {
 
 function initialList(tracer: Tracer, declaration: Variable): List | undefined {
   if (ts.isParameter(declaration)) return passedList(tracer, declaration);
-  const root = ts.isBindingElement(declaration) ? ts.walkUpBindingElementsAndPatterns(declaration) : declaration;
+  const root = rootOf(declaration);
   const loop = root.parent.parent;
   if (ts.isForOfStatement(loop)) return (root === declaration && iteratedPage(tracer, loop.expression)) || LIMITED;
   if (!ts.isBindingElement(declaration)) return declaration.initializer && tracer.listOf(declaration.initializer);

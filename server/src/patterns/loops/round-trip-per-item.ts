@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { conditionOf, countedList, loopsAround, loopVariable } from '../../flow/loops';
 import { sourcesOf } from '../../flow/sources';
+import { variableOf } from '../../flow/variables';
 import type { Operation } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { sameExpression } from '../../model/sameness';
@@ -16,7 +17,6 @@ import {
   perNode,
 } from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';
-import { declarationOf } from '../../syntax/scopes';
 import { isListOfChunks, keepsShort, movesAlongList } from '../lists/chunks';
 import { listsOf } from '../lists/lists';
 import { COUNTS_TURNS } from '../vocabulary/data-names';
@@ -65,8 +65,8 @@ function comparedCounter(loop: ts.IterationStatement): ts.VariableDeclaration | 
   const test = conditionOf(loop);
   const side =
     test && ts.isBinaryExpression(test) && /^[<>]/.test(test.operatorToken.getText()) ? test.left : undefined;
-  const declaration = side && ts.isIdentifier(side) ? declarationOf(side) : undefined;
-  return declaration && ts.isVariableDeclaration(declaration) && isReassigned(declaration) ? declaration : undefined;
+  const declaration = variableOf(side, ts.isVariableDeclaration);
+  return declaration && isReassigned(declaration) ? declaration : undefined;
 }
 
 function takesList(context: SourceContext, { args }: Operation): boolean {
@@ -90,8 +90,8 @@ function sendsChunk(context: SourceContext, call: Operation, loop: ts.IterationS
 const buffersOf = perNode((loop: ts.IterationStatement): Set<ts.Node> => {
   const scope = enclosingScope(loop);
   const uses = findAll(loop.statement, ts.isIdentifier).filter((use) => keepsShort(use, scope));
-  const declarations = uses.flatMap((use) => declarationOf(use) ?? []);
-  return new Set(declarations.filter((each) => ts.isVariableDeclaration(each) && !contains(loop, each)));
+  const variables = uses.flatMap((use) => variableOf(use, ts.isVariableDeclaration) ?? []);
+  return new Set(variables.filter((each) => !contains(loop, each)));
 });
 
 /** `at += size`. A step of two walks a flat list of pairs. */

@@ -1,12 +1,12 @@
 import { ts } from 'ts-morph';
 import { functionBehind } from '../../flow/origins';
 import { sourcesOf } from '../../flow/sources';
+import { variableOf } from '../../flow/variables';
 import type { Operation } from '../../model/operation';
 import type { Client } from '../../model/clients';
 import { readCall } from '../../model/read-call';
 import type { RedisUsage } from '../../model/usage';
 import { type FunctionNode, methodCall, perNode, returnedExpressions, unwrap, wrapped } from '../../syntax/nodes';
-import { declarationOf } from '../../syntax/scopes';
 import { returnedKeys, scannedKeys } from './scanned-keys';
 
 const SEARCHES = /^(?:keys|scan(?:Stream|Iterator)?)$/i;
@@ -30,7 +30,7 @@ function searchIn(
   if (!fn) return undefined;
   const clientOf = (expression: ts.Expression, mayBeNode = false): Client | undefined => {
     const name = unwrap(expression);
-    const origins = mayBeNode ? sourcesOf(name) : new Set([ts.isIdentifier(name) && declarationOf(name)]);
+    const origins = mayBeNode ? sourcesOf(name) : new Set([variableOf(name)]);
     const passed = call.arguments[fn.parameters.findIndex((parameter) => origins.has(parameter))];
     return (passed && clientOfArgument(passed)) ?? usage.clientOf(expression);
   };

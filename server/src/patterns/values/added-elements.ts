@@ -1,12 +1,12 @@
-import { ts } from 'ts-morph';
+import type { ts } from 'ts-morph';
 import { commandsWhere, factsOf, takesPairs } from '../../commands/table';
 import { certainTurns, loopsAround, loopVariable } from '../../flow/loops';
+import { variableOf } from '../../flow/variables';
 import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { partsOf } from '../../resolve/value';
 import { contains } from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';
-import { declarationOf } from '../../syntax/scopes';
 import { leastElements } from '../lists/lists';
 import type { Stored } from './stored-values';
 
@@ -33,7 +33,7 @@ export function pushesInLoop({ usage, index }: SourceContext, call: Operation): 
 }
 
 function isFixedDuring(loop: ts.Node, part: ts.Expression): boolean {
-  const declaration = ts.isIdentifier(part) ? declarationOf(part) : undefined;
+  const declaration = variableOf(part);
   return declaration !== undefined && !contains(loop, declaration) && !isReassigned(declaration);
 }
 

@@ -1,11 +1,11 @@
 import { ts } from 'ts-morph';
 import { originsOf, RESULTS } from '../../flow/origins';
+import { variableOf } from '../../flow/variables';
 import type { RedisUsage } from '../../model/usage';
 import { fixedValue } from '../../resolve/definitions';
 import { mayHaveProperty, partsOf } from '../../resolve/value';
 import { calleeName, isFunction, methodCall, unwrap } from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';
-import { declarationOf } from '../../syntax/scopes';
 import { reencoded } from './sizes';
 
 const FILE_SYSTEM = /^(?:node:)?(?:fs|fs\/promises|fs-extra|graceful-fs)$/;
@@ -39,14 +39,14 @@ function wholeParts(node: ts.Expression): ts.Expression[] {
 
 /** The right side of `const { rows } = ...` or `const [rows] = ...`. */
 function rowsSource(name: ts.Identifier): ts.Expression[] {
-  const declaration = name.text === 'rows' ? declarationOf(name) : undefined;
-  return declaration && ts.isBindingElement(declaration) ? [fixedValue(declaration.parent.parent) ?? []].flat() : [];
+  const element = name.text === 'rows' ? variableOf(name, ts.isBindingElement) : undefined;
+  return element ? [fixedValue(element.parent.parent) ?? []].flat() : [];
 }
 
 /** The call whose result a parameter is: in `load().then((data) => ...)` or `load((error, data) => ...)`. */
 function callbackSource(name: ts.Identifier): ts.Expression[] {
-  const parameter = declarationOf(name);
-  if (!parameter || !ts.isParameter(parameter) || isReassigned(parameter)) return [];
+  const parameter = variableOf(name, ts.isParameter);
+  if (!parameter || isReassigned(parameter)) return [];
   const { parameters, parent: call } = parameter.parent;
   if (!ts.isCallExpression(call)) return [];
   const method = methodCall(call);

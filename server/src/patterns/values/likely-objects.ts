@@ -1,9 +1,9 @@
 import { ts } from 'ts-morph';
+import { variableOf } from '../../flow/variables';
 import type { SourceContext } from '../../model/context';
 import { primitivesOf } from '../../resolve/declared-types';
 import { methodCall, perNode, unwrap, wrapped } from '../../syntax/nodes';
 import { isReassigned, referencesTo } from '../../syntax/references';
-import { declarationOf } from '../../syntax/scopes';
 import { RECORD_FIELD } from '../vocabulary/data-names';
 
 /** Methods that give parsed JSON or a database record, whose types are in packages that are not read. */
@@ -16,7 +16,7 @@ export function signOfObject(context: SourceContext, node: ts.Expression): 'load
   if (isLoadedRecord(context, node) && !primitivesOf(context.usage.resolver, unwrap(node))) return 'loaded';
   if (REQUEST_PART.test(context.usage.evaluator.definition(node).getText())) return 'parsed';
   const name = unwrap(node);
-  const variable = ts.isIdentifier(name) ? declarationOf(name) : undefined;
+  const variable = variableOf(name);
   const isRecord = variable && isReadAsRecord(variable) && !primitivesOf(context.usage.resolver, name);
   return isRecord ? 'read' : undefined;
 }

@@ -2,6 +2,7 @@ import { ts } from 'ts-morph';
 import { type Argument, flatten } from '../../commands/arguments';
 import { factsOf } from '../../commands/table';
 import { itemsOf } from '../../flow/list-items';
+import { isExported } from '../../flow/variables';
 import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { spellingsOf } from '../../model/read-call';
@@ -89,9 +90,8 @@ export function isOnlyStored(call: Operation, value: ts.Node): boolean {
   if (contains(call.node, value)) return true;
   const variable = ts.findAncestor(value, ts.isVariableDeclaration);
   if (!variable || enclosingScope(variable) !== enclosingScope(value)) return false;
-  const isExported = (ts.getCombinedModifierFlags(variable) & ts.ModifierFlags.Export) !== 0;
   const [only, ...others] = referencesTo(variable);
-  return !isExported && only !== undefined && others.length === 0 && contains(call.node, only);
+  return !isExported(variable) && only !== undefined && others.length === 0 && contains(call.node, only);
 }
 
 /** A published message is sent on, not kept. */

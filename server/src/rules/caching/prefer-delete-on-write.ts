@@ -6,6 +6,7 @@ import { mayTouch } from '../../fixes/safety';
 import { isIgnored } from '../../flow/destinations';
 import { areExclusive, countEndedBy } from '../../flow/guards';
 import { awaitedSourcesOf, sourcesOf } from '../../flow/sources';
+import { isMemberName, variableOf } from '../../flow/variables';
 import { messages } from '../../messages';
 import type { Key, Operation } from '../../model/operation';
 import { REACH } from '../../model/call-index';
@@ -20,7 +21,6 @@ import { namesDetail, namesOtherData, namesTimedEntry } from '../../patterns/voc
 import { labelOf, wordsOf } from '../../patterns/vocabulary/words';
 import { LOADS } from '../../patterns/vocabulary/work-names';
 import { accessedName, contains, findAll, isAccess, isAssignment, perNode, walk, wrapped } from '../../syntax/nodes';
-import { declarationOf } from '../../syntax/scopes';
 import type { Rule } from '../rule';
 
 /** Members that give the record itself, not one of its fields. */
@@ -72,7 +72,7 @@ function storesRecord(call: Operation, change: ts.Expression): boolean {
   const stored = storedBy(call);
   const given = variablesOf(change, call);
   const records = stored.flatMap((node) => wholeVariablesIn(node));
-  if (records.some((name) => given.has(declarationOf(name)) && !namesDetail(name.text))) return true;
+  if (records.some((name) => given.has(variableOf(name)) && !namesDetail(name.text))) return true;
   return awaitedSourcesOf(records).some((source) => {
     if (source.pos <= change.pos && change.end <= source.end) return true;
     const isReload = source.pos >= change.end && LOADS.test(source.getText());
@@ -83,7 +83,7 @@ function storesRecord(call: Operation, change: ts.Expression): boolean {
 /** The variables that an expression takes whole, directly or through `const json = JSON.stringify(user)`. */
 function wholeVariablesIn(expression: ts.Expression, depth = 0): ts.Identifier[] {
   return findAll(expression, ts.isIdentifier).flatMap((name) => {
-    const declaration = isTakenWhole(name) ? declarationOf(name) : undefined;
+    const declaration = isTakenWhole(name) ? variableOf(name) : undefined;
     if (!declaration) return [];
     const initializer = ts.isVariableDeclaration(declaration) ? declaration.initializer : undefined;
     const isCopy = initializer && depth < 3 && findAll(initializer, ts.isAwaitExpression).length === 0;
@@ -117,8 +117,7 @@ function variablesOf(query: ts.Expression, call: Operation): Set<ts.Node | undef
   const variables = new Set<ts.Node | undefined>();
   walk(wholeChain(query), (node) => {
     if (node === call.node) return 'skip';
-    const isMember = ts.isPropertyAccessExpression(node.parent) && node.parent.name === node;
-    const declaration = ts.isIdentifier(node) && !isMember ? declarationOf(node) : undefined;
+    const declaration = isMemberName(node) ? undefined : variableOf(node);
     if (declaration) variables.add(declaration);
     return undefined;
   });

@@ -3,6 +3,7 @@ import { equalityOf } from '../../flow/comparisons';
 import { areExclusive, countEndedBy, type Guard, guardsOf } from '../../flow/guards';
 import { presenceOf } from '../../flow/presence';
 import { awaitedSourcesOf, sourcesOf } from '../../flow/sources';
+import { variableOf } from '../../flow/variables';
 import { messages } from '../../messages';
 import type { SourceContext } from '../../model/context';
 import { sameExpression } from '../../model/sameness';
@@ -11,7 +12,6 @@ import { storedBy } from '../../patterns/values/stored-values';
 import { nameOf } from '../../patterns/vocabulary/words';
 import { namesCaching, THROWS_WHEN_MISSING } from '../../patterns/vocabulary/work-names';
 import { enclosingScope, findAll, isAccess, methodCall, perNode, unwrap } from '../../syntax/nodes';
-import { declarationOf } from '../../syntax/scopes';
 import type { Rule } from '../rule';
 
 /** Looking further would make a function with thousands of fills quadratic. */
@@ -34,7 +34,7 @@ function skipsNotFound(fill: CacheFill): boolean {
   const loadStart = Math.min(...fill.loads.map((load) => load.pos));
   return guardsOf(fill.write.node, { crossFunctions: true, from: loadStart }).some((guard) => {
     const subject = subjectFoundBy(guard);
-    const declaration = subject && ts.isIdentifier(subject) ? declarationOf(subject) : undefined;
+    const declaration = variableOf(subject);
     if (!subject || !declaration || !sourcesOf(storedBy(fill.write)).has(declaration)) return false;
     return awaitedSourcesOf([subject]).some((source) => fill.loads.includes(source));
   });

@@ -6,12 +6,12 @@ import { insertAfterItem } from '../../fixes/edits/lists';
 import { optionArguments } from '../../fixes/edits/options';
 import { styleOf } from '../../fixes/edits/style';
 import { safeFix } from '../../fixes/fix';
+import { variableOf } from '../../flow/variables';
 import { messages } from '../../messages';
 import type { Operation } from '../../model/operation';
 import type { Client } from '../../model/clients';
 import { canSpell, spellingsOf } from '../../model/read-call';
 import { contains } from '../../syntax/nodes';
-import { declarationOf } from '../../syntax/scopes';
 import type { Report, Rule } from '../rule';
 
 export const noFlush: Rule = {
@@ -67,6 +67,6 @@ function addAsync(settings: Settings, call: Operation): TextEdit[] | undefined {
 /** The last name in the file's import of the client's factory. */
 function lastImportOf({ creation }: Client, file: ts.SourceFile): ts.ImportSpecifier | undefined {
   const factory = creation?.node.expression;
-  const imported = factory && ts.isIdentifier(factory) && contains(file, factory) ? declarationOf(factory) : undefined;
-  return imported && ts.isImportSpecifier(imported) ? imported.parent.elements.at(-1) : undefined;
+  const imported = factory && contains(file, factory) ? variableOf(factory, ts.isImportSpecifier) : undefined;
+  return imported?.parent.elements.at(-1);
 }

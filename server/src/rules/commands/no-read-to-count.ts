@@ -1,4 +1,4 @@
-import { ts } from 'ts-morph';
+import type { ts } from 'ts-morph';
 import { factsOf } from '../../commands/table';
 import { countInstead } from '../../fixes/count-instead';
 import { commentsIn } from '../../fixes/edits/comments';
@@ -8,6 +8,7 @@ import { nullComparisonOf } from '../../flow/comparisons';
 import { isTested } from '../../flow/guards';
 import { passedTo, targetOf } from '../../flow/step-forward';
 import { fallbackFor, pastFallbacks, type Trail } from '../../flow/trail';
+import { isExported, variableOf } from '../../flow/variables';
 import { messages } from '../../messages';
 import type { SourceContext } from '../../model/context';
 import type { Operation } from '../../model/operation';
@@ -17,7 +18,6 @@ import { handedReply } from '../../patterns/replies/handed-replies';
 import { numberOf, textOf } from '../../resolve/value';
 import { accessedName, isAccess, wrapped } from '../../syntax/nodes';
 import { isWrite, referencesTo } from '../../syntax/references';
-import { declarationOf } from '../../syntax/scopes';
 import type { Rule } from '../rule';
 
 const COUNTERS = { hash: 'HLEN', list: 'LLEN', set: 'SCARD', zset: 'ZCARD', stream: 'XLEN' } as Record<string, string>;
@@ -60,18 +60,12 @@ function isOnlyCounted({ command }: Operation, reply: Trail): boolean {
   };
   const takesLength = (pattern: ts.Node): boolean =>
     command !== 'HGETALL' && /^\{\s*length\s*(?::\s*\w+\s*)?\}$/.test(pattern.getText());
+  const isFollowed = (use: ts.Identifier): boolean =>
+    isWrite(use) || reads.includes(wrapped(use)) || !!targetOf(wrapped(use)) || !!fallbackFor(wrapped(use));
   // A variable from further out, or an exported one, may be read anywhere.
   const isLocal = (name: ts.Identifier): boolean => {
-    const declaration = declarationOf(name);
-    const isExported =
-      declaration && ts.getCombinedModifierFlags(declaration as ts.Declaration) & ts.ModifierFlags.Export;
-    return (
-      !!declaration &&
-      !isExported &&
-      referencesTo(declaration).every(
-        (use) => isWrite(use) || reads.includes(wrapped(use)) || targetOf(wrapped(use)) || fallbackFor(wrapped(use)),
-      )
-    );
+    const declaration = variableOf(name);
+    return !!declaration && !isExported(declaration) && referencesTo(declaration).every(isFollowed);
   };
   const isUsedUp = reads.every((read) => isCount(read) || isTested(read) || nullComparisonOf(read));
   return (

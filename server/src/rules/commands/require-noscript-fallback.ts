@@ -4,6 +4,7 @@ import { isNothing } from '../../flow/comparisons';
 import { callableAround } from '../../flow/functions';
 import { guardsBetween, guardsOf } from '../../flow/guards';
 import { chained } from '../../flow/step-forward';
+import { variableOf } from '../../flow/variables';
 import { messages } from '../../messages';
 import type { SourceContext, Workspace } from '../../model/context';
 import type { Operation } from '../../model/operation';
@@ -15,7 +16,6 @@ import { catchAround } from '../../patterns/replies/rejections';
 import { RELOADS } from '../../patterns/vocabulary/work-names';
 import { calledName, findAll, isAssignment, unwrap, wrapped } from '../../syntax/nodes';
 import { accessesNamed } from '../../syntax/references';
-import { declarationOf } from '../../syntax/scopes';
 import type { Rule } from '../rule';
 
 export const requireNoscriptFallback: Rule = {
@@ -39,9 +39,8 @@ export const requireNoscriptFallback: Rule = {
 
 /** An adapter's caller has the hash, and may have the fallback too. */
 function isPassedIn({ args: [hash] }: Operation): boolean {
-  const node = hash && unwrap(hash.node);
-  const declaration = node && ts.isIdentifier(node) ? declarationOf(node) : undefined;
-  return declaration !== undefined && ts.isParameter(declaration) && callableAround(declaration) === declaration.parent;
+  const parameter = hash && variableOf(unwrap(hash.node), ts.isParameter);
+  return parameter !== undefined && callableAround(parameter) === parameter.parent;
 }
 
 /** SCRIPT LOAD or SCRIPT EXISTS on every way to the call. */

@@ -5,6 +5,7 @@ import { guardsOf } from '../../flow/guards';
 import { loopsAround } from '../../flow/loops';
 import { originOf } from '../../flow/origins';
 import { sourcesOf } from '../../flow/sources';
+import { rootOf, variableOf } from '../../flow/variables';
 import { messages } from '../../messages';
 import type { Creation } from '../../model/clients';
 import type { SourceContext } from '../../model/context';
@@ -17,7 +18,6 @@ import { leakedConnections } from '../../patterns/connections/leaks';
 import { runsOnce } from '../../patterns/connections/lifetimes';
 import { DEDICATES, OPENS } from '../../patterns/vocabulary/work-names';
 import { contains, enclosingFunction, type FunctionNode, isAssignment } from '../../syntax/nodes';
-import { declarationOf } from '../../syntax/scopes';
 import type { Rule } from '../rule';
 
 type Site = ts.NewExpression | ts.CallExpression;
@@ -91,9 +91,7 @@ function occasionOf({ index, settings }: SourceContext, site: Site): 'request' |
 /** `withRedis(work)`: the function hands its client to a callback of the caller's, and then closes it. */
 function isLent(runner: FunctionNode, { passes, methods }: ClientUses): boolean {
   const isCallback = ({ parent }: ts.Node): boolean =>
-    ts.isCallExpression(parent) &&
-    ts.isIdentifier(parent.expression) &&
-    declarationOf(parent.expression)?.parent === runner;
+    ts.isCallExpression(parent) && variableOf(parent.expression)?.parent === runner;
   const isDedicated = DEDICATES.test(functionName(runner) ?? '');
   return !isDedicated && passes.every(isCallback) && methods.some(({ name }) => CLOSES.test(name));
 }
@@ -101,7 +99,7 @@ function isLent(runner: FunctionNode, { passes, methods }: ClientUses): boolean 
 /** Whether the address comes from a parameter or a loop's item, so that each client may be for another server. */
 function variesWith(site: Site, owner: ts.Node): boolean {
   return [...sourcesOf([...(site.arguments ?? [])])].some((source) => {
-    const root = ts.isBindingElement(source) ? ts.walkUpBindingElementsAndPatterns(source) : source;
+    const root = rootOf(source);
     return ts.isParameter(root)
       ? root.parent === owner
       : ts.isVariableDeclaration(root) && root.parent.parent === owner;

@@ -5,15 +5,15 @@ import { replace, type TextEdit } from '../../fixes/edits/edit';
 import { isWrittenIn } from '../../fixes/edits/options';
 import { styleOf } from '../../fixes/edits/style';
 import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
+import { variablesIn } from '../../flow/sources';
+import { isExported, variableOf } from '../../flow/variables';
 import { messages } from '../../messages';
 import type { Expiry, Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { needsChosenTtl } from '../../patterns/expiry/only-copy';
 import { MENTIONS_RANDOM, namesPeriod } from '../../patterns/vocabulary/data-names';
 import { numberOf } from '../../resolve/value';
-import { findAll } from '../../syntax/nodes';
 import { isReassigned, referencesTo } from '../../syntax/references';
-import { declarationOf } from '../../syntax/scopes';
 import type { Rule } from '../rule';
 
 export const maxTtl: Rule = {
@@ -58,7 +58,7 @@ function lower(context: SourceContext, call: Operation, expiry: Expiry, amount: 
   if (commentsIn(written).length > 0) return undefined;
   const edits: TextEdit[] = written === node ? replaceValue(node, code) : [replace(written, code)];
 
-  const variables = findAll(written, ts.isIdentifier).flatMap((name) => declarationOf(name) ?? []);
+  const variables = variablesIn(written);
   // A name that lost its last use would fail a build that forbids unused names.
   if (variables.some((variable) => referencesTo(variable).length < 2)) return undefined;
   const isManual = variables.length > 0 || /\bthis\b/.test(written.getText()) || [node, written].some(hasCommentBeside);
@@ -67,10 +67,9 @@ function lower(context: SourceContext, call: Operation, expiry: Expiry, amount: 
 
 /** The value of a constant that only this TTL reads, and whose name stays true with another value. */
 function ownConstantOf(node: ts.Expression): ts.Expression | undefined {
-  const declaration = ts.isIdentifier(node) && !namesPeriod(node.text) ? declarationOf(node) : undefined;
-  if (!declaration || !ts.isVariableDeclaration(declaration) || isReassigned(declaration)) return undefined;
-  const isExported = (ts.getCombinedModifierFlags(declaration) & ts.ModifierFlags.Export) !== 0;
-  return !isExported && referencesTo(declaration).length === 1 ? declaration.initializer : undefined;
+  const constant = variableOf(node, ts.isVariableDeclaration);
+  if (!constant || namesPeriod(constant.name.getText()) || isReassigned(constant)) return undefined;
+  return !isExported(constant) && referencesTo(constant).length === 1 ? constant.initializer : undefined;
 }
 
 /** Such a comment usually gives the duration, and would turn false. */

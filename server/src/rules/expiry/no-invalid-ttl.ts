@@ -7,6 +7,7 @@ import { isSurely } from '../../flow/certainty';
 import { convertedValue } from '../../flow/conversions';
 import { guardsOf } from '../../flow/guards';
 import { THROUGH } from '../../flow/origins';
+import { variableOf } from '../../flow/variables';
 import { messages } from '../../messages';
 import type { SourceContext } from '../../model/context';
 import type { Expiry, Operation } from '../../model/operation';
@@ -16,7 +17,6 @@ import { isChecked, isOptionalInput, possibleValues } from '../../patterns/expir
 import { typesOf } from '../../resolve/types-of';
 import { numberOf, type Value } from '../../resolve/value';
 import { unwrap } from '../../syntax/nodes';
-import { declarationOf } from '../../syntax/scopes';
 import type { Report, Rule } from '../rule';
 
 type Fault = Pick<Report, 'message' | 'atMost' | 'fixes'>;
@@ -78,10 +78,8 @@ function amountsToRound(context: SourceContext, written: ts.Expression): ts.Expr
 
 /** `let ttl;` stays undefined on any path that does not assign it. */
 function isDeclaredEmpty(node: ts.Expression): boolean {
-  const declaration = ts.isIdentifier(node) ? declarationOf(node) : undefined;
-  return (
-    declaration !== undefined && ts.isVariableDeclaration(declaration) && !declaration.initializer && !declaration.type
-  );
+  const variable = variableOf(node, ts.isVariableDeclaration);
+  return variable !== undefined && !variable.initializer && !variable.type;
 }
 
 function rangeFault(context: SourceContext, call: Operation, expiry: Expiry): Fault | undefined {

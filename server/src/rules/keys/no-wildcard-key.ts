@@ -4,6 +4,7 @@ import { manualFix } from '../../fixes/fix';
 import { unlinkMatching } from '../../fixes/unlink-matching';
 import { guardsOf } from '../../flow/guards';
 import { itemsOf } from '../../flow/list-items';
+import { variableOf } from '../../flow/variables';
 import { messages } from '../../messages';
 import type { Key } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
@@ -13,7 +14,6 @@ import { NAMES_A_PATTERN } from '../../patterns/vocabulary/data-names';
 import { iteratedList } from '../../resolve/declaration-lookup';
 import { describeParts, partsOf, type StringPart } from '../../resolve/value';
 import { referencesTo } from '../../syntax/references';
-import { declarationOf } from '../../syntax/scopes';
 import type { Rule } from '../rule';
 
 const LOOKS_UP = new Set([...DELETES, ...EXPIRES, 'GET', 'MGET', 'GETDEL', 'EXISTS', 'HGETALL']);
@@ -54,7 +54,7 @@ export const noWildcardKey: Rule = {
 
 /** A key's own text, or that of each item when a loop over a visible list sends them all. */
 function textsOf({ usage }: SourceContext, { node, value, parts }: Key): StringPart[][] {
-  const variable = value.kind === 'unknown' && ts.isIdentifier(node) ? declarationOf(node) : undefined;
+  const variable = value.kind === 'unknown' ? variableOf(node) : undefined;
   const list = variable && iteratedList(variable);
   // A test in the loop may send the patterns another way.
   if (!list || guardsOf(node, { from: variable.end }).length > 0) return [parts];
@@ -63,9 +63,8 @@ function textsOf({ usage }: SourceContext, { node, value, parts }: Key): StringP
 
 /** A wrapper's `pattern` that goes to the command without a look at what it holds. */
 function isCalledPattern({ node, value }: Key): boolean {
-  const parameter = value.kind === 'unknown' && ts.isIdentifier(node) ? declarationOf(node) : undefined;
-  if (!parameter || !ts.isParameter(parameter) || !NAMES_A_PATTERN.test(node.getText())) return false;
-  return referencesTo(parameter).length === 1;
+  const parameter = value.kind === 'unknown' ? variableOf(node, ts.isParameter) : undefined;
+  return parameter !== undefined && NAMES_A_PATTERN.test(node.getText()) && referencesTo(parameter).length === 1;
 }
 
 function shapeOf(parts: StringPart[]): string {

@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { factsOf } from '../../commands/table';
 import { convertedValue } from '../../flow/conversions';
+import { variableOf } from '../../flow/variables';
 import { messages } from '../../messages';
 import type { SourceContext } from '../../model/context';
 import { writtenKeysOf } from '../../patterns/keys/spelt-keys';
@@ -10,7 +11,6 @@ import { hasType } from '../../resolve/types-of';
 import { nameOfPart } from '../../resolve/value';
 import { calledName, contains, enclosingScope, isAccess, unwrap } from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';
-import { declarationOf } from '../../syntax/scopes';
 import type { Rule } from '../rule';
 
 export const noSecretInKey: Rule = {
@@ -41,7 +41,7 @@ function secretIn({ usage }: SourceContext, part: ts.Expression): string | undef
   const node = unwrap(convertedValue(unwrap(part)) ?? part);
   const name = ts.isIdentifier(node) || isAccess(node) ? nameOfPart(node) : '';
   if (!namesCredential(name) || hasType(usage, node, 'boolean')) return undefined;
-  const variable = ts.isIdentifier(node) ? declarationOf(node) : undefined;
+  const variable = variableOf(node);
   const definition = usage.evaluator.definition(node);
   const isWorkedOn =
     (ts.isCallExpression(definition) || ts.isAwaitExpression(definition)) && !namesInput(definition.getText());

@@ -6,6 +6,7 @@ import { operatorAround } from '../../flow/comparisons';
 import { guardsOf } from '../../flow/guards';
 import { callTaking } from '../../flow/step-forward';
 import { memberTrail, pastFallbacks, type Trail } from '../../flow/trail';
+import { referencesToName, variableOf } from '../../flow/variables';
 import { messages } from '../../messages';
 import type { SourceContext } from '../../model/context';
 import type { Operation } from '../../model/operation';
@@ -13,8 +14,7 @@ import { handedReply } from '../../patterns/replies/handed-replies';
 import { withElements } from '../../patterns/replies/parsed-replies';
 import { numericKind } from '../../patterns/values/numbers';
 import { calledName, contains, positionOf, unwrap } from '../../syntax/nodes';
-import { isWrite, referencesTo } from '../../syntax/references';
-import { declarationOf } from '../../syntax/scopes';
+import { isWrite } from '../../syntax/references';
 import type { Report, Rule } from '../rule';
 
 export const noStringArithmetic: Rule = {
@@ -54,8 +54,7 @@ function textsIn({ command }: Operation, reply: Trail): Trail {
 
 /** The `count` of a `count += 1` that is the next change of a variable. */
 function increasedAfter(name: ts.Identifier): ts.Identifier[] {
-  const declaration = declarationOf(name);
-  const next = declaration && referencesTo(declaration).find((use) => use.pos >= name.end && isWrite(use));
+  const next = referencesToName(name).find((use) => use.pos >= name.end && isWrite(use));
   return next && operatorAround(next) === '+=' ? [next] : [];
 }
 
@@ -68,8 +67,7 @@ function addedTo(read: ts.Expression): ts.Expression | undefined {
 function isNumber({ usage }: SourceContext, expression: ts.Expression): boolean {
   if (numericKind(usage, expression)) return true;
   // A running total starts as a number: `let total = 0`, or the first parameter of `reduce(..., 0)`.
-  const node = unwrap(expression);
-  const declaration = ts.isIdentifier(node) ? declarationOf(node) : undefined;
+  const declaration = variableOf(unwrap(expression));
   if (!declaration || (!ts.isVariableDeclaration(declaration) && !ts.isParameter(declaration))) return false;
   const fold = ts.isParameter(declaration) && positionOf(declaration) === 0 && callTaking(declaration.parent);
   const start = fold && calledName(fold) === 'reduce' ? fold.arguments[1] : declaration.initializer;

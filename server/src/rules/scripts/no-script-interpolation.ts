@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
 import { variablesIn } from '../../flow/sources';
+import { rootOf } from '../../flow/variables';
 import { messages } from '../../messages';
 import { scriptUses } from '../../patterns/scripts';
 import { fixedValue } from '../../resolve/definitions';
@@ -44,7 +45,7 @@ function varies(written: ts.Expression, seen = new Set<ts.Node>()): boolean {
   return variablesIn(node).some((variable) => {
     if (!enclosingFunction(variable)) return false;
     if (ts.isParameter(variable)) return !hasFewValues(variable.type);
-    const source = ts.isBindingElement(variable) ? ts.walkUpBindingElementsAndPatterns(variable) : variable;
+    const source = rootOf(variable);
     const value = fixedValue(source);
     return value
       ? varies(value, seen)

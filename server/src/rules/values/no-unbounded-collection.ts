@@ -2,6 +2,7 @@ import { ts } from 'ts-morph';
 import { commandsWhere, does, EXPIRES, factsOf } from '../../commands/table';
 import { capStream, trimList } from '../../fixes/cap-collection';
 import { manualFix } from '../../fixes/fix';
+import { variableOf } from '../../flow/variables';
 import { messages } from '../../messages';
 import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
@@ -11,7 +12,6 @@ import { writtenKeysOf } from '../../patterns/keys/spelt-keys';
 import { mayHaveProperty, textOf } from '../../resolve/value';
 import { perNode } from '../../syntax/nodes';
 import { referencesTo } from '../../syntax/references';
-import { declarationOf } from '../../syntax/scopes';
 import type { Rule } from '../rule';
 
 const GROWS = commandsWhere(({ type, action }) => action === 'add' && (type === 'list' || type === 'stream'));
@@ -46,7 +46,7 @@ export const noUnboundedCollection: Rule = {
 
 /** A key that a constructor is given, as in `new Consumer(KEY)`, is probably emptied by that object. */
 function isHandedOver(key: ts.Expression): boolean {
-  const declaration = ts.isIdentifier(key) ? declarationOf(key) : undefined;
+  const declaration = variableOf(key);
   return declaration !== undefined && goesToConstructor(declaration);
 }
 
