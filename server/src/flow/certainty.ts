@@ -6,6 +6,8 @@ import { restsOnMutableField } from '../resolve/mutable-fields';
 import { findAll, isAccess, isAssignment, unwrap } from '../syntax/nodes';
 import { isReassigned } from '../syntax/references';
 import { lookUp } from '../syntax/scopes';
+import { isBinary, isIncrement } from './arithmetic';
+import { COMPARISONS } from './comparisons';
 
 // The questions about values that decide whether a fix is safe. Each answers yes only when the source proves it.
 
@@ -30,8 +32,7 @@ export function hasNoEffect(node: ts.Node): boolean {
     ts.isDeleteExpression(inner) ||
     ts.isTaggedTemplateExpression(inner) ||
     isAssignment(inner) ||
-    ts.isPostfixUnaryExpression(inner) ||
-    (ts.isPrefixUnaryExpression(inner) && /^(?:\+\+|--)/.test(inner.getText())) ||
+    isIncrement(inner) ||
     (ts.isCallExpression(inner) && !PURE_FUNCTION.test(inner.expression.getText()));
   return findAll(node, acts).length === 0;
 }
@@ -99,10 +100,7 @@ function inputsOf(node: ts.Expression): readonly ts.Expression[] | undefined {
   if (ts.isConditionalExpression(node)) return [node.condition, node.whenTrue, node.whenFalse];
   if (ts.isTypeOfExpression(node)) return [node.expression];
   if (ts.isPrefixUnaryExpression(node)) return hasNoEffect(node) ? [node.operand] : undefined;
-  if (ts.isBinaryExpression(node)) {
-    const isTest = /^(?:[<>]=?|[=!]==?|&&|\|\||\?\?)$/.test(node.operatorToken.getText());
-    return isTest ? [node.left, node.right] : undefined;
-  }
+  if (isBinary(node, ...COMPARISONS, '&&', '||', '??')) return [node.left, node.right];
   if (!ts.isCallExpression(node)) return undefined;
   const callee = node.expression.getText();
   return PURE_FUNCTION.test(callee) && !VARYING_FUNCTION.test(callee) ? node.arguments : undefined;
@@ -111,6 +109,5 @@ function inputsOf(node: ts.Expression): readonly ts.Expression[] | undefined {
 /** The parts of a template or of arithmetic. Nothing for any other expression. */
 function operandsOf(node: ts.Expression): ts.Expression[] | undefined {
   if (ts.isTemplateExpression(node)) return node.templateSpans.map((span) => span.expression);
-  const isArithmetic = ts.isBinaryExpression(node) && /^[-+*/]$/.test(node.operatorToken.getText());
-  return isArithmetic ? [node.left, node.right] : undefined;
+  return isBinary(node, '+', '-', '*', '/') ? [node.left, node.right] : undefined;
 }

@@ -1,10 +1,14 @@
 import { ts } from 'ts-morph';
 import { unwrap } from '../syntax/nodes';
-import { operatorOf } from './arithmetic';
+import { isBinary, operatorOf } from './arithmetic';
 
 const MIRRORED: Record<string, string> = { '<': '>', '>': '<', '<=': '>=', '>=': '<=' };
 
-export interface Comparison {
+/** The operators that compare by size. */
+export const ORDERINGS = Object.keys(MIRRORED);
+export const COMPARISONS = [...ORDERINGS, '==', '===', '!=', '!=='];
+
+interface Comparison {
   node: ts.BinaryExpression;
   /** As it would be with the compared expression on the left. */
   operator: string;
@@ -14,9 +18,8 @@ export interface Comparison {
 /** The comparison that an expression is one side of. */
 export function comparisonOf(side: ts.Expression): Comparison | undefined {
   const { parent: node } = side;
-  if (!ts.isBinaryExpression(node)) return undefined;
-  const operator = node.operatorToken.getText();
-  if (!/^(?:[=!]==?|[<>]=?)$/.test(operator)) return undefined;
+  if (!isBinary(node, ...COMPARISONS)) return undefined;
+  const operator = operatorOf(node);
   return node.left === side
     ? { node, operator, other: unwrap(node.right) }
     : { node, operator: MIRRORED[operator] ?? operator, other: unwrap(node.left) };
@@ -45,7 +48,7 @@ export function negationOf({ parent }: ts.Expression): ts.PrefixUnaryExpression 
 
 /** The operator that an expression is an operand of, such as `&&`. Otherwise ''. */
 export function operatorAround({ parent }: ts.Expression): string {
-  return ts.isBinaryExpression(parent) ? parent.operatorToken.getText() : '';
+  return ts.isBinaryExpression(parent) ? operatorOf(parent) : '';
 }
 
 /** The whole condition that an expression is part of, through `!`, comparisons, `&&` and `||`. */

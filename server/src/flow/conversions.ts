@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
 import { calleeName, methodCall } from '../syntax/nodes';
+import { isBinary } from './arithmetic';
 
 /** The `x` of `String(x)`, `x.toString()`, `'' + x` or a template with nothing else in it. */
 export function convertedToText(node: ts.Expression): ts.Expression | undefined {
@@ -7,7 +8,7 @@ export function convertedToText(node: ts.Expression): ts.Expression | undefined 
     const [only, ...others] = node.templateSpans;
     return node.head.text === '' && only?.literal.text === '' && others.length === 0 ? only.expression : undefined;
   }
-  if (ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.PlusToken) {
+  if (isBinary(node, '+')) {
     const isEmpty = (side: ts.Expression): boolean => ts.isStringLiteralLike(side) && side.text === '';
     return isEmpty(node.left) ? node.right : isEmpty(node.right) ? node.left : undefined;
   }

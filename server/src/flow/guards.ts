@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
 import { contains, isFunction, perNode, unwrap } from '../syntax/nodes';
+import { isBinary, operatorOf } from './arithmetic';
 import { assertedBy, callMadeBy, neverReturns } from './stopping-calls';
 
 /** A condition, and whether it is true or false wherever the guarded code runs. */
@@ -105,7 +106,7 @@ export function isTested(node: ts.Expression): boolean {
   if (ts.isIfStatement(parent) || ts.isWhileStatement(parent) || ts.isDoStatement(parent)) return true;
   if (ts.isConditionalExpression(parent) || ts.isForStatement(parent)) return parent.condition === node;
   if (ts.isCallExpression(parent)) return parent.expression !== node && parent.expression.getText() === 'Boolean';
-  return ts.isBinaryExpression(parent) && (isAnd(parent) || isOr(parent)) && isTested(parent);
+  return isBinary(parent, '&&', '||') && isTested(parent);
 }
 
 function branchGuard(parent: ts.Node, child: ts.Node): Guard | undefined {
@@ -115,8 +116,8 @@ function branchGuard(parent: ts.Node, child: ts.Node): Guard | undefined {
   if (ts.isConditionalExpression(parent) && child !== parent.condition) {
     return { condition: parent.condition, holds: child === parent.whenTrue };
   }
-  if (ts.isBinaryExpression(parent) && child === parent.right && (isAnd(parent) || isOr(parent))) {
-    return { condition: parent.left, holds: isAnd(parent) };
+  if (isBinary(parent, '&&', '||') && child === parent.right) {
+    return { condition: parent.left, holds: operatorOf(parent) === '&&' };
   }
   if (ts.isWhileStatement(parent) && child === parent.statement) return { condition: parent.expression, holds: true };
   const isInFor = ts.isForStatement(parent) && child === parent.statement;
@@ -173,16 +174,8 @@ function split({ condition: written, holds }: Guard): Guard[] {
   if (ts.isPrefixUnaryExpression(condition) && condition.operator === ts.SyntaxKind.ExclamationToken) {
     return split({ condition: condition.operand, holds: !holds });
   }
-  if (ts.isBinaryExpression(condition) && (holds ? isAnd(condition) : isOr(condition))) {
+  if (isBinary(condition, holds ? '&&' : '||')) {
     return [condition.left, condition.right].flatMap((part) => split({ condition: part, holds }));
   }
   return [{ condition, holds }];
-}
-
-function isAnd(node: ts.BinaryExpression): boolean {
-  return node.operatorToken.kind === ts.SyntaxKind.AmpersandAmpersandToken;
-}
-
-function isOr(node: ts.BinaryExpression): boolean {
-  return node.operatorToken.kind === ts.SyntaxKind.BarBarToken;
 }

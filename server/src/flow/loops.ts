@@ -3,7 +3,7 @@ import type { Analysis } from '../resolve/analysis';
 import { numberOf } from '../resolve/value';
 import { listCalledBy } from '../syntax/list-methods';
 import { contains, type FunctionNode, isFunction, nearestAncestor, unwrap, wrapped } from '../syntax/nodes';
-import { operatorOf } from './arithmetic';
+import { isBinary, operatorOf } from './arithmetic';
 import { guardsOf } from './guards';
 
 export interface Loop {
@@ -66,8 +66,7 @@ export function measuredList(expression: ts.Expression): ts.Expression | undefin
 export function certainTurns({ evaluator }: Analysis, loop: ts.Node, node: ts.Node): number | undefined {
   if (!ts.isForStatement(loop) || !loop.incrementor?.getText().includes('++')) return undefined;
   const [counter, test] = [loopVariable(loop), loop.condition];
-  if (!counter?.initializer || !test || !ts.isBinaryExpression(test) || !/^<=?$/.test(operatorOf(test)))
-    return undefined;
+  if (!counter?.initializer || !test || !isBinary(test, '<', '<=')) return undefined;
   if (test.left.getText() !== counter.name.getText()) return undefined;
   const [from = NaN, to = NaN] = [counter.initializer, test.right].map((bound) => numberOf(evaluator.evaluate(bound)));
   const isSkipped = guardsOf(node, { from: loop.statement.pos }).length > 0;

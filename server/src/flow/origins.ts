@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import type { Analysis } from '../resolve/analysis';
 import { fixedValue } from '../resolve/definitions';
 import { type FunctionNode, isFunction, returnedExpressions, unwrap } from '../syntax/nodes';
-import { operatorOf } from './arithmetic';
+import { isBinary } from './arithmetic';
 import { convertedValue } from './conversions';
 import { variableOf } from './variables';
 
@@ -13,9 +13,8 @@ export type Way = (node: ts.Expression, analysis: Analysis) => readonly ts.Expre
 export const THROUGH = {
   await: (node) => (ts.isAwaitExpression(node) ? [node.expression] : []),
   branches: (node) => (ts.isConditionalExpression(node) ? [node.whenTrue, node.whenFalse] : []),
-  fallbacks: (node) =>
-    ts.isBinaryExpression(node) && /^(?:\?\?|\|\|)$/.test(operatorOf(node)) ? [node.left, node.right] : [],
-  and: (node) => (ts.isBinaryExpression(node) && operatorOf(node) === '&&' ? [node.right] : []),
+  fallbacks: (node) => (isBinary(node, '??', '||') ? [node.left, node.right] : []),
+  and: (node) => (isBinary(node, '&&') ? [node.right] : []),
   conversions: (node) => [convertedValue(node) ?? []].flat(),
   /** What a name or a member holds for good. */
   names(node, { evaluator }) {

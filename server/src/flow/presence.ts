@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { accessedName, calleeName, isAccess, unwrap } from '../syntax/nodes';
-import { operatorOf } from './arithmetic';
-import { equalityOf, isNothing, nullComparisonOf, operatorAround } from './comparisons';
+import { isBinary, operatorOf } from './arithmetic';
+import { equalityOf, isNothing, nullComparisonOf } from './comparisons';
 import { type Guard, isTested } from './guards';
 
 /** What a guard says about whether a value was found. */
@@ -47,7 +47,6 @@ function countedIn(node: ts.Expression): ts.Expression {
 
 /** Whether the code asks if there is a value at all. A promise always is one. */
 export function isPresenceTest(read: ts.Expression): boolean {
-  const isLeftOperand = ts.isBinaryExpression(read.parent) && read.parent.left === read;
-  const decides = isLeftOperand && /^(?:&&|\|\||\?\?)$/.test(operatorAround(read));
+  const decides = isBinary(read.parent, '&&', '||', '??') && read.parent.left === read;
   return decides || isTested(read) || nullComparisonOf(read) !== undefined;
 }

@@ -9,6 +9,7 @@ import {
   methodCall,
   wrapped,
 } from '../syntax/nodes';
+import { isBinary } from './arithmetic';
 import { operatorAround } from './comparisons';
 import { countEndedBy } from './guards';
 
@@ -39,9 +40,8 @@ export function stepForward(place: ts.Expression): Step {
   if (ts.isCallExpression(node) && node.expression !== place)
     return { kind: 'passed', node, index: countEndedBy(node.arguments, place.pos) };
   if (ts.isConditionalExpression(node) && node.condition !== place) return { kind: 'chosen', node };
-  if (!ts.isBinaryExpression(node)) return { kind: 'used' };
-  const choice = node.right === place ? /^(?:\?\?|\|\||&&)$/ : /^(?:\?\?|\|\|)$/;
-  return choice.test(operatorAround(place)) ? { kind: 'chosen', node } : { kind: 'used' };
+  const isChosen = isBinary(node, '??', '||') || (isBinary(node, '&&') && node.right === place);
+  return isChosen ? { kind: 'chosen', node } : { kind: 'used' };
 }
 
 /** The variable or the pattern that is given a value, by its declaration or by `=`. */

@@ -2,6 +2,7 @@ import { ts } from 'ts-morph';
 import { LIST_METHODS } from '../syntax/list-methods';
 import { accessedName, declaredName, isFunction, methodCall, unwrap, wrapped } from '../syntax/nodes';
 import { assignmentTo, isWrite } from '../syntax/references';
+import { isBinary } from './arithmetic';
 import { destinationOf } from './destinations';
 import { countEndedBy } from './guards';
 import { chained, isTarget, passedTo, type Pattern, stepForward, targetOf } from './step-forward';
@@ -114,9 +115,7 @@ export function pastFallbacks(trail: Trail): Trail {
 /** The `read ?? other` or `read || other` that a read is the left side of. */
 export function fallbackFor(read: ts.Expression): ts.BinaryExpression | undefined {
   const { parent } = read;
-  return ts.isBinaryExpression(parent) && parent.left === read && stepForward(read).kind === 'chosen'
-    ? parent
-    : undefined;
+  return isBinary(parent, '??', '||') && parent.left === read ? parent : undefined;
 }
 
 /** Follows the members that are read by name or by index. A computed index is tested as `undefined`. */

@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { COUNTER_WRITES, factsOf } from '../../commands/table';
-import { operatorOf } from '../../flow/arithmetic';
-import { equalityOf } from '../../flow/comparisons';
+import { isBinary, operatorOf } from '../../flow/arithmetic';
+import { equalityOf, ORDERINGS } from '../../flow/comparisons';
 import { type Guard, guardsOf } from '../../flow/guards';
 import { presenceOf } from '../../flow/presence';
 import { comesFrom } from '../../flow/sources';
@@ -59,6 +59,6 @@ function isAbsent(guard: Guard, read: Operation): boolean {
 
 function isUnderLimit({ condition }: Guard, read: Operation): boolean {
   // `count && Number(count) >= most` is not split where it is false.
-  const comparisons = findAll(condition, ts.isBinaryExpression).filter((node) => /^[<>]=?$/.test(operatorOf(node)));
+  const comparisons = findAll(condition, (node) => isBinary(node, ...ORDERINGS));
   return comparisons.some((node) => comesFrom(node, read.node));
 }

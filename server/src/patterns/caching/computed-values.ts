@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { isBinary, isIncrement, operatorOf } from '../../flow/arithmetic';
 import { convertedToText } from '../../flow/conversions';
 import { countEndedBy } from '../../flow/guards';
 import { THROUGH } from '../../flow/origins';
@@ -18,7 +19,7 @@ import {
 } from '../../syntax/nodes';
 import { assignmentTo, referencesTo } from '../../syntax/references';
 
-const ARITHMETIC = /^(?:[-+*/]=?)$/;
+const ARITHMETIC = ['+', '-', '*', '/', '+=', '-=', '*=', '/='];
 const PASSES_NUMBER = /^(?:String|Number|BigInt|parseInt|parseFloat|JSON\.stringify|Math\.\w+|Number\.parse\w+)$/;
 
 /**
@@ -69,11 +70,9 @@ export function isComputedFrom(value: ts.Expression, read: Operation): boolean {
       const target = isAccess(use.parent) && use.parent.expression === use ? use.parent : use;
       const targetField = isAccess(target) && target !== use ? accessedName(target) : field;
       const assignment = assignmentTo(target);
-      if (assignment?.operatorToken.kind === ts.SyntaxKind.EqualsToken)
-        return isComputed(assignment.right, targetField);
-      return (
-        (assignment !== undefined || isStep(target.parent)) && isComputed(target.parent as ts.Expression, targetField)
-      );
+      if (assignment && operatorOf(assignment) === '=') return isComputed(assignment.right, targetField);
+      const isChanged = assignment !== undefined || isIncrement(target.parent);
+      return isChanged && isComputed(target.parent as ts.Expression, targetField);
     });
   }
 
@@ -81,24 +80,14 @@ export function isComputedFrom(value: ts.Expression, read: Operation): boolean {
 }
 
 function operandsOf(node: ts.Expression): ts.Expression[] | undefined {
-  if (isStep(node)) return [node.operand];
-  if (!ts.isBinaryExpression(node) || !ARITHMETIC.test(node.operatorToken.getText()) || joinsText(node))
-    return undefined;
+  if (isIncrement(node)) return [node.operand];
+  if (!isBinary(node, ...ARITHMETIC) || joinsText(node)) return undefined;
   return isAssignment(node) ? [node.left] : [node.left, node.right];
-}
-
-function isStep(node: ts.Node): node is ts.PrefixUnaryExpression | ts.PostfixUnaryExpression {
-  if (!ts.isPrefixUnaryExpression(node) && !ts.isPostfixUnaryExpression(node)) return false;
-  return node.operator === ts.SyntaxKind.PlusPlusToken || node.operator === ts.SyntaxKind.MinusMinusToken;
 }
 
 function joinsText(node: ts.Expression): boolean {
   if (ts.isStringLiteralLike(node) || ts.isTemplateExpression(node)) return true;
-  return (
-    ts.isBinaryExpression(node) &&
-    node.operatorToken.getText().startsWith('+') &&
-    [node.left, node.right].some(joinsText)
-  );
+  return isBinary(node, '+', '+=') && [node.left, node.right].some(joinsText);
 }
 
 /** The parts whose value an expression hands on, perhaps converted or bounded. */

@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { isBinary } from '../../flow/arithmetic';
 import { areExclusive, guardsOf } from '../../flow/guards';
 import { presenceOf } from '../../flow/presence';
 import { awaitedSourcesOf, comesFrom } from '../../flow/sources';
@@ -57,10 +58,7 @@ function runsOnMiss(read: Operation, write: Operation): boolean {
 /** Whether the first test of the reply on the way to a node shows that the read found something, or nothing. */
 function isReplyFoundAt(read: Operation, node: ts.Node): boolean | undefined {
   const isFallback = (each: ts.Node): boolean =>
-    ts.isBinaryExpression(each) &&
-    each.operatorToken.kind === ts.SyntaxKind.QuestionQuestionToken &&
-    contains(each.right, node) &&
-    comesFrom(each.left, read.node);
+    isBinary(each, '??') && contains(each.right, node) && comesFrom(each.left, read.node);
   if (ts.findAncestor(node, isFallback)) return false;
   const tests = guardsOf(node, { crossFunctions: true, from: read.name.pos })
     .flatMap((guard) => presenceOf(guard) ?? [])

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { factorsOf, operatorOf } from '../../flow/arithmetic';
+import { factorsOf, isBinary, operatorOf } from '../../flow/arithmetic';
 import { isConstant } from '../../flow/certainty';
 import { lastChangeBefore } from '../../flow/changes';
 import { CHOICES, foldBack, THROUGH } from '../../flow/origins';
@@ -21,11 +21,10 @@ export const fractionReader = perAnalysis((context: SourceContext) => {
     if (ts.isCallExpression(node) && /^Math\.(?:min|max|abs)$/.test(callee)) return node.arguments.some(mayBeFraction);
     const change = ts.isIdentifier(node) ? lastChangeBefore(node) : undefined;
     if (change) return isAssignment(change) && (operatorOf(change) === '/=' || mayBeFraction(change.right));
+    if (isBinary(node, '*', '/')) return leavesFraction(node);
     const sources = behind(THROUGH.conversions, ...CHOICES, THROUGH.names, THROUGH.calls);
-    if (sources.length > 0 || !ts.isBinaryExpression(node)) return sources.includes(true);
-    const operator = operatorOf(node);
-    if (operator === '+' || operator === '-') return mayBeFraction(node.left) || mayBeFraction(node.right);
-    return (operator === '*' || operator === '/') && leavesFraction(node);
+    if (sources.length > 0) return sources.includes(true);
+    return isBinary(node, '+', '-') && (mayBeFraction(node.left) || mayBeFraction(node.right));
   });
 
   function leavesFraction(product: ts.BinaryExpression): boolean {
@@ -54,8 +53,7 @@ export function isNeverNegative(context: SourceContext, amount: ts.Expression, d
   const node = context.usage.evaluator.definition(amount);
   if (isConstant(context.usage, node)) return (numberOf(context.usage.evaluator.evaluate(node)) ?? -1) >= 0;
   const holds = (part: ts.Expression): boolean => depth < MAX_DEPTH && isNeverNegative(context, part, depth + 1);
-  if (ts.isBinaryExpression(node))
-    return /^[+*/]$/.test(operatorOf(node) ?? '') && holds(node.left) && holds(node.right);
+  if (isBinary(node, '+', '*', '/')) return holds(node.left) && holds(node.right);
   if (!ts.isCallExpression(node)) return false;
   const callee = calleeName(node);
   return callee === 'Math.max' ? node.arguments.some(holds) : /^(?:Math\.(?:random|abs)|Date\.now)$/.test(callee);

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { factorsOf, operatorOf } from '../../flow/arithmetic';
+import { factorsOf, isBinary, operatorOf } from '../../flow/arithmetic';
 import { CHOICES, foldBack, functionBehind, THROUGH, type Way } from '../../flow/origins';
 import { variableOf } from '../../flow/variables';
 import { perAnalysis, type SourceContext } from '../../model/context';
@@ -30,12 +30,9 @@ export const timeReader = perAnalysis((context: SourceContext) => {
     if (THROUGH.conversions(node).some(isNewDate)) return { unit: MILLISECOND, role: 'timestamp' };
     const parts = behind(THROUGH.await, THROUGH.conversions, ...CHOICES);
     if (parts.length > 0) return agreed(parts);
-    if (ts.isBinaryExpression(node)) {
-      const operator = operatorOf(node);
-      if (operator === '+' || operator === '-') return ofSum(node);
-      if (operator === '|') return timeOf(node.left);
-      return operator === '*' || operator === '/' ? ofProduct(node) : {};
-    }
+    if (isBinary(node, '+', '-')) return ofSum(node);
+    if (isBinary(node, '*', '/')) return ofProduct(node);
+    if (isBinary(node, '|')) return timeOf(node.left);
     if (ts.isCallExpression(node)) return ofCall(node, () => agreed(behind(THROUGH.calls)));
     const name = ts.isIdentifier(node) ? node.text : isAccess(node) ? accessedName(node) : undefined;
     return name === undefined ? {} : ofName(node, name, behind(THROUGH.names, THROUGH.defaults));

@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { operatorOf } from '../../flow/arithmetic';
 import { hasNoEffect, isRepeatable, isSameAt, isSurely } from '../../flow/certainty';
 import { destinationOf } from '../../flow/destinations';
 import { areExclusive, countEndedBy, type Guard, guardsBetween, statementOf, statementsOf } from '../../flow/guards';
@@ -153,7 +154,7 @@ function meansCreated({ usage }: SourceContext, write: Operation, { condition, h
 
   const other = isReply(condition.left) ? condition.right : isReply(condition.right) ? condition.left : undefined;
   if (!other) return false;
-  const operator = condition.operatorToken.getText();
+  const operator = operatorOf(condition);
   const isEqual = /^[=!]==?$/.test(operator) ? operator.startsWith('=') === holds : undefined;
   const value = usage.evaluator.evaluate(other);
   if (isSet)

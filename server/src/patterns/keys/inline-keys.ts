@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { isBinary } from '../../flow/arithmetic';
 import { sourcesOf } from '../../flow/sources';
 import { variableOf } from '../../flow/variables';
 import type { Key } from '../../model/operation';
@@ -86,20 +87,16 @@ export function readableShape(shape: string): string {
 
 /** `a + b` is a sum unless text comes into it. */
 export const isText = perNode((node: ts.Expression): boolean =>
-  isPlus(node)
+  isBinary(node, '+')
     ? isText(unwrap(node.right)) || isText(unwrap(node.left))
     : ts.isStringLiteralLike(node) || ts.isTemplateExpression(node),
 );
-
-function isPlus(node: ts.Node): node is ts.BinaryExpression {
-  return ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.PlusToken;
-}
 
 function writtenParts(written: ts.Expression): StringPart[] {
   const node = unwrap(written);
   if (!isText(node)) return [ts.isParenthesizedExpression(written) ? written.expression : written];
   if (ts.isStringLiteralLike(node)) return [node.text];
-  if (isPlus(node)) return [...writtenParts(node.left), ...writtenParts(node.right)];
+  if (isBinary(node, '+')) return [...writtenParts(node.left), ...writtenParts(node.right)];
   const { head, templateSpans } = node as ts.TemplateExpression;
   return [head.text, ...templateSpans.flatMap((span) => [...writtenParts(span.expression), span.literal.text])];
 }

@@ -1,4 +1,6 @@
 import { ts } from 'ts-morph';
+import { isBinary } from '../../flow/arithmetic';
+import { COMPARISONS } from '../../flow/comparisons';
 import { measuredList, repeaterAround } from '../../flow/loops';
 import { chained } from '../../flow/step-forward';
 import { variableOf } from '../../flow/variables';
@@ -9,8 +11,6 @@ import { calleeName, findAll, methodCall, perNode, unwrap, wrapped } from '../..
 import { assignmentTo, referencesTo } from '../../syntax/references';
 import { CHUNKS_NAME } from '../vocabulary/data-names';
 import { CHUNK_HELPER } from '../vocabulary/work-names';
-
-const COMPARISON = /^(?:[<>]=?|[!=]==?|%)$/;
 
 /** Whether a call cuts a piece of limited length out of a list: `slice(at, at + size)`, `splice(0, size)`. */
 export function cutsPiece(node: ts.Node): node is ts.CallExpression {
@@ -23,8 +23,8 @@ export function cutsPiece(node: ts.Node): node is ts.CallExpression {
 
 /** Whether a test holds a list's length, or a count, against a limit: `batch.length >= size`, `done % 100`. */
 export function testsLimit(node: ts.Node): node is ts.BinaryExpression {
-  if (!ts.isBinaryExpression(node) || !COMPARISON.test(node.operatorToken.getText())) return false;
-  if (node.operatorToken.kind === ts.SyntaxKind.PercentToken) return true;
+  if (isBinary(node, '%')) return true;
+  if (!isBinary(node, ...COMPARISONS)) return false;
   const limits = [node.left, node.right].filter((side) => !measuredList(side));
   const isLoopBound = ts.isIterationStatement(node.parent, false) && limits[0] === node.left;
   return limits.length === 1 && !isLoopBound && !/^[01]$/.test(limits[0]?.getText() ?? '');

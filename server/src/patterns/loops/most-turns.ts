@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { operatorOf } from '../../flow/arithmetic';
 import { guardsOf, statementsOf } from '../../flow/guards';
 import { measuredList } from '../../flow/loops';
 import type { Operation } from '../../model/operation';
@@ -31,7 +32,6 @@ const periodicTests = perNode(({ statement }: ts.IterationStatement): ts.Express
   const emptied = new Set(names.filter(empties).map((name) => name.getText()));
   const isBuffer = (side: ts.Expression): boolean => emptied.has(measuredList(side)?.getText() ?? '');
   return findAll(statement, testsLimit).filter(
-    ({ left, operatorToken, right }) =>
-      operatorToken.kind === ts.SyntaxKind.PercentToken || isBuffer(left) || isBuffer(right),
+    (test) => operatorOf(test) === '%' || isBuffer(test.left) || isBuffer(test.right),
   );
 });

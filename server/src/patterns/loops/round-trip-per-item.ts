@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { operatorOf } from '../../flow/arithmetic';
 import { conditionOf, countedList, loopsAround, loopVariable } from '../../flow/loops';
 import { sourcesOf } from '../../flow/sources';
 import { variableOf } from '../../flow/variables';
@@ -63,8 +64,7 @@ export function runsPerItem(context: SourceContext, call: Operation, loop: ts.It
 /** The `at` of `while (at < end)`. */
 function comparedCounter(loop: ts.IterationStatement): ts.VariableDeclaration | undefined {
   const test = conditionOf(loop);
-  const side =
-    test && ts.isBinaryExpression(test) && /^[<>]/.test(test.operatorToken.getText()) ? test.left : undefined;
+  const side = test && ts.isBinaryExpression(test) && /^[<>]/.test(operatorOf(test)) ? test.left : undefined;
   const declaration = variableOf(side, ts.isVariableDeclaration);
   return declaration && isReassigned(declaration) ? declaration : undefined;
 }

@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { isBinary } from '../../flow/arithmetic';
 import type { SourceContext } from '../../model/context';
 import { calleeName, contains, enclosingScope, findOwn, isAccess } from '../../syntax/nodes';
 import { accessesNamed, isReassigned, isWrite } from '../../syntax/references';
@@ -23,8 +24,7 @@ export function isBetweenCheckAndAct(context: SourceContext, call: ts.CallExpres
       return !isHarmless(context, node) || /\.(?:has|get|includes|indexOf)$/.test(node.expression.getText());
     if (ts.isPropertyAccessExpression(node))
       return /^(?:size|length)$/.test(node.name.text) || accessesNamed(context.file, node.name.text).some(isWrite);
-    if (!ts.isIdentifier(node))
-      return isAccess(node) || (ts.isBinaryExpression(node) && node.operatorToken.getText() === 'in');
+    if (!ts.isIdentifier(node)) return isAccess(node) || isBinary(node, 'in');
     return isOuter(node) && (isReassigned(declarationOf(node) ?? node) || isCollection(context, node));
   };
   const acts = (node: ts.Expression): boolean =>

@@ -5,7 +5,7 @@ import { commentsIn } from '../../fixes/edits/comments';
 import { replace } from '../../fixes/edits/edit';
 import { isWrittenIn } from '../../fixes/edits/options';
 import { type Fix, unsafeFix } from '../../fixes/fix';
-import { operatorOf } from '../../flow/arithmetic';
+import { isBinary } from '../../flow/arithmetic';
 import { convertedToText } from '../../flow/conversions';
 import { originsOf, THROUGH, type Way } from '../../flow/origins';
 import { messages } from '../../messages';
@@ -88,10 +88,8 @@ function isOnlyClock(context: SourceContext, member: Argument, key: Key): boolea
 
 /** Rounding, scaling and formatting leave a time a time. A count of minutes or days is meant to repeat. */
 const reshaped: Way = (node) => {
-  if (ts.isBinaryExpression(node))
-    return /^[*/]$/.test(operatorOf(node)) && ts.isNumericLiteral(node.right) && Number(node.right.text) <= 1000
-      ? [node.left]
-      : [];
+  if (isBinary(node, '*', '/') && ts.isNumericLiteral(node.right) && Number(node.right.text) <= 1000)
+    return [node.left];
   if (ts.isCallExpression(node) && /^Math\.(?:floor|round|ceil|trunc)$/.test(calleeName(node))) return node.arguments;
   const method = methodCall(node);
   return method && FORMATS_TIME.test(method.name) ? [method.receiver] : [];

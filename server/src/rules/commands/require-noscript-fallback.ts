@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { operatorOf } from '../../flow/arithmetic';
+import { isBinary } from '../../flow/arithmetic';
 import { isNothing } from '../../flow/comparisons';
 import { callableAround } from '../../flow/functions';
 import { guardsBetween, guardsOf } from '../../flow/guards';
@@ -58,13 +58,9 @@ function isLoadedEachTime(context: SourceContext, call: Operation): boolean {
 
 /** The right side of `??=`, `??` and their kin. */
 function isFallback(node: ts.Node): boolean {
-  const isRightSide = (each: ts.Node): boolean | 'quit' =>
-    ts.isStatement(each)
-      ? 'quit'
-      : ts.isBinaryExpression(each.parent) &&
-        each.parent.right === each &&
-        /^(?:\?\?|\|\|)=?$/.test(operatorOf(each.parent));
-  return ts.findAncestor(node, isRightSide) !== undefined;
+  const isRightSide = (each: ts.Node): boolean =>
+    isBinary(each.parent, '??', '??=', '||', '||=') && each.parent.right === each;
+  return ts.findAncestor(node, (each) => (ts.isStatement(each) ? 'quit' : isRightSide(each))) !== undefined;
 }
 
 /** Whether a handler of the call's failure does more than log: it sends the script, loads it, or forgets its hash. */

@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
 import { does } from '../../commands/table';
+import { operatorOf } from '../../flow/arithmetic';
 import { functionName } from '../../flow/functions';
 import { guardsOf } from '../../flow/guards';
 import { loopsAround } from '../../flow/loops';
@@ -111,7 +112,7 @@ function isMemoised(site: Site, { stores, passes }: ClientUses): boolean {
   // `limiter ??= new Limiter(new Redis())` keeps the client as well.
   const around = ts.findAncestor(site, isAssignment);
   const isOnce = (node: ts.Node | undefined): boolean =>
-    node !== undefined && isAssignment(node) && node.operatorToken.kind !== ts.SyntaxKind.EqualsToken;
+    node !== undefined && isAssignment(node) && operatorOf(node) !== '=';
   const isFallback = ts.findAncestor(site, (node) => ts.isBinaryExpression(node) && !isAssignment(node)) !== undefined;
   return [around, ...stores].some(isOnce) || isFallback || guardsOf(site).length > 0;
 }

@@ -5,6 +5,7 @@ import { replace, type TextEdit } from '../../fixes/edits/edit';
 import { isWrittenIn } from '../../fixes/edits/options';
 import { styleOf } from '../../fixes/edits/style';
 import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
+import { isBinary } from '../../flow/arithmetic';
 import { variablesIn } from '../../flow/sources';
 import { isExported, variableOf } from '../../flow/variables';
 import { messages } from '../../messages';
@@ -44,7 +45,7 @@ export const maxTtl: Rule = {
 /** The fixed part of `86400 + Math.floor(Math.random() * 600)`. */
 function amountBeforeJitter({ usage: { evaluator } }: SourceContext, node: ts.Expression): number | undefined {
   const sum = evaluator.definition(node);
-  if (!ts.isBinaryExpression(sum) || sum.operatorToken.kind !== ts.SyntaxKind.PlusToken) return undefined;
+  if (!isBinary(sum, '+')) return undefined;
   const jitter = evaluator.definition(sum.right).getText();
   const onlyAdds = MENTIONS_RANDOM.test(jitter) && !jitter.includes('-');
   return onlyAdds ? numberOf(evaluator.evaluate(sum.left)) : undefined;

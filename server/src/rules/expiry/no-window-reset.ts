@@ -2,7 +2,8 @@ import { ts } from 'ts-morph';
 import { serverHas } from '../../config/settings';
 import { addOptions } from '../../fixes/edits/options';
 import { type Fix, unsafeFix } from '../../fixes/fix';
-import { operatorOf } from '../../flow/arithmetic';
+import { isBinary, operatorOf } from '../../flow/arithmetic';
+import { ORDERINGS } from '../../flow/comparisons';
 import { destinationOf } from '../../flow/destinations';
 import { areExclusive, type Guard, guardsBetween } from '../../flow/guards';
 import { sourcesOf } from '../../flow/sources';
@@ -70,7 +71,7 @@ function restartsWindow(context: SourceContext, expire: Operation, key: Key): bo
 
 /** After `if (hits > limit) throw`, the EXPIRE still runs on every hit that is let through. */
 function meansWithinLimit({ usage }: SourceContext, counter: Operation, { condition, holds }: Guard): boolean {
-  if (!ts.isBinaryExpression(condition) || !/^[<>]=?$/.test(operatorOf(condition))) return false;
+  if (!isBinary(condition, ...ORDERINGS)) return false;
   const limit = usage.evaluator.evaluate(condition.right);
   const isLimit = limit.kind === 'number' ? limit.number > 2 : namesLimit(condition.right.getText());
   return isLimit && operatorOf(condition).startsWith('<') === holds && sourcesOf(condition.left).has(counter.node);
@@ -121,9 +122,7 @@ const comparedValues = perAnalysis(({ usage: { evaluator } }) => {
     ([left, right].every((side) => (numberOf(evaluator.evaluate(side)) ?? Infinity) > 1) ||
       [left, right].some((side) => ts.isBinaryExpression(evaluator.definition(side))));
   return perNode((work: ts.Node) =>
-    sourcesOf(
-      findAll(work, ts.isBinaryExpression).filter((node) => /^[<>]=?$/.test(operatorOf(node)) && isAgainstLimit(node)),
-    ),
+    sourcesOf(findAll(work, (node) => isBinary(node, ...ORDERINGS)).filter(isAgainstLimit)),
   );
 });
 

@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { does, factsOf } from '../../commands/table';
 import { convertToNumber } from '../../fixes/convert-reply';
-import { operatorOf } from '../../flow/arithmetic';
+import { isBinary } from '../../flow/arithmetic';
 import { operatorAround } from '../../flow/comparisons';
 import { guardsOf } from '../../flow/guards';
 import { callTaking } from '../../flow/step-forward';
@@ -60,7 +60,7 @@ function increasedAfter(name: ts.Identifier): ts.Identifier[] {
 
 function addedTo(read: ts.Expression): ts.Expression | undefined {
   const { parent } = read;
-  if (!ts.isBinaryExpression(parent) || !/^\+=?$/.test(operatorOf(parent))) return undefined;
+  if (!isBinary(parent, '+', '+=')) return undefined;
   return parent.left === read ? parent.right : parent.left;
 }
 

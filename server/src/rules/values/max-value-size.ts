@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
 import { factsOf } from '../../commands/table';
+import { operatorOf } from '../../flow/arithmetic';
 import { messages } from '../../messages';
 import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
@@ -78,7 +79,7 @@ function isSizeChecked(call: Operation): boolean {
   return testsBefore(call.node).some(
     (condition) =>
       ts.isBinaryExpression(condition) &&
-      /^[<>]/.test(condition.operatorToken.getText()) &&
+      /^[<>]/.test(operatorOf(condition)) &&
       MENTIONS_SIZE.test(condition.getText()) &&
       condition.right.getText() !== '0',
   );
