@@ -1,8 +1,8 @@
 import { ts } from 'ts-morph';
 import { functionName } from '../flow/functions';
-import type { Operation } from '../model/operation';
-import { perAnalysis, type SourceContext } from '../model/context';
-import { addTo, calleeName, enclosingScope, type FunctionNode, methodCall, perNode, wrapped } from '../syntax/nodes';
+import { perAnalysis } from '../model/context';
+import { calleeName, enclosingScope, type FunctionNode, methodCall, perNode, wrapped } from '../syntax/nodes';
+import { groupBy, perSubject } from './lookups';
 import { HANDLER_NAME } from './vocabulary/work-names';
 
 const HANDLER_DECORATOR =
@@ -14,7 +14,7 @@ const REPEATED_EVENT = /^(?:connection|request|message|data)$/;
 const LISTENS = /^(?:on|once|add(?:Event)?Listener)$/;
 
 /** One piece of work: a function with the callbacks that carry it on, or a file's top level. */
-export type Activity = FunctionNode | ts.SourceFile;
+type Activity = FunctionNode | ts.SourceFile;
 
 export function activityOf(node: ts.Node): Activity {
   let scope = enclosingScope(node);
@@ -23,22 +23,14 @@ export function activityOf(node: ts.Node): Activity {
 }
 
 /** The operations of each activity, in source order. */
-export const operationsByActivity = perAnalysis(({ operations }) => {
-  const groups = new Map<Activity, Operation[]>();
-  for (const call of operations) addTo(groups, activityOf(call.node), call);
-  return groups;
-});
+export const operationsByActivity = perAnalysis(({ operations }) =>
+  groupBy(operations, ({ node }) => [activityOf(node)]),
+);
 
 /** The activities that send a command. */
-export function activitiesSending(context: SourceContext, command: string): Set<Activity> {
-  return sendersByCommand(context).get(command) ?? new Set();
-}
-
-const sendersByCommand = perAnalysis(({ operations }) => {
-  const senders = new Map<string, Set<Activity>>();
-  for (const { command, node } of operations)
-    senders.set(command, (senders.get(command) ?? new Set()).add(activityOf(node)));
-  return senders;
+export const activitiesSending = perSubject(({ operations }, command: string): Set<Activity> => {
+  const senders = operations.filter((call) => call.command === command);
+  return new Set(senders.map(({ node }) => activityOf(node)));
 });
 
 /** A callback of a promise, a loop or a transaction. A handler or a listener runs in its own time. */

@@ -5,6 +5,7 @@ import { chained } from '../../flow/step-forward';
 import type { SourceContext } from '../../model/context';
 import { partsOf, propertyOf } from '../../resolve/value';
 import { declaredName, isAccess, isFunction, methodCall, unwrap } from '../../syntax/nodes';
+import { filledWith } from '../string-parts';
 import { nameOf } from '../vocabulary/words';
 import { namesDatabase } from '../vocabulary/work-names';
 
@@ -61,7 +62,7 @@ function hasSqlWrite({ usage }: SourceContext, { arguments: [first] }: ts.CallEx
   if (!first) return false;
   const value = usage.evaluator.evaluate(first);
   const parts = partsOf(propertyOf(value, 'text') ?? propertyOf(value, 'sql') ?? value);
-  return SQL_WRITE.test(parts.map((part) => (typeof part === 'string' ? part : 'x')).join(''));
+  return SQL_WRITE.test(filledWith('x', parts));
 }
 
 /** The `where` of Prisma and Sequelize, or the `data` that Prisma takes on `client.model`. */

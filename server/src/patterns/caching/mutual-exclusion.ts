@@ -3,7 +3,7 @@ import { does } from '../../commands/table';
 import { callTaking, stepForward } from '../../flow/step-forward';
 import { variableOf } from '../../flow/variables';
 import type { Operation } from '../../model/operation';
-import { perAnalysis, type SourceContext } from '../../model/context';
+import type { SourceContext } from '../../model/context';
 import {
   contains,
   declaredName,
@@ -15,11 +15,11 @@ import {
   isFunction,
   isOwnField,
   methodCall,
-  perNode,
   unwrap,
   wrapped,
 } from '../../syntax/nodes';
 import { accessesNamed, assignmentTo, referencesTo } from '../../syntax/references';
+import { perSubject } from '../lookups';
 import { isChained } from '../replies/promise-uses';
 import { callsAround } from '../keys/key-history';
 import { namesLock } from '../vocabulary/data-names';
@@ -34,9 +34,9 @@ import { scopesAround } from './neighbours';
  * wrapper that the function is passed to, or in a caller in this file.
  */
 export function mayRunAlone(context: SourceContext, node: ts.Node): boolean {
-  const [own] = scopesAround(node);
-  if (own && excludesOthers(context, own)) return true;
-  return scopesAround(node).some((scope) => isWrapped(context, scope) || isCalledAlone(context, scope));
+  const scopes = scopesAround(node);
+  if (scopes[0] && excludesOthers(context, scopes[0])) return true;
+  return scopes.some((scope) => isWrapped(context, scope) || isCalledAlone(context, scope));
 }
 
 /** Whether a call goes to a function that locks or shares a promise, by its name or its body. */
@@ -47,9 +47,9 @@ export function callsExcluder(context: SourceContext, call: ts.CallExpression): 
 }
 
 /** Whether a function takes a lock or keeps a promise for other callers. */
-function excludesOthers(context: SourceContext, scope: ts.Node): boolean {
-  return answersOf(context).excludes(scope);
-}
+const excludesOthers = perSubject(
+  (context, scope: ts.Node) => takesLock(context, scope) || keepsPromise(context, scope),
+);
 
 function isWrapped(context: SourceContext, fn: ts.Node): boolean {
   const wrapper = callTaking(fn);
@@ -64,10 +64,12 @@ function isCalledAlone(context: SourceContext, fn: ts.Node): boolean {
   const name = declaredName(holder);
   if (name === undefined) return false;
   const isMember = ts.isClassElement(holder) || ts.isObjectLiteralElement(holder);
-  return isMember
-    ? answersOf(context).guardedMembers(name)
-    : referencesTo(holder).some((use) => isGuarded(context, use));
+  return isMember ? isGuardedMember(context, name) : referencesTo(holder).some((use) => isGuarded(context, use));
 }
+
+const isGuardedMember = perSubject((context, name: string) =>
+  accessesNamed(context.file, name).some((use) => isOwnField(use) && isGuarded(context, use)),
+);
 
 function isGuarded(context: SourceContext, use: ts.Expression): boolean {
   if (ts.isCallExpression(use.parent) && use.parent.expression !== use && callsExcluder(context, use.parent))
@@ -75,20 +77,6 @@ function isGuarded(context: SourceContext, use: ts.Expression): boolean {
   const caller = enclosingFunction(use);
   return caller !== undefined && (excludesOthers(context, caller) || isWrapped(context, caller));
 }
-
-const answersOf = perAnalysis((context) => {
-  const members = new Map<string, boolean>();
-  return {
-    excludes: perNode((scope: ts.Node) => takesLock(context, scope) || keepsPromise(context, scope)),
-    guardedMembers(name: string): boolean {
-      const answer =
-        members.get(name) ??
-        accessesNamed(context.file, name).some((use) => isOwnField(use) && isGuarded(context, use));
-      members.set(name, answer);
-      return answer;
-    },
-  };
-});
 
 function takesLock(context: SourceContext, scope: ts.Node): boolean {
   return findAll(scope, ts.isCallExpression).some((node) => {

@@ -5,9 +5,10 @@ import type { Key, Operation } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { keyId, shapeId } from '../../model/sameness';
 import { textOf } from '../../resolve/value';
-import { addTo, findAll } from '../../syntax/nodes';
+import { findAll } from '../../syntax/nodes';
 import { hasNx, VALUE_READS } from '../caching/cache-commands';
 import { cacheFills } from '../caching/fills';
+import { groupBy } from '../lookups';
 import { bodiesRunBy, invocationsIn } from '../loops/harmless-work';
 import { storedBy } from '../values/stored-values';
 import {
@@ -111,11 +112,7 @@ export function kindOf(key: Key): string {
   return shapeId(key.parts) ?? keyId(key);
 }
 
-const callsByKind = perAnalysis(({ operations }) => {
-  const groups = new Map<string, Operation[]>();
-  for (const call of operations) for (const key of call.keys) addTo(groups, kindOf(key), call);
-  return groups;
-});
+const callsByKind = perAnalysis(({ operations }) => groupBy(operations, ({ keys }) => keys.map(kindOf)));
 
 /** The arguments whose names tell what a key holds: a string's value, and otherwise all that follows the key. */
 function givenTo(call: Operation): ts.Expression[] {

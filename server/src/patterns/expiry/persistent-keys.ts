@@ -1,6 +1,7 @@
 import type { Settings } from '../../config/settings';
 import type { Key, Operation } from '../../model/operation';
 import type { StringPart } from '../../resolve/value';
+import { filledWith } from '../string-parts';
 
 /** Whether the configuration calls a key permanent, by its name with or without the client's prefix. */
 export function isPersistent(settings: Settings, call: Operation, key: Key): boolean {
@@ -10,7 +11,7 @@ export function isPersistent(settings: Settings, call: Operation, key: Key): boo
 
 /** The entry of `persistentKeys` that covers a key's shape. */
 export function keyPattern(parts: StringPart[]): string {
-  return parts.map((part) => (typeof part === 'string' ? part : '*')).join('');
+  return filledWith('*', parts);
 }
 
 /** In a pattern `*` is any text, and so is a part in angle brackets, as `redis-lint calls` prints it. */

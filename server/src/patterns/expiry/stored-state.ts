@@ -6,13 +6,15 @@ import { variablesIn } from '../../flow/sources';
 import { messages } from '../../messages';
 import type { Key, Operation } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
-import { keyspaceId } from '../../model/sameness';
 import { textOf } from '../../resolve/value';
 import { enclosingScope } from '../../syntax/nodes';
 import { hasNx } from '../caching/cache-commands';
 import { cacheFills } from '../caching/fills';
 import { historyOf } from '../keys/key-history';
+import { entryOf } from '../keys/other-uses';
+import { perSubject } from '../lookups';
 import { replyTrail } from '../replies/reply-trail';
+import { holesOf } from '../string-parts';
 import { storedBy } from '../values/stored-values';
 import {
   MENTIONS_CACHE,
@@ -49,31 +51,23 @@ export function stateEvidence(context: SourceContext, write: Operation, key: Key
   if (hasNx(write) && !mayBeLock) return words.marker;
   const word = wordsOf(label).find(namesPermanent);
   if (word) return words.permanentName({ word });
-  const uses = context.workspace?.keyspace.entry(keyspaceId(key.parts))?.uses ?? [];
-  if (uses.some(({ command }) => does(command, 'increment', 'persist'))) return words.builtUp;
+  if (entryOf(context, key)?.uses.some(({ command }) => does(command, 'increment', 'persist'))) return words.builtUp;
   return isBesideRecord(context, write) ? words.indexed : undefined;
 }
 
 /** A look-up key that is written with a hash which never expires, and that holds that hash's id. */
 function isBesideRecord(context: SourceContext, write: Operation): boolean {
-  const ids = recordIds(context).get(enclosingScope(write.node));
-  return storedBy(write)
-    .flatMap(variablesIn)
-    .some((variable) => ids?.has(variable));
+  const ids = recordIds(context, enclosingScope(write.node));
+  return storedBy(write).some((value) => variablesIn(value).some((variable) => ids.has(variable)));
 }
 
-/** For each function, the variables in the keys of the hashes that it writes for good. */
-const recordIds = perAnalysis(({ operations, workspace }) => {
-  const ids = new Map<ts.Node, Set<ts.Node>>();
-  for (const { command, key, node } of operations) {
-    if (!key || !/^HM?SET$/.test(command) || workspace?.keyspace.entry(keyspaceId(key.parts))?.expiry !== 'never')
-      continue;
-    const known = ids.get(enclosingScope(node)) ?? new Set();
-    for (const part of key.parts)
-      for (const variable of typeof part === 'string' ? [] : variablesIn(part)) known.add(variable);
-    ids.set(enclosingScope(node), known);
-  }
-  return ids;
+/** The variables in the keys of the hashes that a function writes for good. */
+const recordIds = perSubject((context, scope: ts.Node): Set<ts.Node> => {
+  const hashes = context.index
+    .inScope(scope)
+    .flatMap(({ command, key }) => (key && /^HM?SET$/.test(command) ? key : []));
+  const lasting = hashes.filter((key) => entryOf(context, key)?.expiry === 'never');
+  return new Set(lasting.flatMap(({ parts }) => holesOf(parts)).flatMap(variablesIn));
 });
 
 /** A record that enters a sorted set in the same transaction can be found there, and removed when its time comes. */

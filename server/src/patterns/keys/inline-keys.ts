@@ -9,6 +9,7 @@ import { type StringPart, textOf } from '../../resolve/value';
 import { listCalledBy } from '../../syntax/list-methods';
 import { enclosingFunction, isAccess, methodCall, perNode, unwrap, wrapped } from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';
+import { groupBy } from '../lookups';
 import { NAMES_A_PREFIX } from '../vocabulary/data-names';
 
 /** Ends the text that stands in for an unknown prefix, which is equal only for the same constant. */
@@ -47,15 +48,8 @@ export const inlineKeysByShape = perAnalysis((context): Map<string, InlineKey[]>
   const direct = keys.flatMap((key) => inlineKeyOf(context, key)?.node ?? []);
   const lists = keys.filter((key) => key.value.kind !== 'string').map((key) => key.node);
   const listed = [...sourcesOf(lists)].filter(isListElement);
-  const groups = new Map<string, InlineKey[]>();
-  for (const node of new Set([...direct, ...listed])) {
-    const inline = readInlineKey(context, node);
-    if (!inline) continue;
-    const group = groups.get(inline.shape);
-    if (group) group.push(inline);
-    else groups.set(inline.shape, [inline]);
-  }
-  return groups;
+  const inline = [...new Set([...direct, ...listed])].flatMap((node) => readInlineKey(context, node) ?? []);
+  return groupBy(inline, ({ shape }) => [shape]);
 });
 
 export function readInlineKey(context: SourceContext, node: ts.Expression): InlineKey | undefined {

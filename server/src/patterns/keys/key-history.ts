@@ -4,11 +4,11 @@ import { REACH } from '../../model/call-index';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { areAlternatives } from '../../model/order';
 import { keyId, mayShareKeys } from '../../model/sameness';
-import { addTo } from '../../syntax/nodes';
 import { operationsByActivity } from '../activities';
+import { groupBy } from '../lookups';
 
 /** The nearest calls on the same key in the same piece of work, in source order. */
-export interface KeyHistory {
+interface KeyHistory {
   earlier: Operation[];
   later: Operation[];
 }
@@ -33,9 +33,7 @@ export function createsKey({ command }: Operation): boolean {
 const historiesIn = perAnalysis((context) => {
   const histories = new Map(context.operations.map((call) => [call, new Map<string, KeyHistory>()]));
   for (const calls of operationsByActivity(context).values()) {
-    const byKey = new Map<string, Operation[]>();
-    for (const call of calls) for (const id of new Set(call.keys.map(keyId))) addTo(byKey, id, call);
-    for (const [id, group] of byKey) {
+    for (const [id, group] of groupBy(calls, ({ keys }) => new Set(keys.map(keyId)))) {
       // However many writes come first, the EXPIRE that ends them stays in sight.
       let nextExpire: Operation | undefined;
       for (const [position, call] of [...group.entries()].reverse()) {

@@ -13,10 +13,12 @@ import { areAlternatives } from '../../model/order';
 import { keyspaceId, shapeId } from '../../model/sameness';
 import { boundName } from '../../resolve/declarations';
 import { describeParts, nameOfPart, type StringPart } from '../../resolve/value';
-import { addTo, contains, unwrap } from '../../syntax/nodes';
+import { contains, unwrap } from '../../syntax/nodes';
 import { placeIn, spanOf } from '../../syntax/span';
 import { activityOf } from '../activities';
+import { groupBy } from '../lookups';
 import { isScript } from '../one-off';
+import { holesOf } from '../string-parts';
 import { jsonFactsOf } from '../values/json-facts';
 import { namesKeyPart } from '../vocabulary/data-names';
 import { functionNameAt } from '../vocabulary/words';
@@ -63,7 +65,7 @@ export function keyUsesIn(context: SourceContext): KeyUse[] {
           glob: globOf([...client.keyPrefix, ...key.parts], search !== undefined),
           expiry: expiry ? 'set' : lackOfExpiry(context, operation, key),
           ttlSeconds: seconds !== undefined && seconds > 0 && Number.isFinite(seconds) ? seconds : undefined,
-          fields: key.parts.filter((part) => typeof part !== 'string').map(fieldOf),
+          fields: holesOf(key.parts).map(fieldOf),
         },
       ];
     });
@@ -78,11 +80,7 @@ function isExplained(context: SourceContext, { command, node, via }: Operation, 
   return used.length > 0 && (!isBlind || used.some((other) => other.node === key.node));
 }
 
-const operationsByCall = perAnalysis(({ operations }) => {
-  const groups = new Map<ts.Node, Operation[]>();
-  for (const operation of operations) addTo(groups, operation.node, operation);
-  return groups;
-});
+const operationsByCall = perAnalysis(({ operations }) => groupBy(operations, ({ node }) => [node]));
 
 function searchPattern({ command, args, options, client, node }: Operation): Key | undefined {
   const pattern = command === 'KEYS' ? args[0] : command === 'SCAN' ? options.get('MATCH')?.argument : undefined;
@@ -91,7 +89,7 @@ function searchPattern({ command, args, options, client, node }: Operation): Key
 
 function writtenIn(call: ts.CallExpression, key: Key): ts.Node | undefined {
   if (contains(call, key.node)) return key.node;
-  const parts = [key.value.node, ...key.parts].filter((part) => typeof part !== 'string');
+  const parts = [key.value.node, ...holesOf(key.parts)];
   const isPartOfKey = (argument: ts.Expression): boolean =>
     parts.some((part) => contains(argument, part)) ||
     (ts.isStringLiteralLike(argument) && key.shape?.includes(argument.text) === true) ||

@@ -20,10 +20,15 @@ export const ownEntries = perAnalysis(({ workspace, file }): { entry: KeyEntry; 
   return Array.from(groups, ([entry, own]) => ({ entry, own }));
 });
 
+/** What the workspace knows of a key's shape. */
+export function entryOf({ workspace }: SourceContext, key: Key): KeyEntry | undefined {
+  return workspace?.keyspace.entry(keyspaceId(key.parts));
+}
+
 /** The uses of a key's shape in other files, where it may be the same key. */
-export function usesElsewhere({ workspace, file }: SourceContext, key: Key): KeyUse[] {
-  const uses = workspace?.keyspace.entry(keyspaceId(key.parts))?.uses ?? [];
-  return uses.filter((use) => use.file !== file.fileName && mayShareKeys(use, key.client));
+export function usesElsewhere(context: SourceContext, key: Key): KeyUse[] {
+  const uses = entryOf(context, key)?.uses ?? [];
+  return uses.filter((use) => use.file !== context.file.fileName && mayShareKeys(use, key.client));
 }
 
 /** Whether two uses of one shape are surely of the same keys: no part of it may stand for several segments. */

@@ -1,27 +1,22 @@
 import { readArgument } from '../../commands/arguments';
 import { itemsOf } from '../../flow/list-items';
 import { variableOf } from '../../flow/variables';
-import { perAnalysis, type SourceContext } from '../../model/context';
+import type { SourceContext } from '../../model/context';
 import { keyOf } from '../../model/keys';
 import type { Key, Operation } from '../../model/operation';
 import { shapeId } from '../../model/sameness';
 import { isMissing } from '../../resolve/conditions';
 import { iteratedList } from '../../resolve/declaration-lookup';
+import { perSubject } from '../lookups';
 import { writtenKeysOf } from './spelt-keys';
 
 /** Every key that an operation may get: each item of a list, each turn of a loop over one, and each side of a condition. */
-export function possibleKeys(context: SourceContext, operation: Operation): Key[] {
-  const known = keysByOperation(context);
-  if (!known.has(operation)) {
-    const keys = writtenKeysOf(context, operation)
-      .flatMap((key) => eachTurn(context, key))
-      .flatMap(eachWay);
-    known.set(operation, [...new Map(keys.map((key) => [shapeId(key.parts), key])).values()]);
-  }
-  return known.get(operation) ?? [];
-}
-
-const keysByOperation = perAnalysis(() => new Map<Operation, Key[]>());
+export const possibleKeys = perSubject((context, operation: Operation): Key[] => {
+  const keys = writtenKeysOf(context, operation)
+    .flatMap((key) => eachTurn(context, key))
+    .flatMap(eachWay);
+  return [...new Map(keys.map((key) => [shapeId(key.parts), key])).values()];
+});
 
 function eachTurn({ usage }: SourceContext, key: Key): Key[] {
   const { node } = key.value;

@@ -4,6 +4,7 @@ import type { Key, Operation } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { hasOneKey, keyOf } from '../../model/keys';
 import { contains } from '../../syntax/nodes';
+import { perSubject } from '../lookups';
 import { inlineKeyOf } from './inline-keys';
 
 export interface WrittenKey extends Key {
@@ -17,17 +18,9 @@ export interface WrittenKey extends Key {
 /** One list may be filled in a thousand places and sent in as many. */
 const MAX_ITEMS = 100;
 
-const knownKeys = perAnalysis(() => new Map<Operation, WrittenKey[]>());
-
 /** A call's keys, with each list replaced by the keys that visibly fill it. */
-export function writtenKeysOf(context: SourceContext, call: Operation): WrittenKey[] {
-  const keys = knownKeys(context).get(call) ?? readWrittenKeys(context, call);
-  knownKeys(context).set(call, keys);
-  return keys;
-}
-
-function readWrittenKeys({ usage }: SourceContext, call: Operation): WrittenKey[] {
-  return call.keys.flatMap((key): WrittenKey[] => {
+export const writtenKeysOf = perSubject(({ usage }, call: Operation) =>
+  call.keys.flatMap((key): WrittenKey[] => {
     const isList = key.value.kind === 'unknown' || key.value.kind === 'array';
     const items = isList && !key.isMade ? itemsOf(usage, key.node) : [];
     if (items.length === 0) return [{ ...key, call, passedAs: key }];
@@ -36,20 +29,20 @@ function readWrittenKeys({ usage }: SourceContext, call: Operation): WrittenKey[
     return keyItems.map((item) => {
       const value = key.evaluator.evaluate(item.node);
       const first = value.kind === 'array' ? value.elements[0] : undefined;
-      return {
-        ...keyOf(call.client, { ...key, node: item.node, value: first ?? value, isSpread: false }),
-        call,
-        passedAs: key,
-        item,
-      };
+      const listed = keyOf(call.client, { ...key, node: item.node, value: first ?? value, isSpread: false });
+      return { ...listed, call, passedAs: key, item };
     });
-  });
+  }),
+);
+
+export function allWrittenKeys(context: SourceContext): WrittenKey[] {
+  return context.operations.flatMap((call) => writtenKeysOf(context, call));
 }
 
 /** Every key in the file, with the place for a finding on it. A key that is written once and used twice comes once. */
 export const keysByPlace = perAnalysis((context): Map<ts.Node, WrittenKey> => {
   const places = new Map<ts.Node, WrittenKey>();
-  for (const key of context.operations.flatMap((call) => writtenKeysOf(context, call))) {
+  for (const key of allWrittenKeys(context)) {
     const candidates = [inlineKeyOf(context, key)?.node, key.node, key.passedAs.node];
     const place = candidates.find((node) => node && contains(context.file, node)) ?? key.call.name;
     if (!places.has(place)) places.set(place, key);

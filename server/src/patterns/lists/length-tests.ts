@@ -5,10 +5,11 @@ import { statementOf } from '../../flow/guards';
 import { loopsAround } from '../../flow/loops';
 import { sourcesOf } from '../../flow/sources';
 import type { Operation } from '../../model/operation';
-import { perAnalysis, type SourceContext } from '../../model/context';
+import type { SourceContext } from '../../model/context';
 import { sameKey } from '../../model/sameness';
-import { calleeName, contains, enclosingScope, isAccess, perNode, unwrap } from '../../syntax/nodes';
+import { calleeName, contains, enclosingScope, isAccess, unwrap } from '../../syntax/nodes';
 import { testsBefore } from '../checks';
+import { perSubject } from '../lookups';
 import { listsOf } from './lists';
 
 /** Any test that draws on the list or on a count of its collection will do. */
@@ -24,22 +25,20 @@ export function isLengthTested(context: SourceContext, call: Operation, reply: O
   );
   return (
     isInLoopOverList ||
-    tests.some((test) => repliesTestedBy(context)(test).some((other) => other.node === reply.node || isCount(other)))
+    tests.some((test) => repliesTestedBy(context, test).some((other) => other.node === reply.node || isCount(other)))
   );
 }
 
 /** The commands whose replies a test draws on, unless it only asks whether there is a list. */
-const repliesTestedBy = perAnalysis((context) =>
-  perNode((test: ts.Expression): Operation[] => {
-    const lists = listsOf(context);
-    if (testsPresence(test, (operand) => lists.listOf(operand).form !== undefined)) return [];
-    return [...sourcesOf(test)].flatMap((node) => {
-      if (ts.isIdentifier(node) || isAccess(node)) return lists.listOf(node).reply ?? [];
-      const call = context.index.at(node);
-      return call && does(call.command, 'count') ? [call] : [];
-    });
-  }),
-);
+const repliesTestedBy = perSubject((context, test: ts.Expression): Operation[] => {
+  const lists = listsOf(context);
+  if (testsPresence(test, (operand) => lists.listOf(operand).form !== undefined)) return [];
+  return [...sourcesOf(test)].flatMap((node) => {
+    if (ts.isIdentifier(node) || isAccess(node)) return lists.listOf(node).reply ?? [];
+    const call = context.index.at(node);
+    return call && does(call.command, 'count') ? [call] : [];
+  });
+});
 
 /** No test that stands before the reply, its variables and any count of its collection can be about the list. */
 function earliestGuard({ index }: SourceContext, call: Operation, reply: Operation, variables: ts.Node[]): number {

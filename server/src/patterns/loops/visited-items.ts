@@ -4,28 +4,23 @@ import { loopVariable } from '../../flow/loops';
 import { functionBehind } from '../../flow/origins';
 import { sourcesOf } from '../../flow/sources';
 import { chained } from '../../flow/step-forward';
-import { perAnalysis, type SourceContext } from '../../model/context';
+import type { SourceContext } from '../../model/context';
 import { hasType } from '../../resolve/types-of';
 import { LIST_METHODS } from '../../syntax/list-methods';
-import { accessedName, calleeName, isAccess, methodCall, perNode, unwrap, wrapped } from '../../syntax/nodes';
+import { accessedName, calleeName, isAccess, methodCall, unwrap, wrapped } from '../../syntax/nodes';
 import { isListOfChunks } from '../lists/chunks';
 import { scanBehind } from '../lists/list-pages';
 import { listsOf } from '../lists/lists';
+import { perSubject } from '../lookups';
 import { IDENTIFIES, namesChunk } from '../vocabulary/data-names';
 
 const OPENS_CURSOR = /^(?:cursor|find|aggregate)$/;
 const SPLITS_FILE = /^(?:createInterface|pipe)$/;
 
 /** Whether each turn of a `for...of` has one item, and not a chunk, a page or an event. */
-export function visitsItems(context: SourceContext, loop: ts.ForOfStatement): boolean {
-  return verdictsOf(context)(loop);
-}
-
-const verdictsOf = perAnalysis((context) =>
-  perNode(
-    (loop: ts.ForOfStatement) =>
-      !goesOverChunks(context, loop) && (!loop.awaitModifier || yieldsStoredItems(context, loop.expression)),
-  ),
+export const visitsItems = perSubject(
+  (context, loop: ts.ForOfStatement) =>
+    !goesOverChunks(context, loop) && (!loop.awaitModifier || yieldsStoredItems(context, loop.expression)),
 );
 
 function goesOverChunks(context: SourceContext, loop: ts.ForOfStatement): boolean {

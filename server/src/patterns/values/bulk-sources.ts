@@ -6,6 +6,7 @@ import { fixedValue } from '../../resolve/definitions';
 import { mayHaveProperty, partsOf } from '../../resolve/value';
 import { calleeName, isFunction, methodCall, unwrap } from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';
+import { filledWith } from '../string-parts';
 import { reencoded } from './sizes';
 
 const FILE_SYSTEM = /^(?:node:)?(?:fs|fs\/promises|fs-extra|graceful-fs)$/;
@@ -90,9 +91,7 @@ export function isUnlimitedQuery(usage: RedisUsage, query: ts.Expression): boole
 }
 
 function isUnlimitedSql({ evaluator }: RedisUsage, text: ts.Expression): boolean {
-  const sql = partsOf(evaluator.evaluate(text))
-    .map((part) => (typeof part === 'string' ? part : '?'))
-    .join('');
+  const sql = filledWith('?', partsOf(evaluator.evaluate(text)));
   const isBounded = /\b(?:limit|top|fetch)\b|\b(?:count|sum|avg|min|max)\s*\(|\bid\W{0,2}(?:=|in\b)/i.test(sql);
   return /^\s*select\b/i.test(sql) && /\bfrom\b/i.test(sql) && !isBounded;
 }

@@ -14,6 +14,7 @@ import type { Key, Operation } from '../../model/operation';
 import { sameExpression } from '../../model/sameness';
 import { callsAround } from '../../patterns/keys/key-history';
 import { replyTrail } from '../../patterns/replies/reply-trail';
+import { holesOf } from '../../patterns/string-parts';
 import { partsOf, textOf } from '../../resolve/value';
 import { accessedName, calleeName, isAccess, methodCall, unwrap } from '../../syntax/nodes';
 import type { Rule } from '../rule';
@@ -75,11 +76,8 @@ function memberOf({ args }: Operation): Argument | undefined {
 
 /** A part that the key has too, such as the user's id, tells no two members of one set apart. */
 function isOnlyClock(context: SourceContext, member: Argument, key: Key): boolean {
-  const isInKey = (part: ts.Expression): boolean =>
-    key.parts.some((other) => typeof other !== 'string' && sameExpression(part, other));
-  const holes = partsOf(member.value)
-    .filter((part) => typeof part !== 'string')
-    .filter((part) => !isInKey(part));
+  const isInKey = (part: ts.Expression): boolean => holesOf(key.parts).some((other) => sameExpression(part, other));
+  const holes = holesOf(partsOf(member.value)).filter((part) => !isInKey(part));
   return (
     holes.length > 0 &&
     holes.every((hole) => originsOf(context.usage, hole, WAYS).every((node) => READS_CLOCK.test(node.getText())))

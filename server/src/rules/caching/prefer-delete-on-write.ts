@@ -10,17 +10,18 @@ import { isMemberName, variableOf } from '../../flow/variables';
 import { messages } from '../../messages';
 import type { Key, Operation } from '../../model/operation';
 import { REACH } from '../../model/call-index';
-import { perAnalysis, type SourceContext } from '../../model/context';
+import type { SourceContext } from '../../model/context';
 import { activityOf } from '../../patterns/activities';
 import { VALUE_WRITES } from '../../patterns/caching/cache-commands';
 import { isDatabaseWrite, wholeChain } from '../../patterns/caching/database-writes';
 import { cacheFills } from '../../patterns/caching/fills';
 import { scopesAround } from '../../patterns/caching/neighbours';
+import { perSubject } from '../../patterns/lookups';
 import { storedBy } from '../../patterns/values/stored-values';
 import { namesDetail, namesOtherData, namesTimedEntry } from '../../patterns/vocabulary/data-names';
 import { labelOf, wordsOf } from '../../patterns/vocabulary/words';
 import { LOADS } from '../../patterns/vocabulary/work-names';
-import { accessedName, contains, findAll, isAccess, isAssignment, perNode, walk, wrapped } from '../../syntax/nodes';
+import { accessedName, contains, findAll, isAccess, isAssignment, walk, wrapped } from '../../syntax/nodes';
 import type { Rule } from '../rule';
 
 /** Members that give the record itself, not one of its fields. */
@@ -48,18 +49,16 @@ export const preferDeleteOnWrite: Rule = {
   },
 };
 
-const changesIn = perAnalysis((context) =>
-  perNode((scope: ts.Node) =>
-    findAll(scope, (node) => ts.isCallExpression(node) || ts.isTaggedTemplateExpression(node))
-      .filter((node) => isDatabaseWrite(context, node))
-      .map((node) => ({ node, owner: activityOf(node), end: (ts.isCallExpression(node) ? node.expression : node).end }))
-      .sort((a, b) => a.end - b.end),
-  ),
+const changesIn = perSubject((context, scope: ts.Node) =>
+  findAll(scope, (node) => ts.isCallExpression(node) || ts.isTaggedTemplateExpression(node))
+    .filter((node) => isDatabaseWrite(context, node))
+    .map((node) => ({ node, owner: activityOf(node), end: (ts.isCallExpression(node) ? node.expression : node).end }))
+    .sort((a, b) => a.end - b.end),
 );
 
 function changesBefore(context: SourceContext, call: Operation): ts.Expression[] {
   const scopes = scopesAround(call.node);
-  const changes = changesIn(context)(scopes.at(-1) ?? context.file);
+  const changes = changesIn(context, scopes.at(-1) ?? context.file);
   const count = countEndedBy(changes, call.node.pos);
   return changes
     .slice(Math.max(0, count - REACH), count)

@@ -1,6 +1,7 @@
 import type { ts } from 'ts-morph';
 import { messages } from '../../messages';
 import type { Creation } from '../../model/clients';
+import { filledWith } from '../../patterns/string-parts';
 import { numberOf, propertyOf, type Value } from '../../resolve/value';
 import { contains } from '../../syntax/nodes';
 import type { Rule } from '../rule';
@@ -28,7 +29,7 @@ function databaseOf({ connection: { opens, databaseOption }, options, url }: Cre
   if (opens === 'never') return undefined;
   const option = databaseOption === undefined ? undefined : propertyOf(options, databaseOption);
   if ((numberOf(option) ?? 0) > 0) return option;
-  const text = url?.kind === 'string' ? url.parts.map((part) => (typeof part === 'string' ? part : 'x')).join('') : '';
+  const text = url?.kind === 'string' ? filledWith('x', url.parts) : '';
   return /^(?:\w+:\/\/)?[^/]+\/0*[1-9]\d*(?:\?|$)|[?&]db=0*[1-9]/.test(text) ? url : undefined;
 }
 

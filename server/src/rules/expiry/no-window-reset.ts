@@ -13,6 +13,8 @@ import { perAnalysis, type SourceContext } from '../../model/context';
 import { shapeId } from '../../model/sameness';
 import { activityOf } from '../../patterns/activities';
 import { historyOf } from '../../patterns/keys/key-history';
+import { perSubject } from '../../patterns/lookups';
+import { holesOf } from '../../patterns/string-parts';
 import {
   NAMES_A_PERIOD,
   namesLimit,
@@ -22,7 +24,7 @@ import {
 } from '../../patterns/vocabulary/data-names';
 import { functionNameAt, labelOf, wordsOf } from '../../patterns/vocabulary/words';
 import { nameOfPart, numberOf } from '../../resolve/value';
-import { findAll, isFunction, perNode } from '../../syntax/nodes';
+import { findAll, isFunction } from '../../syntax/nodes';
 import type { Rule } from '../rule';
 
 const COUNTS_UP = /^H?INCR(?:BY)?$/;
@@ -88,7 +90,7 @@ const countsDown = perAnalysis(
 );
 
 function hasKeyPerPeriod(key: Key, ttl: ts.Expression): boolean {
-  const parts = key.parts.filter((part) => typeof part !== 'string').filter((part) => part.getText() !== ttl.getText());
+  const parts = holesOf(key.parts).filter((part) => part.getText() !== ttl.getText());
   const isNamed = parts.some((part) => NAMES_A_PERIOD.test(wordsOf(nameOfPart(part)).join(' ')));
   return isNamed || [...sourcesOf([key.node, ...parts])].some(readsClock);
 }
@@ -106,7 +108,7 @@ function readsClock(node: ts.Node): boolean {
 }
 
 function isComparedWithLimit(context: SourceContext, call: Operation): boolean {
-  const compared = comparedValues(context)(activityOf(call.node));
+  const compared = comparedValues(context, activityOf(call.node));
   return [call.node, ...(call.batch?.runs ?? [])].some((node) => {
     const callback = node.arguments.at(-1);
     const parameters = callback && isFunction(callback) ? callback.parameters : [];
@@ -115,15 +117,13 @@ function isComparedWithLimit(context: SourceContext, call: Operation): boolean {
 }
 
 /** For a function, everything that goes into its comparisons with a limit. */
-const comparedValues = perAnalysis(({ usage: { evaluator } }) => {
+const comparedValues = perSubject(({ usage: { evaluator } }, work: ts.Node) => {
   const isAgainstLimit = ({ left, right }: ts.BinaryExpression): boolean =>
     [left, right].every((side) => !side.getText().endsWith('.length')) &&
     // `count > 1` asks whether the key is new, but `limit - count >= 0` is a limit.
     ([left, right].every((side) => (numberOf(evaluator.evaluate(side)) ?? Infinity) > 1) ||
       [left, right].some((side) => ts.isBinaryExpression(evaluator.definition(side))));
-  return perNode((work: ts.Node) =>
-    sourcesOf(findAll(work, (node) => isBinary(node, ...ORDERINGS)).filter(isAgainstLimit)),
-  );
+  return sourcesOf(findAll(work, (node) => isBinary(node, ...ORDERINGS)).filter(isAgainstLimit));
 });
 
 function addNx({ settings }: SourceContext, call: Operation): Fix | undefined {

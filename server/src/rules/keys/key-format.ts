@@ -8,7 +8,8 @@ import { perAnalysis, type SourceContext } from '../../model/context';
 import { shapeId } from '../../model/sameness';
 import { type InlineKey, inlineKeyOf, type Piece } from '../../patterns/keys/inline-keys';
 import { applicationSegment, asSegment } from '../../patterns/keys/segments';
-import { writtenKeysOf } from '../../patterns/keys/spelt-keys';
+import { allWrittenKeys } from '../../patterns/keys/spelt-keys';
+import { filledWith } from '../../patterns/string-parts';
 import { describeParts, type StringPart } from '../../resolve/value';
 import { contains } from '../../syntax/nodes';
 import type { Rule } from '../rule';
@@ -23,36 +24,34 @@ export const keyFormat: Rule = {
   *check(context) {
     const wanted = context.settings.limits.minKeySegments;
     const reported = new Set<ts.Node>();
-    for (const call of context.operations) {
-      for (const key of writtenKeysOf(context, call)) {
-        const parts = [...call.client.keyPrefix, ...key.parts];
-        if (key.value.kind !== 'string' || typeof parts[0] !== 'string' || typeof key.parts[0] !== 'string') continue;
-        if (segmentCount(parts) >= wanted) continue;
-        const inline = inlineKeyOf(context, key);
-        const at = inline?.node ?? key.passedAs.node;
-        if (reported.has(at)) continue;
-        reported.add(at);
-        yield {
-          at: contains(context.file, at) ? at : call.name,
-          calls: [call],
-          message: messages().keys.fewSegments({ key: describeParts(parts), wanted }),
-          fixes: () => [inline && rename(context, key, inline)],
-        };
-      }
+    for (const key of allWrittenKeys(context)) {
+      const { call } = key;
+      const parts = [...call.client.keyPrefix, ...key.parts];
+      if (key.value.kind !== 'string' || typeof parts[0] !== 'string' || typeof key.parts[0] !== 'string') continue;
+      if (segmentCount(parts) >= wanted) continue;
+      const inline = inlineKeyOf(context, key);
+      const at = inline?.node ?? key.passedAs.node;
+      if (reported.has(at)) continue;
+      reported.add(at);
+      yield {
+        at: contains(context.file, at) ? at : call.name,
+        calls: [call],
+        message: messages().keys.fewSegments({ key: describeParts(parts), wanted }),
+        fixes: () => [inline && rename(context, key, inline)],
+      };
     }
   },
 };
 
 function segmentCount(parts: StringPart[]): number {
-  const text = parts.map((part) => (typeof part === 'string' ? part : '*')).join('');
-  return text.split(':').filter(Boolean).length;
+  return filledWith('*', parts).split(':').filter(Boolean).length;
 }
 
 /** The shapes that some call gets from a helper or another file. Renaming only the inline uses would split such a key. */
 const shapesMadeElsewhere = perAnalysis((context) => {
   const isElsewhere = (key: Key): boolean => inlineKeyOf(context, key)?.shape !== shapeId(key.parts);
-  const keys = context.operations.flatMap((call) => writtenKeysOf(context, call));
-  return new Set(keys.filter(isElsewhere).map((key) => shapeId(key.parts)));
+  const keys = allWrittenKeys(context).filter(isElsewhere);
+  return new Set(keys.map((key) => shapeId(key.parts)));
 });
 
 function rename(context: SourceContext, key: Key, inline: InlineKey): Fix | undefined {

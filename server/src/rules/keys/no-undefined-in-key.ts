@@ -1,7 +1,8 @@
 import type { ts } from 'ts-morph';
 import { messages } from '../../messages';
 import { isMissingArgument, mayBeMissing } from '../../patterns/keys/missing-parts';
-import { writtenKeysOf } from '../../patterns/keys/spelt-keys';
+import { allWrittenKeys } from '../../patterns/keys/spelt-keys';
+import { holesOf } from '../../patterns/string-parts';
 import { contains, enclosingScope } from '../../syntax/nodes';
 import type { Rule } from '../rule';
 
@@ -12,9 +13,9 @@ export const noUndefinedInKey: Rule = {
   seesThrough: true,
   *check(context) {
     const reported = new Set<ts.Node>();
-    for (const key of context.operations.flatMap((call) => writtenKeysOf(context, call))) {
-      for (const part of key.parts) {
-        if (typeof part === 'string' || reported.has(part) || !mayBeMissing(context, key, part)) continue;
+    for (const key of allWrittenKeys(context)) {
+      for (const part of holesOf(key.parts)) {
+        if (reported.has(part) || !mayBeMissing(context, key, part)) continue;
         reported.add(part);
         const isNear = contains(enclosingScope(key.call.node), part) && contains(context.file, part);
         const at = isNear ? part : [key.node, key.passedAs.node].find((node) => contains(context.file, node));

@@ -6,9 +6,10 @@ import type { KeyLiteral } from '../../keyspace/key-use';
 import { messages } from '../../messages';
 import type { Key } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
-import { keyspaceId, shapeId } from '../../model/sameness';
+import { shapeId } from '../../model/sameness';
 import { type InlineKey, inlineKeyOf, isBuilderBody } from '../../patterns/keys/inline-keys';
-import { writtenKeysOf } from '../../patterns/keys/spelt-keys';
+import { entryOf } from '../../patterns/keys/other-uses';
+import { allWrittenKeys } from '../../patterns/keys/spelt-keys';
 import { contains, methodCall, unwrap } from '../../syntax/nodes';
 import type { Rule } from '../rule';
 
@@ -19,20 +20,18 @@ export const preferKeyBuilder: Rule = {
   fix: 'insert a key builder',
   *check(context) {
     const reported = new Set<ts.Node>();
-    for (const call of context.operations) {
-      for (const key of writtenKeysOf(context, call)) {
-        const inline = inlineKeyOf(context, key);
-        const at = inline?.node ?? inlineJoin(context, key);
-        if (!at || reported.has(at) || key.parts.every((part) => typeof part === 'string')) continue;
-        reported.add(at);
-        yield {
-          at,
-          calls: [call],
-          isSilent: context.settings.preset !== 'strict' && !isBuiltElsewhere(context, key, at, inline),
-          message: messages().keys.inlineKey,
-          fixes: () => [inline && insertBuilder(context, inline)],
-        };
-      }
+    for (const key of allWrittenKeys(context)) {
+      const inline = inlineKeyOf(context, key);
+      const at = inline?.node ?? inlineJoin(context, key);
+      if (!at || reported.has(at) || key.parts.every((part) => typeof part === 'string')) continue;
+      reported.add(at);
+      yield {
+        at,
+        calls: [key.call],
+        isSilent: context.settings.preset !== 'strict' && !isBuiltElsewhere(context, key, at, inline),
+        message: messages().keys.inlineKey,
+        fixes: () => [inline && insertBuilder(context, inline)],
+      };
     }
   },
 };
@@ -41,7 +40,7 @@ function isBuiltElsewhere(context: SourceContext, key: Key, at: ts.Node, inline:
   if (inline && (copiesByShape(context).get(inline.shape)?.length ?? 0) > 1) return true;
   const isHere = ({ file, start }: KeyLiteral): boolean =>
     file === context.file.fileName && at.pos <= start && start < at.end;
-  const uses = context.workspace?.keyspace.entry(keyspaceId(key.parts))?.uses ?? [];
+  const uses = entryOf(context, key)?.uses ?? [];
   return uses.some(({ literals }) => literals.length > 0 && !literals.some(isHere));
 }
 

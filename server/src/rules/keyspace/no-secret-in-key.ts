@@ -4,12 +4,13 @@ import { convertedValue } from '../../flow/conversions';
 import { variableOf } from '../../flow/variables';
 import { messages } from '../../messages';
 import type { SourceContext } from '../../model/context';
-import { writtenKeysOf } from '../../patterns/keys/spelt-keys';
+import { allWrittenKeys } from '../../patterns/keys/spelt-keys';
+import { holesOf } from '../../patterns/string-parts';
 import { namesCredential } from '../../patterns/vocabulary/data-names';
+import { nameOf } from '../../patterns/vocabulary/words';
 import { namesInput } from '../../patterns/vocabulary/work-names';
 import { hasType } from '../../resolve/types-of';
-import { nameOfPart } from '../../resolve/value';
-import { calledName, contains, enclosingScope, isAccess, unwrap } from '../../syntax/nodes';
+import { calledName, contains, enclosingScope, unwrap } from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';
 import type { Rule } from '../rule';
 
@@ -20,14 +21,14 @@ export const noSecretInKey: Rule = {
   seesThrough: true,
   *check(context) {
     const reported = new Set<ts.Node>();
-    for (const key of context.operations.flatMap((operation) => writtenKeysOf(context, operation))) {
+    for (const key of allWrittenKeys(context)) {
       // Looking a key up puts it in no SCAN and no backup, and one finding for each secret is enough.
       if (!factsOf(key.call.command).creates) continue;
       if (/hash|digest/i.test(`${key.shape ?? ''} ${key.call.via.length > 0 ? calledName(key.call.node) : ''}`))
         continue;
-      for (const part of key.parts) {
-        const name = typeof part === 'string' ? undefined : secretIn(context, part);
-        if (typeof part === 'string' || name === undefined || reported.has(part)) continue;
+      for (const part of holesOf(key.parts)) {
+        const name = secretIn(context, part);
+        if (name === undefined || reported.has(part)) continue;
         reported.add(part);
         const at = contains(enclosingScope(key.call.node), part) ? part : key.call.name;
         yield { at, calls: [key.call], message: messages().keyspace.secret({ name }) };
@@ -39,7 +40,7 @@ export const noSecretInKey: Rule = {
 /** The name of the secret that a part holds as it is. What any function has worked on may be a hash. */
 function secretIn({ usage }: SourceContext, part: ts.Expression): string | undefined {
   const node = unwrap(convertedValue(unwrap(part)) ?? part);
-  const name = ts.isIdentifier(node) || isAccess(node) ? nameOfPart(node) : '';
+  const name = nameOf(node);
   if (!namesCredential(name) || hasType(usage, node, 'boolean')) return undefined;
   const variable = variableOf(node);
   const definition = usage.evaluator.definition(node);

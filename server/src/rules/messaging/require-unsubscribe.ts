@@ -12,6 +12,7 @@ import { usesOfClient } from '../../patterns/connections/client-uses';
 import { CLOSES } from '../../patterns/connections/creations';
 import { runsOnce } from '../../patterns/connections/lifetimes';
 import { callsOutward } from '../../patterns/replies/handed-replies';
+import { holesOf } from '../../patterns/string-parts';
 import { NAMES_AN_ID, namesProcess } from '../../patterns/vocabulary/data-names';
 import { MAKES_UNIQUE } from '../../patterns/vocabulary/work-names';
 import { nameOfPart, partsOf } from '../../resolve/value';
@@ -43,9 +44,7 @@ function growsWithUse({ settings }: SourceContext, call: Operation): boolean {
   const runner = activityOf(call.node);
   const [channel] = flatten(call.args);
   if (ts.isSourceFile(runner) || !channel || channel.isSpread || runsOnce(settings, runner)) return false;
-  const inputs = partsOf(channel.value)
-    .filter((part) => typeof part !== 'string')
-    .filter((part) => contains(runner, part) && isInputOf(runner, part));
+  const inputs = holesOf(partsOf(channel.value)).filter((part) => contains(runner, part) && isInputOf(runner, part));
   // With one channel for all, it is the listeners that pile up.
   if (isHandler(runner)) return inputs.length > 0 || addsListener(call, runner);
   return inputs.some((part) => NAMES_AN_ID.test(nameOfPart(part)) && !namesProcess(part.getText()));
