@@ -6,6 +6,8 @@ import { countEndedBy } from './guards';
 import { callTaking, chained } from './step-forward';
 import { isMemberName, rootOf, variableOf } from './variables';
 
+type Nodes = ts.Node | readonly ts.Node[];
+
 /** Of a variable that is given more values than this, only the nearest count, or many reads of it would be quadratic. */
 const VALUES_IN_SIGHT = 64;
 
@@ -14,7 +16,7 @@ const VALUES_IN_SIGHT = 64;
  * variables were given by declaration, assignment, `push`, a loop or a callback. It enters no named function.
  * So `sourcesOf(argument).has(call.node)` asks whether an argument is made from a call's result.
  */
-export function sourcesOf(expressions: ts.Node | ts.Node[], sight = VALUES_IN_SIGHT): Set<ts.Node> {
+export function sourcesOf(expressions: Nodes, sight = VALUES_IN_SIGHT): Set<ts.Node> {
   const sources = new Set<ts.Node>();
   const pending = [expressions].flat();
   for (let root = pending.pop(); root; root = pending.pop()) {
@@ -34,9 +36,17 @@ export function sourcesOf(expressions: ts.Node | ts.Node[], sight = VALUES_IN_SI
   return sources;
 }
 
-/** Whether an expression is made from the result of a call, be it awaited or handed to a callback. */
-export function comesFrom(expressions: ts.Node | ts.Node[], call: ts.CallExpression): boolean {
-  const sources = sourcesOf(expressions);
+export function hasSource(expressions: Nodes, test: (source: ts.Node) => boolean): boolean {
+  return [...sourcesOf(expressions)].some(test);
+}
+
+/** Whether an expression is made from the result of a call. */
+export function comesFrom(expressions: Nodes, call: ts.CallExpression): boolean {
+  return hasResultOf(sourcesOf(expressions), call);
+}
+
+/** Whether the result of a call is among some sources, be it awaited or handed to a callback. */
+export function hasResultOf(sources: Set<ts.Node>, call: ts.CallExpression): boolean {
   const callback = call.arguments.at(-1);
   const parameters = callback && isFunction(callback) ? callback.parameters : [];
   return sources.has(call) || parameters.some((parameter) => sources.has(parameter));

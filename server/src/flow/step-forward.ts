@@ -7,6 +7,7 @@ import {
   isAccess,
   isAssignment,
   methodCall,
+  unwrap,
   wrapped,
 } from '../syntax/nodes';
 import { isBinary } from './arithmetic';
@@ -15,7 +16,7 @@ import { countEndedBy } from './guards';
 
 export type Pattern = ts.BindingPattern | ts.ArrayLiteralExpression | ts.ObjectLiteralExpression;
 
-export type Step =
+type Step =
   /** `node` gives the value in its turn: by `await`, or as the pick of `?:`, `??`, `||` or `&&`. */
   | { kind: 'awaited' | 'chosen'; node: ts.Expression }
   | { kind: 'assigned'; node: ts.VariableDeclaration | ts.PropertyDeclaration | ts.BinaryExpression; target: ts.Node }
@@ -66,6 +67,21 @@ export function chained(expression: ts.Expression, ...names: string[]): ts.CallE
   const call = expression.parent.parent as ts.Node | undefined;
   const method = call && methodCall(call);
   return method?.receiver === expression && names.includes(method.name) ? (call as ts.CallExpression) : undefined;
+}
+
+/** The method calls that lead up to a node, from that node back: `c` and then `b` for `a.b().c()`. */
+export function chainOf(node: ts.Expression): { name: string; call: ts.CallExpression }[] {
+  const links = [];
+  for (let call = unwrap(node), method; (method = methodCall(call)); call = unwrap(method.receiver)) {
+    links.push({ name: method.name, call: call as ts.CallExpression });
+  }
+  return links;
+}
+
+/** The call that an expression is the callee of. */
+export function callOf(callee: ts.Node): ts.CallExpression | undefined {
+  const { parent } = callee;
+  return ts.isCallExpression(parent) && parent.expression === callee ? parent : undefined;
 }
 
 /** The call of a global such as `JSON.parse` that a read is the first argument of. */

@@ -4,7 +4,7 @@ import { commandOfMethod, MODULE_NAMESPACES } from '../../commands/methods';
 import { destinationOf } from '../../flow/destinations';
 import { isTested } from '../../flow/guards';
 import { functionBehind, originOf } from '../../flow/origins';
-import { stepForward } from '../../flow/step-forward';
+import { callOf, stepForward } from '../../flow/step-forward';
 import { isExported, variableOf } from '../../flow/variables';
 import type { Client } from '../../model/clients';
 import { RUNS_BATCH } from '../../model/command-calls';
@@ -54,8 +54,7 @@ export function unsentBatches(context: SourceContext): UnsentBatch[] {
     const [first] = start.arguments ?? [];
     // `multi({ pipeline: false })` opens a transaction on the connection itself.
     const given = first && ts.isCallExpression(start) && usage.evaluator.evaluate(first).kind;
-    const isFilled =
-      flow?.isFilled || (given !== undefined && given !== false && OPENS_BATCH.test(`.${calledName(start)}(`));
+    const isFilled = flow?.isFilled || (given && OPENS_BATCH.test(`.${calledName(start)}(`));
     return flow && isFilled && given !== 'object' ? [{ start, client, ends: flow.isMisread ? [] : flow.ends }] : [];
   });
 }
@@ -94,16 +93,12 @@ function flowOf(context: SourceContext, from: ts.Expression, helpers: number): F
     else if (step.kind === 'accessed') {
       const name = accessedName(step.node) ?? '';
       const owner = MODULE_NAMESPACES.has(name) ? step.node.parent : step.node;
-      const call = owner.parent;
-      const isCalled = ts.isCallExpression(call) && call.expression === owner;
-      if (
-        isCalled &&
-        !RUNS_BATCH.has(name) &&
-        (commandOfMethod(name) || RAW_METHODS.has(name) || owner !== step.node)
-      ) {
+      const call = callOf(owner);
+      const isCommand = commandOfMethod(name) || RAW_METHODS.has(name) || owner !== step.node;
+      if (call && isCommand && !RUNS_BATCH.has(name)) {
         flow.isFilled = true;
         reached.add(call);
-      } else if (isCalled || (name !== 'length' && !destinationOf(step.node).isDiscarded)) return undefined;
+      } else if (call || (name !== 'length' && !destinationOf(step.node).isDiscarded)) return undefined;
     } else if (step.kind === 'assigned') {
       const declaration = variableOf(step.target, ts.isVariableDeclaration);
       if (!declaration || isExported(declaration)) return undefined;

@@ -3,7 +3,7 @@ import { isBinary, isIncrement, operatorOf } from '../../flow/arithmetic';
 import { convertedToText } from '../../flow/conversions';
 import { countEndedBy } from '../../flow/guards';
 import { THROUGH } from '../../flow/origins';
-import { awaitedSourcesOf, comesFrom, sourcesOf } from '../../flow/sources';
+import { awaitedSourcesOf, comesFrom, hasSource } from '../../flow/sources';
 import { variableOf } from '../../flow/variables';
 import type { Operation } from '../../model/operation';
 import {
@@ -35,7 +35,7 @@ export function isComputedFrom(value: ts.Expression, read: Operation): boolean {
     if (awaitedSourcesOf([operand]).some((other) => !contains(other, read.node) && comesFrom(other, read.node)))
       return false;
     if (field === undefined) return true;
-    return [...sourcesOf(operand)].some((node) =>
+    return hasSource(operand, (node) =>
       isAccess(node) ? accessedName(node) === field : ts.isBindingElement(node) && declaredName(node) === field,
     );
   }

@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { destinationOf } from '../../flow/destinations';
 import { awaitedSourcesOf } from '../../flow/sources';
-import { chained } from '../../flow/step-forward';
+import { chained, chainOf } from '../../flow/step-forward';
 import type { SourceContext } from '../../model/context';
 import { partsOf, propertyOf } from '../../resolve/value';
 import { declaredName, isAccess, isFunction, methodCall, unwrap } from '../../syntax/nodes';
@@ -34,11 +34,11 @@ export function isDatabaseWrite(
   if (!COMMON_WRITE.test(method.name)) return false;
   const chain = wholeChain(node);
   // An ORM's `create` may only build an object, and a hash has an `update`. Neither is waited for.
-  const isWaitedFor =
-    destinationOf(chain).isAwaited || destinationOf(chain).isReturned || chained(chain, 'then') !== undefined;
+  const { isAwaited, isReturned } = destinationOf(chain);
+  const isWaitedFor = isAwaited || isReturned || chained(chain, 'then') !== undefined;
   if (!isWaitedFor && !node.arguments.some(isFunction) && !ts.isArrayLiteralExpression(chain.parent)) return false;
   return (
-    stepsOf(chain).some((step) => BUILDER_STEP.test(step)) ||
+    chainOf(chain).some(({ name }) => BUILDER_STEP.test(name)) ||
     (method.name === 'save' && node.arguments.length === 0) ||
     node.arguments.some((argument) => hasOrmOptions(argument, method.receiver)) ||
     isDatabase(context, method.receiver)
@@ -51,11 +51,6 @@ export function wholeChain<T extends ts.Expression>(node: T): T | ts.CallExpress
   const step = methodCall(next);
   const isContinued = step?.receiver === (node as ts.Expression) && !/^(?:then|catch|finally)$/.test(step.name);
   return isContinued && ts.isCallExpression(next) ? wholeChain(next) : node;
-}
-
-function stepsOf(node: ts.Expression): string[] {
-  const method = methodCall(unwrap(node));
-  return method ? [method.name, ...stepsOf(method.receiver)] : [];
 }
 
 function hasSqlWrite({ usage }: SourceContext, { arguments: [first] }: ts.CallExpression): boolean {
@@ -80,5 +75,5 @@ function isDatabase(context: SourceContext, expression: ts.Expression): boolean 
   if (isAccess(receiver) || ts.isCallExpression(receiver)) return isDatabase(context, receiver.expression);
   // A model's class, or a record that a model has found.
   if (/^[A-Z][a-z]+$/.test(nameOf(receiver))) return true;
-  return awaitedSourcesOf([receiver]).some((source) => stepsOf(source).some((step) => FINDER.test(step)));
+  return awaitedSourcesOf([receiver]).some((source) => chainOf(source).some(({ name }) => FINDER.test(name)));
 }

@@ -4,6 +4,7 @@ import { callTaking, stepForward } from '../../flow/step-forward';
 import { variableOf } from '../../flow/variables';
 import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
+import { calleesOf } from '../../resolve/callees';
 import {
   contains,
   declaredName,
@@ -12,7 +13,6 @@ import {
   hasModifier,
   isAccess,
   isAssignment,
-  isFunction,
   isOwnField,
   methodCall,
   unwrap,
@@ -131,9 +131,7 @@ function makesPromise({ usage }: SourceContext, node: ts.Expression): boolean {
   if (ts.isNewExpression(node)) return nameOf(node.expression) === 'Promise';
   if (!ts.isCallExpression(node)) return false;
   if (/^(?:then|catch|finally)$/.test(methodCall(node)?.name ?? '')) return true;
-  return usage.resolver.valueOf(node.expression).some((callee) => {
-    if (callee.kind !== 'function') return false;
-    const isAsync = isFunction(callee.node) && hasModifier(callee.node, ts.SyntaxKind.AsyncKeyword);
-    return isAsync || /^Promise\b/.test(callee.node.type?.getText() ?? '');
-  });
+  return calleesOf(usage.resolver, node).some(
+    (fn) => hasModifier(fn, ts.SyntaxKind.AsyncKeyword) || /^Promise\b/.test(fn.type?.getText() ?? ''),
+  );
 }

@@ -3,17 +3,17 @@ import type { OptionPath } from '../../clients/connection';
 import { flatten } from '../../commands/arguments';
 import { commandHasFlag } from '../../commands/table';
 import type { Operation } from '../../model/operation';
-import { clientOption, type Creation } from '../../model/clients';
+import { type Client, clientOption, type Creation } from '../../model/clients';
 import { perAnalysis } from '../../model/context';
 import { propertyOf, textOf } from '../../resolve/value';
-import { contains, unwrap } from '../../syntax/nodes';
+import { contains, type Invocation, unwrap } from '../../syntax/nodes';
 import type { Span } from '../../syntax/span';
 import { escapes, usesOfClient } from './client-uses';
 
 export const CLOSES = /^(?:quit|QUIT|disconnect|destroy|close|end)$/;
 
 /** The `new Redis`, the `createClient` or the `duplicate`, without arguments that may fill a screen. */
-export function headOf(node: ts.NewExpression | ts.CallExpression): Span {
+export function headOf(node: Invocation): Span {
   const callee = unwrap(node.expression);
   const first = ts.isCallExpression(node) && ts.isPropertyAccessExpression(callee) ? callee.name : node;
   return { start: first.getStart(), end: node.expression.end };
@@ -29,6 +29,11 @@ export function optionDeclaration(creation: Creation, path: OptionPath): ts.Obje
 export function placeOfOption(creation: Creation, path: OptionPath): ts.Node | Span {
   const name = optionDeclaration(creation, path)?.name;
   return name && contains(creation.node, name) ? name : headOf(creation.node);
+}
+
+/** Such a client has no connection to hold, to share or to lose. */
+export function speaksHttp({ dialect, topology }: Client): boolean {
+  return dialect.connection(topology).opens === 'never';
 }
 
 /** Whether a command holds its connection until something happens on the server. Inside MULTI none does. */

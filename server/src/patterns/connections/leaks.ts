@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import type { Settings } from '../../config/settings';
-import { sourcesOf } from '../../flow/sources';
+import { hasSource } from '../../flow/sources';
 import { sessionStoresIn } from '../../model/companions';
 import type { SourceContext } from '../../model/context';
 import { type Invocation, isAssignment, isFunction } from '../../syntax/nodes';
@@ -34,7 +34,8 @@ function isLeakedSubscriber(settings: Settings, site: Invocation): boolean {
   if (ts.isSourceFile(runner) || runsOnce(settings, runner)) return false;
   // A function that listens for one record is called for each.
   const isForOne = ({ node }: { node: ts.CallExpression }): boolean =>
-    [...sourcesOf(node.arguments.slice(0, 1))].some(
+    hasSource(
+      node.arguments.slice(0, 1),
       (source) =>
         ts.isParameter(source) &&
         source.parent === runner &&

@@ -2,6 +2,7 @@ import { ts } from 'ts-morph';
 import type { Settings } from '../../config/settings';
 import { functionName, isPrivateFunction, mentionsOf } from '../../flow/functions';
 import { loopsAround } from '../../flow/loops';
+import { callOf } from '../../flow/step-forward';
 import { type FunctionNode, methodCall, perNode } from '../../syntax/nodes';
 import { activityOf, isHandler } from '../activities';
 import { isScript } from '../one-off';
@@ -16,11 +17,10 @@ const runsAtStartUp = perNode((fn: FunctionNode): boolean => {
   const name = functionName(fn) ?? '';
   const isDefaultWithInput = name === 'default' && fn.parameters.length > 0;
   if (isStartUp(name) && !isDefaultWithInput) return true;
-  const mentions = mentionsOf(fn).filter((mention) => !isExport(mention));
-  const [only, ...others] = mentions;
+  const [only, ...others] = mentionsOf(fn).filter((mention) => !isExport(mention));
   if (!only || others.length > 0 || loopsAround(only).length > 0) return false;
   const caller = activityOf(only);
-  const isCalled = ts.isCallExpression(only.parent) && only.parent.expression === only;
+  const isCalled = callOf(only) !== undefined;
   if (ts.isSourceFile(caller))
     return isCalled || /^(?:then|action|listen|once)$/.test(methodCall(only.parent)?.name ?? '');
   return isCalled && isPrivateFunction(fn) && !isHandler(caller) && isStartUp(functionName(caller) ?? '');

@@ -5,7 +5,7 @@ import type { Key, Operation } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { keyId, shapeId } from '../../model/sameness';
 import { textOf } from '../../resolve/value';
-import { findAll } from '../../syntax/nodes';
+import { findAll, isInvocation } from '../../syntax/nodes';
 import { hasNx, VALUE_READS } from '../caching/cache-commands';
 import { cacheFills } from '../caching/fills';
 import { groupBy } from '../lookups';
@@ -68,8 +68,7 @@ function cannotBeMadeAgain(context: SourceContext, call: Operation): boolean {
 
 /** What a job writes is missing from the moment that it lapses until the job's next run. */
 function isScheduled({ node }: Operation): boolean {
-  const schedules = (outer: ts.Node): boolean =>
-    (ts.isCallExpression(outer) || ts.isNewExpression(outer)) && namesSchedule(nameOf(outer.expression));
+  const schedules = (outer: ts.Node): boolean => isInvocation(outer) && namesSchedule(nameOf(outer.expression));
   return namesSchedule(functionNameAt(node)) || ts.findAncestor(node.parent, schedules) !== undefined;
 }
 

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { THROUGH } from '../../flow/origins';
-import { sourcesOf } from '../../flow/sources';
+import { hasSource, sourcesOf } from '../../flow/sources';
 import { isVariable, rootOf, variableOf } from '../../flow/variables';
 import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
@@ -25,7 +25,7 @@ export function possibleValues({ usage: { evaluator } }: SourceContext, expressi
 function untestedChoices(node: ts.Expression): ts.Expression[] {
   if (!ts.isConditionalExpression(node)) return THROUGH.fallbacks(node).slice(1);
   const tested = sourcesOf(node.condition);
-  return THROUGH.branches(node).filter((choice) => ![...sourcesOf(choice)].some((source) => tested.has(source)));
+  return THROUGH.branches(node).filter((choice) => !hasSource(choice, (source) => tested.has(source)));
 }
 
 /** An input such as `ttl?: number`, `{ ttl }` or `options?.ttl`, which nothing else in its function looks at. */
@@ -44,7 +44,5 @@ export function isOptionalInput({ usage }: SourceContext, node: ts.Expression): 
 export function isChecked(call: Operation, ttl: ts.Expression): boolean {
   const tested = sourcesOf([call.node, ttl].flatMap((node) => testsBefore(node)));
   const members = new Set([...tested].filter(isAccess).map((member) => member.getText()));
-  return [...sourcesOf(ttl)].some(
-    (source) => tested.has(source) || (isAccess(source) && members.has(source.getText())),
-  );
+  return hasSource(ttl, (source) => tested.has(source) || (isAccess(source) && members.has(source.getText())));
 }

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { functionBehind } from '../../flow/origins';
-import { sourcesOf } from '../../flow/sources';
+import { hasSource } from '../../flow/sources';
 import { chained } from '../../flow/step-forward';
 import { rootOf, variableOf } from '../../flow/variables';
 import type { SourceContext } from '../../model/context';
@@ -67,7 +67,7 @@ function isFilteredItem(node: ts.Expression): boolean {
   while (isAccess(root) || ts.isCallExpression(root)) root = unwrap(root.expression);
   const variable = variableOf(root);
   const list = variable && iteratedList(rootOf(variable));
-  return list !== undefined && [...sourcesOf(list)].some((source) => methodCall(source)?.name === 'filter');
+  return list !== undefined && hasSource(list, (source) => methodCall(source)?.name === 'filter');
 }
 
 /** `id!` and `id as string` are the author's word that it is there. */

@@ -2,11 +2,11 @@ import { ts } from 'ts-morph';
 import { areExclusive } from '../../flow/guards';
 import { itemsOf } from '../../flow/list-items';
 import { loopsAround } from '../../flow/loops';
-import { sourcesOf } from '../../flow/sources';
+import { hasSource } from '../../flow/sources';
 import type { ScatteredKeys } from '../../messages/en/keys';
 import type { Client } from '../../model/clients';
 import type { SourceContext } from '../../model/context';
-import type { Batch, Operation } from '../../model/operation';
+import type { Batch } from '../../model/operation';
 import { readListed } from '../../model/read-call';
 import { describeParts } from '../../resolve/value';
 import { contains, isAccess, unwrap } from '../../syntax/nodes';
@@ -15,18 +15,10 @@ import { areInDifferentSlots, type Routing, routingOf } from './slots';
 import { type WrittenKey, writtenKeysOf } from './spelt-keys';
 
 /**
- * The keys of some calls that fall in different slots.
+ * Those of some keys that fall in different slots.
  * `once` is the call that sends them together: a loop round that makes several requests, not several keys.
  */
-export function scatteredKeys(context: SourceContext, calls: Operation[], once: ts.Node): ScatteredKeys | undefined {
-  return scatteredAmong(
-    context,
-    calls.flatMap((call) => writtenKeysOf(context, call)),
-    once,
-  );
-}
-
-function scatteredAmong(context: SourceContext, keys: WrittenKey[], once: ts.Node): ScatteredKeys | undefined {
+export function scatteredKeys(context: SourceContext, keys: WrittenKey[], once: ts.Node): ScatteredKeys | undefined {
   let first: { key: WrittenKey; routing: Routing } | undefined;
   for (const key of keys.filter(isSent)) {
     const routing = routingOf(context, key.node, [...key.call.client.keyPrefix, ...key.parts]);
@@ -53,7 +45,7 @@ export function* scatteredBatches(
     if (runs.length === 0 && client.dialect.batchMethods('pipeline').open === 'multi') continue;
     const calls = batch.calls.filter((call) => context.index.at(call.node));
     const written = calls.flatMap((call) => writtenKeysOf(context, call));
-    const keys = scatteredAmong(context, [...listedKeys(context, start, client), ...written], start);
+    const keys = scatteredKeys(context, [...listedKeys(context, start, client), ...written], start);
     const opener = unwrap(start.expression);
     if (keys) yield { batch, keys, at: ts.isPropertyAccessExpression(opener) ? opener.name : opener };
   }
@@ -85,7 +77,7 @@ function changesSlot({ call, item }: WrittenKey, { whole, hashed }: Routing, onc
   const variables = repeaters.filter((node) => !contains(node, once)).flatMap(variablesOf);
   if (variables.length === 0 || loops.some(({ items }) => items && isGroupedBySlot(items))) return false;
   const changing = whole.holes.filter((hole) =>
-    [...sourcesOf(hole)].some((source) => variables.some((variable) => contains(variable, source))),
+    hasSource(hole, (source) => variables.some((variable) => contains(variable, source))),
   );
   // A tag such as `order.shopId` may be the same for every item.
   const isOwnTag = (hole: ts.Expression): boolean =>
@@ -100,5 +92,5 @@ function variablesOf(loop: ts.Node): readonly ts.Node[] {
 }
 
 function isGroupedBySlot(items: ts.Expression): boolean {
-  return [...sourcesOf(items)].some((node) => ts.isIdentifier(node) && GROUPS_BY_SLOT.test(node.text));
+  return hasSource(items, (node) => ts.isIdentifier(node) && GROUPS_BY_SLOT.test(node.text));
 }

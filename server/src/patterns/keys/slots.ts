@@ -1,6 +1,6 @@
 import calculateSlot from 'cluster-key-slot';
 import { ts } from 'ts-morph';
-import { sourcesOf } from '../../flow/sources';
+import { hasSource } from '../../flow/sources';
 import type { SourceContext } from '../../model/context';
 import { sameExpression } from '../../model/sameness';
 import { joinParts, nameOfPart, partsOf, type StringPart } from '../../resolve/value';
@@ -46,7 +46,7 @@ function mayHoldTag({ usage }: SourceContext, hole: ts.Expression, isFirst: bool
   const hasBrace = (node: ts.Node): boolean =>
     (ts.isStringLiteralLike(node) || ts.isTemplateHead(node) || ts.isTemplateMiddle(node)) && node.text.includes('{');
   const defined = usage.evaluator.definition(hole);
-  if ([...sourcesOf([hole, defined])].some(hasBrace)) return true;
+  if (hasSource([hole, defined], hasBrace)) return true;
   if (ts.isCallExpression(defined) && !PLAIN_CALLS.test(calleeName(defined))) {
     if (!/^(?:to[A-Z]|trim$|slice$)/.test(methodCall(defined)?.name ?? '')) return true;
   }

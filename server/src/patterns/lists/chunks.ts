@@ -5,6 +5,7 @@ import { measuredList, repeaterAround } from '../../flow/loops';
 import { chained } from '../../flow/step-forward';
 import { variableOf } from '../../flow/variables';
 import type { RedisUsage } from '../../model/usage';
+import { calleesOf } from '../../resolve/callees';
 import { declarationBehind } from '../../resolve/declaration-lookup';
 import { annotationOf } from '../../resolve/types';
 import { calleeName, findAll, methodCall, perNode, unwrap, wrapped } from '../../syntax/nodes';
@@ -63,9 +64,7 @@ export function isListOfChunks(usage: RedisUsage, list: ts.Expression): boolean 
   if (!ts.isCallExpression(origin)) return false;
   const name = methodCall(origin)?.name ?? calleeName(origin);
   if (CHUNK_HELPER.test(name)) return true;
-  const builders = resolver
-    .valueOf(origin.expression)
-    .flatMap((callee) => (callee.kind === 'function' ? [callee.node] : []));
+  const builders = calleesOf(resolver, origin);
   if (builders.length > 0) return builders.some((builder) => declaresNestedList(builder) || buildsChunks(builder));
   return /^(?:from|map|reduce)$/.test(name) && buildsChunks(origin);
 }

@@ -15,7 +15,7 @@ import { listsOf } from './lists';
 /** Any test that draws on the list or on a count of its collection will do. */
 export function isLengthTested(context: SourceContext, call: Operation, reply: Operation): boolean {
   const lists = listsOf(context);
-  const variables = [...sourcesOf([...call.node.arguments])].filter(ts.isVariableDeclaration);
+  const variables = [...sourcesOf(call.node.arguments)].filter(ts.isVariableDeclaration);
   const from = earliestGuard(context, call, reply, variables);
   const tests = testsBefore(call.node, from);
   const isCount = ({ command, key }: Operation): boolean =>

@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { mentionsOf } from '../../flow/functions';
 import { certainTurns, countedList, type Loop, loopsAround } from '../../flow/loops';
 import { variablesIn } from '../../flow/sources';
-import { chained } from '../../flow/step-forward';
+import { callOf, chained } from '../../flow/step-forward';
 import { rootOf, type Variable } from '../../flow/variables';
 import { annotationOf } from '../../resolve/types';
 import { LIST_METHODS } from '../../syntax/list-methods';
@@ -12,6 +12,7 @@ import {
   enclosingScope,
   type FunctionNode,
   isAccess,
+  isInvocation,
   isOwnField,
   methodCall,
   unwrap,
@@ -64,7 +65,7 @@ function passedList(tracer: Tracer, parameter: ts.ParameterDeclaration): List {
   const fn = parameter.parent as FunctionNode;
   const position = fn.parameters.indexOf(parameter);
   const user = ts.isExpression(fn) ? wrapped(fn).parent : undefined;
-  if (user && (ts.isCallExpression(user) || ts.isNewExpression(user))) {
+  if (user && isInvocation(user)) {
     const call = tracer.index.at(user);
     if (call) return position === 1 ? replyList(call) : LIMITED;
     const method = methodCall(user);
@@ -123,7 +124,5 @@ function loopsSince(declaration: ts.Node, use: ts.Node): Loop[] {
 function callsOf(fn: FunctionNode): ts.CallExpression[] {
   // A wrapper's method often has the name of the client's method that it calls.
   const isOwn = (use: ts.Expression): boolean => !isAccess(use) || isOwnField(use);
-  return mentionsOf(fn)
-    .filter(isOwn)
-    .flatMap((use) => (ts.isCallExpression(use.parent) && use.parent.expression === use ? [use.parent] : []));
+  return mentionsOf(fn).flatMap((use) => (isOwn(use) && callOf(use)) || []);
 }

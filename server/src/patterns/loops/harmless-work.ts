@@ -4,7 +4,7 @@ import { functionBehind } from '../../flow/origins';
 import { variablesIn } from '../../flow/sources';
 import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
-import { calleeName, findAll, type Invocation, isAssignment, methodCall } from '../../syntax/nodes';
+import { calleeName, findAll, type Invocation, isAssignment, isInvocation, methodCall } from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';
 import { CLOSES } from '../connections/creations';
 import { listsOf } from '../lists/lists';
@@ -21,7 +21,7 @@ export function onlyReads({ command }: Operation): boolean {
 }
 
 export function invocationsIn(node: ts.Node): Invocation[] {
-  return findAll(node, (inner) => ts.isCallExpression(inner) || ts.isNewExpression(inner));
+  return findAll(node, isInvocation);
 }
 
 /** Whether a call is known to write nothing to Redis and to do nothing that outlasts the process. Its arguments are not judged. */

@@ -34,7 +34,7 @@ export function runsPerItem(context: SourceContext, call: Operation, loop: ts.It
     variable !== undefined && [...sources].some((source) => contains(variable.name, source) || source === variable);
   // Each item has a connection of its own.
   if (usesVariable(sourcesOf(call.receiver))) return false;
-  const sources = sourcesOf([...call.node.arguments]);
+  const sources = sourcesOf(call.node.arguments);
   if (sendsChunk(context, call, loop, [...sources])) return false;
 
   if (ts.isForOfStatement(loop) || ts.isForInStatement(loop)) {

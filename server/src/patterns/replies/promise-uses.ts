@@ -1,11 +1,11 @@
 import { ts } from 'ts-morph';
 import { commandOfMethod } from '../../commands/methods';
 import { comparisonOf, nullComparisonOf, operatorAround } from '../../flow/comparisons';
-import { chained, passedTo, stepForward } from '../../flow/step-forward';
+import { callOf, chained, passedTo, stepForward } from '../../flow/step-forward';
 import type { SourceContext } from '../../model/context';
 import { typesOf } from '../../resolve/types-of';
 import { LIST_METHODS } from '../../syntax/list-methods';
-import { accessedName, calleeName, isAccess, methodCall, unwrap, wrapped } from '../../syntax/nodes';
+import { type Access, accessedName, calleeName, isAccess, methodCall, unwrap, wrapped } from '../../syntax/nodes';
 
 /** With those that Bluebird and Chai add. */
 const PROMISE_MEMBERS = /^(?:then|catch|finally|constructor|should|timeout|tap|spread|asCallback|nodeify)$/;
@@ -52,12 +52,11 @@ export function answersPredicate({ usage, index }: SourceContext, read: ts.Expre
   );
 }
 
-function isMemberOfReply(access: ts.PropertyAccessExpression | ts.ElementAccessExpression): boolean {
+function isMemberOfReply(access: Access): boolean {
   const name = accessedName(access);
   if (name === undefined) return !access.getText().includes('Symbol.');
   // A receiver that may be a pipeline chains its commands.
-  const isCalled = ts.isCallExpression(access.parent) && access.parent.expression === access;
-  return !PROMISE_MEMBERS.test(name) && !(isCalled && (name === 'exec' || commandOfMethod(name)));
+  return !PROMISE_MEMBERS.test(name) && !(callOf(access) && (name === 'exec' || commandOfMethod(name)));
 }
 
 /** Two promises may be compared on purpose, to see whether a load is still the latest. */

@@ -10,7 +10,7 @@ import { declarationBehind, typeDeclaration } from '../../resolve/declaration-lo
 import { annotationOf } from '../../resolve/types';
 import { typesOf } from '../../resolve/types-of';
 import { textOf } from '../../resolve/value';
-import { accessedName, calleeName, findAll, methodCall, unwrap } from '../../syntax/nodes';
+import { type Access, accessedName, calleeName, findAll, methodCall, unwrap } from '../../syntax/nodes';
 import { replyTrail } from './reply-trail';
 
 const MAX_HOPS = 4;
@@ -62,10 +62,7 @@ function isRecordUse(context: SourceContext, read: ts.Expression, hops: number):
   });
 }
 
-function isNamedField(
-  { usage }: SourceContext,
-  access: ts.PropertyAccessExpression | ts.ElementAccessExpression,
-): boolean {
+function isNamedField({ usage }: SourceContext, access: Access): boolean {
   const name = ts.isElementAccessExpression(access)
     ? textOf(usage.evaluator.evaluate(access.argumentExpression))
     : accessedName(access);

@@ -1,7 +1,8 @@
 import type { ts } from 'ts-morph';
+import { chainOf } from '../../flow/step-forward';
 import { joinTrails, memberTrail, pastFallbacks, settledTrail, type Trail } from '../../flow/trail';
 import type { Operation } from '../../model/operation';
-import { methodCall, perNode, unwrap } from '../../syntax/nodes';
+import { perNode } from '../../syntax/nodes';
 
 /** Where a command's reply goes, also by way of its batch. */
 export function replyTrail(call: Operation): Trail {
@@ -17,14 +18,9 @@ export function replyTrail(call: Operation): Trail {
 
 /** Each command's place among the replies. It is certain only when the batch is one chain from start to `exec()`. */
 const placesInChain = perNode((run: ts.CallExpression): Map<ts.Node, number> => {
-  const links: ts.Node[] = [];
-  for (let method = methodCall(run); method; method = methodCall(unwrap(method.receiver))) {
-    const link = unwrap(method.receiver);
-    if (/^(?:multi|pipeline|batch)$/i.test(methodCall(link)?.name ?? '')) {
-      const hasOwnCommands = (link as ts.CallExpression).arguments.length > 0;
-      return new Map(hasOwnCommands ? [] : links.reverse().map((each, index) => [each, index]));
-    }
-    links.push(link);
-  }
-  return new Map();
+  const links = chainOf(run).slice(1);
+  const start = links.findIndex(({ name }) => /^(?:multi|pipeline|batch)$/i.test(name));
+  const startsEmpty = links[start]?.call.arguments.length === 0;
+  const commands = startsEmpty ? links.slice(0, start).reverse() : [];
+  return new Map(commands.map(({ call }, index) => [call, index]));
 });

@@ -1,10 +1,11 @@
 import { ts } from 'ts-morph';
 import { originsOf, RESULTS } from '../../flow/origins';
+import { chainOf } from '../../flow/step-forward';
 import { variableOf } from '../../flow/variables';
 import type { RedisUsage } from '../../model/usage';
 import { fixedValue } from '../../resolve/definitions';
 import { mayHaveProperty, partsOf } from '../../resolve/value';
-import { calleeName, isFunction, methodCall, unwrap } from '../../syntax/nodes';
+import { calleeName, isFunction, methodCall } from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';
 import { filledWith } from '../string-parts';
 import { reencoded } from './sizes';
@@ -72,12 +73,10 @@ export function readsWholeFile({ resolver }: RedisUsage, node: ts.Expression): b
 /** A query for many rows, through an ORM, a query builder or SQL text, that visibly sets no limit. */
 export function isUnlimitedQuery(usage: RedisUsage, query: ts.Expression): boolean {
   if (ts.isTaggedTemplateExpression(query)) return isUnlimitedSql(usage, query.template);
-  const links: { name: string; args: readonly ts.Expression[] }[] = [];
-  for (let node = query, method = methodCall(node); method; node = unwrap(method.receiver), method = methodCall(node)) {
-    links.push({ name: method.name, args: (node as ts.CallExpression).arguments });
-  }
+  const links = chainOf(query);
   if (links.some(({ name }) => LIMITS_ROWS.test(name))) return false;
-  const { name = '', args = [] } = links.find((link) => !SHAPES_QUERY.test(link.name)) ?? {};
+  const { name = '', call } = links.find((link) => !SHAPES_QUERY.test(link.name)) ?? {};
+  const args: readonly ts.Expression[] = call?.arguments ?? [];
   const [first] = args;
   if (/^(?:query|raw|\$queryRawUnsafe)$/.test(name)) return first !== undefined && isUnlimitedSql(usage, first);
   if (/^(?:getMany|getRawMany)$/.test(name)) return true;

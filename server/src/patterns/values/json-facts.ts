@@ -4,12 +4,13 @@ import { factsOf } from '../../commands/table';
 import { equalityOf, nullComparisonOf } from '../../flow/comparisons';
 import { callableAround } from '../../flow/functions';
 import { guardsBetween, guardsOf } from '../../flow/guards';
-import { comesFrom, sourcesOf } from '../../flow/sources';
+import { comesFrom, hasSource, sourcesOf } from '../../flow/sources';
 import { chained } from '../../flow/step-forward';
 import type { JsonFacts } from '../../keyspace/key-use';
 import type { SourceContext } from '../../model/context';
 import type { Operation } from '../../model/operation';
 import { calleeName, returnedExpressions } from '../../syntax/nodes';
+import { callsOutward } from '../replies/handed-replies';
 import { copesWithParsed, parseOf, repliedValues } from '../replies/parsed-replies';
 
 const STARTS_AS_JSON = /^\s*(?:[[{"\d-]|true|false|null)/;
@@ -27,9 +28,8 @@ export function jsonFactsOf(context: SourceContext, operation: Operation): JsonF
 
 /** Follows the reply outward, for as long as each function returns what is made from it. */
 function parsing(operation: Operation): JsonFacts {
-  const calls = [operation.node, ...operation.via.map(({ node }) => node)].filter(ts.isCallExpression).reverse();
   const facts = { parses: Number(operation.client.dialect.serializesValues), isParsedHere: false };
-  for (const node of calls) {
+  for (const node of callsOutward(operation)) {
     const values = repliedValues({ ...operation, node });
     const parses = values.reads.flatMap((read) => parseOf(read) ?? []);
     const isParsed = parses.some((parse) => !copesWithParsed(parse, values));
@@ -80,9 +80,7 @@ function serialising({ usage }: SourceContext, operation: Operation, { node, val
 }
 
 /** Whether what is serialised may be text that is JSON already. */
-function isTwice(call: ts.CallExpression, { node, via }: Operation): boolean {
-  const given = [node, ...via.map((hop) => hop.node)]
-    .filter(ts.isCallExpression)
-    .flatMap((each) => [...each.arguments]);
-  return [...sourcesOf(given)].some((source) => source !== call && calleeName(source) === 'JSON.stringify');
+function isTwice(call: ts.CallExpression, operation: Operation): boolean {
+  const given = callsOutward(operation).flatMap((each) => each.arguments);
+  return hasSource(given, (source) => source !== call && calleeName(source) === 'JSON.stringify');
 }

@@ -6,6 +6,7 @@ import { mayTouch } from '../../fixes/safety';
 import { isIgnored } from '../../flow/destinations';
 import { areExclusive, countEndedBy } from '../../flow/guards';
 import { awaitedSourcesOf, sourcesOf } from '../../flow/sources';
+import { callOf } from '../../flow/step-forward';
 import { isMemberName, variableOf } from '../../flow/variables';
 import { messages } from '../../messages';
 import type { Key, Operation } from '../../model/operation';
@@ -95,7 +96,7 @@ function isTakenWhole(node: ts.Expression): boolean {
   const { parent } = outer;
   if (isAccess(parent)) return parent.expression === outer && WHOLE_RECORD.test(accessedName(parent) ?? '');
   if (ts.isPropertyAssignment(parent)) return parent.initializer === outer;
-  return !ts.isCallExpression(parent) || parent.expression !== outer;
+  return !callOf(outer);
 }
 
 /** Whether the key is built from what identifies the changed record, or is named after its table. */

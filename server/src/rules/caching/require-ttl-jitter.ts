@@ -6,7 +6,8 @@ import { isWrittenIn } from '../../fixes/edits/options';
 import { unsafeFix } from '../../fixes/fix';
 import { loopsAround } from '../../flow/loops';
 import { originsOf, THROUGH } from '../../flow/origins';
-import { sourcesOf } from '../../flow/sources';
+import { hasSource } from '../../flow/sources';
+import { isVariable } from '../../flow/variables';
 import { messages } from '../../messages';
 import type { Expiry, Key, Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
@@ -67,11 +68,7 @@ function isBulkWrite({ usage }: SourceContext, write: Operation, key: Key): bool
   const loops = loopsAround(write.node).filter(({ node }) => isFunction(node) || isOverCollection(node));
   if (loops.length === 0 || isClaim(write)) return false;
   const variesIn = (expressions: ts.Expression[]): boolean =>
-    [...sourcesOf(expressions)].some(
-      (source) =>
-        (ts.isVariableDeclaration(source) || ts.isParameter(source) || ts.isBindingElement(source)) &&
-        loops.some((loop) => contains(loop.node, source)),
-    );
+    hasSource(expressions, (source) => isVariable(source) && loops.some((loop) => contains(loop.node, source)));
   const data = storedBy(write).filter((node) => !ts.isLiteralExpression(usage.evaluator.definition(node)));
   return variesIn([key.node]) && variesIn(data);
 }

@@ -5,7 +5,7 @@ import { functionName } from '../../flow/functions';
 import { guardsOf } from '../../flow/guards';
 import { loopsAround } from '../../flow/loops';
 import { originOf } from '../../flow/origins';
-import { sourcesOf } from '../../flow/sources';
+import { hasSource } from '../../flow/sources';
 import { rootOf, variableOf } from '../../flow/variables';
 import { messages } from '../../messages';
 import type { Creation } from '../../model/clients';
@@ -18,10 +18,10 @@ import { makesAnew } from '../../patterns/connections/factories';
 import { leakedConnections } from '../../patterns/connections/leaks';
 import { runsOnce } from '../../patterns/connections/lifetimes';
 import { DEDICATES, OPENS } from '../../patterns/vocabulary/work-names';
-import { contains, enclosingFunction, type FunctionNode, isAssignment } from '../../syntax/nodes';
+import { contains, enclosingFunction, type FunctionNode, type Invocation, isAssignment } from '../../syntax/nodes';
 import type { Rule } from '../rule';
 
-type Site = ts.NewExpression | ts.CallExpression;
+type Occasion = 'request' | 'iteration' | 'call';
 
 const NEEDS_OWN_CONNECTION = /SUBSCRIBE$|^(?:WATCH|MONITOR|SELECT)$/i;
 
@@ -46,7 +46,7 @@ export const noClientPerRequest: Rule = {
 };
 
 /** Where the file makes a client: itself, or by calling a factory. */
-function sitesOf({ usage, operations, file }: SourceContext): Map<Site, Creation> {
+function sitesOf({ usage, operations, file }: SourceContext): Map<Invocation, Creation> {
   const sites = new Map(usage.creations.map((creation) => [creation.node, creation]));
   for (const call of operations) {
     const { creation } = call.client;
@@ -58,7 +58,7 @@ function sitesOf({ usage, operations, file }: SourceContext): Map<Site, Creation
   return sites;
 }
 
-function occasionOf({ index, settings }: SourceContext, site: Site): 'request' | 'iteration' | 'call' | undefined {
+function occasionOf({ index, settings }: SourceContext, site: Invocation): Occasion | undefined {
   const activity = activityOf(site);
   const runner = ts.isSourceFile(activity) ? undefined : activity;
   const [loop] = loopsAround(site);
@@ -98,16 +98,15 @@ function isLent(runner: FunctionNode, { passes, methods }: ClientUses): boolean 
 }
 
 /** Whether the address comes from a parameter or a loop's item, so that each client may be for another server. */
-function variesWith(site: Site, owner: ts.Node): boolean {
-  return [...sourcesOf([...(site.arguments ?? [])])].some((source) => {
+function variesWith(site: Invocation, owner: ts.Node): boolean {
+  return hasSource(site.arguments ?? [], (source) => {
     const root = rootOf(source);
-    return ts.isParameter(root)
-      ? root.parent === owner
-      : ts.isVariableDeclaration(root) && root.parent.parent === owner;
+    if (ts.isParameter(root)) return root.parent === owner;
+    return ts.isVariableDeclaration(root) && root.parent.parent === owner;
   });
 }
 
-function isMemoised(site: Site, { stores, passes }: ClientUses): boolean {
+function isMemoised(site: Invocation, { stores, passes }: ClientUses): boolean {
   if (stores.length === 0 && passes.length === 0) return false;
   // `limiter ??= new Limiter(new Redis())` keeps the client as well.
   const around = ts.findAncestor(site, isAssignment);

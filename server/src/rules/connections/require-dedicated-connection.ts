@@ -3,11 +3,12 @@ import { does } from '../../commands/table';
 import { destinationOf } from '../../flow/destinations';
 import { functionName, isPrivateFunction, mentionsOf } from '../../flow/functions';
 import { areExclusive } from '../../flow/guards';
+import { callOf } from '../../flow/step-forward';
 import { messages } from '../../messages';
 import type { Operation } from '../../model/operation';
 import { clientOption } from '../../model/clients';
 import { activityOf, isHandler } from '../../patterns/activities';
-import { blocks } from '../../patterns/connections/creations';
+import { blocks, speaksHttp } from '../../patterns/connections/creations';
 import { type SharedConnection, sharedConnections } from '../../patterns/connections/shared-connections';
 import { START_UP_NAME } from '../../patterns/vocabulary/work-names';
 import { numberOf } from '../../resolve/value';
@@ -48,21 +49,21 @@ function* checkConnection({ calls, isModuleLevel }: SharedConnection): Iterable<
 
 /** How a command takes its connection for itself. Nothing where the client finds it another one. */
 function holdOf(call: Operation): Hold | undefined {
-  const { command, client } = call;
-  const hold = does(command, 'subscribe')
-    ? 'subscribes'
-    : command === 'WATCH'
-      ? 'watches'
-      : blocks(call)
-        ? 'blocks'
-        : undefined;
+  const { client } = call;
+  const hold = holdByCommand(call);
   if (!hold || client.isBorrowed || client.topology === 'pool' || client.topology === 'sentinel') return undefined;
-  if (client.dialect.connection(client.topology).opens === 'never') return undefined;
+  if (speaksHttp(client)) return undefined;
   // node-redis 4 runs a command with `commandOptions({ isolated: true })` on a connection from its pool.
   const hasCommandOptions = call.hasExtraArguments && call.node.arguments[0] !== call.args[0]?.node;
   if (hasCommandOptions && call.form !== 'raw') return undefined;
   if (call.form === 'raw' && call.node.getText().includes('isolated')) return undefined;
   return hold !== 'subscribes' || refusesCommandsWhileSubscribed(call) ? hold : undefined;
+}
+
+function holdByCommand(call: Operation): Hold | undefined {
+  if (does(call.command, 'subscribe')) return 'subscribes';
+  if (call.command === 'WATCH') return 'watches';
+  return blocks(call) ? 'blocks' : undefined;
 }
 
 /** A cluster subscribes on a connection of its own, and RESP3 lifts the limit. */
@@ -114,8 +115,8 @@ function isOnlyCalledFrom(helper: ts.Node, caller: ts.Node): boolean {
 }
 
 function isWaitedFor(callee: ts.Expression): boolean {
-  const call = callee.parent;
-  if (!ts.isCallExpression(call) || call.expression !== callee) return false;
+  const call = callOf(callee);
+  if (!call) return false;
   const { isAwaited, isReturned } = destinationOf(call);
   return isAwaited || isReturned;
 }

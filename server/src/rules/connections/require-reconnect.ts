@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import type { Connection } from '../../clients/connection';
 import { exits, type Guard, guardsOf } from '../../flow/guards';
 import { alternativesOf, functionBehind } from '../../flow/origins';
-import { sourcesOf } from '../../flow/sources';
+import { hasSource } from '../../flow/sources';
 import { messages } from '../../messages';
 import type { Creation } from '../../model/clients';
 import type { RedisUsage } from '../../model/usage';
@@ -95,9 +95,7 @@ function leadsTo(condition: ts.Node, node: ts.Node): boolean {
 }
 
 function readsParameter(condition: ts.Node, strategy: FunctionNode): boolean {
-  return [...sourcesOf(condition)].some((source) =>
-    strategy.parameters.some((parameter) => contains(parameter, source)),
-  );
+  return hasSource(condition, (source) => strategy.parameters.some((parameter) => contains(parameter, source)));
 }
 
 /** False for a client that its own function closes, and for one that the file replaces when it ends. */

@@ -6,7 +6,7 @@ import { isBinary, operatorOf } from '../../flow/arithmetic';
 import { ORDERINGS } from '../../flow/comparisons';
 import { destinationOf } from '../../flow/destinations';
 import { areExclusive, type Guard, guardsBetween } from '../../flow/guards';
-import { sourcesOf } from '../../flow/sources';
+import { hasResultOf, hasSource, sourcesOf } from '../../flow/sources';
 import { messages } from '../../messages';
 import type { Key, Operation } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
@@ -24,7 +24,7 @@ import {
 } from '../../patterns/vocabulary/data-names';
 import { functionNameAt, labelOf, wordsOf } from '../../patterns/vocabulary/words';
 import { nameOfPart, numberOf } from '../../resolve/value';
-import { findAll, isFunction } from '../../syntax/nodes';
+import { findAll } from '../../syntax/nodes';
 import type { Rule } from '../rule';
 
 const COUNTS_UP = /^H?INCR(?:BY)?$/;
@@ -92,13 +92,14 @@ const countsDown = perAnalysis(
 function hasKeyPerPeriod(key: Key, ttl: ts.Expression): boolean {
   const parts = holesOf(key.parts).filter((part) => part.getText() !== ttl.getText());
   const isNamed = parts.some((part) => NAMES_A_PERIOD.test(wordsOf(nameOfPart(part)).join(' ')));
-  return isNamed || [...sourcesOf([key.node, ...parts])].some(readsClock);
+  return isNamed || hasSource([key.node, ...parts], readsClock);
 }
 
 /** A TTL that is the time left in the window gives the same end at each hit. */
 function endsAtFixedTime({ index }: SourceContext, ttl: ts.Expression): boolean {
   const isTimeLeft = (node: ts.Node): boolean => ts.isIdentifier(node) && namesTimeLeft(node.text);
-  return [...sourcesOf(ttl)].some(
+  return hasSource(
+    ttl,
     (node) => readsClock(node) || isTimeLeft(node) || /^P?TTL$/.test(index.at(node)?.command ?? ''),
   );
 }
@@ -109,11 +110,7 @@ function readsClock(node: ts.Node): boolean {
 
 function isComparedWithLimit(context: SourceContext, call: Operation): boolean {
   const compared = comparedValues(context, activityOf(call.node));
-  return [call.node, ...(call.batch?.runs ?? [])].some((node) => {
-    const callback = node.arguments.at(-1);
-    const parameters = callback && isFunction(callback) ? callback.parameters : [];
-    return compared.has(node) || parameters.some((parameter) => compared.has(parameter));
-  });
+  return [call.node, ...(call.batch?.runs ?? [])].some((node) => hasResultOf(compared, node));
 }
 
 /** For a function, everything that goes into its comparisons with a limit. */

@@ -8,6 +8,7 @@ import type { SourceContext } from '../../model/context';
 import { areAlternatives } from '../../model/order';
 import { sameClient } from '../../model/sameness';
 import { activitiesSending, activityOf } from '../../patterns/activities';
+import { speaksHttp } from '../../patterns/connections/creations';
 import { isPlainStringWrite } from '../../patterns/expiry/lasting-writes';
 import { createsKey, followingExpire, historyOf } from '../../patterns/keys/key-history';
 import { namesLimit, namesLock, namesLockout, namesRateLimit } from '../../patterns/vocabulary/data-names';
@@ -80,8 +81,7 @@ function leaveTogether(write: Operation, expire: Operation): boolean {
   const scope = enclosingScope(write.node);
   if (write.via.length > 0 || expire.via.length > 0 || enclosingScope(expire.node) !== scope) return false;
   const isBetween = ({ end }: ts.Node): boolean => write.node.end <= end && end <= expire.node.pos;
-  const { opens } = write.client.dialect.connection(write.client.topology);
-  return opens !== 'never' && !waitsIn(scope).some(isBetween);
+  return !speaksHttp(write.client) && !waitsIn(scope).some(isBetween);
 }
 
 const waitsIn = perNode((scope: ts.Node) => findAll(scope, ts.isAwaitExpression));

@@ -5,8 +5,10 @@ import type { Operation } from '../../model/operation';
 import type { Client } from '../../model/clients';
 import type { SourceContext } from '../../model/context';
 import { isBehindClusterCheck } from '../../patterns/connections/clusters';
+import { speaksHttp } from '../../patterns/connections/creations';
 import { scatteredBatches, scatteredKeys } from '../../patterns/keys/scattered-keys';
 import { foundKeys } from '../../patterns/keys/searched-keys';
+import { writtenKeysOf } from '../../patterns/keys/spelt-keys';
 import type { Rule } from '../rule';
 
 export const noCrossSlot: Rule = {
@@ -30,7 +32,7 @@ export const noCrossSlot: Rule = {
     }
     for (const call of context.operations) {
       if (reported.has(call) || !isOnCluster(context, call.client, call.node) || mayBeSplit(call)) continue;
-      const keys = scatteredKeys(context, [call], call.node) ?? foundKeys(context, call);
+      const keys = scatteredKeys(context, writtenKeysOf(context, call), call.node) ?? foundKeys(context, call);
       if (!keys) continue;
       reported.add(call);
       yield {
@@ -58,19 +60,10 @@ export const noCrossSlot: Rule = {
   },
 };
 
-function isOnCluster(
-  { settings }: SourceContext,
-  { topology, dialect, mayBeCluster }: Client,
-  place: ts.Node,
-): boolean {
-  if (topology === 'cluster') return true;
-  if (
-    !(settings.redis.cluster || mayBeCluster) ||
-    topology === 'sentinel' ||
-    dialect.connection(topology).opens === 'never'
-  )
-    return false;
-  return !isBehindClusterCheck(place);
+function isOnCluster({ settings }: SourceContext, client: Client, place: ts.Node): boolean {
+  if (client.topology === 'cluster') return true;
+  if (!settings.redis.cluster && !client.mayBeCluster) return false;
+  return client.topology !== 'sentinel' && !speaksHttp(client) && !isBehindClusterCheck(place);
 }
 
 /** A type that allows a cluster does not say that one is used. */

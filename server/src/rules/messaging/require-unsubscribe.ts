@@ -2,14 +2,14 @@ import { ts } from 'ts-morph';
 import { flatten } from '../../commands/arguments';
 import { does } from '../../commands/table';
 import { guardsOf } from '../../flow/guards';
-import { sourcesOf } from '../../flow/sources';
+import { hasSource } from '../../flow/sources';
 import { messages } from '../../messages';
 import type { SourceContext } from '../../model/context';
 import type { Operation } from '../../model/operation';
 import { sameExpression } from '../../model/sameness';
 import { activityOf, isHandler } from '../../patterns/activities';
 import { usesOfClient } from '../../patterns/connections/client-uses';
-import { CLOSES } from '../../patterns/connections/creations';
+import { CLOSES, speaksHttp } from '../../patterns/connections/creations';
 import { runsOnce } from '../../patterns/connections/lifetimes';
 import { callsOutward } from '../../patterns/replies/handed-replies';
 import { holesOf } from '../../patterns/string-parts';
@@ -52,7 +52,7 @@ function growsWithUse({ settings }: SourceContext, call: Operation): boolean {
 
 /** Whether a part of a channel differs from run to run. */
 function isInputOf(runner: FunctionNode, part: ts.Expression): boolean {
-  return [...sourcesOf(part)].some((source) =>
+  return hasSource(part, (source) =>
     ts.isParameter(source) || ts.isBindingElement(source)
       ? contains(runner, source)
       : ts.isCallExpression(source) && contains(runner, source) && MAKES_UNIQUE.test(source.getText()),
@@ -79,7 +79,7 @@ function addsListener(call: Operation, runner: FunctionNode): boolean {
 
 /** Closing a connection ends its subscriptions. One that is left open is for `no-client-per-request`. */
 function hasOwnConnection(call: Operation): boolean {
-  if (call.client.dialect.connection(call.client.topology).opens === 'never') return false;
+  if (speaksHttp(call.client)) return false;
   const made = call.client.creation?.node;
   return callsOutward(call).some((node) => {
     const runner = activityOf(node);
@@ -87,12 +87,7 @@ function hasOwnConnection(call: Operation): boolean {
       const [method, own] = [methodCall(each), methodCall(node)];
       return method && own && CLOSES.test(method.name) && sameExpression(method.receiver, own.receiver);
     });
-    return (
-      closes ||
-      (made !== undefined &&
-        !ts.isSourceFile(runner) &&
-        contains(runner, made) &&
-        usesOfClient(made).stores.length === 0)
-    );
+    const isMadeHere = made !== undefined && !ts.isSourceFile(runner) && contains(runner, made);
+    return closes || (isMadeHere && usesOfClient(made).stores.length === 0);
   });
 }

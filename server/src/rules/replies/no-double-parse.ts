@@ -5,7 +5,6 @@ import { elementTrail, settledTrail, type Trail } from '../../flow/trail';
 import { messages } from '../../messages';
 import type { Batch, Operation } from '../../model/operation';
 import { type Client, clientOption, mayHaveClientOption } from '../../model/clients';
-import { methodNameOf } from '../../patterns/replies/method-name';
 import {
   copesWithParsed,
   mayGiveList,
@@ -13,6 +12,7 @@ import {
   repliedValues,
   withElements,
 } from '../../patterns/replies/parsed-replies';
+import { nameOfCall } from '../../syntax/nodes';
 import type { Report, Rule } from '../rule';
 
 export const noDoubleParse: Rule = {
@@ -40,7 +40,7 @@ function* checkBatch({ runs, calls }: Batch): Iterable<Report> {
   for (const run of runs) {
     const replies = settledTrail(run);
     const holdsLists = calls.every(({ command }) => mayGiveList(command));
-    if (replies) yield* report(methodNameOf(run), withElements(holdsLists ? elementTrail(replies) : replies), []);
+    if (replies) yield* report(nameOfCall(run), withElements(holdsLists ? elementTrail(replies) : replies), []);
   }
 }
 

@@ -8,9 +8,8 @@ import { memberTrail, trailOf } from '../../flow/trail';
 import { messages } from '../../messages';
 import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
-import { methodNameOf } from '../../patterns/replies/method-name';
 import { answersPredicate, isChained, needsValue } from '../../patterns/replies/promise-uses';
-import { contains, enclosingScope } from '../../syntax/nodes';
+import { contains, enclosingScope, nameOfCall } from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';
 import type { Rule } from '../rule';
 
@@ -37,7 +36,7 @@ export const requireAwait: Rule = {
         const misuse = misuseOf(context, run);
         if (!misuse) continue;
         yield {
-          at: methodNameOf(run),
+          at: nameOfCall(run),
           message: messages().replies.unawaitedBatch({ misuse }),
           fixes: () => [awaitFix(context, messages().replies.awaitReplies, run)],
         };

@@ -3,9 +3,8 @@ import { isPresenceTest } from '../../flow/presence';
 import { chained } from '../../flow/step-forward';
 import { elementTrail, memberTrail, parameterTrail, pastFallbacks, settledTrail, type Trail } from '../../flow/trail';
 import { messages } from '../../messages';
-import { methodNameOf } from '../../patterns/replies/method-name';
 import { LIST_METHODS } from '../../syntax/list-methods';
-import { accessedName, isAccess } from '../../syntax/nodes';
+import { accessedName, isAccess, nameOfCall } from '../../syntax/nodes';
 import type { Rule } from '../rule';
 
 export const requireExecCheck: Rule = {
@@ -19,7 +18,7 @@ export const requireExecCheck: Rule = {
         const hasUnseenCallback = run.arguments.length > 0 && !parameterTrail(run.arguments[0], 1);
         const replies = hasUnseenCallback ? undefined : settledTrail(run);
         if (!replies || mayReadErrors(pastFallbacks(replies))) continue;
-        yield { at: methodNameOf(run), message: messages().replies.uncheckedBatch({ isMulti: kind === 'multi' }) };
+        yield { at: nameOfCall(run), message: messages().replies.uncheckedBatch({ isMulti: kind === 'multi' }) };
       }
     }
   },
