@@ -6,20 +6,18 @@ export interface CacheStore {
   module: string;
   /** `{ ttl }` is in seconds, and a plain number in milliseconds. */
   takes: 'object' | 'number';
-  /** What a TTL in the other spelling does. */
-  otherSpelling: 'dropped' | 'fails';
   /** Whether its own options may hold a default TTL. */
   takesDefault: boolean;
 }
 
 export const CACHE_STORES: CacheStore[] = [
-  { module: 'cache-manager-redis-store', takes: 'object', otherSpelling: 'dropped', takesDefault: true },
-  { module: 'cache-manager-ioredis', takes: 'object', otherSpelling: 'dropped', takesDefault: true },
-  { module: 'cache-manager-redis-yet', takes: 'number', otherSpelling: 'fails', takesDefault: true },
-  { module: 'cache-manager-ioredis-yet', takes: 'number', otherSpelling: 'fails', takesDefault: true },
-  { module: '@keyv/redis', takes: 'number', otherSpelling: 'dropped', takesDefault: false },
-  { module: '@keyv/valkey', takes: 'number', otherSpelling: 'dropped', takesDefault: false },
-  { module: 'unstorage/drivers/redis', takes: 'object', otherSpelling: 'dropped', takesDefault: true },
+  { module: 'cache-manager-redis-store', takes: 'object', takesDefault: true },
+  { module: 'cache-manager-ioredis', takes: 'object', takesDefault: true },
+  { module: 'cache-manager-redis-yet', takes: 'number', takesDefault: true },
+  { module: 'cache-manager-ioredis-yet', takes: 'number', takesDefault: true },
+  { module: '@keyv/redis', takes: 'number', takesDefault: false },
+  { module: '@keyv/valkey', takes: 'number', takesDefault: false },
+  { module: 'unstorage/drivers/redis', takes: 'object', takesDefault: true },
 ];
 
 /** `load` reads a key and fills it on a miss. `clear` deletes a namespace, or with none every key. */
