@@ -11,23 +11,21 @@ import { possibleValues } from '../expiry/possible-ttls';
 import { MILLISECOND, SECOND } from '../vocabulary/time-names';
 
 /** The TTLs that a file sets for a whole cache, or for a route with `@CacheTTL`. */
-export function configuredTtls({ file, usage }: SourceContext): { expiry: Expiry; at: ts.Node; name: string }[] {
+export function configuredTtls(context: SourceContext): { expiry: Expiry; at: ts.Node; name: string }[] {
+  const { file, usage } = context;
   const found = new Map<ts.Node, { expiry: Expiry; at: ts.Node; name: string }>();
   for (const { node, store, defaultTtl } of usage.caches.in(file)) {
     if (!store || typeof defaultTtl === 'string') continue;
     const at = defaultTtl.node.getSourceFile() === file ? defaultTtl.node : node.expression;
     found.set(at, { expiry: cacheExpiry(store, defaultTtl), at, name: store.module });
   }
-  for (const { ttl, cache, isDropped } of routeTtls({ file, usage })) {
+  for (const { ttl, cache, isDropped } of routeTtls(context)) {
     if (!isDropped) found.set(ttl.node, { expiry: cacheExpiry(cache.store, ttl), at: ttl.node, name: '@CacheTTL()' });
   }
   return [...found.values()];
 }
 
-export function routeTtls({
-  file,
-  usage,
-}: Pick<SourceContext, 'file' | 'usage'>): { ttl: Argument; cache: Cache; isDropped: boolean }[] {
+export function routeTtls({ file, usage }: SourceContext): { ttl: Argument; cache: Cache; isDropped: boolean }[] {
   const cache = file.text.includes('@CacheTTL') ? usage.caches.near(file, 'cache-manager') : undefined;
   if (!cache) return [];
   return identifiersNamed(file, 'CacheTTL').flatMap(({ parent }) => {
@@ -42,12 +40,9 @@ export function likelyUnit(context: SourceContext, { kind, argument }: Expiry): 
   const definition = argument.evaluator.definition(argument.node);
   // As in `config.get('TTL', 60)`.
   const fallback = /^get/.test(methodCall(definition)?.name ?? '') && (definition as ts.CallExpression).arguments[1];
-  const amounts = [argument.value, ...possibleValues(context, fallback || argument.node)].flatMap(
-    (each) => numberOf(each) ?? [],
-  );
+  const values = [argument.value, ...possibleValues(context, fallback || argument.node)];
+  const given = values.map((each) => numberOf(each) ?? 0).filter((each) => each > 0);
   if (kind === 'PX')
-    return amounts.some((each) => each > 0 && (each < 60 || (each % 60 === 0 && each % 500 !== 0)))
-      ? SECOND
-      : undefined;
-  return amounts.some((each) => each > 0 && each % 60_000 === 0 && each % 86_400 !== 0) ? MILLISECOND : undefined;
+    return given.some((each) => each < 60 || (each % 60 === 0 && each % 500 !== 0)) ? SECOND : undefined;
+  return given.some((each) => each % 60_000 === 0 && each % 86_400 !== 0) ? MILLISECOND : undefined;
 }

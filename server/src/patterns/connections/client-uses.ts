@@ -6,7 +6,6 @@ import { isExported, variableOf } from '../../flow/variables';
 import {
   type Access,
   accessedName,
-  addTo,
   contains,
   enclosingFunction,
   findAll,
@@ -17,6 +16,7 @@ import {
   wrapped,
 } from '../../syntax/nodes';
 import { isWrite, referencesTo } from '../../syntax/references';
+import { groupBy } from '../lookups';
 
 const GIVES_ITSELF = /^(?:on|once|addListener|setMaxListeners|connect|catch|finally)$/;
 
@@ -117,13 +117,9 @@ export function escapes({ passes, isReturned, isExported }: ClientUses): boolean
 }
 
 const memberReadsIn = perNode((owner: ts.Node): Map<string, Access[]> => {
-  const reads = new Map<string, Access[]>();
-  for (const access of findAll(owner, isAccess)) {
-    // The links of a call chain hold nothing, and their text is long.
-    if (ts.isCallExpression(access.expression) || isWrite(access)) continue;
-    addTo(reads, memberText(access), access);
-  }
-  return reads;
+  // The links of a call chain hold nothing, and their text is long.
+  const reads = findAll(owner, isAccess).filter((each) => !ts.isCallExpression(each.expression) && !isWrite(each));
+  return groupBy(reads, (read) => [memberText(read)]);
 });
 
 /** The same for `this.redis`, `this?.redis` and, inside the class, `Cache.redis`. */

@@ -9,7 +9,7 @@ import { mayHaveClientOption } from '../../model/clients';
 import { takesEffect } from '../../model/read-call';
 import type { RedisUsage } from '../../model/usage';
 import { hasType } from '../../resolve/types-of';
-import { nameOfPart } from '../../resolve/value';
+import { nameOfPart, propertyOf } from '../../resolve/value';
 import { isAccess, isAssignment, unwrap } from '../../syntax/nodes';
 import { referencesTo } from '../../syntax/references';
 import { numericKind } from '../values/numbers';
@@ -65,13 +65,10 @@ function lacksTtl({ name, argument }: Option): boolean {
 
 /** node-redis 4 takes the arguments of version 3 with `legacyMode`, which is set where the client is made. */
 export function mayBeLegacy({ client, hasExtraArguments }: Operation): boolean {
-  const {
-    creation,
-    dialect: { legacy },
-  } = client;
-  if (!legacy) return false;
-  const mode = creation?.options?.kind === 'object' ? creation.options.properties.get(legacy.option) : undefined;
-  return mode?.value().kind === 'unknown' || (hasExtraArguments && mayHaveClientOption(creation, legacy.option));
+  const option = client.dialect.legacy?.option;
+  if (option === undefined) return false;
+  const mode = propertyOf(client.creation?.options, option);
+  return mode?.kind === 'unknown' || (hasExtraArguments && mayHaveClientOption(client.creation, option));
 }
 
 /** The options in `ttl ? { ex: ttl } : undefined` and in `{ ...(ttl && { ex: ttl }) }`. */

@@ -10,20 +10,15 @@ import { type ClientUses, escapes, usesOfClient } from './client-uses';
 import { CLOSES } from './creations';
 import { runsOnce } from './lifetimes';
 
-/** What opens a connection for each request, for a reason that may be good, and never closes it. */
-export function leakedConnections({
-  usage,
-  settings,
-}: SourceContext): { site: Invocation; kind: 'subscriber' | 'store' }[] {
-  const subscribers = usage.creations
-    .filter(({ connection }) => connection.opens !== 'never')
-    .map(({ node }) => node)
-    .filter((node) => isLeakedSubscriber(settings, node));
-  const stores = sessionStoresIn(usage).filter((node) => isInHandler(node) && isForgotten(node, usesOfClient(node)));
-  return [
-    ...subscribers.map((site) => ({ site, kind: 'subscriber' as const })),
-    ...stores.map((site) => ({ site, kind: 'store' as const })),
-  ];
+/** The subscribers that are opened for each request, for a reason that may be good, and never closed. */
+export function leakedSubscribers({ usage, settings }: SourceContext): Invocation[] {
+  const connected = usage.creations.filter(({ connection }) => connection.opens !== 'never');
+  return connected.map(({ node }) => node).filter((node) => isLeakedSubscriber(settings, node));
+}
+
+/** The same for session stores, each of which has a connection. */
+export function leakedStores({ usage }: SourceContext): Invocation[] {
+  return sessionStoresIn(usage).filter((node) => isInHandler(node) && isForgotten(node, usesOfClient(node)));
 }
 
 function isLeakedSubscriber(settings: Settings, site: Invocation): boolean {
@@ -33,16 +28,13 @@ function isLeakedSubscriber(settings: Settings, site: Invocation): boolean {
   const runner = activityOf(site);
   if (ts.isSourceFile(runner) || runsOnce(settings, runner)) return false;
   // A function that listens for one record is called for each.
-  const isForOne = ({ node }: { node: ts.CallExpression }): boolean =>
-    hasSource(
-      node.arguments.slice(0, 1),
-      (source) =>
-        ts.isParameter(source) &&
-        source.parent === runner &&
-        NAMES_AN_ID.test(source.name.getText()) &&
-        !namesProcess(source.name.getText()),
-    );
-  return isHandler(runner) || subscriptions.some(isForOne);
+  const isRecordId = (source: ts.Node): boolean =>
+    ts.isParameter(source) && source.parent === runner && namesRecordId(source.name.getText());
+  return isHandler(runner) || subscriptions.some(({ node }) => hasSource(node.arguments.slice(0, 1), isRecordId));
+}
+
+function namesRecordId(name: string): boolean {
+  return NAMES_AN_ID.test(name) && !namesProcess(name);
 }
 
 function isInHandler(node: ts.Node): boolean {

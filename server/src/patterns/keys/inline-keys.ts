@@ -1,13 +1,14 @@
 import { ts } from 'ts-morph';
 import { isBinary } from '../../flow/arithmetic';
 import { sourcesOf } from '../../flow/sources';
+import { stepForward } from '../../flow/step-forward';
 import { variableOf } from '../../flow/variables';
 import type { Key } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { shapeId } from '../../model/sameness';
 import { type StringPart, textOf } from '../../resolve/value';
 import { listCalledBy } from '../../syntax/list-methods';
-import { enclosingFunction, isAccess, methodCall, perNode, unwrap, wrapped } from '../../syntax/nodes';
+import { isAccess, methodCall, perNode, unwrap, wrapped } from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';
 import { groupBy } from '../lookups';
 import { NAMES_A_PREFIX } from '../vocabulary/data-names';
@@ -109,17 +110,15 @@ function isTopLevelName(node: ts.Expression): boolean {
 
 /** Whether this is all that a named function or a getter returns, which makes that function a key builder already. */
 export function isBuilderBody(node: ts.Expression): boolean {
-  const { parent } = wrapped(node);
-  const isResult = ts.isReturnStatement(parent) || ts.isArrowFunction(parent);
-  return isResult && !ts.isCallExpression(enclosingFunction(node)?.parent ?? node);
+  const step = stepForward(wrapped(node));
+  return step.kind === 'returned' && !ts.isCallExpression(step.node?.parent ?? node);
 }
 
 /** An element of an array literal, the argument of `push`, or the result of a `map` callback. */
 function isListElement(node: ts.Node): node is ts.Expression {
   if (!ts.isExpression(node) || !isText(node)) return false;
-  const { parent } = wrapped(node);
-  if (ts.isArrayLiteralExpression(parent)) return !isAccess(wrapped(parent).parent);
-  if (listCalledBy(parent, 'add')) return true;
-  const isResult = ts.isReturnStatement(parent) || ts.isArrowFunction(parent);
-  return isResult && /^(?:map|flatMap)$/.test(methodCall(enclosingFunction(node)?.parent ?? node)?.name ?? '');
+  const step = stepForward(wrapped(node));
+  if (step.kind === 'listed') return !isAccess(wrapped(step.node).parent);
+  if (step.kind === 'passed') return listCalledBy(step.node, 'add') !== undefined;
+  return step.kind === 'returned' && /^(?:map|flatMap)$/.test(methodCall(step.node?.parent ?? node)?.name ?? '');
 }

@@ -83,13 +83,9 @@ function isOwnId({ whole, hashed }: Routing, other: Routing): boolean {
 
 /** `from` and `to` are, but `user.id` and `userId` are not. */
 function areUnrelated({ usage }: SourceContext, a: ts.Expression, b: ts.Expression): boolean {
+  const letters = (node: ts.Expression): string => node.getText().replace(/\P{ID_Continue}|_/gu, '');
   const lettersOf = (node: ts.Expression): string[] =>
-    [node, usage.evaluator.definition(node)].map((each) =>
-      each
-        .getText()
-        .replace(/\P{ID_Continue}|_/gu, '')
-        .toLowerCase(),
-    );
+    [node, usage.evaluator.definition(node)].map((each) => letters(each).toLowerCase());
   return lettersOf(a).every((one) => lettersOf(b).every((other) => !one.endsWith(other) && !other.endsWith(one)));
 }
 

@@ -10,11 +10,9 @@ import { empties, testsLimit } from '../lists/chunks';
 export function runsOnMostTurns({ node }: Operation, loop: ts.IterationStatement): boolean {
   for (let child: ts.Node = node; child !== loop; child = child.parent) {
     const last = statementsOf(child).at(-1);
+    const isInSwitch = ts.isCaseOrDefaultClause(child) || ts.isCaseOrDefaultClause(child.parent);
     const endsLoop =
-      last &&
-      (ts.isReturnStatement(last) ||
-        ts.isThrowStatement(last) ||
-        (ts.isBreakStatement(last) && !ts.isCaseOrDefaultClause(child) && !ts.isCaseOrDefaultClause(child.parent)));
+      last && (ts.isReturnStatement(last) || ts.isThrowStatement(last) || (ts.isBreakStatement(last) && !isInSwitch));
     const isCleanUp =
       ts.isCatchClause(child) || (ts.isTryStatement(child.parent) && child.parent.finallyBlock === child);
     if (endsLoop || isCleanUp || ts.isReturnStatement(child)) return false;

@@ -25,9 +25,14 @@ export function repliedValues(call: Operation): Trail {
   );
 }
 
+/** A list, and those that are filtered, sorted or cut from it. */
+export function withCopies(list: Trail): Trail {
+  const copies = list.reads.flatMap((read) => chained(read, ...LIST_METHODS.copy) ?? []);
+  return joinTrails([list, ...copies.map(trailOf)]);
+}
+
 export function withElements(list: Trail): Trail {
-  const filtered = list.reads.flatMap((read) => chained(read, ...LIST_METHODS.copy) ?? []).map(trailOf);
-  const lists = joinTrails([list, ...filtered]);
+  const lists = withCopies(list);
   return joinTrails([lists, pastFallbacks(elementTrail(lists))]);
 }
 

@@ -4,6 +4,7 @@ import { chainOf } from '../../flow/step-forward';
 import { variableOf } from '../../flow/variables';
 import type { RedisUsage } from '../../model/usage';
 import { fixedValue } from '../../resolve/definitions';
+import type { External } from '../../resolve/meaning';
 import { mayHaveProperty, partsOf } from '../../resolve/value';
 import { calleeName, isFunction, methodCall } from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';
@@ -58,16 +59,10 @@ function callbackSource(name: ts.Identifier): ts.Expression[] {
 
 export function readsWholeFile({ resolver }: RedisUsage, node: ts.Expression): boolean {
   if (ts.isPropertyAccessExpression(node)) return UPLOAD.test(node.getText());
-  if (!ts.isCallExpression(node)) return false;
-  return resolver
-    .valueOf(node.expression)
-    .some(
-      (callee) =>
-        callee.kind === 'external' &&
-        FILE_SYSTEM.test(callee.specifier) &&
-        callee.step?.kind === 'member' &&
-        READS_FILE.test(callee.step.name),
-    );
+  const isRead = ({ specifier, step }: External): boolean =>
+    FILE_SYSTEM.test(specifier) && step?.kind === 'member' && READS_FILE.test(step.name);
+  const callees = ts.isCallExpression(node) ? resolver.valueOf(node.expression) : [];
+  return callees.some((callee) => callee.kind === 'external' && isRead(callee));
 }
 
 /** A query for many rows, through an ORM, a query builder or SQL text, that visibly sets no limit. */

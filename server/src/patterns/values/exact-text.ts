@@ -23,7 +23,7 @@ export function isOnlyData(context: SourceContext, call: Operation, json: ts.Cal
   return !textReads(context).some(mayRead);
 }
 
-export /** The commands that use a value other than by parsing it, or take it where it is not followed. */
+/** The commands that use a value other than by parsing it, or take it where it is not followed. */
 const textReads = perAnalysis(({ operations }) =>
   operations.filter(
     (call) =>
@@ -37,7 +37,7 @@ function readsText(command: string): boolean {
   return givesValue && (type === 'string' || type === 'hash') && command !== 'HKEYS';
 }
 
-export function isOnlyParsed({ node }: Operation): boolean {
+function isOnlyParsed({ node }: Operation): boolean {
   const { isAwaited, binding, uses } = destinationOf(node);
   return isAwaited && (!binding || ts.isIdentifier(binding)) && uses.every(isParsedOrTested);
 }

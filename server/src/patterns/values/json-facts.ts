@@ -62,21 +62,17 @@ function serialising({ usage }: SourceContext, operation: Operation, { node, val
     .filter((call) => calleeName(call) === 'JSON.stringify');
   const guardsTheWrite = (condition: ts.Node): boolean => guardsOf(node).some((guard) => guard.condition === condition);
   const isByType = (call: ts.CallExpression): boolean =>
-    guardsOf(call).some(({ condition }) => {
-      const text = condition.getText();
-      return (
-        TESTS_TYPE.test(text) &&
-        !text.includes('undefined') &&
-        text.includes(call.arguments[0]?.getText() ?? '') &&
-        !guardsTheWrite(condition)
-      );
-    });
-  if (calls.length === 0) return undefined;
-  return calls.every(isByType)
-    ? 'sometimes'
-    : calls.length === 1 && usage.evaluator.definition(node) === calls[0] && !isTwice(calls[0], operation)
-      ? 'always'
-      : undefined;
+    guardsOf(call).some(({ condition }) => testsTypeOf(call.arguments[0], condition) && !guardsTheWrite(condition));
+  const [first, ...others] = calls;
+  if (!first) return undefined;
+  if (calls.every(isByType)) return 'sometimes';
+  const isWhole = others.length === 0 && usage.evaluator.definition(node) === first;
+  return isWhole && !isTwice(first, operation) ? 'always' : undefined;
+}
+
+function testsTypeOf(value: ts.Expression | undefined, condition: ts.Expression): boolean {
+  const text = condition.getText();
+  return TESTS_TYPE.test(text) && !text.includes('undefined') && text.includes(value?.getText() ?? '');
 }
 
 /** Whether what is serialised may be text that is JSON already. */

@@ -70,12 +70,8 @@ export const COUNTS_TURNS = /attempt|retr|tries|page|batch|chunk|offset|round|�
 
 /** Whether a name ends in a word such as `chunk` or `batch`. */
 export function namesChunk(name: string): boolean {
-  return /^(?:chunk|batch|slice|page)$|(?:批|批次|分片|分块)$/.test(
-    name
-      .split(/[^\p{L}]+|(?<=[a-z])(?=[A-Z])/u)
-      .at(-1)
-      ?.toLowerCase() ?? '',
-  );
+  const last = name.split(/[^\p{L}]+|(?<=[a-z])(?=[A-Z])/u).at(-1) ?? '';
+  return /^(?:chunk|batch|slice|page)$|(?:批|批次|分片|分块)$/.test(last.toLowerCase());
 }
 
 export const MENTIONS_CACHE = /cache|缓存/i;

@@ -23,6 +23,7 @@ const NUMBER_WORD =
   /^(?:\d+|an?|half|few|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred)$|[一二两三四五六七八九十百半每]$/;
 const DURATION =
   /\b(?:p?ttl|duration|timeout|lifetime|lifespan|interval|delay|remaining|max age|expires? in|until \w+|per)\b/;
+const FOLLOWS_UNIT = /^(?:per|in|until|till|to|left|remaining|before|from|ttl|timeout|duration|delay|expiry|window)$/;
 const TIMESTAMP = /(?:\w at|timestamp|epoch|unix|unixtime|unix time|^now)$/;
 
 /** The endings of Chinese names, with the English words that say the same. */
@@ -45,13 +46,9 @@ export function timeOfName(name: string): Time {
     .replace(/\b(milli|micro|nano) sec\w*/, '$1')
     .split(' ');
   const rest = words.filter((word) => word !== 'in' && unitOfWord(word) === undefined).join(' ');
-  const role =
-    TIMESTAMP.test(rest) && !/ (?:after|since|from|until|to) /.test(rest)
-      ? 'timestamp'
-      : DURATION.test(words.join(' '))
-        ? 'duration'
-        : undefined;
-  return { unit: unitOf(words), role };
+  const unit = unitOf(words);
+  if (TIMESTAMP.test(rest) && !/ (?:after|since|from|until|to) /.test(rest)) return { unit, role: 'timestamp' };
+  return { unit, role: DURATION.test(words.join(' ')) ? 'duration' : undefined };
 }
 
 function unitOfWord(word = ''): number | undefined {
@@ -63,13 +60,7 @@ function unitOf(words: string[]): number | undefined {
   const [before = '', last] = [words.at(-2), words.at(-1)];
   // In `MS_PER_SECOND` and `secondsUntilReset` the unit comes first, and in `msToSeconds` last.
   const isConversion = second === 'to' && unitOfWord(last) !== undefined;
-  if (
-    !isConversion &&
-    /^(?:per|in|until|till|to|left|remaining|before|from|ttl|timeout|duration|delay|expiry|window)$/.test(second) &&
-    unitOfWord(first)
-  ) {
-    return unitOfWord(first);
-  }
+  if (!isConversion && FOLLOWS_UNIT.test(second) && unitOfWord(first)) return unitOfWord(first);
   if (last === 's' && words.length > 1 && !NUMBER_WORD.test(before)) return SECOND;
   const unit = unitOfWord(last);
   if (unit === MILLISECOND) return unit;

@@ -1,6 +1,5 @@
 import { ts } from 'ts-morph';
 import { messages } from '../../messages';
-import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { type CacheFill, cacheFills } from '../../patterns/caching/fills';
 import { callsExcluder, mayRunAlone } from '../../patterns/caching/mutual-exclusion';
@@ -11,11 +10,9 @@ export const requireStampedeGuard: Rule = {
   summary: 'A cache fill that every concurrent miss runs for itself.',
   severity: 'hint',
   *check(context) {
-    const reads = new Set<Operation>();
-    for (const fill of cacheFills(context).values()) if (!isGuarded(context, fill)) reads.add(fill.read);
-    for (const read of reads) {
+    const unguarded = [...cacheFills(context).values()].filter((fill) => !isGuarded(context, fill));
+    for (const read of new Set(unguarded.map(({ read }) => read)))
       yield { calls: [read], message: messages().caching.stampede };
-    }
   },
 };
 

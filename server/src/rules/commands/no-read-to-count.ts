@@ -78,14 +78,8 @@ function useCounter(context: SourceContext, call: Operation, counter: string): F
   const { command, args, node, client, batch } = call;
   if (!mayTouch(call, 'each argument') || batch || commentsIn(node).length > 0) return undefined;
   const [key, ...bounds] = node.arguments.map((argument) => argument.getText());
-  const isWhole =
-    args.length === 1 ||
-    /^(?:0,-1|-,\+|\+,-)$/.test(
-      args
-        .slice(1)
-        .map(({ value }) => numberOf(value) ?? textOf(value))
-        .join(),
-    );
+  const limits = args.slice(1).map(({ value }) => numberOf(value) ?? textOf(value));
+  const isWhole = args.length === 1 || /^(?:0,-1|-,\+|\+,-)$/.test(limits.join());
   if (counter !== 'ZCOUNT' && !isWhole) return undefined;
   const range = counter !== 'ZCOUNT' ? [] : command.includes('REV') ? bounds.toReversed() : bounds;
   const code = `${client.dialect.method(counter)}(${[key, ...range].join(', ')})`;

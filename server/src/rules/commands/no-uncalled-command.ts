@@ -8,7 +8,7 @@ import { guardsOf, isTested } from '../../flow/guards';
 import { functionBehind } from '../../flow/origins';
 import { messages } from '../../messages';
 import type { Client } from '../../model/clients';
-import type { SourceContext } from '../../model/context';
+import { RedisUsage } from '../../model/usage';
 import { contains, enclosingScope, findAll, findOwn, wrapped } from '../../syntax/nodes';
 import { accessesNamed } from '../../syntax/references';
 import type { Rule } from '../rule';
@@ -19,13 +19,13 @@ export const noUncalledCommand: Rule = {
   severity: 'warning',
   fix: 'call it, if it takes no argument',
   needsNoOperation: true,
-  *check(context) {
-    for (const access of findAll(context.file, ts.isPropertyAccessExpression)) {
+  *check({ file, usage }) {
+    for (const access of findAll(file, ts.isPropertyAccessExpression)) {
       const misuse = misuseOf(access);
       const command = misuse && commandOfMethod(access.name.text)?.command;
       if (!misuse || !command || (misuse === 'tested' && mayBeFeatureTest(access, command))) continue;
-      const client = context.usage.clientOf(access.expression);
-      if (client ? !isMethodOf(context, access, client, misuse) : !isWrapperMethod(context, access)) continue;
+      const client = usage.clientOf(access.expression);
+      if (client ? !isMethodOf(usage, access, client, misuse) : !isWrapperMethod(usage, access)) continue;
       const isBare = client?.dialect.returnsPromises && misuse === 'dropped' && TAKES_NOTHING.test(command);
       yield {
         at: access.name,
@@ -68,12 +68,7 @@ function mayBeFeatureTest(access: ts.PropertyAccessExpression, command: string):
   );
 }
 
-function isMethodOf(
-  { usage }: SourceContext,
-  access: ts.PropertyAccessExpression,
-  client: Client,
-  misuse: string,
-): boolean {
+function isMethodOf(usage: RedisUsage, access: ts.PropertyAccessExpression, client: Client, misuse: string): boolean {
   const [member, ...others] = usage.resolver.valueOf(access);
   if (member?.kind !== 'external' || client.isRestricted) return false;
   // Code for several clients tells them apart by how they spell a method, through a union or a cast.
@@ -85,7 +80,7 @@ function inParentheses(node: ts.Expression): ts.Expression {
   return ts.isParenthesizedExpression(node) ? inParentheses(node.expression) : node;
 }
 
-function isWrapperMethod({ usage }: SourceContext, access: ts.PropertyAccessExpression): boolean {
+function isWrapperMethod(usage: RedisUsage, access: ts.PropertyAccessExpression): boolean {
   const fn = functionBehind(usage, access);
   return (
     fn !== undefined && !ts.isAccessor(fn) && findOwn(fn, ts.isCallExpression).some((call) => usage.commandAt(call))

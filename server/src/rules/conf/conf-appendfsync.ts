@@ -2,7 +2,7 @@ import { confOf, setWord } from '../../conf/conf-file';
 import { manualFix, unsafeFix } from '../../fixes/fix';
 import { messages } from '../../messages';
 import type { ConfContext } from '../../model/context';
-import type { Report, Rule } from '../rule';
+import type { Rule } from '../rule';
 
 export const confAppendfsync: Rule<ConfContext> = {
   id: 'conf-appendfsync',
@@ -13,13 +13,12 @@ export const confAppendfsync: Rule<ConfContext> = {
     const conf = confOf(context);
     const word = conf.value('appendfsync');
     if (!word || !conf.is('appendonly', 'yes')) return;
-    // Syncing less often can lose writes.
-    const fix = conf.is('appendfsync', 'always') ? manualFix : unsafeFix;
-    const fixes: Report['fixes'] = () => [fix(messages().conf.syncEverySecond, [setWord(word, 'everysec')])];
+    const [title, edits] = [messages().conf.syncEverySecond, [setWord(word, 'everysec')]];
     if (conf.is('appendfsync', 'always')) {
-      yield { at: word, fixes, message: messages().conf.syncAlways };
+      // Syncing less often can lose writes.
+      yield { at: word, message: messages().conf.syncAlways, fixes: () => [manualFix(title, edits)] };
     } else if (conf.is('appendfsync', 'no')) {
-      yield { at: word, fixes, atMost: 'info', message: messages().conf.syncNever };
+      yield { at: word, atMost: 'info', message: messages().conf.syncNever, fixes: () => [unsafeFix(title, edits)] };
     }
   },
 };

@@ -61,13 +61,9 @@ function allows(rules: string[], command: string, category: string): boolean {
   const denying = ['nocommands', 'reset', ...names.map((name) => `-${name}`)];
   // Each selector, in brackets, grants on its own.
   const text = rules.join(' ');
-  const sets = [
-    text.replace(/\(.*?\)/g, ''),
-    ...(text
-      .split(/reset\b|clearselectors/)
-      .at(-1)
-      ?.match(/(?<=\().*?(?=\))/g) ?? []),
-  ];
+  const sinceReset = text.split(/reset\b|clearselectors/).at(-1);
+  const selectors = sinceReset?.match(/(?<=\().*?(?=\))/g) ?? [];
+  const sets = [text.replace(/\(.*?\)/g, ''), ...selectors];
   const decides = (rule: string): boolean => granting.includes(rule) || denying.includes(rule);
   return sets.some((set) => granting.includes(set.split(' ').findLast(decides) ?? ''));
 }

@@ -15,7 +15,7 @@ import { activityOf, isHandler } from '../../patterns/activities';
 import { type ClientUses, usesOfClient } from '../../patterns/connections/client-uses';
 import { blocks, CLOSES, headOf } from '../../patterns/connections/creations';
 import { makesAnew } from '../../patterns/connections/factories';
-import { leakedConnections } from '../../patterns/connections/leaks';
+import { leakedStores, leakedSubscribers } from '../../patterns/connections/leaks';
 import { runsOnce } from '../../patterns/connections/lifetimes';
 import { DEDICATES, OPENS } from '../../patterns/vocabulary/work-names';
 import { contains, enclosingFunction, type FunctionNode, type Invocation, isAssignment } from '../../syntax/nodes';
@@ -32,8 +32,10 @@ export const noClientPerRequest: Rule = {
   needsNoOperation: true,
   isAboutServing: true,
   *check(context) {
-    for (const { site, kind } of leakedConnections(context))
-      yield { at: headOf(site), message: messages().connections.leakedConnection({ kind }) };
+    for (const site of leakedSubscribers(context))
+      yield { at: headOf(site), message: messages().connections.leakedConnection({ kind: 'subscriber' }) };
+    for (const site of leakedStores(context))
+      yield { at: headOf(site), message: messages().connections.leakedConnection({ kind: 'store' }) };
     const reported = new Set<Creation>();
     for (const [site, creation] of sitesOf(context)) {
       const occasion = creation.connection.opens === 'never' ? undefined : occasionOf(context, site);

@@ -14,8 +14,9 @@ import type { Expiry, Operation } from '../../model/operation';
 import { testsBefore } from '../../patterns/checks';
 import { fractionReader, isNeverNegative } from '../../patterns/expiry/fractions';
 import { isChecked, isOptionalInput, possibleValues } from '../../patterns/expiry/possible-ttls';
+import { isMissing } from '../../resolve/conditions';
 import { typesOf } from '../../resolve/types-of';
-import { numberOf, type Value } from '../../resolve/value';
+import { numberOf } from '../../resolve/value';
 import { unwrap } from '../../syntax/nodes';
 import type { Report, Rule } from '../rule';
 
@@ -71,7 +72,7 @@ function amountsToRound(context: SourceContext, written: ts.Expression): ts.Expr
   const definition = context.usage.evaluator.definition(node);
   const isText = convertedValue(definition) !== undefined || ts.isStringLiteralLike(definition);
   const mayBeMissing = typesOf(context.usage, node)?.some((type) => type !== 'number');
-  if (isText || mayBeMissing || isDeclaredEmpty(node) || possibleValues(context, node).some(isNothing))
+  if (isText || mayBeMissing || isDeclaredEmpty(node) || possibleValues(context, node).some(isMissing))
     return undefined;
   return [node];
 }
@@ -93,9 +94,9 @@ function rangeFault(context: SourceContext, call: Operation, expiry: Expiry): Fa
   const rejected = values
     .map(numberOf)
     .find((each) => each !== undefined && (!Number.isFinite(each) || (each <= 0 && !isExpire)));
-  const isMissing = !isExpire && values.some(isNothing);
+  const isAbsent = !isExpire && values.some(isMissing);
   const isOptional = !isExpire && !isVetted && isOptionalInput(context, node);
-  if ((rejected === undefined && !isMissing && !isOptional) || isChecked(call, node)) return undefined;
+  if ((rejected === undefined && !isAbsent && !isOptional) || isChecked(call, node)) return undefined;
   if (rejected !== undefined) {
     return { message: messages().expiry.rejectedTtl({ ttl: rejected, command: call.command }) };
   }
@@ -108,10 +109,6 @@ function rangeFault(context: SourceContext, call: Operation, expiry: Expiry): Fa
   return {
     message: messages().expiry.undefinedTtlIsDropped,
     // A branch that spells out `undefined` usually means no expiry.
-    atMost: isNothing(value) || isOptional ? undefined : 'info',
+    atMost: isMissing(value) || isOptional ? undefined : 'info',
   };
-}
-
-function isNothing({ kind }: Value): boolean {
-  return kind === 'undefined' || kind === 'null';
 }

@@ -31,9 +31,8 @@ export const noKeyCollision: Rule = {
 
 /** `order.buyerId` and `order.sellerId` are ids of one kind, and `user.id` and `user.email` are not. */
 function clashOf(first: KeyUse, use: KeyUse): { field: string; other: string } | undefined {
-  const [theirs, ours] = [first.fields, use.fields];
-  const differing = ours.flatMap((own, at) => {
-    const other = theirs[at];
+  const differing = use.fields.flatMap((own, at) => {
+    const other = first.fields[at];
     if (!own || own.record !== other?.record || own.field === other.field) return [];
     const isOneRecord = !namesBag(own.record) || first.nesting.home === use.nesting.home;
     const kinds = [own, other].map(({ field }) => wordsOf(field).at(-1) ?? '');

@@ -6,6 +6,10 @@ import { textOf, type Value } from '../../resolve/value';
 import type { Rule } from '../rule';
 
 const RECLAIMS = ['XAUTOCLAIM', 'XCLAIM', 'XPENDING'];
+const RECLAIM_TEXTS = [
+  ...RECLAIMS.flatMap((command) => [`'${command}'`, `'${command.toLowerCase()}'`]),
+  ...['xautoclaim(', 'xAutoClaim(', 'xclaim(', 'xClaim('],
+];
 
 export const requirePendingReclaim: Rule = {
   id: 'require-pending-reclaim',
@@ -17,27 +21,11 @@ export const requirePendingReclaim: Rule = {
     const reads = operations.filter(({ command }) => command === 'XREADGROUP');
     // A read from another id goes over the consumer's own pending entries.
     if (!workspace || reads.length === 0 || !reads.every(readsOnlyNew)) return;
-    const spellings = (command: string): string[] => [command, command.toLowerCase()];
-    const isClaimed = RECLAIMS.some((command) => workspace.sends(command));
-    if (
-      isClaimed ||
-      isMentioned(
-        context,
-        workspace,
-        ...RECLAIMS.flatMap(spellings).map((word) => `'${word}'`),
-        'xautoclaim(',
-        'xAutoClaim(',
-        'xclaim(',
-        'xClaim(',
-      )
-    )
-      return;
-    const own = new Set(
-      [file, ...reads.flatMap(({ via }) => via.map(({ node }) => node.getSourceFile()))].map(
-        ({ fileName }) => fileName,
-      ),
-    );
-    const others = [...spellings('XREADGROUP'), 'xReadGroup']
+    if (RECLAIMS.some((command) => workspace.sends(command))) return;
+    if (isMentioned(context, workspace, ...RECLAIM_TEXTS)) return;
+    const wrappers = reads.flatMap(({ via }) => via.map(({ node }) => node.getSourceFile().fileName));
+    const own = new Set([file.fileName, ...wrappers]);
+    const others = ['XREADGROUP', 'xreadgroup', 'xReadGroup']
       .flatMap((word) => workspace.filesMentioning(word))
       .filter((name) => !own.has(name));
     if (others.some((name) => /['"`]0(?:-0)?['"`]/.test(context.usage.resolver.project.text(name) ?? ''))) return;

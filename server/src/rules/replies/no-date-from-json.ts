@@ -3,11 +3,11 @@ import { does } from '../../commands/table';
 import { convertToDate } from '../../fixes/convert-reply';
 import { guardsOf } from '../../flow/guards';
 import { chained, stepForward } from '../../flow/step-forward';
-import { elementTrail, joinTrails, memberTrail, parameterTrail, type Trail, trailOf } from '../../flow/trail';
+import { elementTrail, joinTrails, memberTrail, parameterTrail, type Trail } from '../../flow/trail';
 import { messages } from '../../messages';
 import { handedReply, mayBeChanged, pastChoices } from '../../patterns/replies/handed-replies';
+import { withCopies } from '../../patterns/replies/parsed-replies';
 import { nameOf } from '../../patterns/vocabulary/words';
-import { LIST_METHODS } from '../../syntax/list-methods';
 import { accessedName, calledName, nameOfCall } from '../../syntax/nodes';
 import { isWrite } from '../../syntax/references';
 import type { Report, Rule } from '../rule';
@@ -44,10 +44,7 @@ export const noDateFromJson: Rule = {
 /** The reads of a value, and of its fields and elements. */
 function readsWithin(trail: Trail, depth: number): ts.Expression[] {
   if (depth === 0 || trail.reads.length + trail.patterns.length === 0) return trail.reads;
-  const lists = joinTrails([
-    trail,
-    ...trail.reads.flatMap((read) => chained(read, ...LIST_METHODS.copy) ?? []).map(trailOf),
-  ]);
+  const lists = withCopies(trail);
   const compared = lists.reads.flatMap((read) =>
     [0, 1].flatMap((index) => parameterTrail(chained(read, 'sort', 'toSorted')?.arguments[0], index) ?? []),
   );

@@ -46,13 +46,9 @@ export const noDoubleKeyPrefix: Rule = {
         message: messages().replies.doublePrefix({ scan: keys[0].scan.command, command: call.command }),
         fixes() {
           const makeFix = fixFor(context, call, writes);
-          const edits = keys.map((key) => stripPrefix(call, key));
-          return [
-            makeFix(
-              messages().replies.stripPrefix,
-              edits.every((each) => each !== undefined) ? edits.flat() : undefined,
-            ),
-          ];
+          const stripped = keys.map((key) => stripPrefix(call, key));
+          const edits = stripped.every((each) => each !== undefined) ? stripped.flat() : undefined;
+          return [makeFix(messages().replies.stripPrefix, edits)];
         },
       };
     }

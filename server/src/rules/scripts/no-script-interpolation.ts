@@ -63,12 +63,7 @@ function hasFewValues(type: ts.TypeNode | undefined): boolean {
   if (ts.isUnionTypeNode(type)) return type.types.every((each) => hasFewValues(each));
   const name = ts.isTypeReferenceNode(type) ? type.typeName.getText() : undefined;
   const named = name ? type.getSourceFile().statements.find((each) => declaredName(each) === name) : undefined;
-  if (named)
-    return (
-      ts.isEnumDeclaration(named) ||
-      (ts.isTypeAliasDeclaration(named) &&
-        ts.isUnionTypeNode(named.type) &&
-        named.type.types.every(ts.isLiteralTypeNode))
-    );
-  return ts.isLiteralTypeNode(type) || type.kind === ts.SyntaxKind.BooleanKeyword;
+  if (!named) return ts.isLiteralTypeNode(type) || type.kind === ts.SyntaxKind.BooleanKeyword;
+  if (!ts.isTypeAliasDeclaration(named)) return ts.isEnumDeclaration(named);
+  return ts.isUnionTypeNode(named.type) && named.type.types.every(ts.isLiteralTypeNode);
 }

@@ -58,21 +58,14 @@ function sizeMessage(context: SourceContext, call: Operation, { node, holds }: S
   const { usage, settings } = context;
   const { maxValueBytes, maxElements } = settings.limits;
   const bytes = leastBytes(usage, partsOf(usage.evaluator.evaluate(node)));
-  if (bytes > maxValueBytes) {
-    return messages().values.largeValue({ bytes, limit: maxValueBytes });
-  }
+  if (bytes > maxValueBytes) return messages().values.largeValue({ bytes, limit: maxValueBytes });
   const contents = contentsOf(usage, node);
   const elements = holds === 'value' ? Math.max(0, ...contents.map((each) => leastElements(context, each))) : 0;
-  if (elements > maxElements) {
-    return messages().values.longList({ count: elements, limit: maxElements });
-  }
-  if (contents.some((each) => readsWholeFile(usage, each)) && !isSizeChecked(call)) {
-    return messages().values.wholeFile;
-  }
-  if (settings.preset === 'strict' && contents.some((each) => isUnlimitedQuery(usage, each)) && !isSizeChecked(call)) {
-    return messages().values.unlimitedQuery;
-  }
-  return undefined;
+  if (elements > maxElements) return messages().values.longList({ count: elements, limit: maxElements });
+  const isFile = contents.some((each) => readsWholeFile(usage, each));
+  const isBulk = isFile || (settings.preset === 'strict' && contents.some((each) => isUnlimitedQuery(usage, each)));
+  if (!isBulk || isSizeChecked(call)) return undefined;
+  return isFile ? messages().values.wholeFile : messages().values.unlimitedQuery;
 }
 
 function isSizeChecked(call: Operation): boolean {

@@ -92,12 +92,8 @@ function passedWhole(context: SourceContext, call: Operation, { node: at, holds 
   if (ts.isSpreadElement(at.parent)) return undefined;
   if (isObject(structure)) {
     // JSON.stringify gives "{}" for a Map or a Set.
-    return {
-      at,
-      name,
-      evidence: 'object',
-      fixes: offer(() => (structure?.kind === 'collection' ? undefined : stringify(at))),
-    };
+    const fixes = structure?.kind === 'collection' ? undefined : offer(() => stringify(at));
+    return { at, name, evidence: 'object', fixes };
   }
   const sign = holds === 'value' ? signOfObject(context, at) : undefined;
   if (!sign) return undefined;
