@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { boundName } from '../resolve/declarations';
 import { LIST_METHODS } from '../syntax/list-methods';
 import { accessedName, declaredName, isFunction, methodCall, unwrap, wrapped } from '../syntax/nodes';
 import { assignmentTo, isWrite } from '../syntax/references';
@@ -161,10 +162,8 @@ function partsOf(pattern: Pattern): PatternPart[] {
   const parts: readonly ts.Node[] = ts.isObjectLiteralExpression(pattern) ? pattern.properties : pattern.elements;
   const isList = ts.isArrayBindingPattern(pattern) || ts.isArrayLiteralExpression(pattern);
   return parts.flatMap((part, index): PatternPart[] => {
-    if (ts.isBindingElement(part)) {
-      const name = isList ? String(index) : (part.propertyName ?? part.name).getText();
-      return part.dotDotDotToken ? [] : [{ name, target: part.name }];
-    }
+    if (ts.isBindingElement(part))
+      return part.dotDotDotToken ? [] : [{ name: isList ? String(index) : boundName(part), target: part.name }];
     if (isList) return [{ name: String(index), target: part }];
     const target = ts.isPropertyAssignment(part) ? part.initializer : (part as ts.NamedDeclaration).name;
     return target ? [{ name: declaredName(part), target }] : [];

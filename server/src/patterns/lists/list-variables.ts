@@ -4,6 +4,7 @@ import { certainTurns, countedList, type Loop, loopsAround } from '../../flow/lo
 import { variablesIn } from '../../flow/sources';
 import { callOf, chained } from '../../flow/step-forward';
 import { rootOf, type Variable } from '../../flow/variables';
+import { boundName } from '../../resolve/declarations';
 import { annotationOf } from '../../resolve/types';
 import { LIST_METHODS } from '../../syntax/list-methods';
 import {
@@ -52,13 +53,11 @@ function initialList(tracer: Tracer, declaration: Variable): List | undefined {
   if (!ts.isBindingElement(declaration)) return declaration.initializer && tracer.listOf(declaration.initializer);
 
   const { parent: pattern } = declaration;
-  const position = (pattern.elements as readonly ts.Node[]).indexOf(declaration);
-  const member = ts.isArrayBindingPattern(pattern)
-    ? String(position)
-    : (declaration.propertyName ?? declaration.name).getText();
+  const isList = ts.isArrayBindingPattern(pattern);
+  const member = isList ? String(pattern.elements.indexOf(declaration)) : boundName(declaration);
   const whole = ts.isVariableDeclaration(pattern.parent) ? pattern.parent.initializer : undefined;
   const page = whole && pageOf(tracer, whole, member);
-  return page ?? (ts.isArrayBindingPattern(pattern) ? LIMITED : UNKNOWN);
+  return page ?? (isList ? LIMITED : UNKNOWN);
 }
 
 function passedList(tracer: Tracer, parameter: ts.ParameterDeclaration): List {
