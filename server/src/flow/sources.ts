@@ -4,7 +4,7 @@ import { findAll, isFunction, methodCall, perNode, unwrap, walk, wrapped } from 
 import { assignmentTo, isConstant, referencesTo } from '../syntax/references';
 import { countEndedBy } from './guards';
 import { callTaking, chained } from './step-forward';
-import { isMemberName, rootOf, variableOf } from './variables';
+import { isAccessedName, rootOf, variableOf } from './variables';
 
 type Nodes = ts.Node | readonly ts.Node[];
 
@@ -23,7 +23,7 @@ export function sourcesOf(expressions: Nodes, sight = VALUES_IN_SIGHT): Set<ts.N
     walk(root, (node) => {
       if (sources.has(node)) return 'skip';
       sources.add(node);
-      const declaration = isMemberName(node) ? undefined : variableOf(node);
+      const declaration = isAccessedName(node) ? undefined : variableOf(node);
       if (declaration && !sources.has(declaration)) {
         sources.add(declaration);
         const { initial, later } = valuesGivenTo(declaration);

@@ -33,6 +33,6 @@ export function isExported(declaration: ts.Node): boolean {
 }
 
 /** The `b` of `a.b`, which refers to no variable. */
-export function isMemberName(node: ts.Node): boolean {
+export function isAccessedName(node: ts.Node): boolean {
   return ts.isPropertyAccessExpression(node.parent) && node.parent.name === node;
 }

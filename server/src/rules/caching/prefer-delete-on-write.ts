@@ -7,7 +7,7 @@ import { isIgnored } from '../../flow/destinations';
 import { areExclusive, countEndedBy } from '../../flow/guards';
 import { awaitedSourcesOf, sourcesOf } from '../../flow/sources';
 import { callOf } from '../../flow/step-forward';
-import { isMemberName, variableOf } from '../../flow/variables';
+import { isAccessedName, variableOf } from '../../flow/variables';
 import { messages } from '../../messages';
 import type { Key, Operation } from '../../model/operation';
 import { REACH } from '../../model/call-index';
@@ -117,7 +117,7 @@ function variablesOf(query: ts.Expression, call: Operation): Set<ts.Node | undef
   const variables = new Set<ts.Node | undefined>();
   walk(wholeChain(query), (node) => {
     if (node === call.node) return 'skip';
-    const declaration = isMemberName(node) ? undefined : variableOf(node);
+    const declaration = isAccessedName(node) ? undefined : variableOf(node);
     if (declaration) variables.add(declaration);
     return undefined;
   });

@@ -6,7 +6,7 @@ import { addOptions } from '../../fixes/edits/options';
 import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
 import { passTtl } from '../../fixes/pass-ttl';
 import { destinationOf } from '../../flow/destinations';
-import { isMemberName } from '../../flow/variables';
+import { isAccessedName } from '../../flow/variables';
 import { ANY_TEXT } from '../../keyspace/globs';
 import type { KeyUse } from '../../keyspace/key-use';
 import { messages } from '../../messages';
@@ -113,7 +113,7 @@ function addSameTtl(context: SourceContext, call: Operation, key: Key): Fix | un
 /** A TTL's own code where that means the same at another place, and otherwise its value. */
 function codeAt(place: ts.Node, { argument: { node, value } }: Expiry): string | undefined {
   const amount = numberOf(value);
-  const names = findAll(node, ts.isIdentifier).filter((name) => !isMemberName(name));
+  const names = findAll(node, ts.isIdentifier).filter((name) => !isAccessedName(name));
   const classOf = (inner: ts.Node): ts.Node | undefined => ts.findAncestor(inner, ts.isClassLike);
   const isInReach =
     node.getSourceFile() === place.getSourceFile() &&
