@@ -30,9 +30,6 @@ function isCertain(listener: FunctionNode, thrown: ts.ThrowStatement): boolean {
   const isPicked = ts.findAncestor(thrown, (node) =>
     node === listener ? 'quit' : ts.isCaseBlock(node) || ts.isCatchClause(node),
   );
-  return (
-    !isPicked &&
-    !catchAround(thrown) &&
-    guardsOf(thrown).every(({ condition, holds }) => holds && condition.getText() === error)
-  );
+  if (isPicked || catchAround(thrown)) return false;
+  return guardsOf(thrown).every(({ condition, holds }) => holds && condition.getText() === error);
 }

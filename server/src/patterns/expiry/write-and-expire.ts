@@ -14,6 +14,8 @@ import { contains, enclosingScope, findAll, isAccess, unwrap, walk } from '../..
 import { isReassigned, isWrite, referencesTo } from '../../syntax/references';
 import { historyOf } from '../keys/key-history';
 
+const SIMPLE_WRITE = /^(?:P?EXPIRE|P?SETEX|SET|HSET|SADD|ZADD|INCR)$/;
+
 /** A write and its EXPIRE, laid out plainly enough for the EXPIRE to be moved up to the write. */
 export interface Pair {
   writeStatement: ts.Statement;
@@ -98,11 +100,7 @@ function workBetween(
   }
   const isCommand = (node: ts.Node): boolean => {
     const call = context.index.at(ts.isAwaitExpression(node) ? node.expression : node);
-    return (
-      call !== undefined &&
-      /^(?:P?EXPIRE|P?SETEX|SET|HSET|SADD|ZADD|INCR)$/.test(call.command) &&
-      call.node.arguments.every(hasNoEffect)
-    );
+    return call !== undefined && SIMPLE_WRITE.test(call.command) && call.node.arguments.every(hasNoEffect);
   };
   return effects.length === 0 ? 'nothing' : effects.every(isCommand) ? 'commands' : 'work';
 }

@@ -112,20 +112,16 @@ function roleOf({ command, keys }: Operation, key: Key): Pick<KeyUse, 'access' |
 }
 
 function lackOfExpiry(context: SourceContext, operation: Operation, key: Key): KeyUse['expiry'] {
-  if (operation.options.has('KEEPTTL')) return 'kept';
-  const isUnread =
-    operation.hasUnknownOptions ||
-    does(operation.command, 'script', 'rename') ||
-    /^(?:COPY|RESTORE)$/.test(operation.command);
+  const { command, options, hasUnknownOptions } = operation;
+  if (options.has('KEEPTTL')) return 'kept';
+  const isUnread = hasUnknownOptions || does(command, 'script', 'rename') || /^(?:COPY|RESTORE)$/.test(command);
   return isUnread || mayExpireUnseen(context, operation, key) ? 'unknown' : 'none';
 }
 
 /** Whether an EXPIRE on a key that cannot be read follows in the same piece of work. */
 function mayExpireUnseen(context: SourceContext, operation: Operation, key: Key): boolean {
-  return (
-    shapeId(key.parts) !== undefined &&
-    (blindExpires(context).get(activityOf(operation.node)) ?? -1) > operation.name.pos
-  );
+  if (shapeId(key.parts) === undefined) return false;
+  return (blindExpires(context).get(activityOf(operation.node)) ?? -1) > operation.name.pos;
 }
 
 const blindExpires = perAnalysis((context) => {
@@ -157,11 +153,8 @@ function nestingOf(operation: Operation): Nesting {
   const [below] = operation.origin === 'wrapper' ? operation.via : [];
   const known = (each: Operation): string => {
     const search = searchPattern(each);
-    return JSON.stringify([
-      (search ? [search] : each.keys).map((key) => keyspaceId(key.parts)),
-      each.expiry?.seconds,
-      each.hasUnknownOptions,
-    ]);
+    const ids = (search ? [search] : each.keys).map((key) => keyspaceId(key.parts));
+    return JSON.stringify([ids, each.expiry?.seconds, each.hasUnknownOptions]);
   };
   const unbound = below ? (operation.whateverIsPassed?.() ?? []) : [];
   const twin = unbound.find(({ via }) =>

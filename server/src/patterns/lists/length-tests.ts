@@ -20,13 +20,9 @@ export function isLengthTested(context: SourceContext, call: Operation, reply: O
   const tests = testsBefore(call.node, from);
   const isCount = ({ command, key }: Operation): boolean =>
     does(command, 'count') && !!key && !!reply.key && sameKey(key, reply.key);
-  const isInLoopOverList = loopsAround(call.node).some(
-    ({ items }) => items && lists.listOf(items).reply?.node === reply.node,
-  );
-  return (
-    isInLoopOverList ||
-    tests.some((test) => repliesTestedBy(context, test).some((other) => other.node === reply.node || isCount(other)))
-  );
+  const isAboutList = (other: Operation): boolean => other.node === reply.node || isCount(other);
+  if (loopsAround(call.node).some(({ items }) => items && lists.listOf(items).reply?.node === reply.node)) return true;
+  return tests.some((test) => repliesTestedBy(context, test).some(isAboutList));
 }
 
 /** The commands whose replies a test draws on, unless it only asks whether there is a list. */

@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { loopsAround } from '../../flow/loops';
 import { numberOf, propertyOf } from '../../resolve/value';
 import { LIST_METHODS } from '../../syntax/list-methods';
-import { calleeName, isFunction, methodCall } from '../../syntax/nodes';
+import { calleeName, type Invocation, isFunction, methodCall } from '../../syntax/nodes';
 import { cutsPiece, movesAlongList } from './chunks';
 import { EMPTY, joined, LIMITED, type List, partOf, type Tracer, UNKNOWN } from './list';
 
@@ -14,7 +14,7 @@ export function elementsOf(tracer: Tracer, elements: readonly ts.Expression[]): 
 }
 
 /** What the language's own functions make of a list. */
-export function builtList(tracer: Tracer, node: ts.CallExpression | ts.NewExpression): List | undefined {
+export function builtList(tracer: Tracer, node: Invocation): List | undefined {
   const name = ts.isNewExpression(node) ? node.expression.getText() : calleeName(node);
   const [first] = node.arguments ?? [];
   if (name === 'Array' || name === 'Array.from') {
@@ -31,12 +31,10 @@ export function builtList(tracer: Tracer, node: ts.CallExpression | ts.NewExpres
   const method = tracer.index.at(node) ? undefined : methodCall(node);
   if (!method) return undefined;
   const receiver = (): List => tracer.listOf(method.receiver);
-  if (cutsPiece(node))
-    return {
-      ...receiver(),
-      size: 'limited',
-      ...((movesAlongList(node) || loopsAround(node).length > 0) && { reply: undefined }),
-    };
+  if (cutsPiece(node)) {
+    const { form, reply } = receiver();
+    return { form, size: 'limited', reply: movesAlongList(node) || loopsAround(node).length > 0 ? undefined : reply };
+  }
   if (method.name === 'split') return { ...UNKNOWN, form: 'array' };
   if (method.name === 'catch') return receiver();
   if (method.name === 'concat') {

@@ -55,16 +55,14 @@ function mayBeFeatureTest(access: ts.PropertyAccessExpression, command: string):
   if (ts.isAwaitExpression(wrapped(access).parent)) return false;
   const decision = ts.findAncestor(access, ts.isStatement) ?? access;
   const isThrown = ts.isIfStatement(decision) && findOwn(decision, ts.isThrowStatement).length > 0;
+  if (isThrown && /client|support|method|implement/i.test(decision.getText().slice(access.end - decision.getStart())))
+    return true;
   const scope = enclosingScope(access);
-  const isUsed = accessesNamed(access.getSourceFile(), access.name.text).some(
+  return accessesNamed(access.getSourceFile(), access.name.text).some(
     (other) =>
       other.pos >= access.end &&
       contains(scope, other) &&
       guardsOf(other, { crossFunctions: true }).some(({ condition, holds }) => holds && contains(condition, access)),
-  );
-  return (
-    isUsed ||
-    (isThrown && /client|support|method|implement/i.test(decision.getText().slice(access.end - decision.getStart())))
   );
 }
 

@@ -112,12 +112,13 @@ function* checkList(usage: RedisUsage, call: Operation): Iterable<Report> {
 }
 
 function* checkCreation(usage: RedisUsage, creation: Creation): Iterable<Report> {
+  const [words, client] = [messages().connections, clientName(creation)];
   const [address] = creation.node.arguments ?? [];
   if (creation.connection.address === 'options only' && address && isAddress(usage.evaluator, address)) {
     yield {
       at: address,
-      message: messages().connections.ignoredAddress({ client: clientName(creation) }),
-      fixes: () => [manualFix(messages().connections.passAddressAsOption, addressToOptions(usage, creation))],
+      message: words.ignoredAddress({ client }),
+      fixes: () => [manualFix(words.passAddressAsOption, addressToOptions(usage, creation))],
     };
     return;
   }
@@ -129,14 +130,8 @@ function* checkCreation(usage: RedisUsage, creation: Creation): Iterable<Report>
   const fix = names.some((name) => CHOOSES_DATA.test(name)) ? manualFix : unsafeFix;
   yield {
     at: inline?.declaration.name ?? creation.optionsArgument,
-    message: messages().connections.ignoredClientOptions({
-      client: clientName(creation),
-      options: ignored,
-      losesAddress,
-    }),
+    message: words.ignoredClientOptions({ client, options: ignored, losesAddress }),
     fixes: () =>
-      mayTouchCreation(creation)
-        ? [fix(messages().connections.respellOptions, moveClientOptions(usage, creation, ignored))]
-        : [],
+      mayTouchCreation(creation) ? [fix(words.respellOptions, moveClientOptions(usage, creation, ignored))] : [],
   };
 }

@@ -103,10 +103,8 @@ function isLongLived(usage: RedisUsage, { node }: Creation): boolean {
   const { methods, isReturned, isExported, stores } = usesOfClient(node);
   if (methods.some((method) => recoversOnEnd(usage, method.node))) return false;
   const isKept = isReturned || isExported || stores.length > 0;
-  return (
-    isKept ||
-    !methods.some((method) => CLOSES.test(method.name) && enclosingScope(method.node) === enclosingScope(node))
-  );
+  const scope = enclosingScope(node);
+  return isKept || !methods.some((method) => CLOSES.test(method.name) && enclosingScope(method.node) === scope);
 }
 
 /** An `end` listener that does more than log: it connects again, forgets the client, or ends the process. */

@@ -17,19 +17,13 @@ export const requireTimeout: Rule = {
     for (const creation of context.usage.creations) {
       const { timeout } = creation.connection;
       if (!timeout || creation.isDuplicate || mayHaveClientOption(creation, ...timeout.path)) continue;
-      if (timeout.alternatives.some((name) => mayUse(creation, name)) || waitsOnPurpose(context)(creation)) continue;
+      const { path, alternatives, whileOffline } = timeout;
+      if (alternatives.some((name) => mayUse(creation, name)) || waitsOnPurpose(context)(creation)) continue;
+      const title = messages().connections.addTimeout({ milliseconds: TIMEOUT_MS });
       yield {
         at: headOf(creation.node),
-        message: messages().connections.noTimeout({
-          option: timeout.path.join('.'),
-          whileOffline: timeout.whileOffline,
-        }),
-        fixes: () => [
-          unsafeFix(
-            messages().connections.addTimeout({ milliseconds: TIMEOUT_MS }),
-            setClientOption(creation, timeout.path, timeout.code(TIMEOUT_MS)),
-          ),
-        ],
+        message: messages().connections.noTimeout({ option: path.join('.'), whileOffline }),
+        fixes: () => [unsafeFix(title, setClientOption(creation, path, timeout.code(TIMEOUT_MS)))],
       };
     }
   },

@@ -98,8 +98,6 @@ function useKind(context: SourceContext, call: Operation, expiry: Expiry, kind: 
   if (isRecent && !serverHas(context.settings, '6.2')) return undefined;
   const title = messages().expiry.useWord({ word: wordFor(call, kind) ?? kind, since: isRecent ? '6.2' : undefined });
   const isShorter = kind.endsWith('AT') === expiry.kind.endsWith('AT') ? kind.startsWith('PX') : kind.endsWith('AT');
-  return (isShorter && suggestsOnlyCopy(context, call) ? manualFix : unsafeFix)(
-    title,
-    changeExpiryKind(call, expiry.kind, kind),
-  );
+  const fix = isShorter && suggestsOnlyCopy(context, call) ? manualFix : unsafeFix;
+  return fix(title, changeExpiryKind(call, expiry.kind, kind));
 }

@@ -31,21 +31,18 @@ export const noWildcardKey: Rule = {
   seesThrough: true,
   *check(context) {
     for (const call of context.operations) {
-      if (!LOOKS_UP.has(call.command)) continue;
+      const { command } = call;
+      if (!LOOKS_UP.has(command)) continue;
       const pattern = writtenKeysOf(context, call)
         .flatMap((key) => textsOf(context, key))
         .find((parts) => isPattern(parts) && !createdShapes(context).has(shapeOf(parts)));
-      const named = DELETES.has(call.command) ? call.keys.find(isCalledPattern) : undefined;
+      const named = DELETES.has(command) ? call.keys.find(isCalledPattern) : undefined;
       const parts = pattern ?? named?.parts;
       if (!parts) continue;
       yield {
         calls: [call],
         atMost: pattern ? undefined : 'warning',
-        message: messages().keys.wildcardKey({
-          command: call.command,
-          key: describeParts(parts),
-          deletes: DELETES.has(call.command),
-        }),
+        message: messages().keys.wildcardKey({ command, key: describeParts(parts), deletes: DELETES.has(command) }),
         fixes: () => [manualFix(messages().keys.scanAndUnlink, unlinkMatching(context, call))],
       };
     }

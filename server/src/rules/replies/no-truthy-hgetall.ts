@@ -61,15 +61,12 @@ function actsOnMiss(context: SourceContext, test: ts.Expression): boolean {
   const mayBeMiss = (guard: Guard): boolean =>
     contains(guard.condition, test) && !(presenceOf(guard)?.subject === unwrap(test) && presenceOf(guard)?.isPresent);
   const fallback = fallbackFor(test)?.right;
-  return actions.some(
-    (action) =>
-      (fallback !== undefined && contains(fallback, action)) ||
-      guardsOf(action, { crossFunctions: true }).some(mayBeMiss),
-  );
+  if (fallback && actions.some((action) => contains(fallback, action))) return true;
+  return actions.some((action) => guardsOf(action, { crossFunctions: true }).some(mayBeMiss));
 }
 
 function changesField({ parent }: ts.Expression): boolean {
-  return isAccess(parent) && (isWrite(parent) || ts.isDeleteExpression(parent.parent));
+  return isAccess(parent) && isWrite(parent);
 }
 
 /** The test for null then stays, for the compiler and for the variable's other values. */
