@@ -3,7 +3,7 @@ import { type ClientName, sourceFor } from '../support/clients';
 import { lintText } from '../support/lint';
 
 function rulesOn(body: string, client: ClientName = 'ioredis5') {
-  const code = `export async function run(key: string, at: number, keys: string) { ${body} }`;
+  const code = `export async function run(key: string, at: string, keys: string) { ${body} }`;
   return lintText(sourceFor(client, code)).findings.map(({ rule }) => rule);
 }
 
@@ -13,12 +13,12 @@ describe('a part of a pattern, on the way from a reply', () => {
     expect(rulesOn(body)).not.toContain('no-string-arithmetic');
   });
 
-  it.each(['0', `'0'`, '[at]'])('is an element of a list when it is %s', (name) => {
+  it.each(['0', `'0'`])('is an element of a list when it is %s', (name) => {
     const body = `const { ${name}: first } = await redis.lrange(key, 0, 9); return first + 1;`;
     expect(rulesOn(body)).toContain('no-string-arithmetic');
   });
 
-  it.each(['name', `'name'`, `'[0]'`])('is no element of a list when it is %s', (name) => {
+  it.each(['name', `'name'`, '[at]', `['length']`])('is no element of a list when it is %s', (name) => {
     const body = `const { ${name}: other } = await redis.lrange(key, 0, 9); return other + 1;`;
     expect(rulesOn(body)).not.toContain('no-string-arithmetic');
   });

@@ -162,8 +162,11 @@ function partsOf(pattern: Pattern): PatternPart[] {
   const parts: readonly ts.Node[] = ts.isObjectLiteralExpression(pattern) ? pattern.properties : pattern.elements;
   const isList = ts.isArrayBindingPattern(pattern) || ts.isArrayLiteralExpression(pattern);
   return parts.flatMap((part, index): PatternPart[] => {
-    if (ts.isBindingElement(part))
-      return part.dotDotDotToken ? [] : [{ name: isList ? String(index) : boundName(part), target: part.name }];
+    if (ts.isBindingElement(part)) {
+      // A computed name need not be an index.
+      const name = isList ? String(index) : (boundName(part) ?? '');
+      return part.dotDotDotToken ? [] : [{ name, target: part.name }];
+    }
     if (isList) return [{ name: String(index), target: part }];
     const target = ts.isPropertyAssignment(part) ? part.initializer : (part as ts.NamedDeclaration).name;
     return target ? [{ name: declaredName(part), target }] : [];
