@@ -18,7 +18,7 @@ export const bun: ClientLibrary = {
     rejectedSpellings: ['upper', 'lower', 'nested', 'bare'],
     rawArguments(method, [name, list]) {
       if (method !== 'send' || !name || !list) return undefined;
-      return [name, ...(list.items() ?? [{ ...list, isSpread: true }])];
+      return [name, ...(list.items() ?? [list.with({ isSpread: true })])];
     },
     scanKeysHelper: scanKeysInWords,
     commandsWhileSubscribed: false,

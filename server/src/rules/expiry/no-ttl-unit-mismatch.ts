@@ -79,7 +79,7 @@ function asPassed(expiry: Expiry): Expiry | undefined {
   if (!expiry.passed) return expiry;
   const { node, secondsPerUnit } = expiry.passed;
   const kind = secondsPerUnit === 1 ? 'EX' : secondsPerUnit === 0.001 ? 'PX' : undefined;
-  return kind && { ...expiry, kind, argument: { ...expiry.argument, node } };
+  return kind && { ...expiry, kind, argument: expiry.argument.with({ node }) };
 }
 
 function faultOf(takes: Required<Time>, given: Time): 'role' | 'unit' | undefined {
