@@ -121,8 +121,11 @@ export class Handles {
 
   private open(name: string, specifier: string, importer: string, topology: Topology): Handle | undefined {
     const library = libraryOf(name);
-    const version = packageVersion(this.project, importer, specifier);
-    return library && { library, package: name, version, dialect: library.dialect(name, version), topology };
+    if (!library) return undefined;
+    return this.project.layoutFactOf(`client ${name} ${specifier} ${topology}`, importer, () => {
+      const version = packageVersion(this.project, importer, specifier);
+      return { library, package: name, version, dialect: library.dialect(name, version), topology };
+    });
   }
 }
 

@@ -54,10 +54,12 @@ export class ImportIndex {
         /(?:^|\/)(?:\.*|index[.\w]*)$/.test(specifier) ? path.posix.join(path.dirname(importer), specifier) : specifier,
       );
     // An alias or a package's name says nothing of the file behind it.
-    return project.layoutFact(`stem ${nearestManifest(project, importer)} ${specifier}`, () => {
+    const home = nearestManifest(project, importer);
+    return project.layoutFact(`stem ${home} ${specifier}`, () => {
       const { name, subpath } = splitSpecifier(specifier);
-      const isLocal = !isBuiltin(specifier) && localPackageFolder(project, importer, name) !== undefined;
-      if (!isLocal && (isBuiltin(specifier) || declaredDependency(project, importer, name))) return undefined;
+      if (isBuiltin(specifier)) return undefined;
+      const isLocal = project.layoutFact(`local ${home} ${name}`, () => !!localPackageFolder(project, importer, name));
+      if (!isLocal && declaredDependency(project, importer, name)) return undefined;
       if (!isLocal && subpath !== '' && !specifier.startsWith('#')) return stemOf(specifier);
       const file = resolveModule(project, importer, specifier);
       return file && stemOf(file);

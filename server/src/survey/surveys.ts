@@ -46,10 +46,9 @@ export class Surveys {
           .filter((each) => each.startsWith(`${folder}/`) && isMember(each) && kindOnDisk(each) === 'missing');
         return [...onDisk, ...unsaved].sort();
       };
+      const settingsGroup = `settings ${configFile}`;
       const settingsOf = (each: string): Settings | undefined => {
-        const found = project.layoutFact(`settings ${configFile} ${each}`, () =>
-          settingsFor(project, each, { configFile }),
-        );
+        const found = project.layoutFactOf(settingsGroup, each, () => settingsFor(project, each, { configFile }));
         return 'settings' in found ? found.settings : undefined;
       };
       this.byRoot.set(key, (survey = new Survey(project, folder, list, settingsOf)));

@@ -32,7 +32,7 @@ export function stringsIn(json: unknown): string[] {
 }
 
 export function nearestManifest(project: Project, file: string): string | undefined {
-  return project.filesAbove(file, 'package.json')[0];
+  return project.layoutFactOf('manifest', file, () => project.filesAbove(file, 'package.json')[0]);
 }
 
 /** The package.json of a package that is installed for a file. */

@@ -45,7 +45,7 @@ export class Project {
   private readonly kinds = new Map<string, EntryKind>();
   private readonly stamps = new Map<string, string>();
   private readonly visitedFolders = new Set<string>();
-  private readonly layoutFacts = new Map<string, unknown>();
+  private readonly layoutFacts = new Map<string, Map<string, unknown>>();
   private readonly sourceFacts = new Map<string, { result: unknown; reads: Set<string> }>();
   private readonly listeners: ((file: string, isLayoutChange: boolean) => void)[] = [];
   private reads: Set<string> | undefined;
@@ -168,20 +168,25 @@ export class Project {
 
   /** Like `filesAbove`, with folders too. */
   entriesAbove(file: string, name: string): string[] {
-    const known = this.layoutFact(`above ${name}`, () => new Map<string, string[]>());
     const folder = path.dirname(file);
-    let entries = folder === file ? [] : known.get(folder);
-    if (!entries) {
+    if (folder === file) return [];
+    return this.layoutFactOf(`above ${name}`, folder, () => {
       const [candidate, higher] = [joinPath(folder, name), this.entriesAbove(folder, name)];
-      known.set(folder, (entries = this.kind(candidate) === 'missing' ? higher : [candidate, ...higher]));
-    }
-    return entries;
+      return this.kind(candidate) === 'missing' ? higher : [candidate, ...higher];
+    });
   }
 
   /** Remembers something that follows from which files exist and from settings files, never from source text. */
   layoutFact<T>(key: string, compute: () => T): T {
-    let fact = this.layoutFacts.get(key);
-    if (fact === undefined && !this.layoutFacts.has(key)) this.layoutFacts.set(key, (fact = compute()));
+    return this.layoutFactOf('', key, compute);
+  }
+
+  /** Like `layoutFact`, for what is asked so often that joining its key would cost more than the answer. */
+  layoutFactOf<T>(group: string, key: string, compute: () => T): T {
+    let facts = this.layoutFacts.get(group);
+    if (!facts) this.layoutFacts.set(group, (facts = new Map<string, unknown>()));
+    let fact = facts.get(key);
+    if (fact === undefined && !facts.has(key)) facts.set(key, (fact = compute()));
     return fact as T;
   }
 

@@ -21,10 +21,12 @@ export interface Version {
 
 /** The package behind an import, seen through an alias such as `"redis4": "npm:redis@4"`. */
 export function packageName(project: Project, file: string, specifier: string): string {
-  return project.layoutFact(`package ${nearestManifest(project, file)} ${specifier}`, () => {
-    const { name } = splitSpecifier(specifier);
-    return readRange(dependencyOn(project, file, name)?.range ?? '').alias ?? name;
-  });
+  const { name } = splitSpecifier(specifier);
+  return project.layoutFactOf(
+    nearestManifest(project, file) ?? 'no package',
+    name,
+    () => readRange(dependencyOn(project, file, name)?.range ?? '').alias ?? name,
+  );
 }
 
 /** The installed version, else the lowest that is declared, else the locked one when the range spans majors. */
