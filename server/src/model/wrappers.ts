@@ -137,11 +137,13 @@ export class Wrappers {
   private sharedOpenSites(fn: FunctionNode, levels: number): Site[] {
     const { resolver, settings } = this.usage;
     const home = fn.getSourceFile();
+    const recogniserOf = (outside: Leads): Recogniser => {
+      resolver.project.noteReads([home.fileName]);
+      return new Recogniser(resolver.project, home, settings, outside);
+    };
     return this.leads.share(fn, `sites ${levels}`, (leads) =>
-      leads.shareWorker(
-        home,
-        (outside) => new Recogniser(resolver.project, home, settings, outside),
-        (recogniser) => new Wrappers(recogniser, leads, fn).openSitesIn(fn, levels),
+      leads.shareWorker(home, recogniserOf, (recogniser) =>
+        new Wrappers(recogniser, leads, fn).openSitesIn(fn, levels),
       ),
     );
   }

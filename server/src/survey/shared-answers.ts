@@ -16,10 +16,10 @@ export interface Question {
   asked: Set<string>;
 }
 
-/** Costly answers that the analyses of many files share, until a file changes or one of their topics has news. */
+/** Costly answers that the analyses of many files share, until one of their files changes or one of their topics has news. */
 export class SharedAnswers {
   private answers = new WeakMap<object, Map<string, Answer<unknown>>>();
-  /** When each topic last had news. */
+  /** When each topic, or each file, last had news. */
   private readonly newsTimes = new Map<string, number>();
   private time = 0;
 
@@ -47,12 +47,12 @@ export class SharedAnswers {
     for (const topic of topics) this.newsTimes.set(topic, this.time);
   }
 
-  /** After any change of a file. */
   forget(): void {
     this.answers = new WeakMap();
+    this.newsTimes.clear();
   }
 
-  private holds({ asked, time }: Answer<unknown>): boolean {
-    return time === this.time || [...asked].every((topic) => (this.newsTimes.get(topic) ?? 0) <= time);
+  private holds({ asked, reads, time }: Answer<unknown>): boolean {
+    return time === this.time || [...asked, ...reads].every((topic) => (this.newsTimes.get(topic) ?? 0) <= time);
   }
 }

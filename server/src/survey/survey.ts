@@ -6,7 +6,6 @@ import { callsRedisOnlyMethod } from '../model/command-calls';
 import type { Workspace } from '../model/context';
 import { type FileModel, modelFile } from '../model/file-model';
 import type { Distance } from '../model/leads';
-import { nearestManifest } from '../workspace/manifest';
 import { resolveModule } from '../workspace/modules';
 import type { Project } from '../workspace/project';
 import { packageName } from '../workspace/versions';
@@ -138,7 +137,9 @@ export class Survey {
 
   /** After a change of layout, any import may lead elsewhere. */
   changed(file: string, isLayoutChange: boolean): void {
-    this.release();
+    this.models.clear();
+    if (isLayoutChange) this.shared.forget();
+    else this.shared.noteNews([file]);
     if (this.glances.has(file)) this.unglanced.add(file);
     if (isLayoutChange) this.isListed = false;
     for (const [reader, { reads }] of this.entries) if (isLayoutChange || reads.has(file)) this.enqueue(reader);
@@ -214,7 +215,9 @@ export class Survey {
     if (this.entries.size > 0) {
       if (this.book.callsRare(called)) this.enqueue(file);
       const isSame = earlier?.specifiers.join() === glance.specifiers.join();
-      if (!isSame) this.tell(stems.map((stem) => `importers ${stem}`));
+      const topics = isSame ? [] : stems.map((stem) => `importers ${stem}`);
+      this.shared.noteNews(topics);
+      this.tell(topics);
       const leads = this.book.leadsFor(file, new Set());
       if (glance.specifiers.some((each) => this.mayUse(file, each, leads.exportsBehind(each)))) this.enqueue(file);
     }
@@ -223,16 +226,10 @@ export class Survey {
 
   /** Tells which of a file's imports make it a place to start from. */
   private startsFor(file: string): (specifier: string) => boolean {
-    const { project } = this;
-    const home = nearestManifest(project, file);
     const configured = this.settingsOf(file)?.clients ?? [];
-    const known = project.layoutFact(`starts ${home}`, () => new Map<string, boolean>());
-    return (specifier) => {
-      if (configured.some(({ module }) => module === specifier)) return true;
-      if (specifier.startsWith('.')) return false;
-      if (!known.has(specifier)) known.set(specifier, isStartingPackage(packageName(project, file, specifier)));
-      return known.get(specifier) === true;
-    };
+    return (specifier) =>
+      configured.some(({ module }) => module === specifier) ||
+      (!specifier.startsWith('.') && isStartingPackage(packageName(this.project, file, specifier)));
   }
 
   private read(file: string): void {
