@@ -6,6 +6,10 @@ import type { Connection } from './connection';
 
 /** `either` is a value that may be a cluster or a single client. */
 export type Topology = 'single' | 'cluster' | 'either' | 'sentinel' | 'pool';
+
+export function mayBeSharded(topology: Topology): boolean {
+  return topology === 'cluster' || topology === 'either';
+}
 export type BatchKind = 'pipeline' | 'multi';
 
 /**

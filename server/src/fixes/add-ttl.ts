@@ -10,6 +10,7 @@ import { perAnalysis, type SourceContext } from '../model/context';
 import { isWatching } from '../patterns/expiry/watches';
 import { wrapped } from '../syntax/nodes';
 import { isReassigned } from '../syntax/references';
+import { isExported } from '../syntax/variables';
 import { renameMethod } from './edits/calls';
 import { insertAt, replace, surround, type TextEdit } from './edits/edit';
 import { insertAfterItem } from './edits/lists';
@@ -75,7 +76,7 @@ function keepSetnxReply(call: Operation): TextEdit[] | undefined {
 /** Whether a variable may take another type: it has no annotation and no other value, and no other file reads it. */
 function isPlainLocal({ parent }: ts.BindingName): boolean {
   if ((!ts.isVariableDeclaration(parent) && !ts.isParameter(parent)) || parent.type) return false;
-  return !isReassigned(parent) && (ts.getCombinedModifierFlags(parent) & ts.ModifierFlags.Export) === 0;
+  return !isReassigned(parent) && !isExported(parent);
 }
 
 /** Turns `reply === 1` into `reply === 'OK'`, and `reply === 0` into `reply === null`. */

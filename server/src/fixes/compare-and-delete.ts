@@ -17,6 +17,7 @@ import { partsOf } from '../resolve/value';
 import { calleeName, contains, enclosingScope, findAll, unwrap } from '../syntax/nodes';
 import { isReassigned } from '../syntax/references';
 import { declarationOf, lookUp } from '../syntax/scopes';
+import { isAccessedName, variableOf } from '../syntax/variables';
 import { renameMethod } from './edits/calls';
 import { freeName } from './edits/declarations';
 import { insertAt, replace, type TextEdit } from './edits/edit';
@@ -119,7 +120,7 @@ function existingToken({ usage }: SourceContext, value: Argument, release: Opera
 /** Bytes and objects do not survive `String`, so the script would never find them equal. */
 function isNoText({ evaluator }: RedisUsage, token: ts.Expression): boolean {
   const definition = evaluator.definition(token);
-  const declaration = ts.isIdentifier(definition) ? declarationOf(definition) : undefined;
+  const declaration = variableOf(definition);
   const type = (declaration && annotationOf(declaration)?.getText()) ?? '';
   const isBinary = /(?:randomBytes|Buffer\.\w+)$/.test(calleeName(definition)) || /Buffer|Uint8Array/.test(type);
   return isBinary || ts.isObjectLiteralExpression(definition) || ts.isArrayLiteralExpression(definition);
@@ -129,7 +130,7 @@ function meansTheSameAt(expression: ts.Expression, place: ts.Node): boolean {
   const classOf = (node: ts.Node): ts.Node | undefined => ts.findAncestor(node, ts.isClassLike);
   if (/\bthis\b/.test(expression.getText()) && classOf(expression) !== classOf(place)) return false;
   return findAll(expression, ts.isIdentifier).every((name) => {
-    if (ts.isPropertyAccessExpression(name.parent) && name.parent.name === name) return true;
+    if (isAccessedName(name)) return true;
     const declaration = declarationOf(name);
     return lookUp(name.text, place)[0] === declaration && !(declaration && isReassigned(declaration));
   });

@@ -6,6 +6,7 @@ import type { Operation } from '../model/operation';
 import { LISTS_FIELDS } from '../patterns/replies/empty-hashes';
 import { isAccess } from '../syntax/nodes';
 import { isConstant, isWrite, referencesTo } from '../syntax/references';
+import { isExported } from '../syntax/variables';
 import { commentsIn } from './edits/comments';
 import { freeName } from './edits/declarations';
 import { replace, type TextEdit } from './edits/edit';
@@ -44,7 +45,7 @@ export function countInstead(
   }
 
   if (!ts.isVariableDeclaration(holder) || holder.type || !isConstant(holder)) return undefined;
-  if (ts.getCombinedModifierFlags(holder) & ts.ModifierFlags.Export || ts.getJSDocType(holder)) return undefined;
+  if (isExported(holder) || ts.getJSDocType(holder)) return undefined;
   const uses = usesOf(holder.name);
   const lengths = uses.flatMap((use) => lengthRead(use) ?? []);
   const isReadAbove = referencesTo(holder).some((use) => use.end <= holder.pos);

@@ -1,3 +1,4 @@
+import { mayBeSharded } from '../clients/dialect';
 import { hasNoEffect } from '../flow/certainty';
 import type { SourceContext } from '../model/context';
 import type { Operation } from '../model/operation';
@@ -11,6 +12,6 @@ export function countKeys(context: SourceContext, call: Operation): TextEdit[] |
   const [pattern] = call.args;
   if (!pattern || textOf(pattern.value) !== '*' || !hasNoEffect(pattern.node)) return undefined;
   // On a cluster, DBSIZE may count one node.
-  if (client.topology === 'cluster' || client.topology === 'either') return undefined;
+  if (mayBeSharded(client.topology)) return undefined;
   return countInstead(context, call, `${client.dialect.method('DBSIZE')}()`, 'keyCount');
 }

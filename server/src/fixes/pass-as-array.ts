@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { mayBeSharded } from '../clients/dialect';
 import type { Argument } from '../commands/arguments';
 import { commandHasFlag, does } from '../commands/table';
 import { isSurely } from '../flow/certainty';
@@ -10,7 +11,7 @@ import { mayBeLegacy } from '../patterns/connections/ignored-options';
 import { primitivesOf } from '../resolve/declared-types';
 import { nameOfPart } from '../resolve/value';
 import { unwrap } from '../syntax/nodes';
-import { declarationOf } from '../syntax/scopes';
+import { variableOf } from '../syntax/variables';
 import { insertAt, type TextEdit } from './edits/edit';
 import { type Fix, manualFix, safeFix, unsafeFix } from './fix';
 
@@ -35,7 +36,7 @@ export function looseList(call: Operation): Argument[] | undefined {
 /** A wrapper's `...args` may hold the very array that the client wants. */
 function mayBeForwarded({ node }: Argument): boolean {
   const name = unwrap(node);
-  const declaration = ts.isIdentifier(name) ? declarationOf(name) : undefined;
+  const declaration = variableOf(name);
   if (!declaration || !ts.isParameter(declaration)) return false;
   const { type, dotDotDotToken } = declaration;
   if (type && /^(?:readonly )?string\[\]$|^Array<string>$/.test(type.getText())) return false;
@@ -58,7 +59,7 @@ function wrapInArray(usage: RedisUsage, call: Operation, list: Argument[]): Text
   const last = list.at(-1);
   if (!first || !last || call.hasExtraArguments) return undefined;
   const { topology } = call.client;
-  const mayCrossSlots = topology === 'cluster' || topology === 'either';
+  const mayCrossSlots = mayBeSharded(topology);
   if (mayCrossSlots && list.length === call.args.length) return undefined;
   if (list.some((item) => !item.isSpread && mayBeList(usage, item))) return undefined;
   const start = first.isSpread ? first.node.parent.getStart() : first.node.getStart();

@@ -6,7 +6,7 @@ import type { Operation } from '../model/operation';
 import type { SourceContext } from '../model/context';
 import { listsOf } from '../patterns/lists/lists';
 import { mayBeBinary } from '../patterns/values/binary';
-import { declarationOf } from '../syntax/scopes';
+import { variableOf } from '../syntax/variables';
 import { passToHelper, typeArgumentsOf } from './edits/calls';
 import { useHelper } from './edits/declarations';
 import { type Fix, hidingFix, manualFix } from './fix';
@@ -51,7 +51,7 @@ export function sendInChunks(context: SourceContext, call: Operation, elements: 
 
 /** The rest parameter of a wrapper, whose callers may pass one array as they would to the client. */
 function mayHoldLists({ node }: Argument): boolean {
-  const parameter = ts.isIdentifier(node) ? declarationOf(node) : undefined;
+  const parameter = variableOf(node);
   if (!parameter || !ts.isParameter(parameter) || !parameter.dotDotDotToken) return false;
   return !/^(?:string|number)\[\]$/.test(parameter.type?.getText() ?? '');
 }

@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { enclosingScope, isAssignment, isFunction, methodCall, perNode, wrapped } from '../syntax/nodes';
+import { referencesToName } from '../syntax/variables';
 import { callTaking, chained, passedTo, stepForward, targetOf } from './step-forward';
-import { referencesToName } from './variables';
 
 /** Where the result of a call goes. */
 export interface Destination {

@@ -12,7 +12,7 @@ import {
   wrapped,
 } from '../syntax/nodes';
 import { accessesNamed, referencesTo } from '../syntax/references';
-import { isExported } from './variables';
+import { isExported } from '../syntax/variables';
 
 /** The declaration or the assignment that gives a function its name. A callback has none. */
 function namingNode(fn: FunctionNode): ts.Node | undefined {

@@ -1,9 +1,9 @@
 import { ts } from 'ts-morph';
 import type { Analysis } from '../resolve/analysis';
 import { type FunctionNode, methodCall, perNode, returnedExpressions, wrapped } from '../syntax/nodes';
+import { referencesToName } from '../syntax/variables';
 import { functionBehind } from './origins';
 import { chained } from './step-forward';
-import { referencesToName } from './variables';
 
 export interface ListItem {
   node: ts.Expression;

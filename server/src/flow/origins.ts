@@ -2,9 +2,9 @@ import { ts } from 'ts-morph';
 import type { Analysis } from '../resolve/analysis';
 import { fixedValue } from '../resolve/definitions';
 import { type FunctionNode, isFunction, returnedExpressions, unwrap } from '../syntax/nodes';
+import { variableOf } from '../syntax/variables';
 import { isBinary } from './arithmetic';
 import { convertedValue } from './conversions';
-import { variableOf } from './variables';
 
 /** One way in which an expression hands on the value of others. Empty where it does not apply. */
 export type Way = (node: ts.Expression, analysis: Analysis) => readonly ts.Expression[];

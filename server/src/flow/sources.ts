@@ -2,9 +2,9 @@ import { ts } from 'ts-morph';
 import { LIST_METHODS, listCalledBy } from '../syntax/list-methods';
 import { findAll, isFunction, methodCall, perNode, unwrap, walk, wrapped } from '../syntax/nodes';
 import { assignmentTo, isConstant, referencesTo } from '../syntax/references';
+import { isAccessedName, rootOf, variableOf } from '../syntax/variables';
 import { countEndedBy } from './guards';
 import { callTaking, chained } from './step-forward';
-import { isAccessedName, rootOf, variableOf } from './variables';
 
 type Nodes = ts.Node | readonly ts.Node[];
 

@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { calleeName, findOwn, type FunctionNode, hasModifier, isFunction, methodCall, perNode } from '../syntax/nodes';
 import { isReassigned } from '../syntax/references';
-import { variableOf } from './variables';
+import { variableOf } from '../syntax/variables';
 
 const ASSERTION_MODULE = /^['"](?:(?:node:)?assert(?:\/strict)?|(?:tiny-)?invariant)['"]$/;
 

@@ -3,11 +3,11 @@ import { boundName } from '../resolve/declarations';
 import { LIST_METHODS } from '../syntax/list-methods';
 import { accessedName, declaredName, isFunction, methodCall, unwrap, wrapped } from '../syntax/nodes';
 import { assignmentTo, isWrite } from '../syntax/references';
+import { referencesToName } from '../syntax/variables';
 import { isBinary } from './arithmetic';
 import { destinationOf } from './destinations';
 import { countEndedBy } from './guards';
 import { chained, isTarget, passedTo, type Pattern, stepForward, targetOf } from './step-forward';
-import { referencesToName } from './variables';
 
 interface PatternPart {
   name: string | undefined;

@@ -3,13 +3,13 @@ import type { Dialect } from '../clients/dialect';
 import type { Evaluator } from '../resolve/evaluator';
 import { accessedName, isAccess, isFunction, methodCall, perNode, unwrap } from '../syntax/nodes';
 import { referencesTo } from '../syntax/references';
-import { declarationOf } from '../syntax/scopes';
+import { variableOf } from '../syntax/variables';
 
 /** Whether a command's last argument is plainly a function. */
 export function isCallback(evaluator: Evaluator, argument: ts.Expression, dialect: Dialect): boolean {
   const node = unwrap(argument);
   if (isFunction(node) || methodCall(node)?.name === 'bind') return true;
-  const declaration = ts.isIdentifier(node) ? declarationOf(node) : undefined;
+  const declaration = variableOf(node);
   if (declaration && holdsFunction(declaration)) return true;
   // Where callbacks are the only way to a reply, it pays to look into other files, and the usual names can be trusted.
   if (dialect.returnsPromises) return false;

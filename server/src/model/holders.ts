@@ -11,7 +11,7 @@ import {
   unwrap,
 } from '../syntax/nodes';
 import type { Assignment } from '../syntax/references';
-import { declarationOf } from '../syntax/scopes';
+import { variableOf } from '../syntax/variables';
 
 /** What comes to hold a value: a variable, a function that returns it, a member, an export. */
 export type Holder =
@@ -72,7 +72,7 @@ function assignedBy(assignment: Assignment): Holder[] {
   const target = unwrap(assignment.left);
   const outer = holdersOf(assignment);
   if (isExportsObject(target)) return [{ kind: 'export', name: 'default' }, ...outer];
-  const variable = ts.isIdentifier(target) ? declarationOf(target) : undefined;
+  const variable = variableOf(target);
   if (variable) return [{ kind: 'declaration', node: variable }, ...outer];
   if (!isAccess(target)) return outer;
   const [name, object] = [accessedName(target), unwrap(target.expression)];
@@ -85,7 +85,7 @@ function assignedBy(assignment: Assignment): Holder[] {
 /** What holds the object that an expression names. */
 export function holdersBehind(object: ts.Expression): Holder[] {
   const named = isAccess(object) && accessedName(object) === 'prototype' ? object.expression : object;
-  const node = ts.isIdentifier(named) ? declarationOf(named) : undefined;
+  const node = variableOf(named);
   if (node) return [{ kind: 'declaration', node }];
   const name = isAccess(named) ? accessedName(named) : undefined;
   return name !== undefined && isAccess(named) ? [{ kind: 'member', name, owner: named.expression }] : [];
@@ -93,7 +93,7 @@ export function holdersBehind(object: ts.Expression): Holder[] {
 
 /** `module.exports`, or a variable that holds it. */
 function isOwnExports(object: ts.Expression): boolean {
-  const variable = ts.isIdentifier(object) ? declarationOf(object) : undefined;
+  const variable = variableOf(object);
   const value = variable && ts.isVariableDeclaration(variable) ? variable.initializer : undefined;
   const held = value && unwrap(value);
   return isExportsObject(object) || (held !== undefined && isExportsObject(isAssignment(held) ? held.left : held));

@@ -6,7 +6,7 @@ import { argumentsFrom, frameOf, type Placed, TOP } from '../resolve/frames';
 import { numberOf } from '../resolve/value';
 import { calleeName, contains, declaredName, positionOf, unwrap } from '../syntax/nodes';
 import { isReassigned } from '../syntax/references';
-import { declarationOf } from '../syntax/scopes';
+import { variableOf } from '../syntax/variables';
 import type { Operation, Slot } from './operation';
 import { areAlternatives } from './order';
 
@@ -72,7 +72,7 @@ function inputOf({ expiry, node: site }: Operation): Input | undefined {
         (left ? on(node.right, secondsPerUnit * left) : undefined)
       );
     }
-    let variable = ts.isIdentifier(node) ? declarationOf(node) : undefined;
+    let variable = variableOf(node);
     if (!variable || isReassigned(variable)) return undefined;
     let name = property;
     if (ts.isBindingElement(variable) && !property) [name, variable] = [boundName(variable), variable.parent.parent];

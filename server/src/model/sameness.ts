@@ -3,6 +3,7 @@ import { lastCertainChangeBefore } from '../flow/changes';
 import type { StringPart } from '../resolve/value';
 import { contains, findAll, isFunction, perNode, unwrap } from '../syntax/nodes';
 import { declarationOf } from '../syntax/scopes';
+import { isAccessedName } from '../syntax/variables';
 import type { Key, Operation } from './operation';
 import type { Client } from './clients';
 
@@ -85,7 +86,7 @@ function variablesIn(node: ts.Node): (ts.Node | undefined)[] {
 
 function outerNamesIn(node: ts.Node): ts.Identifier[] {
   return findAll(node, ts.isIdentifier).filter((name) => {
-    if (ts.isPropertyAccessExpression(name.parent) && name.parent.name === name) return false;
+    if (isAccessedName(name)) return false;
     const declaration = declarationOf(name);
     return !declaration || !contains(node, declaration);
   });

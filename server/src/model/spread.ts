@@ -23,7 +23,8 @@ import {
   positionOf,
 } from '../syntax/nodes';
 import { identifiersNamed, namesIn, referencesTo } from '../syntax/references';
-import { declarationOf, namedParts } from '../syntax/scopes';
+import { namedParts } from '../syntax/scopes';
+import { useOf, variableOf } from '../syntax/variables';
 import { packageName } from '../workspace/versions';
 import { SETS_UP_CACHE } from './caches/caches';
 import type { Operation } from './operation';
@@ -173,7 +174,7 @@ export class Spread {
   private passed(call: Invocation, argument: ts.Expression, distance: Distance): void {
     if (distance === 0 && !givesClient(this.usage, argument)) return;
     if (distance === 0 || GIVES_ITS_ARGUMENT.test(calledName(call))) this.flow(call, distance);
-    const callback = ts.isIdentifier(call.expression) ? declarationOf(call.expression) : undefined;
+    const callback = variableOf(call.expression);
     if (callback && ts.isParameter(callback)) {
       const { parent: taker } = callback.parent;
       if (ts.isNewExpression(taker) && calledName(taker) === 'Promise') this.flow(taker, distance);
@@ -290,11 +291,6 @@ export function keepNearest<K>(distances: Map<K, Distance>, key: K, distance: Di
   const isNearer = distance < (distances.get(key) ?? Infinity);
   if (isNearer) distances.set(key, distance);
   return isNearer;
-}
-
-/** The expression that a name is: the whole of `a.b` for its `b`. */
-function useOf(name: ts.MemberName): ts.Node {
-  return ts.isPropertyAccessExpression(name.parent) && name.parent.name === name ? name.parent : name;
 }
 
 function isPassedThis(node: ts.Node): node is ts.ThisExpression {

@@ -20,8 +20,8 @@ import {
   perNode,
   unwrap,
 } from '../syntax/nodes';
-import { declarationOf } from '../syntax/scopes';
 import { spanOf } from '../syntax/span';
+import { variableOf } from '../syntax/variables';
 import type { Leads } from './leads';
 import { dependsOnCaller } from './open-inputs';
 import type { Operation, Slot } from './operation';
@@ -199,7 +199,7 @@ const callablesIn = perNode((root: ts.Node) => findAll(root, isFunction).filter(
 function isLocalCall(node: ts.CallExpression): boolean {
   const callee = unwrap(node.expression);
   if (isAccess(callee)) return isOwnField(callee) || callee.expression.kind === ts.SyntaxKind.SuperKeyword;
-  const declaration = ts.isIdentifier(callee) ? declarationOf(callee) : undefined;
+  const declaration = variableOf(callee);
   const value = declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : declaration;
   return value !== undefined && isFunction(value);
 }

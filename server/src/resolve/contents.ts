@@ -11,7 +11,7 @@ import {
   wrapped,
 } from '../syntax/nodes';
 import { accessesNamed, assignmentTo, referencesTo } from '../syntax/references';
-import { declarationOf } from '../syntax/scopes';
+import { variableOf } from '../syntax/variables';
 import { areFromOnePackage, awaited, type Bindings, type Meaning, type Resolver } from './meaning';
 import { memberAround } from './this-owners';
 
@@ -64,7 +64,7 @@ function usesOfHolder(collection: ts.Expression): ts.Expression[] {
   if (ts.isPropertyDeclaration(parent)) return usesOfField(collection, declaredName(parent));
   if (!isAssignment(parent)) return [];
   if (isAccess(parent.left)) return isOwnField(parent.left) ? usesOfField(collection, accessedName(parent.left)) : [];
-  const variable = ts.isIdentifier(parent.left) ? declarationOf(parent.left) : undefined;
+  const variable = variableOf(parent.left);
   return variable ? referencesTo(variable) : [];
 }
 

@@ -8,7 +8,7 @@ import {
   returnedExpressions,
   unwrap,
 } from '../syntax/nodes';
-import { declarationOf } from '../syntax/scopes';
+import { variableOf } from '../syntax/variables';
 import { calleesOf, hasBody } from './callees';
 import { fixedValue } from './definitions';
 import { asWritten, type Frame, type Placed, TOP } from './frames';
@@ -41,7 +41,7 @@ export function enterSuper(evaluator: Definitions, call: ts.CallExpression): Fra
 /** The frames of the `new`, with its `super` calls, or of the factory call that a value comes from. */
 function makersOf(evaluator: Definitions, { node, frame }: Placed): Frame {
   let made = evaluator.definition(node);
-  const element = ts.isIdentifier(made) ? declarationOf(made) : undefined;
+  const element = variableOf(made);
   const whole = element && ts.isBindingElement(element) ? fixedValue(element.parent.parent) : undefined;
   if (whole) made = evaluator.definition(whole);
   if (ts.isAwaitExpression(made)) made = unwrap(made.expression);

@@ -2,6 +2,7 @@ import { ts } from 'ts-morph';
 import { type FunctionNode, type Invocation, positionOf, unwrap } from '../syntax/nodes';
 import { isReassigned } from '../syntax/references';
 import { declarationOf } from '../syntax/scopes';
+import { variableOf } from '../syntax/variables';
 import { variableMutations } from './definitions';
 import type { Meaning } from './meaning';
 
@@ -44,7 +45,7 @@ export function argumentsFrom(parameter: ts.ParameterDeclaration, frame: Frame):
 export function withRestsSpread(written: readonly ts.Expression[], frame: Frame): Placed[] {
   return written.flatMap((node) => {
     const spread = ts.isSpreadElement(node) ? unwrap(node.expression) : undefined;
-    const rest = spread && ts.isIdentifier(spread) ? declarationOf(spread) : undefined;
+    const rest = variableOf(spread);
     const isRest = rest && ts.isParameter(rest) && rest.dotDotDotToken && variableMutations(rest).size === 0;
     return (isRest && !isReassigned(rest) && argumentsFrom(rest, frame)) || [{ node, frame }];
   });

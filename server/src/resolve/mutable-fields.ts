@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { calleeName, findAll, isAccess, unwrap, wrapped } from '../syntax/nodes';
 import { referencesTo } from '../syntax/references';
+import { isAccessedName, isExported } from '../syntax/variables';
 import { fixedValue, soleDeclaration } from './definitions';
 import type { Evaluator } from './evaluator';
 import type { Resolver } from './meaning';
@@ -16,7 +17,7 @@ export function restsOnMutableField(readers: Readers, expression: ts.Expression)
   for (const node of pending) {
     const reads = findAll(node, (inner): inner is ts.Expression => ts.isIdentifier(inner) || isAccess(inner));
     for (const read of reads) {
-      if (ts.isPropertyAccessExpression(read.parent) && read.parent.name === read) continue;
+      if (isAccessedName(read)) continue;
       if (!/^(?:number|string|boolean|null|undefined)$/.test(readers.evaluator.evaluate(read).kind)) continue;
       if (isAccess(read) && isMutable(readers, read.expression)) return true;
       const declaration = soleDeclaration(readers.resolver, read);
@@ -47,6 +48,5 @@ function isMutable(readers: Readers, written: ts.Expression): boolean {
     return isObject(parent) ? escapes(parent) : readers.evaluator.evaluate(parent).kind === 'function';
   };
   const isOwn = ts.isVariableDeclaration(declaration) && ts.isObjectLiteralExpression(unwrap(value));
-  const isExported = (ts.getCombinedModifierFlags(declaration as ts.Declaration) & ts.ModifierFlags.Export) !== 0;
-  return !isOwn || isExported || referencesTo(declaration).some(escapes);
+  return !isOwn || isExported(declaration) || referencesTo(declaration).some(escapes);
 }

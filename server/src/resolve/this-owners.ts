@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { accessedName, isAccess, isAssignment } from '../syntax/nodes';
-import { declarationOf } from '../syntax/scopes';
+import { variableOf } from '../syntax/variables';
 
 /**
  * The method, field or function whose `this` is in force at a node, and what has it:
@@ -29,7 +29,7 @@ function ownerOf(member: ts.Node): ts.Node {
 
 function constructorBehind(prototype: ts.Expression): ts.Node | undefined {
   if (!isAccess(prototype) || accessedName(prototype) !== 'prototype') return undefined;
-  const declaration = ts.isIdentifier(prototype.expression) ? declarationOf(prototype.expression) : undefined;
+  const declaration = variableOf(prototype.expression);
   const made = declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : declaration;
   return made && (isConstructorFunction(made) || ts.isClassLike(made)) ? made : undefined;
 }

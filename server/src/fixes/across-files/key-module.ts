@@ -4,6 +4,7 @@ import { contextOf, type SourceContext } from '../../model/context';
 import { constantsOf } from '../../patterns/keys/inline-keys';
 import { parseSource } from '../../syntax/parse';
 import { lookUp } from '../../syntax/scopes';
+import { isExported } from '../../syntax/variables';
 import { Project } from '../../workspace/project';
 import { applyFix } from '../edits/apply-fix';
 import { freeName } from '../edits/declarations';
@@ -91,10 +92,7 @@ export async function useKeyModule(
 function exportedBuilder(context: SourceContext, module: ts.SourceFile, shape: string): Builder | undefined {
   const builders = buildersByShape(contextOf({ ...context, file: module }, [])).get(shape) ?? [];
   return builders.find(({ calleeCode, declaration, order }) => {
-    const isExported =
-      declaration && ts.getCombinedModifierFlags(declaration as ts.Declaration) & ts.ModifierFlags.Export;
-    return (
-      (isExported || module.text.includes(`exports.${calleeCode} =`)) && order.every((each, index) => each === index)
-    );
+    const isOffered = (declaration && isExported(declaration)) || module.text.includes(`exports.${calleeCode} =`);
+    return isOffered && order.every((each, index) => each === index);
   });
 }

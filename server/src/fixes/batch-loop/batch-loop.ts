@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { mayBeSharded } from '../../clients/dialect';
 import { does, removes } from '../../commands/table';
 import { isRepeatable } from '../../flow/certainty';
 import { destinationOf } from '../../flow/destinations';
@@ -39,7 +40,7 @@ function fixLoop(context: SourceContext, node: ts.IterationStatement): Fix | und
     return undefined;
   if (dependsOnTurn(call.receiver, loop)) return undefined;
 
-  const isCluster = call.client.topology === 'cluster' || call.client.topology === 'either';
+  const isCluster = mayBeSharded(call.client.topology);
   const fix =
     destinationOf(call.node).isDiscarded && !isCluster
       ? queueInPipeline(context, call, loop)

@@ -21,6 +21,7 @@ import {
 } from '../../syntax/nodes';
 import { isWrite } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
+import { isAccessedName, variableOf } from '../../syntax/variables';
 import type { TextEdit } from '../edits/edit';
 import { styleOf } from '../edits/style';
 
@@ -87,7 +88,7 @@ function isUntyped(context: SourceContext, value: ts.Expression, depth = 0): boo
   if (ts.isBinaryExpression(value)) return holds(value.left);
   if (isAccess(value) || ts.isAwaitExpression(value) || ts.isParenthesizedExpression(value))
     return holds(value.expression);
-  const named = ts.isIdentifier(value) ? declarationOf(value) : undefined;
+  const named = variableOf(value);
   const declaration = named && ts.isBindingElement(named) ? ts.walkUpBindingElementsAndPatterns(named) : named;
   if (!declaration || !(ts.isVariableDeclaration(declaration) || ts.isParameter(declaration))) return false;
   if (declaration.type) return declaration.type.kind === ts.SyntaxKind.AnyKeyword;
@@ -127,8 +128,7 @@ export function dependsOnTurn(expression: ts.Expression, { node }: ItemLoop, all
   if (countWaits(expression) > 0) return true;
   const changed = namesAndMembersIn(node.statement).filter(isWrite);
   return namesAndMembersIn(expression).some((part) => {
-    const isMember =
-      !ts.isIdentifier(part) || (ts.isPropertyAccessExpression(part.parent) && part.parent.name === part);
+    const isMember = !ts.isIdentifier(part) || isAccessedName(part);
     const declaration = isMember ? undefined : declarationOf(part);
     const isOfTurn =
       declaration &&

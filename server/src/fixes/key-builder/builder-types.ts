@@ -5,6 +5,7 @@ import { present, type Primitive, primitivesOf } from '../../resolve/declared-ty
 import { isAccess } from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';
 import { declarationOf, lookUp } from '../../syntax/scopes';
+import { variableOf } from '../../syntax/variables';
 import { styleOf } from '../edits/style';
 
 /** The alternatives of a parameter's type, as code. */
@@ -44,7 +45,7 @@ function isDeclaredAny(hole: ts.Expression): boolean {
 }
 
 function declaredType(hole: ts.Expression): ts.TypeNode | undefined {
-  const declaration = ts.isIdentifier(hole) ? declarationOf(hole) : undefined;
+  const declaration = variableOf(hole);
   if (!declaration) return undefined;
   const isRequired =
     ts.isVariableDeclaration(declaration) || (ts.isParameter(declaration) && !declaration.questionToken);
@@ -54,7 +55,7 @@ function declaredType(hole: ts.Expression): ts.TypeNode | undefined {
 /** A part's declared types, less what `if (!id) return` rules out. */
 function typesAsWritten({ usage }: SourceContext, hole: ts.Expression): Primitive[] | undefined {
   const types = primitivesOf(usage.resolver, hole);
-  const declaration = ts.isIdentifier(hole) ? declarationOf(hole) : undefined;
+  const declaration = variableOf(hole);
   if (!declaration || present(types)?.length === types?.length || isReassigned(declaration)) return types;
   const isTruthy = guardsOf(hole, { from: declaration.end }).some(
     ({ condition, holds }) => holds && ts.isIdentifier(condition) && declarationOf(condition) === declaration,

@@ -1,7 +1,8 @@
 import { ts } from 'ts-morph';
 import { enclosingFunction, isFunction, perNode, unwrap } from '../../syntax/nodes';
 import { referencesTo } from '../../syntax/references';
-import { declarationOf, namedParts } from '../../syntax/scopes';
+import { namedParts } from '../../syntax/scopes';
+import { variableOf } from '../../syntax/variables';
 
 export function topStatementOf(node: ts.Node): ts.Node {
   return ts.findAncestor(node, (ancestor) => ancestor.parent && ts.isSourceFile(ancestor.parent)) ?? node;
@@ -10,7 +11,7 @@ export function topStatementOf(node: ts.Node): ts.Node {
 /** The declaration of `KEYS` in `KEYS.user`. */
 export function rootDeclarationOf(name: ts.Expression): ts.Node | undefined {
   if (ts.isPropertyAccessExpression(name)) return rootDeclarationOf(name.expression);
-  return ts.isIdentifier(name) ? declarationOf(name) : undefined;
+  return variableOf(name);
 }
 
 /** Whether a declaration has its value whenever `place` runs. A function may be called from above where it stands. */

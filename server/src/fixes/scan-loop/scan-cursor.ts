@@ -12,6 +12,7 @@ import { numberOf } from '../../resolve/value';
 import { contains, enclosingScope, findAll, hasModifier, unwrap, wrapped } from '../../syntax/nodes';
 import { isWrite, referencesTo } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
+import { variableOf } from '../../syntax/variables';
 import { replace, type TextEdit } from '../edits/edit';
 import { openingParenthesis, standsAlone } from '../edits/parentheses';
 import { styleOf } from '../edits/style';
@@ -108,7 +109,7 @@ function compareFix(call: Operation, tests: ts.Expression[], zero: string): Fix 
 function maySeeFirstCursor(call: Operation, test: ts.Expression): boolean {
   if (test.pos >= call.node.pos) return false;
   const name = unwrap(test);
-  const declaration = ts.isIdentifier(name) ? declarationOf(name) : undefined;
+  const declaration = variableOf(name);
   if (!declaration || !ts.isVariableDeclaration(declaration) || !comparisonOf(test)) return true;
   const isSetFirst = referencesTo(declaration).some((use) => isWrite(use) && use.end <= test.pos);
   return isSetFirst || !/^(?:null|undefined|)$/.test(declaration.initializer?.getText() ?? '');
@@ -145,7 +146,7 @@ function checkFirstCursor({ usage }: SourceContext, call: Operation, type: Curso
   const argument = call.args[call.command === 'SCAN' ? 0 : 1];
   if (!argument) return undefined;
   const written = unwrap(argument.node);
-  const declaration = ts.isIdentifier(written) ? declarationOf(written) : undefined;
+  const declaration = variableOf(written);
   const start = (ts.findAncestor(written, ts.isStatement) ?? written).pos;
   const isUnchanged = declaration && !referencesTo(declaration).some((use) => use.end <= start && isWrite(use));
   const first = isUnchanged && ts.isVariableDeclaration(declaration) ? declaration.initializer : written;

@@ -10,6 +10,7 @@ import { consumersOf, cursorTrail, pageTrail } from '../../patterns/scans/scan-r
 import { contains, findAll, isFunction, unwrap, wrapped } from '../../syntax/nodes';
 import { assignmentTo } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
+import { variableOf } from '../../syntax/variables';
 import { replace, type TextEdit } from '../edits/edit';
 import { indentOf, startsLine, styleOf } from '../edits/style';
 import { safeFix } from '../fix';
@@ -51,7 +52,7 @@ function pagedLoops(call: Operation): { loop: ts.IterationStatement; page: Trail
 function cursorUpdate(call: Operation): ts.Identifier | undefined {
   const passed = call.args[call.command === 'SCAN' ? 0 : 1]?.node;
   const variable = passed && unwrap(passed);
-  const declaration = variable && ts.isIdentifier(variable) ? declarationOf(variable) : undefined;
+  const declaration = variableOf(variable);
   const cursor = cursorTrail(call);
   const converted = cursor.reads.flatMap((read) =>
     isConverted(read) && ts.isExpression(read.parent) ? trailOf(read.parent).names : [],

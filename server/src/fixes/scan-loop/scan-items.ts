@@ -12,7 +12,7 @@ import { NAMES_A_LIST } from '../../patterns/vocabulary/data-names';
 import { LIST_METHODS } from '../../syntax/list-methods';
 import { methodCall, unwrap, wrapped } from '../../syntax/nodes';
 import { isReassigned, referencesTo } from '../../syntax/references';
-import { declarationOf } from '../../syntax/scopes';
+import { variableOf } from '../../syntax/variables';
 import { freeName, useHelper } from '../edits/declarations';
 import { insertAt, replace, surround, type TextEdit } from '../edits/edit';
 import { indentOf, startsLine, styleOf } from '../edits/style';
@@ -114,7 +114,7 @@ function onlyCounts({ statement }: ts.ForOfStatement): boolean {
 function isCollected(read: ts.Expression, isSingular: boolean): boolean {
   const method = methodCall(read.parent);
   const collection = method && LIST_METHODS.add.includes(method.name) ? unwrap(method.receiver) : undefined;
-  const declaration = collection && ts.isIdentifier(collection) ? declarationOf(collection) : undefined;
+  const declaration = variableOf(collection);
   if (!declaration || !ts.isVariableDeclaration(declaration)) return false;
   const typeCode = declaration.type?.getText() ?? /^new (Set<.*>)/.exec(declaration.initializer?.getText() ?? '')?.[1];
   if (typeCode && !/\b(?:any|unknown)\b/.test(typeCode)) return /^(?:string\[\]|(?:Array|Set)<string>)$/.test(typeCode);

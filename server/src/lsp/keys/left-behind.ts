@@ -7,6 +7,7 @@ import { createResolver, NOTHING_OUTSIDE } from '../../resolve/resolver';
 import { calledName, contains, declaredName, findAll, isFunction, isInvocation, wrapped } from '../../syntax/nodes';
 import { identifiersNamed } from '../../syntax/references';
 import { textSpanOf } from '../../syntax/span';
+import { useOf } from '../../syntax/variables';
 import { Project } from '../../workspace/project';
 
 /** What takes a key's text apart or puts it together, and so follows the key. */
@@ -56,9 +57,7 @@ export function leftBehind(
   for (const constant of constants) {
     const name = declaredName(constant);
     const mentions = name === undefined ? [] : treesWith(name).flatMap((tree) => identifiersNamed(tree, name));
-    const uses = mentions.map((each) =>
-      ts.isPropertyAccessExpression(each.parent) && each.parent.name === each ? each.parent : each,
-    );
+    const uses = mentions.map(useOf);
     const foreign = uses.find((use) => goesElsewhere(keyspace, use) && soleDeclaration(resolver, use) === constant);
     if (foreign) return foreign;
   }

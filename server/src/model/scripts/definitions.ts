@@ -17,7 +17,7 @@ import {
   returnedExpressions,
   unwrap,
 } from '../../syntax/nodes';
-import { declarationOf } from '../../syntax/scopes';
+import { variableOf } from '../../syntax/variables';
 import { packageName } from '../../workspace/versions';
 import { evalInputs, inOneRow, NO_INPUTS, type ScriptInputs, splitRow } from './inputs';
 
@@ -174,6 +174,6 @@ function returnedBy(fn: FunctionNode): (ts.Expression | undefined)[] {
 /** The position of the parameter that an expression passes on, perhaps as text. */
 function parameterIn(written: ts.Expression | undefined): number {
   const node = written && unwrap(convertedValue(unwrap(written)) ?? written);
-  const declaration = node && ts.isIdentifier(node) ? declarationOf(node) : undefined;
+  const declaration = variableOf(node);
   return declaration && ts.isParameter(declaration) ? positionOf(declaration) : NaN;
 }

@@ -5,7 +5,6 @@ import { destinationOf } from '../../flow/destinations';
 import { isTested } from '../../flow/guards';
 import { functionBehind, originOf } from '../../flow/origins';
 import { callOf, stepForward } from '../../flow/step-forward';
-import { isExported, variableOf } from '../../flow/variables';
 import type { Client } from '../../model/clients';
 import { RUNS_BATCH } from '../../model/command-calls';
 import type { SourceContext } from '../../model/context';
@@ -22,6 +21,7 @@ import {
   wrapped,
 } from '../../syntax/nodes';
 import { isWrite, referencesTo } from '../../syntax/references';
+import { isExported, variableOf } from '../../syntax/variables';
 import { isDropped } from '../replies/rejections';
 
 /** A batch that is filled and then forgotten. */

@@ -4,7 +4,6 @@ import { convertedToText } from '../../flow/conversions';
 import { countEndedBy } from '../../flow/guards';
 import { THROUGH } from '../../flow/origins';
 import { awaitedSourcesOf, comesFrom, hasSource } from '../../flow/sources';
-import { variableOf } from '../../flow/variables';
 import type { Operation } from '../../model/operation';
 import {
   accessedName,
@@ -18,6 +17,7 @@ import {
   wrapped,
 } from '../../syntax/nodes';
 import { assignmentTo, referencesTo } from '../../syntax/references';
+import { variableOf } from '../../syntax/variables';
 
 const ARITHMETIC = ['+', '-', '*', '/', '+=', '-=', '*=', '/='];
 const PASSES_NUMBER = /^(?:String|Number|BigInt|parseInt|parseFloat|JSON\.stringify|Math\.\w+|Number\.parse\w+)$/;

@@ -1,7 +1,6 @@
 import { ts } from 'ts-morph';
 import { does } from '../../commands/table';
 import { callTaking, stepForward } from '../../flow/step-forward';
-import { variableOf } from '../../flow/variables';
 import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { calleesOf } from '../../resolve/callees';
@@ -19,6 +18,7 @@ import {
   wrapped,
 } from '../../syntax/nodes';
 import { accessesNamed, assignmentTo, referencesTo } from '../../syntax/references';
+import { variableOf } from '../../syntax/variables';
 import { perSubject } from '../lookups';
 import { isChained } from '../replies/promise-uses';
 import { callsAround } from '../keys/key-history';

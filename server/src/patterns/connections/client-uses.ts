@@ -2,7 +2,6 @@ import { ts } from 'ts-morph';
 import { destinationOf } from '../../flow/destinations';
 import { isTested } from '../../flow/guards';
 import { stepForward } from '../../flow/step-forward';
-import { isExported, variableOf } from '../../flow/variables';
 import {
   type Access,
   accessedName,
@@ -16,6 +15,7 @@ import {
   wrapped,
 } from '../../syntax/nodes';
 import { isWrite, referencesTo } from '../../syntax/references';
+import { isExported, variableOf } from '../../syntax/variables';
 import { groupBy } from '../lookups';
 
 const GIVES_ITSELF = /^(?:on|once|addListener|setMaxListeners|connect|catch|finally)$/;

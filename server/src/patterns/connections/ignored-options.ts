@@ -3,7 +3,6 @@ import { type Argument, readArgument } from '../../commands/arguments';
 import { EXPIRY_OPTIONS, type Option, optionsStart, readOptions } from '../../commands/options';
 import { SCANS } from '../../commands/table';
 import { alternativesOf } from '../../flow/origins';
-import { variableOf } from '../../flow/variables';
 import type { Operation } from '../../model/operation';
 import { mayHaveClientOption } from '../../model/clients';
 import { takesEffect } from '../../model/read-call';
@@ -12,6 +11,7 @@ import { hasType } from '../../resolve/types-of';
 import { nameOfPart, propertyOf } from '../../resolve/value';
 import { isAccess, isAssignment, unwrap } from '../../syntax/nodes';
 import { referencesTo } from '../../syntax/references';
+import { variableOf } from '../../syntax/variables';
 import { numericKind } from '../values/numbers';
 
 /** Each command's options, in the order that the typings of ioredis ask for. */

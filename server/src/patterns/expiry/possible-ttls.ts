@@ -1,13 +1,13 @@
 import { ts } from 'ts-morph';
 import { THROUGH } from '../../flow/origins';
 import { hasSource, sourcesOf } from '../../flow/sources';
-import { isVariable, rootOf, variableOf } from '../../flow/variables';
 import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { typesOf } from '../../resolve/types-of';
 import type { Value } from '../../resolve/value';
 import { accessedName, isAccess } from '../../syntax/nodes';
 import { isReassigned, referencesTo } from '../../syntax/references';
+import { isVariable, rootOf, variableOf } from '../../syntax/variables';
 import { testsBefore } from '../checks';
 
 /** The values that the source spells out for an expression: its branches, its fallback, or a parameter's default. */

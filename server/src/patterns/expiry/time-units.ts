@@ -1,11 +1,11 @@
 import { ts } from 'ts-morph';
 import { factorsOf, isBinary, operatorOf } from '../../flow/arithmetic';
 import { CHOICES, foldBack, functionBehind, THROUGH, type Way } from '../../flow/origins';
-import { variableOf } from '../../flow/variables';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { numberOf } from '../../resolve/value';
 import { accessedName, calleeName, isAccess, methodCall, perNode, unwrap } from '../../syntax/nodes';
 import { assignmentTo, isReassigned, referencesTo } from '../../syntax/references';
+import { variableOf } from '../../syntax/variables';
 import { MENTIONS_RANDOM, MENTIONS_TOKEN } from '../vocabulary/data-names';
 import { MILLISECOND, SECOND, type Time, timeOfName } from '../vocabulary/time-names';
 

@@ -5,13 +5,13 @@ import { destinationOf } from '../../flow/destinations';
 import { areExclusive, countEndedBy, type Guard, guardsBetween, statementOf, statementsOf } from '../../flow/guards';
 import { functionBehind } from '../../flow/origins';
 import { variablesIn } from '../../flow/sources';
-import { variableOf } from '../../flow/variables';
 import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { sameExpression } from '../../model/sameness';
 import { numberOf } from '../../resolve/value';
 import { contains, enclosingScope, findAll, isAccess, unwrap, walk } from '../../syntax/nodes';
 import { isReassigned, isWrite, referencesTo } from '../../syntax/references';
+import { variableOf } from '../../syntax/variables';
 import { historyOf } from '../keys/key-history';
 
 const SIMPLE_WRITE = /^(?:P?EXPIRE|P?SETEX|SET|HSET|SADD|ZADD|INCR)$/;

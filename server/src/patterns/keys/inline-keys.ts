@@ -2,7 +2,6 @@ import { ts } from 'ts-morph';
 import { isBinary } from '../../flow/arithmetic';
 import { sourcesOf } from '../../flow/sources';
 import { stepForward } from '../../flow/step-forward';
-import { variableOf } from '../../flow/variables';
 import type { Key } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { shapeId } from '../../model/sameness';
@@ -10,6 +9,7 @@ import { type StringPart, textOf } from '../../resolve/value';
 import { listCalledBy } from '../../syntax/list-methods';
 import { isAccess, methodCall, perNode, unwrap, wrapped } from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';
+import { variableOf } from '../../syntax/variables';
 import { groupBy } from '../lookups';
 import { NAMES_A_PREFIX } from '../vocabulary/data-names';
 

@@ -2,7 +2,6 @@ import { ts } from 'ts-morph';
 import { functionBehind } from '../../flow/origins';
 import { hasSource } from '../../flow/sources';
 import { chained } from '../../flow/step-forward';
-import { rootOf, variableOf } from '../../flow/variables';
 import type { SourceContext } from '../../model/context';
 import { declarationBehind, iteratedList } from '../../resolve/declaration-lookup';
 import { isDeclaredOptional } from '../../resolve/declared-types';
@@ -18,6 +17,7 @@ import {
   wrapped,
 } from '../../syntax/nodes';
 import { accessesNamed, isReassigned, isWrite } from '../../syntax/references';
+import { rootOf, variableOf } from '../../syntax/variables';
 import { isCheckedBefore, pathOf } from '../checks';
 import type { WrittenKey } from './spelt-keys';
 

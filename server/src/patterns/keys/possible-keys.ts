@@ -1,12 +1,12 @@
 import { readArgument } from '../../commands/arguments';
 import { itemsOf } from '../../flow/list-items';
-import { variableOf } from '../../flow/variables';
 import type { SourceContext } from '../../model/context';
 import { keyOf } from '../../model/keys';
 import type { Key, Operation } from '../../model/operation';
 import { shapeId } from '../../model/sameness';
 import { isMissing } from '../../resolve/conditions';
 import { iteratedList } from '../../resolve/declaration-lookup';
+import { variableOf } from '../../syntax/variables';
 import { perSubject } from '../lookups';
 import { writtenKeysOf } from './spelt-keys';
 

@@ -1,5 +1,4 @@
 import { ts } from 'ts-morph';
-import { variableOf } from '../../flow/variables';
 import type { ScatteredKeys } from '../../messages';
 import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
@@ -7,6 +6,7 @@ import { boundName } from '../../resolve/declarations';
 import { describeParts, partsOf } from '../../resolve/value';
 import { unwrap } from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';
+import { variableOf } from '../../syntax/variables';
 import { routingOf } from './slots';
 
 /** The keys that a call takes straight from KEYS or SCAN, when the pattern keeps them to no one slot. */

@@ -3,13 +3,13 @@ import { isBinary } from '../../flow/arithmetic';
 import { COMPARISONS } from '../../flow/comparisons';
 import { measuredList, repeaterAround } from '../../flow/loops';
 import { chained } from '../../flow/step-forward';
-import { variableOf } from '../../flow/variables';
 import type { RedisUsage } from '../../model/usage';
 import { calleesOf } from '../../resolve/callees';
 import { declarationBehind } from '../../resolve/declaration-lookup';
 import { annotationOf } from '../../resolve/types';
 import { calleeName, findAll, methodCall, perNode, unwrap, wrapped } from '../../syntax/nodes';
 import { assignmentTo, referencesTo } from '../../syntax/references';
+import { variableOf } from '../../syntax/variables';
 import { CHUNKS_NAME } from '../vocabulary/data-names';
 import { CHUNK_HELPER } from '../vocabulary/work-names';
 

@@ -1,7 +1,6 @@
 import { ts } from 'ts-morph';
 import { guardsOf } from '../../flow/guards';
 import { CHOICES, stepBack } from '../../flow/origins';
-import { isVariable, variableOf } from '../../flow/variables';
 import type { CallIndex } from '../../model/call-index';
 import type { RedisUsage } from '../../model/usage';
 import { declarationBehind } from '../../resolve/declaration-lookup';
@@ -16,6 +15,7 @@ import {
   unwrap,
 } from '../../syntax/nodes';
 import { accessesNamed } from '../../syntax/references';
+import { isVariable, variableOf } from '../../syntax/variables';
 import { searchBehind } from '../scans/key-searches';
 import { namesChunk } from '../vocabulary/data-names';
 import { keepsShort } from './chunks';

@@ -3,7 +3,6 @@ import { mentionsOf } from '../../flow/functions';
 import { certainTurns, countedList, type Loop, loopsAround } from '../../flow/loops';
 import { variablesIn } from '../../flow/sources';
 import { callOf, chained } from '../../flow/step-forward';
-import { rootOf, type Variable } from '../../flow/variables';
 import { boundName } from '../../resolve/declarations';
 import { annotationOf } from '../../resolve/types';
 import { LIST_METHODS } from '../../syntax/list-methods';
@@ -20,6 +19,7 @@ import {
   wrapped,
 } from '../../syntax/nodes';
 import { assignmentTo, isWrite, referencesTo } from '../../syntax/references';
+import { rootOf, type Variable } from '../../syntax/variables';
 import { namesChunk } from '../vocabulary/data-names';
 import { cutsPiece, keepsShort } from './chunks';
 import { either, EMPTY, formOfType, joined, LIMITED, type List, partOf, replyList, type Tracer, UNKNOWN } from './list';

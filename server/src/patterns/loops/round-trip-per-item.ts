@@ -1,8 +1,8 @@
 import { ts } from 'ts-morph';
 import { operatorOf } from '../../flow/arithmetic';
+import { ORDERINGS } from '../../flow/comparisons';
 import { conditionOf, countedList, loopsAround, loopVariable } from '../../flow/loops';
 import { sourcesOf } from '../../flow/sources';
-import { variableOf } from '../../flow/variables';
 import type { Operation } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { sameExpression } from '../../model/sameness';
@@ -18,6 +18,7 @@ import {
   perNode,
 } from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';
+import { variableOf } from '../../syntax/variables';
 import { isListOfChunks, keepsShort, movesAlongList } from '../lists/chunks';
 import { listsOf } from '../lists/lists';
 import { COUNTS_TURNS } from '../vocabulary/data-names';
@@ -64,7 +65,7 @@ export function runsPerItem(context: SourceContext, call: Operation, loop: ts.It
 /** The `at` of `while (at < end)`. */
 function comparedCounter(loop: ts.IterationStatement): ts.VariableDeclaration | undefined {
   const test = conditionOf(loop);
-  const side = test && ts.isBinaryExpression(test) && /^[<>]/.test(operatorOf(test)) ? test.left : undefined;
+  const side = test && ts.isBinaryExpression(test) && ORDERINGS.includes(operatorOf(test)) ? test.left : undefined;
   const declaration = variableOf(side, ts.isVariableDeclaration);
   return declaration && isReassigned(declaration) ? declaration : undefined;
 }

@@ -1,12 +1,12 @@
 import { ts } from 'ts-morph';
 import { functionBehind } from '../../flow/origins';
 import { sourcesOf } from '../../flow/sources';
-import { variableOf } from '../../flow/variables';
 import type { Operation } from '../../model/operation';
 import type { Client } from '../../model/clients';
 import { readCall } from '../../model/read-call';
 import type { RedisUsage } from '../../model/usage';
 import { type FunctionNode, methodCall, perNode, returnedExpressions, unwrap, wrapped } from '../../syntax/nodes';
+import { variableOf } from '../../syntax/variables';
 import { returnedKeys, scannedKeys } from './scanned-keys';
 
 const SEARCHES = /^(?:keys|scan(?:Stream|Iterator)?)$/i;

@@ -1,12 +1,12 @@
 import type { ts } from 'ts-morph';
 import { commandsWhere, factsOf, takesPairs } from '../../commands/table';
 import { certainTurns, loopsAround, loopVariable } from '../../flow/loops';
-import { variableOf } from '../../flow/variables';
 import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { partsOf } from '../../resolve/value';
 import { contains } from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';
+import { variableOf } from '../../syntax/variables';
 import { leastElements } from '../lists/lists';
 import type { Stored } from './stored-values';
 

@@ -1,13 +1,13 @@
 import { ts } from 'ts-morph';
 import { originsOf, RESULTS } from '../../flow/origins';
 import { chainOf } from '../../flow/step-forward';
-import { variableOf } from '../../flow/variables';
 import type { RedisUsage } from '../../model/usage';
 import { fixedValue } from '../../resolve/definitions';
 import type { External } from '../../resolve/meaning';
 import { mayHaveProperty, partsOf } from '../../resolve/value';
 import { calleeName, isFunction, methodCall } from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';
+import { variableOf } from '../../syntax/variables';
 import { filledWith } from '../string-parts';
 import { reencoded } from './sizes';
 

@@ -1,9 +1,9 @@
 import { ts } from 'ts-morph';
-import { variableOf } from '../../flow/variables';
 import type { SourceContext } from '../../model/context';
 import { primitivesOf } from '../../resolve/declared-types';
 import { methodCall, perNode, unwrap, wrapped } from '../../syntax/nodes';
 import { isReassigned, referencesTo } from '../../syntax/references';
+import { variableOf } from '../../syntax/variables';
 import { RECORD_FIELD } from '../vocabulary/data-names';
 
 /** Methods that give parsed JSON or a database record, whose types are in packages that are not read. */

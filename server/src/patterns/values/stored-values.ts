@@ -2,13 +2,13 @@ import { ts } from 'ts-morph';
 import { type Argument, flatten } from '../../commands/arguments';
 import { factsOf } from '../../commands/table';
 import { itemsOf } from '../../flow/list-items';
-import { isExported } from '../../flow/variables';
 import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { spellingsOf } from '../../model/read-call';
 import { fixedValue, mutatedProperties } from '../../resolve/definitions';
 import { contains, declaredName, enclosingScope } from '../../syntax/nodes';
 import { referencesTo } from '../../syntax/references';
+import { isExported } from '../../syntax/variables';
 
 /** An expression that a command stores: as one value, as a list of values, or as an object of named values. */
 export interface Stored {

@@ -7,7 +7,6 @@ import { isIgnored } from '../../flow/destinations';
 import { areExclusive, countEndedBy } from '../../flow/guards';
 import { awaitedSourcesOf, sourcesOf } from '../../flow/sources';
 import { callOf } from '../../flow/step-forward';
-import { isAccessedName, variableOf } from '../../flow/variables';
 import { messages } from '../../messages';
 import type { Key, Operation } from '../../model/operation';
 import { REACH } from '../../model/call-index';
@@ -23,6 +22,7 @@ import { namesDetail, namesOtherData, namesTimedEntry } from '../../patterns/voc
 import { labelOf, wordsOf } from '../../patterns/vocabulary/words';
 import { LOADS } from '../../patterns/vocabulary/work-names';
 import { accessedName, contains, findAll, isAccess, isAssignment, walk, wrapped } from '../../syntax/nodes';
+import { isAccessedName, variableOf } from '../../syntax/variables';
 import type { Rule } from '../rule';
 
 /** Members that give the record itself, not one of its fields. */

@@ -3,7 +3,6 @@ import { equalityOf } from '../../flow/comparisons';
 import { areExclusive, countEndedBy, type Guard, guardsOf } from '../../flow/guards';
 import { presenceOf } from '../../flow/presence';
 import { awaitedSourcesOf, sourcesOf } from '../../flow/sources';
-import { variableOf } from '../../flow/variables';
 import { messages } from '../../messages';
 import type { SourceContext } from '../../model/context';
 import { sameExpression } from '../../model/sameness';
@@ -12,6 +11,7 @@ import { storedBy } from '../../patterns/values/stored-values';
 import { nameOf } from '../../patterns/vocabulary/words';
 import { namesCaching, THROWS_WHEN_MISSING } from '../../patterns/vocabulary/work-names';
 import { enclosingScope, findAll, isAccess, methodCall, perNode, unwrap } from '../../syntax/nodes';
+import { variableOf } from '../../syntax/variables';
 import type { Rule } from '../rule';
 
 /** Looking further would make a function with thousands of fills quadratic. */

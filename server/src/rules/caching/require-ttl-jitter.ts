@@ -7,7 +7,6 @@ import { unsafeFix } from '../../fixes/fix';
 import { loopsAround } from '../../flow/loops';
 import { originsOf, THROUGH } from '../../flow/origins';
 import { hasSource } from '../../flow/sources';
-import { isVariable } from '../../flow/variables';
 import { messages } from '../../messages';
 import type { Expiry, Key, Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
@@ -21,6 +20,7 @@ import { namesTimedEntry } from '../../patterns/vocabulary/data-names';
 import { labelOf, nameOf, partNamesOf } from '../../patterns/vocabulary/words';
 import { numberOf, type Value } from '../../resolve/value';
 import { contains, isFunction, unwrap, wrapped } from '../../syntax/nodes';
+import { isVariable } from '../../syntax/variables';
 import type { Rule } from '../rule';
 
 /** A tenth of anything shorter spreads nothing. */

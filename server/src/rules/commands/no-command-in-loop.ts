@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { mayBeSharded } from '../../clients/dialect';
 import { commandHasFlag, does } from '../../commands/table';
 import { batchLoop } from '../../fixes/batch-loop/batch-loop';
 import { destinationOf } from '../../flow/destinations';
@@ -42,7 +43,7 @@ export const noCommandInLoop: Rule = {
 };
 
 function remedyFor({ command, client }: Operation): 'concurrent' | 'mget' | 'pipeline' {
-  if (client.topology === 'cluster' || client.topology === 'either') return 'concurrent';
+  if (mayBeSharded(client.topology)) return 'concurrent';
   return command === 'GET' ? 'mget' : 'pipeline';
 }
 

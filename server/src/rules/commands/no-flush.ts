@@ -6,12 +6,12 @@ import { insertAfterItem } from '../../fixes/edits/lists';
 import { optionArguments } from '../../fixes/edits/options';
 import { styleOf } from '../../fixes/edits/style';
 import { safeFix } from '../../fixes/fix';
-import { variableOf } from '../../flow/variables';
 import { messages } from '../../messages';
 import type { Operation } from '../../model/operation';
 import type { Client } from '../../model/clients';
 import { canSpell, spellingsOf } from '../../model/read-call';
 import { contains } from '../../syntax/nodes';
+import { variableOf } from '../../syntax/variables';
 import type { Report, Rule } from '../rule';
 
 export const noFlush: Rule = {

@@ -8,7 +8,6 @@ import { nullComparisonOf } from '../../flow/comparisons';
 import { isTested } from '../../flow/guards';
 import { passedTo, targetOf } from '../../flow/step-forward';
 import { fallbackFor, pastFallbacks, type Trail } from '../../flow/trail';
-import { isExported, variableOf } from '../../flow/variables';
 import { messages } from '../../messages';
 import type { SourceContext } from '../../model/context';
 import type { Operation } from '../../model/operation';
@@ -18,6 +17,7 @@ import { handedReply } from '../../patterns/replies/handed-replies';
 import { numberOf, textOf } from '../../resolve/value';
 import { accessedName, isAccess, wrapped } from '../../syntax/nodes';
 import { isWrite, referencesTo } from '../../syntax/references';
+import { isExported, variableOf } from '../../syntax/variables';
 import type { Rule } from '../rule';
 
 const COUNTERS = { hash: 'HLEN', list: 'LLEN', set: 'SCARD', zset: 'ZCARD', stream: 'XLEN' } as Record<string, string>;

@@ -4,7 +4,6 @@ import { isNothing } from '../../flow/comparisons';
 import { callableAround } from '../../flow/functions';
 import { guardsBetween, guardsOf } from '../../flow/guards';
 import { chained } from '../../flow/step-forward';
-import { variableOf } from '../../flow/variables';
 import { messages } from '../../messages';
 import type { SourceContext, Workspace } from '../../model/context';
 import type { Operation } from '../../model/operation';
@@ -16,6 +15,7 @@ import { catchAround } from '../../patterns/replies/rejections';
 import { RELOADS } from '../../patterns/vocabulary/work-names';
 import { calledName, findAll, isAssignment, unwrap, wrapped } from '../../syntax/nodes';
 import { accessesNamed } from '../../syntax/references';
+import { variableOf } from '../../syntax/variables';
 import type { Rule } from '../rule';
 
 export const requireNoscriptFallback: Rule = {

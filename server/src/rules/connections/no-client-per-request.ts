@@ -6,7 +6,6 @@ import { guardsOf } from '../../flow/guards';
 import { loopsAround } from '../../flow/loops';
 import { originOf } from '../../flow/origins';
 import { hasSource } from '../../flow/sources';
-import { rootOf, variableOf } from '../../flow/variables';
 import { messages } from '../../messages';
 import type { Creation } from '../../model/clients';
 import type { SourceContext } from '../../model/context';
@@ -19,6 +18,7 @@ import { leakedStores, leakedSubscribers } from '../../patterns/connections/leak
 import { runsOnce } from '../../patterns/connections/lifetimes';
 import { DEDICATES, OPENS } from '../../patterns/vocabulary/work-names';
 import { contains, enclosingFunction, type FunctionNode, type Invocation, isAssignment } from '../../syntax/nodes';
+import { rootOf, variableOf } from '../../syntax/variables';
 import type { Rule } from '../rule';
 
 type Occasion = 'request' | 'iteration' | 'call';

@@ -7,7 +7,6 @@ import { styleOf } from '../../fixes/edits/style';
 import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
 import { isBinary } from '../../flow/arithmetic';
 import { variablesIn } from '../../flow/sources';
-import { isExported, variableOf } from '../../flow/variables';
 import { messages } from '../../messages';
 import type { Expiry, Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
@@ -15,6 +14,7 @@ import { needsChosenTtl } from '../../patterns/expiry/only-copy';
 import { MENTIONS_RANDOM, namesPeriod } from '../../patterns/vocabulary/data-names';
 import { numberOf } from '../../resolve/value';
 import { isReassigned, referencesTo } from '../../syntax/references';
+import { isExported, variableOf } from '../../syntax/variables';
 import type { Rule } from '../rule';
 
 export const maxTtl: Rule = {

@@ -7,7 +7,6 @@ import { isSurely } from '../../flow/certainty';
 import { convertedValue } from '../../flow/conversions';
 import { guardsOf } from '../../flow/guards';
 import { THROUGH } from '../../flow/origins';
-import { variableOf } from '../../flow/variables';
 import { messages } from '../../messages';
 import type { SourceContext } from '../../model/context';
 import type { Expiry, Operation } from '../../model/operation';
@@ -18,6 +17,7 @@ import { isMissing } from '../../resolve/conditions';
 import { typesOf } from '../../resolve/types-of';
 import { numberOf } from '../../resolve/value';
 import { unwrap } from '../../syntax/nodes';
+import { variableOf } from '../../syntax/variables';
 import type { Report, Rule } from '../rule';
 
 type Fault = Pick<Report, 'message' | 'atMost' | 'fixes'>;

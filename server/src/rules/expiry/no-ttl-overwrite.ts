@@ -6,7 +6,6 @@ import { addOptions } from '../../fixes/edits/options';
 import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
 import { passTtl } from '../../fixes/pass-ttl';
 import { destinationOf } from '../../flow/destinations';
-import { isAccessedName } from '../../flow/variables';
 import { ANY_TEXT } from '../../keyspace/globs';
 import type { KeyUse } from '../../keyspace/key-use';
 import { messages } from '../../messages';
@@ -22,6 +21,7 @@ import { linksTo, usesElsewhere } from '../../patterns/keys/other-uses';
 import { numberOf } from '../../resolve/value';
 import { addTo, enclosingFunction, findAll } from '../../syntax/nodes';
 import { declarationOf, lookUp } from '../../syntax/scopes';
+import { isAccessedName } from '../../syntax/variables';
 import type { Rule } from '../rule';
 
 /** A few functions are enough to find one that is not the SET's own, and to see whether their TTLs agree. */

@@ -1,4 +1,5 @@
 import type { ts } from 'ts-morph';
+import { mayBeSharded } from '../../clients/dialect';
 import { factsOf } from '../../commands/table';
 import { messages } from '../../messages';
 import type { Operation } from '../../model/operation';
@@ -72,7 +73,7 @@ function ceilingFor({ settings }: SourceContext, { topology }: Client): 'info' |
 }
 
 function mayBeSplit({ client, command, batch }: Operation): boolean {
-  const isClusterClient = client.topology === 'cluster' || client.topology === 'either';
+  const isClusterClient = mayBeSharded(client.topology);
   // A client that spans a cluster sends such a command once for each slot, unless it is all or nothing.
   const isPerKey = factsOf(command).many === 'keys' && command !== 'MSETNX';
   return isClusterClient && client.dialect.spansCluster !== false && !batch && isPerKey;

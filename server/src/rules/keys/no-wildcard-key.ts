@@ -4,7 +4,6 @@ import { manualFix } from '../../fixes/fix';
 import { unlinkMatching } from '../../fixes/unlink-matching';
 import { guardsOf } from '../../flow/guards';
 import { itemsOf } from '../../flow/list-items';
-import { variableOf } from '../../flow/variables';
 import { messages } from '../../messages';
 import type { Key } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
@@ -14,6 +13,7 @@ import { NAMES_A_PATTERN } from '../../patterns/vocabulary/data-names';
 import { iteratedList } from '../../resolve/declaration-lookup';
 import { describeParts, partsOf, type StringPart } from '../../resolve/value';
 import { referencesTo } from '../../syntax/references';
+import { variableOf } from '../../syntax/variables';
 import type { Rule } from '../rule';
 
 const LOOKS_UP = new Set([...DELETES, ...EXPIRES, 'GET', 'MGET', 'GETDEL', 'EXISTS', 'HGETALL']);

@@ -1,7 +1,6 @@
 import { ts } from 'ts-morph';
 import { factsOf } from '../../commands/table';
 import { convertedValue } from '../../flow/conversions';
-import { variableOf } from '../../flow/variables';
 import { messages } from '../../messages';
 import type { SourceContext } from '../../model/context';
 import { allWrittenKeys } from '../../patterns/keys/spelt-keys';
@@ -12,6 +11,7 @@ import { namesInput } from '../../patterns/vocabulary/work-names';
 import { hasType } from '../../resolve/types-of';
 import { calledName, contains, enclosingScope, unwrap } from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';
+import { variableOf } from '../../syntax/variables';
 import type { Rule } from '../rule';
 
 export const noSecretInKey: Rule = {

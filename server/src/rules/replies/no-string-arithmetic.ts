@@ -6,7 +6,6 @@ import { operatorAround } from '../../flow/comparisons';
 import { guardsOf } from '../../flow/guards';
 import { callTaking } from '../../flow/step-forward';
 import { memberTrail, pastFallbacks, type Trail } from '../../flow/trail';
-import { referencesToName, variableOf } from '../../flow/variables';
 import { messages } from '../../messages';
 import type { SourceContext } from '../../model/context';
 import type { Operation } from '../../model/operation';
@@ -15,6 +14,7 @@ import { withElements } from '../../patterns/replies/parsed-replies';
 import { numericKind } from '../../patterns/values/numbers';
 import { calledName, contains, positionOf, unwrap } from '../../syntax/nodes';
 import { isWrite } from '../../syntax/references';
+import { referencesToName, variableOf } from '../../syntax/variables';
 import type { Report, Rule } from '../rule';
 
 export const noStringArithmetic: Rule = {

@@ -1,11 +1,11 @@
 import { ts } from 'ts-morph';
 import { variablesIn } from '../../flow/sources';
-import { rootOf } from '../../flow/variables';
 import { messages } from '../../messages';
 import { scriptUses } from '../../patterns/scripts';
 import { fixedValue } from '../../resolve/definitions';
 import { calleeName, declaredName, enclosingFunction, findAll, unwrap } from '../../syntax/nodes';
 import { assignmentTo, isReassigned, referencesTo } from '../../syntax/references';
+import { rootOf } from '../../syntax/variables';
 import type { Rule } from '../rule';
 
 const CHANGES = /^(?:Date\.now|Math\.random|performance\.now|(?:crypto\.)?random(?:UUID|Bytes)|uuid(?:v4)?|nanoid)$/;

@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { factsOf } from '../../commands/table';
 import { operatorOf } from '../../flow/arithmetic';
+import { ORDERINGS } from '../../flow/comparisons';
 import { messages } from '../../messages';
 import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
@@ -72,7 +73,7 @@ function isSizeChecked(call: Operation): boolean {
   return testsBefore(call.node).some(
     (condition) =>
       ts.isBinaryExpression(condition) &&
-      /^[<>]/.test(operatorOf(condition)) &&
+      ORDERINGS.includes(operatorOf(condition)) &&
       MENTIONS_SIZE.test(condition.getText()) &&
       condition.right.getText() !== '0',
   );

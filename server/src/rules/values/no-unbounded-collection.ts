@@ -2,7 +2,6 @@ import { ts } from 'ts-morph';
 import { commandsWhere, does, EXPIRES, factsOf } from '../../commands/table';
 import { capStream, trimList } from '../../fixes/cap-collection';
 import { manualFix } from '../../fixes/fix';
-import { variableOf } from '../../flow/variables';
 import { messages } from '../../messages';
 import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
@@ -12,6 +11,7 @@ import { writtenKeysOf } from '../../patterns/keys/spelt-keys';
 import { mayHaveProperty, textOf } from '../../resolve/value';
 import { perNode } from '../../syntax/nodes';
 import { referencesTo } from '../../syntax/references';
+import { variableOf } from '../../syntax/variables';
 import type { Rule } from '../rule';
 
 const GROWS = commandsWhere(({ type, action }) => action === 'add' && (type === 'list' || type === 'stream'));

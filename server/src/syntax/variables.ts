@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
-import { referencesTo } from '../syntax/references';
-import { declarationOf } from '../syntax/scopes';
+import { referencesTo } from './references';
+import { declarationOf } from './scopes';
 
 export type Variable = ts.VariableDeclaration | ts.ParameterDeclaration | ts.BindingElement;
 
@@ -35,4 +35,9 @@ export function isExported(declaration: ts.Node): boolean {
 /** The `b` of `a.b`, which refers to no variable. */
 export function isAccessedName(node: ts.Node): boolean {
   return ts.isPropertyAccessExpression(node.parent) && node.parent.name === node;
+}
+
+/** The expression that a name is: the whole of `a.b` for its `b`. */
+export function useOf(name: ts.MemberName): ts.Expression {
+  return isAccessedName(name) ? (name.parent as ts.PropertyAccessExpression) : name;
 }
