@@ -130,10 +130,10 @@ export class LeadBook {
   private possibleCalls(fn: FunctionNode, handings: NotedHanding[], asked: Set<string>): Invocation[] {
     const home = fn.getSourceFile().fileName;
     const ownName = ts.isConstructorDeclaration(fn) ? declaredName(fn.parent) : functionName(fn);
-    const names = new Set([ownName ?? '', ...handings.map(({ calledAs }) => calledAs)]);
+    const names = new Set([...(ownName ? [ownName] : []), ...handings.map(({ calledAs }) => calledAs)]);
     asked.add(`importers ${stemOf(home)}`);
-    const mentions = (file: string): boolean =>
-      [...names].some((name) => name && this.project.text(file)?.includes(name));
+    // A call under no name, as in `require('./store')(redis)`, may be in any importer.
+    const mentions = (file: string): boolean => [...names].some((name) => this.project.text(file)?.includes(name));
     const importers = this.project.sourceFact(`callers ${home} ${[...names].join()} ${this.index.version}`, () =>
       this.index.importersOf(home, (file) => this.mayCall(file, home) && mentions(file)),
     );
