@@ -1,6 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { applyEdits } from '../../server/src/fixes/edits/edit';
 import { describeParts } from '../../server/src/resolve/value';
+import { calledName, callsInOrder } from '../../server/src/syntax/nodes';
+import { parseSource } from '../../server/src/syntax/parse';
 import { lintText } from '../support/lint';
 
 const CLIENT = `import Redis from 'ioredis';\nexport const redis = new Redis();\n`;
@@ -33,6 +35,34 @@ describe('a client that is handed in', () => {
     const main = `const { read } = require('./store');\nread(redis);\nread(new Map());`;
     expect(commandsIn(`exports.read = (db) => db.get('a:b');`, main)).toEqual([]);
   });
+});
+
+describe('a function that is called under no name', () => {
+  const handing = (value) => `${REQUIRED}require('./store')(${value});`;
+  const commandsWith = (files) =>
+    lintText(`module.exports = (db) => db.get('a:b');`, {
+      file: 'store.js',
+      files,
+    }).calls.map(({ command }) => command);
+
+  it('is handed a client', () => expect(commandsWith({ 'a.js': handing('redis') })).toEqual(['GET']));
+
+  it.each([
+    ['a.js', 'z.js'],
+    ['z.js', 'a.js'],
+  ])('has the callers %s and %s, whichever is read first', (first, second) => {
+    const otherClient = `require('./store')(require('redis').createClient());`;
+    expect(commandsWith({ [first]: handing('redis'), [second]: otherClient })).toEqual([]);
+    expect(commandsWith({ [first]: handing('redis'), [second]: `require('./store')(new Map());` })).toEqual([]);
+  });
+});
+
+it.each([
+  ['client.sleep()', 'sleep'],
+  [`client['sleep']()`, 'sleep'],
+  ['client[sleep]()', ''],
+])('takes %s for a call of "%s"', (code, name) => {
+  expect(callsInOrder(parseSource('a.js', code)).map(calledName)).toEqual([name]);
 });
 
 describe('a wrapper', () => {

@@ -42,7 +42,7 @@ export function callValue(resolver: Resolver, call: ts.CallExpression, bindings?
  * and a container's `get<Redis>(token)` or `get(RedisService)`.
  */
 function passedThroughPackage(resolver: Resolver, call: ts.CallExpression, bindings?: Bindings): Meaning[] {
-  const name = methodCall(call)?.name ?? calleeName(call);
+  const name = calledName(call);
   const functionAt = (index: number): Meaning[] => {
     const make = call.arguments.length === index + 1 ? call.arguments[index] : undefined;
     return make ? resolver.valueOf(make, bindings).filter(({ kind }) => kind === 'function') : [];

@@ -223,10 +223,10 @@ export function nameOfCall({ expression }: Invocation): ts.Node {
   return ts.isPropertyAccessExpression(callee) ? callee.name : callee.argumentExpression;
 }
 
-/** The last name in a call's callee: `b` for `b()`, `a.b()` and `new a.b()`. Otherwise ''. */
+/** The last name in a call's callee: `b` for `b()`, `a.b()` and `new a.b()`. Otherwise, as for `a[b]()`, ''. */
 export function calledName(call: Invocation): string {
-  const name = nameOfCall(call);
-  return ts.isMemberName(name) || ts.isStringLiteralLike(name) ? name.text : '';
+  const callee = unwrap(call.expression);
+  return (isAccess(callee) ? accessedName(callee) : ts.isIdentifier(callee) ? callee.text : undefined) ?? '';
 }
 
 export function isInvocation(node: ts.Node): node is Invocation {

@@ -8,7 +8,7 @@ import { perAnalysis, type SourceContext } from '../../model/context';
 import { sameExpression } from '../../model/sameness';
 import { numberOf } from '../../resolve/value';
 import {
-  calleeName,
+  calledName,
   contains,
   enclosingScope,
   findAll,
@@ -119,7 +119,7 @@ const pauses = perNode(({ statement }: ts.IterationStatement): boolean =>
   findOwn(statement, ts.isAwaitExpression).some(
     (wait) =>
       loopsAround(wait)[0]?.node === statement.parent &&
-      findAll(wait, ts.isCallExpression).some((node) => PAUSES.test(methodCall(node)?.name ?? calleeName(node))),
+      findAll(wait, ts.isCallExpression).some((node) => PAUSES.test(calledName(node))),
   ),
 );
 
