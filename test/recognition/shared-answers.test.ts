@@ -86,6 +86,61 @@ describe('what is known of a wrapper', () => {
   });
 });
 
+describe('a wrapper over a method under another name', () => {
+  it.each([
+    [`exports.read = (key) => db.getAsync(key);`],
+    [`const fetch = require('util').promisify(db.get).bind(db);\nexports.read = (key) => fetch(key);`],
+  ])('sends for its callers, in its own file and in others: %s', (wrapper) => {
+    const { sentIn } = projectOf({
+      'client.js': CHAIN['client.js'],
+      'store.js': `const { db } = require('./client');\n${wrapper}\nexports.read('shop:own');`,
+      'main.js': `require('./store').read('shop:a');`,
+    });
+    expect(sentIn('store.js')).toContain('GET shop:own');
+    expect(sentIn('main.js')).toEqual(['GET shop:a']);
+  });
+});
+
+it('reports on a file that only hands an imported client to its own function', () => {
+  const workspace = makeWorkspace({
+    'client.js': CHAIN['client.js'],
+    'jobs.js': `const { db } = require('./client');\nfunction purge(link) { return link.keys('*'); }\npurge(db);`,
+  });
+  const { findings } = lintFile(new Project(), normalizePath(workspace.path('jobs.js')));
+  expect(findings.map(({ rule }) => rule)).toEqual(['no-keys']);
+});
+
+it('follows a wrapper that is imported under another name into a function that is handed the client', () => {
+  const { sentIn } = projectOf({
+    'low.ts': `import type Redis from 'ioredis';\nimport './main';\nexport const read = (link: Redis, key) => link.get(key);`,
+    'main.ts': [
+      `import { read as fetch } from './low';`,
+      `import { redis } from './redis';`,
+      `const swap = (link, key) => { link.del(key); return fetch(link, key); };`,
+      `swap(redis, 'shop:a');`,
+    ].join('\n'),
+  });
+  expect(sentIn('main.ts').slice(-2)).toEqual(['DEL shop:a', 'GET shop:a']);
+});
+
+it('resolves an alias by the tsconfig of each file, when two in one folder have different ones', () => {
+  const config = (folder, covered) =>
+    JSON.stringify({ compilerOptions: { paths: { '@/*': [`./${folder}/*`] } }, ...covered });
+  const user = `import { db } from '@/db';\ndb.get('shop:a');`;
+  const { sentIn } = projectOf({
+    'tsconfig.json': '{ "files": [], "references": [{ "path": "./app.json" }, { "path": "./worker.json" }] }',
+    'app.json': config('real', { include: ['src'] }),
+    'worker.json': config('fake', { files: ['src/b.ts'] }),
+    'real/db.ts': `export { redis as db } from '../redis';`,
+    'real/other.ts': `export { redis as db } from '../redis';`,
+    'fake/db.ts': 'export const db = new Map();',
+    'src/a.ts': user.replace('@/db', '@/other'),
+    'src/b.ts': user,
+    'src/routes/c.ts': user,
+  });
+  expect(['src/a.ts', 'src/b.ts', 'src/routes/c.ts'].map(sentIn)).toEqual([['GET shop:a'], [], ['GET shop:a']]);
+});
+
 describe('the order of reading', () => {
   const queueOf = (imports, ...files) => {
     const queue = new ReadingQueue((file) => imports[file] ?? []);
@@ -97,6 +152,15 @@ describe('the order of reading', () => {
   it('has a file after its imports, and tests last', () => {
     const queue = queueOf({ route: ['service'], service: ['store'] }, 'test', 'route', 'service', 'store');
     expect(restOf(queue)).toEqual(['store', 'service', 'route', 'test']);
+  });
+
+  it('goes down a long chain once', () => {
+    const files = Array.from({ length: 500 }, (_, at) => `file${at}`);
+    const importsOf = vi.fn((file) => [`file${Number(file.slice(4)) + 1}`]);
+    const queue = new ReadingQueue(importsOf);
+    for (const file of files) queue.add(file, false);
+    expect(restOf(queue)).toEqual(files.toReversed());
+    expect(importsOf.mock.calls.length).toBeLessThan(2 * files.length);
   });
 
   it('takes each file of a ring once', () => {

@@ -182,7 +182,7 @@ export class Wrappers {
       sites = callsInOrder(fn).flatMap((node): Site[] => {
         if (!ts.isCallExpression(node) || callableAround(node) !== fn) return [];
         const mayBeOwn = !this.usage.commandAt(node) && (isLocalCall(node) || this.leads.isMember(calledName(node)));
-        if (mayBeOwn) this.usage.aliasAt(node);
+        if (mayBeOwn || mayBeAlias(node)) this.usage.aliasAt(node);
         if (senderAt(this.usage, node)) return [{ node }];
         const [callee, ...others] = mayBeOwn ? this.bodiesBehind(node) : [];
         return callee && others.length === 0 && callee !== fn ? [{ node, callee }] : [];
@@ -202,6 +202,13 @@ function isLocalCall(node: ts.CallExpression): boolean {
   const declaration = variableOf(callee);
   const value = declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : declaration;
   return value !== undefined && isFunction(value);
+}
+
+/** Bluebird's `getAsync`, or a variable that holds what `promisify` or `bind` gave. */
+function mayBeAlias(node: ts.CallExpression): boolean {
+  const value = variableOf(unwrap(node.expression), ts.isVariableDeclaration)?.initializer;
+  const maker = value && ts.isCallExpression(value) ? calledName(value) : '';
+  return calledName(node).endsWith('Async') || maker === 'promisify' || maker === 'bind';
 }
 
 /** An operation as it is seen from one call further out. */

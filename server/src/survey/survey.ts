@@ -234,6 +234,8 @@ export class Survey {
 
   private read(file: string): void {
     if (!this.entries.has(file)) this.entries.set(file, { reads: new Set([file]), asked: new Set() });
+    // It may have been found idle since it was queued.
+    this.reached.add(file);
     this.unsummed.add(file);
     this.analyse(file, (model) => {
       this.takeIn(file, model as FileModel & Entry);
@@ -267,7 +269,7 @@ export class Survey {
     for (const read of reads) this.readers.set(read, (this.readers.get(read) ?? new Set()).add(file));
     const news = this.book.note(file, offers);
     // Its own members it has followed already.
-    this.tell(news.topics, (asker, topic) => asker !== file || !topic.startsWith('member'));
+    this.tell(news.topics, (asker, topic) => asker !== file || !topic.startsWith('member '));
     for (const reader of news.sharedMembers.length > 0 ? (this.readers.get(file) ?? []) : []) {
       const topic = news.sharedMembers.find((each) => this.entries.get(reader)?.asked.has(each));
       if (topic && reader !== file) this.reread(reader, topic);

@@ -24,7 +24,7 @@ export function isRelative(specifier: string): boolean {
 
 /** What decides where an alias or a package's name leads. Whole trees of folders have it in common. */
 function surroundingsOf(project: Project, importer: string): string {
-  return project.layoutFact(`surroundings ${path.dirname(importer)}`, () =>
+  return project.layoutFactOf('surroundings', importer, () =>
     [
       ...['package.json', 'node_modules', 'pnpm-workspace.yaml'].map((name) => project.entriesAbove(importer, name)[0]),
       ...compilerOptionsFor(project, importer).map(({ configFilePath }) => configFilePath),
