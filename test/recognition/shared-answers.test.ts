@@ -86,6 +86,23 @@ describe('what is known of a wrapper', () => {
   });
 });
 
+it('looks at a bounded number of the callers that hand a function a client', () => {
+  const filesReadAmong = (count) => {
+    const text = `require('./store').read(require('./client').db, 'shop:a');`;
+    const workspace = makeWorkspace({
+      'client.js': CHAIN['client.js'],
+      'store.js': 'exports.read = (link, key) => link.get(key);',
+      ...Object.fromEntries(Array.from({ length: count }, (_, at) => [`caller${1000 + at}.js`, text])),
+    });
+    const [project, file] = [new Project(), normalizePath(workspace.path('caller1000.js'))];
+    lintFile(project, file);
+    const { result, reads } = project.track(() => lintFile(project, file));
+    expect(result.operations.map(({ command }) => command)).toEqual(['GET']);
+    return reads.size;
+  };
+  expect(filesReadAmong(300)).toBe(filesReadAmong(210));
+});
+
 describe('a wrapper over a method under another name', () => {
   it.each([
     [`exports.read = (key) => db.getAsync(key);`],

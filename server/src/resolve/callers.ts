@@ -11,10 +11,7 @@ const answers = new WeakMap<Resolver, Map<ts.Node, Meaning[]>>();
 
 /** What the callers of a function pass for one of its parameters. */
 export function passedByCallers(resolver: Resolver, parameter: ts.ParameterDeclaration): Meaning[] {
-  const { outside } = resolver;
-  const isHanded =
-    !parameter.dotDotDotToken && outside.possibleCalls(parameter.parent, positionOf(parameter)).length > 0;
-  if (!isHanded) return [];
+  if (parameter.dotDotDotToken || !resolver.outside.isHanded(parameter.parent, positionOf(parameter))) return [];
   // Functions that hand a value round in a ring would be asked about again on every way into the ring.
   const known = answers.get(resolver) ?? new Map<ts.Node, Meaning[]>();
   answers.set(resolver, known);
@@ -25,12 +22,13 @@ export function passedByCallers(resolver: Resolver, parameter: ts.ParameterDecla
 
 function askCallers(resolver: Resolver, parameter: ts.ParameterDeclaration): Meaning[] {
   const position = positionOf(parameter);
-  const passed = resolver.outside
-    .possibleCalls(parameter.parent, position)
-    .filter((call) => call.arguments?.[position] && calleesOf(resolver, call).includes(parameter.parent))
-    .slice(0, MAX_CALLERS)
-    .flatMap((call) => resolver.valueOf(call.arguments?.[position] as ts.Expression));
-  return agreed(passed);
+  const passed: ts.Expression[] = [];
+  for (const call of resolver.outside.possibleCalls(parameter.parent)) {
+    const argument = call.arguments?.[position];
+    if (argument && calleesOf(resolver, call).includes(parameter.parent)) passed.push(argument);
+    if (passed.length === MAX_CALLERS) break;
+  }
+  return agreed(passed.flatMap((argument) => resolver.valueOf(argument)));
 }
 
 /** What a function that is handed a callback passes to it: `redis` in `const withClient = (use) => use(redis)`. */

@@ -66,8 +66,10 @@ export interface Handed {
 
 /** Where to look in the rest of the workspace. It only points the way: what is found there is still proved. */
 export interface Outside {
-  /** The calls that may be of a function, when one of them is known to pass something worth following there. */
-  possibleCalls(fn: ts.SignatureDeclaration, position: number): (ts.CallExpression | ts.NewExpression)[];
+  /** Whether some call is known to pass something worth following for a parameter. */
+  isHanded(fn: ts.SignatureDeclaration, position: number): boolean;
+  /** The calls that may be of such a function. A file is read only when its turn comes. */
+  possibleCalls(fn: ts.SignatureDeclaration): Iterable<ts.CallExpression | ts.NewExpression>;
   /** The files that assign something worth following to a member of this name, on an object from elsewhere. */
   filesAssigning(name: string): string[];
   /** Lets the analyses of many files share one costly answer. `work` must use only the `Outside` that it is given. */

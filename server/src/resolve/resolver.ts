@@ -21,7 +21,7 @@ const MAX_MEANINGS = 32;
 /** A generic function may be applied to its own result. Beyond that, meeting a node again is recursion. */
 const MAX_REENTRIES = 2;
 
-export const NOTHING_OUTSIDE: Outside = { possibleCalls: () => [], filesAssigning: () => [] };
+export const NOTHING_OUTSIDE: Outside = { isHanded: () => false, possibleCalls: () => [], filesAssigning: () => [] };
 
 /** A resolver serves one analysis of one file: its answers are dropped with it, so none can go stale. */
 export function createResolver(

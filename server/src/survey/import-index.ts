@@ -8,8 +8,6 @@ import { localPackageFolder } from '../workspace/workspaces';
 
 /** Finds the importers of a file from text alone. Specifiers are filed by their last word, and only hits are resolved. */
 export class ImportIndex {
-  /** Goes up whenever a file's imports change. */
-  version = 0;
   private readonly byStem = new Map<string, Map<string, string[]>>();
   private readonly stemsByFile = new Map<string, string[]>();
 
@@ -26,7 +24,6 @@ export class ImportIndex {
     }
     for (const [stem, own] of stems)
       this.byStem.set(stem, (this.byStem.get(stem) ?? new Map<string, string[]>()).set(importer, own));
-    if (before.join() !== [...stems.keys()].join()) this.version++;
     this.stemsByFile.set(importer, [...stems.keys()]);
     return [...new Set([...before, ...stems.keys()])];
   }

@@ -26,7 +26,7 @@ export class LeadBook {
   private readonly followed = { clients: new Set<string>(), others: new Set<string>() };
   private readonly assigners = new Map<string, string[]>();
   private readonly handings = new Map<string, Handing[]>();
-  private readonly handingsByCallee = new Map<string, NotedHanding[]>();
+  private readonly callers = new Map<string, Callers>();
   /** By name, the files in which such a method is static, and '' if one is not. */
   private readonly rare = new Map<string, Set<string>>();
   private readonly offeringStems = new Set<string>();
@@ -94,7 +94,10 @@ export class LeadBook {
       return this.shared.get({ subject, variant, asked }, (own) => work(this.leadsFor(file, own, configFile)), use);
     };
     const assigners = new Map<string, string[]>();
-    const callsByFunction = new Map<ts.Node, Invocation[]>();
+    const callersOf = (fn: ts.Node): Callers | undefined =>
+      isFunction(fn)
+        ? ask('handings', this.callers, calleeId(fn.getSourceFile().fileName, functionName(fn)))
+        : undefined;
     return {
       member: (name) => ask('member', this.members, name),
       isMember: (name) => ask('member?', this.members, name) !== undefined,
@@ -112,35 +115,27 @@ export class LeadBook {
           stem !== undefined && this.offeringStems.has(stem) && resolveModule(this.project, file, specifier);
         return target ? this.exports.get(target) : undefined;
       },
-      possibleCalls: (fn, position) => {
-        if (!isFunction(fn)) return [];
-        const handings = ask(
-          'handings',
-          this.handingsByCallee,
-          calleeId(fn.getSourceFile().fileName, functionName(fn)),
-        );
-        if (!handings?.some((each) => each.position === position)) return [];
-        if (!callsByFunction.has(fn)) callsByFunction.set(fn, this.possibleCalls(fn, handings, asked));
-        return callsByFunction.get(fn) ?? [];
+      isHanded: (fn, position) => callersOf(fn)?.positions.has(position) ?? false,
+      possibleCalls: (fn) => {
+        const callers = callersOf(fn);
+        return callers && isFunction(fn) ? this.possibleCalls(fn, callers, asked) : [];
       },
     };
   }
 
   /** Besides the calls that are known to pass a client, those that may pass something else. */
-  private possibleCalls(fn: FunctionNode, handings: NotedHanding[], asked: Set<string>): Invocation[] {
+  private *possibleCalls(fn: FunctionNode, callers: Callers, asked: Set<string>): Iterable<Invocation> {
     const home = fn.getSourceFile().fileName;
     const ownName = ts.isConstructorDeclaration(fn) ? declaredName(fn.parent) : functionName(fn);
-    const names = new Set([...(ownName ? [ownName] : []), ...handings.map(({ calledAs }) => calledAs)]);
+    const names = new Set([...(ownName ? [ownName] : []), ...callers.names]);
     asked.add(`importers ${stemOf(home)}`);
     // A call under no name, as in `require('./store')(redis)`, may be in any importer.
     const mentions = (file: string): boolean => [...names].some((name) => this.project.text(file)?.includes(name));
-    const importers = this.project.sourceFact(`callers ${home} ${[...names].join()} ${this.index.version}`, () =>
-      this.index.importersOf(home, (file) => this.mayCall(file, home) && mentions(file)),
-    );
-    return [...new Set([home, ...handings.map(({ caller }) => caller), ...importers])].sort().flatMap((file) => {
-      const tree = this.project.tree(file);
-      return tree ? [...names].flatMap((name) => callsByName(tree).get(name) ?? []) : [];
-    });
+    const importers = this.index.importersOf(home, (file) => this.mayCall(file, home));
+    for (const file of [...new Set([home, ...callers.files, ...importers])].sort()) {
+      const tree = file === home || callers.files.has(file) || mentions(file) ? this.project.tree(file) : undefined;
+      if (tree) for (const name of names) yield* callsByName(tree).get(name) ?? [];
+    }
   }
 
   /** A static method is called on what is named as a class, or on an import of its file. */
@@ -159,19 +154,21 @@ export class LeadBook {
   private noteHanding(caller: string, handing: Handing, news: News): void {
     const { file, callee, calledAs, position, distance } = handing;
     const id = calleeId(file, callee);
-    const known = this.handingsByCallee.get(id) ?? [];
-    const alike = known.filter((each) => each.position === position);
-    if (!alike.some((each) => each.distance === distance)) {
+    const isKnown = (each: Handing): boolean =>
+      each.callee === callee && each.position === position && each.distance === distance;
+    if (!this.handings.get(file)?.some(isKnown)) {
       addTo(this.handings, file, handing);
       news.handedTo.push(file);
     }
-    const sameCalls = alike.filter((each) => each.calledAs === calledAs);
-    if (sameCalls.some((each) => each.caller === caller && each.distance === distance)) return;
+    const { positions, names, files } = this.callers.get(id) ?? {
+      positions: new Set(),
+      names: new Set(),
+      files: new Set(),
+    };
     // The calls in the callee's own file and in its importers were all found when the first became known.
-    const isFound =
-      caller === file || this.index.imports(caller, file) || sameCalls.some((each) => each.caller === caller);
-    if (sameCalls.length === 0 || !isFound) news.topics.push(`handings ${id}`);
-    addTo(this.handingsByCallee, id, { ...handing, caller });
+    const isFound = files.has(caller) || caller === file || this.index.imports(caller, file);
+    if (!isFound || !positions.has(position) || !names.has(calledAs)) news.topics.push(`handings ${id}`);
+    this.callers.set(id, { positions: positions.add(position), names: names.add(calledAs), files: files.add(caller) });
   }
 
   private noteExport(file: string, name: string, distance: Distance, news: News): void {
@@ -182,7 +179,12 @@ export class LeadBook {
   }
 }
 
-type NotedHanding = Handing & { caller: string };
+/** The calls that hand one function something: in which places, under which names and from which files. */
+interface Callers {
+  positions: Set<number>;
+  names: Set<string>;
+  files: Set<string>;
+}
 
 function calleeId(file: string, name = ''): string {
   return `${file} ${name}`;
