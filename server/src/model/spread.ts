@@ -10,6 +10,7 @@ import {
   type Access,
   accessedName,
   calledName,
+  callsInOrder,
   contains,
   declaredName,
   findAll,
@@ -20,6 +21,7 @@ import {
   isInvocation,
   isJavaScript,
   isOwnField,
+  perNode,
   positionOf,
 } from '../syntax/nodes';
 import { identifiersNamed, namesIn, referencesTo } from '../syntax/references';
@@ -209,9 +211,9 @@ export class Spread {
         for (const use of referencesTo(part)) this.flow(use, distance);
     }
     if (!ts.isClassLike(node)) return;
-    for (const call of this.followsWrappers ? findAll(node, isSuperCall) : [])
+    for (const call of this.followsWrappers && node.heritageClauses ? callsInOrder(node).filter(isSuperCall) : [])
       this.made.set(call, this.wrappers.operationsMadeAt(call));
-    for (const self of findAll(node, isPassedThis)) this.flow(self, distance);
+    for (const self of passedThisIn(node)) this.flow(self, distance);
     for (const contract of contractsOf(this.usage.resolver, node)) {
       const named = ts.isTypeLiteralNode(contract) ? contract.parent : contract;
       this.offers.implemented.push({ file: named.getSourceFile().fileName, name: declaredName(named) ?? 'default' });
@@ -296,6 +298,8 @@ export function keepNearest<K>(distances: Map<K, Distance>, key: K, distance: Di
 function isPassedThis(node: ts.Node): node is ts.ThisExpression {
   return node.kind === ts.SyntaxKind.ThisKeyword && !isAccess(node.parent);
 }
+
+const passedThisIn = perNode((owner: ts.Node) => findAll(owner, isPassedThis));
 
 function isSuperCall(node: ts.Node): node is ts.CallExpression {
   return ts.isCallExpression(node) && node.expression.kind === ts.SyntaxKind.SuperKeyword;

@@ -7,7 +7,7 @@ import { perAnalysis, type SourceContext } from '../../model/context';
 import type { Key, Operation } from '../../model/operation';
 import { areAlternatives } from '../../model/order';
 import { shapeId } from '../../model/sameness';
-import { calleeName, findAll, isFunction, methodCall } from '../../syntax/nodes';
+import { calleeName, callsInOrder, isFunction, methodCall } from '../../syntax/nodes';
 import { activityOf, operationsByActivity } from '../activities';
 import { followingExpire, historyOf } from '../keys/key-history';
 import { usesElsewhere } from '../keys/other-uses';
@@ -88,7 +88,7 @@ const indirectExpiries = perAnalysis((context) => {
     const name = isFunction(work) ? functionName(work) : undefined;
     if (name !== undefined && shapes.size > 0) shapesByHelper.set(name, shapes);
   }
-  for (const node of findAll(context.file, ts.isCallExpression)) {
+  for (const node of callsInOrder(context.file).filter(ts.isCallExpression)) {
     if (context.index.at(node)) continue;
     const method = methodCall(node);
     const name = method?.name ?? calleeName(node);

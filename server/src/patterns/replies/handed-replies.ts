@@ -10,6 +10,7 @@ import type { SourceContext } from '../../model/context';
 import type { Operation } from '../../model/operation';
 import { returnedExpressions, unwrap } from '../../syntax/nodes';
 import { isWrite } from '../../syntax/references';
+import { perSubject } from '../lookups';
 import { LOGGER } from '../vocabulary/work-names';
 import { mayGiveList, parseOf, withElements } from './parsed-replies';
 import { replyTrail } from './reply-trail';
@@ -33,7 +34,7 @@ export function callsOutward({ node, via }: Operation): ts.CallExpression[] {
 }
 
 /** Follows a reply from the command, out through each wrapper that returns it. */
-export function handedReply(context: SourceContext, call: Operation): HandedReply {
+export const handedReply = perSubject((context, call: Operation): HandedReply => {
   const nothing = joinTrails([]);
   let reply = { plain: nothing, parsed: nothing };
   const calls = callsOutward(call);
@@ -47,7 +48,7 @@ export function handedReply(context: SourceContext, call: Operation): HandedRepl
     if (node !== call.node) forms = returnedForms(context, node, forms, reply);
   }
   return reply;
-}
+});
 
 function isCommandCall({ usage }: SourceContext, { command }: Operation, node?: ts.CallExpression): boolean {
   const method = node && usage.commandAt(node)?.method;

@@ -9,7 +9,7 @@ import { chained } from '../../flow/step-forward';
 import type { JsonFacts } from '../../keyspace/key-use';
 import type { SourceContext } from '../../model/context';
 import type { Operation } from '../../model/operation';
-import { calleeName, returnedExpressions } from '../../syntax/nodes';
+import { calleeName, perNode, returnedExpressions } from '../../syntax/nodes';
 import { callsOutward } from '../replies/handed-replies';
 import { copesWithParsed, parseOf, repliedValues } from '../replies/parsed-replies';
 
@@ -36,13 +36,16 @@ function parsing(operation: Operation): JsonFacts {
     facts.parses += Number(isParsed);
     if (node === operation.node)
       return { ...facts, isParsedHere: isParsed, isSifted: values.reads.some(isComparedWithMarker) };
-    const fn = callableAround(node);
-    const isHandedOn = fn && comesFrom(returnedExpressions(fn), node);
     // A wrapper that parses only on request leaves it open what its caller gets.
-    if (!isHandedOn || isParsed !== parses.length > 0 || parses.some((parse) => isOnRequest(parse, node))) break;
+    if (!isHandedOn(node) || isParsed !== parses.length > 0 || parses.some((parse) => isOnRequest(parse, node))) break;
   }
   return {};
 }
+
+const isHandedOn = perNode((call: ts.CallExpression): boolean => {
+  const fn = callableAround(call);
+  return fn !== undefined && comesFrom(returnedExpressions(fn), call);
+});
 
 function isComparedWithMarker(read: ts.Expression): boolean {
   const { parent } = read;

@@ -9,8 +9,8 @@ import { functionBehind } from '../../flow/origins';
 import { messages } from '../../messages';
 import type { Client } from '../../model/clients';
 import { RedisUsage } from '../../model/usage';
-import { contains, enclosingScope, findAll, findOwn, wrapped } from '../../syntax/nodes';
-import { accessesNamed } from '../../syntax/references';
+import { contains, enclosingScope, findOwn, wrapped } from '../../syntax/nodes';
+import { accessesNamed, namesIn } from '../../syntax/references';
 import type { Rule } from '../rule';
 
 export const noUncalledCommand: Rule = {
@@ -20,7 +20,8 @@ export const noUncalledCommand: Rule = {
   fix: 'call it, if it takes no argument',
   needsNoOperation: true,
   *check({ file, usage }) {
-    for (const access of findAll(file, ts.isPropertyAccessExpression)) {
+    const accesses = [...namesIn(file)].filter(commandOfMethod).flatMap((name) => accessesNamed(file, name));
+    for (const access of accesses.filter(ts.isPropertyAccessExpression)) {
       const misuse = misuseOf(access);
       const command = misuse && commandOfMethod(access.name.text)?.command;
       if (!misuse || !command || (misuse === 'tested' && mayBeFeatureTest(access, command))) continue;

@@ -7,7 +7,7 @@ import { type ClientUses, usesOfClient } from '../../patterns/connections/client
 import { CLOSES, headOf } from '../../patterns/connections/creations';
 import { rethrowsIn } from '../../patterns/connections/rethrows';
 import { textOf } from '../../resolve/value';
-import { enclosingFunction, enclosingScope, findAll, methodCall } from '../../syntax/nodes';
+import { callsInOrder, enclosingFunction, enclosingScope, methodCall } from '../../syntax/nodes';
 import type { Rule } from '../rule';
 
 const ADDS_LISTENER = /^(?:on|once|addListener|prependListener)$/;
@@ -70,7 +70,9 @@ function hearsErrors({ usage }: SourceContext, call: ts.CallExpression): boolean
 
 /** The clients that get a listener by a longer way, such as from the caller of their factory. */
 const heardElsewhere = perAnalysis((context): Set<Creation | undefined> => {
-  const listeners = findAll(context.file, ts.isCallExpression).filter((call) => hearsErrors(context, call));
+  const listeners = callsInOrder(context.file)
+    .filter(ts.isCallExpression)
+    .filter((call) => hearsErrors(context, call));
   return new Set(
     listeners
       .flatMap((call) => methodCall(call)?.receiver ?? [])
