@@ -83,5 +83,5 @@ function supplierOf(declaration: ts.VariableDeclaration | ts.ParameterDeclaratio
 
 /** The declarations of the names that are written in a node. */
 export function variablesIn(node: ts.Node): ts.Node[] {
-  return findAll(node, ts.isIdentifier).flatMap((name) => variableOf(name) ?? []);
+  return findAll(node, ts.isIdentifier).flatMap((name) => (isAccessedName(name) ? [] : (variableOf(name) ?? [])));
 }

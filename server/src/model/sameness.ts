@@ -12,8 +12,8 @@ export function sameExpression(a: ts.Expression, b: ts.Expression): boolean {
   const [left, right] = [unwrap(a), unwrap(b)];
   if (left === right) return true;
   if (compactText(left) !== compactText(right)) return false;
-  const others = variablesIn(right);
-  return variablesIn(left).every((declaration, index) => declaration === others[index]);
+  const others = outerVariablesIn(right);
+  return outerVariablesIn(left).every((declaration, index) => declaration === others[index]);
 }
 
 /** Whether two keys are one key when the code runs: the same text with the same variables in it, unchanged. */
@@ -80,7 +80,7 @@ function compactText(node: ts.Node): string {
     : node.getText().replace(/\s+/g, '');
 }
 
-function variablesIn(node: ts.Node): (ts.Node | undefined)[] {
+function outerVariablesIn(node: ts.Node): (ts.Node | undefined)[] {
   return outerNamesIn(node).map(declarationOf);
 }
 
@@ -93,7 +93,7 @@ function outerNamesIn(node: ts.Node): ts.Identifier[] {
 }
 
 function isVisibleFrom(part: ts.Node, place: ts.Node): boolean {
-  return variablesIn(part).every((declaration) => {
+  return outerVariablesIn(part).every((declaration) => {
     const owner = declaration && ts.findAncestor(declaration.parent, isFunction);
     return !owner || contains(owner, place);
   });
