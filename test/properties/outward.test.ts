@@ -70,18 +70,12 @@ it.each(BARRELS)('goes outward through %j', (barrel, reach) => {
   expect(found).toContainEqual(expect.stringMatching(/^caller\.js@\d+ wrapper SET shop:a$/));
 });
 
-it.each([
-  [`import { other } from './m0';\n// One day, put it in Redis.\nexport const put = other;`, false],
-  [`import { other,\n  put as save } from './m0';\nsave('shop:a');`, true],
-  [`import { other } from './m0';\nother();\nimport { put } from './m0';\nput('shop:a');`, true],
-  [`import { other } from './m0';\nrequire('./m0').put('shop:a');`, true],
-  [`import { other } from './m0';\nimport * as all from './m0';\nall.put('shop:a');`, true],
-  [`const { put } = require('./m0');\nput('shop:a');`, true],
-])('reads an importer only if it picks what leads to Redis: %j', (caller, isRead) => {
-  const { root } = makeWorkspace({ 'm0.ts': `${WRAPPER}\nexport const other = () => 1;`, 'caller.ts': caller });
-  const project = new Project();
-  const { operations } = lintFile(project, `${root}/caller.ts`);
-  expect([project.parsedFiles.has(`${root}/caller.ts`), operations.length]).toEqual([isRead, Number(isRead)]);
+it("reaches the importers of a namespace, which pick no member's name", () => {
+  const { root } = makeWorkspace({
+    'cache.ts': `import { redis } from './redis';\nexport namespace Cache { export const db = redis; }`,
+    'caller.ts': `import { Cache } from './cache';\nCache.db.get('shop:a');`,
+  });
+  expect(everythingIn(root, false)).toContainEqual(expect.stringMatching(/^caller\.ts@\d+ direct GET shop:a$/));
 });
 
 it('finds by going outward what parsing everything finds, and what a check of one file finds', () => {

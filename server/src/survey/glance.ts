@@ -12,8 +12,6 @@ const TAKES_WHOLE =
   /(?<!export\s+|export\s*\*\s*)\b(?:const|let|var|import|type|as)\s+([\w$]+)\s*(?:=\s*(?:await\s+)?)?$/;
 /** A default or a rest among the picked names may be the whole module. */
 const PICKS_WHOLE = /(?:\bdefault\b|\.\.\.|,\s*{)[^{}]*}[^{}]*$/;
-/** An import that gives nothing but the names in it. */
-const PICKS_ONLY = /^import\s*(?:type\s*)?{(?![^}]*\bdefault\b)[^{}]*}\s*$/;
 /** What follows a module when one export is taken from it. */
 const NAMES_EXPORT = /^\.(?!(?:default|then)\b)/;
 
@@ -38,13 +36,6 @@ export function glanceAt(text: string, namesClient: (specifier: string) => boole
     callsRedisOnlyMethod(text) ||
     mayUseCompanion(text, specifiers);
   return { specifiers, isStart };
-}
-
-/** The part of a text that names the exports which it uses of a module. It ends with the imports, if they pick names. */
-export function namingPart(text: string, specifier: string): string {
-  const ends = [...text.matchAll(SPECIFIER)].filter((match) => match[1] === specifier).map(({ index }) => index);
-  const picksOnly = (end: number): boolean => PICKS_ONLY.test(text.slice(text.lastIndexOf('import', end), end));
-  return ends.every(picksOnly) ? text.slice(0, ends.at(-1)) : text;
 }
 
 /** Whether a text may hand on a module as a whole, and so its exports without naming them. */

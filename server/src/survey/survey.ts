@@ -9,7 +9,7 @@ import type { Distance } from '../model/leads';
 import { resolveModule } from '../workspace/modules';
 import type { Project } from '../workspace/project';
 import { packageName } from '../workspace/versions';
-import { type Glance, glanceAt, handsOnWhole, namingPart, wordEnds } from './glance';
+import { type Glance, glanceAt, handsOnWhole, wordEnds } from './glance';
 import { ImportIndex, stemOf } from './import-index';
 import { LeadBook } from './lead-book';
 import { MethodIndex } from './method-index';
@@ -287,9 +287,8 @@ export class Survey {
   private mayUse(importer: string, specifier: string, exported: ReadonlyMap<string, Distance> | undefined): boolean {
     if (!exported) return false;
     const text = this.project.inPassing(importer, () => this.project.text(importer)) ?? '';
-    const naming = namingPart(text, specifier);
-    const isNamed = (name: string): boolean => name === 'default' || wordEnds(naming, name).length > 0;
-    const isTaken = (exported.get('default') ?? Infinity) <= 2 || (naming === text && handsOnWhole(text, specifier));
+    const isNamed = (name: string): boolean => name === 'default' || wordEnds(text, name).length > 0;
+    const isTaken = (exported.get('default') ?? Infinity) <= 2 || handsOnWhole(text, specifier);
     if (!isTaken && ![...exported.keys()].some(isNamed)) return false;
     // Wrappers are not followed into tests.
     const givesClient = [...exported].some(([name, distance]) => distance === 0 && (isTaken || isNamed(name)));
