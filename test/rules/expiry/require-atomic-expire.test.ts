@@ -62,6 +62,21 @@ testRule('require-atomic-expire', {
       `const old = await redis.«set»(key, value, 'GET');`,
       'if (old) await redis.expire(key, 60);',
     ),
+    'a key from a field that a plain call may change': {
+      code: `export async function put(job: { id: string; run(): string }) {\n  await redis.«set»(job.id, job.run());\n  await redis.expire(job.id, 60);\n}`,
+      fixed: 'job.run()',
+      manual: true,
+    },
+    'a key from a builder whose field a call may change': {
+      code: `const keyOf = (job: { id: string }) => 'a:' + job.id;\nexport async function put(job: { id: string; run(): string }) {\n  await redis.«set»(keyOf(job), job.run());\n  await redis.expire(keyOf(job), 60);\n}`,
+      fixed: 'job.run()',
+      manual: true,
+    },
+    'a key from a field, and a value that is only serialised': {
+      code: `export async function put(job: { id: string }) {\n  await redis.«set»(job.id, JSON.stringify(job));\n  await redis.expire(job.id, 60);\n}`,
+      fixed: 'JSON.stringify(job)',
+      safe: true,
+    },
     'a key from a field that the value may change': {
       code: `export async function put(job: { id: string; run(): Promise<string> }) {\n  await redis.«set»(job.id, await job.run());\n  await redis.expire(job.id, 60);\n}`,
       fixed: `'EX', 60);`,

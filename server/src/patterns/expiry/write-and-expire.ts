@@ -9,7 +9,7 @@ import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { sameExpression } from '../../model/sameness';
 import { numberOf } from '../../resolve/value';
-import { contains, enclosingScope, findAll, isAccess, unwrap, walk } from '../../syntax/nodes';
+import { calleeName, contains, enclosingScope, findAll, isAccess, unwrap, walk } from '../../syntax/nodes';
 import { isReassigned, isWrite, referencesTo } from '../../syntax/references';
 import { variableOf } from '../../syntax/variables';
 import { historyOf } from '../keys/key-history';
@@ -51,7 +51,7 @@ export function readPair(context: SourceContext, write: Operation, expire: Opera
   const between = workBetween(context, siblings.slice(from, to + 1), write, expire);
   const ttlAndFlags = expire.args.slice(1).map(({ node }) => node);
   const isSteady =
-    isSteadyKey(context, expire, writeStatement) &&
+    isSteadyKey(context, write, expire, writeStatement) &&
     ttlAndFlags.every((node) => isSameAt(context.usage, node, writeStatement));
   if (!when || expire.args.some(({ node, isSpread }) => isSpread || isSetFrom(node, writeStatement, expire)))
     return undefined;
@@ -106,13 +106,14 @@ function workBetween(
 }
 
 /** Whether the EXPIRE names the key that was written, and reading its name once less changes nothing. */
-function isSteadyKey({ usage }: SourceContext, { key }: Operation, place: ts.Node): boolean {
+function isSteadyKey({ usage }: SourceContext, write: Operation, { key }: Operation, place: ts.Node): boolean {
   if (!key || isSameAt(usage, key.node, place)) return key !== undefined;
   const node = unwrap(key.node);
-  // Work that the write's own arguments wait for may change a field that the key is made of.
-  const readsField = findAll(node, isAccess).length > 0;
-  if (readsField && findAll(place, ts.isAwaitExpression).length > 1) return false;
   const builder = ts.isCallExpression(node) ? functionBehind(usage, node.expression)?.body : undefined;
+  // Work that the write's own arguments do or wait for may change a field that the key is made of.
+  const readsField = [node, builder ?? []].flat().some((part) => findAll(part, isAccess).length > 0);
+  const doesWork = write.args.some((argument) => argument.node !== write.key?.node && !onlyReads(argument.node));
+  if (readsField && (doesWork || findAll(place, ts.isAwaitExpression).length > 1)) return false;
   if (builder && (!hasNoEffect(builder) || /\b(?:Date|random)\b/.test(builder.getText()))) return false;
   const inputs = builder && ts.isCallExpression(node) ? [...node.arguments] : [node];
   const isChangedElsewhere = (variable: ts.Node): boolean =>
@@ -120,6 +121,11 @@ function isSteadyKey({ usage }: SourceContext, { key }: Operation, place: ts.Nod
     (enclosingScope(variable) !== enclosingScope(place) ||
       referencesTo(variable).some((use) => isWrite(use) && enclosingScope(use) !== enclosingScope(place)));
   return inputs.every(isRepeatable) && ![...inputs, builder ?? []].flat().flatMap(variablesIn).some(isChangedElsewhere);
+}
+
+function onlyReads(node: ts.Expression): boolean {
+  const isSerialised = ts.isCallExpression(node) && calleeName(node) === 'JSON.stringify';
+  return isSerialised ? node.arguments.every(hasNoEffect) : hasNoEffect(node);
 }
 
 /** Whether an expression reads a variable that gets its value from the write's statement on, as its reply does. */
