@@ -3,7 +3,9 @@ import { applyEdits } from '../../server/src/fixes/edits/edit';
 import { describeParts } from '../../server/src/resolve/value';
 import { calledName, callsInOrder } from '../../server/src/syntax/nodes';
 import { parseSource } from '../../server/src/syntax/parse';
+import { everythingIn } from '../support/everything';
 import { lintText } from '../support/lint';
+import { makeWorkspace } from '../support/workspace';
 
 const CLIENT = `import Redis from 'ioredis';\nexport const redis = new Redis();\n`;
 const REQUIRED = `const Redis = require('ioredis');\nconst redis = new Redis();\n`;
@@ -34,6 +36,50 @@ describe('a client that is handed in', () => {
   it('is not one when another caller passes a Map', () => {
     const main = `const { read } = require('./store');\nread(redis);\nread(new Map());`;
     expect(commandsIn(`exports.read = (db) => db.get('a:b');`, main)).toEqual([]);
+  });
+});
+
+describe('a rival to a client', () => {
+  const STORE = `exports.all = (db) => db.keys('*');
+class Store { list(db) { return db.hgetall('a:b'); } }
+exports.Store = Store;`;
+  const FILES = {
+    'main.js': `${REQUIRED}require('./store').all(redis);\nrequire('./instance').store.list(redis);`,
+    'index.js': `module.exports = require('./store');`,
+    'all.js': `module.exports = { ...require('./index') };`,
+    'instance.js': `const { Store } = require('./store');\nexports.store = new Store();`,
+  };
+  const FORWARDS = `const { all } = require('./store');\nconst outer = (db) => all(db);\n`;
+  const commandsWith = (other) =>
+    lintText(STORE, { file: 'store.js', files: { ...FILES, 'other.js': other } }).calls.map(({ command }) => command);
+
+  it.each([
+    ['through a barrel', `const { all } = require('./index');\nall(VALUE);`, 'HGETALL'],
+    ['through two barrels', `import { all } from './all';\nall(VALUE);`, 'HGETALL'],
+    ['under another name', `const { all: each } = require('./store');\neach(VALUE);`, 'HGETALL'],
+    ['under an imported name', `import { all as each } from './store';\neach(VALUE);`, 'HGETALL'],
+    ['on an instance from a third file', `require('./instance').store.list(VALUE);`, 'KEYS'],
+    ['through a function that gets no client', `${FORWARDS}outer(VALUE);`, 'HGETALL'],
+    ['through a function that gets both', `${REQUIRED}${FORWARDS}outer(redis);\nouter(VALUE);`, 'HGETALL'],
+  ])('counts %s', (_, other, left) => {
+    expect(commandsWith(other.replace('VALUE', 'new Map()'))).toEqual([left]);
+    expect(commandsWith(other.replace('VALUE', 'globalThis.unknown'))).toEqual(['KEYS', 'HGETALL']);
+  });
+});
+
+describe('an object that a third file puts a client on', () => {
+  const FILES = {
+    'boot.js': `${REQUIRED}const { shared } = require('./shared');\nshared.db = redis;`,
+    'user.js': `const { shared } = require('./shared');\nshared.db.get('a:b');`,
+    'store.js': `exports.Store = class { read() { return this.db.del('a:b'); } };`,
+  };
+
+  it.each([
+    ['its importers', 'exports.shared = {};', /^user\.js@\d+ direct GET/],
+    ['its class', `const { Store } = require('./store');\nexports.shared = new Store();`, /^store\.js@\d+ direct DEL/],
+  ])('gives calls in %s', (_, shared, call) => {
+    const { root } = makeWorkspace({ ...FILES, 'shared.js': shared });
+    expect(everythingIn(root, false)).toContainEqual(expect.stringMatching(call));
   });
 });
 

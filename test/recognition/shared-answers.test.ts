@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { lintFile } from '../../server/src/linter';
 import { Wrappers } from '../../server/src/model/wrappers';
@@ -189,5 +190,29 @@ describe('the order of reading', () => {
     expect([queue.take(), queue.take()]).toEqual(['store', 'a']);
     queue.add('store', false);
     expect(restOf(queue)).toEqual(['b', 'store']);
+  });
+});
+
+describe('a caller that has stopped handing a client in', () => {
+  const FILES = {
+    'client.js': CHAIN['client.js'],
+    'store.js': `exports.open = ({ redis }) => redis.keys('shop:*');`,
+    'create.js': `const { open } = require('./store');\nexports.create = ({ client }) => open({ redis: client });`,
+    'memory.js': `require('./create').create({ client: new Map() });`,
+    'main.js': `const { db } = require('./client');\nrequire('./store').open({ redis: db });`,
+  };
+  const OLD = `const { db } = require('./client');\nrequire('./create').create({ client: db });`;
+
+  it.each([
+    ['edited', (workspace) => workspace.write('old.js', '')],
+    ['deleted', (workspace) => rmSync(workspace.path('old.js'))],
+  ])('leaves no trace once it is %s', (_, change) => {
+    const [workspace, project] = [makeWorkspace({ ...FILES, 'old.js': OLD }), new Project()];
+    const countIn = (each) => lintFile(each, normalizePath(workspace.path('store.js'))).calls.length;
+    const old = normalizePath(workspace.path('old.js'));
+    expect([project.kind(old), countIn(project)]).toEqual(['file', 0]);
+    change(workspace);
+    project.changed(old);
+    expect([countIn(project), countIn(new Project())]).toEqual([1, 1]);
   });
 });

@@ -44,6 +44,10 @@ export interface Offers {
   /** The wrappers whose callers are to be found by name. */
   rare: { name: string; isStatic: boolean }[];
   handings: Handing[];
-  /** The interfaces and base classes in other files that its wrappers implement. */
-  implemented: { file: string; name: string }[];
+  /** The interfaces and base classes that its wrappers implement, and as `default` the objects that it puts a client on. */
+  othersExports: { file: string; name: string }[];
+}
+
+export function noOffers(): Offers {
+  return { exports: new Map(), members: new Map(), assigned: new Set(), rare: [], handings: [], othersExports: [] };
 }

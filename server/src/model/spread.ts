@@ -32,7 +32,7 @@ import { SETS_UP_CACHE } from './caches/caches';
 import type { Operation } from './operation';
 import { givesClient, isStartingPackage } from './carriers';
 import { type Holder, holdersBehind, holdersOf, namesOf, passesOn } from './holders';
-import type { Distance, Leads, Offers } from './leads';
+import { type Distance, type Leads, noOffers } from './leads';
 import { dependsOnCaller } from './open-inputs';
 import { senderAt } from './senders';
 import type { RedisUsage } from './usage';
@@ -50,14 +50,7 @@ const GIVES_ITS_OWNER = /^(?:bind|default|then)$/;
  * On the way it meets the calls of wrappers, and learns what the file offers to others.
  */
 export class Spread {
-  readonly offers: Offers = {
-    exports: new Map(),
-    members: new Map(),
-    assigned: new Set(),
-    rare: [],
-    handings: [],
-    implemented: [],
-  };
+  readonly offers = noOffers();
   /** Whether a client comes into the file, even if nothing is sent through it. */
   hasClient = false;
   /** See `Wrappers.operationsMadeAt`. */
@@ -216,7 +209,7 @@ export class Spread {
     for (const self of passedThisIn(node)) this.flow(self, distance);
     for (const contract of contractsOf(this.usage.resolver, node)) {
       const named = ts.isTypeLiteralNode(contract) ? contract.parent : contract;
-      this.offers.implemented.push({ file: named.getSourceFile().fileName, name: declaredName(named) ?? 'default' });
+      this.offers.othersExports.push({ file: named.getSourceFile().fileName, name: declaredName(named) ?? 'default' });
     }
   }
 
@@ -234,6 +227,7 @@ export class Spread {
     keepNearest(this.offers.members, name, distance);
     const isAssignedOn = isAccess(owner) || ts.isIdentifier(owner) || owner.kind === ts.SyntaxKind.ThisKeyword;
     if (isAssignedOn) this.offers.assigned.add(name);
+    if (isAssignedOn && distance === 0) this.offerFilled(owner as ts.Expression);
     // With types, a caller proves its receiver unaided. Following the class would read every file that names it.
     if (isMethod && ts.isClassLike(owner) && !isJavaScript(this.usage.file) && this.leads.isRare(name)) {
       const isStatic = owner.members.every(
@@ -248,6 +242,14 @@ export class Spread {
     const isUntyped = isJavaScript(this.usage.file) || ts.isObjectLiteralExpression(owner);
     const limit = isUntyped ? MAX_DISTANCE : MAX_DISTANCE_BY_TYPES;
     if (distance < limit) for (const holder of holders) this.hold(holder, distance + 1);
+  }
+
+  /** The file that an object comes from, and those that import it from there, cannot tell that it gets a client. */
+  private offerFilled(object: ts.Expression): void {
+    for (const meaning of this.usage.resolver.valueOf(object)) {
+      const home = meaning.kind === 'instance' ? meaning.node.getSourceFile() : this.usage.file;
+      if (home !== this.usage.file) this.offers.othersExports.push({ file: home.fileName, name: 'default' });
+    }
   }
 
   private export(name: string, distance: Distance): void {

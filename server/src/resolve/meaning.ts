@@ -174,10 +174,10 @@ export function bindTypeArguments(
   return { owner, bound };
 }
 
-/** Alternatives that are all of one kind. When a package's value has a rival, nothing is known. */
+/** Alternatives that are all of one kind. A package's value with a rival is something else, and a rival in turn. */
 export function agreed(alternatives: Meaning[]): Meaning[] {
   const distinct = [...new Set(alternatives.flatMap((each) => (each.kind === 'handed' ? each.objects : [each])))];
-  if (distinct.some(({ kind }) => kind === 'external')) return areFromOnePackage([distinct]) ? distinct : [];
+  if (distinct.some(({ kind }) => kind === 'external')) return areFromOnePackage([distinct]) ? distinct : OTHER;
   const areObjects = distinct.length > 1 && distinct.every(({ kind }) => kind === 'instance' || kind === 'module');
   return areObjects ? [{ kind: 'handed', objects: distinct }] : distinct;
 }

@@ -5,13 +5,13 @@ import { isStartingPackage } from '../model/carriers';
 import { callsRedisOnlyMethod } from '../model/command-calls';
 import type { Workspace } from '../model/context';
 import { type FileModel, modelFile } from '../model/file-model';
-import type { Distance } from '../model/leads';
+import { type Distance, noOffers } from '../model/leads';
 import { resolveModule } from '../workspace/modules';
 import type { Project } from '../workspace/project';
 import { packageName } from '../workspace/versions';
 import { type Glance, glanceAt, handsOnWhole, wordEnds } from './glance';
 import { ImportIndex, stemOf } from './import-index';
-import { LeadBook } from './lead-book';
+import { LeadBook, type News } from './lead-book';
 import { MethodIndex } from './method-index';
 import { ReadingQueue } from './reading-queue';
 import { SharedAnswers } from './shared-answers';
@@ -138,6 +138,7 @@ export class Survey {
   /** After a change of layout, any import may lead elsewhere. */
   changed(file: string, isLayoutChange: boolean): void {
     this.models.clear();
+    this.book.noteChange();
     if (isLayoutChange) this.shared.forget();
     else this.shared.noteNews([file]);
     if (this.glances.has(file)) this.unglanced.add(file);
@@ -194,6 +195,7 @@ export class Survey {
   }
 
   private forget(file: string): void {
+    this.spreadNews(file, this.book.note(file, noOffers()));
     for (const known of [this.glances, this.unglanced, this.reached, this.unsummed, this.entries, this.queue])
       known.delete(file);
     this.index.set(file, []);
@@ -267,7 +269,10 @@ export class Survey {
     this.entries.set(file, { reads, asked });
     for (const topic of asked) this.askers.set(topic, (this.askers.get(topic) ?? new Set()).add(file));
     for (const read of reads) this.readers.set(read, (this.readers.get(read) ?? new Set()).add(file));
-    const news = this.book.note(file, offers);
+    this.spreadNews(file, this.book.note(file, offers));
+  }
+
+  private spreadNews(file: string, news: News): void {
     // Its own members it has followed already.
     this.tell(news.topics, (asker, topic) => asker !== file || !topic.startsWith('member '));
     for (const reader of news.sharedMembers.length > 0 ? (this.readers.get(file) ?? []) : []) {
