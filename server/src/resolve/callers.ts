@@ -1,7 +1,6 @@
 import { ts } from 'ts-morph';
 import { positionOf } from '../syntax/nodes';
 import { referencesTo } from '../syntax/references';
-import { variableOf } from '../syntax/variables';
 import { calleesOf } from './callees';
 import { agreed, type Meaning, type Resolver } from './meaning';
 
@@ -12,7 +11,7 @@ const answers = new WeakMap<Resolver, Map<ts.Node, Meaning[]>>();
 
 /** What the callers of a function pass for one of its parameters. */
 export function passedByCallers(resolver: Resolver, parameter: ts.ParameterDeclaration): Meaning[] {
-  if (parameter.dotDotDotToken || !isHanded(resolver, parameter)) return [];
+  if (parameter.dotDotDotToken || !resolver.outside.isHanded(parameter.parent, positionOf(parameter))) return [];
   // Functions that hand a value round in a ring would be asked about again on every way into the ring.
   const known = answers.get(resolver) ?? new Map<ts.Node, Meaning[]>();
   answers.set(resolver, known);
@@ -29,19 +28,7 @@ function askCallers(resolver: Resolver, parameter: ts.ParameterDeclaration): Mea
     if (argument && calleesOf(resolver, call).includes(parameter.parent)) passed.push(argument);
     if (passed.length === MAX_CALLERS) break;
   }
-  return agreed(passed.flatMap((argument) => meaningsOf(resolver, argument)));
-}
-
-/** A parameter that is handed no client may still hand on a rival. */
-function meaningsOf(resolver: Resolver, argument: ts.Expression): Meaning[] {
-  const meanings = resolver.valueOf(argument);
-  const parameter = meanings.length === 0 ? variableOf(argument, ts.isParameter) : undefined;
-  if (!parameter || parameter.dotDotDotToken || isHanded(resolver, parameter)) return meanings;
-  return resolver.guard(parameter, undefined, () => askCallers(resolver, parameter));
-}
-
-function isHanded({ outside }: Resolver, parameter: ts.ParameterDeclaration): boolean {
-  return outside.isHanded(parameter.parent, positionOf(parameter));
+  return agreed(passed.flatMap((argument) => resolver.valueOf(argument)));
 }
 
 /** What a function that is handed a callback passes to it: `redis` in `const withClient = (use) => use(redis)`. */

@@ -72,6 +72,11 @@ testRule('require-atomic-expire', {
       fixed: 'job.run()',
       manual: true,
     },
+    'a key from a builder that destructures such a field': {
+      code: `const keyOf = ({ id }: { id: string }) => 'a:' + id;\nexport async function put(job: { id: string; run(): string }) {\n  await redis.«set»(keyOf(job), job.run());\n  await redis.expire(keyOf(job), 60);\n}`,
+      fixed: 'job.run()',
+      manual: true,
+    },
     'a key from a field, and a value that is only serialised': {
       code: `export async function put(job: { id: string }) {\n  await redis.«set»(job.id, JSON.stringify(job));\n  await redis.expire(job.id, 60);\n}`,
       fixed: 'JSON.stringify(job)',

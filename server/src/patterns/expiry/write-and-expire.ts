@@ -109,9 +109,10 @@ function workBetween(
 function isSteadyKey({ usage }: SourceContext, write: Operation, { key }: Operation, place: ts.Node): boolean {
   if (!key || isSameAt(usage, key.node, place)) return key !== undefined;
   const node = unwrap(key.node);
-  const builder = ts.isCallExpression(node) ? functionBehind(usage, node.expression)?.body : undefined;
+  const fn = ts.isCallExpression(node) ? functionBehind(usage, node.expression) : undefined;
+  const builder = fn?.body;
   // Work that the write's own arguments do or wait for may change a field that the key is made of.
-  const readsField = [node, builder ?? []].flat().some((part) => findAll(part, isAccess).length > 0);
+  const readsField = [node, fn ?? []].flat().some((part) => findAll(part, isFieldRead).length > 0);
   const doesWork = write.args.some((argument) => argument.node !== write.key?.node && !onlyReads(argument.node));
   if (readsField && (doesWork || findAll(place, ts.isAwaitExpression).length > 1)) return false;
   if (builder && (!hasNoEffect(builder) || /\b(?:Date|random)\b/.test(builder.getText()))) return false;
@@ -121,6 +122,10 @@ function isSteadyKey({ usage }: SourceContext, write: Operation, { key }: Operat
     (enclosingScope(variable) !== enclosingScope(place) ||
       referencesTo(variable).some((use) => isWrite(use) && enclosingScope(use) !== enclosingScope(place)));
   return inputs.every(isRepeatable) && ![...inputs, builder ?? []].flat().flatMap(variablesIn).some(isChangedElsewhere);
+}
+
+function isFieldRead(node: ts.Node): node is ts.Node {
+  return isAccess(node) || ts.isBindingElement(node);
 }
 
 function onlyReads(node: ts.Expression): boolean {
