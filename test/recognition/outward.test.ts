@@ -59,37 +59,47 @@ exports.Store = Store;`;
     ['under another name', `const { all: each } = require('./store');\neach(VALUE);`, 'HGETALL'],
     ['under an imported name', `import { all as each } from './store';\neach(VALUE);`, 'HGETALL'],
     ['on an instance from a third file', `require('./instance').store.list(VALUE);`, 'KEYS'],
-    ['through a function that gets no client', `${FORWARDS}outer(VALUE);`, 'HGETALL'],
     ['through a function that gets both', `${REQUIRED}${FORWARDS}outer(redis);\nouter(VALUE);`, 'HGETALL'],
   ])('counts %s', (_, other, left) => {
     expect(commandsWith(other.replace('VALUE', 'new Map()'))).toEqual([left]);
     expect(commandsWith(other.replace('VALUE', 'globalThis.unknown'))).toEqual(['KEYS', 'HGETALL']);
   });
+
+  it.each([
+    ['a mock of one', `const Mock = require('ioredis-mock');\nrequire('./index').all(new Mock());`],
+    ["a queue's client", `const Queue = require('bull');\nrequire('./index').all(new Queue('a').client);`],
+    [
+      'a callback in its place',
+      `${REQUIRED}const { all } = require('./store');\nconst outer = (db) => (typeof db === 'function' ? db() : all(db));\nouter(redis);\nouter(() => 1);`,
+    ],
+  ])('is not %s', (_, other) => expect(commandsWith(other)).toEqual(['KEYS', 'HGETALL']));
+
+  it('is a value from any other package', () =>
+    expect(commandsWith(`const Lru = require('quick-lru');\nrequire('./index').all(new Lru());`)).toEqual(['HGETALL']));
 });
 
 describe('an object that a third file puts a client on', () => {
   const FILES = {
     'boot.js': `${REQUIRED}const { shared } = require('./shared');\nshared.db = redis;`,
     'user.js': `const { shared } = require('./shared');\nshared.db.get('a:b');`,
-    'store.js': `exports.Store = class { read() { return this.db.del('a:b'); } };`,
+    'shared.js': 'exports.shared = {};',
   };
 
-  it.each([
-    ['its importers', 'exports.shared = {};', /^user\.js@\d+ direct GET/],
-    ['its class', `const { Store } = require('./store');\nexports.shared = new Store();`, /^store\.js@\d+ direct DEL/],
-  ])('gives calls in %s', (_, shared, call) => {
-    const { root } = makeWorkspace({ ...FILES, 'shared.js': shared });
-    expect(everythingIn(root, false)).toContainEqual(expect.stringMatching(call));
+  it('gives calls in its importers', () =>
+    expect(everythingIn(makeWorkspace(FILES).root, false)).toContainEqual(
+      expect.stringMatching(/^user\.js@\d+ direct GET/),
+    ));
+
+  it.each(['user.js', 'other.js'])('gives none when %s puts a Map there', (name) => {
+    const rival = `require('./shared').shared.db = new Map();\n${FILES[name] ?? ''}`;
+    expect(everythingIn(makeWorkspace({ ...FILES, [name]: rival }).root, false).join()).not.toContain('GET');
   });
 });
 
 describe('a function that is called under no name', () => {
   const handing = (value) => `${REQUIRED}require('./store')(${value});`;
-  const commandsWith = (files) =>
-    lintText(`module.exports = (db) => db.get('a:b');`, {
-      file: 'store.js',
-      files,
-    }).calls.map(({ command }) => command);
+  const lintWith = (files) => lintText(`module.exports = (db) => db.get('a:b');`, { file: 'store.js', files });
+  const commandsWith = (files) => lintWith(files).calls.map(({ command }) => command);
 
   it('is handed a client', () => expect(commandsWith({ 'a.js': handing('redis') })).toEqual(['GET']));
 
@@ -98,7 +108,9 @@ describe('a function that is called under no name', () => {
     ['z.js', 'a.js'],
   ])('has the callers %s and %s, whichever is read first', (first, second) => {
     const otherClient = `require('./store')(require('redis').createClient());`;
-    expect(commandsWith({ [first]: handing('redis'), [second]: otherClient })).toEqual([]);
+    // With clients of two packages, the call is listed and not judged.
+    const { calls, operations } = lintWith({ [first]: handing('redis'), [second]: otherClient });
+    expect([calls.length, operations.length]).toEqual([1, 0]);
     expect(commandsWith({ [first]: handing('redis'), [second]: `require('./store')(new Map());` })).toEqual([]);
   });
 });

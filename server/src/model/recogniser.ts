@@ -3,7 +3,7 @@ import type { BatchKind } from '../clients/dialect';
 import { commandOfMethod } from '../commands/methods';
 import type { ConfiguredClient } from '../config/settings';
 import { Evaluator } from '../resolve/evaluator';
-import type { Meaning, Resolver } from '../resolve/meaning';
+import type { External, Meaning, Resolver } from '../resolve/meaning';
 import { createResolver, NOTHING_OUTSIDE } from '../resolve/resolver';
 import { calledName, enclosingScope } from '../syntax/nodes';
 import type { Project } from '../workspace/project';
@@ -54,8 +54,10 @@ export class Recogniser {
   ) {
     const isOpaque = (specifier: string, name: string): boolean =>
       settings.clients.some((client) => client.module === specifier && client.export === name);
-    this.resolver = createResolver({ project, outside, isOpaque }, 'annotations');
-    this.tracer = createResolver({ project, outside, isOpaque }, 'assignments');
+    const isAlike = (external: External): boolean =>
+      this.handles.of(external) !== undefined || /redis-mock$/.test(external.specifier);
+    this.resolver = createResolver({ project, outside, isOpaque, isAlike }, 'annotations');
+    this.tracer = createResolver({ project, outside, isOpaque, isAlike }, 'assignments');
     this.evaluator = new Evaluator(this.tracer);
     this.handles = new Handles(project, settings.clients);
     this.clients = new Clients(this.evaluator, settings.redis.cluster);

@@ -24,7 +24,7 @@ import {
   perNode,
   positionOf,
 } from '../syntax/nodes';
-import { identifiersNamed, namesIn, referencesTo } from '../syntax/references';
+import { assignmentTo, identifiersNamed, namesIn, referencesTo } from '../syntax/references';
 import { namedParts } from '../syntax/scopes';
 import { useOf, variableOf } from '../syntax/variables';
 import { packageName } from '../workspace/versions';
@@ -244,10 +244,11 @@ export class Spread {
     if (distance < limit) for (const holder of holders) this.hold(holder, distance + 1);
   }
 
-  /** The file that an object comes from, and those that import it from there, cannot tell that it gets a client. */
+  /** The file that a literal comes from, and those that import it from there, cannot tell that it gets a client. */
   private offerFilled(object: ts.Expression): void {
     for (const meaning of this.usage.resolver.valueOf(object)) {
-      const home = meaning.kind === 'instance' ? meaning.node.getSourceFile() : this.usage.file;
+      const isLiteral = meaning.kind === 'instance' && ts.isObjectLiteralExpression(meaning.node);
+      const home = isLiteral ? meaning.node.getSourceFile() : this.usage.file;
       if (home !== this.usage.file) this.offers.othersExports.push({ file: home.fileName, name: 'default' });
     }
   }
@@ -269,6 +270,8 @@ export class Spread {
       const element =
         ts.isBindingElement(parent) && (parent.propertyName ?? parent.name) === identifier ? parent : undefined;
       const access = useOf(identifier) === parent ? (parent as Access) : undefined;
+      // Whatever is assigned here is weighed against a client that is assigned elsewhere.
+      if (distances.has(0) && access && !isOwnField(access) && assignmentTo(access)) this.offers.assigned.add(name);
       for (const use of access ? [access] : element ? referencesTo(element) : []) {
         if (distances.has(0)) this.flow(use, 0);
         if (distances.has(0) && distances.size === 1) continue;

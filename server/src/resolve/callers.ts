@@ -28,7 +28,10 @@ function askCallers(resolver: Resolver, parameter: ts.ParameterDeclaration): Mea
     if (argument && calleesOf(resolver, call).includes(parameter.parent)) passed.push(argument);
     if (passed.length === MAX_CALLERS) break;
   }
-  return agreed(passed.flatMap((argument) => resolver.valueOf(argument)));
+  return agreed(
+    resolver,
+    passed.flatMap((argument) => resolver.valueOf(argument)),
+  );
 }
 
 /** What a function that is handed a callback passes to it: `redis` in `const withClient = (use) => use(redis)`. */
@@ -40,6 +43,9 @@ export function passedToCallback(resolver: Resolver, callback: ts.Expression, in
     const calls = (parameter ? referencesTo(parameter) : []).flatMap(({ parent }, at, uses) =>
       ts.isCallExpression(parent) && parent.expression === uses[at] ? [parent] : [],
     );
-    return agreed(calls.flatMap((each) => (each.arguments[index] ? resolver.valueOf(each.arguments[index]) : [])));
+    return agreed(
+      resolver,
+      calls.flatMap((each) => (each.arguments[index] ? resolver.valueOf(each.arguments[index]) : [])),
+    );
   });
 }

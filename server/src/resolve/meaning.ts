@@ -94,6 +94,8 @@ export interface Resolver {
   readonly trusts: 'annotations' | 'assignments';
   /** Whether an export is to be taken as a package's even though its source is in the repository. */
   isOpaque(specifier: string, name: string): boolean;
+  /** Whether a package's value is of the kind that is sought. Two such are no rivals, whatever their packages. */
+  readonly isAlike: (external: External) => boolean;
   valueOf(node: ts.Expression, bindings?: Bindings): Meaning[];
   typeOf(node: ts.TypeNode, bindings?: Bindings): Meaning[];
   valueOfTargets(targets: Target[]): Meaning[];
@@ -174,10 +176,14 @@ export function bindTypeArguments(
   return { owner, bound };
 }
 
-/** Alternatives that are all of one kind. A package's value with a rival is something else, and a rival in turn. */
-export function agreed(alternatives: Meaning[]): Meaning[] {
+/** Alternatives that are all of one kind. When a package's value has a rival, nothing is known but that it may be a Map. */
+export function agreed({ isAlike }: Resolver, alternatives: Meaning[]): Meaning[] {
   const distinct = [...new Set(alternatives.flatMap((each) => (each.kind === 'handed' ? each.objects : [each])))];
-  if (distinct.some(({ kind }) => kind === 'external')) return areFromOnePackage([distinct]) ? distinct : OTHER;
+  if (distinct.some(({ kind }) => kind === 'external')) {
+    if (areFromOnePackage([distinct]) || distinct.every((each) => each.kind === 'external' && isAlike(each)))
+      return distinct;
+    return distinct.some(({ kind }) => kind === 'map') ? OTHER : [];
+  }
   const areObjects = distinct.length > 1 && distinct.every(({ kind }) => kind === 'instance' || kind === 'module');
   return areObjects ? [{ kind: 'handed', objects: distinct }] : distinct;
 }

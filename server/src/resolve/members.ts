@@ -33,7 +33,7 @@ export function memberTargets(resolver: Resolver, owner: Meaning, name: string):
     case 'module':
       return moduleMember(resolver, owner, name);
     case 'handed':
-      return agreed(memberOf(resolver, owner.objects, name));
+      return agreed(resolver, memberOf(resolver, owner.objects, name));
     case 'static':
     case 'instance':
       return declaredMember(resolver, owner, name);

@@ -25,7 +25,7 @@ export const NOTHING_OUTSIDE: Outside = { isHanded: () => false, possibleCalls: 
 
 /** A resolver serves one analysis of one file: its answers are dropped with it, so none can go stale. */
 export function createResolver(
-  surroundings: Pick<Resolver, 'project' | 'outside' | 'isOpaque'>,
+  surroundings: Pick<Resolver, 'project' | 'outside' | 'isOpaque' | 'isAlike'>,
   trusts: Resolver['trusts'],
 ): Resolver {
   const answers = new Map<Bindings | undefined, Map<ts.Node, Meaning[]>>();
@@ -79,7 +79,7 @@ export function createResolver(
   /** An object that many callers pass has a member in each of their objects. */
   function rememberedMember(owner: Handed, name: string): Target[] {
     const known = members.get(owner) ?? new Map<string, Target[]>();
-    const targets = known.get(name) ?? shared(owner, name, (each) => agreed(memberOf(each, owner.objects, name)));
+    const targets = known.get(name) ?? shared(owner, name, (each) => agreed(each, memberOf(each, owner.objects, name)));
     if (cutAt === Infinity) members.set(owner, known.set(name, targets));
     return targets;
   }

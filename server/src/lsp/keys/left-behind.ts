@@ -52,7 +52,10 @@ export function leftBehind(
     if (copy) return copy;
   }
 
-  const resolver = createResolver({ project, outside: NOTHING_OUTSIDE, isOpaque: () => false }, 'annotations');
+  const resolver = createResolver(
+    { project, outside: NOTHING_OUTSIDE, isOpaque: () => false, isAlike: () => false },
+    'annotations',
+  );
   const constants = new Set(tokens.map((token) => wrapped(token as ts.StringLiteral).parent));
   for (const constant of constants) {
     const name = declaredName(constant);
