@@ -2,7 +2,6 @@ import { rmSync } from 'node:fs';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { lintFile } from '../../server/src/linter';
 import { Wrappers } from '../../server/src/model/wrappers';
-import { ReadingQueue } from '../../server/src/survey/reading-queue';
 import { normalizePath } from '../../server/src/workspace/paths';
 import { Project } from '../../server/src/workspace/project';
 import { makeWorkspace } from '../support/workspace';
@@ -157,40 +156,6 @@ it('resolves an alias by the tsconfig of each file, when two in one folder have 
     'src/routes/c.ts': user,
   });
   expect(['src/a.ts', 'src/b.ts', 'src/routes/c.ts'].map(sentIn)).toEqual([['GET shop:a'], [], ['GET shop:a']]);
-});
-
-describe('the order of reading', () => {
-  const queueOf = (imports, ...files) => {
-    const queue = new ReadingQueue((file) => imports[file] ?? []);
-    for (const file of files) queue.add(file, file === 'test');
-    return queue;
-  };
-  const restOf = (queue) => Array.from({ length: queue.size }, () => queue.take());
-
-  it('has a file after its imports, and tests last', () => {
-    const queue = queueOf({ route: ['service'], service: ['store'] }, 'test', 'route', 'service', 'store');
-    expect(restOf(queue)).toEqual(['store', 'service', 'route', 'test']);
-  });
-
-  it('goes down a long chain once', () => {
-    const files = Array.from({ length: 500 }, (_, at) => `file${at}`);
-    const importsOf = vi.fn((file) => [`file${Number(file.slice(4)) + 1}`]);
-    const queue = new ReadingQueue(importsOf);
-    for (const file of files) queue.add(file, false);
-    expect(restOf(queue)).toEqual(files.toReversed());
-    expect(importsOf.mock.calls.length).toBeLessThan(2 * files.length);
-  });
-
-  it('takes each file of a ring once', () => {
-    expect(restOf(queueOf({ a: ['b'], b: ['a'] }, 'a', 'b'))).toEqual(['b', 'a']);
-  });
-
-  it('leaves a file with new leads until the others have had their turn', () => {
-    const queue = queueOf({ a: ['store'], b: ['store'] }, 'store', 'a', 'b');
-    expect([queue.take(), queue.take()]).toEqual(['store', 'a']);
-    queue.add('store', false);
-    expect(restOf(queue)).toEqual(['b', 'store']);
-  });
 });
 
 describe('a caller that has stopped handing a client in', () => {

@@ -6,11 +6,11 @@ import type { Connection } from './connection';
 
 /** `either` is a value that may be a cluster or a single client. */
 export type Topology = 'single' | 'cluster' | 'either' | 'sentinel' | 'pool';
+export type BatchKind = 'pipeline' | 'multi';
 
 export function mayBeSharded(topology: Topology): boolean {
   return topology === 'cluster' || topology === 'either';
 }
-export type BatchKind = 'pipeline' | 'multi';
 
 /**
  * One family of client packages. Its tables are keyed by the path from an import or from a client:

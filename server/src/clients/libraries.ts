@@ -141,3 +141,8 @@ export const PROVIDERS: Provider[] = [
   { modules: ['koa-redis'], path: /^(?:\(\)|#|\.RedisSessionStore#)\.client$/, package: 'ioredis' },
   { modules: ['bull'], mention: /\bclient\b/, path: /^(?:\.Queue)?#\.client$/, package: 'ioredis' },
 ];
+
+/** Whether a package stands in for a client, as `ioredis-mock` does. */
+export function isMockOfClient(specifier: string): boolean {
+  return specifier.endsWith('redis-mock');
+}

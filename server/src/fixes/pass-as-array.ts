@@ -36,8 +36,8 @@ export function looseList(call: Operation): Argument[] | undefined {
 /** A wrapper's `...args` may hold the very array that the client wants. */
 function mayBeForwarded({ node }: Argument): boolean {
   const name = unwrap(node);
-  const declaration = variableOf(name);
-  if (!declaration || !ts.isParameter(declaration)) return false;
+  const declaration = variableOf(name, ts.isParameter);
+  if (!declaration) return false;
   const { type, dotDotDotToken } = declaration;
   if (type && /^(?:readonly )?string\[\]$|^Array<string>$/.test(type.getText())) return false;
   return dotDotDotToken !== undefined ? !/^(?:keys|members|fields)$/.test(name.getText()) : name.getText() === 'args';
@@ -58,8 +58,7 @@ function wrapInArray(usage: RedisUsage, call: Operation, list: Argument[]): Text
   const [first] = list;
   const last = list.at(-1);
   if (!first || !last || call.hasExtraArguments) return undefined;
-  const { topology } = call.client;
-  const mayCrossSlots = mayBeSharded(topology);
+  const mayCrossSlots = mayBeSharded(call.client.topology);
   if (mayCrossSlots && list.length === call.args.length) return undefined;
   if (list.some((item) => !item.isSpread && mayBeList(usage, item))) return undefined;
   const start = first.isSpread ? first.node.parent.getStart() : first.node.getStart();

@@ -51,8 +51,8 @@ export function sendInChunks(context: SourceContext, call: Operation, elements: 
 
 /** The rest parameter of a wrapper, whose callers may pass one array as they would to the client. */
 function mayHoldLists({ node }: Argument): boolean {
-  const parameter = variableOf(node);
-  if (!parameter || !ts.isParameter(parameter) || !parameter.dotDotDotToken) return false;
+  const parameter = variableOf(node, ts.isParameter);
+  if (!parameter?.dotDotDotToken) return false;
   return !/^(?:string|number)\[\]$/.test(parameter.type?.getText() ?? '');
 }
 

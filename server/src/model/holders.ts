@@ -93,8 +93,7 @@ export function holdersBehind(object: ts.Expression): Holder[] {
 
 /** `module.exports`, or a variable that holds it. */
 function isOwnExports(object: ts.Expression): boolean {
-  const variable = variableOf(object);
-  const value = variable && ts.isVariableDeclaration(variable) ? variable.initializer : undefined;
+  const value = variableOf(object, ts.isVariableDeclaration)?.initializer;
   const held = value && unwrap(value);
   return isExportsObject(object) || (held !== undefined && isExportsObject(isAssignment(held) ? held.left : held));
 }

@@ -4,6 +4,7 @@ import { callableAround } from '../flow/functions';
 import { sourcesOf } from '../flow/sources';
 import { nameOfPart, type StringPart } from '../resolve/value';
 import { declaredName } from '../syntax/nodes';
+import { rootOf } from '../syntax/variables';
 import type { Operation } from './operation';
 import { shapeId } from './sameness';
 
@@ -45,7 +46,7 @@ function takesInput(operation: Operation): boolean {
 }
 
 function isInput(node: ts.Node): boolean {
-  const root = ts.isBindingElement(node) ? ts.walkUpBindingElementsAndPatterns(node) : node;
+  const root = rootOf(node);
   if (!ts.isParameter(root)) return node.kind === ts.SyntaxKind.ThisKeyword;
   return callableAround(root) === root.parent;
 }

@@ -1,5 +1,6 @@
 import type { ts } from 'ts-morph';
 import type { BatchKind } from '../clients/dialect';
+import { isMockOfClient } from '../clients/libraries';
 import { commandOfMethod } from '../commands/methods';
 import type { ConfiguredClient } from '../config/settings';
 import { Evaluator } from '../resolve/evaluator';
@@ -55,7 +56,7 @@ export class Recogniser {
     const isOpaque = (specifier: string, name: string): boolean =>
       settings.clients.some((client) => client.module === specifier && client.export === name);
     const isAlike = (external: External): boolean =>
-      this.handles.of(external) !== undefined || /redis-mock$/.test(external.specifier);
+      this.handles.of(external) !== undefined || isMockOfClient(external.specifier);
     this.resolver = createResolver({ project, outside, isOpaque, isAlike }, 'annotations');
     this.tracer = createResolver({ project, outside, isOpaque, isAlike }, 'assignments');
     this.evaluator = new Evaluator(this.tracer);

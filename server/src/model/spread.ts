@@ -169,8 +169,8 @@ export class Spread {
   private passed(call: Invocation, argument: ts.Expression, distance: Distance): void {
     if (distance === 0 && !givesClient(this.usage, argument)) return;
     if (distance === 0 || GIVES_ITS_ARGUMENT.test(calledName(call))) this.flow(call, distance);
-    const callback = variableOf(call.expression);
-    if (callback && ts.isParameter(callback)) {
+    const callback = variableOf(call.expression, ts.isParameter);
+    if (callback) {
       const { parent: taker } = callback.parent;
       if (ts.isNewExpression(taker) && calledName(taker) === 'Promise') this.flow(taker, distance);
       else this.hold({ kind: 'declaration', node: callback.parent }, 1);
@@ -247,8 +247,8 @@ export class Spread {
   /** The file that a literal comes from, and those that import it from there, cannot tell that it gets a client. */
   private offerFilled(object: ts.Expression): void {
     for (const meaning of this.usage.resolver.valueOf(object)) {
-      const isLiteral = meaning.kind === 'instance' && ts.isObjectLiteralExpression(meaning.node);
-      const home = isLiteral ? meaning.node.getSourceFile() : this.usage.file;
+      if (meaning.kind !== 'instance' || !ts.isObjectLiteralExpression(meaning.node)) continue;
+      const home = meaning.node.getSourceFile();
       if (home !== this.usage.file) this.offers.othersExports.push({ file: home.fileName, name: 'default' });
     }
   }

@@ -41,8 +41,8 @@ export function enterSuper(evaluator: Definitions, call: ts.CallExpression): Fra
 /** The frames of the `new`, with its `super` calls, or of the factory call that a value comes from. */
 function makersOf(evaluator: Definitions, { node, frame }: Placed): Frame {
   let made = evaluator.definition(node);
-  const element = variableOf(made);
-  const whole = element && ts.isBindingElement(element) ? fixedValue(element.parent.parent) : undefined;
+  const element = variableOf(made, ts.isBindingElement);
+  const whole = element && fixedValue(element.parent.parent);
   if (whole) made = evaluator.definition(whole);
   if (ts.isAwaitExpression(made)) made = unwrap(made.expression);
 

@@ -45,8 +45,8 @@ export function argumentsFrom(parameter: ts.ParameterDeclaration, frame: Frame):
 export function withRestsSpread(written: readonly ts.Expression[], frame: Frame): Placed[] {
   return written.flatMap((node) => {
     const spread = ts.isSpreadElement(node) ? unwrap(node.expression) : undefined;
-    const rest = variableOf(spread);
-    const isRest = rest && ts.isParameter(rest) && rest.dotDotDotToken && variableMutations(rest).size === 0;
+    const rest = variableOf(spread, ts.isParameter);
+    const isRest = rest?.dotDotDotToken && variableMutations(rest).size === 0;
     return (isRest && !isReassigned(rest) && argumentsFrom(rest, frame)) || [{ node, frame }];
   });
 }

@@ -82,10 +82,10 @@ export class CallerBook {
     const ownName = ts.isConstructorDeclaration(fn) ? declaredName(fn.parent) : functionName(fn);
     const names = [...(ownName ? [ownName] : []), ...(callers?.names ?? [])];
     const known = new Set([home, ...(callers?.files ?? [])]);
-    const files = new Set([...new Set([...known, ...this.importersOf(home, home, asked)])].sort());
+    const files = new Set([...known, ...this.importersOf(home, home, asked)].sort());
     for (const file of files) {
       const text = this.project.text(file) ?? '';
-      if (passesOn(text, fn)) for (const importer of this.importersOf(file, home, asked)) files.add(importer);
+      if (offersToImporters(text, fn)) for (const importer of this.importersOf(file, home, asked)) files.add(importer);
       // A call under no name, as in `require('./store')(redis)`, may be in any importer.
       const tree = known.has(file) || names.some((name) => text.includes(name)) ? this.project.tree(file) : undefined;
       if (!tree) continue;
@@ -147,7 +147,7 @@ function topicOf(file: string, callee = ''): string {
 }
 
 /** Whether a file's importers may call a function that it imports: it is a barrel, or makes an instance of the class. */
-function passesOn(text: string, fn: FunctionNode): boolean {
+function offersToImporters(text: string, fn: FunctionNode): boolean {
   const className = ts.isMethodDeclaration(fn) && ts.isClassLike(fn.parent) ? declaredName(fn.parent) : undefined;
   return PASSES_MODULE_ON.test(text) || (className !== undefined && text.includes(`new ${className}`));
 }

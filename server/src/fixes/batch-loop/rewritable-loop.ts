@@ -21,7 +21,7 @@ import {
 } from '../../syntax/nodes';
 import { isWrite } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
-import { isAccessedName, variableOf } from '../../syntax/variables';
+import { isAccessedName, rootOf, variableOf } from '../../syntax/variables';
 import type { TextEdit } from '../edits/edit';
 import { styleOf } from '../edits/style';
 
@@ -89,7 +89,7 @@ function isUntyped(context: SourceContext, value: ts.Expression, depth = 0): boo
   if (isAccess(value) || ts.isAwaitExpression(value) || ts.isParenthesizedExpression(value))
     return holds(value.expression);
   const named = variableOf(value);
-  const declaration = named && ts.isBindingElement(named) ? ts.walkUpBindingElementsAndPatterns(named) : named;
+  const declaration = named && rootOf(named);
   if (!declaration || !(ts.isVariableDeclaration(declaration) || ts.isParameter(declaration))) return false;
   if (declaration.type) return declaration.type.kind === ts.SyntaxKind.AnyKeyword;
   // The listener of a stream's `data` gets a page.

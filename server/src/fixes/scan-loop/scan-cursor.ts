@@ -108,9 +108,8 @@ function compareFix(call: Operation, tests: ts.Expression[], zero: string): Fix 
 /** A scan starts and ends on zero, so a right test that runs before the first step would skip the whole loop. */
 function maySeeFirstCursor(call: Operation, test: ts.Expression): boolean {
   if (test.pos >= call.node.pos) return false;
-  const name = unwrap(test);
-  const declaration = variableOf(name);
-  if (!declaration || !ts.isVariableDeclaration(declaration) || !comparisonOf(test)) return true;
+  const declaration = variableOf(unwrap(test), ts.isVariableDeclaration);
+  if (!declaration || !comparisonOf(test)) return true;
   const isSetFirst = referencesTo(declaration).some((use) => isWrite(use) && use.end <= test.pos);
   return isSetFirst || !/^(?:null|undefined|)$/.test(declaration.initializer?.getText() ?? '');
 }

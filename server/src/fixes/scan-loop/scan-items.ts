@@ -114,8 +114,8 @@ function onlyCounts({ statement }: ts.ForOfStatement): boolean {
 function isCollected(read: ts.Expression, isSingular: boolean): boolean {
   const method = methodCall(read.parent);
   const collection = method && LIST_METHODS.add.includes(method.name) ? unwrap(method.receiver) : undefined;
-  const declaration = variableOf(collection);
-  if (!declaration || !ts.isVariableDeclaration(declaration)) return false;
+  const declaration = variableOf(collection, ts.isVariableDeclaration);
+  if (!declaration) return false;
   const typeCode = declaration.type?.getText() ?? /^new (Set<.*>)/.exec(declaration.initializer?.getText() ?? '')?.[1];
   if (typeCode && !/\b(?:any|unknown)\b/.test(typeCode)) return /^(?:string\[\]|(?:Array|Set)<string>)$/.test(typeCode);
   const isFlattened = referencesTo(declaration).some(

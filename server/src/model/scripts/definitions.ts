@@ -174,6 +174,6 @@ function returnedBy(fn: FunctionNode): (ts.Expression | undefined)[] {
 /** The position of the parameter that an expression passes on, perhaps as text. */
 function parameterIn(written: ts.Expression | undefined): number {
   const node = written && unwrap(convertedValue(unwrap(written)) ?? written);
-  const declaration = variableOf(node);
-  return declaration && ts.isParameter(declaration) ? positionOf(declaration) : NaN;
+  const declaration = variableOf(node, ts.isParameter);
+  return declaration ? positionOf(declaration) : NaN;
 }

@@ -7,7 +7,7 @@ import { perAnalysis, type SourceContext } from '../../model/context';
 import type { Key, Operation } from '../../model/operation';
 import { areAlternatives } from '../../model/order';
 import { shapeId } from '../../model/sameness';
-import { calleeName, callsInOrder, isFunction, methodCall } from '../../syntax/nodes';
+import { calledName, callsInOrder, isFunction, methodCall } from '../../syntax/nodes';
 import { activityOf, operationsByActivity } from '../activities';
 import { followingExpire, historyOf } from '../keys/key-history';
 import { usesElsewhere } from '../keys/other-uses';
@@ -91,7 +91,7 @@ const indirectExpiries = perAnalysis((context) => {
   for (const node of callsInOrder(context.file).filter(ts.isCallExpression)) {
     if (context.index.at(node)) continue;
     const method = methodCall(node);
-    const name = method?.name ?? calleeName(node);
+    const name = calledName(node);
     const isOwn = !method || method.receiver.kind === ts.SyntaxKind.ThisKeyword;
     const shapes = (isOwn && shapesByHelper.get(name)) || (NAMED_FOR_EXPIRY.test(name) ? [ANY_SHAPE] : []);
     for (const shape of shapes) record(node, shape);
