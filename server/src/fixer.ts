@@ -36,6 +36,8 @@ export interface Fixed {
   expiringKeys: string[];
   /** Why fixing stopped early, if it did. */
   problem?: string;
+  /** Why the fixed text could not be written, worded as `problem` is. It fails the run. */
+  failure?: string;
 }
 
 export function unfixed(result: Checked, problem?: string): Fixed {

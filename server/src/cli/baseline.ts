@@ -1,5 +1,4 @@
 import fs from 'node:fs';
-import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod/mini';
 import { isLintable } from '../linter';
 import { printable } from '../messages/wording';
@@ -8,6 +7,7 @@ import { field } from '../workspace/manifest';
 import { pathOfStored, realLocation, storedPath } from './baseline-paths';
 import type { ReportedFinding } from './reported';
 import { UsageError } from './usage-error';
+import { writeWhole } from './write';
 
 const FORMAT_VERSION = 1;
 
@@ -40,7 +40,7 @@ export function writeBaseline(file: string, findings: ReportedFinding[], kept: E
   }
   const lines = [...entries.keys()].sort().map((id) => `\n    ${JSON.stringify(entries.get(id))}`);
   try {
-    writeFileAtomic.sync(file, `{\n  "version": ${FORMAT_VERSION},\n  "findings": [${lines.join(',')}\n  ]\n}\n`);
+    writeWhole(file, `{\n  "version": ${FORMAT_VERSION},\n  "findings": [${lines.join(',')}\n  ]\n}\n`);
   } catch (error) {
     throw new UsageError(printable(`cannot write the baseline ${file} (${(error as NodeJS.ErrnoException).code})`));
   }

@@ -29,7 +29,8 @@ export function reparseCount(): number {
   return reparses;
 }
 
-function unlessTooDeep(parse: () => ts.SourceFile): ts.SourceFile | undefined {
+/** Runs something that parses, and gives nothing when that overflows the stack. */
+export function unlessTooDeep<T>(parse: () => T): T | undefined {
   try {
     return parse();
   } catch (error) {

@@ -9,6 +9,15 @@ const GLOBALS =
   `Array AsyncGenerator AsyncIterable Boolean Buffer Date Error Infinity Iterable JSON Map Math Number Object
   Promise Record Set String TypeError console undefined`.split(/\s+/);
 
+/** Whether a name needs no declaration. `const` is that of `as const`. */
+export function isBuiltIn(name: string): boolean {
+  return (
+    GLOBALS.includes(name) ||
+    Object.hasOwn(globalThis, name) ||
+    ['const', 'exports', 'module', 'require'].includes(name)
+  );
+}
+
 /** Whether edits use a built-in name to which the file, anywhere, gives a meaning of its own. */
 export function usesShadowedGlobal(file: ts.SourceFile, edits: TextEdit[]): boolean {
   return shadowedIn(file).some((use) => edits.some(({ text }) => use.test(text)));
