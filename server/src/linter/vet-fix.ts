@@ -14,7 +14,8 @@ const harms = new WeakMap<TextEdit[], ReturnType<typeof harmOf>>();
 
 /** The conditions that hold for every fix. Gives the fix as it may be offered: unchanged, less trusted, or not at all. */
 export function vetFix(file: ts.SourceFile, written: Fix, { calls }: Finding): Fix | undefined {
-  const fix = withImport(written, calls[0]);
+  const isCertain = calls.every((call) => call.isCertain);
+  const fix = withImport(isCertain ? written : { ...written, safe: false, isManual: true }, calls[0]);
   if (!fix) return undefined;
   const addsTtl = fix.expiringKeys !== undefined;
   if (!addsTtl && !calls.every((call) => mayTouch(call, 'text'))) return undefined;

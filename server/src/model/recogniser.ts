@@ -1,10 +1,10 @@
-import type { ts } from 'ts-morph';
+import { ts } from 'ts-morph';
 import type { BatchKind } from '../clients/dialect';
 import { isMockOfClient } from '../clients/libraries';
 import { commandOfMethod } from '../commands/methods';
 import type { ConfiguredClient } from '../config/settings';
 import { Evaluator } from '../resolve/evaluator';
-import type { External, Meaning, Resolver } from '../resolve/meaning';
+import { type External, known, type Meaning, type Resolver } from '../resolve/meaning';
 import { createResolver, NOTHING_OUTSIDE } from '../resolve/resolver';
 import { calledName, enclosingScope } from '../syntax/nodes';
 import type { Project } from '../workspace/project';
@@ -29,6 +29,7 @@ export interface Command {
   /** True when the receiver may be a client of more than one library. */
   isAmbiguous?: boolean;
   isAlias?: boolean;
+  isCertain?: boolean;
   /** The scripts that are defined under its name. */
   defined?: ScriptDefinition[];
 }
@@ -95,7 +96,7 @@ export class Recogniser {
   /** Like `commandAt`, for a method under another name: `const get = promisify(client.get).bind(client)`. */
   aliasAt(node: ts.CallExpression): Command | undefined {
     if (this.commandAt(node)) return undefined;
-    const [callee, ...others] = this.resolver.valueOf(node.expression);
+    const [callee, ...others] = known(this.resolver.valueOf(node.expression));
     const step = callee?.kind === 'external' && others.length === 0 ? callee.step : undefined;
     const handle = step?.kind === 'member' ? this.handles.of(step.from) : undefined;
     if (step?.kind !== 'member' || !handle || handle.batch) return undefined;
@@ -110,12 +111,12 @@ export class Recogniser {
   /** What a call of a client's method sends, with its arguments as an evaluator sees them. */
   callAt(
     node: ts.CallExpression,
-    { method, client, batch, isAlias, defined }: Command,
+    { method, client, batch, isAlias, isCertain, defined }: Command,
     evaluator: Evaluator,
   ): Operation | undefined {
     if (batch && RUNS_BATCH.has(method)) return undefined;
     const call = readCall(evaluator, node, method, client, defined);
-    return call && Object.assign(call, { batch, origin: isAlias ? 'alias' : 'direct' });
+    return call && Object.assign(call, { batch, isCertain, origin: isAlias ? 'alias' : 'direct' });
   }
 
   /** A call that runs a script which is defined elsewhere. */
@@ -138,7 +139,24 @@ export class Recogniser {
     const traced = this.handlesBehind(this.tracer, this.tracer.valueOf(receiver), member);
     const client = this.clients.clientOf([first, ...others], traced);
     const batch = first.batch && this.batchOf([first, ...others], traced, client);
-    return { method, client, batch, isAmbiguous: others.some((other) => other.library !== first.library) };
+    const isAmbiguous = others.some((other) => other.library !== first.library);
+    return { method, client, batch, isAmbiguous, isCertain: this.mustBeClient(receiver, member) };
+  }
+
+  /** Whether all that a receiver may be is known, and is a client. A type is proof, unless a value is seen to belie it. */
+  private mustBeClient(receiver: ts.Expression, member: string): boolean {
+    const isClient = (resolver: Resolver, owner: Meaning): boolean => {
+      const targets = resolver.memberTargets(owner, member);
+      // The other half of `Redis & { scripts }` takes no call of a command.
+      if (targets.length === 0)
+        return owner.kind === 'instance' && (ts.isTypeNode(owner.node) || ts.isInterfaceDeclaration(owner.node));
+      return this.handlesBehind(resolver, [owner], member).length === targets.length;
+    };
+    const assigned = known(this.tracer.valueOf(receiver)).filter(({ kind }) => kind !== 'external');
+    return (
+      this.resolver.valueOf(receiver).every((owner) => isClient(this.resolver, owner)) &&
+      assigned.every((owner) => isClient(this.tracer, owner))
+    );
   }
 
   /** The clients whose own member this is. A subclass that overrides the method is a wrapper, not a client. */
@@ -154,8 +172,8 @@ export class Recogniser {
   }
 
   private batchOf(proven: [Handle, ...Handle[]], traced: Handle[], client: Client): Batch {
-    const known = [...proven, ...traced].flatMap(({ batch }) => (batch?.start ? [batch] : []));
-    const origin = known.every(({ start }) => start === known[0]?.start) ? known[0] : undefined;
+    const started = [...proven, ...traced].flatMap(({ batch }) => (batch?.start ? [batch] : []));
+    const origin = started.every(({ start }) => start === started[0]?.start) ? started[0] : undefined;
     const identity = origin?.start ?? proven[0];
     let batch = this.batchesByStart.get(identity);
     if (!batch) {

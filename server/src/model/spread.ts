@@ -3,6 +3,7 @@ import { callableAround, functionName } from '../flow/functions';
 import { calleesOf, hasBody } from '../resolve/callees';
 import { boundName } from '../resolve/declarations';
 import { contractsOf } from '../resolve/implementations';
+import { isKnown } from '../resolve/meaning';
 import { annotationOf } from '../resolve/types';
 import type { StringPart } from '../resolve/value';
 import { importsIn } from '../syntax/imports';
@@ -179,7 +180,7 @@ export class Spread {
     for (const fn of distance < MAX_DISTANCE ? calleesOf(this.usage.resolver, call).filter(hasBody) : []) {
       const parameter = fn.parameters.find((each) => positionOf(each) === position);
       const type = parameter && annotationOf(parameter);
-      if (!parameter || (type && this.usage.resolver.typeOf(type).length > 0)) continue;
+      if (!parameter || (type && isKnown(this.usage.resolver.typeOf(type)))) continue;
       const [file, callee] = [fn.getSourceFile().fileName, functionName(fn) ?? ''];
       this.offers.handings.push({ file, callee, calledAs: calledName(call), position, distance });
     }

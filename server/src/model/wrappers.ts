@@ -66,7 +66,10 @@ export class Wrappers {
       const slot = slotAmong(this.sentBy(fn, frame, MAX_LEVELS, false).map((inner) => movedOut(inner, node)));
       return slot && takesNumber(this.usage.resolver, node, slot) ? slot : undefined;
     };
-    return this.sentAt(node, fn, MAX_LEVELS, frame).map((each) => Object.assign(each, { whateverIsPassed, ttlSlot }));
+    const mustCall = this.usage.resolver.valueOf(node.expression).every((each) => 'node' in each && each.node === fn);
+    return this.sentAt(node, fn, MAX_LEVELS, frame).map((each) =>
+      Object.assign(each, { whateverIsPassed, ttlSlot, isCertain: mustCall && each.isCertain }),
+    );
   });
 
   /** What the closures of a factory, or the methods of a base class, will send with the keys that this call settles. */

@@ -1,8 +1,20 @@
 import type { ts } from 'ts-morph';
 import { LIST_METHODS } from '../syntax/list-methods';
-import { calleeName } from '../syntax/nodes';
+import { calleeName, isFunction, returnedExpressions } from '../syntax/nodes';
 import { resolvedBy, storedIn } from './contents';
-import { awaited, type Bindings, elementOf, entriesOf, type Meaning, OTHER, promiseOf, type Resolver } from './meaning';
+import {
+  awaited,
+  type Bindings,
+  elementOf,
+  entriesOf,
+  GAP,
+  isKnown,
+  known,
+  type Meaning,
+  OTHER,
+  promiseOf,
+  type Resolver,
+} from './meaning';
 
 /** The language's own functions that pass a value through. Nothing for any other call. */
 export function builtInCall(resolver: Resolver, call: ts.CallExpression, bindings?: Bindings): Meaning[] | undefined {
@@ -17,11 +29,13 @@ export function builtInCall(resolver: Resolver, call: ts.CallExpression, binding
     case 'Object.entries':
       return [{ kind: 'list', content: () => entriesOf(() => elementOf(first())) }];
     case 'Promise.resolve':
-      return promiseOf(first);
+      return promiseOf(resolver, call, bindings, first);
     case 'Promise.race':
-      return promiseOf(() => elementOf(first()));
+      return promiseOf(resolver, call, bindings, () => elementOf(first()));
     case 'Promise.all':
-      return promiseOf(() => [{ kind: 'list', content: (index) => awaited(elementOf(first(), index)) }]);
+      return promiseOf(resolver, call, bindings, () => [
+        { kind: 'list', content: (index) => awaited(elementOf(first(), index)) },
+      ]);
     default:
       return undefined;
   }
@@ -37,11 +51,16 @@ export function builtInMethod(
 ): Meaning[] | undefined {
   const callbackResult = (): Meaning[] =>
     (call.arguments[0] ? resolver.valueOf(call.arguments[0], bindings) : []).flatMap((callback) =>
-      callback.kind === 'function' ? resolver.resultOf(callback) : [],
+      callback.kind === 'function' ? resolver.resultOf(callback) : GAP,
     );
-  if (name === 'then') return promiseOf(callbackResult);
+  if (name === 'then')
+    return promiseOf(resolver, call, bindings, () => [
+      ...callbackResult(),
+      ...(mayReturn(call.arguments[1]) ? GAP : []),
+    ]);
   if (name === 'reduce' && call.arguments[1]) return resolver.valueOf(call.arguments[1], bindings);
-  if (name === 'catch' || name === 'finally') return receivers;
+  if (name === 'finally') return receivers;
+  if (name === 'catch') return mayReturn(call.arguments[0]) ? [...receivers, ...GAP] : receivers;
   if (name === 'bind' && receivers.some(({ kind }) => kind === 'function' || kind === 'external')) return receivers;
 
   if (receivers.some(({ kind }) => kind === 'list' || kind === 'external')) {
@@ -51,11 +70,17 @@ export function builtInMethod(
     if (LIST_METHODS.copy.includes(name) || name === 'concat')
       return [{ kind: 'list', content: () => elementOf(receivers) }];
   }
-  const content = (): Meaning[] => receivers.flatMap((receiver) => (receiver.kind === 'map' ? receiver.content() : []));
-  if (receivers.length === 0 || !receivers.every(({ kind }) => kind === 'map')) return undefined;
+  const content = (): Meaning[] =>
+    receivers.flatMap((receiver) => (receiver.kind === 'map' ? receiver.content() : GAP));
+  if (!isKnown(receivers) || !known(receivers).every(({ kind }) => kind === 'map')) return undefined;
   if (name === 'get') return content();
   if (name === 'entries') return [{ kind: 'list', content: () => entriesOf(content) }];
   return name === 'values' ? [{ kind: 'list', content }] : OTHER;
+}
+
+/** Whether a handler of a rejection may put a value of its own in the promise's place. */
+function mayReturn(handler: ts.Expression | undefined): boolean {
+  return handler !== undefined && (!isFunction(handler) || returnedExpressions(handler).length > 0);
 }
 
 export function builtInConstruction(
@@ -78,9 +103,9 @@ export function builtInConstruction(
     case 'Array':
       return [{ kind: 'list', content: content(0) }];
     case 'Promise':
-      return promiseOf(content(0));
+      return promiseOf(resolver, node, bindings, content(0));
     case 'Proxy':
-      return node.arguments?.[0] ? resolver.valueOf(node.arguments[0], bindings) : [];
+      return node.arguments?.[0] ? [...resolver.valueOf(node.arguments[0], bindings), ...GAP] : [];
     default:
       return OTHER;
   }

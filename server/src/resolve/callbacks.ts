@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { LIST_METHODS } from '../syntax/list-methods';
 import { declaredName, methodCall, wrapped } from '../syntax/nodes';
 import { passedToCallback } from './callers';
-import { awaited, type Bindings, elementOf, type Meaning, memberOf, type Resolver } from './meaning';
+import { awaited, type Bindings, elementOf, isKnown, type Meaning, memberOf, type Resolver } from './meaning';
 import { annotationOf, parameterOf } from './types';
 
 /** A parameter with no annotation takes its type from the place where its function is written. */
@@ -28,7 +28,7 @@ export function contextualParameter(
     }
   }
   const declared = parameterOf(resolver, expectedAt(resolver, fn, bindings), index);
-  return declared.length > 0 ? declared : passedToCallback(resolver, wrapped(fn), index);
+  return isKnown(declared) ? declared : passedToCallback(resolver, wrapped(fn), index);
 }
 
 /** The type that an expression's surroundings ask of it. A package's function stands for its own callback. */

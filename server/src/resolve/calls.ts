@@ -10,6 +10,7 @@ import {
   byTrust,
   elementOf,
   type FunctionMeaning,
+  GAP,
   type Meaning,
   promiseOf,
   type Resolver,
@@ -23,7 +24,7 @@ export function callValue(resolver: Resolver, call: ts.CallExpression, bindings?
   if (first && ts.isStringLiteralLike(first)) {
     if (calleeName(call) === 'require') return requireModule(resolver, first.text, call);
     if (call.expression.kind === ts.SyntaxKind.ImportKeyword)
-      return promiseOf(() => importModule(resolver, first.text, call));
+      return promiseOf(resolver, call, bindings, () => importModule(resolver, first.text, call));
   }
   const method = methodCall(call);
   const builtIn =
@@ -75,7 +76,7 @@ export function constructedValue(resolver: Resolver, node: ts.NewExpression, bin
     if (made.kind === 'external')
       return [takeStep(made, isFactory ? { kind: 'call', node } : { kind: 'instance', node })];
     if (made.kind === 'function' && isConstructorFunction(made.node)) return [{ kind: 'instance', node: made.node }];
-    if (made.kind !== 'static') return [];
+    if (made.kind !== 'static') return GAP;
     const bound = bindTypeArguments(resolver, made.node, node.typeArguments, bindings);
     return [{ kind: 'instance', node: made.node, bindings: bound }];
   });
@@ -84,17 +85,17 @@ export function constructedValue(resolver: Resolver, node: ts.NewExpression, bin
 /** What calling `callee` gives. With no call, as for `ReturnType`, its parameters are left unbound. */
 export function resultOf(resolver: Resolver, callee: Meaning, call?: ts.CallExpression, atCall?: Bindings): Meaning[] {
   if (callee.kind === 'external') return [takeStep(callee, { kind: 'call', node: call })];
-  if (callee.kind !== 'function') return [];
+  if (callee.kind !== 'function') return GAP;
   const { node } = callee;
   const bindings = call ? bindCall(resolver, callee, call, atCall) : callee.bindings;
   const type = annotationOf(node);
   const annotated = (): Meaning[] => (type ? resolver.typeOf(type, bindings) : []);
   const returned = (): Meaning[] =>
-    isFunction(node) && !node.asteriskToken
+    isFunction(node) && node.body && !node.asteriskToken
       ? returnedExpressions(node).flatMap((value) => resolver.valueOf(value, bindings))
-      : [];
+      : GAP;
   if (!hasModifier(node, ts.SyntaxKind.AsyncKeyword)) return byTrust(resolver, annotated, returned);
-  return promiseOf(() => byTrust(resolver, () => awaited(annotated()), returned));
+  return promiseOf(resolver, call ?? node, bindings, () => byTrust(resolver, () => awaited(annotated()), returned));
 }
 
 function bindCall(

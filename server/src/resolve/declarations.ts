@@ -11,6 +11,8 @@ import {
   byTrust,
   elementOf,
   entriesOf,
+  GAP,
+  isKnown,
   type Meaning,
   memberOf,
   type Resolver,
@@ -72,12 +74,12 @@ function suppliedValue(
 ): Meaning[] {
   if (ts.isParameter(node)) {
     const passed = boundMeanings(node, bindings);
-    const expected = passed.length > 0 ? passed : contextualParameter(resolver, node, bindings);
-    return expected.length > 0 ? expected : passedByCallers(resolver, node);
+    const expected = isKnown(passed) ? passed : contextualParameter(resolver, node, bindings);
+    return isKnown(expected) ? expected : [...passedByCallers(resolver, node), ...passed];
   }
   if (ts.isVariableDeclaration(node)) {
     const loop = node.parent.parent;
-    if (!ts.isForOfStatement(loop)) return [];
+    if (!ts.isForOfStatement(loop)) return ts.isCatchClause(node.parent) ? GAP : [];
     const items = resolver
       .valueOf(loop.expression, bindings)
       .flatMap((whole) => (whole.kind === 'map' ? entriesOf(whole.content) : elementOf([whole])));
@@ -88,7 +90,7 @@ function suppliedValue(
   if (node.dotDotDotToken) return whole.filter(({ kind }) => kind !== 'external');
   if (ts.isArrayBindingPattern(pattern)) return elementOf(whole, pattern.elements.indexOf(node));
   const name = boundName(node);
-  return name === undefined ? [] : memberOf(resolver, whole, name);
+  return name === undefined ? GAP : memberOf(resolver, whole, name);
 }
 
 /** The property that an element of an object pattern takes. */

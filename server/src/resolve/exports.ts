@@ -3,7 +3,7 @@ import { accessedName, declaredName, hasModifier, isAccess, isAssignment, perNod
 import { lookUp, namedParts } from '../syntax/scopes';
 import { resolveModule } from '../workspace/modules';
 import { barrelMembers } from './barrels';
-import { type External, type Meaning, type Module, type Resolver, takeStep, type Target } from './meaning';
+import { type External, isKnown, type Meaning, type Module, type Resolver, takeStep, type Target } from './meaning';
 
 interface Exports {
   named: Map<string, ts.Node[]>;
@@ -41,7 +41,7 @@ export function exportedTargets(resolver: Resolver, module: Module, name: string
   if (own) return own.flatMap((node) => followAlias(resolver, node));
   if (name === 'default') return whole.length > 0 ? whole.flatMap((value) => resolver.valueOf(value)) : [module];
   const members = whole.flatMap((value) => resolver.valueOf(value));
-  if (members.length > 0) return members.flatMap((owner) => resolver.memberTargets(owner, name));
+  if (isKnown(members)) return members.flatMap((owner) => resolver.memberTargets(owner, name));
   return throughStars(resolver, file, name);
 }
 

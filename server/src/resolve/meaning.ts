@@ -1,9 +1,14 @@
 import type { ts } from 'ts-morph';
 import type { Project } from '../workspace/project';
 
-/** What an expression may be. An expression has a list of these, empty when nothing is known. */
+/** What an expression may be. An expression has a list of these, which is all of them unless it ends in a gap. */
 export type Meaning =
-  External | Module | Declared | FunctionMeaning | Container | GlobalObject | Handed | { kind: 'other' };
+  External | Module | Declared | FunctionMeaning | Container | GlobalObject | Handed | Gap | { kind: 'other' };
+
+/** Stands for the alternatives that could not be followed. */
+export interface Gap {
+  kind: 'gap';
+}
 
 /**
  * Something from a package, recorded as the steps taken from its import. Packages are never read:
@@ -108,13 +113,25 @@ export interface Resolver {
 }
 
 export const OTHER: Meaning[] = [{ kind: 'other' }];
+export const GAP: Meaning[] = [{ kind: 'gap' }];
+
+export function known(meanings: Meaning[]): Meaning[] {
+  return meanings.filter(({ kind }) => kind !== 'gap');
+}
+
+export function isKnown(meanings: Meaning[]): boolean {
+  return meanings.some(({ kind }) => kind !== 'gap');
+}
 
 export function takeStep(from: External, step: Step): External {
   return { kind: 'external', specifier: from.specifier, importer: from.importer, step: { from, ...step } };
 }
 
 export function memberOf(resolver: Resolver, owners: Meaning[], name: string): Meaning[] {
-  return owners.flatMap((owner) => resolver.valueOfTargets(resolver.memberTargets(owner, name)));
+  return owners.flatMap((owner) => {
+    const targets = resolver.memberTargets(owner, name);
+    return targets.length > 0 ? resolver.valueOfTargets(targets) : GAP;
+  });
 }
 
 /** A package's promise is taken for its value, since no command can be called on a promise. */
@@ -122,14 +139,20 @@ export function awaited(meanings: Meaning[]): Meaning[] {
   return meanings.flatMap((meaning) => (meaning.kind === 'promise' ? meaning.content() : [meaning]));
 }
 
-export function promiseOf(content: () => Meaning[]): Meaning[] {
-  return [{ kind: 'promise', content: () => awaited(content()) }];
+/** Its content is worked out late, so it needs its own guard: a function may return a promise of its own call. */
+export function promiseOf(
+  resolver: Resolver,
+  node: ts.Node,
+  bindings: Bindings | undefined,
+  content: () => Meaning[],
+): Meaning[] {
+  return [{ kind: 'promise', content: () => resolver.guard(node, bindings, () => awaited(content())) }];
 }
 
 export function elementOf(meanings: Meaning[], index?: number): Meaning[] {
   return meanings.flatMap((meaning) => {
     if (meaning.kind === 'external') return [takeStep(meaning, { kind: 'element' })];
-    return meaning.kind === 'list' || meaning.kind === 'record' ? meaning.content(index) : [];
+    return meaning.kind === 'list' || meaning.kind === 'record' ? meaning.content(index) : GAP;
   });
 }
 
@@ -140,15 +163,15 @@ export function entriesOf(values: () => Meaning[]): Meaning[] {
 
 /** Whether each of these alternatives is known, and all of them come from the same package. */
 export function areFromOnePackage(alternatives: Meaning[][]): boolean {
-  const packages = new Set(alternatives.flat().map((each) => each.kind === 'external' && each.specifier));
-  return alternatives.every(({ length }) => length > 0) && packages.size === 1 && !packages.has(false);
+  const packages = new Set(known(alternatives.flat()).map((each) => each.kind === 'external' && each.specifier));
+  return alternatives.every(isKnown) && packages.size === 1 && !packages.has(false);
 }
 
-/** Takes the annotation's answer or the assigned value's, as the resolver prefers, and the other when that is empty. */
+/** Takes the annotation's answer or the assigned value's, as the resolver prefers, and the other when that shows nothing. */
 export function byTrust(resolver: Resolver, annotated: () => Meaning[], assigned: () => Meaning[]): Meaning[] {
   const [first, second] = resolver.trusts === 'annotations' ? [annotated, assigned] : [assigned, annotated];
   const meanings = first();
-  return meanings.length > 0 ? meanings : second();
+  return isKnown(meanings) ? meanings : [...second(), ...meanings];
 }
 
 export function boundMeanings(declaration: ts.Node, bindings: Bindings | undefined): Meaning[] {
@@ -177,12 +200,17 @@ export function bindTypeArguments(
 }
 
 /** Alternatives that are all of one kind. When a package's value has a rival, nothing is known but that it may be a Map. */
-export function agreed({ isAlike }: Resolver, alternatives: Meaning[]): Meaning[] {
+export function agreed(resolver: Resolver, alternatives: Meaning[]): Meaning[] {
+  const gaps = alternatives.filter(({ kind }) => kind === 'gap');
+  return [...ofOneKind(resolver, known(alternatives)), ...gaps];
+}
+
+function ofOneKind({ isAlike }: Resolver, alternatives: Meaning[]): Meaning[] {
   const distinct = [...new Set(alternatives.flatMap((each) => (each.kind === 'handed' ? each.objects : [each])))];
   if (distinct.some(({ kind }) => kind === 'external')) {
     if (areFromOnePackage([distinct]) || distinct.every((each) => each.kind === 'external' && isAlike(each)))
       return distinct;
-    return distinct.some(({ kind }) => kind === 'map') ? OTHER : [];
+    return distinct.some(({ kind }) => kind === 'map') ? OTHER : GAP;
   }
   const areObjects = distinct.length > 1 && distinct.every(({ kind }) => kind === 'instance' || kind === 'module');
   return areObjects ? [{ kind: 'handed', objects: distinct }] : distinct;

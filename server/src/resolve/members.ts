@@ -17,6 +17,7 @@ import {
   bindTypeArguments,
   type Declared,
   type GlobalObject,
+  known,
   type Meaning,
   memberOf,
   type Module,
@@ -41,6 +42,8 @@ export function memberTargets(resolver: Resolver, owner: Meaning, name: string):
       return name === 'prototype' && isConstructorFunction(owner.node) ? [{ kind: 'instance', node: owner.node }] : [];
     case 'global':
       return globalMember(resolver, owner, name);
+    case 'gap':
+      return [owner];
     case 'record':
       return owner.content();
     case 'list':
@@ -78,7 +81,7 @@ function declaredMember(resolver: Resolver, owner: Declared, name: string): Targ
   if (declared.length > 0) return [...own, ...laterSpreads(resolver, owner, name, declared)];
 
   const inherited = resolver.guard(node, bindings, () =>
-    basesOf(resolver, owner).flatMap((base) => memberTargets(resolver, base, name)),
+    known(basesOf(resolver, owner)).flatMap((base) => memberTargets(resolver, base, name)),
   );
   const indexed = (membersOf(node).get(ANY_NAME) ?? []).map((member): Target => ({
     kind: 'declaration',

@@ -10,6 +10,7 @@ import {
   boundMeanings,
   type Container,
   elementOf,
+  isKnown,
   type Meaning,
   memberOf,
   OTHER,
@@ -104,6 +105,7 @@ function namedType(
     return typeOfTargets(resolver, resolver.valueOf(name), args, bindings);
   }
   const argument = (index: number): Meaning[] => (args?.[index] ? resolver.typeOf(args[index], bindings) : []);
+  if (/^Promise(?:Like)?$/.test(name.text)) return promiseOf(resolver, name, bindings, () => argument(0));
   return builtInType(resolver, name.text, argument);
 }
 
@@ -118,9 +120,6 @@ function builtInType(resolver: Resolver, name: string, argument: (index: number)
       return argument(0).map((whole) => (whole.kind === 'external' ? takeStep(whole, { kind: 'subset' }) : whole));
     case 'Record':
       return container('record', 1);
-    case 'Promise':
-    case 'PromiseLike':
-      return promiseOf(() => argument(0));
     case 'Awaited':
       return awaited(argument(0));
     case 'ReturnType':
@@ -152,7 +151,7 @@ function typeOfTargets(
     if (ts.isTypeParameterDeclaration(node)) {
       const bound = boundMeanings(node, atUse);
       const fallback = node.constraint ?? node.default;
-      return bound.length > 0 || !fallback ? bound : resolver.typeOf(fallback, atUse);
+      return isKnown(bound) || !fallback ? bound : resolver.typeOf(fallback, atUse);
     }
     const bindings = bindTypeArguments(resolver, node, args, atUse);
     if (ts.isClassLike(node) || ts.isInterfaceDeclaration(node)) return [{ kind: 'instance', node, bindings }];

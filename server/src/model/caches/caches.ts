@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
 import { CACHE_TYPES, type CacheLibrary, type CacheStore, NAMES_CACHE_LIBRARY } from '../../clients/cache-libraries';
+import { known } from '../../resolve/meaning';
 import {
   accessedName,
   calledName,
@@ -45,7 +46,7 @@ export class Caches {
   /** The cache that an expression is. */
   behind(receiver: ts.Expression): Cache | undefined {
     const { resolver, evaluator, handles } = this.usage;
-    const declared = resolver.valueOf(receiver);
+    const declared = known(resolver.valueOf(receiver));
     if (declared.some(({ kind }) => kind !== 'external')) return undefined;
     const externals = [...evaluator.resolver.valueOf(receiver), ...declared].filter((each) => each.kind === 'external');
     const made = externals.flatMap(

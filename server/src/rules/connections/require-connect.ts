@@ -14,6 +14,7 @@ import { headOf } from '../../patterns/connections/creations';
 import { isMentioned, namesInWorkspace } from '../../patterns/mentions';
 import { isAssignment, isInvocation, wrapped } from '../../syntax/nodes';
 import { identifiersNamed } from '../../syntax/references';
+import { isKnown } from '../../resolve/meaning';
 import type { Rule } from '../rule';
 
 export const requireConnect: Rule = {
@@ -76,7 +77,7 @@ function mayBeConnected(context: SourceContext, creation: Creation, uses: Client
     const client = usage.clientOf(parent.expression);
     if (client) return (client.creation ?? creation) === creation;
     // The application's own `connect` is judged by what is in it, and a package's is not the client's.
-    return usage.resolver.valueOf(parent).length === 0;
+    return !isKnown(usage.resolver.valueOf(parent));
   });
 }
 
