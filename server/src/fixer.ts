@@ -1,20 +1,21 @@
 import type { ConfigSources } from './config/discover';
 import { isAtLeastLevel } from './config/settings';
-import { applyFix } from './fixes/edits/apply-fix';
+import { applyFix, applyWithoutLayout } from './fixes/edits/apply-fix';
 import type { TextEdit } from './fixes/edits/edit';
 import { mergeFixes } from './fixes/edits/merge';
 import type { Fix } from './fixes/fix';
+import { passesGate } from './fixes/gate';
 import { lintFile } from './linter';
 import type { Checked, Finding } from './linter/finding';
 import type { Operation } from './model/operation';
 import { SOURCE_RULES } from './rules';
 import { surveysOf } from './survey/surveys';
 import { addTo } from './syntax/nodes';
-import { syntaxErrors } from './syntax/parse';
 import type { Project } from './workspace/project';
 
 /** Fixes that touch one another, or want one name, go in one to a pass. */
 const MAX_PASSES = 100;
+const BREAKS_FILE = 'a fix would have broken the file, and was left out';
 /** The rules that report a fault, where the others give advice. */
 const FAULTS = new Set(SOURCE_RULES.filter(({ severity }) => isAtLeastLevel(severity, 'warning')).map(({ id }) => id));
 
@@ -77,29 +78,31 @@ export async function fixAll(
   const fixed = unfixed(first);
   const late = unfixed(first, `fixing would take more than ${budgetMs} ms`);
   const seen = new Set([first.text]);
-  let pass = nextPass(first, options, isLate);
+  let pass = nextPass(file, first, options, isLate);
   while (pass !== 'late' && pass.edits.length > 0) {
     const text = await applyFix(project, file, fixed.result.text, pass.edits, isLate);
     if (isLate()) return late;
     if (seen.has(text) || seen.size > MAX_PASSES) return { ...fixed, problem: 'the fixes did not settle' };
     seen.add(text);
-    const next = project.withText(file, text, () => {
+    const checkAgain = (): { result: Checked; pass: Pass } | undefined => {
       const result = surveysOf(project).whilePaused(() => lintFile(project, file, sources));
-      const isSound = result.status === 'checked' && errorCount(result) <= errorCount(fixed.result);
-      return isSound ? { result, pass: nextPass(result, options, isLate) } : undefined;
-    });
-    if (!next) return { ...fixed, problem: 'a pass of fixes would have broken the file, and was discarded' };
+      return result.status === 'checked' ? { result, pass: nextPass(file, result, options, isLate) } : undefined;
+    };
+    const next = passesGate(file, fixed.result.text, text) && project.withText(file, text, checkAgain);
+    if (!next) return { ...fixed, problem: BREAKS_FILE };
     fixed.fixCount += pass.applied.length;
     fixed.expiringKeys.push(...pass.applied.flatMap(({ expiringKeys = [] }) => expiringKeys));
     fixed.result = next.result;
     pass = next.pass;
   }
-  return pass === 'late' || (fixed.fixCount > 0 && performance.now() >= deadline) ? late : fixed;
+  if (pass === 'late' || (fixed.fixCount > 0 && performance.now() >= deadline)) return late;
+  return pass.isRefused ? { ...fixed, problem: BREAKS_FILE } : fixed;
 }
 
-type Pass = { edits: TextEdit[]; applied: Fix[] } | 'late';
+type Pass = { edits: TextEdit[]; applied: Fix[]; isRefused: boolean } | 'late';
 
-function nextPass({ findings, offers = [] }: Checked, options: FixOptions, isLate: () => boolean): Pass {
+function nextPass(file: string, result: Checked, options: FixOptions, isLate: () => boolean): Pass {
+  const { text, findings, offers = [] } = result;
   const fixes: Fix[] = [];
   // A rule that is named is also fixed where it only offers its fix.
   for (const fix of bulkFixes(options.rules ? [...findings, ...offers] : findings, options)) {
@@ -107,11 +110,33 @@ function nextPass({ findings, offers = [] }: Checked, options: FixOptions, isLat
     fixes.push(fix);
   }
   // Safe fixes go first: one of them often settles a finding that an unsafe fix would settle by a guess.
-  const safe = fixes.filter((fix) => fix.safe);
-  const pass = mergeFixes(safe.length > 0 ? safe : fixes, isLate);
+  const safe = fixesThatPass(
+    file,
+    text,
+    fixes.filter((fix) => fix.safe),
+    isLate,
+  );
+  const chosen =
+    safe.length > 0
+      ? safe
+      : fixesThatPass(
+          file,
+          text,
+          fixes.filter((fix) => !fix.safe),
+          isLate,
+        );
+  const pass = { ...mergeFixes(chosen, isLate), isRefused: fixes.length > 0 && chosen.length === 0 };
   return fixes.length > 0 && isLate() ? 'late' : pass;
 }
 
-function errorCount({ tree }: Checked): number {
-  return tree ? syntaxErrors(tree).length : 0;
+/** As many of some fixes as pass the gate together. Two that clash, as over a name, are left for different passes. */
+export function fixesThatPass(file: string, text: string, fixes: Fix[], isLate = (): boolean => false): Fix[] {
+  const add = (chosen: Fix[], more: Fix[]): Fix[] => {
+    if (more.length === 0 || isLate()) return chosen;
+    const { edits, applied } = mergeFixes([...chosen, ...more], isLate);
+    if (passesGate(file, text, applyWithoutLayout(file, text, edits))) return applied;
+    const half = more.length >> 1;
+    return half === 0 ? chosen : add(add(chosen, more.slice(0, half)), more.slice(half));
+  };
+  return add([], fixes);
 }

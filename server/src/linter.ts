@@ -15,7 +15,7 @@ import { surveysOf } from './survey/surveys';
 import { isSoundCall } from './syntax/half-typed';
 import { syntaxErrors } from './syntax/parse';
 import { isDeclarationPath, isInNodeModules, isRedisConfPath, isSourcePath } from './workspace/paths';
-import type { Project } from './workspace/project';
+import { type Project, unanalysed } from './workspace/project';
 
 export function isLintable(file: string): boolean {
   return !isInNodeModules(file) && (isRedisConfPath(file) || (isSourcePath(file) && !isDeclarationPath(file)));
@@ -30,7 +30,7 @@ export function lintFile(project: Project, file: string, sources: ConfigSources 
   if (settings.isIgnored) return { status: 'ignored' };
 
   const contents = project.load(file);
-  if ('problem' in contents) return { status: 'skipped', reason: contents.problem };
+  if ('problem' in contents) return { status: 'skipped', reason: contents.problem, isFailure: contents.isFailure };
   const result: Checked = {
     status: 'checked',
     text: contents.text,
@@ -69,8 +69,8 @@ export function lintFile(project: Project, file: string, sources: ConfigSources 
   } catch (error) {
     result.failures.push({ error });
   }
-  // The parser reads a chain of thousands of operators in a loop, and a rule that follows it may not.
-  if (result.failures.some(isStackOverflow)) return { status: 'skipped', reason: 'it is nested too deeply to analyse' };
+  const unread = result.failures.map(({ error }) => unanalysed(parsed.tree, error)).find(({ isFailure }) => !isFailure);
+  if (unread) return { status: 'skipped', reason: unread.problem };
   // A comment that silences an offer is still in use.
   const shown = suppress(
     { ...result, tree: parsed.tree },
@@ -99,8 +99,4 @@ function checkSource(
   const due = isEmpty ? rules.filter(({ needsNoOperation }) => needsNoOperation) : rules;
   const findings = runRules(due, context, failures, (fix, finding) => vetFix(file, fix, finding));
   return { calls: usage.calls, operations, context: whole, uncheckedCalls, findings };
-}
-
-function isStackOverflow({ error }: Failure): boolean {
-  return error instanceof RangeError && error.message.includes('call stack');
 }

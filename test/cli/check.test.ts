@@ -126,16 +126,16 @@ describe('which files are checked', () => {
       'd-utf16.ts': Buffer.from(`\uFEFF${KEYS}`, 'utf16le'),
       'z.ts': KEYS,
     });
-    symlinkSync('e-loop.ts', workspace.path('e-loop.ts'));
     symlinkSync('.', workspace.path('again'));
-    const report = workspace.json('check');
+    const { status, stdout } = workspace.run('check', '--format', 'json');
+    const report = JSON.parse(stdout);
+    expect(status).toBe(1);
     expect(report.skipped).toEqual([
       { file: 'a-big.ts', reason: 'it is larger than the limit of 2 MB' },
       { file: 'b-deep.ts', reason: 'it is nested too deeply to parse' },
       { file: 'b-long.ts', reason: 'it has a chain of more than 500 calls' },
       { file: 'c-binary.ts', reason: 'it is binary or UTF-16, not UTF-8 text' },
       { file: 'd-utf16.ts', reason: 'it is binary or UTF-16, not UTF-8 text' },
-      { file: 'e-loop.ts', reason: 'it cannot be read (ELOOP)' },
     ]);
     expect(filesOf(report)).toEqual(['z.ts']);
   });

@@ -3,6 +3,7 @@ import { printable } from '../messages/wording';
 import { type FilePlace, placeIn } from '../syntax/span';
 import { noteLines } from './reporters/summary';
 import { displayPath, type Link, linkTo, lintPaths } from './run';
+import { printLine } from './write';
 
 interface ListedCall extends FilePlace {
   command: string;
@@ -35,8 +36,8 @@ export async function listCalls(
     }
   });
   const summary = messages().output.callsListed({ calls: calls.length, files: run.fileCount });
-  if (format === 'json') console.log(JSON.stringify({ version: 1, calls, skipped: run.skipped }, null, 2));
-  else console.log([...calls.map(describe), ...noteLines(run), summary].join('\n'));
+  if (format === 'json') printLine(JSON.stringify({ version: 1, calls, skipped: run.skipped }, null, 2));
+  else printLine([...calls.map(describe), ...noteLines(run), summary].join('\n'));
   return run.hasFailed ? 2 : 0;
 }
 

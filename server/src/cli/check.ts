@@ -14,6 +14,7 @@ import { textReport } from './reporters/text';
 import { ruleNamed } from './rule-named';
 import { lintPaths } from './run';
 import { UsageError } from './usage-error';
+import { printLine } from './write';
 
 const REPORTERS = { text: textReport, json: jsonReport, sarif: sarifReport, github: githubReport };
 
@@ -63,7 +64,7 @@ export async function check(paths: string[], options: CheckOptions): Promise<num
   const findings = fresh.filter(({ severity }) => severity !== 'hint' || showsHints);
   const baselineFile = baselineToWrite ?? options.baseline;
   const baseline = baselineFile === undefined ? undefined : { file: baselineFile, count: all.length - fresh.length };
-  console.log(REPORTERS[options.format]({ findings, run, hiddenHints: fresh.length - findings.length, baseline }));
+  printLine(REPORTERS[options.format]({ findings, run, hiddenHints: fresh.length - findings.length, baseline }));
 
   if (run.hasFailed) return 2;
   return findings.some(({ severity }) => isAtLeastLevel(severity, options.failOn)) ? 1 : 0;

@@ -6,6 +6,7 @@ import { printable } from '../messages/wording';
 import { realPathOnDisk } from '../workspace/disk';
 import { expiryLines, noteLines } from './reporters/summary';
 import { displayPath, lintPaths } from './run';
+import { print } from './write';
 
 /** `redis-lint check --diff`. Standard output gets the patch and nothing else. Returns the exit status. */
 export async function printDiff(paths: string[], sources: ConfigSources, options: FixOptions): Promise<number> {
@@ -18,7 +19,7 @@ export async function printDiff(paths: string[], sources: ConfigSources, options
   const run = await lintPaths(paths, { sources, fix: { ...options, preview } }, () => undefined);
 
   const patch = [...patches.values()].join('');
-  process.stdout.write(process.stdout.isTTY ? patch.replace(/[^\t\r\n]+|\r(?!\n)/g, printable) : patch);
+  print(process.stdout.isTTY ? patch.replace(/[^\t\r\n]+|\r(?!\n)/g, printable) : patch);
   const summary = messages().output.wouldFix({ fixes: run.fixCount, files: patches.size });
   console.error([...noteLines(run), summary, ...expiryLines(run, true)].join('\n'));
   if (run.hasFailed) return 2;

@@ -7,20 +7,22 @@ import { Project } from '../workspace/project';
 import { keyJson, keyRegistry, keyTree } from './reporters/keys';
 import { noteLines } from './reporters/summary';
 import { configError, displayPath, filesUnder, type Run, tooLargeNotes } from './run';
+import { printLine } from './write';
 
 const FORMATS = { text: keyTree, json: keyJson, markdown: keyRegistry };
 
 /** `redis-lint keys`. Returns the exit status. */
 export function listKeys(paths: string[], { format }: { format: keyof typeof FORMATS }): number {
   const project = new Project();
-  const notes: Pick<Run, 'skipped' | 'notFixed'> = { skipped: [], notFixed: [] };
+  const notes: Pick<Run, 'skipped' | 'notFixed' | 'hasFailed'> = { skipped: [], notFixed: [], hasFailed: false };
   const asked = new Set<string>();
-  for (const file of filesUnder(project, paths, notes)) {
+  for (const file of filesUnder(project, paths, {}, notes)) {
     const found = settingsFor(project, file, {});
     if ('broken' in found) throw configError(found.broken);
     if (found.settings.isIgnored || !isSourcePath(file)) continue;
-    const problem = surveysOf(project).of(file).problemOf(file);
-    if (problem) notes.skipped.push({ file: displayPath(file), reason: problem });
+    const unread = surveysOf(project).of(file).problemOf(file);
+    if (unread) notes.skipped.push({ file: displayPath(file), reason: unread.problem });
+    notes.hasFailed ||= unread?.isFailure === true;
     asked.add(file);
   }
   notes.skipped.push(...tooLargeNotes(project));
@@ -36,7 +38,7 @@ export function listKeys(paths: string[], { format }: { format: keyof typeof FOR
       .map((entry) => ({ ...entry, isRead: () => keyspace.isRead(entry) })),
   );
   keys.sort((a, b) => compareText(a.shape, b.shape));
-  console.log(FORMATS[format]({ keys, unknown: keyspaces.flatMap(({ unknown }) => unknown.filter(isAsked)) }));
+  printLine(FORMATS[format]({ keys, unknown: keyspaces.flatMap(({ unknown }) => unknown.filter(isAsked)) }));
   for (const line of noteLines(notes)) console.error(line);
-  return 0;
+  return notes.hasFailed ? 2 : 0;
 }

@@ -31,7 +31,7 @@ export interface Run {
   skipped: FileNote[];
   /** The files that have fixes left which could not be applied. */
   notFixed: FileNote[];
-  /** Whether a rule or the analysis threw. */
+  /** Whether something could not be read, analysed or written. The exit status is then 2. */
   hasFailed: boolean;
 }
 
@@ -57,7 +57,7 @@ export async function lintPaths(
     notFixed: [],
     hasFailed: false,
   };
-  const files = filesUnder(project, paths, run);
+  const files = filesUnder(project, paths, sources, run);
   // A bad configuration stops the run before any file has been rewritten.
   for (const file of fix ? files : []) {
     const found = settingsFor(project, file, sources);
@@ -72,7 +72,9 @@ export async function lintPaths(
       const result = project.inPassing(file, () => lintFile(project, file, sources));
       if (!fix || result.status !== 'checked') continue;
       const fixed = await fixOnDisk(project, file, files, sources, result, fix);
-      if (fixed.problem) run.notFixed.push({ file: displayPath(file), reason: fixed.problem });
+      const reason = fixed.failure ?? fixed.problem;
+      if (reason) run.notFixed.push({ file: displayPath(file), reason });
+      run.hasFailed ||= fixed.failure !== undefined;
       run.fixCount += fixed.fixCount;
       for (const key of new Set(fixed.expiringKeys)) run.expiringKeys.push({ file: displayPath(file), key });
     }
@@ -81,6 +83,7 @@ export async function lintPaths(
       const result = project.inPassing(file, () => lintFile(project, file, sources));
       if (result.status === 'misconfigured') throw configError(result.config);
       if (result.status === 'skipped') run.skipped.push({ file: displayPath(file), reason: result.reason });
+      run.hasFailed ||= result.status === 'skipped' && result.isFailure === true;
       if (result.status !== 'checked') continue;
       run.fileCount++;
       run.callCount += countCalls(result);
@@ -109,7 +112,12 @@ export function tooLargeNotes(project: Project): FileNote[] {
     .flatMap(({ isTooLarge, root }) => (isTooLarge ? [{ file: displayPath(root) || '.', reason }] : []));
 }
 
-export function filesUnder(project: Project, paths: string[], run: Pick<Run, 'skipped'>): Set<string> {
+export function filesUnder(
+  project: Project,
+  paths: string[],
+  sources: ConfigSources,
+  run: Pick<Run, 'skipped' | 'hasFailed'>,
+): Set<string> {
   const named = [...paths, '.'].map((each) => normalizePath(each));
   surveysOf(project).opened = named.filter((each) => kindOnDisk(each) === 'folder');
   const files = (paths.length > 0 ? paths : ['.']).flatMap((given) => {
@@ -122,7 +130,12 @@ export function filesUnder(project: Project, paths: string[], run: Pick<Run, 'sk
       return [path];
     }
     const { files, unreadable } = listingOf(project, path);
-    run.skipped.push(...unreadable.map(({ file, reason }) => ({ file: displayPath(file), reason })));
+    for (const { file: folder, reason } of unreadable) {
+      const found = settingsFor(project, `${folder}/any.ts`, sources);
+      if ('settings' in found && found.settings.isIgnored) continue;
+      run.skipped.push({ file: displayPath(folder), reason });
+      run.hasFailed = true;
+    }
     return files.filter(isLintable);
   });
   return new Set(files);

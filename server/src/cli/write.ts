@@ -31,3 +31,7 @@ export function print(text: string): void {
     process.stdout.emit('error', error);
   }
 }
+
+export function printLine(text: string): void {
+  print(`${text}\n`);
+}

@@ -1,6 +1,7 @@
 import type { Rule } from 'eslint';
 import { problemLines } from '../config/discover';
 import { isAtLeastLevel, type Preset, type RuleLevel } from '../config/settings';
+import { fixesThatPass } from '../fixer';
 import { applyWithoutLayout } from '../fixes/edits/apply-fix';
 import type { Fix } from '../fixes/fix';
 import { isLintable, lintFile } from '../linter';
@@ -40,19 +41,23 @@ export class Engine {
   private lint(file: string, text: string, rules: RuleInfo[], preset: Preset | undefined): Problem[] {
     const turnedOn = rules.filter(({ severity }) => severity === 'off').map(({ id }) => [id, 'warning'] as const);
     const result = lintFile(this.project, file, { defaults: { preset, rules: Object.fromEntries(turnedOn) } });
-    if (result.status === 'misconfigured') {
-      // ESLint shows what a rule throws as a crash, and checks nothing else.
-      const message = problemLines(result.config, result.config.file);
-      const rule = rules.find(({ severity }) => severity === 'error') ?? rules[0];
-      return rule ? [{ rule: rule.id, start: 0, end: 0, message, fix: undefined, suggestions: [] }] : [];
+    // A file that was not checked must not look clean: `eslint --fix` would delete its disable comments as unused.
+    if (result.status === 'misconfigured') throw new Error(problemLines(result.config, result.config.file));
+    if (result.status === 'skipped') {
+      const note = messages().output.skipped({ file, reason: result.reason });
+      if (text.includes('redis-lint/')) throw new Error(note);
+      process.emitWarning(note);
     }
-    if (result.status === 'skipped') process.emitWarning(messages().output.skipped({ file, reason: result.reason }));
     if (result.status !== 'checked') return [];
 
     const floors = new Map(rules.map((rule) => [rule.id, floorOf(rule)]));
-    const problems = result.findings
-      .filter(({ rule, severity }) => floors.has(rule) && isAtLeastLevel(severity, floors.get(rule) ?? 'off'))
-      .map((finding) => toProblem(file, text, finding));
+    const findings = result.findings.filter(
+      ({ rule, severity }) => floors.has(rule) && isAtLeastLevel(severity, floors.get(rule) ?? 'off'),
+    );
+    // ESLint merges a pass's fixes itself, so it gets only those that pass the gate together.
+    const safe = findings.flatMap((finding) => finding.fixes().find((fix) => fix.safe && !fix.isManual) ?? []);
+    const together = new Set(fixesThatPass(file, text, safe));
+    const problems = findings.map((finding) => toProblem(file, text, finding, together));
     const [failure] = result.failures;
     if (failure) throw new Error(messages().output.failed({ file, rule: failure.rule }), { cause: failure.error });
     return problems;
@@ -75,7 +80,7 @@ function floorOf({ severity }: RuleInfo): RuleLevel {
   return isAtLeastLevel(severity, 'warning') ? 'warning' : severity;
 }
 
-function toProblem(file: string, text: string, finding: Finding): Problem {
+function toProblem(file: string, text: string, finding: Finding, together: Set<Fix>): Problem {
   const { rule, start, end, message } = finding;
   const toEdit = ({ edits }: Fix): Rule.Fix => {
     const fixed = applyWithoutLayout(file, text, edits);
@@ -85,7 +90,9 @@ function toProblem(file: string, text: string, finding: Finding): Problem {
     return { range: [from, text.length - kept], text: fixed.slice(from, fixed.length - kept) };
   };
   const fixes = finding.fixes();
-  const safe = fixes.find((fix) => fix.safe && !fix.isManual);
-  const suggestions = fixes.filter((fix) => fix !== safe).map((fix) => ({ title: fix.title, edit: toEdit(fix) }));
+  const safe = fixes.find((fix) => together.has(fix));
+  const suggestions = fixes
+    .filter((fix) => fix !== safe && fixesThatPass(file, text, [fix]).length > 0)
+    .map((fix) => ({ title: fix.title, edit: toEdit(fix) }));
   return { rule, start, end, message, fix: safe && toEdit(safe), suggestions };
 }

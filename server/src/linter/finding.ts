@@ -47,8 +47,8 @@ export interface Checked {
 
 export type LintResult =
   | Checked
-  /** `reason` is worded to follow "skipped:". */
-  | { status: 'skipped'; reason: string }
+  /** See `Unread`. */
+  | { status: 'skipped'; reason: string; isFailure?: boolean }
   /** By the configuration, or because it is no kind of file that is checked. */
   | { status: 'ignored' }
   | { status: 'misconfigured'; config: BrokenConfig };

@@ -1,6 +1,7 @@
 import { type CodeAction, CodeActionKind, type CodeActionParams, type Range } from 'vscode-languageserver';
 import { applyFix } from '../fixes/edits/apply-fix';
-import type { TextEdit } from '../fixes/edits/edit';
+import { applyEdits, type TextEdit } from '../fixes/edits/edit';
+import { passesGate } from '../fixes/gate';
 import { lintFile } from '../linter';
 import type { Checked, Finding } from '../linter/finding';
 import { disableForFile, disableForLine } from '../linter/suppression-edits';
@@ -42,7 +43,7 @@ async function quickFixMenu(session: Session, analysis: Analysis, range: Range):
   const { uri, version } = document;
   const lines = new Lines(result.text);
   const action = (title: string, edits: TextEdit[] | undefined, isPreferred?: boolean): CodeAction[] => {
-    if (!edits?.length) return [];
+    if (!edits?.length || !passesGate(file, result.text, applyEdits(result.text, edits))) return [];
     const edit = toWorkspaceEdit({ uri, version }, result.text, edits, session.support);
     return [{ title, kind: CodeActionKind.QuickFix, edit, isPreferred }];
   };

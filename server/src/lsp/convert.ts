@@ -74,10 +74,19 @@ export function toLocation({ file, line, column }: FilePlace): Location {
   return { uri: uriOfPath(file), range: { start, end: start } };
 }
 
+/** A file that could not be checked says so on its first line, or it would look clean. */
 export function toDiagnostics(result: LintResult): Diagnostic[] {
-  if (result.status !== 'checked' || result.findings.length === 0) return [];
+  const words = messages().output;
+  if (result.status === 'skipped' && result.isFailure) return [atTop(words.notChecked(result))];
+  if (result.status !== 'checked' || result.findings.length + result.failures.length === 0) return [];
   const lines = new Lines(result.text);
-  return result.findings.map((finding) => toDiagnostic(lines, finding));
+  const failures = result.failures.map(({ rule, error }) => words.failedHere({ rule, cause: String(error) }));
+  return [...[...new Set(failures)].map(atTop), ...result.findings.map((finding) => toDiagnostic(lines, finding))];
+}
+
+function atTop(message: string): Diagnostic {
+  const range = { start: { line: 0, character: 0 }, end: { line: 1, character: 0 } };
+  return { range, severity: DiagnosticSeverity.Warning, source: SOURCE, message: printable(message) };
 }
 
 export function toConfigDiagnostics({ text, problems }: BrokenConfig): Diagnostic[] {

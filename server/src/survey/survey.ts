@@ -7,7 +7,8 @@ import type { Workspace } from '../model/context';
 import { type FileModel, modelFile } from '../model/file-model';
 import { type Distance, noOffers } from '../model/leads';
 import { resolveModule } from '../workspace/modules';
-import type { Project } from '../workspace/project';
+import type { Unread } from '../workspace/disk';
+import { type Project, unanalysed } from '../workspace/project';
 import { packageName } from '../workspace/versions';
 import { type Glance, glanceAt, handsOnWhole, wordEnds } from './glance';
 import { ImportIndex, stemOf } from './import-index';
@@ -47,7 +48,7 @@ export class Survey {
   /** A file may be read several times as leads come in, so its facts are taken only at the end. */
   private readonly unsummed = new Set<string>();
   private readonly entries = new Map<string, Entry>();
-  private readonly problems = new Map<string, string>();
+  private readonly problems = new Map<string, Unread>();
   private readonly askers = new Map<string, Set<string>>();
   /** For each file, those whose models have looked into it. Some may have stopped since. */
   private readonly readers = new Map<string, Set<string>>();
@@ -147,7 +148,7 @@ export class Survey {
   }
 
   /** Why a file could not be taken in, worded to follow "skipped:". */
-  problemOf(file: string): string | undefined {
+  problemOf(file: string): Unread | undefined {
     return this.problems.get(file);
   }
 
@@ -207,7 +208,7 @@ export class Survey {
     const { project } = this;
     const contents = project.inPassing(file, () => project.load(file));
     const text = 'text' in contents ? contents.text : '';
-    if ('problem' in contents) this.problems.set(file, contents.problem);
+    if ('problem' in contents) this.problems.set(file, contents);
     else this.problems.delete(file);
     const earlier = this.glances.get(file);
     const glance = glanceAt(text, this.startsFor(file));
@@ -256,11 +257,11 @@ export class Survey {
 
   private analyse<T>(file: string, use: (model: FileModel, settings: Settings) => T): T | undefined {
     const [parsed, settings] = [this.project.parse(file), this.settingsOf(file)];
-    if ('problem' in parsed) return void this.problems.set(file, parsed.problem);
+    if ('problem' in parsed) return void this.problems.set(file, parsed);
     try {
       return settings && this.withModel(parsed.tree, settings, (model) => use(model, settings));
     } catch (error) {
-      this.problems.set(file, `its analysis failed (${String(error)})`);
+      this.problems.set(file, unanalysed(parsed.tree, error));
       return undefined;
     }
   }

@@ -16,6 +16,13 @@ export function walk(root: ts.Node, visit: (node: ts.Node) => 'skip' | void): vo
   }
 }
 
+/** How many levels a tree has. */
+export function depthOf(root: ts.Node): number {
+  const depths = new Map<ts.Node, number>();
+  walk(root, (node) => void depths.set(node, (depths.get(node.parent) ?? 0) + 1));
+  return [...depths.values()].reduce((most, depth) => Math.max(most, depth));
+}
+
 /** The nodes under `root`, itself included, that pass `test`. */
 export function findAll<T extends ts.Node>(root: ts.Node, test: (node: ts.Node) => node is T): T[] {
   const found: T[] = [];

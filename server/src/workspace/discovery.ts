@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { kindOnDisk } from './disk';
+import { kindOnDisk, unreadable } from './disk';
 import { GitIgnores } from './git-ignores';
 import { isRedisConfPath, isSourcePath } from './paths';
 import type { Project } from './project';
@@ -25,7 +25,7 @@ export function discoverFiles(root: string, isWanted: (file: string) => boolean,
     try {
       entries = fs.readdirSync(folder, { withFileTypes: true });
     } catch (error) {
-      found.unreadable.push({ file: folder, reason: `it cannot be read (${(error as NodeJS.ErrnoException).code})` });
+      found.unreadable.push({ file: folder, reason: unreadable(error).problem });
       return;
     }
     const ignores = outer.inside(folder, (name) => entries.some((entry) => entry.name === name));

@@ -4,8 +4,13 @@ import { normalizePath } from './paths';
 export const MAX_FILE_BYTES = 2 * 1024 * 1024;
 export const TOO_LARGE = 'it is larger than the limit of 2 MB';
 
-/** A file's text, or the reason why it has none, worded to follow "skipped:". */
-export type Contents = { text: string } | { problem: string };
+/** Why a file was not looked at, worded to follow "skipped:". It fails the run, unless the file is past a stated limit. */
+export interface Unread {
+  problem: string;
+  isFailure?: boolean;
+}
+
+export type Contents = { text: string } | Unread;
 export type EntryKind = 'file' | 'folder' | 'missing';
 
 const decoder = new TextDecoder();
@@ -17,8 +22,12 @@ export function readFromDisk(file: string, maxBytes = MAX_FILE_BYTES): Contents 
     if (stats.size > maxBytes) return { problem: TOO_LARGE };
     return { text: decoder.decode(fs.readFileSync(file)) };
   } catch (error) {
-    return { problem: `it cannot be read (${(error as NodeJS.ErrnoException).code})` };
+    return unreadable(error);
   }
+}
+
+export function unreadable(error: unknown): Unread {
+  return { problem: `it cannot be read (${(error as NodeJS.ErrnoException).code})`, isFailure: true };
 }
 
 /** Differs whenever the file has been written. */

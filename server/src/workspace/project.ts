@@ -2,7 +2,7 @@ import path from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { parse as parseJson } from 'jsonc-parser';
 import type { ts } from 'ts-morph';
-import { callsInOrder, perNode } from '../syntax/nodes';
+import { callsInOrder, depthOf, perNode } from '../syntax/nodes';
 import { parseSource, reparseSource } from '../syntax/parse';
 import {
   type Contents,
@@ -12,6 +12,7 @@ import {
   readFromDisk,
   stampOnDisk,
   TOO_LARGE,
+  type Unread,
 } from './disk';
 import { foldersAbove, isSourcePath, joinPath } from './paths';
 
@@ -22,7 +23,7 @@ const MAX_LOCKFILE_BYTES = 64 * MAX_FILE_BYTES;
 /** Each link of a chain is looked at with all those before it. */
 const MAX_LINKS = 500;
 
-export type Parsed = { tree: ts.SourceFile } | { problem: string };
+export type Parsed = { tree: ts.SourceFile } | Unread;
 
 /**
  * Every file that the engine sees: editor buffers over the disk, read and parsed on demand.
@@ -308,3 +309,10 @@ const hasEndlessChain = perNode((tree: ts.SourceFile): boolean => {
   for (const { pos } of callsInOrder(tree)) links.set(pos, (links.get(pos) ?? 0) + 1);
   return [...links.values()].some((count) => count > MAX_LINKS);
 });
+
+/** The parser reads a chain of thousands of operators in a loop, and an analysis may not. Any other error is our failure. */
+export function unanalysed(tree: ts.SourceFile, error: unknown): Unread {
+  const isTooDeep = error instanceof RangeError && depthOf(tree) > MAX_LINKS;
+  if (isTooDeep) return { problem: 'it is nested too deeply to analyse' };
+  return { problem: `its analysis failed (${String(error)})`, isFailure: true };
+}

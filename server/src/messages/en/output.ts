@@ -47,6 +47,9 @@ export const output = {
   notInitialized: 'The server has not been initialized.',
   shutDown: 'The server has been shut down.',
   skipped: ({ file, reason }: { file: string; reason: string }): string => `${file}: skipped: ${reason}`,
+  notChecked: ({ reason }: { reason: string }): string => `This file was not checked: ${reason}.`,
+  failedHere: ({ rule, cause }: { rule?: string; cause: string }): string =>
+    `${rule ? `The rule ${rule}` : 'The analysis'} failed on this file, so findings may be missing (${cause}).`,
   failed: ({ file, rule }: { file: string; rule?: string }): string =>
     `${rule ? `the rule ${rule}` : 'the analysis'} failed on ${file}`,
 };

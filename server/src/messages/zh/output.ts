@@ -26,5 +26,7 @@ export const output: typeof en.output = {
   notInitialized: '服务尚未初始化。',
   shutDown: '服务已关闭。',
   skipped: ({ file, reason }) => `${file}：已跳过：${reason}`,
+  notChecked: ({ reason }) => `未检查此文件：${reason}。`,
+  failedHere: ({ rule, cause }) => `${rule ? `规则 ${rule} ` : '分析'}在此文件上出错，可能遗漏问题（${cause}）。`,
   failed: ({ file, rule }) => `${rule ? `规则 ${rule} ` : '分析'}在 ${file} 上出错`,
 };
