@@ -1,16 +1,11 @@
 import fc from 'fast-check';
+import type { SafeFixName } from '../../server/src/fixes/fix';
 import { type ClientName, NODE_REDIS } from '../support/clients';
 
-/** Writes programs round one fix. */
+/** Writes programs round some safe fixes. */
 export interface Generator {
-  rule: string;
+  fixes: SafeFixName[];
   name: string;
-  /** By default ioredis, node-redis 4 to 6 and Upstash. */
-  clients?: ClientName[];
-  /** For a fault that `recommended` lets pass. */
-  preset?: 'strict';
-  /** The fix is not safe on any of these programs, so bulk fixing must leave them all alone. */
-  isWithheld?: boolean;
   /** Gives the body of `run()`, a statement to a line. Types stand between « and », and JavaScript goes without them. */
   write(draft: Draft): string;
 }
@@ -29,25 +24,17 @@ export const ODD_VALUES: Value[] = [
   [`''`, 'string'],
 ];
 
-/** Marks a fault whose fix is there to change behaviour. The fixed program must do what `meant` does. */
-export const fault = (written: string, meant: string) => `⟦${written}¦${meant}⟧`;
-
 /** A program in the making. Every choice shrinks to its first option, so the plain one comes first. */
 export class Draft {
   readonly client: ClientName;
   readonly isNodeRedis: boolean;
-  /** Replaces the usual import and client. It must declare `redis`. */
-  head: string | undefined;
   readonly declarations: string[] = [];
   readonly inputs: { parameter: string; argument: string }[] = [];
   /** Runs first. `other` is an ioredis client that the linter cannot see. */
   readonly setup: string[] = [];
 
-  constructor(
-    private readonly draw: fc.GeneratorValue,
-    clients: ClientName[] = ['ioredis5', 'ioredis6', ...NODE_REDIS, 'upstash'],
-  ) {
-    this.client = this.pick(...clients);
+  constructor(private readonly draw: fc.GeneratorValue) {
+    this.client = this.pick<ClientName>('ioredis5', 'ioredis6', ...NODE_REDIS, 'upstash');
     this.isNodeRedis = NODE_REDIS.includes(this.client);
   }
 
@@ -63,12 +50,6 @@ export class Draft {
   /** A method of the client, from its name in node-redis. */
   method(name: string): string {
     return `redis.${this.isNodeRedis ? name : name.toLowerCase()}`;
-  }
-
-  /** SET's arguments for a TTL. */
-  expiry(seconds: string): string {
-    if (this.client === 'upstash') return `{ ex: ${seconds} }`;
-    return this.isNodeRedis ? `{ EX: ${seconds} }` : `'EX', ${seconds}`;
   }
 
   /** Brings a value to the code in one of the ways that real code gets one, and gives the expression that reads it. */

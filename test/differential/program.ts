@@ -5,31 +5,28 @@ import { Draft, type Generator } from './draft';
 export interface Program {
   file: string;
   written: string;
-  /** The same program with its fault mended by hand. It equals `written` where the fix may change nothing. */
-  meant: string;
 }
 
 /** Puts a generator's code in random surroundings and a random file style. */
 export function generateProgram(generator: Generator, draw: fc.GeneratorValue): Program {
-  const draft = new Draft(draw, generator.clients);
+  const draft = new Draft(draw);
   const body = surround(draft, generator.write(draft));
   const call = `console.log(await run(${draft.inputs.map(({ argument }) => argument).join(', ')}));`;
   const code = [
-    draft.head ?? sourceFor(draft.client, '').replaceAll('!', '«!»'),
+    sourceFor(draft.client, '').replaceAll('!', '«!»'),
     draft.mostly('', `(() => console.log('loaded'))();`),
     ...draft.declarations,
     `async function run(${draft.inputs.map(({ parameter }) => parameter).join(', ')}) {\n${body}\n}`,
     'export async function main() {',
-    draft.isNodeRedis && !draft.head ? 'await redis.connect();' : '',
+    draft.isNodeRedis ? 'await redis.connect();' : '',
     ...draft.setup,
-    draft.client === 'upstash' || draft.head ? call : draft.mostly(call, watching(draft, call)),
+    draft.client === 'upstash' ? call : draft.mostly(call, watching(draft, call)),
     '}',
     'export { redis };',
   ].join('\n');
 
   const style = pickStyle(draft);
-  const version = (part: string) => restyle(sourceFor(draft.client, code.replace(/⟦([^¦]*)¦([^⟧]*)⟧/g, part)), style);
-  return { file: style.isTyped ? 'sample.ts' : 'sample.js', written: version('$1'), meant: version('$2') };
+  return { file: style.isTyped ? 'sample.ts' : 'sample.js', written: restyle(sourceFor(draft.client, code), style) };
 }
 
 function surround(draft: Draft, code: string): string {

@@ -78,8 +78,9 @@ it('has an index of every rule', async () => {
   const introduction = 'Severities are those of `recommended`. Under `strict` every rule is at least a warning.';
   const fixes = [
     '## Fixes',
-    'A **safe** fix changes nothing but the fault, for every value that the code can get. `--fix` and fix-on-save apply it.',
-    'An **unsafe** fix also changes something that you should agree to, such as how long a key lives. Pick it in the editor, or\nrun `--unsafe-fixes` and read the diff. One that could lose data is offered only in the editor, one at a time.',
+    'A **safe** fix rewrites a statement, or two that touch, with the commands and methods that they already use. `--fix` and\nfix-on-save apply it. There are two: a SET takes the TTL of its EXPIRE, and a flush gets ASYNC.',
+    "An **unsafe** fix may use another command, add a helper, a guard or a listener, or change stored bytes. It keeps the program's\nresults, but a stub or an ACL may need to follow. Pick it in the editor, or run `--unsafe-fixes` and read the diff.",
+    'An **editor-only** fix needs your intent: it changes which branch runs or how long data lives, or makes a command run that\ndid not. The editor offers it, one at a time.',
   ];
   await expect(`${['# Rules', introduction, ...families, ...fixes].join('\n\n')}\n`).toMatchFileSnapshot(
     `${PAGES}/README.md`,

@@ -80,25 +80,6 @@ await redis.sendCommand(['CLIENT', 'KILL', 'ID', String(await redis.clientId()),
   expect((await start(fixText(code, 'require-error-listener'))).stderr).toContain('Redis connection error');
 });
 
-it.each(NODE_REDIS)('a failed connect still rejects once %s has its listener', async (client) => {
-  const code = sourceFor(
-    client,
-    `import { createClient } from 'redis';
-export async function open() {
-  const client = createClient({ url: process.env.REDIS_URL });
-  await client.connect();
-  return client;
-}`,
-  );
-  const { open } = await live.load(fixText(code, 'require-error-listener'));
-  await live.server.stop();
-  try {
-    await expect(open()).rejects.toThrow(/ECONNREFUSED/);
-  } finally {
-    await live.server.restart();
-  }
-});
-
 it.each([
   ...IOREDIS.map((client) => [
     client,

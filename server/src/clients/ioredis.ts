@@ -39,7 +39,8 @@ export const ioredis: ClientLibrary = {
     rejectedSpellings: ['upper', 'lower', 'nested', 'bare'],
     rawArguments: (method, args) => (ioredis.rawMethods.includes(method) ? flatten(args) : undefined),
     creationArguments: (args, topology) => (topology === 'cluster' ? args.slice(1) : args),
-    scanKeysHelper: scanKeysInWords,
+    // It makes the same text of any pattern for SCAN as for KEYS, so the helper need not refuse one.
+    scanKeysHelper: (name, topology) => scanKeysInWords(name, topology, ''),
     batchReplies: 'pairs',
     scanIteratorYields: 'pages',
     spansCluster: false,
@@ -105,7 +106,7 @@ const CLUSTER: Connection = {
 const SCAN = `scan(cursor: string, match: 'MATCH', pattern: string, count: 'COUNT', size: number): Promise<[string, string[]]>`;
 
 /** For any client whose SCAN takes words and answers a pair. */
-export function scanKeysInWords(name: string, topology: Topology): string {
+export function scanKeysInWords(name: string, topology: Topology, check?: string): string {
   const steps = (client: string): string => `let cursor = '0';
   do {
     const [next, page] = await ${client}.scan(cursor, 'MATCH', pattern, 'COUNT', 1000);
@@ -113,7 +114,7 @@ export function scanKeysInWords(name: string, topology: Topology): string {
     cursor = next;
   } while (cursor !== '0');`;
   if (topology !== 'cluster' && topology !== 'either')
-    return scanKeysSource(name, `client: {\n    ${SCAN};\n  }`, '', steps('client'));
+    return scanKeysSource(name, `client: {\n    ${SCAN};\n  }`, '', steps('client'), check);
   const client = `client: {
     ping(): Promise<unknown>;
     nodes?(role: 'master'): (typeof client)[];
@@ -121,5 +122,5 @@ export function scanKeysInWords(name: string, topology: Topology): string {
   }`;
   const connect = '// A cluster knows its masters only once it has connected.\n  await client.ping();';
   const nodes = `const node of client.nodes?.('master') ?? [client]`;
-  return scanKeysSource(name, client, connect, forEachNode(nodes, steps('node')));
+  return scanKeysSource(name, client, connect, forEachNode(nodes, steps('node')), check);
 }

@@ -5,13 +5,12 @@ export const SKIP_EMPTY_PATTERN = `// The client drops an empty pattern, and wou
   if (pattern === '') return [];`;
 
 /** The source of `name(client, pattern)`. `steps` add to the set `keys`, and `before` comes ahead of them. */
-export function scanKeysSource(name: string, client: string, before: string, steps: string): string {
+export function scanKeysSource(name: string, client: string, before: string, steps: string, check = REFUSE_OTHER_PATTERNS): string {
   return `async function ${name}(
   ${client},
   pattern: string,
 ): Promise<string[]> {
-  ${[REFUSE_OTHER_PATTERNS, before].filter(Boolean).join('\n  ')}
-  const keys = new Set<string>();
+  ${[check, before, 'const keys = new Set<string>();'].filter(Boolean).join('\n  ')}
   ${steps}
   return Array.from(keys);
 }`;

@@ -1,50 +1,18 @@
 import { ts } from 'ts-morph';
 import { operatorAround } from '../flow/comparisons';
 import { destinationOf } from '../flow/destinations';
-import { isPresenceTest } from '../flow/presence';
 import { pastFallbacks, type Trail, trailOf } from '../flow/trail';
 import type { SourceContext } from '../model/context';
-import { blocks } from '../patterns/connections/creations';
-import { isBetweenCheckAndAct } from '../patterns/replies/check-then-act';
-import { answersPredicate, isChained, needsValue } from '../patterns/replies/promise-uses';
-import {
-  calleeName,
-  enclosingScope,
-  findOwn,
-  hasModifier,
-  isAccess,
-  isFunction,
-  perNode,
-  unwrap,
-} from '../syntax/nodes';
-import { isReassigned } from '../syntax/references';
+import { answersPredicate, isChained } from '../patterns/replies/promise-uses';
+import { calleeName, findOwn, hasModifier, isAccess, isFunction, perNode, unwrap } from '../syntax/nodes';
 import { declarationOf } from '../syntax/scopes';
 import { insertAt, surround, type TextEdit } from './edits/edit';
 import { openingParenthesis } from './edits/parentheses';
-import { type Fix, safeFix, unsafeFix } from './fix';
+import { type Fix, manualFix } from './fix';
 
+/** With the reply in place of a promise, other branches run. */
 export function awaitFix(context: SourceContext, title: string, call: ts.CallExpression): Fix | undefined {
-  const fix = isOnlyTakenForReply(context, call) && !isBetweenCheckAndAct(context, call) ? safeFix : unsafeFix;
-  return fix(title, addAwait(context, call));
-}
-
-/** Whether the function itself takes the result for the reply in every use, so that nothing can miss the promise. */
-function isOnlyTakenForReply(context: SourceContext, call: ts.CallExpression): boolean {
-  const { reads, names } = pastFallbacks(trailOf(destinationOf(call).expression));
-  const command = context.index.at(call);
-  // The code below may be what ends the wait.
-  if (command && blocks(command)) return false;
-  const isLocal = ({ parent }: ts.Identifier): boolean =>
-    ts.isBindingElement(parent) ||
-    (ts.isVariableDeclaration(parent) &&
-      !isReassigned(parent) &&
-      !hasModifier(parent.parent.parent, ts.SyntaxKind.ExportKeyword));
-  // An async function gives the same result for a promise and for its value.
-  const wantsReply = (read: ts.Expression): boolean =>
-    isPresenceTest(read) || needsValue(context, read) || ts.isReturnStatement(read.parent);
-  return (
-    names.every(isLocal) && reads.every((read) => enclosingScope(read) === enclosingScope(call) && wantsReply(read))
-  );
+  return manualFix(title, addAwait(context, call));
 }
 
 function addAwait(context: SourceContext, call: ts.CallExpression): TextEdit[] | undefined {

@@ -1,41 +1,33 @@
 import { ts } from 'ts-morph';
-import { isRepeatable } from '../flow/certainty';
-import { loopsAround } from '../flow/loops';
 import { messages } from '../messages';
 import type { Creation } from '../model/clients';
 import type { ClientUses } from '../patterns/connections/client-uses';
-import { contains, enclosingScope, methodCall } from '../syntax/nodes';
+import { variableOf } from '../syntax/variables';
 import { commentsIn } from './edits/comments';
 import { insertAt, type TextEdit } from './edits/edit';
 import { insertStatementAfter } from './edits/statements';
 import { styleOf } from './edits/style';
-import { type Fix, safeFix, unsafeFix } from './fix';
+import { failureOf } from './failures';
+import { type Fix, manualFix, unsafeFix } from './fix';
 import { mayTouchCreation } from './safety';
 
 export function listenerFix(creation: Creation, uses: ClientUses): Fix | undefined {
   const { node, connection } = creation;
   const title = messages().connections.addErrorListener;
   if (!mayTouchCreation(creation)) return undefined;
-  const { quote } = styleOf(node.getSourceFile());
-  const listener = `.on(${quote('error')}, (error) => console.error(${quote('Redis connection error')}, error))`;
-  const atOnce = listenAfter(node, listener) ?? [insertAt(node.end, (node.arguments ? '' : '()') + listener)];
-  if (connection.unheardError !== 'crashes') return safeFix(title, atOnce);
+  const listener = `.on(${styleOf(node.getSourceFile()).quote('error')}, ${errorLogger(node, 'Redis connection error:')})`;
+  const edits = listenAfter(node, listener) ?? [insertAt(node.end, (node.arguments ? '' : '()') + listener)];
   // With a listener in place, a `connect()` that fails does not reject, but tries again for ever.
-  return safeFix(title, listenOnceConnected(creation, uses, listener)) ?? unsafeFix(title, atOnce);
+  const keepsResults =
+    connection.unheardError !== 'crashes' ||
+    uses.methods.every((method) => method.name !== 'connect' || failureOf(method.node) === 'uncaught');
+  return (keepsResults ? unsafeFix : manualFix)(title, edits);
 }
 
-/** Listens from the statement after the client's one `await connect()`, when that runs once for each client. */
-function listenOnceConnected({ node }: Creation, { methods }: ClientUses, listener: string): TextEdit[] | undefined {
-  const [connect, ...others] = methods.filter(({ name }) => name === 'connect').map((method) => method.node);
-  if (!connect || others.length > 0 || ts.isOptionalChain(connect)) return undefined;
-  const runsOnce =
-    enclosingScope(connect) === enclosingScope(node) && loopsAround(connect).every((loop) => contains(loop.node, node));
-  const { parent: awaited } = connect;
-  if (!runsOnce || !ts.isAwaitExpression(awaited)) return undefined;
-  const client = methodCall(connect)?.receiver;
-  return client && isRepeatable(client) && ts.isExpressionStatement(awaited.parent)
-    ? insertStatementAfter(awaited.parent, client.getText() + listener)
-    : listenAfter(awaited, listener);
+/** A handler that logs the message alone: the error itself can hold a command's arguments, the password among them. */
+export function errorLogger(place: ts.Node, label: string): string {
+  const { quote, hasTypes } = styleOf(place.getSourceFile());
+  return `(error${hasTypes ? ': Error' : ''}) => console.error(${quote(label)}, error.message)`;
 }
 
 /** Listens from the statement after the one that gives a client its variable. A declared type may have no `on`. */
@@ -45,12 +37,15 @@ function listenAfter({ parent }: ts.Expression, listener: string): TextEdit[] | 
   return ts.isVariableStatement(statement) ? insertStatementAfter(statement, parent.name.text + listener) : undefined;
 }
 
-/** Not safe: a supervisor may be counted on to start the process again. */
+/** A supervisor may be counted on to start the process again. */
 export function logInstead(thrown: ts.ThrowStatement): Fix | undefined {
   const { expression } = thrown;
+  const parameter = variableOf(expression, ts.isParameter);
+  const isError = parameter !== undefined && /^(?:Error|any)$/.test(parameter.type?.getText() ?? 'any');
+  const [open, close] = isError ? ['', '.message'] : ts.isStringLiteralLike(expression) ? ['', ''] : ['String(', ')'];
   const edits = [
-    { start: thrown.getStart(), end: expression.getStart(), text: 'console.error(' },
-    insertAt(expression.end, ')'),
+    { start: thrown.getStart(), end: expression.getStart(), text: `console.error(${open}` },
+    insertAt(expression.end, `${close})`),
   ];
-  return unsafeFix(messages().connections.logInstead, commentsIn(thrown).length === 0 ? edits : undefined);
+  return manualFix(messages().connections.logInstead, commentsIn(thrown).length === 0 ? edits : undefined);
 }

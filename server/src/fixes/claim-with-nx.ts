@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { hasNoEffect } from '../flow/certainty';
 import { wholeCondition } from '../flow/comparisons';
 import { destinationOf } from '../flow/destinations';
 import { statementsOf, statementsSpanning } from '../flow/guards';
@@ -7,15 +8,17 @@ import { messages } from '../messages';
 import type { SourceContext } from '../model/context';
 import type { Operation } from '../model/operation';
 import type { CheckedWrite } from '../patterns/caching/checked-writes';
+import { storedBy } from '../patterns/values/stored-values';
+import { textOf } from '../resolve/value';
 import { contains } from '../syntax/nodes';
 import { commentsIn } from './edits/comments';
 import { editedCode, replace, type TextEdit } from './edits/edit';
 import { addOptions, optionArguments } from './edits/options';
 import { removeStatement, soleVariableOf } from './edits/statements';
-import { type Fix, unsafeFix } from './fix';
+import { type Fix, manualFix, unsafeFix } from './fix';
 import { mayTouch } from './safety';
 
-/** Folds a test and the SET that follows it into one SET NX. Not safe: the test may have let an empty value through. */
+/** Folds a test and the SET that follows it into one SET NX. */
 export function claimWithNx(context: SourceContext, { read, write, guard }: CheckedWrite): Fix | undefined {
   const test = ts.findAncestor(guard.condition, ts.isIfStatement);
   const { expression, isAwaited, isDiscarded } = destinationOf(write.node);
@@ -32,7 +35,15 @@ export function claimWithNx(context: SourceContext, { read, write, guard }: Chec
   const claim = claimCode(context, write);
   if (!removal || !claim || [test.expression, statement].some((node) => commentsIn(node).length > 0)) return undefined;
   const condition = replace(test.expression, isInside ? `await ${claim}` : `!(await ${claim})`);
-  return unsafeFix(messages().caching.claimWithNx, [...removal, condition, removeStatement(statement)]);
+  // A test of GET's reply lets an empty value through, and the SET's arguments are now evaluated when the key exists too.
+  const stored = storedBy(write);
+  const isNeverEmpty = stored.every((value) => !!textOf(context.usage.evaluator.evaluate(value)));
+  const isSame = (read.command === 'EXISTS' || isNeverEmpty) && write.node.arguments.every(hasNoEffect);
+  return (isSame ? unsafeFix : manualFix)(messages().caching.claimWithNx, [
+    ...removal,
+    condition,
+    removeStatement(statement),
+  ]);
 }
 
 /** A read in the test goes with it. One in the statement before must have no other use. */

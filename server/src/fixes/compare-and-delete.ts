@@ -11,6 +11,7 @@ import { sameExpression } from '../model/sameness';
 import type { RedisUsage } from '../model/usage';
 import { isClaim, isClaimedAt, VALUE_READS, VALUE_WRITES } from '../patterns/caching/cache-commands';
 import { callsAround } from '../patterns/keys/key-history';
+import { usesElsewhere } from '../patterns/keys/other-uses';
 import { MAKES_UNIQUE } from '../patterns/vocabulary/work-names';
 import { annotationOf } from '../resolve/types';
 import { partsOf } from '../resolve/value';
@@ -24,16 +25,17 @@ import { insertAt, replace, type TextEdit } from './edits/edit';
 import { isWrittenIn } from './edits/options';
 import { useScript } from './edits/scripts';
 import { indentOf, startsLine, styleOf } from './edits/style';
-import type { Fix } from './fix';
+import { type Fix, manualFix, unsafeFix } from './fix';
 import { mayTouch } from './safety';
 
+const GIVES_TEXT = /(?:^|\.)(?:randomUUID|toString|nanoid|uuid(?:v4)?|v4)$/;
 const SCRIPT = [`if redis.call('GET', KEYS[1]) ~= ARGV[1] then return 0 end`, `return redis.call('DEL', KEYS[1])`];
 
 /** The value that tells this holder from the next, as code for the place of the release. */
 interface Token {
   code: string;
   edits: TextEdit[];
-  /** Whether the script is sure to get the text that the lock holds, and that looks unique. */
+  /** Whether the script is sure to get the text that the lock holds. */
   isCertain: boolean;
 }
 
@@ -53,21 +55,16 @@ export function compareAndDelete(context: SourceContext, taking: Operation, rele
   if (!token) return undefined;
 
   const script = useScript(node, 'RELEASE_LOCK', SCRIPT);
-  // node-redis takes a number as SET's value, but not as a script's argument.
-  const isText = token.edits.length > 0 || isSurely(context.usage, value.node, 'string');
-  const needsText = client.dialect.takesOnlyText && !isText;
-  const args = client.dialect.evalArguments(
-    script.name,
-    [key.node.getText()],
-    [needsText ? `String(${token.code})` : token.code],
-  );
+  const args = client.dialect.evalArguments(script.name, [key.node.getText()], [token.code]);
   const call = replace(keyArgument, args.join(', '));
-  return {
-    title: messages().caching.releaseOwnLock,
-    // A DEL that also runs after a refusal may be there to take the lock over.
-    safe: token.isCertain && isClaimedAt(taking, node) === true && !mayBeRewritten(context, release, key),
-    edits: [...script.edits, ...token.edits, renameMethod(release, 'EVAL'), call],
-  };
+  // A DEL that also runs after a refusal may be there to take the lock over.
+  const isOwn = token.isCertain && isClaimedAt(taking, node) === true && !mayBeRewritten(context, release, key);
+  // Another file may expect the old value, or write one that the script would not delete.
+  const isPrivate = usesElsewhere(context, key).every(
+    ({ command }) => !VALUE_READS.has(command) && !VALUE_WRITES.has(command),
+  );
+  const edits = [...script.edits, ...token.edits, renameMethod(release, 'EVAL'), call];
+  return (isOwn && isPrivate ? unsafeFix : manualFix)(messages().caching.releaseOwnLock, edits);
 }
 
 /** Whether other code writes another value, or expects the constant. With a token the lock might never be released. */
@@ -101,20 +98,24 @@ function isConstant({ value }: Argument): boolean {
   return partsOf(value).every((part) => typeof part === 'string');
 }
 
-function existingToken({ usage }: SourceContext, value: Argument, release: Operation): Token | undefined {
+function existingToken(context: SourceContext, value: Argument, release: Operation): Token | undefined {
+  const { usage } = context;
   if (isConstant(value) || !isRepeatable(value.node) || !meansTheSameAt(value.node, release.node)) return undefined;
   const definition = usage.evaluator.definition(value.node);
-  const isPerRun = !ts.isSourceFile(enclosingScope(definition)) && contains(enclosingScope(definition), release.node);
-  const isCertain =
-    isPerRun &&
-    MAKES_UNIQUE.test(definition.getText()) &&
-    isSurely(usage, value.node, 'string', 'number') &&
-    isSameAt(usage, value.node, release.node);
+  const isCertain = isSameAt(usage, value.node, release.node);
   // A field may be given the next run's token while this run is still going.
   const isField = unwrap(value.node).getText().startsWith('this.');
   return isNoText(usage, value.node) || (isField && !MAKES_UNIQUE.test(definition.getText()))
     ? undefined
-    : { code: value.node.getText(), edits: [], isCertain };
+    : { code: asText(context, release, value.node), edits: [], isCertain };
+}
+
+/** node-redis takes a number as SET's value, but not as a script's argument. */
+function asText({ usage }: SourceContext, { client }: Operation, token: ts.Expression): string {
+  const { takesOnlyText, coercesArguments, serializesValues } = client.dialect;
+  const isTaken = !takesOnlyText && (coercesArguments || serializesValues);
+  const isText = isSurely(usage, token, 'string') || GIVES_TEXT.test(calleeName(usage.evaluator.definition(token)));
+  return isTaken || isText ? token.getText() : `String(${token.getText()})`;
 }
 
 /** Bytes and objects do not survive `String`, so the script would never find them equal. */
@@ -154,11 +155,10 @@ function newToken(context: SourceContext, taking: Operation, value: Argument, re
   const claims = context.index.inScope(enclosingScope(taking.node)).filter(isClaim);
   const name = freeName(file, `lockToken${claims.indexOf(taking) || ''}`);
   const { newline, semicolon } = styleOf(file);
-  const isText = isSurely(context.usage, value.node, 'string');
-  const code = isMovable ? (isText ? written : `String(${written})`) : uniqueCode(statement);
+  const code = isMovable ? asText(context, taking, value.node) : uniqueCode(statement);
   const end = startsLine(statement) ? semicolon + newline + indentOf(statement) : '; ';
   const edits = [insertAt(statement.getStart(), `const ${name} = ${code}${end}`), replace(value.node, name)];
-  return { code: name, edits, isCertain: false };
+  return { code: name, edits, isCertain: true };
 }
 
 /** Without an import, so that it also runs where `node:crypto` is missing. */

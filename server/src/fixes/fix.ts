@@ -1,10 +1,18 @@
 import type { TextEdit } from './edits/edit';
 
+/**
+ * Every safe fix. Each rewrites one statement, or two that touch, with the commands and methods that they already use.
+ * It adds no declaration or import, changes no branch taken and no stored byte, and makes nothing run that did not.
+ */
+export const SAFE_FIXES = ['SET with its EXPIRE', 'flush with ASYNC'] as const;
+
+export type SafeFixName = (typeof SAFE_FIXES)[number];
+
 export interface Fix {
   title: string;
-  /** A safe fix changes nothing but the fault, for every value that the code can get. See `safety.ts`. */
+  /** Applied on save and by `--fix`. Only `safeFix` makes one. */
   safe: boolean;
-  /** Offered only one at a time, in the editor, because it could lose data or repeat an effect. */
+  /** Offered only one at a time, in the editor, because it needs the author's intent. */
   isManual?: boolean;
   /** Moves the command into a helper, where no rule sees its keys or its reply. */
   hidesCommand?: boolean;
@@ -13,10 +21,11 @@ export interface Fix {
   edits: TextEdit[];
 }
 
-export function safeFix(title: string, edits: TextEdit[] | undefined): Fix | undefined {
-  return edits && { title, safe: true, edits };
+export function safeFix(name: SafeFixName, title: string, edits: TextEdit[] | undefined): Fix | undefined {
+  return edits && { title, safe: SAFE_FIXES.includes(name), edits };
 }
 
+/** May use another command, add a helper or change stored bytes, but keeps the program's results and its data. */
 export function unsafeFix(title: string, edits: TextEdit[] | undefined): Fix | undefined {
   return edits && { title, safe: false, edits };
 }

@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { commandsWhere, DELETES } from '../commands/table';
 import { isRepeatable } from '../flow/certainty';
 import { destinationOf } from '../flow/destinations';
 import { statementOf, statementsSpanning } from '../flow/guards';
@@ -7,8 +8,9 @@ import { comesFrom } from '../flow/sources';
 import { messages } from '../messages';
 import type { Operation } from '../model/operation';
 import type { SourceContext } from '../model/context';
-import { sameClient } from '../model/sameness';
+import { sameClient, shapeId } from '../model/sameness';
 import { convertedBy } from '../patterns/caching/computed-values';
+import { usesElsewhere } from '../patterns/keys/other-uses';
 import { isPositiveInteger } from '../patterns/values/numbers';
 import { storedBy } from '../patterns/values/stored-values';
 import { primitivesOf } from '../resolve/declared-types';
@@ -24,6 +26,7 @@ import { styleOf } from './edits/style';
 import { type Fix, manualFix, unsafeFix } from './fix';
 import { mayTouch } from './safety';
 
+const OTHER_WRITES = [...commandsWhere(({ access }) => access === 'write')].filter((command) => !DELETES.has(command));
 const TO_NUMBER = /^(?:Number|(?:Number\.)?parse(?:Int|Float))$/;
 
 /** Turns "read, add, write back" into one command, when nothing else happens between them. */
@@ -69,7 +72,14 @@ export function incrementInstead(context: SourceContext, read: Operation, write:
     replace(statement, code + (statement.getText().endsWith(';') ? ';' : '')),
   ];
   // SET refuses a TTL of 0 or less, where EXPIRE deletes the counter.
-  const fix = !write.expiry || isPositiveInteger(write.expiry.argument.value) ? unsafeFix : manualFix;
+  const keepsTtl = !write.expiry || isPositiveInteger(write.expiry.argument.value);
+  // Any other write could leave a fraction, on which INCRBY fails, or a TTL that the SET used to clear.
+  const writes = [...context.index.onShape(write.key, OTHER_WRITES), ...usesElsewhere(context, write.key)];
+  const isSoleWriter =
+    shapeId(write.key.parts) !== undefined &&
+    writes.every((each) => each === write || !OTHER_WRITES.includes(each.command));
+  // Redis rounds a sum of fractions otherwise than JavaScript does.
+  const fix = keepsTtl && isSoleWriter && step.command === 'INCRBY' ? unsafeFix : manualFix;
   return fix(messages().caching.countWith({ command: step.command }), [...declarations, ...edits]);
 }
 
@@ -152,7 +162,9 @@ function incrementCode(
   ];
   const file = node.getSourceFile();
   const script = useScript(node, `${step.command}_AND_${expire}`, lua);
-  const asText = (code: string): string => (/^-?\d+$/.test(code) ? styleOf(file).quote(code) : `String(${code})`);
+  const takesNumbers = dialect.coercesArguments || dialect.serializesValues;
+  const asText = (code: string): string =>
+    /^-?\d+$/.test(code) ? styleOf(file).quote(code) : takesNumbers ? code : `String(${code})`;
   const args = dialect.evalArguments(script.name, [key], [step.code, expiry.argument.node.getText()].map(asText));
   return { call: send('EVAL', args), declarations: script.edits };
 }

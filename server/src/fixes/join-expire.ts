@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
+import type { NewOption } from '../commands/options';
 import { serverHas } from '../config/settings';
-import { hasNoEffect, isConstant, isSameAt } from '../flow/certainty';
+import { hasNoEffect, isConstant, isSameAt, isSurely } from '../flow/certainty';
 import { destinationOf } from '../flow/destinations';
 import { loopsAround } from '../flow/loops';
 import { messages } from '../messages';
@@ -9,10 +10,13 @@ import type { SourceContext } from '../model/context';
 import { sameKey } from '../model/sameness';
 import { isWatching, mayBeWatched } from '../patterns/expiry/watches';
 import { isLoneCall, type Pair, readPair } from '../patterns/expiry/write-and-expire';
+import { isPositiveInteger } from '../patterns/values/numbers';
+import { numberOf } from '../resolve/value';
 import { contains, unwrap, wrapped } from '../syntax/nodes';
 import { addExpiryOption } from './add-ttl';
 import { commentsIn } from './edits/comments';
 import { editedCode, insertAt, replace, type TextEdit } from './edits/edit';
+import { addOptions } from './edits/options';
 import { removeStatement } from './edits/statements';
 import { indentOf, styleOf } from './edits/style';
 import { inTransaction } from './edits/transactions';
@@ -40,31 +44,39 @@ function inOneSet(context: SourceContext, write: Operation, expiry: Expiry, pair
   if (mayBeDate || (isTimestamp && !serverHas(context.settings, '6.2'))) return undefined;
   const { node: ttl, value } = expiry.argument;
   if (value.kind === 'string' && !write.client.dialect.coercesArguments) return undefined;
-  const edits = addExpiryOption(context, write, [expiry.kind, ttl.getText()]);
+  const option: NewOption = [expiry.kind, ttl.getText()];
+  const isSet = write.command === 'SET';
+  const edits = isSet ? addOptions(write, [option], context.operations) : addExpiryOption(context, write, option);
   if (!edits) return undefined;
   const title = messages().expiry.setWithTtl({ since: isTimestamp ? '6.2' : undefined });
-  const fix = needsJudgement(pair) ? manualFix : unsafeFix;
+
+  // SET rejects a TTL of zero, which EXPIRE takes, and writes nothing when its TTL is missing or a fraction.
+  const isValid = !isTimestamp && isPositiveInteger(value) && (numberOf(value) ?? MAX_TTL) < MAX_TTL;
+  // A SET that is refused, or whose failure is caught, would no longer renew the TTL.
+  const alwaysWrites = isSet && [...write.options.keys()].every((name) => name === 'GET');
+  const isChained = ts.isPropertyAccessExpression(wrapped(write.node).parent);
+  const isSame =
+    isValid &&
+    isConstant(context.usage, ttl) &&
+    !isChained &&
+    (alwaysWrites || pair.when === 'created') &&
+    isPlain(pair);
+  const fix = isSame ? unsafeFix : manualFix;
   if (pair.when === 'asked') {
     const isKnownBefore = pair.soleIf && isSameAt(context.usage, pair.soleIf.expression, pair.writeStatement);
     const readsReply = !destinationOf(write.node).isDiscarded;
     return readsReply ? undefined : (isKnownBefore ? fix : manualFix)(title, intoBranches(write, pair, edits));
   }
 
-  // SET rejects a TTL of zero, which EXPIRE takes, and writes nothing when its TTL is a fraction.
-  const isValid =
-    value.kind === 'number' && Number.isSafeInteger(value.number) && value.number > 0 && value.number < MAX_TTL;
-  // A SET that is refused, or whose failure is caught, no longer renews the TTL.
-  const mayBeRefused = write.command === 'SETNX' || [...write.options.keys()].some((name) => name !== 'GET');
-  const isCaught = ts.isPropertyAccessExpression(wrapped(write.node).parent);
-  const isSame = isValid && isConstant(context.usage, ttl) && !isCaught && (!mayBeRefused || pair.when === 'created');
-  const isSafe =
-    isSame && !isTimestamp && pair.between === 'nothing' && !needsJudgement(pair) && hasNoEffect(write.receiver);
-  return (isSafe ? safeFix : fix)(title, [...edits, removeExpire(write, pair)]);
+  const all = [...edits, removeExpire(write, pair)];
+  const needsImport = write.client.dialect.ownOptions?.enumName !== undefined;
+  const touch = pair.isAdjacent && pair.between === 'nothing' && hasNoEffect(write.receiver);
+  return isSame && isSet && touch && !needsImport ? safeFix('SET with its EXPIRE', title, all) : fix(title, all);
 }
 
-/** The key's time would start before the work that it waited for, the TTL might be read too early, or a remark would go astray. */
-function needsJudgement({ between, isSteady, soleIf }: Pair): boolean {
-  return between === 'work' || !isSteady || (soleIf !== undefined && commentsIn(soleIf).length > 0);
+/** Whether the EXPIRE can move up: it waits for no work, reads the same key and TTL there, and leaves no remark behind. */
+function isPlain({ between, isSteady, soleIf }: Pair): boolean {
+  return between !== 'work' && isSteady && (soleIf === undefined || commentsIn(soleIf).length === 0);
 }
 
 /** Turns `set(); if (ttl) expire();` into `if (ttl) set(with the TTL); else set();`. */
@@ -101,7 +113,11 @@ function inOneMulti(context: SourceContext, write: Operation, expire: Operation,
   const queued = `.${expire.client.dialect.method(expire.command)}(${args.join(', ')})`;
   const edits = inTransaction(write, destinationOf(write.node), queued);
   const all = edits && [...edits, removeExpire(write, pair)];
-  const fix = needsJudgement(pair) || mayBeWatched(context, write) ? manualFix : unsafeFix;
+  // A client that throws on a missing TTL would then not send the write either.
+  const ttl = expire.expiry?.argument.node;
+  const isSent = write.client.dialect.coercesArguments || (ttl && isSurely(context.usage, ttl, 'number'));
+  // EXPIRE NX also runs on later hits, and so ends a counter that has had no TTL.
+  const fix = isPlain(pair) && isSent && !needsNx && !mayBeWatched(context, write) ? unsafeFix : manualFix;
   return fix(needsNx ? messages().expiry.sendInMultiWithNx : messages().expiry.sendInMulti, all);
 }
 

@@ -1,8 +1,6 @@
 import { ts } from 'ts-morph';
 import { mayBeSharded } from '../clients/dialect';
 import type { Argument } from '../commands/arguments';
-import { commandHasFlag, does } from '../commands/table';
-import { isSurely } from '../flow/certainty';
 import { messages } from '../messages';
 import { isNamedAsCallback } from '../model/callbacks';
 import type { Operation } from '../model/operation';
@@ -13,7 +11,7 @@ import { nameOfPart } from '../resolve/value';
 import { unwrap } from '../syntax/nodes';
 import { variableOf } from '../syntax/variables';
 import { insertAt, type TextEdit } from './edits/edit';
-import { type Fix, manualFix, safeFix, unsafeFix } from './fix';
+import { type Fix, manualFix } from './fix';
 
 /** The keys or members that a call lists one by one, when its client reads only the first. */
 export function looseList(call: Operation): Argument[] | undefined {
@@ -44,14 +42,7 @@ function mayBeForwarded({ node }: Argument): boolean {
 }
 
 export function arrayFix(usage: RedisUsage, call: Operation, list: Argument[]): Fix | undefined {
-  const [title, edits] = [messages().connections.passAsArray, wrapInArray(usage, call, list)];
-  // Any other write would remove or overwrite more than it does today.
-  if (!does(call.command, 'add')) return (commandHasFlag(call.command, 'write') ? manualFix : unsafeFix)(title, edits);
-  // The client throws on an item of another type, and Redis on an empty list or a field with no value.
-  const isHash = call.command === 'HSET';
-  const isTaken = ({ node, isSpread }: Argument): boolean =>
-    !isSpread && (isHash ? isSurely(usage, node, 'string', 'number') : isSurely(usage, node, 'string'));
-  return (list.every(isTaken) && (!isHash || list.length % 2 === 0) ? safeFix : unsafeFix)(title, edits);
+  return manualFix(messages().connections.passAsArray, wrapInArray(usage, call, list));
 }
 
 function wrapInArray(usage: RedisUsage, call: Operation, list: Argument[]): TextEdit[] | undefined {

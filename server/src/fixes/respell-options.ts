@@ -1,14 +1,11 @@
 import { ts } from 'ts-morph';
 import { EXPIRY_OPTIONS, type NewOption, type Option, type Spelling, spellOptions } from '../commands/options';
-import { EXPIRES } from '../commands/table';
-import { isRepeatable, isSurely } from '../flow/certainty';
+import { isRepeatable } from '../flow/certainty';
 import type { Operation } from '../model/operation';
-import { perAnalysis, type SourceContext } from '../model/context';
 import { canSpell, spellingsOf } from '../model/read-call';
-import { mayBeSameKey } from '../model/sameness';
 import type { RedisUsage } from '../model/usage';
 import { knownOptions, optionArgumentsOf } from '../patterns/connections/ignored-options';
-import { isPositiveInteger, numberCode, numericKind } from '../patterns/values/numbers';
+import { numberCode, numericKind } from '../patterns/values/numbers';
 import { nameOfPart, numberOf } from '../resolve/value';
 import { declaredName, unwrap } from '../syntax/nodes';
 import { withComments } from './edits/calls';
@@ -17,37 +14,6 @@ import { isWrittenIn, spellFor } from './edits/options';
 import { styleOf } from './edits/style';
 
 const TAKES_A_NUMBER = [...EXPIRY_OPTIONS, 'COUNT'];
-
-/** Whether options do just what they say once they act, whatever their values. `fails` tells that the call never worked. */
-export function isSafeToRespell(context: SourceContext, call: Operation, ignored: Option[], fails: boolean): boolean {
-  const { usage } = context;
-  if (lifetimesOf(call, ignored).length > 0 && mayGetOtherLifetime(context, call)) return false;
-  return ignored.every(({ name, spelling, argument }) => {
-    // A flag such as NX would stop writes that go through today.
-    if (!argument) return fails;
-    const { node, value } = argument;
-    if (name === 'MATCH') {
-      // An empty or missing pattern matches every key, which only a scan that dropped it did before.
-      const hasFixedText =
-        value.kind === 'string' && value.parts.some((part) => typeof part === 'string' && part !== '');
-      return hasFixedText || (!fails && spelling !== 'bare' && isSurely(usage, node, 'string'));
-    }
-    // The unit of a bare number is a guess.
-    if (spelling === 'bare' || !/^(?:EX|PX|COUNT)$/.test(name)) return false;
-    return (
-      isPositiveInteger(value) || (fails && call.client.dialect.coercesArguments && isSurely(usage, node, 'number'))
-    );
-  });
-}
-
-/** A TTL that starts to act would beat a later EXPIRE NX, or end the key before a later EXPIRE or PERSIST comes. */
-function mayGetOtherLifetime(context: SourceContext, { key }: Operation): boolean {
-  return lifetimeChanges(context).some((other) => !key || !other.key || mayBeSameKey(key, other.key));
-}
-
-const lifetimeChanges = perAnalysis(({ operations }) =>
-  operations.filter(({ command }) => EXPIRES.has(command) || command === 'PERSIST'),
-);
 
 /** Writes a call's options as its client reads them. Nothing when they are not all in the call, or not all understood. */
 export function respellOptions(usage: RedisUsage, call: Operation, ignored: Option[]): TextEdit[] | undefined {

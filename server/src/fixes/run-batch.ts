@@ -8,9 +8,9 @@ import { referencesTo } from '../syntax/references';
 import { canAwait } from './add-await';
 import { insertAt, type TextEdit } from './edits/edit';
 import { insertStatementAfter } from './edits/statements';
-import { type Fix, unsafeFix } from './fix';
+import { type Fix, manualFix } from './fix';
 
-/** Not safe, since commands that were never sent then take effect. */
+/** Editor-only, since commands that were never sent then take effect. */
 export function runBatch({ start, ends, client }: UnsentBatch): Fix | undefined {
   const { hasUsualCommands, returnsPromises } = client.dialect;
   const last = ends.toSorted((a, b) => a.end - b.end).at(-1);
@@ -21,7 +21,7 @@ export function runBatch({ start, ends, client }: UnsentBatch): Fix | undefined 
     : ends.length === 1
       ? endChain(last)
       : undefined;
-  return unsafeFix(messages().commands.runBatch, edits);
+  return manualFix(messages().commands.runBatch, edits);
 }
 
 function endChain(end: ts.Expression): TextEdit[] | undefined {

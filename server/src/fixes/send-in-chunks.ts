@@ -9,6 +9,7 @@ import { mayBeBinary } from '../patterns/values/binary';
 import { variableOf } from '../syntax/variables';
 import { passToHelper, typeArgumentsOf } from './edits/calls';
 import { useHelper } from './edits/declarations';
+import { failureOf } from './failures';
 import { type Fix, hidingFix, manualFix } from './fix';
 import { canTakeSteps, mayBeOvertaken } from './round-trips';
 
@@ -45,7 +46,11 @@ export function sendInChunks(context: SourceContext, call: Operation, elements: 
     helper.name + typeArgumentsOf(call),
     args.map(({ node }) => (ts.isParenthesizedExpression(node) ? node.expression : node)),
   );
-  const makeFix = MUST_STAY_WHOLE.test(command) || mayBeOvertaken(context, call) ? manualFix : hidingFix;
+  // The helper sends nothing for an empty list, on which the command fails.
+  const failure = failureOf(call.node);
+  const failsAlike = failure === 'uncaught' || (failure === 'leaves the file' && !command.endsWith('MGET'));
+  const makeFix =
+    failsAlike && !MUST_STAY_WHOLE.test(command) && !mayBeOvertaken(context, call) ? hidingFix : manualFix;
   return makeFix(messages().commands.sendInChunks({ command, size }), edits && [...edits, ...helper.edits]);
 }
 

@@ -1,4 +1,4 @@
-import { type Draft, fault, type Generator, ODD_VALUES, type Value } from '../draft';
+import { type Draft, type Generator, ODD_VALUES, type Value } from '../draft';
 
 const KEY = `'shop:hits:1'`;
 
@@ -19,7 +19,7 @@ function keyAndTtl(draft: Draft) {
 
 export const EXPIRY: Generator[] = [
   {
-    rule: 'require-atomic-expire',
+    fixes: ['SET with its EXPIRE'],
     name: 'SET, then EXPIRE',
     write(draft) {
       const { key, ttl, between } = keyAndTtl(draft);
@@ -34,57 +34,13 @@ export const EXPIRY: Generator[] = [
     },
   },
   {
-    rule: 'require-atomic-expire',
-    name: 'INCR, then EXPIRE',
-    // EXEC ends a caller's WATCH.
-    isWithheld: true,
+    fixes: ['SET with its EXPIRE'],
+    name: 'a key whose parts the value may change',
     write(draft) {
-      const { key, ttl, between } = keyAndTtl(draft);
-      const expire = (seconds: string) => `${between}\nawait redis.expire(${key}, ${seconds});`;
-      return draft.pick(
-        `await redis.incr(${key});\n${expire(ttl)}`,
-        `const hits = await redis.incr(${key});\n${expire(ttl)}\nconsole.log(hits);`,
-        `let hits = 0;\nhits = await redis.incr(${key});\n${expire(draft.pick(ttl, 'hits * 60'))}\nconsole.log(hits);`,
-      );
-    },
-  },
-  {
-    rule: 'require-atomic-expire',
-    name: 'INCR and EXPIRE in a pipeline',
-    preset: 'strict',
-    isWithheld: true,
-    write(draft) {
-      const { key, ttl, between } = keyAndTtl(draft);
-      const [open, send] = draft.isNodeRedis ? ['multi', 'execAsPipeline'] : ['pipeline', 'exec'];
-      return `const batch = redis.${open}();
-        batch.incr(${key});
-        ${between}
-        batch.expire(${key}, ${ttl});
-        console.log(JSON.stringify(await batch.${send}(), (_, part) => (part instanceof Error ? part.message : part)));`;
-    },
-  },
-  {
-    rule: 'no-invalid-ttl',
-    name: 'a TTL with a fraction',
-    write(draft) {
-      const [amount, unit] = draft.mostly<[Value, string]>(
-        [['120500', 'number'], '1000'],
-        [['120000', 'number'], '1000'],
-        [['0', 'number'], '1000'],
-        [['-60500', 'number'], '1000'],
-        [['undefined', 'undefined'], '1000'],
-        [['120000n', 'bigint'], '1000n'],
-      );
-      const seconds = `${draft.carry('lifetime', amount)} / ${unit}`;
-      draft.declarations.push(`const whole = (n«: any») => (typeof n === 'number' ? Math.ceil(n) : n);`);
-      draft.setup.push(`await other.set(${KEY}, 'old');`);
-      const ttl = fault(seconds, `whole(${seconds})`);
-      // An EXPIRE that is refused must not turn into a delete.
-      const kept = fault(seconds, `(${seconds} > 0 ? whole(${seconds}) : ${seconds})`);
-      return draft.pick(
-        `await redis.set(${KEY}, 'new', ${draft.expiry(ttl)});`,
-        `await redis.expire(${KEY}, ${kept});`,
-      );
+      const ids = draft.parameter('ids', [`['1', '2']`, 'any']);
+      const key = `\`shop:page:\${${ids}}\``;
+      const value = draft.pick(`'on'`, `JSON.stringify({ ids, at: new Date(0) })`, 'ids.pop()', 'JSON.stringify(ids.shift())');
+      return `await redis.set(${key}, ${value});\nawait redis.expire(${key}, 600);`;
     },
   },
 ];

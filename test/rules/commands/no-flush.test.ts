@@ -11,11 +11,10 @@ testRule('no-flush', {
       safe: true,
     },
     'node-redis': { clients: ['redis5', 'redis6'], code: `await redis.«flushDb»();`, fixed: `flushDb('ASYNC')` },
-    'node-redis 4': { clients: ['redis4'], code: `await redis.«flushDb»();`, fixed: `flushDb(RedisFlushModes.ASYNC)` },
-    'node-redis 4 with only its type imported': {
+    'node-redis 4': { clients: ['redis4'], code: `await redis.«flushDb»();`, fixed: `flushDb(RedisFlushModes.ASYNC)`, safe: false },
+    'node-redis 4 with only its type imported, with no fix': {
       clients: ['redis4'],
       code: `import type { RedisClientType } from 'redis';\nexport const clear = (redis: RedisClientType) => redis.«flushAll»();`,
-      fixed: `flushAll('ASYNC' as never)`,
     },
     'Upstash FLUSHDB': { clients: UPSTASH, code: `await redis.«flushdb»();`, fixed: `flushdb({ async: true })` },
     'Upstash FLUSHALL': { clients: UPSTASH, code: `await redis.«flushall»();`, fixed: `flushall([{ async: true }])` },

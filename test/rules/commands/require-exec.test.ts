@@ -7,7 +7,7 @@ testRule('require-exec', {
       clients: MODERN,
       code: `export async function run() {\n  await redis.«multi»().incr('a:b').expire('a:b', 60);\n}`,
       fixed: `.expire('a:b', 60).exec();`,
-      safe: false,
+      manual: true,
     },
     'a batch that is taken for its replies': `export async function run() {\n  const [count] = await redis.«multi»().incr('a:b');\n  return count;\n}`,
     'an exec that is not called': {

@@ -22,7 +22,7 @@ testRule('max-retries', {
       clients: IOREDIS,
       code: io(`export const redis = new Redis({ «maxRetriesPerRequest»: 10 });`),
       fixed: `{ maxRetriesPerRequest: 3 }`,
-      safe: false,
+      manual: true,
     },
     'no limit': {
       code: io(`const redis = new Redis({ «maxRetriesPerRequest»: null });\nredis.get('a:b');`),

@@ -15,9 +15,9 @@ testRule('no-ignored-argument', {
       code: `redis.set('a:b', 'c', «'EX'», 60, 'NX');`,
       fixed: `'c', { EX: 60, NX: true });`,
       message: /drops EX.*never expires/,
-      safe: false,
+      manual: true,
     },
-    'a fixed TTL': { clients: ['redis4'], code: `redis.set('a:b', 'c', «'EX'», 60);`, fixed: '{ EX: 60 }', safe: true },
+    'a fixed TTL': { clients: ['redis4'], code: `redis.set('a:b', 'c', «'EX'», 60);`, fixed: '{ EX: 60 }', manual: true },
     'a TTL of zero': {
       clients: ['redis4'],
       code: `redis.set('a:b', 'c', «{ ex: 0 }»);`,
@@ -33,13 +33,13 @@ testRule('no-ignored-argument', {
     'a rejected pattern that may be empty': {
       code: typed('match: string', `redis.scan('0', «{ match }»)`),
       fixed: `'MATCH', match`,
-      safe: false,
+      manual: true,
     },
     'a member that may be missing': {
       clients: ['redis5'],
       code: typed('y: any', `redis.sAdd('a:b', 'x', «y»)`),
       fixed: `['x', y]`,
-      safe: false,
+      manual: true,
     },
     'words on later versions': {
       clients: ['redis5', 'redis6'],
@@ -56,14 +56,14 @@ testRule('no-ignored-argument', {
       clients: IOREDIS,
       code: `redis.set('a:b', 'c', «{ NX: true, EX: 60 }»);`,
       fixed: `'c', 'EX', 60, 'NX');`,
-      safe: true,
+      manual: true,
     },
     'an object on node-redis 3': { clients: ['redis3'], code: `redis.set('a:b', 'c', «{ EX: 60 }», redis.print);` },
     'lower case': {
       clients: NODE_REDIS,
       code: typed('ex: number', `redis.set('a:b', 'c', «{ ex }»)`),
       fixed: `{ EX: ex }`,
-      safe: false,
+      manual: true,
     },
     'upper case': {
       clients: UPSTASH,
@@ -90,7 +90,7 @@ testRule('no-ignored-argument', {
     'a number before its word': `redis.set('a:b', 'c', «60», 'EX');`,
     'a constant': { clients: ['redis5'], code: `const options = { ex: 60 };\nredis.set('a:b', 'c', «options»);` },
     "a cache library's option": { clients: ['redis5', 'upstash'], code: `redis.set('a:b', 'c', «{ ttl: 60 }»);` },
-    'a bare number': { code: `redis.set('a:b', 'c', «60 as any»);`, fixed: `'c', 'EX', 60);`, safe: false },
+    'a bare number': { code: `redis.set('a:b', 'c', «60 as any»);`, fixed: `'c', 'EX', 60);`, manual: true },
     'a bare number in a raw call': { code: `redis.call('SET', 'a:b', 'c', «60»);`, fixed: `'c', 'EX', 60);` },
     'a number parameter': { code: typed('ttlMs: number', `redis.set('a:b', 'c', «ttlMs»)`), fixed: `'PX', ttlMs)` },
     'an optional one': {
@@ -118,7 +118,7 @@ testRule('no-ignored-argument', {
       clients: NODE_REDIS,
       code: `redis.scanIterator(«{ match: 'a:*' }»);`,
       fixed: `{ MATCH: 'a:*' }`,
-      safe: true,
+      manual: true,
     },
     'a stream': {
       clients: IOREDIS,
@@ -140,7 +140,7 @@ testRule('no-ignored-argument', {
       clients: NODE_REDIS,
       code: `redis.sAdd('a:b', 'x', «'y'»);`,
       fixed: `sAdd('a:b', ['x', 'y'])`,
-      safe: true,
+      manual: true,
     },
     'extra fields': { clients: NODE_REDIS, code: `redis.hSet('a:b', 'x', 1, «'y', 2»);`, fixed: `['x', 1, 'y', 2]` },
     'a host at the top level': {
@@ -182,8 +182,7 @@ testRule('no-ignored-argument', {
     "a cluster's password": {
       code: io(`new Redis.Cluster([], { «password»: 'x' });`),
       fixed: `{ redisOptions: { password: 'x' } }`,
-      safe: false,
-      manual: false,
+      manual: true,
     },
     'a newer option on node-redis 3': {
       clients: ['redis3'],

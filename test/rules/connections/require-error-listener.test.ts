@@ -6,31 +6,31 @@ const nr = (code: string) => ({
   clients: NODE_REDIS,
   code: `import { createClient, createCluster } from 'redis';\n${code}`,
 });
-const LISTENER = `.on('error', (error) => console.error('Redis connection error', error))`;
+const LISTENER = `.on('error', (error: Error) => console.error('Redis connection error:', error.message))`;
 
 testRule('require-error-listener', {
   isAboutClients: true,
   hits: {
     'a module': {
       ...nr(`export const redis = «createClient»();\nredis.on('ready', console.log);\nawait redis.connect();`),
-      fixed: `await redis.connect();\nredis${LISTENER};`,
-      safe: true,
+      fixed: `createClient();\nredis${LISTENER};`,
+      safe: false, manual: false,
       severity: 'warning',
     },
     'a chain': {
       ...nr(`export const open = () => «createClient»().connect();`),
       fixed: `createClient()${LISTENER}.connect()`,
-      safe: false,
+      manual: true,
     },
     'a connected client in a variable': {
       ...nr(`export const redis = await «createClient»().connect();`),
-      fixed: `.connect();\nredis${LISTENER};`,
-      safe: true,
+      fixed: `createClient()${LISTENER}.connect()`,
+      safe: false, manual: false,
     },
     'a connect that may run again': {
       ...nr(`const redis = «createClient»();\nexport async function open() {\n  await redis.connect();\n}`),
       fixed: `createClient();\nredis${LISTENER};`,
-      safe: false,
+      manual: true,
     },
     'a cluster': { ...nr(`await «createCluster»({ rootNodes: [] }).connect();`), fixed: LISTENER },
     'a field': {
@@ -48,7 +48,7 @@ testRule('require-error-listener', {
       code: io(`export const redis = «new Redis»();`),
       severity: 'hint',
       fixed: LISTENER,
-      safe: true,
+      safe: false, manual: false,
     },
   },
   quiet: {

@@ -12,7 +12,7 @@ testRule('require-timeout', {
       clients: IOREDIS,
       code: io(`export const redis = «new Redis»(process.env.REDIS_URL!);`),
       fixed: `new Redis(process.env.REDIS_URL!, { commandTimeout: 500 })`,
-      safe: false,
+      manual: true,
     },
     'no arguments': { code: io(`const redis = «new Redis»();`), fixed: `new Redis({ commandTimeout: 500 })` },
     'a URL in a parameter': {

@@ -18,7 +18,7 @@ testRule('no-invalid-ttl', {
       clients: IOREDIS,
       code: toSet('ms: number', '«ms / 1000»'),
       fixed: `Math.ceil(ms / 1000)`,
-      safe: true,
+      manual: false,
     },
     'EXPIRE, which may delete': {
       clients: MODERN,
@@ -43,7 +43,7 @@ testRule('no-invalid-ttl', {
       file: 'sample.js',
       code: toSet('ttl', '«ttl + Math.random()»'),
       fixed: 'Math.ceil(ttl + Math.random())',
-      safe: false,
+      manual: true,
     },
     'a constant': { code: toSet('', '«45 / 2»'), fixed: `'EX', Math.ceil(45 / 2))` },
     'a helper': {

@@ -33,12 +33,12 @@ testRule('no-broken-scan', {
     cursor = reply[0];
   } while (cursor !== 0);`),
       severity: 'error',
-      safe: true,
+      manual: true,
     },
     'a loop from node-redis 4': {
       ...hit({ scan: '«scan»Object', start: 'let cursor = 0;', end: 'cursor !== 0' }, `while (cursor !== '0')`),
       clients: [...PAGED],
-      safe: true,
+      manual: true,
     },
     'a number cursor compared with a string': {
       ...hit({ scan: '«scan»Object' }, `while (cursor !== 0)`),
@@ -62,7 +62,7 @@ testRule('no-broken-scan', {
     'a cursor that callers pass': {
       code: `export async function list(cursor: number = 0) {\n  do [cursor] = await redis.«scan»(cursor);\n  while (cursor !== 0);\n}`,
       fixed: `cursor: string = '0'`,
-      safe: false,
+      manual: true,
     },
     'a scan that has lost its pattern': {
       clients: ['redis5'],
@@ -107,14 +107,14 @@ testRule('no-broken-scan', {
       clients: [...PAGED],
       code: each('key', 'await redis.ttl(key);'),
       fixed: FLATTENED,
-      safe: true,
+      manual: true,
     },
     'a page as text': { clients: ['redis5'], code: each('item', `if (item.startsWith('a')) break;`), fixed: FLATTENED },
     'a page in a template': {
       clients: ['redis5'],
       code: each('key', 'found.push(`${key}`);'),
       fixed: FLATTENED,
-      safe: false,
+      manual: true,
     },
     'a page among keys': {
       code: inAsync(`  const all: string[] = [];\n  for await (const item of redis.«scanStream»()) all.push(item);`),
@@ -140,7 +140,7 @@ testRule('no-broken-scan', {
       clients: ['redis4'],
       code: each('page', 'for (const key of page) found.push(key);'),
       fixed: '[entry]',
-      safe: false,
+      manual: true,
     },
   },
   quiet: {

@@ -18,13 +18,13 @@ testRule('no-double-key-prefix', {
         'for await (const page of redis.scanStream({ match: `${PREFIX}a:*` })) await redis.«unlink»(page);',
       ),
       fixed: `unlink(page.map(${STRIP}))`,
-      safe: false,
+      manual: true,
     },
     'a spread list': { code: prefixed(`${KEYS}await redis.«del»(...keys);`), fixed: `...Array.from(keys, ${STRIP})` },
     'one key': {
       code: prefixed(`${KEYS}for (const key of keys) await redis.«ttl»(key);`),
       fixed: 'ttl(key.slice(PREFIX.length))',
-      safe: true,
+      manual: true,
     },
     'a pipeline': {
       code: prefixed(`${KEYS}const batch = redis.pipeline();\n  keys.forEach((key) => batch.«del»(key));`),

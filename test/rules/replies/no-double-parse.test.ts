@@ -19,7 +19,7 @@ testRule('no-double-parse', {
       fixed: 'raw ? raw : null',
       code: `export async function load(key) {\n  const raw = await redis.«get»(key);\n  return raw ? JSON.parse(raw) : null;\n}`,
       file: 'a.js',
-      safe: false,
+      manual: true,
     },
     'no type to give the reply': sample(`${MARKED}return raw ? JSON.parse(raw) : null;`),
     'a type that the command cannot see': sample(

@@ -12,7 +12,7 @@ testRule('no-single-node-scan', {
       clients: IOREDIS,
       code: on('Cluster', `return client.«scan»('0', 'MATCH', 'shop:*', 'COUNT', 100);`),
       fixed: `scanMasters(client, '0', 'MATCH', 'shop:*', 'COUNT', 100)`,
-      safe: false,
+      manual: true,
     },
     'a node-redis 5 cluster': {
       clients: ['redis5'],

@@ -15,7 +15,7 @@ testRule('no-truthy-hgetall', {
     'an early return': {
       ...hit(`if (!user) return null;\n  return user;`, `if (${EMPTY})`),
       clients: IOREDIS,
-      safe: true,
+      manual: true,
     },
     'node-redis': {
       clients: NODE_REDIS,
@@ -42,7 +42,7 @@ testRule('no-truthy-hgetall', {
     'an element that is tested in place': inAsync(
       `const all = await Promise.all([key].map((id) => redis.«hgetall»(id)));\n  return all[1] ? 1 : 0;`,
     ),
-    'a field that is deleted first': { ...hit(`delete user.secret;\n  return user ? 1 : 0;`, FILLED), safe: false },
+    'a field that is deleted first': { ...hit(`delete user.secret;\n  return user ? 1 : 0;`, FILLED), manual: true },
     'a nullable type': {
       code: inAsync(
         `const user = (await redis.«hgetall»(key)) as { a: string } | null;\n  if (!user) return;\n  return user.a;`,

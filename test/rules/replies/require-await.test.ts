@@ -10,7 +10,7 @@ testRule('require-await', {
       ...hit(`if (redis.«exists»(key)) return 1;`, `if (await redis.exists(key))`),
       clients: MODERN,
       severity: 'error',
-      safe: true,
+      manual: true,
     },
     'a negation': hit(`return !redis.«sismember»(key, 'a');`, `!(await redis.sismember(key, 'a'))`),
     'a tested variable': hit(`const hit = redis.«get»(key);\n  if (hit) return JSON.parse(hit);`, `hit = await redis`),
@@ -40,23 +40,23 @@ testRule('require-await', {
     },
     'a reply that is tested and returned': {
       ...hit(`const v = redis.«get»(key);\n  if (v) return v;`, 'v = await'),
-      safe: true,
+      manual: true,
     },
     'a promise that is also raced': hit(`const p = redis.«get»(key);\n  if (p) return Promise.race([p, ids]);`),
     'a promise that is also passed on': {
       ...hit(`const p = redis.«get»(key);\n  if (p) console.log(p);`, 'p = await'),
-      safe: false,
+      manual: true,
     },
     'a promise that is also awaited later': {
       ...hit(`const n = redis.«incr»(key);\n  console.log(n * 2);\n  try { await n; } catch {}`, 'n = await'),
-      safe: false,
+      manual: true,
     },
     'a blocking command': {
       ...hit(
         `const job = redis.«blpop»(key, 0);\n  await redis.duplicate().rpush(key, 'a');\n  return job ? 1 : 0;`,
         'job = await',
       ),
-      safe: false,
+      manual: true,
     },
     'a promise that is chained past a fallback': hit(
       `const p = redis.«get»(key) ?? Promise.resolve('');\n  return p.then(String);`,

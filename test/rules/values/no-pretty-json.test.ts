@@ -7,7 +7,7 @@ testRule('no-pretty-json', {
       clients: MODERN,
       code: `redis.set('shop:a', «JSON.stringify(process.versions, null, 2)»);`,
       fixed: 'JSON.stringify(process.versions))',
-      safe: true,
+      manual: false,
       severity: 'info',
     },
     'a tab, with a replacer': {
@@ -17,32 +17,32 @@ testRule('no-pretty-json', {
     'a variable': {
       code: `const text = «JSON.stringify([1], undefined, 4)»;\nredis.multi().set('shop:a', text);`,
       fixed: 'JSON.stringify([1]);',
-      safe: true,
+      manual: false,
     },
     'text that is also printed': {
       code: `const text = «JSON.stringify([1], null, 2)»;\nconsole.log(text);\nredis.set('shop:a', text);`,
       fixed: 'JSON.stringify([1]);',
-      safe: false,
+      manual: true,
     },
     'text that is read back and parsed': {
       code: `await redis.set('shop:a', «JSON.stringify([1], null, 2)»);\nconst text = await redis.get('shop:a');\nif (text) JSON.parse(text);`,
       fixed: 'JSON.stringify([1]))',
-      safe: true,
+      manual: false,
     },
     'text that is read back and printed': {
       code: `await redis.set('shop:a', «JSON.stringify([1], null, 2)»);\nconsole.log(await redis.get('shop:a'));`,
       fixed: 'JSON.stringify([1]))',
-      safe: false,
+      manual: true,
     },
     'a member, which is found by its text': {
       code: `redis.sadd('shop:a', «JSON.stringify([1], null, 2)»);`,
       fixed: 'JSON.stringify([1]))',
-      safe: false,
+      manual: true,
     },
     'a helper': {
       code: `const encode = (value: unknown) => JSON.stringify(value, null, 2);\nredis.set('shop:a', «encode(1)»);`,
       fixed: 'JSON.stringify(value);',
-      safe: false,
+      manual: true,
     },
     'a hash field': {
       clients: NODE_REDIS,

@@ -18,7 +18,7 @@ testRule('no-unserialized-value', {
       fixed: `'shop:a', JSON.stringify(size));`,
       message: /\[object Object\]/,
       severity: 'error',
-      safe: true,
+      manual: true,
     },
     'a client that throws': {
       clients: NODE_REDIS,
@@ -68,7 +68,7 @@ testRule('no-unserialized-value', {
         'stringify(data)',
       ),
       severity: 'warning',
-      safe: false,
+      manual: true,
     },
     'an awaited function': {
       code: run(`const load = async (): Promise<Size | null> => size;\nredis.set('shop:a', «(await load()) as any»);`),
@@ -105,7 +105,7 @@ testRule('no-unserialized-value', {
     'the body of a request': {
       ...script(`export const put = (req) => redis.set('shop:a', «req.body»);`, 'JSON.stringify(req.body)'),
       severity: 'warning',
-      safe: false,
+      manual: true,
     },
     'an untyped record': {
       ...script('export const put = (user) => redis.set(`shop:user:${user.id}`, «user»);', 'JSON.stringify(user)'),

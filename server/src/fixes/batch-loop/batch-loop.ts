@@ -8,10 +8,11 @@ import { messages } from '../../messages';
 import type { Operation } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { sameClient } from '../../model/sameness';
-import { invocationsIn, isCollection, isHarmless } from '../../patterns/loops/harmless-work';
+import { invocationsIn, isCollection, isHarmless, onlyReads } from '../../patterns/loops/harmless-work';
 import { LIST_METHODS } from '../../syntax/list-methods';
 import { enclosingScope, findOwn, methodCall, perNode, unwrap } from '../../syntax/nodes';
 import { freeName, useHelper } from '../edits/declarations';
+import { failureOf } from '../failures';
 import { type Fix, unsafeFix } from '../fix';
 import { canTakeSteps } from '../round-trips';
 import { pipelinedHelper, pipelinedStreamHelper } from './loop-helpers';
@@ -46,14 +47,18 @@ function fixLoop(context: SourceContext, node: ts.IterationStatement): Fix | und
       ? queueInPipeline(context, call, loop)
       : sendAhead(context, call, loop, isCluster);
   if (!fix) return undefined;
-  return hasIndependentTurns(context, loop) && !removesAfterWriting(loop) ? fix : { ...fix, isManual: true };
+  // The writes that follow a failed one are sent all the same, which code that goes on after the failure would see.
+  const stopsAlike = loop.calls.every(onlyReads) || failureOf(call.node) !== 'may be caught';
+  return stopsAlike && hasIndependentTurns(context, loop) && !removesAfterWriting(loop)
+    ? fix
+    : { ...fix, isManual: true };
 }
 
 /** Whether the rest of the body can neither change what a later command finds or sends, nor rely on one having run. */
 function hasIndependentTurns(context: SourceContext, { node: { statement }, calls }: ItemLoop): boolean {
   const waits = countWaits(statement);
   const others = invocationsIn(statement).filter((each) => !context.index.at(each));
-  // A safe fix must see every value that a variable is given.
+  // A bulk fix must see every value that a variable is given.
   const inputs = sourcesOf(
     calls.flatMap(({ node }) => [...node.arguments]),
     Infinity,

@@ -9,14 +9,14 @@ import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { cursorTrail } from '../../patterns/scans/scan-replies';
 import { numberOf } from '../../resolve/value';
-import { contains, enclosingScope, findAll, hasModifier, unwrap, wrapped } from '../../syntax/nodes';
+import { contains, findAll, unwrap, wrapped } from '../../syntax/nodes';
 import { isWrite, referencesTo } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
 import { variableOf } from '../../syntax/variables';
 import { replace, type TextEdit } from '../edits/edit';
 import { openingParenthesis, standsAlone } from '../edits/parentheses';
 import { styleOf } from '../edits/style';
-import { type Fix, safeFix, unsafeFix } from '../fix';
+import { type Fix, manualFix } from '../fix';
 import type { ScanFault } from './scan-fault';
 
 type CursorType = 'string' | 'number';
@@ -72,9 +72,7 @@ export function checkCursor(context: SourceContext, call: Operation): ScanFault 
     message: messages().replies.wrongCursorTest({ type, zero }),
     fixes() {
       const fix = compareFix(call, wrong, zero);
-      const retyped = retype(cursor, type, zero);
-      const isContained = retyped.length === 0 || staysInScan(call, cursor, wrong);
-      return [fix && { ...fix, safe: fix.safe && isContained, edits: [...fix.edits, ...retyped] }];
+      return [fix && { ...fix, edits: [...fix.edits, ...retype(cursor, type, zero)] }];
     },
   };
 }
@@ -99,10 +97,8 @@ function checkParsedCursor(context: SourceContext, call: Operation, cursor: Trai
 
 function compareFix(call: Operation, tests: ts.Expression[], zero: string): Fix | undefined {
   if (tests.some((test) => maySeeFirstCursor(call, test))) return undefined;
-  // A scan that is skipped or fails gives no cursor, on which the old test may have ended the loop.
-  const mayGiveNone = ts.isOptionalChain(call.node) || chained(wrapped(call.node), 'catch') !== undefined;
   const edits = tests.map((read) => compareWith(read, zero));
-  return (mayGiveNone ? unsafeFix : safeFix)(messages().replies.compareCursor({ zero }), edits);
+  return manualFix(messages().replies.compareCursor({ zero }), edits);
 }
 
 /** A scan starts and ends on zero, so a right test that runs before the first step would skip the whole loop. */
@@ -112,21 +108,6 @@ function maySeeFirstCursor(call: Operation, test: ts.Expression): boolean {
   if (!declaration || !comparisonOf(test)) return true;
   const isSetFirst = referencesTo(declaration).some((use) => isWrite(use) && use.end <= test.pos);
   return isSetFirst || !/^(?:null|undefined|)$/.test(declaration.initializer?.getText() ?? '');
-}
-
-/** Whether only the scan and its tests read the cursor's variables, so that no other code sees their type change. */
-function staysInScan(call: Operation, cursor: Trail, tests: ts.Expression[]): boolean {
-  const isOwnUse = (use: ts.Identifier): boolean =>
-    contains(call.node, use) ||
-    tests.includes(wrapped(use)) ||
-    (isWrite(use) ? cursor.names.includes(use) : trailOf(use).names.some((name) => cursor.names.includes(name)));
-  return cursor.names.map(declarationOf).every((declaration) => {
-    if (!declaration || ts.isParameter(declaration) || enclosingScope(declaration) !== enclosingScope(call.node))
-      return false;
-    return (
-      !hasModifier(declaration.parent.parent, ts.SyntaxKind.ExportKeyword) && referencesTo(declaration).every(isOwnUse)
-    );
-  });
 }
 
 /** The string '0' counts as true. */
@@ -154,7 +135,7 @@ function checkFirstCursor({ usage }: SourceContext, call: Operation, type: Curso
   return {
     message: messages().replies.numericFirstCursor({ zero }),
     fixes: () => [
-      safeFix(
+      manualFix(
         messages().replies.startFrom({ zero }),
         written.getText() === '0' ? [replace(argument.node, zero)] : undefined,
       ),

@@ -13,7 +13,7 @@ import { declarationOf } from '../../syntax/scopes';
 import { variableOf } from '../../syntax/variables';
 import { replace, type TextEdit } from '../edits/edit';
 import { indentOf, startsLine, styleOf } from '../edits/style';
-import { safeFix } from '../fix';
+import { manualFix } from '../fix';
 import { cursorReads, cursorTypeOf, isConverted, zeroCode } from './scan-cursor';
 import type { ScanFault } from './scan-fault';
 
@@ -34,7 +34,7 @@ export function checkEmptyPage(call: Operation): ScanFault | undefined {
   return (
     end && {
       message: messages().replies.stopsOnEmptyPage({ command: call.command }),
-      fixes: () => [safeFix(messages().replies.passEmptyPages, mend(call, end))],
+      fixes: () => [manualFix(messages().replies.passEmptyPages, mend(call, end))],
     }
   );
 }

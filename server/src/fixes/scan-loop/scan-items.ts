@@ -16,7 +16,7 @@ import { variableOf } from '../../syntax/variables';
 import { freeName, useHelper } from '../edits/declarations';
 import { insertAt, replace, surround, type TextEdit } from '../edits/edit';
 import { indentOf, startsLine, styleOf } from '../edits/style';
-import { safeFix, unsafeFix } from '../fix';
+import { manualFix } from '../fix';
 import type { ScanFault } from './scan-fault';
 
 const TEXT_METHODS = 'startsWith endsWith split replace replaceAll substring match trim toLowerCase toUpperCase'.split(
@@ -30,17 +30,15 @@ export function checkItems(context: SourceContext, call: Operation): ScanFault |
   if (serializesValues && call.command !== 'SCAN') return undefined;
   for (const consumer of consumersOf(call).filter(({ item }) => !takesEither(item))) {
     if (yields === 'pages' && isTakenForEntry(context, consumer)) {
-      const fix = needsEntry(context, consumer.item) ? safeFix : unsafeFix;
       return {
         message: messages().replies.pageTakenForEntry,
-        fixes: () => [fix(messages().replies.iterateOverEntries, flattenPages(call, consumer))],
+        fixes: () => [manualFix(messages().replies.iterateOverEntries, flattenPages(call, consumer))],
       };
     }
     if (yields === 'keys' && isTakenForPage(context, consumer.item)) {
-      const fix = needsPage(context, consumer.item) ? safeFix : unsafeFix;
       return {
         message: messages().replies.entryTakenForPage,
-        fixes: () => [fix(messages().replies.wrapEntries, wrapInPage(consumer))],
+        fixes: () => [manualFix(messages().replies.wrapEntries, wrapInPage(consumer))],
       };
     }
   }

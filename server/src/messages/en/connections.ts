@@ -14,7 +14,7 @@ function written(option: string, isBare: boolean): string {
 export const connections = {
   // max-retries
   retriedWrite: ({ command }: { command: string }): string =>
-    `A ${command} that timed out has usually run, so retrying it repeats the write and adds load to a struggling server. Let it fail, or retry only reads and deletes.`,
+    `When ${command} times out it has usually run, so retrying it repeats the write and adds load to a struggling server. Let it fail, or retry only reads and deletes.`,
   manyRetries: ({
     count,
     isDefault,

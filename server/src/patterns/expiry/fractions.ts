@@ -1,13 +1,10 @@
 import { ts } from 'ts-morph';
 import { factorsOf, isBinary, operatorOf } from '../../flow/arithmetic';
-import { isConstant } from '../../flow/certainty';
 import { lastChangeBefore } from '../../flow/changes';
 import { CHOICES, foldBack, THROUGH } from '../../flow/origins';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { numberOf } from '../../resolve/value';
 import { calleeName, isAssignment } from '../../syntax/nodes';
-
-const MAX_DEPTH = 6;
 
 /** Whether the arithmetic that can be seen in an expression may leave a fraction. */
 export const fractionReader = perAnalysis((context: SourceContext) => {
@@ -47,17 +44,6 @@ export const fractionReader = perAnalysis((context: SourceContext) => {
 
   return mayBeFraction;
 });
-
-/** Whether an amount is made only of constants, clocks and random numbers that cannot take it below zero. */
-export function isNeverNegative(context: SourceContext, amount: ts.Expression, depth = 0): boolean {
-  const node = context.usage.evaluator.definition(amount);
-  if (isConstant(context.usage, node)) return (numberOf(context.usage.evaluator.evaluate(node)) ?? -1) >= 0;
-  const holds = (part: ts.Expression): boolean => depth < MAX_DEPTH && isNeverNegative(context, part, depth + 1);
-  if (isBinary(node, '+', '*', '/')) return holds(node.left) && holds(node.right);
-  if (!ts.isCallExpression(node)) return false;
-  const callee = calleeName(node);
-  return callee === 'Math.max' ? node.arguments.some(holds) : /^(?:Math\.(?:random|abs)|Date\.now)$/.test(callee);
-}
 
 function isBigInt(node: ts.Expression): boolean {
   return ts.isBigIntLiteral(node) || calleeName(node) === 'BigInt';

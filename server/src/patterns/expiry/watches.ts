@@ -10,9 +10,9 @@ export function isWatching(context: SourceContext, call: Operation): boolean {
   return activitiesSending(context, 'WATCH').has(activityOf(call.node));
 }
 
-/** Whether a WATCH is in sight: anywhere in this file, or in the file that creates the client. */
+/** Whether a WATCH is in sight: in this file, the file that creates the client, or any other of the workspace. */
 export function mayBeWatched(context: SourceContext, { client }: Operation): boolean {
   const home = client.creation?.node.getSourceFile();
   const isWatchedAtHome = home !== undefined && ['watch', 'WATCH'].some((name) => accessesNamed(home, name).length > 0);
-  return activitiesSending(context, 'WATCH').size > 0 || isWatchedAtHome;
+  return activitiesSending(context, 'WATCH').size > 0 || isWatchedAtHome || context.workspace?.sends('WATCH') === true;
 }

@@ -9,11 +9,12 @@ import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { sameExpression } from '../../model/sameness';
 import { numberOf } from '../../resolve/value';
-import { calleeName, contains, enclosingScope, findAll, isAccess, unwrap, walk } from '../../syntax/nodes';
+import { contains, enclosingScope, findAll, isAccess, isInvocation, unwrap, walk } from '../../syntax/nodes';
 import { isReassigned, isWrite, referencesTo } from '../../syntax/references';
 import { variableOf } from '../../syntax/variables';
 import { historyOf } from '../keys/key-history';
 
+const FORMATS = /^(?:JSON\.stringify|Date)$|\.(?:toString|toISOString|getTime)$/;
 const SIMPLE_WRITE = /^(?:P?EXPIRE|P?SETEX|SET|HSET|SADD|ZADD|INCR)$/;
 
 /** A write and its EXPIRE, laid out plainly enough for the EXPIRE to be moved up to the write. */
@@ -107,14 +108,19 @@ function workBetween(
 
 /** Whether the EXPIRE names the key that was written, and reading its name once less changes nothing. */
 function isSteadyKey({ usage }: SourceContext, write: Operation, { key }: Operation, place: ts.Node): boolean {
-  if (!key || isSameAt(usage, key.node, place)) return key !== undefined;
+  if (!key) return false;
   const node = unwrap(key.node);
   const fn = ts.isCallExpression(node) ? functionBehind(usage, node.expression) : undefined;
   const builder = fn?.body;
-  // Work that the write's own arguments do or wait for may change a field that the key is made of.
-  const readsField = [node, fn ?? []].flat().some((part) => findAll(part, isFieldRead).length > 0);
-  const doesWork = write.args.some((argument) => argument.node !== write.key?.node && !onlyReads(argument.node));
-  if (readsField && (doesWork || findAll(place, ts.isAwaitExpression).length > 1)) return false;
+  // Work that the write's own arguments do or wait for may change a field or a list that the key is made of.
+  const isQuiet =
+    write.args.every((argument) => argument.node === write.key?.node || onlyReads(argument.node)) &&
+    findAll(place, ts.isAwaitExpression).length <= 1;
+  const isPrimitive = (part: ts.Expression): boolean => isSurely(usage, part, 'string', 'number');
+  const parts = builder && ts.isCallExpression(node) ? [...node.arguments] : partsIn(node);
+  if (!isQuiet && !ts.isIdentifier(node) && !parts.every(isPrimitive)) return false;
+  if (isSameAt(usage, node, place)) return true;
+  if (!isQuiet && [node, fn ?? []].flat().some((part) => findAll(part, isFieldRead).length > 0)) return false;
   if (builder && (!hasNoEffect(builder) || /\b(?:Date|random)\b/.test(builder.getText()))) return false;
   const inputs = builder && ts.isCallExpression(node) ? [...node.arguments] : [node];
   const isChangedElsewhere = (variable: ts.Node): boolean =>
@@ -128,9 +134,19 @@ function isFieldRead(node: ts.Node): node is ts.Node {
   return isAccess(node) || ts.isBindingElement(node);
 }
 
-function onlyReads(node: ts.Expression): boolean {
-  const isSerialised = ts.isCallExpression(node) && calleeName(node) === 'JSON.stringify';
-  return isSerialised ? node.arguments.every(hasNoEffect) : hasNoEffect(node);
+/** What a template or a sum turns into text each time that it is evaluated. */
+function partsIn(expression: ts.Expression): ts.Expression[] {
+  const node = unwrap(expression);
+  if (ts.isTemplateExpression(node)) return node.templateSpans.flatMap((span) => partsIn(span.expression));
+  return ts.isBinaryExpression(node) ? [node.left, node.right].flatMap(partsIn) : [node];
+}
+
+function onlyReads(node: ts.Node): boolean {
+  if (hasNoEffect(node)) return true;
+  const mayHoldReads = isInvocation(node)
+    ? FORMATS.test(node.expression.getText())
+    : ts.isObjectLiteralExpression(node) || ts.isPropertyAssignment(node) || ts.isPropertyAccessExpression(node);
+  return mayHoldReads && !ts.forEachChild(node, (child) => !onlyReads(child));
 }
 
 /** Whether an expression reads a variable that gets its value from the write's statement on, as its reply does. */

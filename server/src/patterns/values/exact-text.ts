@@ -7,6 +7,7 @@ import type { Operation } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { mayBeSameKey } from '../../model/sameness';
 import { wrapped } from '../../syntax/nodes';
+import { usesElsewhere } from '../keys/other-uses';
 import { isOnlyStored } from './stored-values';
 
 const TAKES_TEXT = /^(?:APPEND|SETRANGE|DUMP|LCS|COPY|RENAME(?:NX)?|EVAL\w*|FCALL\w*)$/;
@@ -15,12 +16,15 @@ const REPLACES_VALUE = commandsWhere(
   ({ type, action }) => action === 'replace' || (type === 'hash' && action === 'add'),
 );
 
-/** Whether nothing that the file shows depends on the exact text, as a log, a comparison or a set's members do. */
+/** Whether no code in sight depends on the exact text, as a log, a comparison or a set's members do. */
 export function isOnlyData(context: SourceContext, call: Operation, json: ts.CallExpression): boolean {
   if (!REPLACES_VALUE.has(call.command) || call.command === 'GETSET' || !isOnlyStored(call, json)) return false;
   const mayRead = ({ keys }: Operation): boolean =>
     keys.length === 0 || keys.some((read) => call.keys.some((key) => mayBeSameKey(key, read)));
-  return !textReads(context).some(mayRead);
+  const isParsedElsewhere = call.keys
+    .flatMap((key) => usesElsewhere(context, key))
+    .every(({ command, json }) => !TAKES_TEXT.test(command) && (!readsText(command) || (json.parses ?? 0) > 0));
+  return isParsedElsewhere && !textReads(context).some(mayRead);
 }
 
 /** The commands that use a value other than by parsing it, or take it where it is not followed. */

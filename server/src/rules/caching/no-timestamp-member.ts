@@ -4,7 +4,7 @@ import { commandsWhere } from '../../commands/table';
 import { commentsIn } from '../../fixes/edits/comments';
 import { replace } from '../../fixes/edits/edit';
 import { isWrittenIn } from '../../fixes/edits/options';
-import { type Fix, unsafeFix } from '../../fixes/fix';
+import { type Fix, manualFix } from '../../fixes/fix';
 import { isBinary } from '../../flow/arithmetic';
 import { convertedToText } from '../../flow/conversions';
 import { originsOf, THROUGH, type Way } from '../../flow/origins';
@@ -99,5 +99,5 @@ function makeUnique(call: Operation, member: ts.Expression): Fix | undefined {
     return undefined;
   const time = convertedToText(member) ?? member;
   const start = ts.isTemplateExpression(time) ? time.getText().slice(0, -1) : `\`\${${time.getText()}}`;
-  return unsafeFix(messages().caching.addRandomPart, [replace(member, `${start}-\${Math.random()}\``)]);
+  return manualFix(messages().caching.addRandomPart, [replace(member, `${start}-\${Math.random()}\``)]);
 }

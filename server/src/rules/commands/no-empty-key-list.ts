@@ -1,9 +1,12 @@
 import type { Argument } from '../../commands/arguments';
 import { DELETES } from '../../commands/table';
-import { safeFix } from '../../fixes/fix';
+import { failureOf } from '../../fixes/failures';
+import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
 import { guardList, isAlwaysList } from '../../fixes/guard-list';
 import { messages } from '../../messages';
 import { isNamedAsCallback } from '../../model/callbacks';
+import type { SourceContext } from '../../model/context';
+import type { Operation } from '../../model/operation';
 import { isLengthTested } from '../../patterns/lists/length-tests';
 import { joined } from '../../patterns/lists/list';
 import { listsOf } from '../../patterns/lists/lists';
@@ -28,15 +31,19 @@ export const noEmptyKeyList: Rule = {
       yield {
         calls: [call],
         message: messages().commands.emptyKeyList({ source: reply.command, command: call.command }),
-        fixes: () => [
-          isAlwaysList(reply)
-            ? safeFix(messages().commands.skipWhenEmpty({ command: call.command }), guardList(context, call))
-            : undefined,
-        ],
+        fixes: () => (isAlwaysList(reply) ? [skipWhenEmpty(context, call)] : []),
       };
     }
   },
 };
+
+/** A `catch` may be the code's way to deal with an empty list. An empty MGET is a miss, for which any caller may have one. */
+function skipWhenEmpty(context: SourceContext, call: Operation): Fix | undefined {
+  const failure = failureOf(call.node);
+  const keepsResults = failure === 'uncaught' || (failure === 'leaves the file' && DELETES.has(call.command));
+  const title = messages().commands.skipWhenEmpty({ command: call.command });
+  return (keepsResults ? unsafeFix : manualFix)(title, guardList(context, call));
+}
 
 function isCallback({ node, value }: Argument): boolean {
   return value.kind === 'function' || isNamedAsCallback(node);

@@ -5,7 +5,7 @@ import { insertAt, type TextEdit } from '../../fixes/edits/edit';
 import { insertAfterItem } from '../../fixes/edits/lists';
 import { optionArguments } from '../../fixes/edits/options';
 import { styleOf } from '../../fixes/edits/style';
-import { safeFix } from '../../fixes/fix';
+import { type Fix, safeFix, unsafeFix } from '../../fixes/fix';
 import { messages } from '../../messages';
 import type { Operation } from '../../model/operation';
 import type { Client } from '../../model/clients';
@@ -29,7 +29,7 @@ export const noFlush: Rule = {
       else if (isAsync(call))
         yield { calls: [call], message: messages().commands.flush({ command }), atMost: 'warning' };
       else {
-        const fixes: Report['fixes'] = () => [safeFix(messages().commands.addAsync, addAsync(settings, call))];
+        const fixes: Report['fixes'] = () => [addAsync(settings, call)];
         yield { calls: [call], message: messages().commands.blockingFlush({ command }), fixes };
       }
     }
@@ -41,8 +41,9 @@ function isAsync(call: Operation): boolean {
   return call.options.has('ASYNC') || (mode !== undefined && /\.ASYNC$/.test(mode.node.getText()));
 }
 
-function addAsync(settings: Settings, call: Operation): TextEdit[] | undefined {
+function addAsync(settings: Settings, call: Operation): Fix | undefined {
   const { node, client } = call;
+  const title = messages().commands.addAsync;
   if (!serverHas(settings, '4.0') || call.args.length > 0 || !canSpell(call, spellingsOf(call)[0], ['ASYNC']))
     return undefined;
   const file = node.getSourceFile();
@@ -50,18 +51,17 @@ function addAsync(settings: Settings, call: Operation): TextEdit[] | undefined {
   if (call.form === 'raw') {
     const words = node.arguments.find(ts.isArrayLiteralExpression);
     const name = words ? words.elements[0] : node.arguments.find(ts.isStringLiteralLike);
-    return name && (words || node.arguments.length === 1) ? insertAfterItem(name, [mode]) : undefined;
+    const edits = name && (words || node.arguments.length === 1) ? insertAfterItem(name, [mode]) : undefined;
+    return safeFix('flush with ASYNC', title, edits);
   }
   if (call.hasExtraArguments && !client.dialect.takesCallbacks) return undefined;
   const pass = (code: string): TextEdit => insertAt(node.arguments.pos, call.hasExtraArguments ? `${code}, ` : code);
   const modes = client.dialect.flushModes;
-  if (!styleOf(file).hasTypes || !modes) return [pass(mode)];
+  if (!styleOf(file).hasTypes || !modes) return safeFix('flush with ASYNC', title, [pass(mode)]);
 
   const imported =
     modes.isCertain && freeName(file, modes.name) === modes.name ? lastImportOf(client, file) : undefined;
-  return imported
-    ? [...insertAfterItem(imported, [modes.name]), pass(`${modes.name}.ASYNC`)]
-    : [pass(`${mode} as never`)];
+  return unsafeFix(title, imported && [...insertAfterItem(imported, [modes.name]), pass(`${modes.name}.ASYNC`)]);
 }
 
 /** The last name in the file's import of the client's factory. */

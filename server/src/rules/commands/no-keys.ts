@@ -1,6 +1,6 @@
 import { countKeys } from '../../fixes/count-keys';
 import { callThroughHelper, passToHelper } from '../../fixes/edits/calls';
-import { type Fix, manualFix, safeFix, unsafeFix } from '../../fixes/fix';
+import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
 import { canTakeSteps, mayBeOvertaken } from '../../fixes/round-trips';
 import { mayTouch } from '../../fixes/safety';
 import { useScanKeys } from '../../fixes/scan-keys';
@@ -30,11 +30,11 @@ function replaceKeys(context: SourceContext, call: Operation): Fix | undefined {
   const [pattern, ...others] = call.args;
   if (!pattern || pattern.isSpread || others.length > 0 || !canTakeSteps(context, call, 'call')) return undefined;
   const count = mayTouch(call, 'command') && countKeys(context, call);
-  if (count) return safeFix(messages().commands.countWithDbsize, count);
+  if (count) return unsafeFix(messages().commands.countWithDbsize, count);
 
   const isText = isSurely(context.usage, pattern.node, 'string');
   if (!isText && mayBeBinary(context, pattern.node)) return undefined;
-  const makeFix = mayBeOvertaken(context, call) ? manualFix : isText ? safeFix : unsafeFix;
+  const makeFix = mayBeOvertaken(context, call) ? manualFix : unsafeFix;
   const helper = useScanKeys(call);
   if (!helper) return undefined;
   const edits =

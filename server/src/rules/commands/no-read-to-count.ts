@@ -73,7 +73,6 @@ function isOnlyCounted({ command }: Operation, reply: Trail): boolean {
   );
 }
 
-/** Not safe: a test's double of the client, or a user's ACL, may lack the other command. */
 function useCounter(context: SourceContext, call: Operation, counter: string): Fix | undefined {
   const { command, args, node, client, batch } = call;
   if (!mayTouch(call, 'each argument') || batch || commentsIn(node).length > 0) return undefined;

@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { commandOfMethod } from '../../commands/methods';
 import { factsOf } from '../../commands/table';
 import { insertAt } from '../../fixes/edits/edit';
-import { unsafeFix } from '../../fixes/fix';
+import { manualFix } from '../../fixes/fix';
 import { comparisonOf } from '../../flow/comparisons';
 import { guardsOf, isTested } from '../../flow/guards';
 import { functionBehind } from '../../flow/origins';
@@ -31,7 +31,7 @@ export const noUncalledCommand: Rule = {
       yield {
         at: access.name,
         message: messages().commands.uncalledCommand({ command, isTested: misuse === 'tested' }),
-        fixes: () => [unsafeFix(messages().commands.callCommand, isBare ? [insertAt(access.end, '()')] : undefined)],
+        fixes: () => [manualFix(messages().commands.callCommand, isBare ? [insertAt(access.end, '()')] : undefined)],
       };
     }
   },

@@ -1,7 +1,7 @@
 import type { ts } from 'ts-morph';
 import { commandHasFlag, does, removes } from '../../commands/table';
 import { setClientOption } from '../../fixes/edits/client-options';
-import { unsafeFix } from '../../fixes/fix';
+import { manualFix } from '../../fixes/fix';
 import { messages } from '../../messages';
 import type { Operation } from '../../model/operation';
 import { type Creation, mayHaveClientOption } from '../../model/clients';
@@ -39,7 +39,7 @@ function* checkOptions(context: SourceContext, creation: Creation): Iterable<Rep
     at: placeOfOption(creation, path),
     message: messages().connections.manyRetries({ count, isDefault, option, limit }),
     fixes: () => [
-      unsafeFix(messages().connections.setRetries({ option, limit }), setClientOption(creation, path, String(limit))),
+      manualFix(messages().connections.setRetries({ option, limit }), setClientOption(creation, path, String(limit))),
     ],
   };
 }

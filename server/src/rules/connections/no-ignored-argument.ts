@@ -2,10 +2,10 @@ import { clientName } from '../../clients/libraries';
 import { EXPIRY_OPTIONS, type Option } from '../../commands/options';
 import { SCANS } from '../../commands/table';
 import { isWrittenIn, optionArguments } from '../../fixes/edits/options';
-import { manualFix, safeFix, unsafeFix } from '../../fixes/fix';
+import { manualFix } from '../../fixes/fix';
 import { addressToOptions, moveClientOptions } from '../../fixes/move-client-options';
 import { arrayFix, looseList } from '../../fixes/pass-as-array';
-import { isSafeToRespell, respellOptions } from '../../fixes/respell-options';
+import { respellOptions } from '../../fixes/respell-options';
 import { mayTouchCreation } from '../../fixes/safety';
 import { messages } from '../../messages';
 import { isAddress } from '../../model/addresses';
@@ -19,9 +19,6 @@ import { ignoredOptions, knownOptions, optionArgumentsOf } from '../../patterns/
 import { contains } from '../../syntax/nodes';
 import { spanOf } from '../../syntax/span';
 import type { Report, Rule } from '../rule';
-
-/** Options that decide which data a client works on. Whatever the code deletes, it would then delete there. */
-const CHOOSES_DATA = /^(?:url|host|port|path|socket|db|database|prefix|keyPrefix)$/;
 
 export const noIgnoredArgument: Rule = {
   id: 'no-ignored-argument',
@@ -78,10 +75,7 @@ function* checkOptions(context: SourceContext, call: Operation): Iterable<Report
     message: fails
       ? messages().connections.rejectedOption({ ...fault, command: call.command })
       : messages().connections.droppedOption({ ...fault, loss: loss(call, first) }),
-    fixes() {
-      const fix = isSafeToRespell(context, call, ignored, fails) ? safeFix : unsafeFix;
-      return [fix(messages().connections.respellOptions, respellOptions(usage, call, ignored))];
-    },
+    fixes: () => [manualFix(messages().connections.respellOptions, respellOptions(usage, call, ignored))],
   };
 }
 
@@ -127,11 +121,10 @@ function* checkCreation(usage: RedisUsage, creation: Creation): Iterable<Report>
   if (ignored.length === 0 || !creation.optionsArgument) return;
   const names = ignored.map(({ name }) => name);
   const losesAddress = names.some((name) => /^(?:url|host|socket)$/.test(name));
-  const fix = names.some((name) => CHOOSES_DATA.test(name)) ? manualFix : unsafeFix;
   yield {
     at: inline?.declaration.name ?? creation.optionsArgument,
     message: words.ignoredClientOptions({ client, options: ignored, losesAddress }),
     fixes: () =>
-      mayTouchCreation(creation) ? [fix(words.respellOptions, moveClientOptions(usage, creation, ignored))] : [],
+      mayTouchCreation(creation) ? [manualFix(words.respellOptions, moveClientOptions(usage, creation, ignored))] : [],
   };
 }

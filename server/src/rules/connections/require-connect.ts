@@ -3,7 +3,7 @@ import { ts } from 'ts-morph';
 import { commandsWhere } from '../../commands/table';
 import { canAwait } from '../../fixes/add-await';
 import { insertStatementAfter } from '../../fixes/edits/statements';
-import { type Fix, unsafeFix } from '../../fixes/fix';
+import { type Fix, manualFix } from '../../fixes/fix';
 import { statementsOf } from '../../flow/guards';
 import { messages } from '../../messages';
 import type { Creation } from '../../model/clients';
@@ -81,7 +81,7 @@ function mayBeConnected(context: SourceContext, creation: Creation, uses: Client
   });
 }
 
-/** Not safe, since the code then waits for a server. */
+/** Editor-only, since commands that failed then run, and the code waits for a server. */
 function addConnect({ node }: Creation): Fix | undefined {
   const { parent } = wrapped(node);
   if (!ts.isVariableDeclaration(parent) || !ts.isIdentifier(parent.name) || !canAwait(node)) return undefined;
@@ -90,5 +90,5 @@ function addConnect({ node }: Creation): Fix | undefined {
   const later = statementsOf(declared.parent).filter(({ pos }) => pos >= declared.end);
   const firstOther = later.findIndex((statement) => !statement.getText().startsWith(`${name}.on(`));
   const last = (firstOther === -1 ? later : later.slice(0, firstOther)).at(-1) ?? declared;
-  return unsafeFix(messages().connections.addConnect, insertStatementAfter(last, `await ${name}.connect()`));
+  return manualFix(messages().connections.addConnect, insertStatementAfter(last, `await ${name}.connect()`));
 }

@@ -1,5 +1,5 @@
 import { setClientOption } from '../../fixes/edits/client-options';
-import { unsafeFix } from '../../fixes/fix';
+import { manualFix } from '../../fixes/fix';
 import { messages } from '../../messages';
 import { type Creation, mayHaveClientOption } from '../../model/clients';
 import { usesOfClient } from '../../patterns/connections/client-uses';
@@ -23,7 +23,7 @@ export const requireTimeout: Rule = {
       yield {
         at: headOf(creation.node),
         message: messages().connections.noTimeout({ option: path.join('.'), whileOffline }),
-        fixes: () => [unsafeFix(title, setClientOption(creation, path, timeout.code(TIMEOUT_MS)))],
+        fixes: () => [manualFix(title, setClientOption(creation, path, timeout.code(TIMEOUT_MS)))],
       };
     }
   },

@@ -2,7 +2,8 @@ import { ts } from 'ts-morph';
 import { EXPIRES } from '../../commands/table';
 import { placeOfTtl, wrapValue } from '../../fixes/change-ttl';
 import { isWrittenIn } from '../../fixes/edits/options';
-import { type Fix, safeFix, unsafeFix } from '../../fixes/fix';
+import { failureOf } from '../../fixes/failures';
+import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
 import { isSurely } from '../../flow/certainty';
 import { convertedValue } from '../../flow/conversions';
 import { guardsOf } from '../../flow/guards';
@@ -10,8 +11,9 @@ import { THROUGH } from '../../flow/origins';
 import { messages } from '../../messages';
 import type { SourceContext } from '../../model/context';
 import type { Expiry, Operation } from '../../model/operation';
+import { VALUE_WRITES } from '../../patterns/caching/cache-commands';
 import { testsBefore } from '../../patterns/checks';
-import { fractionReader, isNeverNegative } from '../../patterns/expiry/fractions';
+import { fractionReader } from '../../patterns/expiry/fractions';
 import { isChecked, isOptionalInput, possibleValues } from '../../patterns/expiry/possible-ttls';
 import { isMissing } from '../../resolve/conditions';
 import { typesOf } from '../../resolve/types-of';
@@ -51,11 +53,13 @@ function fractionFault(context: SourceContext, call: Operation, expiry: Expiry):
 /** Zero and negative amounts stay as they are, so the command still fails, or deletes, when no time is left. */
 function roundUp(context: SourceContext, call: Operation, ttl: ts.Expression): Fix | undefined {
   const amounts = amountsToRound(context, ttl);
-  // EXPIRE refuses -0.5, but deletes the key once that is rounded.
-  const mayDelete = (amount: ts.Expression): boolean => EXPIRES.has(call.command) && !isNeverNegative(context, amount);
-  const isSafe = amounts?.every((amount) => isSurely(context.usage, amount, 'number') && !mayDelete(amount));
+  // The command that was refused now runs: an EXPIRE would end its key, and a `catch` would be left out.
+  const keepsResults =
+    VALUE_WRITES.has(call.command) &&
+    failureOf(call.node) === 'uncaught' &&
+    amounts?.every((amount) => isSurely(context.usage, amount, 'number'));
   const edits = amounts?.flatMap((amount) => wrapValue(amount, 'Math.ceil(', ')'));
-  return (isSafe ? safeFix : unsafeFix)(messages().expiry.roundUp, edits);
+  return (keepsResults ? unsafeFix : manualFix)(messages().expiry.roundUp, edits);
 }
 
 function amountsToRound(context: SourceContext, written: ts.Expression): ts.Expression[] | undefined {

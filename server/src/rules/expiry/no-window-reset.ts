@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { serverHas } from '../../config/settings';
 import { addOptions } from '../../fixes/edits/options';
-import { type Fix, unsafeFix } from '../../fixes/fix';
+import { type Fix, manualFix } from '../../fixes/fix';
 import { isBinary, operatorOf } from '../../flow/arithmetic';
 import { ORDERINGS } from '../../flow/comparisons';
 import { destinationOf } from '../../flow/destinations';
@@ -127,5 +127,5 @@ function addNx({ settings }: SourceContext, call: Operation): Fix | undefined {
   if (!serverHas(settings, '7.0') || call.options.size > 0) return undefined;
   // With NX, the reply is 0 on every hit but the first.
   if (!call.batch && destinationOf(call.node).uses.length > 0) return undefined;
-  return unsafeFix(messages().expiry.expireOnFirstHit, addOptions(call, [['NX']]));
+  return manualFix(messages().expiry.expireOnFirstHit, addOptions(call, [['NX']]));
 }

@@ -1,21 +1,19 @@
 import { ts } from 'ts-morph';
-import { DELETES } from '../../commands/table';
 import { insertAt, replace, type TextEdit } from '../../fixes/edits/edit';
 import { isWrittenIn } from '../../fixes/edits/options';
 import { styleOf } from '../../fixes/edits/style';
-import { manualFix, safeFix, unsafeFix } from '../../fixes/fix';
+import { manualFix } from '../../fixes/fix';
 import { isRepeatable } from '../../flow/certainty';
 import { sourcesOf } from '../../flow/sources';
 import { messages } from '../../messages';
 import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { clientExpression, sameExpression } from '../../model/sameness';
-import { invocationsIn, isHarmless, onlyReads, visiblyWrites } from '../../patterns/loops/harmless-work';
 import { searchBehind } from '../../patterns/scans/key-searches';
 import { type Amount, returnedKeys, scannedKeys } from '../../patterns/scans/scanned-keys';
 import { fixedValue } from '../../resolve/definitions';
 import { partsOf, type StringPart } from '../../resolve/value';
-import { enclosingScope, unwrap } from '../../syntax/nodes';
+import { unwrap } from '../../syntax/nodes';
 import { declarationOf, lookUp } from '../../syntax/scopes';
 import type { Rule } from '../rule';
 
@@ -35,7 +33,6 @@ export const noDoubleKeyPrefix: Rule = {
   *check(context) {
     const prefixed = context.operations.filter(addsPrefix);
     const scanned = scannedKeysIn(context, prefixed);
-    const writes = prefixed.filter((call) => !onlyReads(call) && call.keys.some(({ node }) => scanned.has(node)));
     for (const call of prefixed) {
       const keys = call.keys
         .flatMap(({ node }) => scanned.get(node) ?? [])
@@ -45,27 +42,14 @@ export const noDoubleKeyPrefix: Rule = {
         calls: [call],
         message: messages().replies.doublePrefix({ scan: keys[0].scan.command, command: call.command }),
         fixes() {
-          const makeFix = fixFor(context, call, writes);
           const stripped = keys.map((key) => stripPrefix(call, key));
           const edits = stripped.every((each) => each !== undefined) ? stripped.flat() : undefined;
-          return [makeFix(messages().replies.stripPrefix, edits)];
+          return [manualFix(messages().replies.stripPrefix, edits)];
         },
       };
     }
   },
 };
-
-/** `writes` are the file's commands that miss the scanned keys which they mean to change. */
-function fixFor(context: SourceContext, call: Operation, writes: Operation[]): typeof safeFix {
-  // Once the keys are right, the command does change them.
-  if (DELETES.has(call.command) || writes.some(({ command }) => DELETES.has(command))) return manualFix;
-  if (!onlyReads(call)) return unsafeFix;
-  // Work on a value that is now found would be repeated, while the write that marks it done still misses.
-  const work = invocationsIn(enclosingScope(call.node)).filter((each) => !isHarmless(context, each));
-  if (writes.length > 0 || work.some((each) => !context.index.at(each) && visiblyWrites(context, each)))
-    return manualFix;
-  return work.length === 0 && !context.operations.some(({ command }) => DELETES.has(command)) ? safeFix : unsafeFix;
-}
 
 function scannedKeysIn({ operations, index, usage }: SourceContext, prefixed: Operation[]): Map<ts.Node, ScannedKey> {
   const scanned = new Map<ts.Node, ScannedKey>();

@@ -1,6 +1,6 @@
 import type { ts } from 'ts-morph';
 import { dropParse, retypeReply } from '../../fixes/drop-parse';
-import { unsafeFix } from '../../fixes/fix';
+import { manualFix } from '../../fixes/fix';
 import { elementTrail, settledTrail, type Trail } from '../../flow/trail';
 import { messages } from '../../messages';
 import type { Batch, Operation } from '../../model/operation';
@@ -54,14 +54,14 @@ function* report(at: ts.Node, values: Trail, calls: Operation[]): Iterable<Repor
     at,
     calls,
     message: messages().replies.doubleParse,
-    // Never safe: a value that was encoded twice arrives as text, and does need its parse.
+    // Editor-only: a value that was encoded twice arrives as text, and does need its parse.
     fixes() {
       const [call] = calls;
       const [only, ...others] = parses;
       const retyped = call && only && others.length === 0 && retypeReply(call, only.node, only.read);
-      if (retyped) return [unsafeFix(messages().replies.dropParse, retyped)];
+      if (retyped) return [manualFix(messages().replies.dropParse, retyped)];
       const edits = parses.map(({ node, read }) => dropParse(node, read));
-      return [unsafeFix(messages().replies.dropParse, edits.every((edit) => edit !== undefined) ? edits : undefined)];
+      return [manualFix(messages().replies.dropParse, edits.every((edit) => edit !== undefined) ? edits : undefined)];
     },
   };
 }

@@ -2,7 +2,7 @@ import { REFUSE_OTHER_PATTERNS } from '../../clients/text-pattern';
 import { callThroughHelper } from '../../fixes/edits/calls';
 import { useHelper } from '../../fixes/edits/declarations';
 import type { TextEdit } from '../../fixes/edits/edit';
-import { unsafeFix } from '../../fixes/fix';
+import { manualFix } from '../../fixes/fix';
 import { canTakeSteps } from '../../fixes/round-trips';
 import { cursorReads, isConverted } from '../../fixes/scan-loop/scan-cursor';
 import { comparisonOf } from '../../flow/comparisons';
@@ -28,7 +28,7 @@ export const noSingleNodeScan: Rule = {
       yield {
         calls: [call],
         message: messages().replies.singleNodeScan,
-        fixes: () => [unsafeFix(messages().replies.scanEveryMaster, scanMasters(context, call))],
+        fixes: () => [manualFix(messages().replies.scanEveryMaster, scanMasters(context, call))],
       };
     }
   },

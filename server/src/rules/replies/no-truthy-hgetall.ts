@@ -1,20 +1,17 @@
 import { ts } from 'ts-morph';
 import { insertAt, replace, type TextEdit } from '../../fixes/edits/edit';
 import { openingParenthesis, standsAlone } from '../../fixes/edits/parentheses';
-import { type Fix, safeFix, unsafeFix } from '../../fixes/fix';
-import { negationOf, nullComparisonOf, operatorAround, wholeCondition } from '../../flow/comparisons';
-import { type Guard, guardsOf, isTested } from '../../flow/guards';
-import { isPresenceTest, presenceOf } from '../../flow/presence';
+import { type Fix, manualFix } from '../../fixes/fix';
+import { negationOf, nullComparisonOf, operatorAround } from '../../flow/comparisons';
+import { isTested } from '../../flow/guards';
+import { isPresenceTest } from '../../flow/presence';
 import { chained } from '../../flow/step-forward';
 import { fallbackFor, pastFallbacks, type Trail } from '../../flow/trail';
 import { messages } from '../../messages';
 import type { Operation } from '../../model/operation';
-import type { SourceContext } from '../../model/context';
-import { invocationsIn, isHarmless } from '../../patterns/loops/harmless-work';
 import { makesNoDifference, meansMissing, noticesEmptiness } from '../../patterns/replies/empty-hashes';
 import { replyTrail } from '../../patterns/replies/reply-trail';
-import { calleeName, contains, enclosingScope, findAll, isAccess, unwrap, wrapped } from '../../syntax/nodes';
-import { isWrite } from '../../syntax/references';
+import { isAccess, unwrap, wrapped } from '../../syntax/nodes';
 import type { Rule } from '../rule';
 
 export const noTruthyHgetall: Rule = {
@@ -33,40 +30,21 @@ export const noTruthyHgetall: Rule = {
       yield {
         calls: [call],
         message: messages().replies.truthyHash,
-        fixes: () => [testSizes(context, call, hash, tests)],
+        fixes: () => [testSizes(call, hash, tests)],
       };
     }
   },
 };
 
-function testSizes(context: SourceContext, call: Operation, hash: Trail, tests: ts.Expression[]): Fix | undefined {
+function testSizes(call: Operation, hash: Trail, tests: ts.Expression[]): Fix | undefined {
   // A command that fails in a pipeline leaves no reply, and an index may lie past the end of a list.
   const mayHaveFailed = call.batch !== undefined && call.client.dialect.batchReplies === 'pairs';
   const mayBeNull = mayHaveFailed || tests.some((test) => isAccess(unwrap(test))) || hash.names.some(mayHoldNull);
   const edits = tests.map((test) => testSize(test, mayBeNull));
-  const fix = hash.reads.some(changesField) || tests.some((test) => actsOnMiss(context, test)) ? unsafeFix : safeFix;
-  return fix(messages().replies.testFieldCount, edits.every((each) => each !== undefined) ? edits.flat() : undefined);
-}
-
-/** Whether a miss leads to more than a value. That code has never run, and the application may rely on that. */
-function actsOnMiss(context: SourceContext, test: ts.Expression): boolean {
-  const condition = wholeCondition(test);
-  // The result of the test goes on to code that is not followed.
-  if (!isTested(condition) && !fallbackFor(test)) return true;
-  const scope = enclosingScope(test);
-  const actions = [
-    ...findAll(scope, ts.isThrowStatement),
-    ...invocationsIn(scope).filter((each) => !isHarmless(context, each) || calleeName(each) === 'Promise.reject'),
-  ];
-  const mayBeMiss = (guard: Guard): boolean =>
-    contains(guard.condition, test) && !(presenceOf(guard)?.subject === unwrap(test) && presenceOf(guard)?.isPresent);
-  const fallback = fallbackFor(test)?.right;
-  if (fallback && actions.some((action) => contains(fallback, action))) return true;
-  return actions.some((action) => guardsOf(action, { crossFunctions: true }).some(mayBeMiss));
-}
-
-function changesField({ parent }: ts.Expression): boolean {
-  return isAccess(parent) && isWrite(parent);
+  return manualFix(
+    messages().replies.testFieldCount,
+    edits.every((each) => each !== undefined) ? edits.flat() : undefined,
+  );
 }
 
 /** The test for null then stays, for the compiler and for the variable's other values. */

@@ -1,6 +1,6 @@
 import type { ts } from 'ts-morph';
 import type { TextEdit } from '../../fixes/edits/edit';
-import { safeFix, unsafeFix } from '../../fixes/fix';
+import { manualFix, unsafeFix } from '../../fixes/fix';
 import { hasNoEffect } from '../../flow/certainty';
 import { messages } from '../../messages';
 import type { SourceContext } from '../../model/context';
@@ -32,7 +32,7 @@ export const noPrettyJson: Rule = {
           calls: [call],
           message: messages().values.prettyJson,
           fixes: () => {
-            const fix = isOnlyData(context, call, json) ? safeFix : unsafeFix;
+            const fix = isOnlyData(context, call, json) ? unsafeFix : manualFix;
             return [fix(messages().values.dropIndentation, withoutIndentation(context, json))];
           },
         };

@@ -1,15 +1,14 @@
 import { ts } from 'ts-morph';
 import type { TextEdit } from '../../fixes/edits/edit';
-import { safeFix, unsafeFix } from '../../fixes/fix';
+import { manualFix } from '../../fixes/fix';
 import { stringify, stringifyEach, stringifyFields, stringifyInstead } from '../../fixes/stringify';
 import { convertedToText } from '../../flow/conversions';
 import { guardsOf } from '../../flow/guards';
 import { messages, type ObjectEvidence } from '../../messages';
 import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
-import { isSurelySerialisable } from '../../patterns/values/certain-objects';
 import { signOfObject } from '../../patterns/values/likely-objects';
-import { isOnlyStored, type Stored, storedValues } from '../../patterns/values/stored-values';
+import { type Stored, storedValues } from '../../patterns/values/stored-values';
 import { ANY_NAME } from '../../resolve/members';
 import { elementStructure, type Structure, structureOf } from '../../resolve/structures';
 import { contains, declaredName, unwrap } from '../../syntax/nodes';
@@ -32,7 +31,7 @@ export const noUnserializedValue: Rule = {
     const reported = new Set<ts.Node>();
     for (const call of context.operations) {
       for (const stored of storedValues(context, call)) {
-        const fault = turnedToText(context, call, stored) ?? passedWhole(context, call, stored);
+        const fault = turnedToText(context, stored) ?? passedWhole(context, call, stored);
         if (!fault || reported.has(fault.at) || !contains(context.file, fault.at) || isNarrowed(stored.node)) continue;
         reported.add(fault.at);
         const throws = !!call.client.dialect.takesOnlyText && !fault.isText;
@@ -44,7 +43,7 @@ export const noUnserializedValue: Rule = {
 };
 
 /** `String(user)`, `user.toString()` and `${user}` lose the data before any client sees it. */
-function turnedToText(context: SourceContext, call: Operation, { node }: Stored): Fault | undefined {
+function turnedToText(context: SourceContext, { node }: Stored): Fault | undefined {
   const { usage } = context;
   const text = usage.evaluator.definition(node);
   const subject = convertedToText(text);
@@ -54,7 +53,7 @@ function turnedToText(context: SourceContext, call: Operation, { node }: Stored)
     name: subject.getText(),
     evidence: 'object',
     isText: true,
-    fixes: () => [fixFor(context, call, subject)(messages().values.useStringify, stringifyInstead(text, subject))],
+    fixes: () => [manualFix(messages().values.useStringify, stringifyInstead(text, subject))],
   };
 }
 
@@ -64,8 +63,8 @@ function passedWhole(context: SourceContext, call: Operation, { node: at, holds 
   const structure = structureOf(context.usage.resolver, at);
   const name = unwrap(at).getText();
   const offer =
-    (edits: () => TextEdit[] | undefined, fields?: string[]): Report['fixes'] =>
-    () => [fixFor(context, call, at, fields)(messages().values.wrapInStringify, edits())];
+    (edits: () => TextEdit[] | undefined): Report['fixes'] =>
+    () => [manualFix(messages().values.wrapInStringify, edits())];
 
   if (holds === 'fields') {
     // The properties of a literal are judged one by one, which leaves what is spread into it.
@@ -82,7 +81,7 @@ function passedWhole(context: SourceContext, call: Operation, { node: at, holds 
     const names = nested.map(([field]) => field);
     const subject =
       first === ANY_NAME ? ({ name, evidence: 'values' } as const) : ({ name: first, evidence: 'field' } as const);
-    return { at, ...subject, fixes: offer(() => (isPlain ? stringifyFields(at, names) : undefined), names) };
+    return { at, ...subject, fixes: offer(() => (isPlain ? stringifyFields(at, names) : undefined)) };
   }
   if (holds === 'list' && structure?.kind === 'list') {
     if (elementStructure(structure)?.kind !== 'object') return undefined;
@@ -97,13 +96,7 @@ function passedWhole(context: SourceContext, call: Operation, { node: at, holds 
   }
   const sign = holds === 'value' ? signOfObject(context, at) : undefined;
   if (!sign) return undefined;
-  // A sign is no proof: `response.json()` may give a string, which would be stored with quotes round it.
-  const fixes: Report['fixes'] = () => [unsafeFix(messages().values.wrapInStringify, stringify(at))];
-  return { at, name, evidence: sign, atMost: 'warning', fixes };
-}
-
-function fixFor({ usage }: SourceContext, call: Operation, value: ts.Expression, fields?: string[]): typeof safeFix {
-  return isOnlyStored(call, value) && isSurelySerialisable(usage.resolver, value, fields) ? safeFix : unsafeFix;
+  return { at, name, evidence: sign, atMost: 'warning', fixes: offer(() => stringify(at)) };
 }
 
 function isObject(structure: Structure | undefined): boolean {

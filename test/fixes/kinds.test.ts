@@ -1,0 +1,112 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { expect, it } from 'vitest';
+import { SAFE_FIXES } from '../../server/src/fixes/fix';
+import { type ClientName, sourceFor } from '../support/clients';
+import { lintText, ROOT } from '../support/lint';
+
+type Trust = 'safe' | 'unsafe' | 'editor-only' | 'absent';
+
+/** How far the first fix of a rule's first finding is trusted. */
+function trustIn(rule: string, code: string, client: ClientName = 'ioredis5'): Trust {
+  const finding = lintText(sourceFor(client, code)).findings.find((each) => each.rule === rule);
+  expect(finding, code).toBeDefined();
+  const [fix] = finding!.fixes();
+  return !fix ? 'absent' : fix.isManual ? 'editor-only' : fix.safe ? 'safe' : 'unsafe';
+}
+
+const run = (body: string, top = '') => `${top}\nexport async function run(id: string, ms: number) {\n${body}\n}`;
+
+it('has two safe fixes, and no other way to make one', () => {
+  expect(SAFE_FIXES).toEqual(['SET with its EXPIRE', 'flush with ASYNC']);
+  const folder = `${ROOT}/server/src`;
+  const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.ts'));
+  const matching = (code: RegExp) =>
+    files.filter((file) => code.test(readFileSync(`${folder}/${file}`, 'utf8'))).map((file) => file.split(/[\\/]/).at(-1));
+  expect(matching(/\bsafeFix\(/).sort()).toEqual(['fix.ts', 'join-expire.ts', 'no-flush.ts']);
+  expect(matching(/\bsafe: true/)).toEqual([]);
+});
+
+it.each<[string, Trust]>([
+  [`await redis.get('a:b');`, 'unsafe'],
+  [`await redis.get('a:b');\nawait redis.del('a:b');`, 'editor-only'],
+  ['await drop();', 'editor-only'],
+])('scans beside a function that runs %s: %s', (body, trust) => {
+  const top = `const list = () => redis.keys('a:*');
+    const drop = () => redis.del('a:b');
+    async function other() {\n${body}\n}`;
+  expect(trustIn('no-keys', run('return await Promise.all([list(), other()]);', top))).toBe(trust);
+});
+
+it.each([
+  ['no-keys', `return await redis.keys('a:*');`, `import { Set } from 'immutable';`],
+  ['no-truthy-hgetall', 'if (await redis.hgetall(id)) return 1;', 'class Object {}'],
+  ['no-invalid-ttl', `const Math = 1;\nawait redis.set(id, 'a', 'EX', ms / 1000);`, ''],
+])('withholds the fix of %s where a global that it uses is shadowed', (rule, body, top) => {
+  const head = `import Redis from 'ioredis';\n${top}\nconst redis = new Redis();`;
+  expect(trustIn(rule, run(body, head))).toBe('absent');
+});
+
+it.each<[string, Trust]>([
+  ['if (!isTaken) return;', 'unsafe'],
+  ['if (!isTaken && ms < 5000) return;', 'editor-only'],
+  [`if (!isTaken) console.log('taking over');`, 'editor-only'],
+])('releases a lock by its token after %s: %s', (test, trust) => {
+  const body = `const token = crypto.randomUUID();
+    const isTaken = await redis.set('shop:lock', token, 'EX', 60, 'NX');
+    ${test}
+    try { await work(); } finally { await redis.del('shop:lock'); }`;
+  expect(trustIn('no-unowned-unlock', run(body))).toBe(trust);
+});
+
+it.each<[string, Trust]>([
+  [`redis.get('shop:user:1')`, 'unsafe'],
+  [`redis.get('shop:config:main')`, 'editor-only'],
+  ['redis.get(`shop:${id}`)', 'editor-only'],
+  [`redis.eval(SCRIPT, 1, 'shop:config:main')`, 'editor-only'],
+])('drops indentation in a file that shows %s: %s', (read, trust) => {
+  const body = `await redis.set(\`shop:config:\${id}\`, JSON.stringify({ ms }, null, 2));\nconsole.log(await ${read});`;
+  expect(trustIn('no-pretty-json', run(body))).toBe(trust);
+});
+
+it.each<[string, string, Trust]>([
+  ['mget', 'await load();', 'unsafe'],
+  ['mget', 'await load().finally(() => {});', 'unsafe'],
+  ['mget', 'try { await load(); } catch {}', 'editor-only'],
+  ['mget', 'const outer = () => load();\nawait outer().catch(() => []);', 'editor-only'],
+  ['mget', 'await Promise.allSettled([1].map(() => load()));', 'editor-only'],
+  ['mget', 'const pending = load();', 'editor-only'],
+  ['mget', 'export { load };', 'editor-only'],
+  ['mget', 'module.exports = { load };', 'editor-only'],
+  ['del', 'export const clear = () => load();', 'unsafe'],
+  ['del', 'await load().then(() => 1, () => 0);', 'editor-only'],
+])('guards %s, whose failure goes to %s: %s', (method, caller, trust) => {
+  const code = `async function load() {
+    const keys = await redis.lrange('shop:stale', 0, 9);
+    return redis.${method}(keys);
+  }\n${caller}`;
+  expect(trustIn('no-empty-key-list', code)).toBe(trust);
+});
+
+it.each<[string, Trust]>([
+  [`await redis.set('a:b', 'a', 'EX', ms / 1000);`, 'unsafe'],
+  [`await redis.set('a:b', 'a', 'EX', ms / 1000).catch(() => {});`, 'editor-only'],
+  [`await redis.expire('a:b', Math.max(1, ms / 1000));`, 'editor-only'],
+])('rounds the TTL of %s: %s', (call, trust) => {
+  expect(trustIn('no-invalid-ttl', `async function run(ms: number) {\n${call}\n}`)).toBe(trust);
+});
+
+it.each<[string, Trust]>([
+  [`await redis.set(id, 'a');\nawait redis.expire(id, 60);`, 'safe'],
+  ['await redis.set(`a:${id}`, await load());\nawait redis.expire(`a:${id}`, 60);', 'safe'],
+  ['await redis.set(`a:${ids}`, JSON.stringify({ at: new Date() }));\nawait redis.expire(`a:${ids}`, 60);', 'safe'],
+  ['await redis.set(`a:${ids}`, ids.pop());\nawait redis.expire(`a:${ids}`, 60);', 'editor-only'],
+  [`await redis.set(id, 'a');\nconst next = ms + 1;\nawait redis.expire(id, 60);`, 'unsafe'],
+  [`const isNew = await redis.setnx(id, 'a');\nif (isNew) await redis.expire(id, 60);`, 'unsafe'],
+  [`await redis.setnx(id, 'a');\nawait redis.expire(id, 60);`, 'editor-only'],
+  [`await redis.set(id, 'a');\nawait redis.expire(id, ms);`, 'editor-only'],
+  [`await redis.set(id, 'a');\nif (ms) {\n// for a while\nawait redis.expire(id, 60);\n}`, 'editor-only'],
+  ['await redis.incr(id);\nawait redis.expire(id, ms);', 'unsafe'],
+  ['const hits = await redis.incr(id);\nif (hits === 1) await redis.expire(id, 60);', 'editor-only'],
+])('joins %s: %s', (body, trust) => {
+  expect(trustIn('require-atomic-expire', run(body).replace('ms: number', 'ms: number, ids'))).toBe(trust);
+});
