@@ -21,7 +21,9 @@ it('has two safe fixes, and no other way to make one', () => {
   const folder = `${ROOT}/server/src`;
   const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.ts'));
   const matching = (code: RegExp) =>
-    files.filter((file) => code.test(readFileSync(`${folder}/${file}`, 'utf8'))).map((file) => file.split(/[\\/]/).at(-1));
+    files
+      .filter((file) => code.test(readFileSync(`${folder}/${file}`, 'utf8')))
+      .map((file) => file.split(/[\\/]/).at(-1));
   expect(matching(/\bsafeFix\(/).sort()).toEqual(['fix.ts', 'join-expire.ts', 'no-flush.ts']);
   expect(matching(/\bsafe: true/)).toEqual([]);
 });

@@ -5,7 +5,13 @@ export const SKIP_EMPTY_PATTERN = `// The client drops an empty pattern, and wou
   if (pattern === '') return [];`;
 
 /** The source of `name(client, pattern)`. `steps` add to the set `keys`, and `before` comes ahead of them. */
-export function scanKeysSource(name: string, client: string, before: string, steps: string, check = REFUSE_OTHER_PATTERNS): string {
+export function scanKeysSource(
+  name: string,
+  client: string,
+  before: string,
+  steps: string,
+  check = REFUSE_OTHER_PATTERNS,
+): string {
   return `async function ${name}(
   ${client},
   pattern: string,

@@ -39,7 +39,12 @@ export const EXPIRY: Generator[] = [
     write(draft) {
       const ids = draft.parameter('ids', [`['1', '2']`, 'any']);
       const key = `\`shop:page:\${${ids}}\``;
-      const value = draft.pick(`'on'`, `JSON.stringify({ ids, at: new Date(0) })`, 'ids.pop()', 'JSON.stringify(ids.shift())');
+      const value = draft.pick(
+        `'on'`,
+        `JSON.stringify({ ids, at: new Date(0) })`,
+        'ids.pop()',
+        'JSON.stringify(ids.shift())',
+      );
       return `await redis.set(${key}, ${value});\nawait redis.expire(${key}, 600);`;
     },
   },

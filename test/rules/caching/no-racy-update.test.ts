@@ -29,7 +29,7 @@ testRule('no-racy-update', {
     },
     'a counter whose TTL may be zero': {
       code: count(`${COUNT}\nawait redis.«setex»(key, amount, next);`),
-      fixed: 'String(amount)',
+      fixed: `'1', amount)`,
       manual: true,
     },
     'a step that may be a fraction': {

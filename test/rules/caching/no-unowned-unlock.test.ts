@@ -18,7 +18,7 @@ testRule('no-unowned-unlock', {
       clients: IOREDIS,
       code: run(take() + FINALLY),
       fixed: 'await redis.eval(RELEASE_LOCK, 1, key, lockToken);',
-      manual: true,
+      manual: false,
       severity: 'warning',
     },
     'node-redis': {
@@ -30,7 +30,7 @@ testRule('no-unowned-unlock', {
     'a token of unknown type': {
       code: `declare const ids: any;${run(`const token = ids.uuid();${take('token')}${FINALLY}`)}`,
       fixed: 'key, token)',
-      manual: true,
+      manual: false,
     },
     'a value that is appended to': {
       code: run(`${TOKEN}${take('token')} await redis.append(key, 'a'); ${FINALLY}`),

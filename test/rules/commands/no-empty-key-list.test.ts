@@ -15,7 +15,8 @@ testRule('no-empty-key-list', {
       clients: [...IOREDIS, ...UPSTASH],
       code: withKeys(`await redis.«del»(...keys);`),
       fixed: `if (keys.length > 0) await redis.del(...keys);`,
-      safe: false, manual: false,
+      safe: false,
+      manual: false,
       severity: 'warning',
     },
     'a reply that is used': {

@@ -11,7 +11,12 @@ testRule('no-flush', {
       safe: true,
     },
     'node-redis': { clients: ['redis5', 'redis6'], code: `await redis.«flushDb»();`, fixed: `flushDb('ASYNC')` },
-    'node-redis 4': { clients: ['redis4'], code: `await redis.«flushDb»();`, fixed: `flushDb(RedisFlushModes.ASYNC)`, safe: false },
+    'node-redis 4': {
+      clients: ['redis4'],
+      code: `await redis.«flushDb»();`,
+      fixed: `flushDb(RedisFlushModes.ASYNC)`,
+      safe: false,
+    },
     'node-redis 4 with only its type imported, with no fix': {
       clients: ['redis4'],
       code: `import type { RedisClientType } from 'redis';\nexport const clear = (redis: RedisClientType) => redis.«flushAll»();`,

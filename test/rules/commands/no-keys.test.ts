@@ -8,7 +8,8 @@ testRule('no-keys', {
       code: `export const all: string[] = await redis.«keys»('shop:*');`,
       fixed: `await scanKeys(redis, 'shop:*');`,
       title: /^Replace KEYS with SCAN$/,
-      safe: false, manual: false,
+      safe: false,
+      manual: false,
       severity: 'error',
     },
     'a chained call': {
@@ -20,7 +21,8 @@ testRule('no-keys', {
       file: 'sample.js',
       code: `/** @param {string} pattern */\nexport async function all(pattern) {\n  const keys = await redis.«keys»(pattern);\n  await redis.del(keys[0]);\n}`,
       fixed: `scanKeys(redis, pattern)`,
-      safe: false, manual: false,
+      safe: false,
+      manual: false,
     },
     'an untyped pattern': {
       code: `export const all = (pattern: any) => redis.«keys»(pattern);`,
@@ -35,7 +37,8 @@ testRule('no-keys', {
     'reads side by side': {
       code: `await Promise.all([redis.«keys»('a:*'), redis.get('a:b')]);\nawait Promise.all(['a', 'b'].map((id) => redis.«keys»(id + ':*')));`,
       fixed: `scanKeys(redis, 'a:*')`,
-      safe: false, manual: false,
+      safe: false,
+      manual: false,
     },
     ...Object.fromEntries(
       Object.entries({
@@ -59,7 +62,8 @@ testRule('no-keys', {
       code: `export const size: number = (await redis.«keys»('*')).length;`,
       fixed: `size: number = await redis.db`,
       title: /DBSIZE/,
-      safe: false, manual: false,
+      safe: false,
+      manual: false,
     },
     'a variable that is only counted': {
       code: `const keys = await redis.«keys»('*');\nconsole.log(keys.length);`,

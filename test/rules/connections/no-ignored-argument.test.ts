@@ -17,7 +17,12 @@ testRule('no-ignored-argument', {
       message: /drops EX.*never expires/,
       manual: true,
     },
-    'a fixed TTL': { clients: ['redis4'], code: `redis.set('a:b', 'c', «'EX'», 60);`, fixed: '{ EX: 60 }', manual: true },
+    'a fixed TTL': {
+      clients: ['redis4'],
+      code: `redis.set('a:b', 'c', «'EX'», 60);`,
+      fixed: '{ EX: 60 }',
+      manual: true,
+    },
     'a TTL of zero': {
       clients: ['redis4'],
       code: `redis.set('a:b', 'c', «{ ex: 0 }»);`,

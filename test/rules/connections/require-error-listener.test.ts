@@ -14,7 +14,8 @@ testRule('require-error-listener', {
     'a module': {
       ...nr(`export const redis = «createClient»();\nredis.on('ready', console.log);\nawait redis.connect();`),
       fixed: `createClient();\nredis${LISTENER};`,
-      safe: false, manual: false,
+      safe: false,
+      manual: false,
       severity: 'warning',
     },
     'a chain': {
@@ -25,7 +26,8 @@ testRule('require-error-listener', {
     'a connected client in a variable': {
       ...nr(`export const redis = await «createClient»().connect();`),
       fixed: `createClient()${LISTENER}.connect()`,
-      safe: false, manual: false,
+      safe: false,
+      manual: false,
     },
     'a connect that may run again': {
       ...nr(`const redis = «createClient»();\nexport async function open() {\n  await redis.connect();\n}`),
@@ -48,7 +50,8 @@ testRule('require-error-listener', {
       code: io(`export const redis = «new Redis»();`),
       severity: 'hint',
       fixed: LISTENER,
-      safe: false, manual: false,
+      safe: false,
+      manual: false,
     },
   },
   quiet: {

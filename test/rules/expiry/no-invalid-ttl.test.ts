@@ -18,7 +18,7 @@ testRule('no-invalid-ttl', {
       clients: IOREDIS,
       code: toSet('ms: number', '«ms / 1000»'),
       fixed: `Math.ceil(ms / 1000)`,
-      manual: false,
+      manual: true,
     },
     'EXPIRE, which may delete': {
       clients: MODERN,

@@ -24,8 +24,8 @@ testRule('require-atomic-expire', {
           ['a named constant', 'const TTL = 10 * 60;', 'key', '', 'TTL', 'safe'],
           ['a table of constants', 'const TTL = { page: 600 };', 'key', '', 'TTL.page', 'safe'],
           ['a key builder', 'const keyOf = (id: string) => `shop:${id}`;', 'keyOf(key)', '', '60', 'safe'],
-          ['a fraction', 'const TTL = 1.5;', 'key', '', 'TTL', 'unsafe'],
-          ['a parameter', '', 'key', '', 'ttl!', 'unsafe'],
+          ['a fraction', 'const TTL = 1.5;', 'key', '', 'TTL', 'manual'],
+          ['a parameter', '', 'key', '', 'ttl!', 'manual'],
           ['another command in between', '', 'key', `await redis.sadd('shop:all', key);`, '60', 'unsafe'],
           ['work in between', '', 'key', 'await fetch(value);', '60', 'manual'],
           ['a field that others can change', 'export const limits = { ttl: 60 };', 'key', '', 'limits.ttl', 'manual'],
@@ -92,9 +92,9 @@ testRule('require-atomic-expire', {
       fixed: 'multi()',
       manual: true,
     },
-    'a file that uses SETEX': {
+    'a file that uses SETEX, which these statements do not': {
       code: `await redis.setex('shop:a', 9, 'on');\n${SET_THEN_EXPIRE}`,
-      fixed: 'redis.setex(key, 60, value);',
+      fixed: `redis.set(key, value, 'EX', 60);`,
       safe: true,
     },
     'a file that uses the older spelling': {
@@ -138,7 +138,8 @@ testRule('require-atomic-expire', {
         '}',
       ),
       fixed: `if (await redis.set(key, value, 'EX', 10, 'NX')) {\n    return true;`,
-      safe: true,
+      safe: false,
+      manual: false,
     },
     'a SETNX that is compared': {
       clients: ['redis5', 'redis6'],
