@@ -5,6 +5,8 @@ function attempt<R>(command: Promise<R>): Promise<R | undefined> {
     timer = setTimeout(() => reject(new Error('Redis did not answer in time')), TIMEOUT_MS);
   });
   return Promise.race([command, timeout])
-    .catch((error) => void console.warn('The $product cache is unavailable:', error))
+    .catch((error) => void console.warn('The $product cache is unavailable:', describeError(error)))
     .finally(() => clearTimeout(timer));
 }
+
+// #include describe-error

@@ -34,7 +34,7 @@ export function create$ProductRefreshingCache<T>(
       // On a serverless host, hand this promise to `waitUntil`, or it may be frozen half-way.
       // #endif
       rebuild(id)
-        .catch((error) => console.warn('A $product was not refreshed:', error))
+        .catch((error) => console.warn('A $product was not refreshed:', describeError(error)))
         .finally(() => refreshing.delete(id));
     }
     return entry.value;

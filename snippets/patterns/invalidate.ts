@@ -22,6 +22,8 @@ export async function write$Product<T>(
 
   // #include in-time
 
+  // #include describe-error
+
   /** Never throws: the caller must not take a committed write for a failed one. */
   async function invalidate(): Promise<void> {
     for (let tries = 1; tries <= MAX_TRIES; tries++) {
@@ -29,8 +31,8 @@ export async function write$Product<T>(
         await inTime(redis.del(keyOf(id)));
         return;
       } catch (error) {
-        if (tries === MAX_TRIES) console.error('A cache entry may be stale until it expires:', keyOf(id), error);
-        else await new Promise((resolve) => setTimeout(resolve, 100));
+        if (tries < MAX_TRIES) await new Promise((resolve) => setTimeout(resolve, 100));
+        else console.error('A cache entry may be stale until it expires:', keyOf(id), describeError(error));
       }
     }
   }

@@ -95,7 +95,7 @@ describe.each(SNIPPET_CLIENTS)('%s', (client) => {
       const { get } = await cacheOf('cache-refresh', load);
       expect(await get('1')).toBe('old');
       await eventually(async () => expect(await get('1')).toBe('new'));
-      expect(console.warn).toHaveBeenCalledWith(expect.any(String), new Error('source down'));
+      expect(console.warn).toHaveBeenCalledWith(expect.any(String), 'source down');
     });
   });
 

@@ -20,14 +20,22 @@ export async function startSentinel() {
   await eventually(async () => expect(await replicaAdmin.info('replication')).toContain('master_link_status:up'));
 
   const port = await freePort();
-  const folder = mkdtempSync(join(tmpdir(), 'redis-lint-sentinel-'));
-  const settings = [
+  runSentinel([
     'bind 127.0.0.1',
     `port ${port}`,
     `sentinel monitor mymaster 127.0.0.1 ${master.port} 1`,
     'sentinel down-after-milliseconds mymaster 1500',
     'sentinel failover-timeout mymaster 3000',
-  ];
+  ]);
+
+  const sentinelAdmin = adminOf(port);
+  await eventually(async () => expect(await sentinelAdmin.call('SENTINEL', 'REPLICAS', 'mymaster')).toHaveLength(1));
+  return { port, master, replicaAdmin };
+}
+
+/** A sentinel that lasts until the end of the test. */
+export function runSentinel(settings: string[]): void {
+  const folder = mkdtempSync(join(tmpdir(), 'redis-lint-sentinel-'));
   writeFileSync(join(folder, 'sentinel.conf'), settings.join('\n'));
   const program = required('redis-server', findRedisServer());
   const child = spawn(program, [join(folder, 'sentinel.conf'), '--sentinel'], { cwd: folder, stdio: 'ignore' });
@@ -37,10 +45,6 @@ export async function startSentinel() {
     await exited;
     rmSync(folder, { recursive: true, force: true });
   });
-
-  const sentinelAdmin = adminOf(port);
-  await eventually(async () => expect(await sentinelAdmin.call('SENTINEL', 'REPLICAS', 'mymaster')).toHaveLength(1));
-  return { port, master, replicaAdmin };
 }
 
 function adminOf(port: number): Redis {

@@ -1,0 +1,3 @@
+function describeError(error: unknown): string {
+  // #include reason
+}
