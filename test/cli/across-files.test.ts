@@ -1,58 +1,106 @@
-import { existsSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { readdirSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { makeWorkspace, usingRedis } from '../support/workspace';
+import { CLI, CLIENT_MODULE, makeWorkspace, usingRedis } from '../support/workspace';
 
 const searching = (from) =>
   `import { redis } from '${from}'; // the client\n\nexport const all = () => redis.keys('shop:*');\n// the end\n`;
 
 describe('a helper', () => {
-  const FILES = {
-    'src/a.ts': searching('../redis.js'),
-    'src/b/c.ts': searching('../../redis.js'),
-    'src/d.ts': searching('../redis.js'),
-  };
+  const FILES = { 'src/a.ts': searching('../redis.js'), 'src/b/c.ts': searching('../../redis.js') };
 
-  it('exists once after fixing, and each file imports it in its own style', () => {
-    const { run, read, write } = makeWorkspace(FILES);
+  it("exists once, in the client's module, and no file is created", () => {
+    const { run, read, write, root } = makeWorkspace(FILES);
+    const listing = () => readdirSync(root, { recursive: true });
+    const before = listing();
+    const { stdout: patch } = run('check', '--diff', '--unsafe-fixes');
+    expect(patch.match(/^\+.*function scanKeys\w*/gm)).toEqual(['+export async function scanKeys']);
+    expect(read('redis.ts')).toBe(CLIENT_MODULE);
+
     expect(run('check', '--unsafe-fixes').status).toBe(0);
-    expect(read('src/redis-helpers.ts').match(/function scanKeys/g)).toHaveLength(1);
+    expect(listing()).toEqual(before);
+    expect(read('redis.ts').match(/.*function scanKeys\w*/g)).toEqual(['export async function scanKeys']);
     expect(read('src/b/c.ts')).toBe(
-      `import { redis } from '../../redis.js'; // the client\nimport { scanKeys } from '../redis-helpers.js';\n\nexport const all = () => scanKeys(redis, 'shop:*');\n// the end\n`,
+      `import { redis, scanKeys } from '../../redis.js'; // the client\n\nexport const all = () => scanKeys(redis, 'shop:*');\n// the end\n`,
     );
     write('src/a.ts', `${read('src/a.ts')}export const more = () => redis.keys('till:*');\n`);
     run('check', '--unsafe-fixes', 'src/a.ts');
     expect(read('src/a.ts').match(/scanKeys\w*/g)).toEqual(['scanKeys', 'scanKeys', 'scanKeys']);
   });
 
-  it('is shown by --diff, which writes nothing', () => {
-    const { run, path } = makeWorkspace(FILES);
-    expect(run('check', '--diff', '--unsafe-fixes').stdout).toContain('--- /dev/null\n+++ b/src/redis-helpers.ts');
-    expect(existsSync(path('src/redis-helpers.ts'))).toBe(false);
-  });
-
-  it('stays in its file when no other is named', () => {
+  it("stays in its file when the client's module is not among the paths", () => {
     const { run, read } = makeWorkspace(FILES);
-    for (const file of ['src/a.ts', 'src/d.ts']) run('check', '--unsafe-fixes', file);
-    for (const file of ['src/a.ts', 'src/d.ts']) expect(read(file)).toContain('function scanKeys');
+    run('check', '--unsafe-fixes', 'src');
+    expect(read('src/a.ts')).toContain('function scanKeys');
+    expect(read('redis.ts')).toBe(CLIENT_MODULE);
   });
 
-  it('is not put above the folders of a build', () => {
-    const files = {
-      'tsconfig.json': '{ "include": ["src"] }',
-      'src/a.ts': FILES['src/a.ts'],
-      'jobs/b.ts': FILES['src/a.ts'],
+  it('is written to both files or to neither', () => {
+    const files = { 'a.ts': `${searching('./redis')}${'// More than the limit.\n'.repeat(400)}` };
+    const { read, root } = makeWorkspace(files);
+    const limited = ['-c', 'ulimit -f 4; exec "$@"', 'bash', process.execPath, CLI, 'check', '--unsafe-fixes'];
+    spawnSync('bash', limited, { cwd: root });
+    expect([read('a.ts'), read('redis.ts')]).toEqual([files['a.ts'], CLIENT_MODULE]);
+  });
+
+  it("goes to the client's module only where one more export is harmless", () => {
+    const made = `const Redis = require('ioredis');\nconst redis = new Redis();\n`;
+    const requiring = (code) => `${code}\nexports.all = () => redis.keys('shop:*');\n`;
+    const required = (client, others = {}) => ({
+      'db.js': made + client,
+      'a.js': requiring(`const { redis } = require('./db');`),
+      ...others,
+    });
+    const imported = (others) => ({ 'db.ts': CLIENT_MODULE, 'a.ts': searching('./db'), ...others });
+    const asDefault = searching('./db').replace('{ redis }', 'redis');
+    const shared = {
+      object: required('module.exports = { redis };\n'),
+      members: required('exports.redis = redis;\n'),
+      default: { 'db.ts': `${CLIENT_MODULE.replace('export ', '')}export default redis;\n`, 'a.ts': asDefault },
+      alias: imported({
+        'a.ts': searching('@/db'),
+        'tsconfig.json': '{ "compilerOptions": { "paths": { "@/*": ["./*"] } } }',
+      }),
     };
-    const { run, read } = makeWorkspace(files);
-    run('check', '--unsafe-fixes');
-    for (const file of ['src/a.ts', 'jobs/b.ts']) expect(read(file)).toContain('function scanKeys');
-  });
-
-  it('is required in CommonJS, and kept out of a folder that a framework loads whole', () => {
-    const text = `const Redis = require('ioredis');\nconst redis = new Redis();\nexports.all = () => redis.keys('shop:*');\n`;
-    const { run, read } = makeWorkspace({ 'routes/a.js': text, 'routes/b.js': text });
-    run('check', '--unsafe-fixes');
-    expect(read('routes/a.js')).toContain(`const { scanKeys } = require('../redis-helpers');`);
-    expect(read('redis-helpers.js')).toContain('module.exports.scanKeys = scanKeys;');
+    const kept = {
+      client: required('module.exports = redis;\n', { 'a.js': requiring(`const redis = require('./db');`) }),
+      frozen: required('module.exports = Object.freeze({ redis });\n'),
+      cycle: required(`exports.redis = redis;\nrequire('./a');\n`),
+      enumerated: required('exports.redis = redis;\n', { 'b.js': `Object.values(require('./db'));` }),
+      stubbed: required('exports.redis = redis;\n', { 'a.test.js': `require.cache[require.resolve('./db')] = {};` }),
+      assigned: { 'db.ts': `${CLIENT_MODULE.replace('export ', '')}export = redis;\n`, 'a.ts': asDefault },
+      mocked: imported({ 'a.test.ts': `vi.mock('./db', () => ({}));` }),
+      mapped: imported({ 'jest.config.json': '{ "moduleNameMapper": { "/db$": "./fake.js" } }' }),
+      barrel: imported({ 'a.ts': searching('./all'), 'all.ts': `export { redis } from './db';` }),
+      starred: imported({ 'all.ts': `export * from './db';` }),
+      generated: imported({ 'db.ts': `// Generated by a tool.\n${CLIENT_MODULE}` }),
+      built: imported({ 'source/db.ts': CLIENT_MODULE }),
+      action: imported({ 'db.ts': `'use server';\n${CLIENT_MODULE}` }),
+      taken: imported({ 'db.ts': `${CLIENT_MODULE}export const scanKeys = 1;\n` }),
+      typed: imported({
+        'a.ts': `import type { redis } from './db';\nexport const all = (client: typeof redis) => client.keys('shop:*');\n`,
+      }),
+      foreign: { 'b/package.json': '{}', 'b/db.ts': CLIENT_MODULE, 'a.ts': searching('./b/db') },
+    };
+    const layouts = Object.entries({ ...shared, ...kept });
+    // Each layout is a workspace of its own, and one run fixes them all.
+    const files = layouts.flatMap(([name, own]) =>
+      Object.entries({ '.git/HEAD': '', 'package.json': '{}', ...own }).map(([file, text]) => [
+        `${name}/${file}`,
+        text,
+      ]),
+    );
+    const { run, read } = makeWorkspace(Object.fromEntries(files));
+    run('check', '--unsafe-fixes', '--rule', 'no-keys');
+    const holders = files.map(([file]) => file).filter((file) => read(file).includes('function scanKeys'));
+    expect(holders.map((file) => file.replace(/\.\w+$/, ''))).toEqual([
+      ...Object.keys(shared).map((name) => `${name}/db`),
+      ...Object.keys(kept).map((name) => `${name}/a`),
+    ]);
+    expect(read('object/db.js')).toMatch(/}\n\nmodule.exports = { redis, scanKeys };\n$/);
+    expect(read('members/db.js')).toMatch(/}\n\nexports.scanKeys = scanKeys;\n$/);
+    expect(read('members/a.js')).toContain(`const { redis, scanKeys } = require('./db');`);
+    expect(read('default/a.ts')).toContain(`import redis, { scanKeys } from './db';`);
   });
 });
 

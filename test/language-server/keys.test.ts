@@ -1,7 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { typeErrors } from '../support/type-check';
-import { SAMPLES } from '../support/lint';
-import { CLIENT_MODULE, usingRedis } from '../support/workspace';
+import { usingRedis } from '../support/workspace';
 import { editor, eventually, textsAfter, titled } from './support';
 
 const EDITS = {
@@ -113,25 +111,6 @@ describe('Rename Key', () => {
     const { ask } = await onKey(files);
     await expect(ask('rename', { newName })).rejects.toThrow(reason);
   });
-});
-
-it('puts a builder in a new key module, and uses it in every file', async () => {
-  const inline = (command) => usingRedis(`export const f = (id: string) => redis.${command}(\`shop:page:\${id}\`);`);
-  const { open, actions, shows, workspace } = await editor(
-    { 'a.ts': inline('get'), 'b.ts': inline('del') },
-    { capabilities: EDITS },
-  );
-  await open('a.ts');
-  await shows('a.ts', ['prefer-key-builder']);
-  const texts = textsAfter(
-    workspace,
-    titled(await actions('a.ts'), /pageKey in "redis-keys.ts", and use it in 2 files/).edit,
-  );
-  expect(texts['b.ts']).toBe(
-    usingRedis(`import { pageKey } from './redis-keys';`, 'export const f = (id: string) => redis.del(pageKey(id));'),
-  );
-  const files = Object.entries({ ...texts, 'redis.ts': CLIENT_MODULE.replace('REDIS_URL', 'REDIS_URL!') });
-  expect(typeErrors(new Map(files.map(([name, text]) => [`${SAMPLES}/moved/${name}`, text])))).toEqual([]);
 });
 
 it("declares a key as another service's", async () => {

@@ -1,22 +1,22 @@
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type { ConfigSources } from '../config/discover';
 import { fixAll, type Fixed, type FixOptions, unfixed } from '../fixer';
 import { shareHelpers } from '../fixes/across-files/share-helpers';
+import { lintFile } from '../linter';
 import type { Checked } from '../linter/finding';
-import { surveysOf } from '../survey/surveys';
 import type { Project } from '../workspace/project';
+import { writeWhole } from './write';
 
 const BOM = '\uFEFF';
 
 export interface FixRequest extends FixOptions {
-  /** When given, it gets each change of a file, and nothing is written. A new file has no text before. */
-  preview?: (file: string, before: string | undefined, after: string) => void;
+  /** When given, it gets each change of a file, and nothing is written. */
+  preview?: (file: string, before: string, after: string) => void;
 }
 
-/** Fixes a file in place, and may move a helper out of it and of other `files`. Either all are written, or none. */
+/** Fixes a file in place, and may put a helper in another of the `files`. Either both are written, or neither. */
 export async function fixOnDisk(
   project: Project,
   file: string,
@@ -27,58 +27,82 @@ export async function fixOnDisk(
 ): Promise<Fixed> {
   const fixed = await fixAll(project, file, sources, first, request);
   if (fixed.fixCount === 0) return fixed;
-  const others = (word: string): string[] =>
-    (surveysOf(project).of(file, sources).workspace?.filesMentioning(word) ?? []).filter(
-      (each) => files.has(each) && !obstacleTo(project, each),
-    );
-  const problem = obstacleTo(project, file, first.text);
-  if (problem) return unfixed(first, problem);
-  const shared = await shareHelpers(project, file, first.text, fixed.result.text, others);
-  const isBlocked = [...shared.keys()].some((each) => obstacleTo(project, each));
-  const texts = isBlocked ? new Map([[file, fixed.result.text]]) : shared;
-  // A new module comes first, so that a failure leaves no import that leads nowhere.
-  for (const [name, text] of [...texts].sort(
-    ([a], [b]) => Number(fs.existsSync(a)) - Number(fs.existsSync(b)) || Number(a === file) - Number(b === file),
-  )) {
+  const obstacle = obstacleTo(project, file, first.text);
+  // A patch can be shown for a file that is read-only.
+  if (obstacle && !(obstacle.failure && request.preview)) return { ...unfixed(first), ...obstacle };
+  const mayChange = (module: string): boolean =>
+    files.has(module) && lintFile(project, module, sources).status === 'checked' && !obstacleTo(project, module);
+  const texts = await shareHelpers(project, file, first, fixed.result.text, mayChange);
+  const written: [file: string, original: string][] = [];
+  // The helper's module comes first, so that no import ever leads nowhere.
+  for (const [name, text] of [...texts].reverse()) {
     try {
+      const original = project.text(name) ?? '';
       write(project, name, text, request);
+      written.push([name, original]);
     } catch (error) {
-      return unfixed(first, unwritable(error));
+      const left = written.filter(([each, original]) => !putBack(project, each, original));
+      const failure =
+        name === file
+          ? unwritable(error)
+          : `${path.basename(name)}, which it imports, cannot be written (${codeOf(error)})`;
+      return {
+        ...unfixed(first),
+        failure: [failure, ...left.map(([each]) => `${path.basename(each)} keeps a helper that is not used`)].join(
+          ', and ',
+        ),
+      };
     }
   }
   return fixed;
 }
 
+function putBack(project: Project, file: string, original: string): boolean {
+  try {
+    write(project, file, original, {});
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** Why a file must not be written, if there is a reason. */
-function obstacleTo(project: Project, file: string, known = project.text(file)): string | undefined {
+function obstacleTo(
+  project: Project,
+  file: string,
+  known = project.text(file),
+): Pick<Fixed, 'problem' | 'failure'> | undefined {
   try {
     if (project.isBuffered(file)) return undefined;
-    if (!fs.existsSync(file)) return void fs.accessSync(path.dirname(file), fs.constants.W_OK);
     const bytes = fs.readFileSync(file);
-    if (!isUtf8(bytes)) return 'it is not UTF-8, so writing it back would damage its other characters';
-    if (![known, BOM + known].includes(bytes.toString())) return 'it changed while it was being checked';
+    if (!isUtf8(bytes)) return { problem: 'it is not UTF-8, so writing it back would damage its other characters' };
+    if (![known, BOM + known].includes(bytes.toString())) return { problem: 'it changed while it was being checked' };
     // Renaming a new file over it would get round its being read-only.
     fs.accessSync(file, fs.constants.W_OK);
     return undefined;
   } catch (error) {
-    return unwritable(error);
+    return { failure: unwritable(error) };
   }
 }
 
 function write(project: Project, file: string, text: string, { preview }: FixRequest): void {
-  const before = fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : undefined;
-  const contents = before?.startsWith(BOM) ? BOM + text : text;
+  const before = fs.readFileSync(file, 'utf8');
+  const contents = before.startsWith(BOM) ? BOM + text : text;
   if (preview) {
     preview(file, before, contents);
     // Later files must see the fixed text in a preview too.
     project.setBuffer(file, text);
   } else {
     project.kind(file);
-    writeFileAtomic.sync(file, contents);
+    writeWhole(file, contents);
     project.changed(file);
   }
 }
 
 function unwritable(error: unknown): string {
-  return `it cannot be written (${(error as NodeJS.ErrnoException).code})`;
+  return `it cannot be written (${codeOf(error)})`;
+}
+
+function codeOf(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException).code;
 }

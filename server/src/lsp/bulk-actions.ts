@@ -6,13 +6,13 @@ import {
   type WorkspaceEdit,
 } from 'vscode-languageserver';
 import { bulkFixes, fixAll, type FixOptions } from '../fixer';
-import { shareHelpers } from '../fixes/across-files/share-helpers';
 import { lintFile } from '../linter';
 import type { Checked } from '../linter/finding';
 import { messages } from '../messages';
 import { changesBetween } from './changes';
 import { toWorkspaceEdit } from './convert';
 import { FIX_ALL_KIND } from './messages';
+import { editOf, withSharedHelpers } from './multi-file-actions';
 import { type Analysis, type Session, staleRequest } from './session';
 
 /** How many of a rule's fixes are looked at to word its row in the menu. */
@@ -97,10 +97,12 @@ function optionsFor(rule: string): FixOptions {
 }
 
 async function bulkEdit(
-  { project, publisher, support }: Session,
-  { file, document, sources }: Analysis,
+  session: Session,
+  analysis: Analysis,
   options: FixOptions,
 ): Promise<{ edit?: WorkspaceEdit; problem?: string }> {
+  const { project, publisher, support } = session;
+  const { file, document, sources } = analysis;
   const { uri, version } = document;
   const start = performance.now();
   const first = lintFile(project, file, sources);
@@ -109,7 +111,9 @@ async function bulkEdit(
   const { result, fixCount, problem } = await fixAll(project, file, sources, first, { ...options, analysisMs });
   publisher.logFailures(file, first.failures);
   if (fixCount === 0) return { problem };
-  const texts = await shareHelpers(project, file, first.text, result.text, () => []);
-  const changes = changesBetween(first.text, texts.get(file) ?? result.text);
+  // A safe fix adds no helper.
+  const texts = options.unsafe ? await withSharedHelpers(session, analysis, first, result.text) : undefined;
+  if (texts && texts.size > 1) return { edit: editOf(session, texts), problem };
+  const changes = changesBetween(first.text, texts?.get(file) ?? result.text);
   return { edit: toWorkspaceEdit({ uri, version }, first.text, changes, support), problem };
 }

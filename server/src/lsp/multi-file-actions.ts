@@ -1,11 +1,13 @@
+import fs from 'node:fs';
 import path from 'node:path';
-import { type CodeAction, CodeActionKind } from 'vscode-languageserver';
+import { type CodeAction, CodeActionKind, type WorkspaceEdit } from 'vscode-languageserver';
 import { useKeyModule } from '../fixes/across-files/key-module';
-import { type FileTexts, shareHelpers } from '../fixes/across-files/share-helpers';
+import type { FileTexts } from '../fixes/across-files/modules';
+import { shareHelpers } from '../fixes/across-files/share-helpers';
 import { lintFile } from '../linter';
 import type { Checked, Finding } from '../linter/finding';
 import { messages } from '../messages';
-import { inlineKeysByShape } from '../patterns/keys/inline-keys';
+import { inlineKeysByShape, readableShape } from '../patterns/keys/inline-keys';
 import { preferKeyBuilder } from '../rules/keys/prefer-key-builder';
 import { changesBetween } from './changes';
 import { toFilesEdit } from './files-edit';
@@ -14,18 +16,28 @@ import type { Analysis, Session } from './session';
 /** Each file costs an analysis, and the menu is waiting. */
 const MAX_FILES = 30;
 
-/** The variant of a fix that imports its helper, when the package has that helper already. */
+/** The variant of a fix that has its helper in the client's module. */
 export async function sharingAction(
   session: Session,
-  { file }: Analysis,
+  analysis: Analysis,
   result: Checked,
   title: string,
   fixed: string,
 ): Promise<CodeAction[]> {
-  const others = (word: string): string[] =>
-    (session.support.canEditFiles && result.context?.workspace?.filesMentioning(word)) || [];
-  const texts = await shareHelpers(session.project, file, result.text, fixed, others);
-  return texts.get(file) === fixed ? [] : [actionOf(session, messages().editor.withSharedHelper({ title }), texts)];
+  const texts = await withSharedHelpers(session, analysis, result, fixed);
+  if (texts.get(analysis.file) === fixed) return [];
+  return [actionOf(session, messages().editor.withSharedHelper({ title }), texts)];
+}
+
+export function withSharedHelpers(
+  { project, support }: Session,
+  { file, sources }: Analysis,
+  first: Checked,
+  fixed: string,
+): Promise<FileTexts> {
+  const mayChange = (module: string): boolean =>
+    support.hasVersions && isWritable(module) && lintFile(project, module, sources).status === 'checked';
+  return shareHelpers(project, file, first, fixed, mayChange);
 }
 
 /** On an inline key: its builder in the key module, for every file that has its shape. */
@@ -37,7 +49,7 @@ export async function keyModuleAction(
 ): Promise<CodeAction[]> {
   if (finding.rule !== preferKeyBuilder.id || !context || !session.support.canEditFiles) return [];
   const key = [...inlineKeysByShape(context).values()].flat().find(({ node }) => node.getStart() === finding.start);
-  const uses = context.workspace?.keyspace.entry(key?.shape.replace(/\0+/g, '\0'))?.uses ?? [];
+  const uses = context.workspace?.keyspace.entry(key && readableShape(key.shape).replace(/\0+/g, '\0'))?.uses ?? [];
   const others = new Set(
     uses.flatMap(({ literals }) => literals.map((literal) => literal.file)).filter((each) => each !== file),
   );
@@ -46,17 +58,30 @@ export async function keyModuleAction(
     const result = lintFile(session.project, each, sources);
     return (result.status === 'checked' && result.context) || [];
   });
-  const listed = session.surveyor.surveys.of(file).listedFiles();
-  const moved = await useKeyModule(session.project, [context, ...contexts], key.shape, listed);
-  if (!moved) return [];
+  const moved = await useKeyModule(session.project, [context, ...contexts], key);
+  if (!moved || ![...moved.texts.keys()].every(isWritable)) return [];
   const files = [...moved.texts.keys()].filter((each) => each !== moved.module).length;
   const title = messages().keys.useKeyModule({ name: moved.name, module: path.basename(moved.module), files });
   return [actionOf(session, title, moved.texts)];
 }
 
 function actionOf(session: Session, title: string, texts: FileTexts): CodeAction {
+  return { title, kind: CodeActionKind.QuickFix, edit: editOf(session, texts) };
+}
+
+export function editOf(session: Session, texts: FileTexts): WorkspaceEdit {
   const edits = [...texts].flatMap(([file, text]) =>
     changesBetween(session.project.text(file) ?? '', text).map((edit) => ({ ...edit, file })),
   );
-  return { title, kind: CodeActionKind.QuickFix, edit: toFilesEdit(session, edits) };
+  return toFilesEdit(session, edits);
+}
+
+/** An editor that cannot save one file of an edit would leave the others broken. */
+function isWritable(file: string): boolean {
+  try {
+    fs.accessSync(fs.existsSync(file) ? file : path.dirname(file), fs.constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
 }

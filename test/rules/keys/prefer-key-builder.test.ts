@@ -83,7 +83,7 @@ testRule('prefer-key-builder', {
     },
     'one use of unknown type among typed ones': {
       code: 'export const read = (id: string) => redis.get(«`shop:user:${id}`»);\nexport const drop = (url: URL) => redis.del(«`shop:user:${url.host}`»);',
-      fixed: 'redis.del(userKey(String(url.host)))',
+      fixed: 'redis.del(userKey(url.host))',
     },
     'the ids of two records': {
       code: 'export const read = (user: { id: string }, order: { id: number }) => redis.get(«`shop:order:${user.id}:${order.id}`»);',
@@ -116,11 +116,11 @@ testRule('prefer-key-builder', {
     'a joined list, with no fix': `export const read = (id: string) => redis.get(«['shop', 'user', id].join(':')»);`,
     'a member of one of two objects': {
       code: 'export function read(user?: { id: string }) {\n  const { id } = user ?? {};\n  return redis.get(«`shop:user:${id}`»);\n}',
-      fixed: 'userKey(id: string | number)',
+      fixed: 'userKey(id: unknown)',
     },
     'a part that may be anything': {
       code: 'export const read = (row: Record<string, unknown>) => redis.get(«`shop:user:${row.id}`»);',
-      fixed: 'redis.get(userKey(String(row.id)))',
+      fixed: 'redis.get(userKey(row.id))',
       safe: true,
     },
     'a part that is any': {
@@ -133,11 +133,11 @@ testRule('prefer-key-builder', {
     },
     'a type that only the function knows': {
       code: 'export const read = <Id>(id: Id) => redis.get(«`shop:user:${id}`»);',
-      fixed: 'userKey(String(id))',
+      fixed: 'userKey(id: unknown)',
     },
     'an object that is added': {
       code: `export const read = (day: object) => redis.get(«'shop:sales:' + day»);`,
-      fixed: 'salesKey(String(day))',
+      fixed: 'salesKey(day)',
       safe: false,
     },
     'parts of one name': {
@@ -155,6 +155,10 @@ testRule('prefer-key-builder', {
     'a builder that is not yet initialised': {
       code: "await read('7');\nexport const userKey = (id: string) => `shop:user:${id}`;\nfunction read(id: string) { return redis.get(«`shop:user:${id}`»); }",
       fixed: 'redis.get(buildUserKey(id))',
+    },
+    'a builder that spells out the constant': {
+      code: "const APP = 'shop';\nexport const key = (id: string) => `shop:user:${id}`;\nexport const read = (id: string) => redis.get(«`${APP}:user:${id}`»);",
+      fixed: 'redis.get(userKey(id))',
     },
     'a builder with a default': {
       code: "export const key = (id: string | undefined = 'guest') => `shop:user:${id}`;\nexport const read = (id: string) => redis.get(«`shop:user:${id}`»);",

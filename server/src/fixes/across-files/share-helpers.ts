@@ -1,125 +1,147 @@
 import { ts } from 'ts-morph';
-import path from 'node:path';
+import type { SourceContext } from '../../model/context';
+import { isText } from '../../patterns/keys/inline-keys';
 import { importsIn } from '../../syntax/imports';
-import { contains, findAll, hasModifier } from '../../syntax/nodes';
+import { contains, findAll, returnedExpressions } from '../../syntax/nodes';
 import { parseSource, syntaxErrors } from '../../syntax/parse';
 import { referencesTo } from '../../syntax/references';
-import { lookUp } from '../../syntax/scopes';
-import { resolveModule } from '../../workspace/modules';
-import { Project } from '../../workspace/project';
+import { localsOf, lookUp } from '../../syntax/scopes';
+import type { Project } from '../../workspace/project';
+import { applyFix } from '../edits/apply-fix';
 import { essence, freeName } from '../edits/declarations';
-import { applyEdits, replace } from '../edits/edit';
-import { withExport, withImport } from './module-edits';
-import { type ModuleKind, moduleKindOf, sharedModulePath, specifierFor } from './modules';
+import { applyEdits, replace, type TextEdit } from '../edits/edit';
+import { restyle } from '../edits/restyle';
+import { styleOf } from '../edits/style';
+import { passesGate } from '../gate';
+import { isInitialisedAt } from '../key-builder/initialised';
+import { addExport, addToImport, importCode, newImport, offers } from './module-edits';
+import { clientSource, type FileTexts, groupOf, sourceOf } from './modules';
+import { isOpenModule } from './open-module';
 
-const HELPER_MODULE = 'redis-helpers';
+type Helper = ts.FunctionDeclaration & { name: ts.Identifier };
 
-/** The new text of each file that an edit changes or creates. It is made whole, or not at all. */
-export type FileTexts = Map<string, string>;
+/** The module that a file imports its client from, and that makes the client. */
+interface Home {
+  module: string;
+  specifier: string;
+}
+
+function homeOf(project: Project, context: SourceContext | undefined): Home | undefined {
+  const source = context && clientSource(project, context);
+  const tree = source && project.tree(source.module);
+  const group = tree && groupOf(project, tree);
+  if (!source || !group || group !== groupOf(project, context.file)) return undefined;
+  const packages = new Set(context.operations.map(({ client }) => client.package));
+  const makesClient = importsIn(tree).some(({ specifier }) => packages.has(specifier));
+  return makesClient ? { module: source.module, specifier: source.specifier } : undefined;
+}
 
 /**
- * Keeps the helpers that a fix has inserted from existing twice. One that the package's helper module has is imported.
- * One that a file among `others` has too moves to that module, and both import it.
+ * Moves the helpers that a fix has added to a file into the client's module, or imports them if that has them.
+ * A helper stays in the file unless that is shown to be harmless. No file is created.
  */
 export async function shareHelpers(
   project: Project,
   file: string,
-  before: string,
+  { text: before, context }: { text: string; context?: SourceContext },
   after: string,
-  others: (word: string) => string[],
+  mayChange: (module: string) => boolean,
 ): Promise<FileTexts> {
   const texts: FileTexts = new Map([[file, after]]);
-  const treeOf = (name: string): ts.SourceFile | undefined => {
-    const text = texts.get(name) ?? project.text(name);
-    return text === undefined ? undefined : parseSource(name, text);
-  };
-  const added = Array.from(after.matchAll(/^(?:async )?function\*? (\w+)/gm), ([, name = '']) => name).filter(
-    (name) => !new RegExp(`function\\*? ${name}\\b`).test(before),
+  const home = homeOf(project, context);
+  const [was, is] = home ? [parseSource(file, before), parseSource(file, after)] : [];
+  const original = home && project.tree(home.module);
+  if (!original || !was || !is || syntaxErrors(is).length > 0) return texts;
+  // A key builder belongs to its file.
+  const added = functionsIn(is).filter(
+    (fn) => !localsOf(was).has(fn.name.text) && !returnedExpressions(fn).some(isText),
   );
-  for (const name of added) {
-    const tree = treeOf(file);
-    const helper = tree && movableFunction(tree, name);
-    const kind = tree && syntaxErrors(tree).length === 0 ? moduleKindOf(project, tree) : undefined;
-    // A builder of keys is named for what it is to its own file.
-    if (!tree || !helper || !kind || /Key\d*$/.test(name) || path.basename(file).startsWith(HELPER_MODULE)) continue;
-    const wanted = name.replace(/\d+$/, '');
-    const hasTwin = (other: ts.SourceFile | undefined): other is ts.SourceFile =>
-      other !== undefined &&
-      bodyOf(functionIn(other, wanted)) === bodyOf(helper) &&
-      moduleKindOf(project, other)?.group === kind.group;
+  let isOpen: boolean | undefined;
+  // A helper stands above those that it calls.
+  for (const { name: copy } of added.reverse()) {
+    const tree = parseSource(file, texts.get(file) ?? after);
+    const module = parseSource(home.module, texts.get(home.module) ?? original.text);
+    const helper = tree && functionsIn(tree).find(({ name }) => name.text === copy.text);
+    if (!tree || !module || !helper) continue;
+    const earlier = functionsIn(was).find((each) => bodyOf(each) === bodyOf(helper))?.name.text;
+    if (earlier) texts.set(file, replacedBy(helper, earlier));
+    if (earlier || !needsNothingOf(helper, module)) continue;
+    const twin = functionsIn(module).find((each) => bodyOf(each) === bodyOf(helper));
+    const name = twin?.name.text ?? copy.text.replace(/\d+$/, '');
+    const uses = referencesTo(helper);
+    const isOffered = twin !== undefined && offers(module, twin, name);
+    const isImported = isOffered && uses.every((use) => isImportOf(project, lookUp(name, use)[0], home));
+    const imported = isImported ? [] : importEdits(project, helper, name, home);
+    const exported = isOffered ? [] : exportEdits(module, name, twin ? '' : codeOf(helper, module));
+    if (!imported || !exported || (!isOffered && !mayChange(home.module))) continue;
+    if (!isImported && !(isOpen ??= isOpenModule(project, original))) continue;
 
-    let module = project.filesAbove(file, HELPER_MODULE + kind.extension).find((each) => hasTwin(treeOf(each)));
-    const holders = module ? [] : [`function ${wanted}`, `function* ${wanted}`].flatMap((word) => others(word));
-    const twins = holders
-      .filter((each) => each !== file)
-      .map(treeOf)
-      .filter(hasTwin)
-      .filter((each) => movableFunction(each, wanted));
-    const [first] = twins;
-    const own = renamed(tree, helper, wanted);
-    if (!own) continue;
-    if (!module) {
-      if (!first) continue;
-      module = sharedModulePath(project, [file, ...twins.map(({ fileName }) => fileName)], HELPER_MODULE, kind);
-      const text = texts.get(module) ?? project.text(module) ?? '';
-      if (!canTake(project, module, text, wanted, kind)) continue;
-      texts.set(module, withExport(text, wanted, codeOf(functionIn(first, wanted) ?? helper), first, kind));
-    }
-    for (const each of [own, ...twins])
-      texts.set(each.fileName, await withImport(each, wanted, specifierFor(project, each, module), kind));
+    texts.set(file, await applyFix(project, file, replacedBy(helper, name), imported));
+    if (!isOffered) texts.set(home.module, await applyFix(project, home.module, module.text, exported));
   }
-  return areSound(texts) ? texts : new Map([[file, after]]);
+  const isSound = [...texts].every(([each, text]) => passesGate(each, each === file ? before : original.text, text));
+  return isSound ? texts : new Map([[file, after]]);
 }
 
-export function areSound(texts: FileTexts): boolean {
-  return [...texts].every(([file, text]) => {
-    const tree = parseSource(file, text);
-    return tree !== undefined && syntaxErrors(tree).length === 0;
+function functionsIn(tree: ts.SourceFile): Helper[] {
+  return tree.statements.filter((each): each is Helper => ts.isFunctionDeclaration(each) && each.name !== undefined);
+}
+
+/** Whether a function uses only its own names and globals, which the other module does not hide. */
+function needsNothingOf(fn: Helper, module: ts.SourceFile): boolean {
+  return findAll(fn, ts.isIdentifier).every((use) => {
+    if ((use.parent as ts.NamedDeclaration).name === use) return true;
+    const declarations = [...lookUp(use.text, use), ...lookUp(use.text, use, 'type')];
+    return declarations.length > 0 ? declarations.every((each) => contains(fn, each)) : !localsOf(module).has(use.text);
   });
 }
 
-/** Whether a module is new, or imports none of the application's code, so that importing it closes no cycle. */
-export function canTake(project: Project, module: string, text: string, name: string, kind: ModuleKind): boolean {
-  const tree = parseSource(module, text);
-  if (text === '') return project.kind(module) === 'missing';
-  if (!tree || freeName(tree, name) !== name || moduleKindOf(project, tree)?.group !== kind.group) return false;
-  // What is exported in another way than as an object literal may be frozen, or no object.
-  if (/\bmodule\.exports\s*=(?!\s*\{)|\bexport\s*=/.test(text)) return false;
-  return importsIn(tree).every(({ specifier }) => resolveModule(project, module, specifier) === undefined);
+function isImportOf(project: Project, declaration: ts.Node | undefined, { module }: Home): boolean {
+  const isRenamed = (declaration as ts.ImportSpecifier | undefined)?.propertyName !== undefined;
+  return declaration !== undefined && !isRenamed && sourceOf(project, declaration)?.module === module;
 }
 
-function functionIn(tree: ts.SourceFile, name: string): ts.FunctionDeclaration | undefined {
-  return tree.statements.filter(ts.isFunctionDeclaration).find((each) => each.name?.text === name);
+/** The import joins the client's own, so no module loads earlier than it did. A `require` must precede every call. */
+function importEdits(project: Project, helper: Helper, name: string, home: Home): TextEdit[] | undefined {
+  const tree = helper.getSourceFile();
+  const uses = referencesTo(helper);
+  const isFree = name === helper.name.text || freeName(tree, name) === name;
+  const isReady = (each: ts.Node): boolean => uses.every((use) => each.end < use.pos && isInitialisedAt(each, use));
+  const statement = [...localsOf(tree).values()]
+    .flat()
+    .filter(isReady)
+    .map((each) => sourceOf(project, each))
+    .find((source) => source?.specifier === home.specifier)?.statement;
+  if (!statement || !isFree) return undefined;
+  return addToImport(statement, name) ?? [newImport(tree, importCode(tree, name, home.specifier), 0, statement)];
 }
 
-/** A function that only its own file uses, and that uses nothing of that file. */
-function movableFunction(tree: ts.SourceFile, name: string): ts.FunctionDeclaration | undefined {
-  const fn = functionIn(tree, name);
-  if (!fn || hasModifier(fn, ts.SyntaxKind.ExportKeyword)) return undefined;
-  const isOuter = (use: ts.Identifier): boolean =>
-    (use.parent as ts.NamedDeclaration).name !== use &&
-    [...lookUp(use.text, use), ...lookUp(use.text, use, 'type')].some((declaration) => !contains(fn, declaration));
-  return findAll(fn, ts.isIdentifier).some(isOuter) ? undefined : fn;
+function exportEdits(module: ts.SourceFile, name: string, code: string): TextEdit[] | undefined {
+  const isFree = code === '' || freeName(module, name) === name;
+  return isFree ? addExport(module, name, code.replace(/(?<=^(?:async )?function\*? )\w+/m, name)) : undefined;
 }
 
-function bodyOf(fn: ts.FunctionDeclaration | undefined): string | undefined {
-  return fn?.name && essence(fn.getSourceFile().text.slice(fn.name.end, fn.end));
+function bodyOf(fn: Helper): string {
+  return essence(fn.getSourceFile().text.slice(fn.name.end, fn.end));
 }
 
 /** With the comment that stands right above it. */
-function codeOf(fn: ts.Node): string {
+function startOf(fn: Helper): number {
   const above = fn.getSourceFile().text.slice(fn.pos, fn.getStart());
-  const [comment = ''] = above.split(/\r?\n[ \t]*\r?\n/).slice(-1);
-  return comment.trimStart() + fn.getText();
+  return fn.getStart() - (above.split(/\n\s*\n/).at(-1) ?? '').trimStart().length;
 }
 
-/** A file that imports the helper already has got its copy under another name. */
-function renamed(tree: ts.SourceFile, helper: ts.FunctionDeclaration, name: string): ts.SourceFile | undefined {
-  if (helper.name?.text === name) return tree;
-  const [holder] = lookUp(name, tree);
-  const source = holder && ts.findAncestor(holder, ts.isStatement)?.getText();
-  const uses = referencesTo(helper);
-  if (!source?.includes(HELPER_MODULE) || uses.some((use) => lookUp(name, use)[0] !== holder)) return undefined;
-  const edits = [...uses, helper.name ?? helper].map((use) => replace(use, name));
-  return parseSource(tree.fileName, applyEdits(tree.text, edits));
+/** A function's code in another module's style. */
+function codeOf(fn: Helper, module: ts.SourceFile): string {
+  const { indent } = styleOf(fn.getSourceFile());
+  const lines = fn.getSourceFile().text.slice(startOf(fn), fn.end).split(/\r?\n/);
+  const plain = lines.map((line) => line.replace(/^\s+/, (blank) => blank.replaceAll(indent, '  ')));
+  return restyle(plain.join('\n'), { ...styleOf(module), hasTypes: true });
+}
+
+/** The file's text without a helper, whose callers call `name`. The imports above it stay where they were. */
+function replacedBy(helper: Helper, name: string): string {
+  const { text } = helper.getSourceFile();
+  const removal = { start: text.slice(0, startOf(helper)).trimEnd().length, end: helper.end, text: '' };
+  return applyEdits(text, [removal, ...referencesTo(helper).map((use) => replace(use, name))]);
 }

@@ -64,7 +64,7 @@ export function essence(code: string): string {
   return code.replace(/\/\/.*|[\s;,'"()]/g, '');
 }
 
-function insertAtEnd(file: ts.SourceFile, code: string): TextEdit {
+export function insertAtEnd(file: ts.SourceFile, code: string): TextEdit {
   const { newline } = styleOf(file);
   const endsWithNewline = file.text.endsWith('\n');
   return insertAt(file.text.length, endsWithNewline ? newline + code + newline : newline + newline + code);

@@ -13,19 +13,25 @@ export type Accepted = string[] | 'any';
 
 const ORDER = ['string', 'number', 'bigint', 'boolean', 'null', 'undefined'];
 
-/** The types that the uses are seen to pass, and `string | number` where none shows one. */
-export function parameterType(context: SourceContext, holes: ts.Expression[]): string[] {
-  const known = holes.map((hole) => namedType(hole) ?? typesAsWritten(context, hole));
-  if (known.every((types) => !types?.length)) return ['string', 'number'];
-  const passed = new Set(known.flatMap((types) => types ?? ['string']));
-  return [...passed].sort((a, b) => ORDER.indexOf(a) - ORDER.indexOf(b));
+/**
+ * The types that the uses are seen to pass. Where one shows none, `unknown` lets every call compile as it is.
+ * The name of a type means something only in the file of the uses.
+ */
+export function parameterType(context: SourceContext, holes: ts.Expression[], isInFile = true): string[] {
+  const known = holes
+    .filter((hole) => !isDeclaredAny(hole))
+    .map((hole) => (isInFile ? namedType(hole) : undefined) ?? typesAsWritten(context, hole));
+  if (known.length === 0) return ['string', 'number'];
+  if (known.some((types) => !types?.length)) return ['unknown'];
+  return [...new Set(known.flatMap((types) => types ?? []))].sort((a, b) => ORDER.indexOf(a) - ORDER.indexOf(b));
 }
 
-/** A part that may not fit the parameter goes through `String`, which gives the text that a template gives. */
+/** A part that may not fit an existing builder's parameter goes through `String`, which gives the text that a template gives. */
 export function argumentCode(context: SourceContext, hole: ts.Expression, accepts: Accepted): string | undefined {
   const isSequence = ts.isBinaryExpression(hole) && hole.operatorToken.kind === ts.SyntaxKind.CommaToken;
   const code = isSequence ? `(${hole.getText()})` : hole.getText();
-  if (accepts === 'any' || !styleOf(context.file).hasTypes || isDeclaredAny(hole)) return code;
+  if (accepts === 'any' || accepts.includes('unknown') || !styleOf(context.file).hasTypes || isDeclaredAny(hole))
+    return code;
   const fits = (types: string[] | undefined): boolean => types?.every((type) => accepts.includes(type)) ?? false;
   if (fits(namedType(hole)) || fits(typesAsWritten(context, hole))) return code;
   return accepts.includes('string') ? `String(${code})` : undefined;

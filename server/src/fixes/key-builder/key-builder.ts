@@ -70,20 +70,21 @@ function hasConstantsAt(pieces: Piece[], place: ts.Node): boolean {
     .every((constant) => constant.getSourceFile() !== place.getSourceFile() || isInitialisedAt(constant, place));
 }
 
+/** A builder that spells out a constant's text would cut the key loose from that constant. */
+export function keepsConstants(builder: Piece[], { pieces }: InlineKey): boolean {
+  return constantsOf(pieces).length === 0 || constantsOf(builder).length > 0;
+}
+
 function reuse(context: SourceContext, builder: Builder, uses: InlineKey[]): BuilderEdits | undefined {
   const isReordered = builder.order.some((parameter, index) => parameter !== index);
-  const edits: TextEdit[] = [];
-  for (const use of uses) {
-    if (!builder.isUsableAt(use.node) || !hasConstantsAt(builder.pieces, use.node)) return undefined;
-    if (isReordered && !use.holes.every(hasNoEffect)) return undefined;
-    const args: (string | undefined)[] = [];
-    for (const [index, hole] of use.holes.entries()) {
-      const parameter = builder.order[index] ?? index;
-      args[parameter] = argumentCode(context, hole, builder.accepts[parameter] ?? []);
-    }
-    if (!args.every((code) => code !== undefined)) return undefined;
-    edits.push(callEdit(use, builder.calleeCode, args));
-  }
+  const fits = (use: InlineKey): boolean =>
+    builder.isUsableAt(use.node) &&
+    hasConstantsAt(builder.pieces, use.node) &&
+    keepsConstants(builder.pieces, use) &&
+    (!isReordered || use.holes.every(hasNoEffect));
+  const accepts = builder.accepts.map((each) => each ?? []);
+  const edits = uses.every(fits) && callEdits(context, uses, builder.calleeCode, accepts, builder.order);
+  if (!edits) return undefined;
   const adds = builder.pieces.some((piece) => 'hole' in piece && isAdded(piece.hole));
   const isExact = !builder.isOverridable && convertsAlike(context, uses, adds);
   return { name: builder.calleeCode, isNew: false, isExact, edits };
@@ -95,8 +96,9 @@ function create(context: SourceContext, shape: string, pieces: Piece[], uses: In
   const types = parameterNames(pieces).map((_, index) => parameterType(context, holesAt(uses, index)));
   const adds = !convertsAlike(context, uses, false) && convertsAlike(context, uses, true);
   const code = builderCode(context.file, name, pieces, types, adds);
-  const edits = [...insertBuilder(context, shape, code), ...callEdits(context, uses, name, types)];
-  return { name, isNew: true, isExact: convertsAlike(context, uses, adds), edits };
+  const calls = callEdits(context, uses, name, types);
+  const edits = calls && [...insertBuilder(context, shape, code), ...calls];
+  return edits && { name, isNew: true, isExact: convertsAlike(context, uses, adds), edits };
 }
 
 export function holesAt(uses: InlineKey[], index: number): ts.Expression[] {
@@ -121,11 +123,25 @@ export function builderCode(
   return [`${signature} {`, `${indent}return ${keyCode(file, pieces, names, adds)}${semicolon}`, '}'].join(newline);
 }
 
-export function callEdits(context: SourceContext, uses: InlineKey[], name: string, types: Accepted[]): TextEdit[] {
-  return uses.map((use) => {
-    const args = use.holes.map((hole, index) => argumentCode(context, hole, types[index] ?? 'any') ?? '');
-    return callEdit(use, name, args);
+/** `order` gives the parameter for each part. Nothing when a part does not fit its parameter. */
+export function callEdits(
+  context: SourceContext,
+  uses: InlineKey[],
+  callee: string,
+  types: Accepted[],
+  order = [...types.keys()],
+): TextEdit[] | undefined {
+  const edits = uses.flatMap(({ node, holes }) => {
+    const args = types.map((type, parameter) => {
+      const hole = holes[order.indexOf(parameter)];
+      return hole && argumentCode(context, hole, type);
+    });
+    const code = args.join(', ');
+    return args.includes(undefined)
+      ? []
+      : replace(node, `${callee}(${carriedComments(node, spanOf(node), code)}${code})`);
   });
+  return edits.length === uses.length ? edits : undefined;
 }
 
 /** `+` asks an object for `valueOf`, and a template or `String` for `toString`: a dayjs date gives two different texts. */
@@ -154,9 +170,4 @@ function keyCode(file: ts.SourceFile, pieces: Piece[], names: string[], adds: bo
   // Two numbers at the start would be summed.
   const start = terms.slice(0, 2).every(({ text }) => text === undefined) ? [quote('')] : [];
   return [...start, ...terms.map(({ code, text = '' }) => code ?? quote(text))].join(' + ');
-}
-
-function callEdit({ node }: InlineKey, callee: string, args: string[]): TextEdit {
-  const code = args.join(', ');
-  return replace(node, `${callee}(${carriedComments(node, spanOf(node), code)}${code})`);
 }

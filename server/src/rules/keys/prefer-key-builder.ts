@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { type Fix, unsafeFix } from '../../fixes/fix';
+import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
 import { useKeyBuilder } from '../../fixes/key-builder/key-builder';
 import { copiesByShape } from '../../fixes/key-builder/key-copies';
 import type { KeyLiteral } from '../../keyspace/key-use';
@@ -54,5 +54,6 @@ function inlineJoin({ usage, file }: SourceContext, key: Key): ts.Expression | u
 
 function insertBuilder(context: SourceContext, inline: InlineKey): Fix | undefined {
   const builder = useKeyBuilder(context, inline);
-  return builder && unsafeFix(messages().keys.insertBuilder(builder), builder.edits);
+  const fix = builder?.isExact ? unsafeFix : manualFix;
+  return builder && fix(messages().keys.insertBuilder(builder), builder.edits);
 }
