@@ -135,7 +135,7 @@ it('inserts more key builders than there are passes', () => {
     return `export const ${word} = (id: string) => redis.get(\`shop:${word}:\${id}\`);`;
   });
   const { json } = makeWorkspace({ 'a.ts': usingRedis(...uses) });
-  expect(json('check', '--fix', '--rule', 'prefer-key-builder')).toMatchObject({
+  expect(json('check', '--unsafe-fixes', '--rule', 'prefer-key-builder')).toMatchObject({
     findings: [],
     notFixed: [],
     summary: { fixesApplied: 150 },

@@ -57,7 +57,7 @@ it('inserts several key builders at once', async () => {
   );
   const { open, actions } = await editor({ 'a.ts': text, 'redis-lint.json': '{ "preset": "strict" }' });
   await open('a.ts');
-  const [action] = await actions('a.ts', { only: ['source.fixAll.redis-lint'] });
+  const action = titled(await actions('a.ts'), /^Fix all prefer-key-builder/);
   expect(applied(text, action)).toMatch(/redis.get\(userKey\(id\)\);\n.*redis.get\(cartKey\(id\)\);\n$/);
 });
 

@@ -20,7 +20,7 @@ describe('findings and fixes', () => {
 
   it('replaces KEYS with SCAN', async () => {
     const { document } = await open('src/products.ts');
-    await applyFix(document, 'no-keys', /^Replace KEYS with SCAN/);
+    await applyFix(document, 'no-keys', /^Replace KEYS with SCAN(?!.*shared helper)/);
     assert.match(document.getText(), /await scanKeys\(redis, 'shop:product:\*'\)[^]*async function scanKeys/);
   });
 

@@ -12,7 +12,7 @@ testRule('prefer-key-builder', {
       code: 'export const read = (id: string) => redis.get(«`shop:user:${id}`»);',
       fixed: 'function userKey(id: string): string {\n  return `shop:user:${id}`;\n}',
       title: /^Insert key builder/,
-      safe: true,
+      manual: false,
     },
     'every use of the shape': {
       code: `
@@ -43,7 +43,7 @@ testRule('prefer-key-builder', {
     'a prefix from the environment': {
       code: 'const PREFIX = process.env.PREFIX;\nexport const read = (id: string) => redis.get(«`${PREFIX}:user:${id}`»);',
       fixed: 'PREFIX;\n\nfunction userKey(id: string): string {\n  return `${PREFIX}:user:${id}`;',
-      safe: true,
+      manual: false,
     },
     'text that needs escaping': {
       code: "export const read = (id: string) => redis.get(«'shop:a`${b}\\\\:' + id»);",
@@ -79,7 +79,7 @@ testRule('prefer-key-builder', {
       file: 'sample.cjs',
       code: "#!/usr/bin/env node\n'use strict'\nconst Redis = require('ioredis')\nexports.read = (id) => new Redis().get(«'shop:user:' + id»)",
       fixed: "require('ioredis')\n\nfunction userKey(id) {\n  return 'shop:user:' + id\n}\n",
-      safe: true,
+      manual: false,
     },
     'one use of unknown type among typed ones': {
       code: 'export const read = (id: string) => redis.get(«`shop:user:${id}`»);\nexport const drop = (url: URL) => redis.del(«`shop:user:${url.host}`»);',
@@ -121,7 +121,7 @@ testRule('prefer-key-builder', {
     'a part that may be anything': {
       code: 'export const read = (row: Record<string, unknown>) => redis.get(«`shop:user:${row.id}`»);',
       fixed: 'redis.get(userKey(row.id))',
-      safe: true,
+      manual: false,
     },
     'a part that is any': {
       code: 'export const read = (req: any) => redis.get(«`shop:user:${req.params.id}`»);',
@@ -138,7 +138,7 @@ testRule('prefer-key-builder', {
     'an object that is added': {
       code: `export const read = (day: object) => redis.get(«'shop:sales:' + day»);`,
       fixed: 'salesKey(day)',
-      safe: false,
+      manual: true,
     },
     'parts of one name': {
       code: 'export const read = (from: URL, to: URL, n: number) => redis.get(«`shop:hop:${from.host}:${to.host}:${n}:${n}`»);',
