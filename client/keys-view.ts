@@ -16,6 +16,7 @@ import { type LanguageClient, State } from 'vscode-languageclient/node';
 import { byPrefix, type PrefixNode } from '../server/src/keyspace/prefix-tree';
 import { type KeyList, KEYS, KEYS_CHANGED, type ListedKey, type ListedUse } from '../server/src/lsp/messages';
 import { messages } from '../server/src/messages';
+import { renameKey } from './rename-key';
 
 const REFRESH_MS = 400;
 /** With more keys than this, prefixes start closed. */
@@ -59,7 +60,7 @@ export class KeysView implements TreeDataProvider<Row> {
       client.onDidChangeState(() => this.schedule()),
       this.view.onDidChangeVisibility(() => this.schedule()),
       commands.registerCommand('redisLint.filterKeys', () => this.pickFilter()),
-      commands.registerCommand('redisLint.renameKey', (row?: Row) => rename(row?.key)),
+      commands.registerCommand('redisLint.renameKey', (row?: Row) => renameKey(client, row?.key)),
     );
   }
 
@@ -157,14 +158,4 @@ function useRow({ uri, line, character, command, access }: ListedUse): Row {
   row.iconPath = new ThemeIcon(ACCESS_ICONS[access]);
   row.command = { title: command, command: 'vscode.open', arguments: [Uri.parse(uri), { selection }] };
   return row;
-}
-
-/** With no key from the view, the one at the cursor. */
-async function rename(key: ListedKey | undefined): Promise<void> {
-  if (key?.text) {
-    const document = await workspace.openTextDocument(Uri.parse(key.text.uri));
-    const position = document.positionAt(key.text.offset);
-    await window.showTextDocument(document, { selection: new Range(position, position) });
-  }
-  await commands.executeCommand('editor.action.rename');
 }

@@ -162,6 +162,40 @@ describe('the first five minutes', () => {
     await see(editor, '.notification-toast', 'nothing to fix');
   });
 
+  it('renames a key from the preview, and from the call of its builder, with a warning', async () => {
+    const { page } = editor;
+    const saved = (name) =>
+      expect.poll(() => readFileSync(path.join(editor.folder, name), 'utf8'), { timeout: 30_000 });
+    const goTo = async (place) => {
+      await page.keyboard.press('Control+P');
+      await page.keyboard.type(place);
+      await see(editor, '.quick-input-list .monaco-list-row.focused', place.split(':')[0]);
+      await page.keyboard.press('Enter');
+      await see(editor, '.tab.active', place.split(':')[0]);
+    };
+    await goTo('cart.ts:11:42');
+    await page.keyboard.press('F2');
+    await page.locator('.rename-box input:focus').fill('shop:basket:<userId>');
+    await page.keyboard.press('Control+Enter');
+    await see(editor, '.notification-toast', 'not migrated');
+    await see(editor, '.bulk-edit-panel .monaco-list-row', 'basket');
+    await picture(editor, 'rename-preview');
+    await runCommand(editor, 'Notifications: Clear All');
+    await page.locator('.bulk-edit-panel .monaco-button', { hasText: 'Apply' }).click();
+    await see(editor, '.editor-instance .view-line', 'shop:basket:');
+
+    await goTo('products.ts:16:38');
+    await runCommand(editor, 'Redis Lint: Rename Key');
+    await see(editor, '.quick-input-message', 'not migrated');
+    await page.keyboard.type('shop:item:<id>');
+    await picture(editor, 'rename-key');
+    await page.keyboard.press('Enter');
+    await see(editor, '.notification-toast', 'not migrated');
+    await runCommand(editor, 'File: Save All');
+    await saved('src/cart.ts').not.toContain('shop:cart:');
+    await saved('src/products.ts').toContain('const productKey = (id: string) => `shop:item:${id}`');
+  });
+
   it('keeps Problems open through a second check', async () => {
     for (let check = 0; check < 2; check++) {
       await runCommand(editor, 'Notifications: Clear All');

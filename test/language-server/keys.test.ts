@@ -1,9 +1,12 @@
+import { rmSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import { describe, expect, it } from 'vitest';
 import { usingRedis } from '../support/workspace';
 import { editor, eventually, textsAfter, titled } from './support';
 
 const EDITS = {
   workspace: { workspaceEdit: { documentChanges: true, resourceOperations: ['create'], changeAnnotationSupport: {} } },
+  textDocument: { rename: { honorsChangeAnnotations: true } },
 };
 const FILES = {
   'names.ts':
@@ -21,6 +24,9 @@ const FILES = {
     `export const all = () => redis.scan(0, 'MATCH', 'shop:*');`,
   ),
 };
+
+const shownBy = ({ notifications }) =>
+  notifications.filter(({ method }) => method === 'window/showMessage').map(({ params }) => params.message);
 
 async function onKey(files = {}, setup = { capabilities: EDITS }) {
   const session = await editor({ ...FILES, ...files }, setup);
@@ -51,7 +57,7 @@ it('completes known shapes in a key argument, and nowhere else', async () => {
 
 describe('Rename Key', () => {
   it('changes builders and patterns too, as one edit that says what it does not do', async () => {
-    const { ask, workspace } = await onKey();
+    const { ask, client, workspace } = await onKey();
     expect(await ask('prepareRename')).toMatchObject({ placeholder: 'shop:user:<id>' });
     const edit = await ask('rename', { newName: 'shop:v2:member:<id>' });
     const expected = ['names.ts', 'read.ts', 'scan.ts'].map((name) => [
@@ -61,55 +67,123 @@ describe('Rename Key', () => {
     expect(textsAfter(workspace, edit)).toEqual(Object.fromEntries(expected));
     expect(edit.changeAnnotations.review).toMatchObject({
       label: expect.stringContaining('not migrated'),
-      needsConfirmation: true,
+      needsConfirmation: false,
     });
+    expect(shownBy(client)).toEqual([expect.stringContaining('not migrated')]);
   });
 
-  it.each([
-    ['a shared prefix', {}, 'till:user:<id>', /cannot be rewritten|not this key's alone/],
-    ['a part less', {}, 'shop:user', /Keep each <part>/],
-    ['a quote', {}, "shop:it's:<id>", /cannot have/],
-    ['a name in use', {}, 'shop:cart:<id>', /has that name already/],
-    [
-      'a key that cannot be read',
-      { 'x.ts': usingRedis('redis.get(process.argv[2]);') },
-      'shop:member:<id>',
-      /x\.ts:2 cannot be read/,
-    ],
-    [
-      'a wider shape',
-      { 'x.ts': usingRedis('export const f = (a, b) => redis.del(`shop:${a}:${b}`);') },
-      'shop:member:<id>',
-      /x\.ts:2/,
-    ],
-    [
-      'text that is worked out',
-      { 'x.ts': usingRedis("export const f = (id) => redis.del('SHOP:USER:'.toLowerCase() + id);") },
-      'shop:member:<id>',
-      /x\.ts:2 cannot be rewritten/,
-    ],
-    [
-      'text that is cut off a key',
-      { 'x.ts': `export const idOf = (key) => key.replace('shop:user:', '');` },
-      'shop:member:<id>',
-      /x\.ts:1 depends on the same text/,
-    ],
-    ['a type', { 'x.ts': 'export type UserKey = `shop:user:${string}`;' }, 'shop:member:<id>', /x\.ts:1 depends/],
-    [
-      'a constant that is used for more',
+  it("renames the key on its builder's call, by command only, and warns an editor that ignores annotations", async () => {
+    const text = usingRedis(`import { userKey } from './names';`, `const key = userKey('1');`, 'redis.del(key);');
+    const { client, open, workspace } = await onKey({ 'x.ts': text }, { capabilities: { workspace: EDITS.workspace } });
+    await open('x.ts');
+    const ask = (method) =>
+      client.ask(method, workspace.uri('x.ts'), { position: { line: 2, character: 14 }, newName: 'shop:member:<id>' });
+    expect(await ask('textDocument/rename')).toBeNull();
+    await client.change(workspace.uri('x.ts'), text.replace("'1'", 'process.argv[2]'));
+    expect(await ask('redisLint/keyShape')).toBe('shop:user:<id>');
+    const edit = await ask('redisLint/renameKey');
+    expect(Object.keys(textsAfter(workspace, edit)).sort()).toEqual(['names.ts', 'read.ts', 'scan.ts']);
+    expect(edit.changeAnnotations).toBeUndefined();
+    expect(shownBy(client)).toEqual([expect.stringContaining('not migrated')]);
+  });
+
+  /** Renames with some more files in the workspace, and gives the refusal or `done`. One server takes every case. */
+  async function renamer() {
+    const { ask, client, workspace } = await onKey();
+    return async (files: Record<string, string>, newName = 'shop:member:<id>') => {
+      const uris = Object.keys(files).map((name) => workspace.uri(name));
+      for (const [name, text] of Object.entries(files)) workspace.write(name, text);
+      await client.changedOnDisk(...uris);
+      const answer = await ask('rename', { newName }).then(
+        (edit) => (edit.documentChanges.length > 0 ? 'done' : 'nothing'),
+        ({ message }) => message,
+      );
+      for (const name of Object.keys(files)) rmSync(workspace.path(name));
+      await client.changedOnDisk(...uris);
+      return answer;
+    };
+  }
+  const code = (line: string) => ({ 'x.ts': usingRedis(`import { userKey } from './names';`, line) });
+
+  it('refuses a name that cannot be given', async () => {
+    const rename = await renamer();
+    expect(await rename({}, 'till:user:<id>')).toMatch(/cannot be rewritten|not this key's alone/);
+    expect(await rename({}, 'shop:user')).toMatch(/Keep each <part>/);
+    expect(await rename({}, "shop:it's:<id>")).toMatch(/cannot have/);
+    expect(await rename({}, 'shop:cart:<id>')).toMatch(/has that name already/);
+  });
+
+  it('refuses, and names the place, when it cannot account for the key', async () => {
+    const rename = await renamer();
+    const [mentioned, escapes] = [/also at x\.\w+:\d/, /gets to x\.ts:3/];
+    const cases: [Record<string, string>, RegExp][] = [
+      [code('redis.get(process.argv[2]);'), /x\.ts:3 cannot be read/],
+      [code('export const f = (a, b) => redis.del(`shop:${a}:${b}`);'), /x\.ts:3 cannot be read/],
+      [code("export const f = (id) => redis.del('SHOP:USER:'.toLowerCase() + id);"), /x\.ts:3 cannot be rewritten/],
+      [code(`export const idOf = (key) => key.replace('shop:user:', '');`), mentioned],
+      [code('export type UserKey = `shop:user:${string}`;'), mentioned],
+      [code('export const isOurs = (key) => /^shop:(user|cart):/.test(key);'), mentioned],
+      [code(`redis.psubscribe('__keyspace@0__:shop:user:*');`), mentioned],
+      [{ 'x.lua': `return redis.call('DEL', 'shop:user:' .. ARGV[1])` }, mentioned],
+      [{ 'x.py': 'store.get(f"{app}:user:{id}")' }, mentioned],
+      [{ 'x.test.ts': `expect(key).toBe('shop:user:7');` }, /also at x\.test\.ts:1/],
+      [{ 'redis-lint.json': '{ "persistentKeys": ["shop:u*"] }' }, /also at redis-lint\.json:1/],
+      [code(`export const id = userKey('1').split(':')[2];`), escapes],
+      [code('export const f = (id) => fetch(`/api/${userKey(id)}`);'), escapes],
+      [code(`export const f = (id) => redis.sadd('shop:index', userKey(id));`), escapes],
+      [code(`export const f = async () => (await redis.keys('shop:*')).map((key) => key.slice(10));`), escapes],
+      [code(`redis.scanStream().on('data', (keys) => keys[0].slice(10));`), escapes],
+      [code(`redis.on('message', (_, key) => key.slice(10)).subscribe('__keyevent@0__:expired');`), escapes],
+      [code('export const f = async (id) => (await redis.blpop(userKey(id), 0))[0].slice(10);'), escapes],
+      [code(`export const f = (id) => redis.eval('return string.sub(KEYS[1], 11)', 1, userKey(id));`), escapes],
+      [
+        {
+          'blog/package.json': '{ "dependencies": { "ioredis": "5" } }',
+          'blog/x.ts': CLIENT_MODULE + 'export const f = (id) => redis.get(`shop:user:${id}`);',
+        },
+        /same key is used at blog\/x\.ts:3/,
+      ],
+      [{ 'x.js': ' '.repeat(2_100_000) }, /x\.js could not be checked/],
+    ];
+    for (const [files, reason] of cases)
+      expect(await rename(files), Object.values(files).join().trim()).toMatch(reason);
+  });
+
+  it('goes on past what is shown to be something else, or not to depend on the text', async () => {
+    const rename = await renamer();
+    const cases = [
       {
-        'x.ts': usingRedis(
-          "enum Kind { User = 'shop:user' }",
-          'export const f = (id) => redis.del(`${Kind.User}:${id}`);',
-          'fetch(`/api/${Kind.User}`);',
-        ),
+        ...code(`fetch('/user/1', { user: 'user', scope: 'admin:user:read' }); // shop:user:1`),
+        'x.yml': 'user: root\nurl: postgres://user:secret@db/shop\n',
+        'x.md': 'shop:user:1',
+        '.env': 'KEY=shop:user:1',
       },
-      'shop:member:<id>',
-      /x\.ts:4 depends/,
-    ],
-  ])('refuses %s', async (_, files, newName, reason) => {
-    const { ask } = await onKey(files);
-    await expect(ask('rename', { newName })).rejects.toThrow(reason);
+      code('export const f = (ids) => [redis.mget(ids.map(userKey)), console.log(`got ${userKey(ids[0])}`)];'),
+      code(`export async function f() { const keys = await redis.keys('shop:user:*'); await redis.del(...keys); }`),
+      code(
+        "const P = 'shop:user:'; export const f = async () => (await redis.keys(`${P}*`)).map((k) => k.slice(P.length));",
+      ),
+    ];
+    for (const files of cases) expect(await rename(files), files['x.ts']).toBe('done');
+  });
+
+  it('edits a file once on a disk that ignores case, however it is spelt', async () => {
+    const importing = usingRedis(
+      `import { userKey } from './Names';`,
+      'export const f = (id) => redis.del(userKey(id));',
+    );
+    const nodeArguments = ['--require', fileURLToPath(new URL('../support/ignore-case.cjs', import.meta.url))];
+    const { client, open, workspace } = await editor(
+      { ...FILES, 'x.ts': importing },
+      { capabilities: EDITS, nodeArguments },
+    );
+    await open('Read.ts', FILES['read.ts']);
+    const { documentChanges } = await client.ask('textDocument/rename', workspace.uri('Read.ts'), {
+      position: { line: 1, character: 53 },
+      newName: 'shop:member:<id>',
+    });
+    const names = documentChanges.map(({ textDocument }) => textDocument.uri.split('/').at(-1));
+    expect(names.sort()).toEqual(['Read.ts', 'names.ts', 'scan.ts']);
   });
 });
 

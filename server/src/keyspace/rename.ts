@@ -4,6 +4,7 @@ import type { FilePlace, Span } from '../syntax/span';
 import { ANY_TEXT, mayOverlap } from './globs';
 import type { KeyLiteral, KeyUse } from './key-use';
 import { type KeyEntry, Keyspace } from './keyspace';
+import { changedWords } from './mentions';
 
 /** Characters that would end a literal, or mean something in a pattern. */
 const NEEDS_ESCAPING = /[\s\p{Cc}'"`\\$*?[\]<>]/u;
@@ -15,8 +16,27 @@ export interface KeyEdit extends Span {
 
 /** Why a key cannot be renamed, and the use that is in the way. */
 export interface Refusal {
-  reason: 'parts' | 'characters' | 'taken' | 'overlap' | 'unwritable' | 'shared' | 'leftBehind';
+  reason:
+    | 'parts'
+    | 'characters'
+    | 'taken'
+    | 'overlap'
+    | 'unwritable'
+    | 'shared'
+    | 'unknown'
+    | 'otherRedis'
+    | 'mentioned'
+    | 'escapes';
   use?: FilePlace;
+}
+
+export interface Rename {
+  edits: KeyEdit[];
+  newId: string;
+  /** The words of the old `id` that change. */
+  words: Span[];
+  /** The uses and the searches that are rewritten. */
+  uses: KeyUse[];
 }
 
 /** A replacement of a stretch of a key's `id`. */
@@ -25,9 +45,9 @@ interface Change extends Span {
 }
 
 /** The edits that give every use of a key, and every search for it, another fixed text. */
-export function renameKey(keyspace: Keyspace, entry: KeyEntry, newShape: string): KeyEdit[] | Refusal {
+export function renameKey(keyspace: Keyspace, entry: KeyEntry, newShape: string): Rename | Refusal {
   const newId = newShape.replace(/(?:<[^<>]*>)+/g, '\0');
-  if (newId === entry.id) return [];
+  if (newId === entry.id) return { edits: [], newId, words: [], uses: [] };
   if (newId.split('\0').length !== entry.id.split('\0').length || !/[\p{L}\p{N}]/u.test(newId))
     return { reason: 'parts' };
   const changes = changesFrom(entry.id, newId);
@@ -57,7 +77,12 @@ export function renameKey(keyspace: Keyspace, entry: KeyEntry, newShape: string)
       editsByLiteral.set(placeOf(literal), each);
     }
   }
-  return [...editsByLiteral.values()].flat();
+  return {
+    edits: [...editsByLiteral.values()].flat(),
+    newId,
+    words: changedWords(entry.id, changes),
+    uses: [...renamed],
+  };
 }
 
 export function placeOf({ file, start }: Pick<KeyLiteral, 'file' | 'start'>): string {

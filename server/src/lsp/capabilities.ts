@@ -18,7 +18,7 @@ export interface EditSupport {
   hasVersions: boolean;
   /** It must create files and have versions, or it would apply half of an edit that has gone stale. */
   canEditFiles: boolean;
-  /** Whether the editor can show an edit for review, with a note. */
+  /** Whether the editor shows a note beside a rename's edits. */
   hasAnnotations: boolean;
   /** Whether the editor asks for an action's edit once the action is chosen. */
   canResolve: boolean;
@@ -36,7 +36,7 @@ export function editSupport(
   return {
     hasVersions: documentChanges,
     canEditFiles: documentChanges && (resourceOperations?.includes('create') ?? false),
-    hasAnnotations: documentChanges && !!changeAnnotationSupport,
+    hasAnnotations: documentChanges && !!changeAnnotationSupport && !!textDocument?.rename?.honorsChangeAnnotations,
     canResolve: dataSupport && (resolveSupport?.properties.includes('edit') ?? false),
     canApplyEdits: workspace?.applyEdit ?? false,
     saveBudgetMs: saveBudgetMs ?? DEFAULT_SAVE_BUDGET_MS,

@@ -6,7 +6,7 @@ import { toEdits } from './convert';
 import { Session } from './session';
 import { uriOfPath } from './uris';
 
-/** One edit of several files, which may create some. With a `note`, an editor that can shows it for review first. */
+/** One edit of several files, which may create some. An editor that can shows the `note` in its preview. */
 export function toFilesEdit(session: Session, changes: (TextEdit & { file: string })[], note?: string): WorkspaceEdit {
   const { project, support } = session;
   const byFile = new Map<string, TextEdit[]>();
@@ -24,6 +24,7 @@ export function toFilesEdit(session: Session, changes: (TextEdit & { file: strin
       ...(isNew ? [{ kind: 'create' as const, uri }] : []),
       { textDocument: { uri, version }, edits },
     ]),
-    changeAnnotations: annotation && { review: { label: note ?? '', needsConfirmation: true } },
+    // VS Code leaves an edit that needs confirmation unticked, so that Apply does nothing.
+    changeAnnotations: annotation && { review: { label: note ?? '', needsConfirmation: false } },
   };
 }

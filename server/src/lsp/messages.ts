@@ -47,6 +47,10 @@ export interface WorkspaceSummary {
 export const KEYS = 'redisLint/keys';
 export const KEYS_CHANGED = 'redisLint/keysChanged';
 
+/** Like `prepareRename` and `rename`, but also on the code that gives a key, where those leave names to the language. */
+export const KEY_SHAPE = 'redisLint/keyShape';
+export const RENAME_KEY = 'redisLint/renameKey';
+
 export interface KeyList {
   keys: ListedKey[];
   /** The uses whose key cannot be read from the source. */

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
+import { spellingOnDisk } from '../workspace/disk';
 import { isSourcePath, normalizePath } from '../workspace/paths';
 
 const EXTENSIONS = new Map([
@@ -11,7 +12,7 @@ const EXTENSIONS = new Map([
 ]);
 
 export function pathOfUri(uri: string, platform: typeof path.posix = path): string {
-  return normalizePath(URI.parse(uri).fsPath, platform);
+  return spellingOnDisk(normalizePath(URI.parse(uri).fsPath, platform));
 }
 
 export function uriOfPath(file: string): string {

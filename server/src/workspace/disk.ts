@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import { normalizePath } from './paths';
 
 export const MAX_FILE_BYTES = 2 * 1024 * 1024;
@@ -57,6 +58,39 @@ export function kindOnDisk(file: string): EntryKind {
   } catch {
     // A symlink loop or a folder that may not be entered holds nothing that can be used.
     return 'missing';
+  }
+}
+
+/** Whether a file is an image, an archive or the like, told without reading all of it. */
+export function startsAsBinary(file: string): boolean {
+  if (kindOnDisk(file) !== 'file' || !fs.statSync(file).isFile()) return true;
+  const start = Buffer.alloc(8000);
+  try {
+    const handle = fs.openSync(file, 'r');
+    try {
+      return start.subarray(0, fs.readSync(handle, start)).includes(0);
+    } finally {
+      fs.closeSync(handle);
+    }
+  } catch {
+    return false;
+  }
+}
+
+/** A path as the disk spells it, where the disk ignores case. The folders above `known` are taken as they are. */
+export function spellingOnDisk(file: string, known = ''): string {
+  const [above, name] = [path.posix.dirname(file), path.posix.basename(file)];
+  if (!file.includes('/') || name === '' || known.startsWith(`${file}/`)) return file;
+  const folder = spellingOnDisk(above, known).replace(/\/?$/, '/');
+  const lower = name.toLowerCase();
+  const otherCase = name === lower ? name.toUpperCase() : lower;
+  if ([otherCase, name].some((each) => kindOnDisk(folder + each) === 'missing')) return folder + name;
+  try {
+    const names = fs.readdirSync(folder);
+    const spelt = names.includes(name) ? name : (names.find((each) => each.toLowerCase() === lower) ?? name);
+    return folder + spelt;
+  } catch {
+    return folder + name;
   }
 }
 

@@ -1,6 +1,7 @@
 import { isBuiltin } from 'node:module';
 import path from 'node:path';
 import { ts } from 'ts-morph';
+import { spellingOnDisk } from './disk';
 import { declaredDependency, splitSpecifier } from './manifest';
 import { aliasCandidates, entryCandidates } from './package-entries';
 import { isSourcePath, normalizePath } from './paths';
@@ -14,7 +15,7 @@ export function resolveModule(project: Project, importer: string, specifier: str
   const origin = isRelative(specifier) ? path.dirname(importer) : surroundingsOf(project, importer);
   return project.layoutFact(`module ${origin} ${specifier}`, () => {
     const file = locate(project, importer, specifier);
-    return file !== undefined && isSourcePath(file) ? file : undefined;
+    return file !== undefined && isSourcePath(file) ? spellingOnDisk(file, importer) : undefined;
   });
 }
 

@@ -1,5 +1,11 @@
+import { ts } from 'ts-morph';
+import { settingsFor } from '../../config/discover';
 import { type KeyEntry, Keyspace } from '../../keyspace/keyspace';
-import type { Span } from '../../syntax/span';
+import { Recogniser } from '../../model/recogniser';
+import { keyspaceId } from '../../model/sameness';
+import { partsOf } from '../../resolve/value';
+import { findAll } from '../../syntax/nodes';
+import { type Span, spanOf } from '../../syntax/span';
 import type { Analysis, Session } from '../session';
 
 /** The key that a place in a file is part of. */
@@ -30,6 +36,21 @@ export function keyAt(session: Session, file: string, offset: number): KeyAt | u
     .sort((a, b) => a.span.end - a.span.start - (b.span.end - b.span.start));
   const entry = keyspace.entry(use?.id);
   return use && entry && { keyspace, entry, span: use.span, isInText: false };
+}
+
+/** The key that the call or the name at a place gives, wherever that is then used. */
+export function keyBuiltAt(session: Session, { file, sources }: Analysis, offset: number): KeyAt | undefined {
+  const { project } = session;
+  const [keyspace, tree, found] = [keyspaceOf(session, file), project.tree(file), settingsFor(project, file, sources)];
+  if (!keyspace || !tree || 'broken' in found) return undefined;
+  const { evaluator } = new Recogniser(project, tree, found.settings);
+  const isThere = (node: ts.Node): node is ts.Expression =>
+    (ts.isCallExpression(node) || ts.isIdentifier(node)) && node.getStart() <= offset && offset <= node.end;
+  for (const node of findAll(tree, isThere).reverse()) {
+    const entry = keyspace.entry(keyspaceId(partsOf(evaluator.evaluate(node))));
+    if (entry) return { keyspace, entry, span: spanOf(node), isInText: false };
+  }
+  return undefined;
 }
 
 /** Whether a place is worth waiting for the survey: in a text, or in a call that sends a command. */

@@ -3,31 +3,35 @@ import {
   type Connection,
   type Location,
   LSPErrorCodes,
+  type RenameParams,
   ResponseError,
   type TextDocumentPositionParams,
+  type WorkspaceEdit,
 } from 'vscode-languageserver';
 import type { KeyUse } from '../../keyspace/key-use';
 import { type Refusal, renameKey } from '../../keyspace/rename';
 import { messages } from '../../messages';
 import { printable } from '../../messages/wording';
 import { Lines } from '../../syntax/lines';
-import { placeIn } from '../../syntax/span';
 import { relativePath } from '../../workspace/paths';
 import { toRange } from '../convert';
 import { toFilesEdit } from '../files-edit';
-import { KEYS } from '../messages';
-import type { Analysis, Session } from '../session';
+import { KEY_SHAPE, KEYS, RENAME_KEY } from '../messages';
+import { type Analysis, type Session, staleRequest } from '../session';
 import { uriOfPath } from '../uris';
-import { keyAt, type KeyAt, mayBeOnKey } from './key-at';
+import { keyAt, type KeyAt, keyBuiltAt, mayBeOnKey } from './key-at';
 import { listKeys } from './key-list';
-import { leftBehind } from './left-behind';
+import { objectionTo } from './prove-rename';
+
+type KeyAsked = KeyAt & { analysis: Analysis };
 
 /** References, the definition and the rename of a key, and the list of all of them. */
 export function answerKeyRequests(connection: Connection, session: Session): void {
   async function keyAsked(
     { textDocument, position }: TextDocumentPositionParams,
     token: CancellationToken,
-  ): Promise<(KeyAt & { analysis: Analysis }) | undefined> {
+    isByCommand = false,
+  ): Promise<KeyAsked | undefined> {
     const analysis = await session.current(textDocument.uri, token);
     if (!analysis) return undefined;
     const { document, file } = analysis;
@@ -36,9 +40,9 @@ export function answerKeyRequests(connection: Connection, session: Session): voi
       start: { ...position, character: 0 },
       end: { line: position.line + 1, character: 0 },
     });
-    if (!mayBeOnKey(analysis, offset, line)) return undefined;
+    if (!isByCommand && !mayBeOnKey(analysis, offset, line)) return undefined;
     await session.surveyed(token);
-    const key = keyAt(session, file, offset);
+    const key = keyAt(session, file, offset) ?? (isByCommand ? keyBuiltAt(session, analysis, offset) : undefined);
     return key && { ...key, analysis };
   }
 
@@ -80,21 +84,39 @@ export function answerKeyRequests(connection: Connection, session: Session): voi
 
   connection.onRenameRequest(async (params, token) => {
     const key = await keyAsked(params, token);
-    if (!key?.isInText) return null;
-    const edits = renameKey(key.keyspace, key.entry, params.newName);
-    if (!Array.isArray(edits)) throw refusal(session, edits);
-    const { project, surveyor } = session;
-    const files = surveyor.surveys.of(key.analysis.file).servedFiles();
-    const stray = leftBehind(project, files, key.keyspace, key.entry, edits);
-    if (stray) throw refusal(session, { reason: 'leftBehind', use: placeIn(stray.getSourceFile(), stray.getStart()) });
-    const note = messages().keyspace.notMigrated;
-    if (!session.support.hasAnnotations && edits.length > 0) session.publisher.tell(note);
-    return toFilesEdit(session, edits, note);
+    return key?.isInText ? rename(session, key, params.newName) : null;
   });
+
+  connection.onRequest(KEY_SHAPE, async (params: TextDocumentPositionParams, token: CancellationToken) => {
+    const key = await keyAsked(params, token, true);
+    return key?.entry.shape ?? null;
+  });
+
+  connection.onRequest(RENAME_KEY, async (params: RenameParams, token: CancellationToken) => {
+    const key = await keyAsked(params, token, true);
+    return key ? rename(session, key, params.newName) : null;
+  });
+}
+
+async function rename(session: Session, { keyspace, entry, analysis }: KeyAsked, name: string): Promise<WorkspaceEdit> {
+  const renamed = renameKey(keyspace, entry, name);
+  if ('reason' in renamed) throw refusal(session, renamed);
+  const { edits } = renamed;
+  if (edits.length === 0) return toFilesEdit(session, []);
+  const texts = (): (string | undefined)[] => edits.map(({ file }) => session.project.text(file));
+  const before = texts();
+  const objection = await objectionTo(session, { ...analysis, keyspace, entry }, renamed);
+  if (objection) throw refusal(session, objection);
+  if (texts().some((text, index) => text !== before[index])) throw staleRequest();
+  // An annotation shows only in a preview, which the user may never open.
+  const note = messages().keyspace.notMigrated;
+  session.publisher.tell(note);
+  return toFilesEdit(session, edits, note);
 }
 
 function refusal(session: Session, { reason, use }: Refusal): ResponseError {
   const folder = use && session.settings.folderOf(use.file);
-  const place = use ? printable(`${folder ? relativePath(folder, use.file) : use.file}:${use.line}`) : '';
+  const line = reason === 'unknown' ? '' : `:${use?.line}`;
+  const place = use ? printable((folder ? relativePath(folder, use.file) : use.file) + line) : '';
   return new ResponseError(LSPErrorCodes.RequestFailed, messages().keyspace.cannotRename[reason]({ place }));
 }

@@ -32,6 +32,7 @@ export const keyspace = {
   // In the editor
   heading: ({ key }: { key: string }): string => `Redis key ${key}`,
   notMigrated: 'Stored keys are not migrated: data under the old name is no longer found.',
+  noKeyHere: 'No Redis key is known here. Put the cursor on a key, or on the call that builds it.',
   cannotRename: {
     parts: (): string => 'Only the fixed text can be renamed. Keep each <part>, and at least one word.',
     characters: (): string => 'A new name cannot have spaces, quotes, $, backslashes or the characters of a pattern.',
@@ -42,8 +43,14 @@ export const keyspace = {
       `The use at ${place} cannot be rewritten: its text is worked out, or its pattern also finds other keys.`,
     shared: ({ place }: { place: string }): string =>
       `The text comes from a constant or a prefix that is not this key's alone; see ${place}.`,
-    leftBehind: ({ place }: { place: string }): string =>
-      `The code at ${place} depends on the same text and is no use of the key, so the rename could break it.`,
+    unknown: ({ place }: { place: string }): string =>
+      `${place} could not be checked, and may use this key. Mend it, or list a bundle under "ignore" in redis-lint.json.`,
+    otherRedis: ({ place }: { place: string }): string =>
+      `The same key is used at ${place}, through a client that may or may not be on the same Redis. Rename it by hand.`,
+    mentioned: ({ place }: { place: string }): string =>
+      `The key's text is also at ${place}, where the rename cannot change it. Change that first, or rename by hand.`,
+    escapes: ({ place }: { place: string }): string =>
+      `The key gets to ${place}, where its length or its spelling may matter, so the rename could break that code.`,
   },
 
   // Links to other places

@@ -19,6 +19,7 @@ export const keyspace: typeof en.keyspace = {
   registryColumns: ['Key', '类型', '过期', '写入位置', '读取位置', '删除位置'],
   heading: ({ key }) => `Redis key ${key}`,
   notMigrated: '已存储的 key 不会迁移：旧名称下的数据将无法再被读到。',
+  noKeyHere: '这里没有已知的 Redis key。请把光标放在 key 上，或放在生成它的调用上。',
   cannotRename: {
     parts: () => '只能修改固定文本。请保留每个 <变量>，并至少保留一个单词。',
     characters: () => '新名称不能含有空格、引号、$、反斜杠或通配符。',
@@ -26,7 +27,11 @@ export const keyspace: typeof en.keyspace = {
     overlap: ({ place }) => `${place} 处的 key 无法完整确定，可能就是这个 key，它会继续使用旧名称。`,
     unwritable: ({ place }) => `${place} 处无法改写：它的文本是计算出来的，或它的匹配模式还会匹配其他 key。`,
     shared: ({ place }) => `这段文本来自不只属于这个 key 的常量或前缀，见 ${place}。`,
-    leftBehind: ({ place }) => `${place} 处的代码依赖同一段文本，但不是对这个 key 的使用，重命名可能会破坏它。`,
+    unknown: ({ place }) =>
+      `${place} 无法检查，其中可能用到这个 key。请修复它，如果是打包产物，可加入 redis-lint.json 的 "ignore"。`,
+    otherRedis: ({ place }) => `${place} 处也使用这个 key，但无法确定它的客户端是否连接同一个 Redis。请手动重命名。`,
+    mentioned: ({ place }) => `这个 key 的文本也出现在 ${place}，重命名无法修改那里。请先修改该处，或手动重命名。`,
+    escapes: ({ place }) => `这个 key 会传到 ${place}，那里可能依赖它的长度或写法，重命名可能会破坏那段代码。`,
   },
   usedHere: ({ command, key }) => (key ? `对 ${quoted(key)} 的 ${command}。` : `${command}。`),
   unwritten: ({ key }) =>
