@@ -92,6 +92,13 @@ it('creates the configuration for a permanent key', async () => {
   expect(JSON.parse(applied('', action))).toEqual({ persistentKeys: ['shop:config:*'] });
 });
 
+it('does not put the permanent key first when there is no fix', async () => {
+  const { open, actions } = await editor({ 'a.ts': usingRedis(`redis.msetnx('shop:a', 1);`), 'redis-lint.json': '{}' });
+  await open('a.ts');
+  const titles = (await actions('a.ts')).map(({ title }) => title);
+  expect(titles.findIndex((title) => title.startsWith('This key is permanent'))).toBeGreaterThan(0);
+});
+
 it('removes an unused suppression', async () => {
   const text = usingRedis('// redis-lint-disable-next-line no-keys', `redis.get('shop:a');`);
   const { open, actions } = await editor({ 'a.ts': text });

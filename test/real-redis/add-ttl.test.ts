@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { IOREDIS, MODERN, NODE_REDIS, sourceFor, UPSTASH } from '../support/clients';
+import { type ClientName, IOREDIS, MODERN, NODE_REDIS, sourceFor, UPSTASH } from '../support/clients';
 import { fixText } from '../support/lint';
 import { useRedis } from '../support/live';
 
@@ -66,4 +66,61 @@ it.each(MODERN)('Lower the TTL keeps an entry within the limit with %s', async (
   expect(await live.admin.ttl('shop:banner')).toBeGreaterThan(86_000);
   await (await live.load(fixText(code, 'max-ttl'))).keep();
   expect(await live.admin.ttl('shop:banner')).toBeCloseTo(10_800, -2);
+});
+
+const methodOf = (client: ClientName, name: string) => (NODE_REDIS.includes(client) ? name : name.toLowerCase());
+
+/** Runs `put` twice before the fix and twice after it. The replies and the values must agree. */
+async function expectOnlyTtlAdded(client: ClientName, body: string, keys = ['shop:a'], file = 'sample.ts') {
+  const code = sourceFor(client, body, { isJavaScript: file.endsWith('.js') });
+  const run = async (text: string) => {
+    await live.admin.del(keys);
+    const { put } = await live.load(text);
+    const replies = [await put('first'), await put('second')];
+    const ttls = await Promise.all(keys.map((key) => live.admin.ttl(key)));
+    return { replies, values: await live.admin.mget(keys), expires: ttls.map((ttl) => ttl > 3500) };
+  };
+  const before = await run(code);
+  expect(before.expires).not.toContain(true);
+  expect(await run(fixText(code, 'require-ttl', { file }))).toEqual({ ...before, expires: keys.map(() => true) });
+}
+
+const EACH_KIND: ClientName[] = ['ioredis5', 'redis4', 'redis5', 'upstash'];
+
+it.each(EACH_KIND.flatMap((client) => ['setNX', 'getSet'].map((name) => [name, client] as const)))(
+  'Add TTL keeps the reply of %s with %s',
+  (name, client) =>
+    expectOnlyTtlAdded(client, `export const put = (text) => redis.${methodOf(client, name)}('shop:a', text);`),
+);
+
+it.each(EACH_KIND)('Add TTL expires each key of MSET with %s', async (client) => {
+  const call = `export const put = (text) => redis.${methodOf(client, 'mSet')}`;
+  await expectOnlyTtlAdded(client, `${call}({ 'shop:a': text, b: 'on' });`, ['shop:a', 'b']);
+  await expectOnlyTtlAdded(client, `${call}(Object.fromEntries([['shop:a', text], ['b', 'on']]));`, ['shop:a', 'b']);
+});
+
+it.each([
+  ['ioredis5', `mset(...[text].flatMap((each) => ['shop:a', each, 'b', 'on']))`],
+  ['ioredis5', `mset(new Map([['shop:a', text], ['b', 'on']]))`],
+  ['redis5', `mSet(['shop:a', 'b'].map((key) => [key, text]))`],
+] as const)('Add TTL finds the keys with %s in %s', (client, call) =>
+  expectOnlyTtlAdded(client, `export const put = (text) => redis.${call};`, ['shop:a', 'b']),
+);
+
+it.each([
+  `return redis.call('SET', KEYS[1], ARGV[1])`,
+  `return redis.call('SETNX', KEYS[1], ARGV[1]) + 10`,
+  `redis.call('SETNX', KEYS[1], ARGV[1]) return 5`,
+])('Add TTL keeps the reply of the script %s', (lua) =>
+  expectOnlyTtlAdded('ioredis5', `export const put = (text) => redis.eval("${lua}", 1, 'shop:a', text);`),
+);
+
+it.each([
+  [`(key, text, ttl) => (ttl ? redis.set(key, text, 'EX', ttl) : redis.set(key, text))`, ', 0'],
+  [`(key, text, ttl) => (ttl ? redis.set(key, text, 'EX', ttl) : redis.set(key, text))`, ', undefined'],
+  [`(key, text, ...rest) => redis.set(key, text, ...rest)`, ''],
+  [`redis.set.bind(redis)`, ''],
+])('Add TTL goes through %s', (wrapper, given) => {
+  const body = `const keep = ${wrapper};\nexport const put = (text) => keep('shop:a', text${given});`;
+  return expectOnlyTtlAdded('ioredis5', body, ['shop:a'], 'sample.js');
 });

@@ -30,6 +30,15 @@ it.each([
   ['catalog:old', 4, { 'package.json': json({ catalogs: { old: { redis: '^4' } } }) }],
 ])('takes %s for major %s', (range, major, files) => expect(open(range, files).version()?.major).toBe(major));
 
+it.each([
+  ['^4.6.0', 4],
+  ['>=4', 5],
+  ['latest', 5],
+])('takes %s for major %s where version 5 is hoisted', (range, major) => {
+  const hoisted = { 'node_modules/redis/package.json': json({ name: 'redis', version: '5.9.0' }) };
+  expect(open(range, hoisted).version()?.major).toBe(major);
+});
+
 it('sees an alias in a catalog', () => {
   const { project, file } = open('catalog:', { 'pnpm-workspace.yaml': 'catalog:\n  redis: npm:ioredis@^5' });
   expect(packageName(project, file, 'redis')).toBe('ioredis');

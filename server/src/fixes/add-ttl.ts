@@ -21,14 +21,15 @@ import { inTransaction } from './edits/transactions';
 import type { Fix } from './fix';
 import { areRepliesUnread, mayTouch } from './safety';
 
-/** Gives a SET an expiry option, or turns a SETNX into such a SET. */
+/** Gives a SET an expiry option, or turns a SETNX or a GETSET into such a SET. */
 export function addExpiryOption(context: SourceContext, call: Operation, expiry: NewOption): TextEdit[] | undefined {
   if (call.command === 'SET') return asSetex(context, call, expiry) ?? addOptions(call, [expiry], context.operations);
   const value = call.args[1];
-  if (call.command !== 'SETNX' || !mayTouch(call, 'method')) return undefined;
+  const isSwap = call.command === 'GETSET' && serverHas(context.settings, '6.2');
+  if (!(isSwap || call.command === 'SETNX') || !mayTouch(call, 'method')) return undefined;
   if (!value || value.isSpread || call.hasExtraArguments) return undefined;
-  const conversion = keepSetnxReply(call);
-  const options = optionArguments({ ...call, command: 'SET' }, [expiry, ['NX']], context.operations);
+  const conversion = isSwap ? [] : keepSetnxReply(call);
+  const options = optionArguments({ ...call, command: 'SET' }, [expiry, [isSwap ? 'GET' : 'NX']], context.operations);
   return conversion && [renameMethod(call, 'SET'), ...insertAfterItem(value.node, options), ...conversion];
 }
 
@@ -67,10 +68,17 @@ function keepSetnxReply(call: Operation): TextEdit[] | undefined {
     isTested(use) ? [] : booleanReplies === false ? adaptComparison(use, ok) : undefined,
   );
   if (uses.length > 0 && isOwn && adapted.every((edits) => edits !== undefined)) return adapted.flat();
-  if (!isAwaited || expression !== call.node.parent || booleanReplies === undefined) return undefined;
-  if (ts.isOptionalChain(call.node)) return undefined;
-  if (booleanReplies) return surround(expression, 'Boolean(', ')');
-  return inTwoSteps(reply, { noun: 'reply', convert: (name) => `${name} === ${ok} ? 1 : 0` });
+  if (booleanReplies === undefined) return undefined;
+  const convert = (name: string): string => `${name} === ${ok}${booleanReplies ? '' : ' ? 1 : 0'}`;
+  if (isAwaited && expression === call.node.parent && !ts.isOptionalChain(call.node)) {
+    const edits = booleanReplies
+      ? surround(expression, 'Boolean(', ')')
+      : inTwoSteps(reply, { noun: 'reply', convert });
+    if (edits) return edits;
+  }
+  return mayTouch(call, 'text')
+    ? [insertAt(call.node.end, `.then((reply) => ${booleanReplies ? convert('reply') : `(${convert('reply')})`})`)]
+    : undefined;
 }
 
 /** Whether a variable may take another type: it has no annotation and no other value, and no other file reads it. */

@@ -28,6 +28,8 @@ export interface KeyUse extends FilePlace {
   /** What a write leaves. An EXPIRE that follows it counts. */
   expiry: 'set' | 'kept' | 'none' | 'unknown';
   ttlSeconds: number | undefined;
+  /** Set for the read and the write of proved cache-aside: how many of `via` lie above the test for the miss. */
+  refillDepth?: number;
   /** For each variable part that is a field of a record, such as `user.id`, that record and field. */
   fields: ({ record: string; field: string } | undefined)[];
   json: JsonFacts;

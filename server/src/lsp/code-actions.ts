@@ -52,6 +52,9 @@ async function quickFixMenu(session: Session, analysis: Analysis, range: Range):
     for (const each of actions) menu.push({ ...each, diagnostics: [toDiagnostic(lines, finding)] });
   };
 
+  const declareKey = (finding: Finding): void => add(finding, declareKeyAction(session, file, result, finding));
+  const undeclared: Finding[] = [];
+
   // Fixes are asked for before any is applied, which can replace the project's tree.
   const findings = onLines(result);
   const fixesOfEach = findings.map((finding) => ({ finding, fixes: finding.fixes() }));
@@ -69,12 +72,15 @@ async function quickFixMenu(session: Session, analysis: Analysis, range: Range):
       add(finding, action(title, changesBetween(result.text, fixed), isPreferred));
     }
     add(finding, await keyModuleAction(session, analysis, result, finding));
-    add(finding, declareKeyAction(session, file, result, finding));
+    // Enter takes the first row, and a key is declared only by choice.
+    if (menu.length > 0) declareKey(finding);
+    else undeclared.push(finding);
   }
   for (const { finding, offer } of offers) if (offer) add(finding, await ruleAction(session, analysis, offer));
   for (const finding of firstOfEachRule.filter(({ rule }) => rule !== unusedSuppression.id)) {
     add(finding, action(messages().editor.disableForLine({ rule: finding.rule }), disableForLine(result, finding)));
     add(finding, action(messages().editor.disableForFile({ rule: finding.rule }), disableForFile(result, finding)));
   }
+  undeclared.forEach(declareKey);
   return menu;
 }

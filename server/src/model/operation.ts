@@ -74,6 +74,8 @@ export interface Slot {
   position: number;
   /** Set when it is a property of an options object. */
   property?: string;
+  /** What the call has there to ask for no TTL, such as `0`. */
+  given?: ts.Expression;
   secondsPerUnit: number;
 }
 

@@ -11,6 +11,7 @@ import type { Operation, Slot } from './operation';
 import { areAlternatives } from './order';
 
 const KEEPS_AMOUNT = /^(?:Math\.(?:floor|ceil|round|trunc|max|min)|String|Number|parseInt)$/;
+const NO_TTL = /^(?:undefined|void 0|null|false|0|-1)$/;
 const MAX_STEPS = 40;
 
 /** What a wrapper makes its TTL from: an expression in the call, or a place that the call leaves empty. */
@@ -32,9 +33,18 @@ export function withPassedTtl(operations: Operation[]): Operation[] {
   return noted.filter((operation) => !isUntaken(operation));
 }
 
-/** The empty place from which one of a wrapper's commands would take its TTL. */
+/** The place from which one of a wrapper's commands would take its TTL: an empty one, or one that says "none". */
 export function slotAmong(operations: Operation[]): Slot | undefined {
-  return operations.map(inputOf).find((input) => input && 'position' in input) as Slot | undefined;
+  return operations.map(slotOf).find(Boolean);
+}
+
+function slotOf(operation: Operation): Slot | undefined {
+  const input = inputOf(operation);
+  if (!input || 'position' in input) return input;
+  const { node: given, secondsPerUnit } = input;
+  const position = operation.node.arguments.findIndex((argument) => contains(argument, given));
+  const property = ts.isPropertyAssignment(given.parent) ? declaredName(given.parent) : undefined;
+  return NO_TTL.test(given.getText()) ? { position, property, secondsPerUnit, given } : undefined;
 }
 
 function inputOf({ expiry, node: site }: Operation): Input | undefined {
@@ -55,6 +65,8 @@ function inputOf({ expiry, node: site }: Operation): Input | undefined {
       const position = site.arguments.indexOf(written);
       return position === -1 || given ? undefined : { position, property, secondsPerUnit };
     }
+    if (property !== undefined && node.getText() === 'undefined' && site.arguments.includes(written))
+      return { position: site.arguments.indexOf(written), property, secondsPerUnit };
     if (frame === TOP)
       return property === undefined && contains(site, node) ? { node: written, secondsPerUnit } : undefined;
     if (ts.isPropertyAccessExpression(node))

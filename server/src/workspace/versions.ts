@@ -29,16 +29,24 @@ export function packageName(project: Project, file: string, specifier: string): 
   );
 }
 
-/** The installed version, else the lowest that is declared, else the locked one when the range spans majors. */
+/**
+ * The installed version, else the lowest that is declared, else the locked one when the range spans majors.
+ * One outside the declared range was hoisted for another package, or is left from an earlier install.
+ */
 export function packageVersion(project: Project, file: string, specifier: string): Version | undefined {
   const { name } = splitSpecifier(specifier);
-  const installed = installedManifest(project, file, name);
-  if (installed) return toVersion(textField(project.json(installed), 'version'));
+  const manifest = installedManifest(project, file, name);
+  const installed = manifest && textField(project.json(manifest), 'version');
   const dependency = dependencyOn(project, file, name);
-  return (
-    dependency &&
-    project.layoutFact(`version ${dependency.folder} ${name}`, () => declaredVersion(project, name, dependency))
+  if (!dependency) return toVersion(installed);
+  return project.layoutFact(`version ${dependency.folder} ${name} ${installed}`, () =>
+    installed && isAllowed(installed, dependency) ? toVersion(installed) : declaredVersion(project, name, dependency),
   );
+}
+
+function isAllowed(version: string, dependency: Dependency): boolean {
+  const { range } = readRange(dependency.range);
+  return !range || satisfies(version, range, { includePrerelease: true });
 }
 
 /** Whether nothing settles the minor version, so that it may be later than `minor`. */
@@ -56,9 +64,7 @@ function declaredVersion(project: Project, name: string, dependency: Dependency)
   const locked = (): Version | undefined => {
     const version = lockedVersion(project, name, dependency);
     // A lockfile that is older than package.json says nothing of the next install.
-    return version && (!range || satisfies(version, range, { includePrerelease: true }))
-      ? toVersion(version)
-      : undefined;
+    return version && isAllowed(version, dependency) ? toVersion(version) : undefined;
   };
   const lowest = range ? minVersion(range) : undefined;
   if (!range || !lowest || intersects(range, `>=${lowest.major + 1}`)) return locked();

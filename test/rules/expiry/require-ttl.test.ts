@@ -1,4 +1,4 @@
-import { IOREDIS, UPSTASH } from '../../support/clients';
+import { IOREDIS, NODE_REDIS, UPSTASH } from '../../support/clients';
 import { testRule } from '../../support/rule-harness';
 
 const STRICT = { preset: 'strict' };
@@ -88,19 +88,26 @@ testRule('require-ttl', {
       code: `export const added: number = await redis.«setnx»('shop:banner', 'on');`,
       fixed: `export const added: number = addedReply === 'OK' ? 1 : 0;`,
     },
-    "a job's bookmark, mildly": { code: `await redis.«getset»('shop:sync:last-run', 1);`, severity: 'info' },
+    "a job's bookmark, mildly": {
+      code: `await redis.«getset»('shop:sync:last-run', 1);`,
+      fixed: `'EX', 3600, 'GET')`,
+      severity: 'info',
+    },
     'one key that each run clears, mildly': {
       code: `await redis.del('shop:notice'); await redis.«getset»('shop:notice', 1);`,
+      fixed: `'EX', 3600, 'GET')`,
       severity: 'info',
     },
     'a record that a sorted set tracks, mildly': {
       code: `export const put = (id: string) =>
         redis.multi().«getset»('shop:visit:' + id, 1).zadd('shop:visits', Date.now(), id).exec();`,
+      fixed: `'EX', 3600, 'GET')`,
       severity: 'info',
     },
     'a record beside a sorted set of something else': {
       code: `export const put = (id: string, page: string) =>
         redis.multi().«getset»('shop:visit:' + id, 1).zadd('shop:pages', 1, page).exec();`,
+      fixed: `'EX', 3600, 'GET')`,
       severity: 'warning',
     },
     'the id of something created elsewhere, mildly': {
@@ -119,13 +126,17 @@ testRule('require-ttl', {
       fixed: `.expire('shop:events', 3600)`,
       manual: true,
     },
-    'a key that changes before the EXPIRE': `export async function put(key: string) {
+    'a key that changes before the EXPIRE': {
+      fixed: `'EX', 3600, 'GET')`,
+      code: `export async function put(key: string) {
       await redis.«getset»(key, 1);
       key += ':meta';
       await redis.expire(key, 60);
     }`,
+    },
     'a bookmark for each user': {
       code: `export const mark = (id: string) => redis.«getset»('shop:last-visit:' + id, 1);`,
+      fixed: `'EX', 3600, 'GET')`,
       severity: 'warning',
     },
     'a token, with no jitter': {
@@ -136,11 +147,14 @@ testRule('require-ttl', {
       code: `export const takeLock = (name: string) => redis.«set»(name, 1);`,
       fixed: `1, 'EX', 3600)`,
     },
-    'an EXPIRE in the other branch': `
+    'an EXPIRE in the other branch': {
+      fixed: `'EX', 3600, 'GET')`,
+      code: `
       export async function put(key: string, isKnown: boolean) {
         if (isKnown) await redis.expire(key, 60);
         else await redis.«getset»(key, 'on');
       }`,
+    },
     'a counter under strict': {
       config: STRICT,
       clients: ['ioredis5', 'redis4', 'redis5', 'upstash'],
@@ -167,14 +181,98 @@ testRule('require-ttl', {
       config: STRICT,
       code: `export const replies = await redis.multi().«sadd»('shop:tags', 'new').scard('shop:tags').exec();`,
     },
-    'MSET, with no fix': `await redis.«mset»({ 'shop:a': 1, 'shop:b': 2 });`,
+    'GETSET on Redis 6.0, with no fix': {
+      config: { redis: { version: '6.0' } },
+      code: `await redis.«getset»('shop:a', 1);`,
+    },
+    GETSET: {
+      clients: NODE_REDIS,
+      code: `export const old: string | null = await redis.«getSet»('shop:a', 'on');`,
+      fixed: `GET: true })`,
+      title: /6\.2/,
+    },
+    'SETNX that is returned': {
+      clients: ['ioredis5', 'upstash'],
+      code: `export const add = (): Promise<number> => redis.«setnx»('shop:a', 'on');`,
+      fixed: `.then((reply) => (reply === 'OK' ? 1 : 0));`,
+    },
+    'SETNX whose boolean is returned': {
+      clients: ['redis4'],
+      code: `export const add = (): Promise<boolean> => redis.«setNX»('shop:a', 'on');`,
+      fixed: `.then((reply) => reply === 'OK');`,
+    },
+    MSET: {
+      clients: ['ioredis5', 'upstash'],
+      code: `export const reply: 'OK' = await redis.«mset»({ 'shop:a': 1, b: 2 });`,
+      fixed: `.expire('shop:a', 3600).expire('b', 3600).exec()`,
+      manual: true,
+    },
+    'MSET in a pipeline': {
+      code: `await redis.pipeline().«mset»('shop:a', 1, 'shop:b', 2).exec();`,
+      fixed: `2).expire('shop:a', 3600).expire('shop:b', 3600).exec();`,
+    },
+    'MSET of any entries': {
+      clients: [...IOREDIS, ...UPSTASH],
+      code: `export async function put(all: Record<string, string>) {\n  await redis.«mset»(all);\n}`,
+      fixed: `await msetAndExpire(redis.multi(), all, 3600).exec()`,
+    },
+    'MSET of any pairs': {
+      clients: NODE_REDIS,
+      code: `export const put = (all: [string, string][]) => redis.«mSet»(all);`,
+      fixed: `msetAndExpire(redis.multi(), all, 3600).exec().then(() => 'OK' as const)`,
+    },
+    'MSET of a spread, in JavaScript': {
+      file: 'sample.js',
+      code: `export async function put(all) {\n  await redis.«mset»(...all);\n}`,
+      fixed: `function msetAndExpire(batch, entries, seconds) {`,
+    },
+    'SET in Lua': {
+      code: `await redis.eval("redis.call(«'SET'», KEYS[1], ARGV[1])", 1, 'shop:a', 'on');`,
+      fixed: `ARGV[1], 'EX', 3600)"`,
+      manual: true,
+    },
+    'SETNX in Lua, whose reply is read': {
+      code: `await redis.eval('return redis.call(«"setnx"», KEYS[1], "on") == 1', 1, 'shop:a');`,
+      fixed: `return (redis.call("set", KEYS[1], "on", "EX", 3600, "NX") and 1 or 0) == 1`,
+    },
+    ...Object.fromEntries(
+      [
+        [`'on', undefined`, `'on', 3600)`],
+        [`'on', 0`, `'on', 3600)`],
+      ].map(([given, fixed]) => [
+        `a wrapper that is given ${given}`,
+        {
+          code: `const put = (key: string, text: string, ttl?: number) => ttl ? redis.set(key, text, 'EX', ttl) : redis.set(key, text);
+await «put»('shop:a', ${given});`,
+          fixed,
+        },
+      ]),
+    ),
+    ...Object.fromEntries(
+      ['', ', true, undefined', ', true, { ttl: 0 }'].map((given) => [
+        `a wrapper's options after 'on'${given}`,
+        {
+          code: `function put(key: string, text: string, isLoud?: boolean, options?: { ttl?: number }) {
+  if (isLoud) console.log(key);
+  return options?.ttl ? redis.set(key, text, 'PX', options.ttl) : redis.set(key, text);
+}
+await «put»('shop:a', 'on'${given});`,
+          fixed: `, { ttl: 3600000 });`,
+        },
+      ]),
+    ),
+    'a wrapper that hands on the rest': {
+      file: 'sample.js',
+      code: `const put = (key, text, ...rest) => redis.set(key, text, ...rest);\nawait «put»('shop:a', 'on');`,
+      fixed: `put('shop:a', 'on', 'EX', 3600);`,
+    },
     'an expiry on another key': {
       code: `await redis.«set»('shop:a', 'on');\nawait redis.expire('shop:b', 60);`,
       fixed: [`'on', 'EX', 3600)`, `'on', 'EX', 3600 + Math.floor(Math.random() * 360))`],
     },
     'the sound part of half-typed code': {
       file: 'sample.js',
-      code: `export function a() {\n  redis.«mset»('shop:a', 'on');\n}\nexport function b() {\n  redis.set('shop:b', 'on', \n}`,
+      code: `export function a() {\n  redis.«msetnx»('shop:a', 'on');\n}\nexport function b() {\n  redis.set('shop:b', 'on', \n}`,
     },
   },
   quiet: {

@@ -37,7 +37,7 @@ function withoutTypes(node: ts.Node): TextEdit[] {
   const isOptional = questionToken && ts.isParameter(node);
   return [
     ...(type ? [remove(isOptional ? questionToken.pos : type.pos - 1, type.end)] : []),
-    ...(list ? [remove(list.pos - 1, list.end + 1)] : []),
+    ...(list ? [remove(list.pos - 1, node.getSourceFile().text.indexOf('>', list.end) + 1)] : []),
   ];
 }
 

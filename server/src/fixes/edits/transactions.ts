@@ -19,13 +19,20 @@ export function inTransaction(call: Operation, reply: Destination, queuedCode: s
   const isAwaitedDirectly = reply.isAwaited && reply.expression === node.parent;
   if (!isAwaitedDirectly || !(reply.isDiscarded || GIVES_NUMBER.test(call.command))) return undefined;
 
-  const { open, run } = client.dialect.batchMethods('multi');
-  const helper = client.dialect.batchReplies === 'pairs' ? useHelper(node, 'repliesOrThrow', repliesHelper) : undefined;
-  const ending = `${queuedCode}.${run}()${helper ? `.then(${helper.name})` : ''}`;
+  const { open } = client.dialect.batchMethods('multi');
+  const run = runningTransaction(call);
+  const ending = queuedCode + run.code;
   const steps = reply.isDiscarded
     ? [insertAt(node.end, ending)]
     : inTwoSteps(reply, { noun: 'replies', ending, convert: (name) => `Number(${name}[0])` });
-  return steps && [...steps, insertAt(receiver.end, `.${open}()`), ...(helper?.edits ?? [])];
+  return steps && [...steps, insertAt(receiver.end, `.${open}()`), ...run.edits];
+}
+
+/** The code that sends a MULTI and throws when one of its commands fails. */
+export function runningTransaction({ client: { dialect }, node }: Operation): { code: string; edits: TextEdit[] } {
+  const helper = dialect.batchReplies === 'pairs' ? useHelper(node, 'repliesOrThrow', repliesHelper) : undefined;
+  const code = `.${dialect.batchMethods('multi').run}()${helper ? `.then(${helper.name})` : ''}`;
+  return { code, edits: helper?.edits ?? [] };
 }
 
 function repliesHelper(name: string): string {

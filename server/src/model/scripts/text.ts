@@ -16,6 +16,7 @@ const RAW_CHARACTER = /\\(?:\r\n|u\{[^}]*\}|u.{4}|x.{2}|[^])|\r\n|[^]/g;
 
 /** A script's Lua, and where each part of it is written. */
 export interface ScriptText {
+  source: string;
   lua: Lua;
   /** The expressions whose text is unknown, by the numbers in `HOLE`. */
   holes: ts.Expression[];
@@ -80,7 +81,12 @@ export function readScriptText({ evaluator, node }: Pick<Argument, 'evaluator' |
   add(evaluator, node);
   const text = pieces.map((piece) => piece.text).join('');
   if (steps > MAX_PIECES || text.length > MAX_LENGTH || /^(?:\s|__hole\d+__)*$/.test(text)) return undefined;
-  return { lua: parseLua(text), holes, placeOf: (span) => placeAmong(pieces, span) ?? { node, name: spanOf(node) } };
+  return {
+    source: text,
+    lua: parseLua(text),
+    holes,
+    placeOf: (span) => placeAmong(pieces, span) ?? { node, name: spanOf(node) },
+  };
 }
 
 function placeAmong(pieces: Piece[], { start, end }: Span): ReturnType<ScriptText['placeOf']> | undefined {

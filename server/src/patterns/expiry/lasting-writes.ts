@@ -6,13 +6,12 @@ import { loopsAround } from '../../flow/loops';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import type { Key, Operation } from '../../model/operation';
 import { areAlternatives } from '../../model/order';
-import { shapeId } from '../../model/sameness';
+import { keyId, shapeId } from '../../model/sameness';
 import { calledName, callsInOrder, isFunction, methodCall } from '../../syntax/nodes';
 import { activityOf, operationsByActivity } from '../activities';
 import { followingExpire, historyOf } from '../keys/key-history';
 import { usesElsewhere } from '../keys/other-uses';
 import { NAMED_FOR_EXPIRY } from '../vocabulary/work-names';
-import { kindOf } from './only-copy';
 import { isPersistent } from './persistent-keys';
 
 const ANY_SHAPE = '';
@@ -48,6 +47,11 @@ export function neverExpires(context: SourceContext, call: Operation, key: Key):
   return (
     !mayExpireIndirectly(context, call, key) && !usesElsewhere(context, key).some(({ expiry }) => expiry === 'set')
   );
+}
+
+/** Equal for keys of one shape, or for one key that has no shape. */
+function kindOf(key: Key): string {
+  return shapeId(key.parts) ?? keyId(key);
 }
 
 const managedKeys = perAnalysis(

@@ -16,6 +16,7 @@ import { contains, unwrap } from '../../syntax/nodes';
 import { placeIn, spanOf } from '../../syntax/span';
 import { variableOf } from '../../syntax/variables';
 import { activityOf } from '../activities';
+import { refills } from '../caching/refills';
 import { groupBy } from '../lookups';
 import { isScript } from '../one-off';
 import { holesOf } from '../string-parts';
@@ -44,6 +45,7 @@ export function keyUsesIn(context: SourceContext): KeyUse[] {
       isSearch: search !== undefined,
       isFromLibrary: isFromLibrary(operation),
       isOneOff: isScript(context.settings, context.file) || namesLegacy(functionNameAt(node)),
+      refillDepth: refills(context).get(operation),
       json: jsonFactsOf(context, operation),
       via: via.map((hop) => placeIn(hop.node.getSourceFile(), hop.name.start)),
       nesting: nestingOf(operation),

@@ -13,12 +13,6 @@ export const namesTimedEntry = anyWord(`
   (?<!连)锁(?!屏) 令牌 验证码 校验码 重置 邀请 会话 限流 限频 冷却 尝试 配额 幂等 去重 已处理 黑名单 心跳
   在线 预留`);
 export const namesCopy = anyWord('cache cached caching memo memoize memoized warm prefetch 缓存 预热');
-/** What is lost for good even beside a cache, as `cache:version` is. */
-export const namesOriginal = anyWord(`
-  seq sequence serial counter seed version revision generation epoch migration migrate migrated cursor checkpoint
-  offset watermark marker sent notified done completed claimed redeemed used initialized installed secret password
-  passwd credential apikey salt jwk private refresh totp mfa persist persistent permanent forever durable
-  序号 序列 流水号 计数器 版本 迁移 游标 检查点 偏移 已发送 已通知 已完成 已领取 已使用 密钥 密码 凭证 永久 持久`);
 /** What an application often keeps only in Redis, and as often copies there from a database. */
 export const namesRecord = anyWord(`
   account user member customer tenant org organization owner admin profile setting preference pref config

@@ -1,4 +1,4 @@
-import { anyWord } from './words';
+import { anyWord, wordsOf } from './words';
 
 // What the name of a function suggests that it does, or when it runs.
 
@@ -28,7 +28,19 @@ export const namesInput = anyWord(`
   req request body form parse validate sanitize normalize hash encrypt sign prompt redis
   请求 表单 解析 校验 加密 签名`);
 
-export const namesSchedule = anyWord('interval loop cron schedule repeat nightly hourly 定时 周期 轮询');
+const READING_VERB =
+  /^(?:get|find|fetch|load|read|query|select|list|search|lookup|retrieve|count|aggregate|compute|calculate|render)$|^(?:获取|查询|查找|加载|读取)/;
+const makesAnew = anyWord('or and next new random unique fresh uuid signed presigned 或 并 随机');
+
+/** Whether a function is named for reading and for nothing more: `findUser` and `slowQuery`, but not `findOrCreate`. */
+export function namesReading(name: string): boolean {
+  const [first = '', ...others] = wordsOf(name);
+  const isFinder = /^find(?:Unique|First|One)(?:OrThrow|OrFail)?$|^findAndCount/.test(name);
+  return isFinder || ((READING_VERB.test(first) || /^(?:query|lookup)$/.test(others.at(-1) ?? '')) && !makesAnew(name));
+}
+
+/** A call that only writes to a log or a metric. */
+export const REPORTS = /^(?:this\.|req\.)?(?:console|log|logger|debug|metrics|statsd)\b/i;
 
 export const ASSERTS = /assert|invariant|ensure|require|validate|check|guard|authori[sz]e|verify|断言|校验|检查|验证/i;
 export const NEVER_RETURNS = /^(?:notFound|redirect|forbidden|unauthorized|throw\w*|abort|exit|fail|error|抛出.*)$/;

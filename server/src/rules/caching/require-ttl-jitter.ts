@@ -3,7 +3,7 @@ import { COUNTER_WRITES, EXPIRES } from '../../commands/table';
 import { insertAt, replace, type TextEdit } from '../../fixes/edits/edit';
 import { jitteredCode } from '../../fixes/edits/jitter';
 import { isWrittenIn } from '../../fixes/edits/options';
-import { manualFix, unsafeFix } from '../../fixes/fix';
+import { lifetimeFix } from '../../fixes/lifetime-fix';
 import { loopsAround } from '../../flow/loops';
 import { originsOf, THROUGH } from '../../flow/origins';
 import { hasSource } from '../../flow/sources';
@@ -48,11 +48,10 @@ export const requireTtlJitter: Rule = {
       const perSecond = expiry.kind === 'PX' ? 1000 : 1;
       if (!ttl || ttl.amount < MIN_SECONDS * perSecond || hasExactLifetime(context, call, key, expiry)) continue;
       const limit = context.settings.limits.maxTtlSeconds * perSecond;
-      const fix = cacheFills(context).has(write) ? unsafeFix : manualFix;
       yield {
         calls: [call],
         message: messages().caching.expireTogether({ seconds: ttl.amount / perSecond }),
-        fixes: () => [fix(messages().caching.addJitter, addJitter(call, ttl, limit))],
+        fixes: () => [lifetimeFix(context, call, messages().caching.addJitter, addJitter(call, ttl, limit))],
       };
     }
   },

@@ -4,13 +4,13 @@ import { commentsIn } from '../../fixes/edits/comments';
 import { replace, type TextEdit } from '../../fixes/edits/edit';
 import { isWrittenIn } from '../../fixes/edits/options';
 import { styleOf } from '../../fixes/edits/style';
-import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
+import { type Fix, manualFix } from '../../fixes/fix';
+import { lifetimeFix } from '../../fixes/lifetime-fix';
 import { isBinary } from '../../flow/arithmetic';
 import { variablesIn } from '../../flow/sources';
 import { messages } from '../../messages';
 import type { Expiry, Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
-import { needsChosenTtl } from '../../patterns/expiry/only-copy';
 import { MENTIONS_RANDOM, namesPeriod } from '../../patterns/vocabulary/data-names';
 import { numberOf } from '../../resolve/value';
 import { isReassigned, referencesTo } from '../../syntax/references';
@@ -63,7 +63,7 @@ function lower(context: SourceContext, call: Operation, expiry: Expiry, amount: 
   // A name that lost its last use would fail a build that forbids unused names.
   if (variables.some((variable) => referencesTo(variable).length < 2)) return undefined;
   const isManual = variables.length > 0 || /\bthis\b/.test(written.getText()) || [node, written].some(hasCommentBeside);
-  return (isManual || needsChosenTtl(context, call) ? manualFix : unsafeFix)(title, edits);
+  return isManual ? manualFix(title, edits) : lifetimeFix(context, call, title, edits);
 }
 
 /** The value of a constant that only this TTL reads, and whose name stays true with another value. */

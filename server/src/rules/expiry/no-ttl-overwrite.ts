@@ -3,7 +3,8 @@ import { COUNTER_WRITES, STRING_WRITES } from '../../commands/table';
 import { serverHas } from '../../config/settings';
 import { addExpiryOption, expiring } from '../../fixes/add-ttl';
 import { addOptions } from '../../fixes/edits/options';
-import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
+import { type Fix, manualFix } from '../../fixes/fix';
+import { lifetimeFix } from '../../fixes/lifetime-fix';
 import { passTtl } from '../../fixes/pass-ttl';
 import { destinationOf } from '../../flow/destinations';
 import { ANY_TEXT } from '../../keyspace/globs';
@@ -15,7 +16,6 @@ import { shapeId } from '../../model/sameness';
 import { activityOf } from '../../patterns/activities';
 import { hasNx } from '../../patterns/caching/cache-commands';
 import { lastingStringKeys } from '../../patterns/expiry/lasting-writes';
-import { suggestsOnlyCopy } from '../../patterns/expiry/only-copy';
 import { followingExpire } from '../../patterns/keys/key-history';
 import { linksTo, usesElsewhere } from '../../patterns/keys/other-uses';
 import { numberOf } from '../../resolve/value';
@@ -73,8 +73,9 @@ function secondsElsewhere(context: SourceContext, call: Operation, key: Key): nu
 
 function passSameTtl(context: SourceContext, call: Operation, key: Key): Fix | undefined {
   const seconds = secondsElsewhere(context, call, key);
-  const fix = suggestsOnlyCopy(context, call) ? manualFix : unsafeFix;
-  return seconds ? expiring(call, fix(messages().expiry.addTtl({ seconds }), passTtl(call, seconds))) : undefined;
+  return seconds
+    ? expiring(call, lifetimeFix(context, call, messages().expiry.addTtl({ seconds }), passTtl(call, seconds)))
+    : undefined;
 }
 
 function rivalsOf(context: SourceContext, call: Operation, key: Key): TimedWrite[] {
@@ -105,9 +106,11 @@ function addSameTtl(context: SourceContext, call: Operation, key: Key): Fix | un
     near.length > 0 ? near : [{ kind: 'EX', code: secondsElsewhere(context, call, key)?.toString() }];
   if (!first?.code || first.kind.endsWith('AT')) return undefined;
   if (others.some(({ kind, code }) => kind !== first.kind || code !== first.code)) return undefined;
-  const fix = suggestsOnlyCopy(context, call) ? manualFix : unsafeFix;
   const edits = addExpiryOption(context, call, [first.kind, first.code]);
-  return expiring(call, fix(messages().expiry.addSameTtl({ option: first.kind, code: first.code }), edits));
+  return expiring(
+    call,
+    lifetimeFix(context, call, messages().expiry.addSameTtl({ option: first.kind, code: first.code }), edits),
+  );
 }
 
 /** A TTL's own code where that means the same at another place, and otherwise its value. */

@@ -1,12 +1,12 @@
 import { serverHas } from '../../config/settings';
 import { changeExpiryKind, wordFor } from '../../fixes/change-expiry-kind';
 import { placeOfTtl } from '../../fixes/change-ttl';
-import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
+import type { Fix } from '../../fixes/fix';
+import { lifetimeFix } from '../../fixes/lifetime-fix';
 import { messages } from '../../messages';
 import type { SourceContext } from '../../model/context';
 import type { Expiry, Operation } from '../../model/operation';
 import { configuredTtls, likelyUnit } from '../../patterns/caching/cache-ttls';
-import { suggestsOnlyCopy } from '../../patterns/expiry/only-copy';
 import { timeReader } from '../../patterns/expiry/time-units';
 import { MILLISECOND, SECOND, type Time } from '../../patterns/vocabulary/time-names';
 import { calledName } from '../../syntax/nodes';
@@ -97,7 +97,5 @@ function useKind(context: SourceContext, call: Operation, expiry: Expiry, kind: 
   const isRecent = kind.endsWith('AT') && call.options.has(expiry.kind);
   if (isRecent && !serverHas(context.settings, '6.2')) return undefined;
   const title = messages().expiry.useWord({ word: wordFor(call, kind) ?? kind, since: isRecent ? '6.2' : undefined });
-  const isShorter = kind.endsWith('AT') === expiry.kind.endsWith('AT') ? kind.startsWith('PX') : kind.endsWith('AT');
-  const fix = isShorter && suggestsOnlyCopy(context, call) ? manualFix : unsafeFix;
-  return fix(title, changeExpiryKind(call, expiry.kind, kind));
+  return lifetimeFix(context, call, title, changeExpiryKind(call, expiry.kind, kind));
 }

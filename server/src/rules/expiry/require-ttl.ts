@@ -1,15 +1,17 @@
-import { COLLECTION_WRITES, COUNTER_WRITES, EXPIRES, factsOf } from '../../commands/table';
+import { COLLECTION_WRITES, COUNTER_WRITES, EXPIRES } from '../../commands/table';
 import { addExpireCommand, addExpiryOption, expiring, isCounter } from '../../fixes/add-ttl';
+import { addTtlInScript } from '../../fixes/add-ttl-in-script';
 import { jitteredCode } from '../../fixes/edits/jitter';
-import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
-import { passTtl } from '../../fixes/pass-ttl';
+import { expireMset } from '../../fixes/expire-mset';
+import { type Fix, manualFix } from '../../fixes/fix';
+import { lifetimeFix } from '../../fixes/lifetime-fix';
+import { passExpiryOption, passTtl } from '../../fixes/pass-ttl';
 import { mayTouch } from '../../fixes/safety';
 import { messages } from '../../messages';
 import type { SourceContext } from '../../model/context';
 import type { Operation } from '../../model/operation';
 import { mustLastExactly } from '../../patterns/expiry/exact-lifetimes';
 import { lastingStringKeys, neverExpires } from '../../patterns/expiry/lasting-writes';
-import { needsChosenTtl } from '../../patterns/expiry/only-copy';
 import { stateEvidence } from '../../patterns/expiry/stored-state';
 import { mayBeWatched } from '../../patterns/expiry/watches';
 import { linksTo, usesElsewhere } from '../../patterns/keys/other-uses';
@@ -32,16 +34,14 @@ export const requireTtl: Rule = {
           .flatMap((key) => usesElsewhere(context, key))
           .filter(({ command }) => EXPIRES.has(command));
         if (isStore && expires.length === 0) continue;
-        const fix = (): typeof unsafeFix => (isState || needsChosenTtl(context, call) ? manualFix : unsafeFix);
-        const seconds = context.settings.defaultTtlSeconds;
         yield {
           calls: [call],
           message: messages().expiry[expires.length > 0 ? 'expiredElsewhere' : 'noTtl']({ command: call.command }),
           atMost: expires.length > 0 ? 'info' : undefined,
           evidence: isState && expires.length === 0 ? signs[0] : undefined,
           related: linksTo(expires),
-          fixes: () => stringFixes(context, call, fix()),
-          callerFixes: () => [expiring(call, fix()(messages().expiry.addTtl({ seconds }), passTtl(call, seconds)))],
+          fixes: () => stringFixes(context, call),
+          callerFixes: () => (call.origin === 'direct' ? stringFixes(context, call) : [callerFix(context, call)]),
         };
       } else if (context.settings.preset === 'strict' && !isStore && createsLastingKey(context, call)) {
         yield {
@@ -59,24 +59,30 @@ function createsLastingKey(context: SourceContext, call: Operation): boolean {
   return creates && call.key !== undefined && !call.key.isSpread && neverExpires(context, call, call.key);
 }
 
-function stringFixes(context: SourceContext, call: Operation, fix: typeof unsafeFix): (Fix | undefined)[] {
+function stringFixes(context: SourceContext, call: Operation): (Fix | undefined)[] {
   const { settings } = context;
   const seconds = settings.defaultTtlSeconds;
   const mayJitter = mayTouch(call, 'text') && !mustLastExactly(call);
   const jittered = mayJitter ? jitteredCode(String(seconds), seconds, settings.limits.maxTtlSeconds) : undefined;
+  const plain = addExpiryOption(context, call, ['EX', String(seconds)]) ?? expireMset(context, call, seconds);
+  const spread = jittered === undefined ? undefined : addExpiryOption(context, call, ['EX', jittered]);
+  const since = call.command === 'GETSET' ? '6.2' : undefined;
   return [
-    fix(messages().expiry.addTtl({ seconds }), addExpiryOption(context, call, ['EX', String(seconds)])),
-    jittered === undefined
-      ? undefined
-      : fix(messages().expiry.addTtlWithJitter({ seconds }), addExpiryOption(context, call, ['EX', jittered])),
+    lifetimeFix(context, call, messages().expiry.addTtl({ seconds, since }), plain),
+    since ? undefined : lifetimeFix(context, call, messages().expiry.addTtlWithJitter({ seconds }), spread),
   ].map((each) => expiring(call, each));
+}
+
+function callerFix(context: SourceContext, call: Operation): Fix | undefined {
+  const seconds = context.settings.defaultTtlSeconds;
+  const edits = passTtl(call, seconds) ?? passExpiryOption(call, seconds) ?? addTtlInScript(context, call, seconds);
+  return expiring(call, lifetimeFix(context, call, messages().expiry.addTtl({ seconds }), edits));
 }
 
 function expireFix(context: SourceContext, call: Operation): Fix | undefined {
   const seconds = context.settings.defaultTtlSeconds;
   const title = messages().expiry.addTtl({ seconds, since: isCounter(call) ? '7.0' : undefined });
-  // A list may be a queue that another file empties, and a TTL would lose its items.
-  const mayBeQueue = factsOf(call.command).type === 'list';
-  const isManual = mayBeQueue || needsChosenTtl(context, call) || (!call.batch && mayBeWatched(context, call));
-  return expiring(call, (isManual ? manualFix : unsafeFix)(title, addExpireCommand(context, call, seconds)));
+  const edits = addExpireCommand(context, call, seconds);
+  const endsWatch = !call.batch && mayBeWatched(context, call);
+  return expiring(call, endsWatch ? manualFix(title, edits) : lifetimeFix(context, call, title, edits));
 }
