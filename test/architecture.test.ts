@@ -103,7 +103,7 @@ it('takes every message and fix title from the catalogue', () => {
   const isInline = (node) =>
     ts.isPropertyAssignment(node)
       ? /^(?:message|title)$/.test(node.name.getText()) && isText(node.initializer)
-      : ts.isCallExpression(node) && /[fF]ix\)?$/.test(node.expression.getText()) && isText(node.arguments[0]);
+      : ts.isCallExpression(node) && /[fF]ix\)?$/.test(node.expression.getText()) && isText(node.arguments.at(-2));
   expect(codeWhere(isInline)).toEqual([]);
 });
 

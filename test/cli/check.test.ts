@@ -48,7 +48,7 @@ it('prints JSON with the documented fields, hints included', () => {
       endColumn: 11,
       rule: 'no-keys',
       severity: 'error',
-      fixes: [{ title: 'Replace KEYS with SCAN', safe: true }],
+      fixes: [{ title: 'Replace KEYS with SCAN', safe: false }],
     },
     { file: 'b.ts', rule: 'prefer-key-builder', severity: 'hint' },
     { file: 'b.ts', rule: 'prefer-key-builder', severity: 'hint' },

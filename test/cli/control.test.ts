@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, symlinkSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { makeWorkspace, usingRedis } from '../support/workspace';
+import { CACHE_FILL, FLUSH, makeWorkspace, usingRedis } from '../support/workspace';
 
 const KEYS = `await redis.keys('shop:*');`;
 const SET = `await redis.set('shop:cache:banner', 'on');`;
@@ -57,11 +57,12 @@ describe('--rule', () => {
 });
 
 describe('--diff', () => {
+  const TEXT = usingRedis(KEYS, FLUSH);
   const FILES = {
-    'a.ts': FAULTS,
-    'crlf.ts': `\uFEFF${FAULTS.replaceAll('\n', '\r\n')}`,
-    'no final newline.ts': FAULTS.trimEnd(),
-    '用户.ts': FAULTS,
+    'a.ts': TEXT,
+    'crlf.ts': `\uFEFF${TEXT.replaceAll('\n', '\r\n')}`,
+    'no final newline.ts': TEXT.trimEnd(),
+    '用户.ts': TEXT,
   };
 
   it.each([
@@ -73,7 +74,8 @@ describe('--diff', () => {
     const contents = ({ read }) => Object.keys(FILES).map(read);
     const { status, stdout, stderr } = patched.run('check', '--diff', ...flags);
     expect([status, contents(patched)]).toEqual([1, Object.values(FILES)]);
-    expect(stderr).toContain('would change 5 files');
+    // The helper for SCAN goes into the module of the client.
+    expect(stderr).toContain(`would change ${flags.length > 0 ? 5 : 4} files`);
     expect(spawnSync(tool, args, { cwd: patched.root, input: stdout }).status).toBe(0);
     fixed.run('check', '--fix', ...flags);
     expect(contents(patched)).toEqual(contents(fixed));
@@ -98,17 +100,17 @@ describe('--diff', () => {
 describe('--unsafe-fixes', () => {
   it('leaves an info alone until its rule is named', () => {
     const { run, read } = makeWorkspace({
-      'a.ts': usingRedis(SET),
+      'a.ts': usingRedis(CACHE_FILL),
       'redis-lint.json': '{ "rules": { "require-ttl": "info" } }',
     });
     run('check', '--unsafe-fixes');
-    expect(read('a.ts')).toBe(usingRedis(SET));
+    expect(read('a.ts')).toBe(usingRedis(CACHE_FILL));
     run('check', '--unsafe-fixes', '--rule', 'require-ttl');
     expect(read('a.ts')).toContain(`'EX'`);
   });
 
   it('lists the keys that got a TTL', () => {
-    const files = { 'a.ts': usingRedis(SET, SET) };
+    const files = { 'a.ts': usingRedis(CACHE_FILL) };
     expect(makeWorkspace(files).run('check', '--unsafe-fixes').stdout).toMatch(
       /got a TTL.*\n {2}shop:cache:banner {2}\(a.ts\)\n/,
     );

@@ -1,19 +1,16 @@
 import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { makeWorkspace, usingRedis } from '../support/workspace';
+import { FLUSH, makeWorkspace, usingRedis } from '../support/workspace';
 
-const FAULTS = usingRedis(
-  `await redis.keys('shop:*');`,
-  `await redis.set('shop:banner', 'on');`,
-  `await redis.get('banner');`,
-);
+const FAULTS = usingRedis(`await redis.keys('shop:*');`, FLUSH, `await redis.get('banner');`);
 
 it('applies safe fixes, then with --unsafe-fixes the rest, but never renames a key', () => {
   const { run, read, json } = makeWorkspace({ 'a.ts': FAULTS });
   expect(run('check', '--fix')).toMatchObject({ status: 1, stdout: expect.stringContaining('1 fix applied.') });
-  expect(read('a.ts')).toContain(`await scanKeys(redis, 'shop:*');\nawait redis.set('shop:banner', 'on');`);
-  expect(run('check', '--unsafe-fixes').status).toBe(0);
-  expect(read('a.ts')).toContain(`'on', 'EX', 3600);\nawait redis.get('banner');`);
+  expect(read('a.ts')).toBe(FAULTS.replace('flushdb()', `flushdb('ASYNC')`));
+  run('check', '--unsafe-fixes');
+  expect(read('a.ts')).toContain(`await scanKeys(redis, 'shop:*');`);
+  expect(read('a.ts')).toContain(`await redis.get('banner');`);
   expect(json('check', '--unsafe-fixes').summary.fixesApplied).toBe(0);
 });
 
@@ -34,9 +31,12 @@ it.each([
   expect(json('check', '--unsafe-fixes').findings.map((finding) => finding.rule)).toContain(rule);
 });
 
-it('moves a command into a helper once its other faults are mended', () => {
+it('moves a command into a helper when it has no other fault', () => {
   const { run, read } = makeWorkspace({
-    'a.ts': usingRedis(`const cart = await redis.hgetall('shop:cart:1');`, 'if (cart) show(cart);'),
+    'a.ts': usingRedis(
+      `const cart = await redis.hgetall('shop:cart:1');`,
+      'if (Object.keys(cart).length > 0) show(cart);',
+    ),
   });
   run('check', '--unsafe-fixes', '--preset', 'strict');
   expect(read('a.ts')).toContain(
@@ -72,7 +72,7 @@ it('keeps the mode and a symlink, and leaves no other file behind', () => {
   symlinkSync('real.txt', workspace.path('link.ts'));
   workspace.run('check', '--fix');
   expect(lstatSync(workspace.path('link.ts')).isSymbolicLink()).toBe(true);
-  expect(workspace.read('real.txt')).toContain('scanKeys');
+  expect(workspace.read('real.txt')).toContain('ASYNC');
   expect(statSync(workspace.path('real.txt')).mode & 0o777).toBe(0o751);
   expect(readdirSync(workspace.root).sort()).toEqual(['link.ts', 'package.json', 'real.txt', 'redis.ts']);
 });

@@ -11,7 +11,7 @@ it.each([
   const clock = vi.spyOn(performance, 'now').mockReturnValue(0);
   onTestFinished(() => clock.mockRestore());
   const [project, file] = [sampleProject(), `${SAMPLES}/sample.ts`];
-  project.setBuffer(file, sourceFor('ioredis5', `await redis.keys('a:*');`));
+  project.setBuffer(file, sourceFor('ioredis5', `await redis.flushdb();`));
   const fixed = await fixAll(project, file, {}, lintFile(project, file), { budgetMs: 2000, analysisMs });
   expect(fixed.fixCount).toBe(fixCount);
 });

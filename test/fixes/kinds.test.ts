@@ -17,7 +17,7 @@ function trustIn(rule: string, code: string, client: ClientName = 'ioredis5'): T
 const run = (body: string, top = '') => `${top}\nexport async function run(id: string, ms: number) {\n${body}\n}`;
 
 it('has two safe fixes, and no other way to make one', () => {
-  expect(SAFE_FIXES).toEqual(['SET with its EXPIRE', 'flush with ASYNC']);
+  expect(SAFE_FIXES).toEqual(['set-with-expire', 'flush-async']);
   const folder = `${ROOT}/server/src`;
   const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.ts'));
   const matching = (code: RegExp) =>

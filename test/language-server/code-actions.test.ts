@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { usingRedis } from '../support/workspace';
+import { FLUSH, usingRedis } from '../support/workspace';
 import { applied, editor, titled } from './support';
 
 const FAULTS = usingRedis(
@@ -17,7 +17,7 @@ it('offers plain edits for the findings in range, fixes before suppressions', as
   const offered = await actions('a.ts', { range: line(2) });
   expect(offered.map(({ title }) => title)).toEqual([
     'Replace KEYS with SCAN',
-    'Fix all no-keys findings in this file',
+    'Fix all no-keys findings in this file (review the result)',
     'Disable no-keys for this line',
     'Disable no-keys for this file',
   ]);
@@ -40,14 +40,13 @@ it.each([
   await shows('a.ts', rules);
 });
 
-it('applies only safe fixes in fix-all, with one helper, and skips hints', async () => {
-  const { open, actions } = await editor({ 'a.ts': FAULTS });
+it('applies only safe fixes in fix-all', async () => {
+  const text = FAULTS + FLUSH;
+  const { open, actions } = await editor({ 'a.ts': text });
   await open('a.ts');
   const [action, ...others] = await actions('a.ts', { only: ['source.fixAll'] });
   expect([action.kind, others]).toEqual(['source.fixAll.redis-lint', []]);
-  const fixed = applied(FAULTS, action);
-  expect(fixed.match(/scanKeys\(/g)).toHaveLength(3);
-  expect(fixed).toContain('redis.set(`shop:config:${id}`, 1);');
+  expect(applied(text, action)).toBe(text.replace('flushdb()', `flushdb('ASYNC')`));
 });
 
 it('inserts several key builders at once', async () => {

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, it } from 'vitest';
-import { usingRedis } from '../support/workspace';
+import { CLIENT_MODULE, usingRedis } from '../support/workspace';
 import { editor, eventually, textsAfter, titled } from './support';
 
 const EDITS = {

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { usingRedis } from '../support/workspace';
+import { FLUSH, usingRedis } from '../support/workspace';
 import { applied, editor, eventually, titled } from './support';
 
 const STRICT = { 'redis-lint.json': '{ "preset": "strict" }' };
@@ -63,7 +63,7 @@ it('leaves a very large Fix all out for an editor that takes only plain edits', 
 });
 
 it('changes nothing on save past the time budget, and logs why', async () => {
-  const { open, actions, client } = await editor({ 'a.ts': usingRedis(KEYS) }, { options: { saveBudgetMs: 0 } });
+  const { open, actions, client } = await editor({ 'a.ts': usingRedis(FLUSH) }, { options: { saveBudgetMs: 0 } });
   await open('a.ts');
   expect(await actions('a.ts', { only: ['source.fixAll'], triggerKind: 2 })).toEqual([]);
   await eventually(() => client.notifications.map(({ params }) => params.message).join()).toContain(
@@ -74,7 +74,7 @@ it('changes nothing on save past the time budget, and logs why', async () => {
 
 it('keeps suppression comments on save, and edits no line that stays', async () => {
   const text = usingRedis(
-    KEYS,
+    FLUSH,
     '// redis-lint-disable-next-line no-flush -- why',
     'start();',
     '// redis-lint-disable no-flsh',
@@ -84,11 +84,8 @@ it('keeps suppression comments on save, and edits no line that stays', async () 
   await open('a.ts');
   const [action] = await actions('a.ts', { only: ['source.fixAll'] });
   const [edits] = Object.values(action.edit.changes);
-  expect(edits.map(({ range }) => [range.start.line, range.end.line])).toEqual([
-    [1, 1],
-    [6, 6],
-  ]);
-  expect(edits[0].range.start.character).toBe('await '.length);
+  expect(edits.map(({ range }) => [range.start.line, range.end.line])).toEqual([[1, 1]]);
+  expect(edits[0].range.start.character).toBe('await redis.flushdb('.length);
 });
 
 it('keeps an eslint-disable-next-line above its line', async () => {

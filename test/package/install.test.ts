@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, it } from 'vitest';
@@ -33,7 +33,7 @@ function expectWorkingInstall(source) {
 }
 
 function expectWorkingPlugin(root) {
-  const source = `import Redis from 'ioredis';\nconst redis = new Redis();\nawait redis.keys('a:*');\nawait redis.set('a:b', 1);\nawait redis.flushall();\n`;
+  const source = `import Redis from 'ioredis';\nconst redis = new Redis();\nawait redis.keys('a:*');\nawait redis.set('a:b', 1);\nawait redis.flushall();\nawait redis.set('a:c', 1);\nawait redis.expire('a:c', 60);\n`;
   writeFileSync(path.join(root, 'b.mjs'), source);
   writeFileSync(path.join(root, 'redis-lint.json'), '{ "rules": { "no-flush": "off" } }');
   writeFileSync(
@@ -41,18 +41,25 @@ function expectWorkingPlugin(root) {
     `import redisLint from 'redis-lint/eslint';\nexport default [redisLint.configs.recommended];\n`,
   );
   const eslint = (...args) => {
-    const { stdout } = spawnSync(path.join(ROOT, 'node_modules/.bin/eslint'), ['b.mjs', '-f', 'json', ...args], {
-      cwd: root,
-    });
-    return JSON.parse(stdout)[0].messages;
+    const bin = path.join(ROOT, 'node_modules/.bin/eslint');
+    return spawnSync(bin, ['b.mjs', '-f', 'json', ...args], { cwd: root, encoding: 'utf8' });
   };
-  expect(eslint()).toMatchObject([
+  const messagesOf = ({ stdout }) => JSON.parse(stdout)[0].messages;
+  expect(messagesOf(eslint())).toMatchObject([
     { ruleId: 'redis-lint/no-keys', severity: 2, line: 3 },
     { ruleId: 'redis-lint/require-ttl', severity: 1, suggestions: [{ desc: 'Add TTL (1 h)' }, {}] },
+    { ruleId: 'redis-lint/require-atomic-expire', fix: {} },
   ]);
-  expect(eslint('--fix').map(({ ruleId }) => ruleId)).toEqual(['redis-lint/require-ttl']);
+  expect(messagesOf(eslint('--fix')).map(({ ruleId }) => ruleId)).toEqual([
+    'redis-lint/no-keys',
+    'redis-lint/require-ttl',
+  ]);
+
+  const suppressed = source.replace('await redis.keys', '// eslint-disable-next-line redis-lint/no-keys\n$&');
+  writeFileSync(path.join(root, 'b.mjs'), suppressed);
   writeFileSync(path.join(root, 'redis-lint.json'), '{ "rules": { "no-flsh": "off" } }');
-  expect(eslint()).toMatchObject([{ severity: 2, message: expect.stringContaining('no-flsh') }]);
+  expect(eslint('--fix')).toMatchObject({ status: 2, stderr: expect.stringContaining('no-flsh') });
+  expect(readFileSync(path.join(root, 'b.mjs'), 'utf8')).toBe(suppressed);
 }
 
 it('works when installed from the tarball, also as an ESLint plugin', { timeout: INSTALL_TIMEOUT_MS }, () => {

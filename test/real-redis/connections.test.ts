@@ -77,7 +77,9 @@ await redis.sendCommand(['CLIENT', 'KILL', 'ID', String(await redis.clientId()),
   const start = (text: string) =>
     promisify(execFile)(process.execPath, ['--input-type=module', '--eval', text], { cwd: ROOT, env: live.env });
   await expect(start(code)).rejects.toMatchObject({ code: 1, stderr: expect.stringContaining('Socket closed') });
-  expect((await start(fixText(code, 'require-error-listener'))).stderr).toContain('Redis connection error');
+  expect((await start(fixText(code, 'require-error-listener', { file: 'sample.mjs' }))).stderr).toContain(
+    'Redis connection error',
+  );
 });
 
 it.each([

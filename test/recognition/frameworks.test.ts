@@ -61,7 +61,10 @@ it.each([
 
 const rulesIn = (text, files = {}) =>
   lintText(text, { files, config: { preset: 'strict' } }).findings.map(({ rule }) => rule);
-const installed = (name, version) => ({ [`node_modules/${name}/package.json`]: JSON.stringify({ version }) });
+const installed = (name, version) => ({
+  'package.json': JSON.stringify({ dependencies: { [name]: '*' } }),
+  [`node_modules/${name}/package.json`]: JSON.stringify({ version }),
+});
 
 it('lets AdonisJS subscribe and send commands on one service', () => {
   const code = `await redis.subscribe('news', () => {});\nawait redis.get('shop:news:last');`;

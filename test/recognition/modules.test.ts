@@ -167,8 +167,8 @@ describe('the major version', () => {
     ['latest', undefined],
   ])('of %s is %s', (range, major) => expect(majorWith(declaring(range))).toBe(major));
 
-  it('is the installed one first', () => {
-    expect(majorWith({ ...declaring('^4'), 'node_modules/redis/package.json': json({ version: '5.1.0' }) })).toBe(5);
+  it('is the installed one, within the declared range', () => {
+    expect(majorWith({ ...declaring('>=4'), 'node_modules/redis/package.json': json({ version: '5.1.0' }) })).toBe(5);
   });
 
   it('comes from the nearest package.json that declares it', () => {

@@ -39,6 +39,17 @@ export function makeWorkspace(files: Record<string, string | Buffer> = {}) {
 }
 
 /** A file that uses the workspace's client. */
+/** A line that has a safe fix. */
+export const FLUSH = 'await redis.flushdb();';
+/** Cache-aside with no TTL, which `--unsafe-fixes` gives one. */
+export const CACHE_FILL = `export async function banner(db) {
+  const cached = await redis.get('shop:cache:banner');
+  if (cached) return cached;
+  const loaded = await db.findBanner();
+  await redis.set('shop:cache:banner', loaded);
+  return loaded;
+}`;
+
 export function usingRedis(...lines: string[]) {
   return [`import { redis } from './redis';`, ...lines, ''].join('\n');
 }

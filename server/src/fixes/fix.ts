@@ -4,7 +4,7 @@ import type { TextEdit } from './edits/edit';
  * Every safe fix. Each rewrites one statement, or two that touch, with the commands and methods that they already use.
  * It adds no declaration or import, changes no branch taken and no stored byte, and makes nothing run that did not.
  */
-export const SAFE_FIXES = ['SET with its EXPIRE', 'flush with ASYNC'] as const;
+export const SAFE_FIXES = ['set-with-expire', 'flush-async'] as const;
 
 export type SafeFixName = (typeof SAFE_FIXES)[number];
 

@@ -71,7 +71,7 @@ function inOneSet(context: SourceContext, write: Operation, expiry: Expiry, pair
   const all = [...edits, removeExpire(write, pair)];
   const needsImport = write.client.dialect.ownOptions?.enumName !== undefined;
   const touch = pair.isAdjacent && pair.between === 'nothing' && hasNoEffect(write.receiver);
-  return isSame && isSet && touch && !needsImport ? safeFix('SET with its EXPIRE', title, all) : fix(title, all);
+  return isSame && isSet && touch && !needsImport ? safeFix('set-with-expire', title, all) : fix(title, all);
 }
 
 /** Whether the EXPIRE can move up: it waits for no work, reads the same key and TTL there, and leaves no remark behind. */

@@ -64,11 +64,11 @@ async function quickFixMenu(session: Session, analysis: Analysis, range: Range):
   session.publisher.logFailures(file, result.failures);
 
   for (const { finding, fixes } of fixesOfEach) {
-    for (const { title, safe, edits } of fixes) {
+    for (const { title, isManual, edits } of fixes) {
       const fixed = await applyFix(session.project, file, result.text, edits);
       add(finding, await sharingAction(session, analysis, result, title, fixed));
       // VS Code moves a preferred action to the top, so only the one that is there may be preferred.
-      const isPreferred = safe && menu.length === 0;
+      const isPreferred = !isManual && menu.length === 0;
       add(finding, action(title, changesBetween(result.text, fixed), isPreferred));
     }
     add(finding, await keyModuleAction(session, analysis, result, finding));

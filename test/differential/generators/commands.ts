@@ -2,7 +2,7 @@ import type { Generator } from '../draft';
 
 export const COMMANDS: Generator[] = [
   {
-    fixes: ['flush with ASYNC'],
+    fixes: ['flush-async'],
     name: 'a flush',
     write(draft) {
       draft.setup.push(`await other.mset('shop:cart:1', 'a', 'shop:cart:2', 'b');`);
@@ -12,7 +12,7 @@ export const COMMANDS: Generator[] = [
     },
   },
   {
-    fixes: ['SET with its EXPIRE', 'flush with ASYNC'],
+    fixes: ['set-with-expire', 'flush-async'],
     name: 'several faults in one function',
     write(draft) {
       draft.setup.push(`await other.set('shop:cart:1', 'old', 'EX', 3000);`);

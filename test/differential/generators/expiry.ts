@@ -19,7 +19,7 @@ function keyAndTtl(draft: Draft) {
 
 export const EXPIRY: Generator[] = [
   {
-    fixes: ['SET with its EXPIRE'],
+    fixes: ['set-with-expire'],
     name: 'SET, then EXPIRE',
     write(draft) {
       const { key, ttl, between } = keyAndTtl(draft);
@@ -34,7 +34,7 @@ export const EXPIRY: Generator[] = [
     },
   },
   {
-    fixes: ['SET with its EXPIRE'],
+    fixes: ['set-with-expire'],
     name: 'a key whose parts the value may change',
     write(draft) {
       const ids = draft.parameter('ids', [`['1', '2']`, 'any']);

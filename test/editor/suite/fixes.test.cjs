@@ -31,11 +31,14 @@ describe('findings and fixes', () => {
   });
 
   it('fixes all that is safe, and no more', async () => {
-    const { document } = await open('src/products.ts');
-    await until(() => finding(document.uri, 'no-keys'));
+    const editor = await open('src/products.ts');
+    const { document } = editor;
+    const lines = `await redis.set('shop:motd', 'on');\nawait redis.expire('shop:motd', 60);\n`;
+    await editor.edit((edit) => edit.insert(new vscode.Position(document.lineCount, 0), lines));
+    await until(() => finding(document.uri, 'require-atomic-expire'));
     await vscode.commands.executeCommand('redisLint.fixAll');
-    await until(() => !finding(document.uri, 'no-keys'));
-    assert.ok(finding(document.uri, 'require-ttl'));
+    await until(() => !finding(document.uri, 'require-atomic-expire'));
+    assert.ok(finding(document.uri, 'no-keys') && finding(document.uri, 'require-ttl'));
   });
 
   it('checks a buffer that was never saved', async () => {

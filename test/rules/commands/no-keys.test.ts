@@ -26,7 +26,7 @@ testRule('no-keys', {
     },
     'an untyped pattern': {
       code: `export const all = (pattern: any) => redis.«keys»(pattern);`,
-      fixed: `throw new TypeError(`,
+      fixed: `scanKeys(redis, pattern)`,
       safe: false,
       manual: false,
     },

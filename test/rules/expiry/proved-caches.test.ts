@@ -126,6 +126,7 @@ it.each(
     'the time': fill('const item = { ...(await db.find(id)), since: Date.now() };'),
     'something created': fill('const item = await api.charges.create({ id });'),
     'something found or created': fill('const item = await db.findOrCreate(id);'),
+    'a job that is run at once': fill('const item = await db.getJob(id).execute();'),
     'a job that is run': fill('const item = await db.getJob(id).then((job) => job.execute());'),
     'a read of something created': fill('const made = await api.charge(id); const item = await made.get();'),
     'an INSERT': fill('const item = await db.query("INSERT INTO items VALUES ($1) RETURNING *", [id]);'),

@@ -6,7 +6,7 @@ testRule('no-floating-command', {
     'a dropped promise': {
       clients: MODERN,
       code: `export async function hit() {\n  redis.«incr»('a:b');\n}`,
-      fixed: ['.catch((error: unknown) =>', `await redis.incr('a:b')`],
+      fixed: ['.catch((error: Error) =>', `await redis.incr('a:b')`],
     },
     'a wrapper': {
       code: `const drop = (key: string) => redis.del(key);\nexport function run() {\n  «drop»('a:b');\n}`,

@@ -8,7 +8,7 @@ ${body}
 }`;
 const script = (code: string, fixed?: string) => ({ file: 'sample.js', code, fixed });
 
-const wrapped = (safe: boolean, code: string) => ({ code: run(code), fixed: 'JSON.stringify(', safe });
+const wrapped = (code: string) => ({ code: run(code), fixed: 'JSON.stringify(', safe: false });
 
 testRule('no-unserialized-value', {
   hits: {
@@ -28,30 +28,24 @@ testRule('no-unserialized-value', {
     },
     'a literal': script(`const user = { id: 1 };\nredis.multi().lpush('shop:a', «user»);`, 'JSON.stringify(user)'),
     'a raw command': script(`redis.call('SET', 'shop:a', «{ id: 1 }»);`, 'JSON.stringify({ id: 1 })'),
-    'a plain literal': wrapped(true, `redis.set('shop:a', «{ size, n: 1 } as any»);`),
-    'a required member': wrapped(true, `redis.set('shop:a', «parcel.size as any»);`),
-    'a required field': wrapped(true, `redis.hset('shop:a', «parcel»);`),
-    'plain elements': wrapped(true, `redis.rpush('shop:a', ...«(sizes as any[])»);`),
-    'a value that may be null': wrapped(false, `const put = (it: Size | null) => redis.set('shop:a', «it as any»);`),
-    'an optional value': wrapped(false, `const put = (it?: Size) => redis.set('shop:a', «it as any»);`),
-    'a field that may be null': wrapped(
-      false,
-      `const put = (it: { size: Size | null }) => redis.hset('shop:a', «it»);`,
-    ),
-    'an object that may be a Buffer': wrapped(false, `const put = (it: object) => redis.set('shop:a', «it as any»);`),
-    'a cast of unknown JSON': wrapped(false, `const it = JSON.parse('1') as Size;\nredis.set('shop:a', «it as any»);`),
-    'an untyped part': wrapped(false, `const put = (row: any) => redis.set('shop:a', «{ n: row.n } as any»);`),
+    'a plain literal': wrapped(`redis.set('shop:a', «{ size, n: 1 } as any»);`),
+    'a required member': wrapped(`redis.set('shop:a', «parcel.size as any»);`),
+    'a required field': wrapped(`redis.hset('shop:a', «parcel»);`),
+    'plain elements': wrapped(`redis.rpush('shop:a', ...«(sizes as any[])»);`),
+    'a value that may be null': wrapped(`const put = (it: Size | null) => redis.set('shop:a', «it as any»);`),
+    'an optional value': wrapped(`const put = (it?: Size) => redis.set('shop:a', «it as any»);`),
+    'a field that may be null': wrapped(`const put = (it: { size: Size | null }) => redis.hset('shop:a', «it»);`),
+    'an object that may be a Buffer': wrapped(`const put = (it: object) => redis.set('shop:a', «it as any»);`),
+    'a cast of unknown JSON': wrapped(`const it = JSON.parse('1') as Size;\nredis.set('shop:a', «it as any»);`),
+    'an untyped part': wrapped(`const put = (row: any) => redis.set('shop:a', «{ n: row.n } as any»);`),
     'typed parts': wrapped(
-      true,
       `const put = (id: string, at: Date) => redis.set('shop:a', «{ id, at, on: true, n: Date.now() } as any»);`,
     ),
-    'a BigInt inside': wrapped(false, `const put = (id: bigint) => redis.set('shop:a', «{ id } as any»);`),
+    'a BigInt inside': wrapped(`const put = (id: bigint) => redis.set('shop:a', «{ id } as any»);`),
     'a possible cycle': wrapped(
-      false,
       `interface Link { next: Link }\nconst put = (link: Link) => redis.set('shop:a', «link as any»);`,
     ),
     'an object that is used again': wrapped(
-      false,
       `const row = { n: 1, size: «{ width: 1 }» };\nredis.hset('shop:a', row);\nreturn row;`,
     ),
     'an instance': script(

@@ -106,7 +106,10 @@ export function readingOf(context: SourceContext, calls: { node: Call; frame: Fr
     if (isPassed) return false;
     if (isQuery(name)) return isLoad(node, true);
     const chain = chainOf(wholeChain(node));
-    const isStep = QUERY_STEP.test(name) && chain.some((step) => isQuery(step.name) || TAKES_SQL.test(step.name));
+    // Only a query builder's `execute` is shown to read. Whatever else is looked up and executed is a job.
+    const isStart = (step: string): boolean =>
+      name.startsWith('execute') ? step.startsWith('select') : isQuery(step) || TAKES_SQL.test(step);
+    const isStep = QUERY_STEP.test(name) && chain.some((step) => step.call !== node && isStart(step.name));
     return isStep || QUERY_HELPER.test(name);
   }
 

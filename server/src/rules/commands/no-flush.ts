@@ -52,12 +52,12 @@ function addAsync(settings: Settings, call: Operation): Fix | undefined {
     const words = node.arguments.find(ts.isArrayLiteralExpression);
     const name = words ? words.elements[0] : node.arguments.find(ts.isStringLiteralLike);
     const edits = name && (words || node.arguments.length === 1) ? insertAfterItem(name, [mode]) : undefined;
-    return safeFix('flush with ASYNC', title, edits);
+    return safeFix('flush-async', title, edits);
   }
   if (call.hasExtraArguments && !client.dialect.takesCallbacks) return undefined;
   const pass = (code: string): TextEdit => insertAt(node.arguments.pos, call.hasExtraArguments ? `${code}, ` : code);
   const modes = client.dialect.flushModes;
-  if (!styleOf(file).hasTypes || !modes) return safeFix('flush with ASYNC', title, [pass(mode)]);
+  if (!styleOf(file).hasTypes || !modes) return safeFix('flush-async', title, [pass(mode)]);
 
   const imported =
     modes.isCertain && freeName(file, modes.name) === modes.name ? lastImportOf(client, file) : undefined;
