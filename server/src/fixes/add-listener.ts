@@ -1,7 +1,10 @@
 import { ts } from 'ts-morph';
+import { callableAround } from '../flow/functions';
 import { messages } from '../messages';
 import type { Creation } from '../model/clients';
 import type { ClientUses } from '../patterns/connections/client-uses';
+import { CLOSES } from '../patterns/connections/creations';
+import { methodCall } from '../syntax/nodes';
 import { variableOf } from '../syntax/variables';
 import { commentsIn } from './edits/comments';
 import { insertAt, type TextEdit } from './edits/edit';
@@ -10,6 +13,9 @@ import { styleOf } from './edits/style';
 import { failureOf } from './failures';
 import { type Fix, manualFix, unsafeFix } from './fix';
 import { mayTouchCreation } from './safety';
+
+/** The code round an error that gives its message up to any quote, JSON or URL, which can hold a password or a stored value. */
+const PLAIN_WORDS = [String.raw`/^[\w .:-]*/.exec(`, '.message)?.[0]'];
 
 export function listenerFix(creation: Creation, uses: ClientUses): Fix | undefined {
   const { node, connection } = creation;
@@ -20,14 +26,29 @@ export function listenerFix(creation: Creation, uses: ClientUses): Fix | undefin
   // With a listener in place, a `connect()` that fails does not reject, but tries again for ever.
   const keepsResults =
     connection.unheardError !== 'crashes' ||
-    uses.methods.every((method) => method.name !== 'connect' || failureOf(method.node) === 'uncaught');
+    uses.methods.every(
+      ({ name, node: call }) => name !== 'connect' || (failureOf(call) === 'uncaught' && staysOpen(call, uses)),
+    );
   return (keepsResults ? unsafeFix : manualFix)(title, edits);
 }
 
-/** A handler that logs the message alone: the error itself can hold a command's arguments, the password among them. */
+/** Whether only an event's handler or another function closes the client. A script that closes its own should fail at once. */
+function staysOpen(connect: ts.Node, { methods }: ClientUses): boolean {
+  const listens = (node: ts.Node): boolean =>
+    ts.isFunctionLike(node) && /^(?:on|once)$/.test(methodCall(node.parent)?.name ?? '');
+  return methods
+    .filter(({ name }) => CLOSES.test(name))
+    .every(({ node }) => {
+      const closer = callableAround(node);
+      return (
+        ts.findAncestor(node, listens) !== undefined || (closer !== undefined && closer !== callableAround(connect))
+      );
+    });
+}
+
 export function errorLogger(place: ts.Node, label: string): string {
   const { quote, hasTypes } = styleOf(place.getSourceFile());
-  return `(error${hasTypes ? ': Error' : ''}) => console.error(${quote(label)}, error.message)`;
+  return `(error${hasTypes ? ': Error' : ''}) => console.error(${quote(label)}, ${PLAIN_WORDS.join('error')})`;
 }
 
 /** Listens from the statement after the one that gives a client its variable. A declared type may have no `on`. */
@@ -42,7 +63,7 @@ export function logInstead(thrown: ts.ThrowStatement): Fix | undefined {
   const { expression } = thrown;
   const parameter = variableOf(expression, ts.isParameter);
   const isError = parameter !== undefined && /^(?:Error|any)$/.test(parameter.type?.getText() ?? 'any');
-  const [open, close] = isError ? ['', '.message'] : ts.isStringLiteralLike(expression) ? ['', ''] : ['String(', ')'];
+  const [open, close] = isError ? PLAIN_WORDS : ts.isStringLiteralLike(expression) ? ['', ''] : ['String(', ')'];
   const edits = [
     { start: thrown.getStart(), end: expression.getStart(), text: `console.error(${open}` },
     insertAt(expression.end, `${close})`),

@@ -6,7 +6,7 @@ const nr = (code: string) => ({
   clients: NODE_REDIS,
   code: `import { createClient, createCluster } from 'redis';\n${code}`,
 });
-const LISTENER = `.on('error', (error: Error) => console.error('Redis connection error:', error.message))`;
+const LISTENER = String.raw`.on('error', (error: Error) => console.error('Redis connection error:', /^[\w .:-]*/.exec(error.message)?.[0]))`;
 
 testRule('require-error-listener', {
   isAboutClients: true,
@@ -33,6 +33,18 @@ testRule('require-error-listener', {
       ...nr(`const redis = «createClient»();\nexport async function open() {\n  await redis.connect();\n}`),
       fixed: `createClient();\nredis${LISTENER};`,
       manual: true,
+    },
+    'a script that closes its client': {
+      ...nr(
+        `async function main() {\n  const redis = «createClient»();\n  await redis.connect();\n  await redis.quit();\n}\nawait main();`,
+      ),
+      fixed: LISTENER,
+      manual: true,
+    },
+    'a service that closes it at shutdown': {
+      ...nr(`const redis = «createClient»();\nawait redis.connect();\nprocess.on('SIGTERM', () => redis.quit());`),
+      fixed: LISTENER,
+      manual: false,
     },
     'a cluster': { ...nr(`await «createCluster»({ rootNodes: [] }).connect();`), fixed: LISTENER },
     'a field': {
