@@ -43,6 +43,14 @@ it.each(
     'a tagged query': fill('const [item] = await db`select * from items where id = ${id}`;'),
     HTTP: fill('const reply = await fetch(`https://shop.test/${id}`); const item = await reply.json();'),
     axios: fill('const { data: item } = await api.get(`/items/${id}`);'),
+    'an aggregation': fill(
+      'const item = await db.Item.aggregate([{ $match: { id } }, { $group: { _id: "$tag", n: { $sum: 1 } } }]);',
+    ),
+    'a query in a function that reads': fill('const item = await api.get(`/items?id=${id}`);').replace(
+      'show',
+      'getItem',
+    ),
+    'a caller that uses the result': `${fill()}export const nameOf = async (id) => (await show(id, 0)).name;`,
     'two loads': fill(
       'const [a, b] = await Promise.all([db.getItem(id), db.listTags(id)]); const item = { ...a, tags: b.map((t) => t.name) };',
     ),
@@ -55,7 +63,7 @@ it.each(
     'a loader that counts and waits': `let calls = 0;
       async function loadItem(id) { calls++; await new Promise((done) => setTimeout(done, 5)); return { id }; }
       ${fill('const item = await loadItem(id);')}`,
-    'a caller with a fixed id': `${fill()}await show('1', 2);`,
+    'a caller with a fixed id': `${fill()}export const first = await show('1', 2);`,
     invalidation: `${fill()}export const drop = (id: string) => redis.del('shop:item:' + id);`,
     'invalidation by pattern': `${fill()}export const drop = async () => redis.del(await redis.keys('shop:item:*'));`,
     'one variable': inFunction(
@@ -134,6 +142,21 @@ it.each(
     'a function that does its work once': `async function greet(id) { console.log('mail', id); return id; }\n${fill('const item = await greet(id);')}`,
     'an effect of the miss': fill('const item = await db.find(id); api.welcome(item);'),
     'a record of a moment': fill('const item = await db.findPrice("tea");'),
+    'a load that a hit makes too': inFunction(`const hit = await redis.get(key);
+      const item = await db.find(id);
+      if (hit) return item.name === hit;
+      await redis.set(key, item.name);
+      return item.name;`),
+    'a load that is not the result': fill().replace('return item', 'return true'),
+    'a caller that only wants it stored': `${fill()}export async function edit(id) { await show(id, 0); await db.update(id); }`,
+    'a sample': fill('const item = await db.Item.aggregate([{ $match: { id } }, { $sample: { size: 3 } }]);'),
+    'a random field': fill(
+      'const item = await db.Item.aggregate([{ $match: { id } }, { $set: { n: { $rand: {} } } }]);',
+    ),
+    'stages out of sight': fill('const item = await db.Item.aggregate([{ $match: { id } }, ...db.stages]);'),
+    'a GET that may be an order': fill('const item = await api.get(`/notify?user=${id}`);'),
+    'a free function out of sight': `declare function getCourier(id: string): Promise<unknown>;\n${fill('const item = await getCourier(id);')}`,
+    'a script that cannot be read': `${fill()}export const sell = (id) => redis.eval(api.script, 0, id);`,
     'a default': fill('const item = { count: 0 };'),
     'a miss that may not reload': fill('if (!input.isOnline) return null; const item = await db.find(id);'),
     'a mark': fill().replace('return JSON.parse(hit)', 'return'),
@@ -151,6 +174,7 @@ it.each(
 it.each([
   ["export const save = (id, item) => redis.set('shop:item:' + id, item);", false],
   ["export const save = (other, id) => other.set('shop:item:' + id, redis.status);", false],
+  ["import { show } from './sample';\nexport async function keep(id) { await show(id, redis.status); }", false],
   ["export const drop = (id) => redis.del('shop:item:' + id);", true],
 ])('judges by another file that has %s', (code, expected) => {
   expect(isBulk(fill(), 'require-ttl', { files: { 'other.ts': sourceFor('ioredis5', code) } })).toBe(expected);

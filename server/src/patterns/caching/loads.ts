@@ -1,6 +1,8 @@
 import { ts } from 'ts-morph';
 import { isIncrement } from '../../flow/arithmetic';
-import { chainOf } from '../../flow/step-forward';
+import { functionName } from '../../flow/functions';
+import { sourcesOf } from '../../flow/sources';
+import { callTaking, chainOf } from '../../flow/step-forward';
 import type { SourceContext } from '../../model/context';
 import { senderAt } from '../../model/senders';
 import { calleesOf, hasBody } from '../../resolve/callees';
@@ -43,6 +45,9 @@ const QUERY_STEP =
 const QUERY_HELPER = /^(?:eq|and|asc|desc|ObjectId|connect|release)$/;
 const TAKES_SQL = /^(?:\$?query\w*|execute|prepare|raw|sql|all)$/;
 const SELECTS = /^\s*select\s(?![^]*\b(?:nextval|\w*random\w*|\w*uuid\w*|now)\s*\()/i;
+/** The stages and operators of an aggregation that give the same rows for the same data, and write nothing. */
+const REPEATABLE_STAGE =
+  /^\$(?:match|project|group|sort(?:ByCount)?|limit|skip|unwind|count|addFields|set|unset|lookup|facet|replaceRoot|expr|eq|ne|[gl]te?|n?in|and|or|not|exists|regex|elemMatch|sum|avg|min|max|first|last|push|addToSet|size|cond|ifNull|add|subtract|multiply|divide|round|concat|arrayElemAt|dateToString|year|month)$/;
 
 /** What some calls come to, when all that they do is read. */
 export interface Reading {
@@ -96,21 +101,47 @@ export function readingOf(context: SourceContext, calls: { node: Call; frame: Fr
   function readsUnseen(node: ts.CallExpression, frame: Frame, name: string): boolean {
     if (!isSqlReading(node, frame)) return false;
     if ((methodCall(node) && RESHAPES.test(name)) || goesThroughList(node)) return true;
+    if (mayBeAction(node, frame)) return false;
     if (/^(?:fetch|axios|got|ky)$/.test(name)) return isLoad(node, isGetRequest(node, frame));
     if (TAKES_SQL.test(name) && node.arguments.length > 0) return isLoad(node, SELECTS.test(sqlOf(node, frame) ?? ''));
     // What is called only to start a chain, as in `knex('users').where(...)`, is judged by the steps that follow.
     const startsQuery = isAccess(node.parent) && /^(?:where|select|first)/.test(nameOf(node.parent));
     if (startsQuery && ts.isIdentifier(node.expression)) return true;
     // A function that is passed in may be anything, whatever the parameter is called.
-    const isPassed = variableOf(asWritten({ node: node.expression, frame }).node, ts.isParameter) !== undefined;
-    if (isPassed) return false;
-    if (isQuery(name)) return isLoad(node, true);
+    const callee = unwrap(asWritten({ node: node.expression, frame }).node);
+    if (variableOf(callee, ts.isParameter)) return false;
+    // A store's or a client's method is taken at its name. A free function out of sight is anyone's code.
+    if (isQuery(name)) return isLoad(node, isAccess(callee) && (name !== 'aggregate' || isRepeatablePipeline(node)));
     const chain = chainOf(wholeChain(node));
     // Only a query builder's `execute` is shown to read. Whatever else is looked up and executed is a job.
     const isStart = (step: string): boolean =>
       name.startsWith('execute') ? step.startsWith('select') : isQuery(step) || TAKES_SQL.test(step);
     const isStep = QUERY_STEP.test(name) && chain.some((step) => step.call !== node && isStart(step.name));
     return isStep || QUERY_HELPER.test(name);
+  }
+
+  /** A URL with a query may be an order, as `/send?to=` is. It is a load only in code that is there to read. */
+  function mayBeAction(node: ts.CallExpression, frame: Frame): boolean {
+    const [url, options] = node.arguments.map((argument) => usage.evaluator.evaluate(argument, frame));
+    const parts = url?.kind === 'string' ? partsOf(url) : [];
+    const hasQuery =
+      parts.some((part) => typeof part === 'string' && /\?\w+=/.test(part)) ||
+      propertyOf(options, 'params') !== undefined;
+    return hasQuery && !ts.findAncestor(node, isForReading);
+  }
+
+  function isRepeatablePipeline({ arguments: [first] }: ts.CallExpression): boolean {
+    const pipeline = first && usage.evaluator.definition(first);
+    if (!pipeline) return false;
+    const stages = ts.isArrayLiteralExpression(pipeline) ? [...pipeline.elements] : [pipeline];
+    const words = [...sourcesOf(first)].flatMap((node) => {
+      if (ts.isPropertyAssignment(node)) return node.name.getText().replace(/['"]/g, '');
+      return ts.isStringLiteralLike(node) && /^\$\$(?!ROOT)[A-Z]/.test(node.text) ? node.text : [];
+    });
+    return (
+      stages.every(ts.isObjectLiteralExpression) &&
+      words.every((word) => !word.startsWith('$') || REPEATABLE_STAGE.test(word))
+    );
   }
 
   function isSqlReading(node: ts.CallExpression, frame: Frame): boolean {
@@ -141,6 +172,13 @@ export function readingOf(context: SourceContext, calls: { node: Call; frame: Fr
   }
 
   return calls.every(({ node, frame }) => onlyReads(node, frame, 0, true)) ? reading : undefined;
+}
+
+/** `getWeather`, or the handler that is given to `app.get`. */
+function isForReading(node: ts.Node): boolean {
+  if (!isFunction(node)) return false;
+  const taker = callTaking(node);
+  return namesReading(functionName(node) ?? (taker ? calledName(taker) : ''));
 }
 
 function isQuery(name: string): boolean {

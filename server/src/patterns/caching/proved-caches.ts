@@ -1,40 +1,50 @@
-import { DELETES, EXPIRES } from '../../commands/table';
-import { ANY_TEXT, mayOverlap } from '../../keyspace/globs';
+import { DELETES, does, EXPIRES } from '../../commands/table';
+import { isIgnored } from '../../flow/destinations';
+import { callableAround } from '../../flow/functions';
 import type { KeyUse } from '../../keyspace/key-use';
-import type { Keyspace } from '../../keyspace/keyspace';
 import type { SourceContext, Workspace } from '../../model/context';
 import type { Operation } from '../../model/operation';
-import { mayShareKeys } from '../../model/sameness';
-import { type FilePlace, placeIn } from '../../syntax/span';
+import { returnedExpressions } from '../../syntax/nodes';
+import { callersOf } from '../callers';
+import { allUses, goesThrough, isPlaceOf, mayMeet } from '../keys/other-uses';
 import { unprovedCalls } from '../unproved-calls';
 
 /**
  * Whether a call's keys may lapse at any time with no loss: in the whole workspace, whatever may be one of them is only
  * filled after a miss, read by such a fill, expired or deleted.
  */
-export function isProvedCache(context: SourceContext, { name, command }: Operation): boolean {
-  const { workspace, file } = context;
-  if (!workspace || unprovedCalls(context).size > 0) return false;
-  const here = placeIn(file, name.getStart());
-  const isHere = (place: FilePlace): boolean =>
-    place.file === here.file && place.line === here.line && place.column === here.column;
-  const all = usesIn(workspace.keyspace);
-  const own = all.filter((use) => isHere(use) || use.via.some(isHere));
+export function isProvedCache(context: SourceContext, call: Operation): boolean {
+  const { workspace } = context;
+  if (!workspace || unprovedCalls(context).size > 0 || runsUnreadScript(context)) return false;
+  const all = allUses(workspace.keyspace);
+  const own = all.filter((use) => goesThrough(use, call));
   // Below the test for the miss is a plain wrapper, whose other callers may be out of sight.
   const isAboveTest = (use: KeyUse): boolean =>
-    EXPIRES.has(command) ? isHere(use) : [use, ...use.via].findIndex(isHere) <= (use.refillDepth ?? -1);
-  return own.length > 0 && own.every((use) => isAboveTest(use) && isOnlyRefilled(workspace, all, use));
+    EXPIRES.has(call.command)
+      ? isPlaceOf(call, use)
+      : [use, ...use.via].findIndex((place) => isPlaceOf(call, place)) <= (use.refillDepth ?? -1);
+  return (
+    own.length > 0 &&
+    own.every((use) => isAboveTest(use) && isOnlyRefilled(workspace, all, use)) &&
+    isCalledForResult(context, call)
+  );
 }
 
-function usesIn({ entries, unknown, searches }: Keyspace): KeyUse[] {
-  return [...entries.flatMap(({ uses }) => uses), ...unknown, ...searches];
+/** A script can make up any key. */
+function runsUnreadScript({ operations }: SourceContext): boolean {
+  const read = new Set(operations.filter(({ inScript }) => inScript).map(({ node }) => node));
+  return operations.some(({ command, node }) => does(command, 'script') && !read.has(node));
+}
+
+/** A caller that drops the value wants it stored as it is now, as a snapshot is. */
+function isCalledForResult(context: SourceContext, { node }: Operation): boolean {
+  const fn = callableAround(node);
+  return !fn || returnedExpressions(fn).length === 0 || !callersOf(context, fn).some(isIgnored);
 }
 
 function isOnlyRefilled(workspace: Workspace, all: KeyUse[], use: KeyUse): boolean {
   if (use.id === undefined) return false;
-  // A cache library may put a prefix of its own before the key.
-  const globOf = ({ glob, isFromLibrary }: KeyUse): string => (isFromLibrary ? ANY_TEXT + glob : glob);
-  const near = all.filter((other) => mayShareKeys(use, other) && mayOverlap(globOf(use), globOf(other)));
+  const near = all.filter((other) => mayMeet(use, other));
   const fill = near.find(({ id, creates }) => id === use.id && creates);
   const isOtherType = ({ id, type, creates }: KeyUse): boolean =>
     id === undefined && type !== 'none' && type !== fill?.type && !(creates && type === 'string');

@@ -1,15 +1,24 @@
 import { ts } from 'ts-morph';
 import { EXPIRES } from '../../commands/table';
-import { destinationOf, usesOf } from '../../flow/destinations';
+import { destinationOf, isIgnored, usesOf } from '../../flow/destinations';
 import { areExclusive, type Guard, guardsOf } from '../../flow/guards';
 import { isPresenceTest, presenceOf } from '../../flow/presence';
-import { comesFrom } from '../../flow/sources';
+import { comesFrom, hasResultOf, sourcesOf } from '../../flow/sources';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import type { Key, Operation } from '../../model/operation';
 import { areAlternatives, isBefore } from '../../model/order';
 import { sameExpression } from '../../model/sameness';
 import type { Placed } from '../../resolve/frames';
-import { contains, enclosingScope, findAll, isAccess, isFunction, perNode } from '../../syntax/nodes';
+import {
+  contains,
+  enclosingScope,
+  findAll,
+  isAccess,
+  isAssignment,
+  isFunction,
+  perNode,
+  returnedExpressions,
+} from '../../syntax/nodes';
 import { variableOf } from '../../syntax/variables';
 import { callsAround } from '../keys/key-history';
 import { storedBy } from '../values/stored-values';
@@ -55,6 +64,7 @@ export const refills = perAnalysis((context): Map<Operation, number> => {
     const depth = down.findIndex((node, at) => node !== up[at]);
     const [one, other] = [down[depth], up[depth]];
     if (!one || !other || !ts.isCallExpression(one) || !ts.isCallExpression(other)) continue;
+    if (up.slice(0, depth).filter(ts.isCallExpression).some(isIgnored)) continue;
     if (isRefill(context, write, key, { read: one, write: other })) found.set(read, depth).set(write, depth);
   }
   return found;
@@ -83,8 +93,10 @@ function isRefill(context: SourceContext, write: Operation, key: Key, pair: Pair
   const named = ingredientsOf([key, ...field].map(placed));
   const made = ingredientsOf(values, pair.read);
   const loads = named && made && loadsOf(context, made, named);
-  const first = Math.min(...later.filter((call) => loads?.includes(call)).map(({ pos }) => pos));
-  if (first === Infinity) return false;
+  const ownLoads = callsOf(scope).filter((call) => loads?.includes(call));
+  // What a hit loads too is not what the key saves: the stored value is something to compare it with.
+  if (ownLoads.length === 0 || !ownLoads.every(isOnMiss)) return false;
+  const first = Math.min(...ownLoads.map(({ pos }) => pos));
 
   // Once the value is loaded, a test only decides whether it is kept.
   const isReloaded = guardsAfter(pair.read, pair.write).every(
@@ -105,11 +117,27 @@ function isRefill(context: SourceContext, write: Operation, key: Key, pair: Pair
   const frame = values[0]?.frame ?? key.evaluator.frame;
   return (
     isReloaded &&
+    isResult(
+      ownLoads,
+      scope,
+      later.filter((call) => !isOwn(call) && (!isOnMiss(call) || isAnswer(call))),
+    ) &&
     readingOf(
       context,
       others.map((node) => ({ node, frame })),
     ) !== undefined
   );
+}
+
+/** Whether a miss goes on with what it has loaded: it returns it, puts it in a field, or hands it to one of `takers`. */
+function isResult(loads: Call[], scope: ts.Node, takers: Call[]): boolean {
+  const fields = findAll(scope, isAssignment).filter(({ left }) => isAccess(left));
+  const sources = sourcesOf([
+    ...(isFunction(scope) ? returnedExpressions(scope) : []),
+    ...fields.map(({ right }) => right),
+    ...takers,
+  ]);
+  return loads.some((load) => (ts.isCallExpression(load) ? hasResultOf(sources, load) : sources.has(load)));
 }
 
 const callsOf = perNode(callsIn);

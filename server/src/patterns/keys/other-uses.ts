@@ -1,12 +1,12 @@
-import { ANY_TEXT } from '../../keyspace/globs';
+import { ANY_TEXT, mayOverlap } from '../../keyspace/globs';
 import type { KeyUse } from '../../keyspace/key-use';
-import type { KeyEntry } from '../../keyspace/keyspace';
+import type { KeyEntry, Keyspace } from '../../keyspace/keyspace';
 import { messages } from '../../messages';
 import { perAnalysis, type SourceContext } from '../../model/context';
-import type { Key } from '../../model/operation';
+import type { Key, Operation } from '../../model/operation';
 import { keyspaceId, mayShareKeys } from '../../model/sameness';
 import { addTo } from '../../syntax/nodes';
-import type { Related } from '../../syntax/span';
+import { type FilePlace, placeIn, type Related } from '../../syntax/span';
 
 const MAX_LINKS = 5;
 
@@ -29,6 +29,33 @@ export function entryOf({ workspace }: SourceContext, key: Key): KeyEntry | unde
 export function usesElsewhere(context: SourceContext, key: Key): KeyUse[] {
   const uses = entryOf(context, key)?.uses ?? [];
   return uses.filter((use) => use.file !== context.file.fileName && mayShareKeys(use, key.client));
+}
+
+export function allUses({ entries, unknown, searches }: Keyspace): KeyUse[] {
+  return [...entries.flatMap(({ uses }) => uses), ...unknown, ...searches];
+}
+
+export function isPlaceOf({ name }: Operation, place: FilePlace): boolean {
+  const here = placeIn(name.getSourceFile(), name.getStart());
+  return place.file === here.file && place.line === here.line && place.column === here.column;
+}
+
+/** Whether a use is a call's own, or that of a caller above it. */
+export function goesThrough(use: KeyUse, call: Operation): boolean {
+  return [use, ...use.via].some((place) => isPlaceOf(call, place));
+}
+
+export function mayMeet(one: KeyUse, other: KeyUse): boolean {
+  // A cache library may put a prefix of its own before the key.
+  const globOf = ({ glob, isFromLibrary }: KeyUse): string => (isFromLibrary ? ANY_TEXT + glob : glob);
+  return mayShareKeys(one, other) && mayOverlap(globOf(one), globOf(other));
+}
+
+/** The workspace's other uses that may be of a call's keys: by their shape, by a pattern, or by a key that cannot be read. */
+export function usesMeeting({ workspace }: SourceContext, call: Operation): KeyUse[] {
+  const all = workspace ? allUses(workspace.keyspace) : [];
+  const own = all.filter((use) => goesThrough(use, call));
+  return all.filter((other) => !own.includes(other) && own.some((use) => mayMeet(use, other)));
 }
 
 /** Whether two uses of one shape are surely of the same keys: no part of it may stand for several segments. */
