@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { type Project, ts } from 'ts-morph';
+import { contains } from '../syntax/nodes';
 import { unlessTooDeep } from '../syntax/parse';
 import { isSourcePath } from '../workspace/paths';
 import { isBuiltIn } from './edits/globals';
@@ -133,6 +134,8 @@ function depthOf(use: ts.Identifier): number {
   let depth = 0;
   for (let scope: ts.Node | undefined = use; scope; scope = scope.parent) {
     const isOwnName = (ts.isFunctionExpression(scope) || ts.isClassExpression(scope)) && scope.name?.text === use.text;
+    // A loop's variable cannot be read in what the loop goes over, so a callback's parameter there hides nothing.
+    if (depth > 0 && ts.isForOfStatement(scope) && contains(scope.expression, use)) continue;
     if (isOwnName || localsOf(scope, use).length > 0) depth++;
   }
   return depth;
