@@ -1,14 +1,19 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { runInNewContext } from 'node:vm';
 import { expect, it } from 'vitest';
+import { errorLogger } from '../../server/src/fixes/add-listener';
+import { applyEdits } from '../../server/src/fixes/edits/edit';
 import { SAFE_FIXES } from '../../server/src/fixes/fix';
+import { passesGate } from '../../server/src/fixes/gate';
+import { parseSource } from '../../server/src/syntax/parse';
 import { type ClientName, sourceFor } from '../support/clients';
 import { lintText, ROOT } from '../support/lint';
 
 type Trust = 'safe' | 'unsafe' | 'editor-only' | 'absent';
 
 /** How far the first fix of a rule's first finding is trusted. */
-function trustIn(rule: string, code: string, client: ClientName = 'ioredis5'): Trust {
-  const finding = lintText(sourceFor(client, code)).findings.find((each) => each.rule === rule);
+function trustIn(rule: string, code: string, client: ClientName = 'ioredis5', files = {}): Trust {
+  const finding = lintText(sourceFor(client, code), { files }).findings.find((each) => each.rule === rule);
   expect(finding, code).toBeDefined();
   const [fix] = finding!.fixes();
   return !fix ? 'absent' : fix.isManual ? 'editor-only' : fix.safe ? 'safe' : 'unsafe';
@@ -111,4 +116,64 @@ it.each<[string, Trust]>([
   ['const hits = await redis.incr(id);\nif (hits === 1) await redis.expire(id, 60);', 'editor-only'],
 ])('joins %s: %s', (body, trust) => {
   expect(trustIn('require-atomic-expire', run(body).replace('ms: number', 'ms: number, ids'))).toBe(trust);
+});
+
+it.each<[string, Trust]>([
+  ['list();\nredis.quit();', 'editor-only'],
+  ['function stop() { redis.disconnect(); }\nlist();\nstop();', 'editor-only'],
+  [`list();\nawait redis.del('a:b');`, 'editor-only'],
+  ['await list();\nawait redis.quit();', 'unsafe'],
+  [`async function main() { await list(); }\nmain();\nprocess.on('SIGTERM', () => redis.quit());`, 'unsafe'],
+])('scans when another file runs %s: %s', (code, trust) => {
+  const files = { 'main.ts': `import { list, redis } from './sample';\n${code}` };
+  const own = `import Redis from 'ioredis';\nexport const redis = new Redis();\nexport const list = () => redis.keys('a:*');`;
+  expect(trustIn('no-keys', own, 'ioredis5', files)).toBe(trust);
+});
+
+it.each<[string, Trust]>([
+  [`redis.del('shop:tries:' + id)`, 'unsafe'],
+  [`redis.expire('shop:other:' + id, 9)`, 'unsafe'],
+  [`redis.expire('shop:tries:' + id, 9)`, 'editor-only'],
+  [`redis.getex('shop:tries:' + id, 'EX', 9)`, 'editor-only'],
+  ['redis.pexpire(id, 9)', 'editor-only'],
+])('counts with INCRBY beside %s: %s', (other, trust) => {
+  const body = `const n = await redis.get('shop:tries:' + id);\nawait redis.set('shop:tries:' + id, Number(n) + 1);`;
+  expect(trustIn('no-racy-update', run(body, `export const other = (id: string) => ${other};`))).toBe(trust);
+});
+
+it.each<[string, Trust]>([
+  [`redis.keys('shop:lock:*')`, 'unsafe'],
+  [`redis.get('shop:banner')`, 'unsafe'],
+  [`redis.mget(await redis.keys('shop:lock:*'))`, 'editor-only'],
+  [`redis.mget('shop:lock:a', 'shop:lock:b')`, 'editor-only'],
+])('gives a lock a token beside %s: %s', (other, trust) => {
+  const body = `if (!(await redis.set('shop:lock:' + id, 'held', 'EX', 9, 'NX'))) return;
+    try { await fetch(id); } finally { await redis.del('shop:lock:' + id); }`;
+  expect(trustIn('no-unowned-unlock', run(body, `export const other = async () => ${other};`))).toBe(trust);
+});
+
+it('batches a loop that goes on using its variable, and still refuses to capture a name in its header', () => {
+  const text = sourceFor(
+    'ioredis5',
+    `export async function all(names: string[], found: Record<string, unknown>) {
+    for (const name of names) { const value = await redis.get(name); found[name] = value; }
+  }`,
+  );
+  const [fix] = lintText(text)
+    .findings.find(({ rule }) => rule === 'no-command-in-loop')!
+    .fixes();
+  const fixed = applyEdits(text, fix.edits);
+  expect(fixed).toContain('for (const [name, value] of await getEach(redis, names, (name) => name))');
+  expect(passesGate('a.ts', text, fixed)).toBe(true);
+  expect(passesGate('a.ts', 'let a; for (const b of f(a));', 'let a; for (const a of f(a));')).toBe(false);
+});
+
+it.each([
+  ["ERR unknown command 'AUTH', with args beginning with: 'sesame'", 'ERR unknown command '],
+  ['ERR unknown command `AUTH`, with args beginning with: `sesame`', 'ERR unknown command '],
+  ['Cannot reach redis://ann:sesame@db', 'Cannot reach redis:'],
+  ['connect ECONNREFUSED 127.0.0.1:6379', 'connect ECONNREFUSED 127.0.0.1:6379'],
+])('logs no secret of: %s', (message, logged) => {
+  const handler = runInNewContext(errorLogger(parseSource('a.js', '')!, 'Failed:'), { console: { error: Array.of } });
+  expect(handler(new Error(message))).toEqual(['Failed:', logged]);
 });

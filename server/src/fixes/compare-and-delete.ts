@@ -11,7 +11,7 @@ import { sameExpression } from '../model/sameness';
 import type { RedisUsage } from '../model/usage';
 import { isClaim, isClaimedAt, VALUE_READS, VALUE_WRITES } from '../patterns/caching/cache-commands';
 import { callsAround } from '../patterns/keys/key-history';
-import { usesElsewhere } from '../patterns/keys/other-uses';
+import { usesElsewhere, usesMeeting } from '../patterns/keys/other-uses';
 import { MAKES_UNIQUE } from '../patterns/vocabulary/work-names';
 import { annotationOf } from '../resolve/types';
 import { partsOf } from '../resolve/value';
@@ -63,8 +63,14 @@ export function compareAndDelete(context: SourceContext, taking: Operation, rele
   const isPrivate = usesElsewhere(context, key).every(
     ({ command }) => !VALUE_READS.has(command) && !VALUE_WRITES.has(command),
   );
+  // A token in the place of a constant shows to whatever reads the value, also by way of a pattern.
+  const isUnseen =
+    !isConstant(value) ||
+    usesMeeting(context, taking).every(
+      ({ type, command }) => type !== 'string' || VALUE_WRITES.has(command) || command === 'SETNX',
+    );
   const edits = [...script.edits, ...token.edits, renameMethod(release, 'EVAL'), call];
-  return (isOwn && isPrivate ? unsafeFix : manualFix)(messages().caching.releaseOwnLock, edits);
+  return (isOwn && isPrivate && isUnseen ? unsafeFix : manualFix)(messages().caching.releaseOwnLock, edits);
 }
 
 /** Whether other code writes another value, or expects the constant. With a token the lock might never be released. */

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { commandsWhere, DELETES } from '../commands/table';
+import { commandsWhere, DELETES, EXPIRES, factsOf } from '../commands/table';
 import { isRepeatable } from '../flow/certainty';
 import { destinationOf } from '../flow/destinations';
 import { statementOf, statementsSpanning } from '../flow/guards';
@@ -10,7 +10,7 @@ import type { Operation } from '../model/operation';
 import type { SourceContext } from '../model/context';
 import { sameClient, shapeId } from '../model/sameness';
 import { convertedBy } from '../patterns/caching/computed-values';
-import { usesElsewhere } from '../patterns/keys/other-uses';
+import { usesMeeting } from '../patterns/keys/other-uses';
 import { isPositiveInteger } from '../patterns/values/numbers';
 import { storedBy } from '../patterns/values/stored-values';
 import { primitivesOf } from '../resolve/declared-types';
@@ -26,7 +26,7 @@ import { styleOf } from './edits/style';
 import { type Fix, manualFix, unsafeFix } from './fix';
 import { mayTouch } from './safety';
 
-const OTHER_WRITES = [...commandsWhere(({ access }) => access === 'write')].filter((command) => !DELETES.has(command));
+const CHANGES = [...commandsWhere(({ access }) => access !== 'read')];
 const TO_NUMBER = /^(?:Number|(?:Number\.)?parse(?:Int|Float))$/;
 
 /** Turns "read, add, write back" into one command, when nothing else happens between them. */
@@ -74,10 +74,17 @@ export function incrementInstead(context: SourceContext, read: Operation, write:
   // SET refuses a TTL of 0 or less, where EXPIRE deletes the counter.
   const keepsTtl = !write.expiry || isPositiveInteger(write.expiry.argument.value);
   // Any other write could leave a fraction, on which INCRBY fails, or a TTL that the SET used to clear.
-  const writes = [...context.index.onShape(write.key, OTHER_WRITES), ...usesElsewhere(context, write.key)];
-  const isSoleWriter =
-    shapeId(write.key.parts) !== undefined &&
-    writes.every((each) => each === write || !OTHER_WRITES.includes(each.command));
+  const neighbours = [
+    ...context.index.onShape(write.key, CHANGES).filter((each) => each !== write),
+    ...usesMeeting(context, write),
+  ];
+  const clearsTtl = !write.expiry && !write.options.has('KEEPTTL');
+  const isHarmless = ({ command }: { command: string }): boolean => {
+    const { access, type } = factsOf(command);
+    if (EXPIRES.has(command) || command === 'GETEX') return !clearsTtl;
+    return access === 'read' || DELETES.has(command) || (type !== 'string' && type !== 'none');
+  };
+  const isSoleWriter = shapeId(write.key.parts) !== undefined && neighbours.every(isHarmless);
   // Redis rounds a sum of fractions otherwise than JavaScript does.
   const fix = keepsTtl && isSoleWriter && step.command === 'INCRBY' ? unsafeFix : manualFix;
   return fix(messages().caching.countWith({ command: step.command }), [...declarations, ...edits]);

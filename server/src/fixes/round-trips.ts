@@ -1,10 +1,11 @@
 import { ts } from 'ts-morph';
-import { mentionsOf } from '../flow/functions';
+import { isPrivateFunction, mentionsOf } from '../flow/functions';
 import { chained } from '../flow/step-forward';
 import type { Operation } from '../model/operation';
 import { clientOption } from '../model/clients';
 import { perAnalysis, type SourceContext } from '../model/context';
-import { invocationsIn, isHarmless, visiblyWrites } from '../patterns/loops/harmless-work';
+import { callersOf } from '../patterns/callers';
+import { invocationsIn, isHarmless, visiblyWrites, writesElsewhere } from '../patterns/loops/harmless-work';
 import { listCalledBy } from '../syntax/list-methods';
 import { calleeName, contains, enclosingScope, type Invocation, perNode, wrapped } from '../syntax/nodes';
 import { mayTouch } from './safety';
@@ -26,7 +27,7 @@ const opensRawTransaction = perAnalysis(
     /\.multi\(\s*\{\s*pipeline:\s*false/.test(file.text),
 );
 
-/** Whether the file may send a write, or close the client, before the reply has come. That would land between the steps. */
+/** Whether the file or a caller may send a write, or close the client, before the reply has come. That would land between the steps. */
 export function mayBeOvertaken(context: SourceContext, call: Operation): boolean {
   const overtakes = (node: ts.CallExpression, isLeftRunning: boolean, depth: number): boolean => {
     const scope = enclosingScope(node);
@@ -37,17 +38,19 @@ export function mayBeOvertaken(context: SourceContext, call: Operation): boolean
       ...siblings.flatMap(invocationsIn),
       ...(isAwaited ? [] : isReturned ? cleanUpAfter(promise, scope) : callsAfter(promise, scope)),
     ];
-    if (meanwhile.some((other) => (depth === 0 ? !isHarmless(context, other) : visiblyWrites(context, other))))
-      return true;
+    const writes = node.getSourceFile() === context.file ? visiblyWrites : writesElsewhere;
+    if (meanwhile.some((other) => (depth === 0 ? !isHarmless(context, other) : writes(context, other)))) return true;
     if (ts.isSourceFile(scope) || depth === MAX_CALLERS) return false;
 
     const staysRunning = !isAwaited && !isReturned;
     const { parent } = scope;
     // The callback of a `map` runs as a part of its caller.
     if (ts.isCallExpression(parent) && listCalledBy(parent, 'map')) return overtakes(parent, staysRunning, depth);
-    return mentionsOf(scope).some(
-      ({ parent: caller }) => ts.isCallExpression(caller) && overtakes(caller, staysRunning, depth + 1),
-    );
+    const callers = new Set([
+      ...mentionsOf(scope).map((mention) => mention.parent),
+      ...(isPrivateFunction(scope) ? [] : callersOf(context, scope)),
+    ]);
+    return [...callers].some((caller) => ts.isCallExpression(caller) && overtakes(caller, staysRunning, depth + 1));
   };
   return overtakes(call.node, false, 0);
 }

@@ -1,10 +1,19 @@
 import { ts } from 'ts-morph';
+import { commandOfMethod } from '../../commands/methods';
 import { commandHasFlag } from '../../commands/table';
 import { functionBehind } from '../../flow/origins';
 import { variablesIn } from '../../flow/sources';
 import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
-import { calleeName, findAll, type Invocation, isAssignment, isInvocation, methodCall } from '../../syntax/nodes';
+import {
+  calleeName,
+  findAll,
+  findOwn,
+  type Invocation,
+  isAssignment,
+  isInvocation,
+  methodCall,
+} from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';
 import { CLOSES } from '../connections/creations';
 import { listsOf } from '../lists/lists';
@@ -47,6 +56,22 @@ export function visiblyWrites(context: SourceContext, node: Invocation): boolean
     const method = methodCall(each);
     return method !== undefined && CLOSES.test(method.name) && usage.clientOf(method.receiver) !== undefined;
   });
+}
+
+/** The same for a call in another file. A callback that it registers, such as a shutdown handler, does not run with it. */
+export function writesElsewhere({ usage }: SourceContext, node: Invocation): boolean {
+  const calls = new Set([node]);
+  for (const call of calls) {
+    const method = methodCall(call);
+    if (method && usage.clientOf(method.receiver)) {
+      const command = commandOfMethod(method.name)?.command;
+      if (CLOSES.test(method.name) || (command && commandHasFlag(command, 'write'))) return true;
+    } else {
+      const body = functionBehind(usage, call.expression)?.body;
+      for (const inner of body ? findOwn(body, isInvocation) : []) calls.add(inner);
+    }
+  }
+  return false;
 }
 
 /** The bodies of this file's functions that some calls run or are given, directly or not. */
