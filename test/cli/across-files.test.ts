@@ -53,7 +53,15 @@ describe('a helper', () => {
     });
     const imported = (others) => ({ 'db.ts': CLIENT_MODULE, 'a.ts': searching('./db'), ...others });
     const asDefault = searching('./db').replace('{ redis }', 'redis');
+    const inFolder = (loader) => ({
+      'parts/db.js': `${made}exports.redis = redis;\n`,
+      'a.js': requiring(`const { redis } = require('./parts/db');`),
+      ...loader,
+    });
     const shared = {
+      plugins: required('exports.redis = redis;\n', {
+        'boot/b.js': 'exports.load = (name) => require(`./plugins/${name}`);',
+      }),
       object: required('module.exports = { redis };\n'),
       members: required('exports.redis = redis;\n'),
       default: { 'db.ts': `${CLIENT_MODULE.replace('export ', '')}export default redis;\n`, 'a.ts': asDefault },
@@ -68,6 +76,9 @@ describe('a helper', () => {
       cycle: required(`exports.redis = redis;\nrequire('./a');\n`),
       enumerated: required('exports.redis = redis;\n', { 'b.js': `Object.values(require('./db'));` }),
       stubbed: required('exports.redis = redis;\n', { 'a.test.js': `require.cache[require.resolve('./db')] = {};` }),
+      listed: inFolder({ 'b.js': `fs.readdirSync('parts').map((name) => require('./parts/' + name));` }),
+      indexed: inFolder({ 'parts/all.js': 'fs.readdirSync(__dirname).map((name) => require(`./${name}`));' }),
+      autoloaded: inFolder({ 'b.js': `require('require-all')(path.join(__dirname, 'parts'));` }),
       assigned: { 'db.ts': `${CLIENT_MODULE.replace('export ', '')}export = redis;\n`, 'a.ts': asDefault },
       mocked: imported({ 'a.test.ts': `vi.mock('./db', () => ({}));` }),
       mapped: imported({ 'jest.config.json': '{ "moduleNameMapper": { "/db$": "./fake.js" } }' }),

@@ -16,6 +16,10 @@ import { EXTENSION, mayLoad } from './modules';
 
 /** Beside source, the kinds of file that can name a module. */
 const NAMES_MODULES = /(?:\.(?:jsonc?|vue|svelte|astro)|\/\.\w+rc)$/;
+const COMPUTED_LOAD = /\b(?:require|import)\((?!\s*(['"`])[^'"`$]*\1\s*[,)])|\brequire\.context\b|\bimport\.meta\.glob/;
+const OWN_PATH = /\b__dirname\b|\bimport\.meta\.(?:url|dirname)\b/;
+/** The last fixed word of a quoted path: `services` in `'./services'`, in `'services/*.js'` and in `./services/${name}`. */
+const FOLDER_PATH = /['"`/]([\w.-]+)(?=\/?['"`]|\/[*$])/g;
 
 /**
  * Whether one more export of a module reaches its importers, and is noticed by nothing else. That is shown for
@@ -33,7 +37,22 @@ export function isOpenModule(project: Project, tree: ts.SourceFile): boolean {
   const namesakes = files.filter(
     (file) => isSourcePath(file) && nameOf(file) === nameOf(module) && file.startsWith(`${folder}/`),
   );
-  return namesakes.join() === module && mentionsOf(project, module, files).every((each) => each === 'import');
+  return (
+    namesakes.join() === module &&
+    mentionsOf(project, module, files).every((each) => each === 'import') &&
+    !files.some((file) => mayLoadFolder(project, file, module, folder))
+  );
+}
+
+/** Whether a file may load a module without naming it: by a path that it works out, or by handing its folder to a loader. */
+function mayLoadFolder(project: Project, file: string, module: string, root: string): boolean {
+  const text = isSourcePath(file) ? project.inPassing(file, () => project.text(file) ?? '') : '';
+  const [isComputed, hasOwnPath] = [COMPUTED_LOAD.test(text), OWN_PATH.test(text)];
+  if (!isComputed && !hasOwnPath) return false;
+  const folders = relativePath(root, module).split('/').slice(0, -1);
+  const named = Array.from(text.matchAll(FOLDER_PATH), (match) => match[1]);
+  if (!isComputed) return folders.length > 0 && named.includes(folders.at(-1));
+  return path.dirname(file) === path.dirname(module) || folders.some((name) => named.includes(name));
 }
 
 /** Whether other code imports a module by name. A route, or a file of a folder that is loaded whole, need not be. */

@@ -7,6 +7,11 @@ import { type FilePlace, textSpanOf } from '../../syntax/span';
 import { isSourcePath } from '../../workspace/paths';
 import type { Renaming } from './renaming';
 
+const RUNS_CLI = /(?:redis|valkey)-cli/;
+const DATA_FILE = /\.(?:jsonc?|ya?ml|toml|lock|html|s?css|svg)$/;
+const JOINS_WITH_COLON = /['"]:['"]|\}:[{$]|%[sv]:%|\$\w+:[$*]/;
+const IMAGE_NAME = /^\s*(?:(?:- )?image:|FROM) +['"]?[\w./:-]*$/;
+
 export function textsIn(tree: ts.SourceFile | undefined): ts.LiteralLikeNode[] {
   const isText = (node: ts.Node): node is ts.LiteralLikeNode =>
     ts.isStringLiteral(node) || ts.isTemplateLiteralToken(node) || ts.isRegularExpressionLiteral(node);
@@ -22,13 +27,13 @@ export function strayMention(renaming: Renaming): FilePlace | undefined {
   for (const file of filesWith((text) => words.some(({ start, end }) => text.includes(entry.id.slice(start, end))))) {
     const text = textOf(file);
     const mentions = mentionsIn(text, entry.id, words).filter(
-      (each) => !each.isBare || isWholeKey(entry.id, each) || isQuoted(text, each),
+      (each) => !each.isBare || !isSourcePath(file) || isWholeKey(entry.id, each) || isQuoted(text, each),
     );
     if (mentions.length === 0) continue;
     const tree = isSourcePath(file) ? project.tree(file) : undefined;
     const tokens = textsIn(tree);
     const stray = mentions.find((mention) => {
-      if (!tree) return !mention.isBare || /redis|valkey/i.test(file + text);
+      if (!tree) return mayBeKeyText(file, text, mention);
       // Outside a literal it is a name or a comment.
       const token = tokens.find((each) => mention.end <= each.end && each.getStart() <= mention.start);
       if (!token || known.has(placeOf({ file, start: textSpanOf(token).start })) || isModuleName(token)) return false;
@@ -37,6 +42,21 @@ export function strayMention(renaming: Renaming): FilePlace | undefined {
     if (stray) return { file, ...new Lines(text).placeOf(stray.start) };
   }
   return undefined;
+}
+
+/** In a file that is not parsed, the word alone counts when the file talks to Redis, or adds a colon itself. */
+function mayBeKeyText(file: string, text: string, mention: Mention): boolean {
+  const before = text.slice(text.lastIndexOf('\n', mention.start) + 1, mention.start);
+  if (IMAGE_NAME.test(before)) return false;
+  if (file.endsWith('/package.json')) {
+    const isName = /^[^"\n]*"\s*:/.test(text.slice(mention.end));
+    return !isName && (!mention.isBare || RUNS_CLI.test(text));
+  }
+  if (!mention.isBare || RUNS_CLI.test(text)) return true;
+  if (!DATA_FILE.test(file) && isQuoted(text, mention) && JOINS_WITH_COLON.test(text)) return true;
+  // Data sends no command, so there only a whole value counts.
+  const isValue = isQuoted(text, mention) || /[:=] *$/.test(before);
+  return /redis|valkey/i.test(file + text) && (isValue || !DATA_FILE.test(file));
 }
 
 function isWholeKey(id: string, { start, end }: Mention): boolean {
