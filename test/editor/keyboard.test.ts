@@ -168,12 +168,14 @@ describe('the first five minutes', () => {
       expect.poll(() => readFileSync(path.join(editor.folder, name), 'utf8'), { timeout: 30_000 });
     const goTo = async (place) => {
       await page.keyboard.press('Control+P');
-      await page.keyboard.type(place);
+      await page.locator('.quick-input-box input:focus').fill(place);
       await see(editor, '.quick-input-list .monaco-list-row.focused', place.split(':')[0]);
       await page.keyboard.press('Enter');
       await see(editor, '.tab.active', place.split(':')[0]);
     };
+    await see(editor, '.statusbar-item', 'ioredis 5');
     await goTo('cart.ts:11:42');
+    await see(editor, '.editor-instance .view-line', /7\sdays/);
     await page.keyboard.press('F2');
     await page.locator('.rename-box input:focus').fill('shop:basket:<userId>');
     await page.keyboard.press('Control+Enter');
