@@ -1,5 +1,5 @@
 import type { ConfigSources } from './config/discover';
-import { isAtLeastLevel } from './config/settings';
+import { isAtLeastLevel } from './settings/settings';
 import { applyFix, applyWithoutLayout } from './fixes/edits/apply-fix';
 import type { TextEdit } from './fixes/edits/edit';
 import { mergeFixes } from './fixes/edits/merge';
@@ -9,7 +9,7 @@ import { lintFile } from './linter';
 import type { Checked, Finding } from './linter/finding';
 import type { Operation } from './model/operation';
 import { SOURCE_RULES } from './rules';
-import { surveysOf } from './survey/surveys';
+import { indexesOf } from './indexing/indexes';
 import { addTo } from './syntax/nodes';
 import type { Project } from './workspace/project';
 
@@ -85,7 +85,7 @@ export async function fixAll(
     if (seen.has(text) || seen.size > MAX_PASSES) return { ...fixed, problem: 'the fixes did not settle' };
     seen.add(text);
     const checkAgain = (): { result: Checked; pass: Pass } | undefined => {
-      const result = surveysOf(project).whilePaused(() => lintFile(project, file, sources));
+      const result = indexesOf(project).whilePaused(() => lintFile(project, file, sources));
       return result.status === 'checked' ? { result, pass: nextPass(file, result, options, isLate) } : undefined;
     };
     const next = passesGate(file, fixed.result.text, text) && project.withText(file, text, checkAgain);

@@ -1,5 +1,8 @@
 import { type ConfigSources, settingsFor } from './config/discover';
-import type { Settings } from './config/settings';
+import type { Settings } from './settings/settings';
+import { callableAround } from './flow/functions';
+import { indexesOf } from './indexing/indexes';
+import type { WorkspaceIndex } from './indexing/workspace-index';
 import { DIRECTIVE_PREFIX, hashComments, sourceComments } from './linter/directives';
 import type { Checked, Failure, LintResult } from './linter/finding';
 import { withIndirect } from './linter/indirect';
@@ -7,12 +10,12 @@ import { runRules } from './linter/run-rules';
 import { suppress } from './linter/suppress';
 import { vetFix } from './linter/vet-fix';
 import { mayUseRedis } from './model/command-calls';
-import { contextOf, type Workspace } from './model/context';
+import { contextOf, type SourceContext, type Workspace } from './model/context';
 import type { FileModel } from './model/file-model';
 import { unprovedCalls } from './patterns/unproved-calls';
 import { CONF_RULES, SOURCE_RULES } from './rules';
-import { surveysOf } from './survey/surveys';
 import { isSoundCall } from './syntax/half-typed';
+import { tokenAt } from './syntax/nodes';
 import { syntaxErrors } from './syntax/parse';
 import { isDeclarationPath, isInNodeModules, isRedisConfPath, isSourcePath } from './workspace/paths';
 import { type Project, unanalysed } from './workspace/project';
@@ -50,20 +53,20 @@ export function lintFile(project: Project, file: string, sources: ConfigSources 
     return suppress(result, hashComments(contents.text), true);
   }
 
-  const survey = surveysOf(project).of(file, sources);
-  survey.catchUp(file);
-  const isReached = survey.reaches(file);
-  // An open file does not wait for the survey, and keeps what it showed meanwhile.
-  const isWorthReading =
-    isReached || ((isReached === undefined || project.isBuffered(file)) && mayUseRedis(contents.text));
+  const index = project.memo.untracked(() => indexFor(project, file, sources));
+  // An open file does not wait for the index.
+  const isWorthReading = index.isLinked(file) ?? mayUseRedis(contents.text);
+  const problem = project.memo.ask(`problem ${file}`, () => index.problemOf(file));
+  if (problem && (isWorthReading || problem.isFailure))
+    return { status: 'skipped', reason: problem.problem, isFailure: problem.isFailure };
   if (!isWorthReading && !contents.text.includes(DIRECTIVE_PREFIX)) return result;
   const parsed = project.parse(file);
   if ('problem' in parsed) return { status: 'skipped', reason: parsed.problem };
   try {
     Object.assign(
       result,
-      survey.withModel(parsed.tree, settings, (model) =>
-        checkSource(model, settings, survey.lists(file) ? survey.workspace : undefined, result.failures),
+      index.withModel(parsed.tree, settings, (model) =>
+        checkSource(model, settings, index.lists(file) ? index.workspace : undefined, result.failures),
       ),
     );
   } catch (error) {
@@ -79,6 +82,33 @@ export function lintFile(project: Project, file: string, sources: ConfigSources 
   );
   const offers = shown.findings.filter(({ isSilent }) => isSilent);
   return { ...shown, offers, findings: shown.findings.filter(({ isSilent }) => !isSilent) };
+}
+
+/** What the function round a place does with Redis, at the cost of that function alone. */
+export function contextAt(
+  project: Project,
+  file: string,
+  offset: number,
+  sources: ConfigSources,
+): SourceContext | undefined {
+  const found = isLintable(file) && isSourcePath(file) ? settingsFor(project, file, sources) : undefined;
+  const tree = found && 'settings' in found && !found.settings.isIgnored ? project.tree(file) : undefined;
+  if (!tree || !found || 'broken' in found) return undefined;
+  const { settings } = found;
+  const index = indexesOf(project).of(file, sources);
+  if (index.isLinked(file) === false) return undefined;
+  const root = callableAround(tokenAt(tree, offset)) ?? tree;
+  const toContext = ({ usage, operations }: FileModel): SourceContext =>
+    contextOf({ file: tree, settings, usage }, operations);
+  return index.withModel(tree, settings, toContext, root);
+}
+
+function indexFor(project: Project, file: string, sources: ConfigSources): WorkspaceIndex {
+  const indexes = indexesOf(project);
+  indexes.include([file], sources);
+  const index = indexes.of(file, sources);
+  index.catchUp(file);
+  return index;
 }
 
 function checkSource(

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { isAtLeastLevel } from '../../server/src/config/settings';
+import { isAtLeastLevel } from '../../server/src/settings/settings';
 import { ALL_RULES, CONF_RULES, RULE_FAMILIES } from '../../server/src/rules';
 import { lintText, ROOT, SAMPLES } from '../support/lint';
 import { typeErrors } from '../support/type-check';

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { lintFile } from '../../server/src/linter';
-import { surveysOf } from '../../server/src/survey/surveys';
+import { indexesOf } from '../../server/src/indexing/indexes';
 import { normalizePath } from '../../server/src/workspace/paths';
 import { Project } from '../../server/src/workspace/project';
 import { editor, eventually } from '../language-server/support';
@@ -72,7 +72,7 @@ it.each([1, 2, 3])('shows what a fresh start shows, after any edits (seed %i)', 
     (lintFile(freshProject(), normalizePath(workspace.path(name))).findings ?? []).map(({ rule }) => rule);
   const described = (keys) => keys.map(({ shape, ttlSeconds, uses }) => `${shape} ${ttlSeconds} ${uses.length}`);
   const freshKeys = () =>
-    surveysOf(freshProject()).of(normalizePath(workspace.path('a.ts'))).workspace.keyspace.entries;
+    indexesOf(freshProject()).of(normalizePath(workspace.path('a.ts'))).workspace.keyspace.entries;
 
   const actions = { type, save, close, remove };
   // The server lives on from run to run. Each run reconnects the project, which soon falls apart.

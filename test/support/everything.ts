@@ -1,16 +1,19 @@
+import { indexesOf } from '../../server/src/indexing/indexes';
 import { isLintable, lintFile } from '../../server/src/linter';
-import { surveysOf } from '../../server/src/survey/surveys';
 import { discoverFiles } from '../../server/src/workspace/discovery';
 import { Project } from '../../server/src/workspace/project';
 
-/** Each operation and finding under a folder. With `parsesAll`, every file is a starting point, so no gate can lose one. */
+/** Each operation and finding under a folder. With `parsesAll`, every link leads into every file, so no outline can lose one. */
 export function everythingIn(root: string, parsesAll: boolean): string[] {
   const project = new Project();
   const { files } = discoverFiles(root, isLintable);
-  const survey = surveysOf(project).of(`${root}/index.ts`);
-  for (const file of parsesAll ? survey.listedFiles() : []) {
-    survey.glances.get(file).isStart = true;
-    survey.enqueue(file);
+  const indexes = indexesOf(project);
+  const index = indexes.whilePaused(() => indexes.of(`${root}/index.ts`));
+  if (parsesAll) {
+    const { outlines } = index;
+    const reachedBy = outlines.reachedBy.bind(outlines);
+    outlines.starts = outlines.assigning = () => index.listedFiles();
+    outlines.reachedBy = (link) => (link.kind === 'declaration' ? reachedBy(link) : index.listedFiles());
   }
   return files.flatMap((file) => {
     const { operations = [], findings = [] } = project.inPassing(file, () => lintFile(project, file));

@@ -1,7 +1,7 @@
 import { format } from 'prettier';
 import { ts } from 'ts-morph';
 import { describe, expect, it } from 'vitest';
-import { isAtLeastLevel } from '../../server/src/config/settings';
+import { isAtLeastLevel } from '../../server/src/settings/settings';
 import { applyEdits } from '../../server/src/fixes/edits/edit';
 import { parseSource, syntaxErrors } from '../../server/src/syntax/parse';
 import { isSourcePath, joinPath } from '../../server/src/workspace/paths';

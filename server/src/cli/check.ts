@@ -1,5 +1,5 @@
 import type { ConfigSources } from '../config/discover';
-import { isAtLeastLevel, type Preset } from '../config/settings';
+import { isAtLeastLevel, type Preset } from '../settings/settings';
 import { levelOf } from '../linter/levels';
 import { printable } from '../messages/wording';
 import { kindOnDisk } from '../workspace/disk';

@@ -1,7 +1,7 @@
 import { settingsFor } from '../config/discover';
 import type { KeyUse } from '../keyspace/key-use';
 import { compareText } from '../keyspace/keyspace';
-import { surveysOf } from '../survey/surveys';
+import { indexesOf } from '../indexing/indexes';
 import { isSourcePath } from '../workspace/paths';
 import { Project } from '../workspace/project';
 import { keyJson, keyRegistry, keyTree } from './reporters/keys';
@@ -20,7 +20,7 @@ export function listKeys(paths: string[], { format }: { format: keyof typeof FOR
     const found = settingsFor(project, file, {});
     if ('broken' in found) throw configError(found.broken);
     if (found.settings.isIgnored || !isSourcePath(file)) continue;
-    const unread = surveysOf(project).of(file).problemOf(file);
+    const unread = indexesOf(project).of(file).problemOf(file);
     if (unread) notes.skipped.push({ file: displayPath(file), reason: unread.problem });
     notes.hasFailed ||= unread?.isFailure === true;
     asked.add(file);
@@ -29,7 +29,7 @@ export function listKeys(paths: string[], { format }: { format: keyof typeof FOR
 
   // The paths choose which keys are listed. What is said of each rests on its whole workspace.
   const isAsked = (use: KeyUse): boolean => [use, ...use.via].some(({ file }) => asked.has(file));
-  const keyspaces = surveysOf(project)
+  const keyspaces = indexesOf(project)
     .all()
     .flatMap(({ workspace }) => workspace?.keyspace ?? []);
   const keys = keyspaces.flatMap((keyspace) =>

@@ -1,6 +1,6 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../../package.json';
-import { PRESETS } from '../config/settings';
+import { PRESETS } from '../settings/settings';
 import { isChinese, messages, setLocale } from '../messages';
 import type { CheckOptions } from './check';
 import { UsageError } from './usage-error';

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Severity } from '../config/settings';
+import type { Severity } from '../settings/settings';
 import type { Checked, Finding } from '../linter/finding';
 import { Lines } from '../syntax/lines';
 import type { FilePlace, Related } from '../syntax/span';

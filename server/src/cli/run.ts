@@ -3,8 +3,8 @@ import { isLintable, lintFile } from '../linter';
 import { type Checked, countCalls } from '../linter/finding';
 import { messages } from '../messages';
 import { printable } from '../messages/wording';
-import { WORKSPACE_TOO_LARGE } from '../survey/survey';
-import { surveysOf } from '../survey/surveys';
+import { WORKSPACE_TOO_LARGE } from '../indexing/workspace-index';
+import { indexesOf } from '../indexing/indexes';
 import type { FilePlace } from '../syntax/span';
 import { listingOf } from '../workspace/discovery';
 import { kindOnDisk } from '../workspace/disk';
@@ -107,7 +107,7 @@ export async function lintPaths(
 
 export function tooLargeNotes(project: Project): FileNote[] {
   const reason = WORKSPACE_TOO_LARGE;
-  return surveysOf(project)
+  return indexesOf(project)
     .all()
     .flatMap(({ isTooLarge, root }) => (isTooLarge ? [{ file: displayPath(root) || '.', reason }] : []));
 }
@@ -119,7 +119,7 @@ export function filesUnder(
   run: Pick<Run, 'skipped' | 'hasFailed'>,
 ): Set<string> {
   const named = [...paths, '.'].map((each) => normalizePath(each));
-  surveysOf(project).opened = named.filter((each) => kindOnDisk(each) === 'folder');
+  indexesOf(project).opened = named.filter((each) => kindOnDisk(each) === 'folder');
   const files = (paths.length > 0 ? paths : ['.']).flatMap((given) => {
     const path = normalizePath(given);
     const kind = kindOnDisk(path);
@@ -138,6 +138,7 @@ export function filesUnder(
     }
     return files.filter(isLintable);
   });
+  indexesOf(project).include(files.filter(isLintable), sources);
   return new Set(files);
 }
 

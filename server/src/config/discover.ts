@@ -15,7 +15,7 @@ import {
   type Preset,
   type Settings,
   STRICT_LIMITS,
-} from './settings';
+} from '../settings/settings';
 
 export const CONFIG_FILE_NAME = 'redis-lint.json';
 

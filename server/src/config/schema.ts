@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { CLIENT_PACKAGES } from '../clients/libraries';
 import { ALL_RULES } from '../rules';
-import { DEFAULT_LIMITS, DEFAULT_REDIS, DEFAULT_TTL_SECONDS, PRESETS, SEVERITIES } from './settings';
+import { DEFAULT_LIMITS, DEFAULT_REDIS, DEFAULT_TTL_SECONDS, PRESETS, SEVERITIES } from '../settings/settings';
 
 function setting<T extends z.ZodMiniType>(type: T, description: string, defaultValue?: unknown): z.ZodMiniOptional<T> {
   return z.optional(type).check(z.meta({ description, default: defaultValue }));

@@ -1,6 +1,6 @@
 import type { Rule } from 'eslint';
 import { problemLines } from '../config/discover';
-import { isAtLeastLevel, type Preset, type RuleLevel } from '../config/settings';
+import { isAtLeastLevel, type Preset, type RuleLevel } from '../settings/settings';
 import { fixesThatPass } from '../fixer';
 import { applyWithoutLayout } from '../fixes/edits/apply-fix';
 import type { Fix } from '../fixes/fix';

@@ -1,7 +1,7 @@
 import { pathToFileURL } from 'node:url';
 import type { ESLint, Linter, Rule, SourceCode } from 'eslint';
 import { name, version } from '../../../package.json';
-import { isAtLeastLevel, type Preset } from '../config/settings';
+import { isAtLeastLevel, type Preset } from '../settings/settings';
 import { SOURCE_RULES } from '../rules';
 import { unusedSuppression } from '../rules/comments/unused-suppression';
 import { rulePagePath } from '../rules/pages';

@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import type { NewOption } from '../commands/options';
 import { COUNTER_WRITES } from '../commands/table';
-import { serverHas } from '../config/settings';
+import { serverHas } from '../settings/settings';
 import { isRepeatable, isSurely } from '../flow/certainty';
 import { destinationOf } from '../flow/destinations';
 import { isTested } from '../flow/guards';

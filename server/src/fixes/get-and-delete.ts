@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { factsOf } from '../commands/table';
-import { serverHas } from '../config/settings';
+import { serverHas } from '../settings/settings';
 import { equalityOf } from '../flow/comparisons';
 import { destinationOf, isIgnored, receiverInList, usesOf } from '../flow/destinations';
 import { areExclusive, type Guard, guardsBetween, isTested, statementOf, statementsSpanning } from '../flow/guards';

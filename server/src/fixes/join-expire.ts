@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import type { NewOption } from '../commands/options';
-import { serverHas } from '../config/settings';
+import { serverHas } from '../settings/settings';
 import { hasNoEffect, isConstant, isSameAt, isSurely } from '../flow/certainty';
 import { destinationOf } from '../flow/destinations';
 import { loopsAround } from '../flow/loops';

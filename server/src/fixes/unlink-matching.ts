@@ -1,6 +1,6 @@
 import { REFUSE_OTHER_PATTERNS } from '../clients/text-pattern';
 import { DELETES, factsOf } from '../commands/table';
-import { serverHas } from '../config/settings';
+import { serverHas } from '../settings/settings';
 import type { Operation } from '../model/operation';
 import type { SourceContext } from '../model/context';
 import { callThroughHelper } from './edits/calls';

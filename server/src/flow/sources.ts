@@ -16,12 +16,16 @@ const VALUES_IN_SIGHT = 64;
  * variables were given by declaration, assignment, `push`, a loop or a callback. It enters no named function.
  * So `sourcesOf(argument).has(call.node)` asks whether an argument is made from a call's result.
  */
-export function sourcesOf(expressions: Nodes, sight = VALUES_IN_SIGHT): Set<ts.Node> {
+export function sourcesOf(
+  expressions: Nodes,
+  sight = VALUES_IN_SIGHT,
+  stopsAt?: (node: ts.Node) => boolean,
+): Set<ts.Node> {
   const sources = new Set<ts.Node>();
   const pending = [expressions].flat();
   for (let root = pending.pop(); root; root = pending.pop()) {
     walk(root, (node) => {
-      if (sources.has(node)) return 'skip';
+      if (sources.has(node) || stopsAt?.(node)) return 'skip';
       sources.add(node);
       const declaration = isAccessedName(node) ? undefined : variableOf(node);
       if (declaration && !sources.has(declaration)) {

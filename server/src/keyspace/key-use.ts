@@ -1,4 +1,5 @@
 import type { DataType, KeyAccess } from '../commands/table';
+import type { Slot } from '../syntax/slots';
 import type { FilePlace, Span } from '../syntax/span';
 
 /** One use of one key, as plain data that outlives its file's tree. Its place is that of the called name. */
@@ -61,8 +62,8 @@ export interface JsonFacts {
 /** How a use stands to those of the wrappers below and the callers above it. */
 export interface Nesting {
   /** The function that it is in, and the one that it calls. */
-  home: string;
-  callee: string | undefined;
+  home: Slot;
+  callee: Slot | undefined;
   /** Whether a caller may have a say in it. */
   isOpen: boolean;
   /** Whether this call knows more of the key or its TTL than its callee does. */

@@ -1,6 +1,6 @@
 import type { ts } from 'ts-morph';
 import type { BrokenConfig } from '../config/discover';
-import type { Settings, Severity } from '../config/settings';
+import type { Settings, Severity } from '../settings/settings';
 import type { Fix } from '../fixes/fix';
 import type { SourceContext } from '../model/context';
 import type { Operation } from '../model/operation';

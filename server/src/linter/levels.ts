@@ -1,4 +1,4 @@
-import { isAtLeastLevel, type RuleLevel, type Settings, type Severity } from '../config/settings';
+import { isAtLeastLevel, type RuleLevel, type Settings, type Severity } from '../settings/settings';
 import type { RuleInfo } from '../rules/rule';
 
 const NORMAL_IN_TESTS = new Set(['no-keys', 'no-flush']);

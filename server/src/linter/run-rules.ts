@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import type { Settings } from '../config/settings';
+import type { Settings } from '../settings/settings';
 import type { Fix } from '../fixes/fix';
 import { messages } from '../messages';
 import type { Operation } from '../model/operation';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { isLintable } from '../linter';
-import { surveysOf } from '../survey/surveys';
+import { indexesOf } from '../indexing/indexes';
 import { isTouchedSince, kindOnDisk } from '../workspace/disk';
 import { isInNodeModules, isRedisConfPath } from '../workspace/paths';
 import { Project } from '../workspace/project';
@@ -25,9 +25,9 @@ export class DiskChanges {
   ) {}
 
   reported(file: string): void {
-    const isListed = surveysOf(this.project)
+    const isListed = indexesOf(this.project)
       .all()
-      .some((survey) => survey.lists(file));
+      .some((index) => index.lists(file));
     const isOwn = !isInNodeModules(file) && !file.includes('/.git/');
     if (isListed || this.project.concerns(file) || (isOwn && SETTINGS_FILE.test(file))) this.change(file, isListed);
     else if (isOwn && isRedisConfPath(file)) this.onChange(file, false);
@@ -38,20 +38,20 @@ export class DiskChanges {
 
   /** Returns whether files may have come or gone. */
   catchUp(): boolean {
-    const surveys = surveysOf(this.project).all();
+    const indexes = indexesOf(this.project).all();
     if (this.shouldLook) for (const file of this.project.outdated()) this.change(file, false);
     if (this.shouldLook && !this.hasWatcher) {
       const since = this.lastLook - CLOCK_SLACK_MS;
       [this.lastLook, this.shouldList] = [Date.now(), true];
-      for (const file of surveys.flatMap((survey) => survey.listedFiles()))
+      for (const file of indexes.flatMap((index) => index.listedFiles()))
         if (!this.project.isBuffered(file) && isTouchedSince(file, since)) this.change(file, true);
     }
     const { shouldList } = this;
     this.shouldList = this.shouldLook = false;
-    for (const survey of shouldList ? surveys : []) {
-      const strays = survey.strayFiles();
+    for (const index of shouldList ? indexes : []) {
+      const strays = index.strayFiles();
       for (const file of strays) this.change(file, false);
-      if (strays[0] !== undefined) survey.changed(strays[0], true);
+      if (strays[0] !== undefined) this.onChange(strays[0], this.project.layoutChanged());
     }
     return shouldList;
   }

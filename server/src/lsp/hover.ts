@@ -2,7 +2,6 @@ import { type Hover, MarkupKind } from 'vscode-languageserver';
 import { clientName } from '../clients/libraries';
 import { costOf, factsOf, STRING_WRITES } from '../commands/table';
 import { countUses } from '../keyspace/keyspace';
-import type { Checked } from '../linter/finding';
 import { messages } from '../messages';
 import { codeSpan, printable } from '../messages/wording';
 import type { SourceContext } from '../model/context';
@@ -21,21 +20,17 @@ const MAX_KEY_LENGTH = 200;
 const MAX_OPERATIONS = 6;
 
 /** What a call sends, for a pointer on its method's name. */
-export function callHover(
-  { text, calls, operations, context }: Checked,
-  offset: number,
-  kind: MarkupKind,
-): Hover | null {
-  const here = [...new Set([...calls, ...operations])].filter(
+export function callHover(context: SourceContext, offset: number, kind: MarkupKind): Hover | undefined {
+  const here = [...new Set([...context.usage.calls, ...context.operations])].filter(
     ({ name }) => name.getStart() <= offset && offset <= name.end,
   );
-  if (!here[0] || !context) return null;
+  if (!here[0]) return undefined;
   const sections = new Set(here.map((call) => describeCall(context, call, kind)));
   const value = [...sections].slice(0, MAX_OPERATIONS).join('\n\n');
-  return { contents: { kind, value }, range: toRange(new Lines(text), spanOf(here[0].name)) };
+  return { contents: { kind, value }, range: toRange(new Lines(context.file.text), spanOf(here[0].name)) };
 }
 
-export function keyHover({ text }: Checked, { keyspace, entry, span }: KeyAt, kind: MarkupKind): Hover {
+export function keyHover(text: string, { keyspace, entry, span }: KeyAt, kind: MarkupKind): Hover {
   const words = messages().keyspace;
   const facts = [
     entry.type,

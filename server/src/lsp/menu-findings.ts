@@ -1,6 +1,6 @@
 import type { Range } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import type { RuleLevel } from '../config/settings';
+import type { RuleLevel } from '../settings/settings';
 import type { Finding } from '../linter/finding';
 import { ALL_RULES } from '../rules';
 

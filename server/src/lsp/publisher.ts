@@ -3,12 +3,12 @@ import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { brokenConfig } from '../config/discover';
 import type { Failure, LintResult } from '../linter/finding';
 import { messages } from '../messages';
-import { WORKSPACE_TOO_LARGE } from '../survey/survey';
+import { WORKSPACE_TOO_LARGE } from '../indexing/workspace-index';
 import type { Project } from '../workspace/project';
 import { fitDiagnostics } from './capabilities';
 import { toConfigDiagnostics, toDiagnostics, toStatus } from './convert';
 import { KEYS_CHANGED, STATUS } from './messages';
-import { SurveyProgress } from './survey-progress';
+import { IndexProgress } from './index-progress';
 import { uriOfPath } from './uris';
 
 /** Sends diagnostics, statuses and log lines to the editor. */
@@ -17,14 +17,14 @@ export class Publisher {
   private readonly shown = new Map<string, string>();
   private readonly brokenConfigs = new Set<string>();
 
-  readonly progress: SurveyProgress;
+  readonly progress: IndexProgress;
 
   constructor(
     private readonly connection: Connection,
     private readonly capabilities: ClientCapabilities,
     private readonly showsStatus = false,
   ) {
-    this.progress = new SurveyProgress(connection);
+    this.progress = new IndexProgress(connection);
   }
 
   publish(file: string, document: TextDocument | undefined, result: LintResult): void {

@@ -17,6 +17,7 @@ import {
 } from 'vscode-languageserver/node';
 import { version } from '../../../package.json';
 import { messages, setLocale } from '../messages';
+import { contextAt } from '../linter';
 import { field } from '../workspace/manifest';
 import { type Deferred, deferredEdit, FIX_RULE_COMMAND } from './bulk-actions';
 import { APPLY_EDIT_COMMAND, editSupport, fitActions } from './capabilities';
@@ -159,11 +160,14 @@ function answerRequests(connection: Connection, session: Session, capabilities: 
     if (edit) await connection.workspace.applyEdit({ edit });
   });
   connection.onHover(async ({ textDocument: { uri }, position }, token) => {
-    const analysis = await session.current(uri, token);
-    if (analysis?.result.status !== 'checked') return null;
-    const offset = analysis.document.offsetAt(position);
-    const key = keyAt(session, analysis.file, offset);
-    return callHover(analysis.result, offset, hoverKind) ?? (key ? keyHover(analysis.result, key, hoverKind) : null);
+    const open = await session.opened(uri, token);
+    if (!open) return null;
+    const { file, document, sources } = open;
+    const [text, offset] = [document.getText(), document.offsetAt(position)];
+    const context = contextAt(session.project, file, offset, sources);
+    const onCall = context && callHover(context, offset, hoverKind);
+    const key = onCall ? undefined : keyAt(session, file, offset);
+    return onCall ?? (key ? keyHover(text, key, hoverKind) : null);
   });
   connection.languages.inlayHint.on(async ({ textDocument: { uri }, range }, token) => {
     const analysis = await session.current(uri, token);

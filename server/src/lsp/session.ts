@@ -8,13 +8,14 @@ import type { LintResult } from '../linter/finding';
 import { messages } from '../messages';
 import { discoverFiles } from '../workspace/discovery';
 import { kindOnDisk } from '../workspace/disk';
+import type { Memo } from '../workspace/memo';
 import { isSourcePath } from '../workspace/paths';
 import { Project } from '../workspace/project';
 import type { EditSupport } from './capabilities';
 import { DiskChanges } from './disk-changes';
 import type { EditorSettings, FolderSettings } from './editor-settings';
 import type { Publisher } from './publisher';
-import { Surveyor } from './surveyor';
+import { Indexer } from './indexer';
 import { pathOfDocument } from './uris';
 
 const DEFAULT_DEBOUNCE_MS = 120;
@@ -25,26 +26,25 @@ const PAUSE_MS = 400;
 /** A file whose diagnostics are kept up to date: one that is open, or one with Redis in it in a checked workspace. */
 interface Tracked {
   document?: TextDocument;
-  /** The files that its last analysis read. */
-  reads: Set<string>;
-  /** What the surveys knew at the time. */
-  surveyVersion?: number;
-  /** Kept for open files only, and dropped as soon as it may be stale. */
-  result?: LintResult;
+  /** What its last analysis read. The result is kept for an open file only. */
+  memo?: Memo<LintResult | undefined>;
+  /** The files' revision then. A result's nodes are of no use after any edit. */
+  filesChangedAt?: number;
 }
 
 /** Keeps the diagnostics of tracked files equal to those of a fresh start. */
 export class Session {
   readonly project = new Project();
   readonly disk = new DiskChanges(this.project, (file, isLayoutChange) => this.invalidate(file, isLayoutChange));
-  readonly surveyor: Surveyor;
+  readonly indexer: Indexer;
 
   private readonly tracked = new Map<string, Tracked>();
   private readonly pathsByUri = new Map<string, string>();
   /** The files of the workspace folders, once they have been checked. */
   private followed: Set<string> | undefined;
   private readonly stale = new Set<string>();
-  private surveyVersion = 0;
+  /** The revisions at which the open files, and all the tracked ones, were last compared with what they had read. */
+  private readonly comparedAt = { open: -1, all: -1 };
   private timer: NodeJS.Timeout | undefined;
   private lastEdit = -Infinity;
   private isRunning = false;
@@ -58,8 +58,8 @@ export class Session {
     readonly support: EditSupport,
     private readonly debounceMs = DEFAULT_DEBOUNCE_MS,
   ) {
-    this.surveyor = new Surveyor(this.project, publisher, () => (this.shouldFreeMemory = true));
-    this.surveyor.surveys.opened = settings.folders;
+    this.indexer = new Indexer(this.project, publisher, () => (this.shouldFreeMemory = true));
+    this.indexer.indexes.opened = settings.folders;
   }
 
   edited(document: TextDocument): void {
@@ -67,7 +67,7 @@ export class Session {
     const file =
       this.pathsByUri.get(document.uri) ?? pathOfDocument(document, this.settings.folders[0] ?? process.cwd());
     this.pathsByUri.set(document.uri, file);
-    if (isNew) this.tracked.set(file, { document, reads: new Set([file]) });
+    if (isNew) this.tracked.set(file, { document });
     this.disk.shouldLook ||= isNew && !this.disk.hasWatcher;
     this.invalidate(file, this.project.edit(file, document.getText()));
     this.lastEdit = performance.now();
@@ -102,7 +102,7 @@ export class Session {
   }
 
   settingsChanged(): void {
-    this.surveyor.surveys.keepOnly(this.settings.folders, [...this.pathsByUri.values()]);
+    this.indexer.indexes.keepOnly(this.settings.folders, [...this.pathsByUri.values()]);
     for (const file of this.tracked.keys()) this.markStale(file);
     this.shouldCheckAll = this.shouldRefreshHints = true;
     this.publisher.keysChanged();
@@ -123,19 +123,19 @@ export class Session {
     for (const file of this.followed) {
       if (earlier?.has(file)) continue;
       this.stale.add(file);
-      if (isSourcePath(file)) this.surveyor.surveys.of(file);
+      if (isSourcePath(file)) this.indexer.indexes.of(file);
     }
     if (!this.isRunning && !this.timer) this.schedule();
     return [...this.followed];
   }
 
-  /** Waits until the surveys have taken in every change so far. */
-  async surveyed(token: CancellationToken): Promise<void> {
-    for (this.tidyUp(); this.surveyor.work(); this.tidyUp()) {
+  /** Waits until the indexes have taken in every change so far. */
+  async indexed(token: CancellationToken): Promise<void> {
+    for (this.tidyUp(); this.indexer.work(); this.tidyUp()) {
       await nextTurn();
       throwIfCancelled(token);
     }
-    this.noteSurveyed();
+    this.noteIndexed();
     if (!this.isRunning && !this.timer) this.schedule();
   }
 
@@ -143,10 +143,13 @@ export class Session {
   check(file: string, sources: ConfigSources): LintResult {
     this.stale.delete(file);
     const document = this.openDocument(file);
-    const lint = (): LintResult => lintFile(this.project, file, sources);
-    const { result, reads } = this.project.track(() => (document ? lint() : this.project.inPassing(file, lint)));
-    const entry = this.tracked.get(file) ?? { reads };
-    Object.assign(entry, { reads: reads.add(file), surveyVersion: this.surveyor.version, result: document && result });
+    const { project } = this;
+    const lint = (): LintResult => withLinksRead(project, lintFile(project, file, sources));
+    const memo = project.memo.record(() => (document ? lint() : project.inPassing(file, lint)));
+    const result = memo.value;
+    const entry = this.tracked.get(file) ?? {};
+    entry.memo = { ...memo, value: document && result };
+    entry.filesChangedAt = project.memo.filesChangedAt;
     const hasRedis = result.status === 'checked' && (result.tree !== undefined || result.findings.length > 0);
     if (document || hasRedis) this.tracked.set(file, entry);
     else this.tracked.delete(file);
@@ -165,6 +168,12 @@ export class Session {
 
   /** An open file's analysis for a request. It throws when the request is cancelled, or was about an older text. */
   async current(uri: string, token: CancellationToken): Promise<Analysis | undefined> {
+    const open = await this.opened(uri, token);
+    return open && { ...open, result: this.resultOf(open.file) ?? this.check(open.file, open.sources) };
+  }
+
+  /** Like `current`, for a request that needs no findings. */
+  async opened(uri: string, token: CancellationToken): Promise<OpenFile | undefined> {
     const file = this.pathsByUri.get(uri);
     const entry = file === undefined ? undefined : this.tracked.get(file);
     if (file === undefined || !entry?.document) return undefined;
@@ -175,23 +184,37 @@ export class Session {
     await nextTurn();
     throwIfCancelled(token);
     if (this.tracked.get(file) !== entry || document.version !== version) throw staleRequest();
-    return { ...settings, file, document, result: entry.result ?? this.check(file, settings.sources) };
+    return { ...settings, file, document };
+  }
+
+  private resultOf(file: string): LintResult | undefined {
+    const { memo, filesChangedAt } = this.tracked.get(file) ?? {};
+    const table = this.project.memo;
+    return memo && filesChangedAt === table.filesChangedAt && table.holds(memo) ? memo.value : undefined;
   }
 
   private invalidate(changed: string, isLayoutChange: boolean): void {
     this.shouldCheckAll ||= isLayoutChange;
     if (this.followed?.has(changed)) this.stale.add(changed);
-    for (const [file, { reads }] of this.tracked) {
-      if (!isLayoutChange && !reads.has(changed)) continue;
-      this.markStale(file);
-      // An editor asks for hints again by itself only in the file that was edited.
-      this.shouldRefreshHints ||= file !== changed;
-    }
+    if (this.tracked.has(changed)) this.markStale(changed);
   }
 
   private markStale(file: string): void {
     this.stale.add(file);
-    delete this.tracked.get(file)?.result;
+    delete this.tracked.get(file)?.memo;
+  }
+
+  /** Marks the files whose findings rest on something that has changed. */
+  private findStale(which: 'open' | 'all'): void {
+    const { memo: table } = this.project;
+    if (this.comparedAt[which] === table.revision) return;
+    this.comparedAt[which] = table.revision;
+    for (const [file, { document, memo }] of this.tracked) {
+      if (!memo || (!document && which === 'open') || table.holds(memo)) continue;
+      this.markStale(file);
+      // An editor asks for hints again by itself only in the file that was edited.
+      this.shouldRefreshHints ||= document !== undefined;
+    }
   }
 
   private schedule(delay = this.debounceMs): void {
@@ -202,27 +225,28 @@ export class Session {
     }, delay);
   }
 
-  /** Open files come first, each with its own part of the keyspace, then the surveys, and then the files that are closed. */
+  /** Open files come first, each with its own part of the keyspace, then the indexes, and then the files that are closed. */
   private async refresh(): Promise<void> {
     this.isRunning = true;
     try {
       // A newer edit sets the timer again, and the rest then waits for it.
       for (let sliceEnd = 0; !this.timer;) {
         this.tidyUp();
+        if (this.comparedAt.open < this.project.memo.filesChangedAt) this.findStale('open');
         const open = [...this.pathsByUri.values()].find((file) => this.stale.has(file));
         const untilPause = this.lastEdit + PAUSE_MS - performance.now();
         if (open === undefined && untilPause > 0) {
           this.schedule(untilPause);
           break;
         }
-        const hasSurveyed = open === undefined && (this.surveyor.work() || this.noteSurveyed());
+        const hasIndexed = open === undefined && (this.indexer.work() || this.noteIndexed());
         const [file] = open === undefined ? this.stale : [open];
-        if (!hasSurveyed && file === undefined && !this.shouldFreeMemory) break;
-        if (!hasSurveyed && file !== undefined) {
+        if (!hasIndexed && file === undefined && !this.shouldFreeMemory) break;
+        if (!hasIndexed && file !== undefined) {
           const { sources } = await this.settings.of(file);
           if (this.stale.has(file)) this.check(file, sources);
         }
-        if (open === undefined && !hasSurveyed && performance.now() < sliceEnd) continue;
+        if (open === undefined && !hasIndexed && performance.now() < sliceEnd) continue;
         await nextTurn();
         sliceEnd = performance.now() + SLICE_MS;
       }
@@ -232,16 +256,13 @@ export class Session {
     }
   }
 
-  /** Marks what was checked before the surveys knew what they know now. Returns whether they had learnt anything. */
-  private noteSurveyed(): boolean {
-    const { version, surveys } = this.surveyor;
-    if (version === this.surveyVersion) return false;
-    this.surveyVersion = version;
-    const reached = surveys.all().flatMap((survey) => survey.reachedFiles().filter((file) => this.followed?.has(file)));
-    for (const file of [...this.tracked.keys(), ...reached]) {
-      if (this.tracked.get(file)?.surveyVersion === version) continue;
-      this.markStale(file);
-      this.shouldRefreshHints ||= this.openDocument(file) !== undefined;
+  /** Marks what the indexes' last update has made stale. Returns whether there was an update. */
+  private noteIndexed(): boolean {
+    if (this.comparedAt.all === this.project.memo.revision) return false;
+    this.findStale('all');
+    for (const index of this.indexer.indexes.all()) {
+      for (const file of index.linkedFiles())
+        if (this.followed?.has(file) && !this.tracked.has(file)) this.stale.add(file);
     }
     this.publisher.keysChanged();
     return true;
@@ -252,14 +273,20 @@ export class Session {
     if (this.followed && (mayHaveOtherFiles || this.shouldCheckAll)) this.followWorkspace();
     if (this.shouldCheckAll) for (const file of this.followed ?? []) this.markStale(file);
     if (this.shouldFreeMemory) {
-      const open = [...this.tracked].filter(([, { document }]) => document);
-      for (const survey of this.surveyor.surveys.all()) survey.release();
-      this.project.retain(new Set(open.flatMap(([, { reads }]) => [...reads])));
-      for (const [file] of open) this.markStale(file);
+      const open = [...this.tracked.values()].filter(({ document }) => document);
+      this.project.retain(new Set(open.flatMap(({ memo }) => [...(memo?.files.keys() ?? [])])));
+      for (const { memo } of open) if (memo) memo.value = undefined;
     }
     if (this.shouldRefreshHints) this.publisher.refreshHints();
     this.shouldCheckAll = this.shouldFreeMemory = this.shouldRefreshHints = false;
   }
+}
+
+/** A link to another file holds a line, which any edit there may move. */
+function withLinksRead(project: Project, result: LintResult): LintResult {
+  for (const { related } of result.status === 'checked' ? result.findings : [])
+    for (const { file } of related) project.load(file);
+  return result;
 }
 
 export function throwIfCancelled(token: CancellationToken): void {
@@ -271,9 +298,12 @@ export function staleRequest(): ResponseError {
   return new ResponseError(LSPErrorCodes.ContentModified, 'The text has changed.');
 }
 
-export interface Analysis extends FolderSettings {
+export interface OpenFile extends FolderSettings {
   file: string;
   document: TextDocument;
+}
+
+export interface Analysis extends OpenFile {
   result: LintResult;
 }
 

@@ -17,7 +17,7 @@ export async function checkWorkspace(
   const summary: WorkspaceSummary = { fileCount: 0, callCount: 0, findingCount: 0, uncheckedCount: 0 };
   let sliceEnd = 0;
   try {
-    await session.surveyed(token);
+    await session.indexed(token);
     for (const [index, file] of files.entries()) {
       if (performance.now() >= sliceEnd) {
         onProgress(index, files.length);

@@ -1,5 +1,5 @@
 import type { ts } from 'ts-morph';
-import type { Settings } from '../config/settings';
+import type { Settings } from '../settings/settings';
 import type { Keyspace } from '../keyspace/keyspace';
 import { CallIndex } from './call-index';
 import type { Operation } from './operation';
@@ -13,7 +13,7 @@ export interface SourceContext {
   index: CallIndex;
   /** The file's batches and client creations, its evaluator and its resolver. */
   usage: RedisUsage;
-  /** Unknown until the workspace has been surveyed, and for a file outside it. A rule that needs it is then quiet. */
+  /** Unknown until the workspace has been indexed, and for a file outside it. A rule that needs it is then quiet. */
   workspace?: Workspace;
 }
 

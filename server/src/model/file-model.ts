@@ -1,13 +1,14 @@
 import { ts } from 'ts-morph';
+import { callableAround } from '../flow/functions';
 import { itemsOf } from '../flow/list-items';
-import { calledName, callsInOrder, methodCall, perNode } from '../syntax/nodes';
+import { calledName, callsInOrder, methodCall } from '../syntax/nodes';
 import type { Project } from '../workspace/project';
+import { holesOf } from './holes';
+import type { Links } from './links';
 import type { Operation } from './operation';
-import type { Leads, Offers } from './leads';
 import { readListed } from './read-call';
 import type { RecognitionSettings } from './recogniser';
 import { senderAt } from './senders';
-import { Spread } from './spread';
 import { RedisUsage } from './usage';
 import { Wrappers } from './wrappers';
 
@@ -17,37 +18,41 @@ export interface FileModel {
   /** Those that can be read: direct calls, and what goes through wrappers, libraries and scripts. In source order. */
   operations: Operation[];
   /** What the objects, the functions and the lists of commands that it makes will send. Only the keyspace takes these. */
-  promised: Operation[];
-  offers: Offers;
-  /** True when it has turned out to have nothing to do with Redis. */
-  isIdle: boolean;
+  sentLater: Operation[];
+  /** Whether the callers of the function round an operation are shown it, and have a say in it. */
+  dependsOnCaller(operation: Operation): boolean;
 }
 
-/** An earlier model's `usage` may be given, when only the leads to wrappers have grown since. */
+/** With a `root`, it has only the calls under that node. */
 export function modelFile(
   project: Project,
   file: ts.SourceFile,
   settings: RecognitionSettings & { isTestFile: boolean },
-  leads: Leads,
-  usage = new RedisUsage(project, file, settings, leads),
+  links: Links,
+  root: ts.Node = file,
 ): FileModel {
-  const calls = callsInOrder(file).filter(ts.isCallExpression);
-  const sentAt = perNode((node: ts.CallExpression) => senderAt(usage, node)?.(usage.evaluator));
-  const own = calls.flatMap((node) => sentAt(node) ?? []);
-  // Few rules apply in a test, and a large part of a workspace is tests.
-  const followsWrappers = !settings.isTestFile;
-  const { offers, wrapped, made, hasClient } = leads.shareWorker(
-    usage,
-    (asking) => new Wrappers(usage, asking),
-    (wrappers) => new Spread(usage, leads, wrappers, own, followsWrappers),
-  );
-  // The spread has added the calls of aliases.
-  usage.calls.sort((a, b) => a.name.end - b.name.end);
-  const aliases = new Map(usage.calls.map((call) => [call.node, [call]]));
-  const operations = calls.flatMap((node) => sentAt(node) ?? wrapped.get(node) ?? aliases.get(node) ?? []);
-  const promised = [...made.values(), ...calls.map((node) => listedIn(usage, node))].flat();
-  const isIdle = !hasClient && operations.length + promised.length + usage.creations.length === 0;
-  return { usage, offers, isIdle, promised, operations: operations.filter((each) => !usage.ambiguousCalls.has(each)) };
+  const usage = new RedisUsage(project, file, settings, links, root);
+  const wrappers = new Wrappers(usage);
+  const [operations, sentLater]: [Operation[], Operation[]] = [[], []];
+  for (const node of callsInOrder(root).filter(ts.isCallExpression)) {
+    const sender = senderAt(usage, node);
+    // Few rules apply in a test, and a large part of a workspace is tests.
+    const mayBeWrapper = !sender && !settings.isTestFile && usage.isLinked(calleeOf(node)) && !usage.commandAt(node);
+    const sent = mayBeWrapper ? wrappers.operationsAt(node) : sender?.(usage.evaluator);
+    for (const operation of sent ?? []) operations.push(operation);
+    sentLater.push(...listedIn(usage, node), ...(mayBeWrapper && !sent ? wrappers.operationsSentLater(node) : []));
+  }
+  const dependsOnCaller = (operation: Operation): boolean => {
+    const fn = callableAround(operation.node);
+    return !!fn && wrappers.callsIn(fn).includes(operation.node) && holesOf(usage, operation).length > 0;
+  };
+  return { usage, operations, sentLater, dependsOnCaller };
+}
+
+/** For `super(...)`, the class that is extended. */
+function calleeOf({ expression }: ts.CallExpression): ts.Expression {
+  if (expression.kind !== ts.SyntaxKind.SuperKeyword) return expression;
+  return ts.findAncestor(expression, ts.isClassLike)?.heritageClauses?.[0]?.types[0]?.expression ?? expression;
 }
 
 /** The commands that a batch is opened with, as in `pipeline([['get', key]])`. */

@@ -11,7 +11,7 @@ export function hasSetting(project: Project, file: string, { files, section, nam
   const folder = path.dirname(nearestManifest(project, file) ?? file);
   const holdsIt = (node: ts.Node): boolean =>
     (nameOf(node) === name && sectionOf(node) === section) || (ts.forEachChild(node, holdsIt) ?? false);
-  return project.sourceFact(`setting ${folder} ${section}.${name}`, () =>
+  return project.memo.ask(`setting ${folder} ${section}.${name}`, () =>
     files
       .map((each) => joinPath(folder, each))
       .some((each) => {

@@ -3,8 +3,8 @@ import type { BatchKind, ClientLibrary, Dialect, Topology, Transition } from '..
 import { libraryOf, PROVIDERS, RAW_METHODS } from '../clients/libraries';
 import { callbackDialect } from '../clients/node-redis';
 import { commandOfMethod, MODULE_NAMESPACES } from '../commands/methods';
-import type { ConfiguredClient } from '../config/settings';
-import type { External, Step } from '../resolve/meaning';
+import type { ConfiguredClient } from '../settings/settings';
+import type { External, Step } from '../resolve/resolved';
 import { declaredDependency, splitSpecifier } from '../workspace/manifest';
 import { isRelative } from '../workspace/modules';
 import type { Project } from '../workspace/project';

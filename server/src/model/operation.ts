@@ -26,7 +26,7 @@ export interface Operation {
   /** For one through a wrapper: what the wrapper sends whatever its arguments are. */
   whateverIsPassed?: () => Operation[];
   /** For a write with no expiry: where the call could pass one. */
-  ttlSlot?: () => Slot | undefined;
+  ttlSlot?: () => TtlSlot | undefined;
   /** The cache library that sends it. */
   cache?: Cache;
   /** A TTL in a spelling that the cache's store does not read. */
@@ -70,7 +70,7 @@ export interface Hop {
 }
 
 /** A place among a call's arguments that takes a TTL. */
-export interface Slot {
+export interface TtlSlot {
   position: number;
   /** Set when it is a property of an options object. */
   property?: string;

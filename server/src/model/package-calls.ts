@@ -1,10 +1,12 @@
 import { ts } from 'ts-morph';
 import { Evaluator } from '../resolve/evaluator';
-import type { External, Resolver } from '../resolve/meaning';
+import type { External, Resolver } from '../resolve/resolved';
 import type { Invocation } from '../syntax/nodes';
 import { splitSpecifier } from '../workspace/manifest';
 import { packageName } from '../workspace/versions';
 import { Handles } from './handles';
+import type { Links } from './links';
+
 /** What an analysis of one file asks its questions with. */
 export interface Lookups {
   file: ts.SourceFile;
@@ -12,6 +14,7 @@ export interface Lookups {
   resolver: Resolver;
   evaluator: Evaluator;
   handles: Handles;
+  links: Links;
 }
 
 /** A call of something that a package exports. */

@@ -7,7 +7,7 @@ import { numberOf } from '../resolve/value';
 import { calleeName, contains, declaredName, positionOf, unwrap } from '../syntax/nodes';
 import { isReassigned } from '../syntax/references';
 import { variableOf } from '../syntax/variables';
-import type { Operation, Slot } from './operation';
+import type { Operation, TtlSlot } from './operation';
 import { areAlternatives } from './order';
 
 const KEEPS_AMOUNT = /^(?:Math\.(?:floor|ceil|round|trunc|max|min)|String|Number|parseInt)$/;
@@ -15,7 +15,7 @@ const NO_TTL = /^(?:undefined|void 0|null|false|0|-1)$/;
 const MAX_STEPS = 40;
 
 /** What a wrapper makes its TTL from: an expression in the call, or a place that the call leaves empty. */
-type Input = { secondsPerUnit: number } & ({ node: ts.Expression } | Omit<Slot, 'secondsPerUnit'>);
+type Input = { secondsPerUnit: number } & ({ node: ts.Expression } | Omit<TtlSlot, 'secondsPerUnit'>);
 
 /** Notes the TTL that a wrapper's caller passes. Such a caller does not take the wrapper's branch for no TTL. */
 export function withPassedTtl(operations: Operation[]): Operation[] {
@@ -34,11 +34,11 @@ export function withPassedTtl(operations: Operation[]): Operation[] {
 }
 
 /** The place from which one of a wrapper's commands would take its TTL: an empty one, or one that says "none". */
-export function slotAmong(operations: Operation[]): Slot | undefined {
+export function slotAmong(operations: Operation[]): TtlSlot | undefined {
   return operations.map(slotOf).find(Boolean);
 }
 
-function slotOf(operation: Operation): Slot | undefined {
+function slotOf(operation: Operation): TtlSlot | undefined {
   const input = inputOf(operation);
   if (!input || 'position' in input) return input;
   const { node: given, secondsPerUnit } = input;

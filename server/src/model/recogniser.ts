@@ -2,16 +2,18 @@ import { ts } from 'ts-morph';
 import type { BatchKind } from '../clients/dialect';
 import { isMockOfClient } from '../clients/libraries';
 import { commandOfMethod } from '../commands/methods';
-import type { ConfiguredClient } from '../config/settings';
+import type { ConfiguredClient } from '../settings/settings';
 import { Evaluator } from '../resolve/evaluator';
-import { type External, known, type Meaning, type Resolver } from '../resolve/meaning';
-import { createResolver, NOTHING_OUTSIDE } from '../resolve/resolver';
+import { type External, known, type Resolved, type Resolver } from '../resolve/resolved';
+import { createResolver } from '../resolve/resolver';
+import { byReach, chainUnder } from '../resolve/two-reaches';
 import { calledName, enclosingScope } from '../syntax/nodes';
 import type { Project } from '../workspace/project';
 import { Caches } from './caches/caches';
 import { type Client, Clients } from './clients';
 import { type CommandTarget, commandTargets, RUNS_BATCH } from './command-calls';
 import { type Handle, Handles } from './handles';
+import { labelOf, type Links, NO_LINKS } from './links';
 import type { Batch, Operation } from './operation';
 import { readCall } from './read-call';
 import { type ScriptDefinition, ScriptDefinitions } from './scripts/definitions';
@@ -39,31 +41,69 @@ export class Recogniser {
   readonly evaluator: Evaluator;
   /** Trusts annotations. */
   readonly resolver: Resolver;
+  /** Trusts assignments. */
+  readonly tracer: Resolver;
+  /** The same two, following every parameter to its callers. */
+  readonly far: { resolver: Resolver; tracer: Resolver };
   readonly handles: Handles;
   readonly scripts: ScriptDefinitions;
   readonly caches = new Caches(this);
 
-  protected readonly tracer: Resolver;
   protected readonly clients: Clients;
   private readonly batchesByStart = new Map<unknown, Batch>();
   private readonly commands = new Map<ts.Node, Command | undefined>();
+  private readonly linked = new Set<ts.Node>();
+  private readonly labels: Set<string | undefined>;
 
   constructor(
     project: Project,
     readonly file: ts.SourceFile,
     readonly settings: RecognitionSettings,
-    outside = NOTHING_OUTSIDE,
+    readonly links: Links = NO_LINKS,
   ) {
     const isOpaque = (specifier: string, name: string): boolean =>
       settings.clients.some((client) => client.module === specifier && client.export === name);
     const isAlike = (external: External): boolean =>
       this.handles.of(external) !== undefined || isMockOfClient(external.specifier);
-    this.resolver = createResolver({ project, outside, isOpaque, isAlike }, 'annotations');
-    this.tracer = createResolver({ project, outside, isOpaque, isAlike }, 'assignments');
+    const variant = JSON.stringify(settings.clients);
+    const resolverOf = (trusts: Resolver['trusts']): Resolver =>
+      createResolver({ project, outside: links.outside, isOpaque, isAlike, variant }, trusts);
+    const isFar = (node: ts.Node): boolean => this.linked.has(node) || this.hasLinkedLabel(node);
+    this.labels = new Set(links.labelsIn(file.fileName));
+    this.far = { resolver: resolverOf('annotations'), tracer: resolverOf('assignments') };
+    this.resolver = byReach(this.far.resolver, isFar);
+    this.tracer = byReach(this.far.tracer, isFar);
     this.evaluator = new Evaluator(this.tracer);
     this.handles = new Handles(project, settings.clients);
     this.clients = new Clients(this.evaluator, settings.redis.cluster);
-    this.scripts = new ScriptDefinitions(this.evaluator, (node, receiver) => !!this.scriptingOn(node, receiver));
+    this.scripts = new ScriptDefinitions(this.evaluator, links, (node, receiver) => {
+      this.followFar(receiver);
+      return this.scriptingOn(node, receiver) !== undefined;
+    });
+  }
+
+  /** Whether the linker has seen something that leads to Redis in an expression's chain. */
+  isLinked(expression: ts.Expression): boolean {
+    for (const node of chainUnder(expression)) if (this.linked.has(node) || this.hasLinkedLabel(node)) return true;
+    return false;
+  }
+
+  /** Takes a call for one that may lead to Redis, also under another name than its command's. */
+  link(call: ts.CallExpression): void {
+    if (this.linked.has(call.expression) && this.commands.has(call)) return;
+    this.followFar(call.expression);
+    this.commands.set(call, this.methodAt(call) ?? this.aliasAt(call));
+  }
+
+  private followFar(expression: ts.Expression): void {
+    for (const node of chainUnder(expression)) {
+      if (this.linked.has(node)) break;
+      this.linked.add(node);
+    }
+  }
+
+  private hasLinkedLabel(node: ts.Node): boolean {
+    return this.labels.size > 0 && this.labels.has(labelOf(node));
   }
 
   /** The client that an expression is, or that it is a batch of. */
@@ -77,25 +117,23 @@ export class Recogniser {
     return this.handlesOf(this.resolver.valueOf(expression))[0]?.batch?.kind;
   }
 
-  protected handlesOf(meanings: Meaning[]): Handle[] {
-    return meanings.flatMap((meaning) => (meaning.kind === 'external' && this.handles.of(meaning)) || []);
+  protected handlesOf(resolved: Resolved[]): Handle[] {
+    return resolved.flatMap((item) => (item.kind === 'external' && this.handles.of(item)) || []);
   }
 
   /** The client's method that a call, in any file, goes to. */
   commandAt(node: ts.CallExpression): Command | undefined {
-    if (!this.commands.has(node)) {
-      const targets = commandTargets(node, node.getSourceFile().text);
-      this.commands.set(
-        node,
-        targets.map((target) => this.commandOn(node, target)).find(Boolean) ?? this.scriptAt(node),
-      );
-    }
+    if (!this.commands.has(node)) this.commands.set(node, this.methodAt(node));
     return this.commands.get(node);
   }
 
-  /** Like `commandAt`, for a method under another name: `const get = promisify(client.get).bind(client)`. */
-  aliasAt(node: ts.CallExpression): Command | undefined {
-    if (this.commandAt(node)) return undefined;
+  private methodAt(node: ts.CallExpression): Command | undefined {
+    const targets = commandTargets(node, node.getSourceFile().text);
+    return targets.map((target) => this.commandOn(node, target)).find(Boolean) ?? this.scriptAt(node);
+  }
+
+  /** A method under another name: `const get = promisify(client.get).bind(client)`. */
+  private aliasAt(node: ts.CallExpression): Command | undefined {
     const [callee, ...others] = known(this.resolver.valueOf(node.expression));
     const step = callee?.kind === 'external' && others.length === 0 ? callee.step : undefined;
     const handle = step?.kind === 'member' ? this.handles.of(step.from) : undefined;
@@ -103,9 +141,7 @@ export class Recogniser {
     // Bluebird's `promisifyAll` adds these.
     const method = step.name.replace(/Async$/, '');
     if (method === calledName(node) || !commandOfMethod(method)) return undefined;
-    const command = { method, client: this.clients.clientOf([handle], [handle]), isAlias: true };
-    this.commands.set(node, command);
-    return command;
+    return { method, client: this.clients.clientOf([handle], [handle]), isAlias: true };
   }
 
   /** What a call of a client's method sends, with its arguments as an evaluator sees them. */
@@ -145,7 +181,7 @@ export class Recogniser {
 
   /** Whether all that a receiver may be is known, and is a client. A type is proof, unless a value is seen to belie it. */
   private mustBeClient(receiver: ts.Expression, member: string): boolean {
-    const isClient = (resolver: Resolver, owner: Meaning): boolean => {
+    const isClient = (resolver: Resolver, owner: Resolved): boolean => {
       const targets = resolver.memberTargets(owner, member);
       // The other half of `Redis & { scripts }` takes no call of a command.
       if (targets.length === 0)
@@ -160,7 +196,7 @@ export class Recogniser {
   }
 
   /** The clients whose own member this is. A subclass that overrides the method is a wrapper, not a client. */
-  private handlesBehind(resolver: Resolver, owners: Meaning[], member: string): Handle[] {
+  private handlesBehind(resolver: Resolver, owners: Resolved[], member: string): Handle[] {
     const targets = owners.flatMap((owner) => (owner.kind === 'record' ? [] : resolver.memberTargets(owner, member)));
     return this.handlesOf(
       targets.flatMap((target) =>
@@ -185,7 +221,7 @@ export class Recogniser {
 }
 
 /** A value that may be a client or a Map, say, is tested before use, and the resolver does not follow such tests. */
-function mayBeNarrowedAway(call: ts.CallExpression, owners: Meaning[]): boolean {
+function mayBeNarrowedAway(call: ts.CallExpression, owners: Resolved[]): boolean {
   if (owners.some(({ kind }) => kind === 'map' || kind === 'list')) return true;
   const hasRival = owners.some(({ kind }) => kind === 'external') && owners.some(({ kind }) => kind === 'instance');
   return hasRival && /\binstanceof\s+(?!\w*Error\b)/.test(enclosingScope(call).getText());

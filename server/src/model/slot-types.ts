@@ -1,13 +1,13 @@
 import { ts } from 'ts-morph';
 import { calleesOf } from '../resolve/callees';
 import { typeDeclaration } from '../resolve/declaration-lookup';
-import type { Resolver } from '../resolve/meaning';
+import type { Resolver } from '../resolve/resolved';
 import { annotationOf } from '../resolve/types';
 import { declaredName } from '../syntax/nodes';
-import type { Slot } from './operation';
+import type { TtlSlot } from './operation';
 
 /** Whether a call still compiles with any number in a slot, going by the signature that the caller sees. */
-export function takesNumber(resolver: Resolver, call: ts.CallExpression, { position, property }: Slot): boolean {
+export function takesNumber(resolver: Resolver, call: ts.CallExpression, { position, property }: TtlSlot): boolean {
   return calleesOf(resolver, call).some(({ parameters }) => {
     const parameter = parameters[position];
     const type = parameter && definitionOf(resolver, annotationOf(parameter));

@@ -1,11 +1,11 @@
 import { ts } from 'ts-morph';
 import type { Evaluator } from '../resolve/evaluator';
 import { TOP } from '../resolve/frames';
-import type { Outside } from '../resolve/meaning';
 import { calledName, callsInOrder, type Invocation } from '../syntax/nodes';
 import type { Project } from '../workspace/project';
 import type { Creation } from './clients';
 import { namesClientClass, RUNS_BATCH } from './command-calls';
+import type { Links } from './links';
 import type { Batch, Operation } from './operation';
 import { type Command, Recogniser, type RecognitionSettings } from './recogniser';
 
@@ -16,27 +16,26 @@ const RENAMED_FACTORY = /\bcreate(?:Client|Cluster|Sentinel)\w*(?:\s+as|\s*:)\s+
 export class RedisUsage extends Recogniser {
   /** In source order. */
   readonly calls: Operation[] = [];
-  /** Calls whose receiver may be a client of more than one library, so that their arguments cannot be judged. */
-  readonly ambiguousCalls = new Set<Operation>();
   readonly batches: Batch[] = [];
   /** The clients that this file makes. */
   creations: Creation[] = [];
   private readonly callsByNode = new Map<ts.Node, Operation>();
 
-  constructor(project: Project, file: ts.SourceFile, settings: RecognitionSettings, outside?: Outside) {
-    super(project, file, settings, outside);
+  constructor(
+    project: Project,
+    file: ts.SourceFile,
+    settings: RecognitionSettings,
+    links?: Links,
+    root: ts.Node = file,
+  ) {
+    super(project, file, settings, links);
     const namesClass = namesClientClass(file.text);
     const renamedFactories = new Set(Array.from(file.text.matchAll(RENAMED_FACTORY), (match) => match[1]));
-    for (const node of callsInOrder(file)) {
+    for (const node of callsInOrder(root)) {
+      if (ts.isCallExpression(node) && this.isLinked(node.expression)) this.link(node);
       if (ts.isCallExpression(node)) this.readCommand(node, this.commandAt(node));
       if ((ts.isNewExpression(node) && namesClass) || isFactoryCall(node, renamedFactories)) this.readCreation(node);
     }
-  }
-
-  override aliasAt(node: ts.CallExpression): Command | undefined {
-    const command = super.aliasAt(node);
-    if (command && node.getSourceFile() === this.file) this.readCommand(node, command);
-    return command;
   }
 
   override callAt(node: ts.CallExpression, command: Command, evaluator: Evaluator): Operation | undefined {
@@ -57,7 +56,6 @@ export class RedisUsage extends Recogniser {
     batch?.calls.push(call);
     this.calls.push(call);
     this.callsByNode.set(node, call);
-    if (command.isAmbiguous) this.ambiguousCalls.add(call);
   }
 
   private readCreation(node: ts.CallExpression | ts.NewExpression): void {

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import type { Settings } from '../config/settings';
+import type { Settings } from '../settings/settings';
 import { functionName } from '../flow/functions';
 import { messages } from '../messages';
 import { enclosingFunction, type FunctionNode, perNode } from '../syntax/nodes';

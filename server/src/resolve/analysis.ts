@@ -1,5 +1,5 @@
 import type { Evaluator } from './evaluator';
-import type { Resolver } from './meaning';
+import type { Resolver } from './resolved';
 
 /** What answers questions about expressions while one file is analysed. */
 export interface Analysis {

@@ -31,13 +31,19 @@ export function* barrelMembers(
   starsOf: StarsOf,
 ): Generator<StarExport> {
   if (starsOf(barrel).length === 0) return;
-  const { all, likely } = project.sourceFact(`barrel ${barrel.fileName}`, () =>
-    listMembers(project, barrel.fileName, starsOf),
-  );
-  const best = likely.get(name);
+  const { memo } = project;
+  // Each is asked, so that an edit in one member concerns only those whose names it changes.
+  const path = barrel.fileName;
+  const members = (): Members => memo.of(`barrel ${path}`, () => listMembers(project, path, starsOf)).value;
+  const best = memo.ask(`likely ${path} ${name}`, () => members().likely.get(name));
   if (best) yield best;
-  for (const member of all) if (member.path !== undefined && project.text(member.path)?.includes(name)) yield member;
-  yield* all.filter(({ path, specifier }) => path === undefined && !isRelative(specifier));
+  yield* memo.ask(`exporters ${path} ${name}`, () => {
+    const { all } = members();
+    return [
+      ...all.filter((member) => member.path !== undefined && project.text(member.path)?.includes(name)),
+      ...all.filter((member) => member.path === undefined && !isRelative(member.specifier)),
+    ];
+  });
 }
 
 function listMembers(project: Project, barrel: string, starsOf: StarsOf): Members {

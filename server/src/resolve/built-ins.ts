@@ -10,15 +10,15 @@ import {
   GAP,
   isKnown,
   known,
-  type Meaning,
+  type Resolved,
   OTHER,
   promiseOf,
   type Resolver,
-} from './meaning';
+} from './resolved';
 
 /** The language's own functions that pass a value through. Nothing for any other call. */
-export function builtInCall(resolver: Resolver, call: ts.CallExpression, bindings?: Bindings): Meaning[] | undefined {
-  const first = (): Meaning[] => (call.arguments[0] ? resolver.valueOf(call.arguments[0], bindings) : []);
+export function builtInCall(resolver: Resolver, call: ts.CallExpression, bindings?: Bindings): Resolved[] | undefined {
+  const first = (): Resolved[] => (call.arguments[0] ? resolver.valueOf(call.arguments[0], bindings) : []);
   switch (calleeName(call)) {
     case 'Object.freeze':
     case 'Object.assign':
@@ -44,12 +44,12 @@ export function builtInCall(resolver: Resolver, call: ts.CallExpression, binding
 /** A method of a promise, an array or a Map. Nothing when the receiver is none of these. */
 export function builtInMethod(
   resolver: Resolver,
-  receivers: Meaning[],
+  receivers: Resolved[],
   name: string,
   call: ts.CallExpression,
   bindings?: Bindings,
-): Meaning[] | undefined {
-  const callbackResult = (): Meaning[] =>
+): Resolved[] | undefined {
+  const callbackResult = (): Resolved[] =>
     (call.arguments[0] ? resolver.valueOf(call.arguments[0], bindings) : []).flatMap((callback) =>
       callback.kind === 'function' ? resolver.resultOf(callback) : GAP,
     );
@@ -70,7 +70,7 @@ export function builtInMethod(
     if (LIST_METHODS.copy.includes(name) || name === 'concat')
       return [{ kind: 'list', content: () => elementOf(receivers) }];
   }
-  const content = (): Meaning[] =>
+  const content = (): Resolved[] =>
     receivers.flatMap((receiver) => (receiver.kind === 'map' ? receiver.content() : GAP));
   if (!isKnown(receivers) || !known(receivers).every(({ kind }) => kind === 'map')) return undefined;
   if (name === 'get') return content();
@@ -88,8 +88,8 @@ export function builtInConstruction(
   name: string,
   node: ts.NewExpression,
   bindings?: Bindings,
-): Meaning[] {
-  const content = (index: number) => (): Meaning[] => {
+): Resolved[] {
+  const content = (index: number) => (): Resolved[] => {
     const type = node.typeArguments?.[index];
     if (type) return resolver.typeOf(type, bindings);
     if (name === 'Promise') return resolvedBy(resolver, node, bindings);

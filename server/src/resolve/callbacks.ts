@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { LIST_METHODS } from '../syntax/list-methods';
 import { declaredName, methodCall, wrapped } from '../syntax/nodes';
 import { passedToCallback } from './callers';
-import { awaited, type Bindings, elementOf, isKnown, type Meaning, memberOf, type Resolver } from './meaning';
+import { awaited, type Bindings, elementOf, isKnown, type Resolved, memberOf, type Resolver } from './resolved';
 import { annotationOf, parameterOf } from './types';
 
 /** A parameter with no annotation takes its type from the place where its function is written. */
@@ -10,7 +10,7 @@ export function contextualParameter(
   resolver: Resolver,
   parameter: ts.ParameterDeclaration,
   bindings?: Bindings,
-): Meaning[] {
+): Resolved[] {
   const fn = parameter.parent;
   const index = fn.parameters.indexOf(parameter);
   if (ts.isMethodDeclaration(fn)) return parameterOf(resolver, expectedMember(resolver, fn, bindings), index);
@@ -19,7 +19,7 @@ export function contextualParameter(
   const { parent } = wrapped(fn);
   const method = methodCall(parent);
   if (method && index === 0 && (parent as ts.CallExpression).arguments[0] === wrapped(fn)) {
-    const receivers = (): Meaning[] => resolver.valueOf(method.receiver, bindings);
+    const receivers = (): Resolved[] => resolver.valueOf(method.receiver, bindings);
     if (method.name === 'then') return awaited(receivers());
     const [, start] = (parent as ts.CallExpression).arguments;
     if (method.name === 'reduce' && start) return resolver.valueOf(start, bindings);
@@ -32,7 +32,7 @@ export function contextualParameter(
 }
 
 /** The type that an expression's surroundings ask of it. A package's function stands for its own callback. */
-function expectedAt(resolver: Resolver, node: ts.Expression, bindings?: Bindings): Meaning[] {
+function expectedAt(resolver: Resolver, node: ts.Expression, bindings?: Bindings): Resolved[] {
   const { parent } = node;
   if (ts.isAssertionExpression(parent) || ts.isSatisfiesExpression(parent))
     return resolver.typeOf(parent.type, bindings);
@@ -53,7 +53,7 @@ function expectedMember(
   resolver: Resolver,
   member: ts.PropertyAssignment | ts.MethodDeclaration,
   bindings?: Bindings,
-): Meaning[] {
+): Resolved[] {
   const name = declaredName(member);
   if (name === undefined || !ts.isObjectLiteralExpression(member.parent)) return [];
   const owners = expectedAt(resolver, member.parent, bindings).filter(({ kind }) => kind !== 'external');

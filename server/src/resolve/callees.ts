@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { type FunctionNode, type Invocation, isFunction } from '../syntax/nodes';
-import type { Declared, Resolver } from './meaning';
+import type { Declared, Resolver } from './resolved';
 import { basesOf } from './members';
 
 const MAX_BASES = 8;

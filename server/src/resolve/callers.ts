@@ -3,35 +3,24 @@ import { isInvocation, positionOf } from '../syntax/nodes';
 import { referencesTo } from '../syntax/references';
 import { isExported } from '../syntax/variables';
 import { calleesOf } from './callees';
-import { agreed, GAP, type Meaning, type Resolver } from './meaning';
+import { agreed, GAP, isKnown, type Resolved, type Resolver } from './resolved';
+import { annotationOf } from './types';
 
-/** More callers than this would cost much, and tell nothing new. */
-const MAX_CALLERS = 200;
-
-const answers = new WeakMap<Resolver, Map<ts.Node, Meaning[]>>();
-
-/** What the callers of a function pass for one of its parameters. */
-export function passedByCallers(resolver: Resolver, parameter: ts.ParameterDeclaration): Meaning[] {
-  if (parameter.dotDotDotToken || !resolver.outside.isHanded(parameter.parent, positionOf(parameter))) return GAP;
-  // Functions that hand a value round in a ring would be asked about again on every way into the ring.
-  const known = answers.get(resolver) ?? new Map<ts.Node, Meaning[]>();
-  answers.set(resolver, known);
-  const meanings = known.get(parameter) ?? resolver.shared(parameter, 'passed', (each) => askCallers(each, parameter));
-  known.set(parameter, meanings);
-  return meanings;
+/** What the callers of a function pass for one of its parameters, unless its type says what it is. */
+export function passedByCallers(resolver: Resolver, parameter: ts.ParameterDeclaration): Resolved[] {
+  const type = resolver.outside && annotationOf(parameter);
+  if (!resolver.outside || parameter.dotDotDotToken || (type && isKnown(resolver.typeOf(type)))) return GAP;
+  // The parameter's own node has the answer with its default and its later values.
+  return resolver.shared((each) => each.remembered(parameter.name, undefined, () => askCallers(each, parameter)));
 }
 
-function askCallers(resolver: Resolver, parameter: ts.ParameterDeclaration): Meaning[] {
+function askCallers(resolver: Resolver, parameter: ts.ParameterDeclaration): Resolved[] {
   const position = positionOf(parameter);
-  const passed: ts.Expression[] = [];
-  for (const call of resolver.outside.possibleCalls(parameter.parent)) {
+  const passed = (resolver.outside?.callsOf(parameter.parent) ?? []).flatMap((call) => {
     const argument = call.arguments?.[position];
-    if (argument && calleesOf(resolver, call).includes(parameter.parent)) passed.push(argument);
-    if (passed.length === MAX_CALLERS) break;
-  }
-  const meanings = passed.flatMap((argument) => resolver.valueOf(argument));
-  const isAll = passed.length < MAX_CALLERS && isOnlyCalledHere(parameter.parent);
-  return agreed(resolver, isAll ? meanings : [...meanings, ...GAP]);
+    return argument ? resolver.valueOf(argument) : [];
+  });
+  return agreed(resolver, isOnlyCalledHere(parameter.parent) ? passed : [...passed, ...GAP]);
 }
 
 /** Whether each use of a function, or of a constructor's class, is a plain call in its own file. */
@@ -47,7 +36,7 @@ function isOnlyCalledHere(fn: ts.SignatureDeclaration): boolean {
 }
 
 /** What a function that is handed a callback passes to it: `redis` in `const withClient = (use) => use(redis)`. */
-export function passedToCallback(resolver: Resolver, callback: ts.Expression, index: number): Meaning[] {
+export function passedToCallback(resolver: Resolver, callback: ts.Expression, index: number): Resolved[] {
   const { parent: call } = callback;
   if (!ts.isCallExpression(call) || !call.arguments.includes(callback)) return [];
   return calleesOf(resolver, call).flatMap((taker) => {
@@ -55,8 +44,8 @@ export function passedToCallback(resolver: Resolver, callback: ts.Expression, in
     const calls = (parameter ? referencesTo(parameter) : []).flatMap(({ parent }, at, uses) =>
       ts.isCallExpression(parent) && parent.expression === uses[at] ? [parent] : [],
     );
-    const meanings = calls.flatMap((each) => (each.arguments[index] ? resolver.valueOf(each.arguments[index]) : []));
+    const resolved = calls.flatMap((each) => (each.arguments[index] ? resolver.valueOf(each.arguments[index]) : []));
     const isHandedOn = parameter !== undefined && calls.length < referencesTo(parameter).length;
-    return agreed(resolver, isHandedOn ? [...meanings, ...GAP] : meanings);
+    return agreed(resolver, isHandedOn ? [...resolved, ...GAP] : resolved);
   });
 }

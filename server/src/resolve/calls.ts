@@ -9,17 +9,17 @@ import {
   bindTypeArguments,
   byTrust,
   elementOf,
-  type FunctionMeaning,
+  type ResolvedFunction,
   GAP,
-  type Meaning,
+  type Resolved,
   promiseOf,
   type Resolver,
   takeStep,
-} from './meaning';
+} from './resolved';
 import { isConstructorFunction } from './this-owners';
 import { annotationOf } from './types';
 
-export function callValue(resolver: Resolver, call: ts.CallExpression, bindings?: Bindings): Meaning[] {
+export function callValue(resolver: Resolver, call: ts.CallExpression, bindings?: Bindings): Resolved[] {
   const [first] = call.arguments;
   if (first && ts.isStringLiteralLike(first)) {
     if (calleeName(call) === 'require') return requireModule(resolver, first.text, call);
@@ -42,9 +42,9 @@ export function callValue(resolver: Resolver, call: ts.CallExpression, bindings?
  * Packages are not read, but these names mean the same in all of them: `once(make)`, `remember(name, make)`,
  * and a container's `get<Redis>(token)` or `get(RedisService)`.
  */
-function passedThroughPackage(resolver: Resolver, call: ts.CallExpression, bindings?: Bindings): Meaning[] {
+function passedThroughPackage(resolver: Resolver, call: ts.CallExpression, bindings?: Bindings): Resolved[] {
   const name = calledName(call);
-  const functionAt = (index: number): Meaning[] => {
+  const functionAt = (index: number): Resolved[] => {
     const make = call.arguments.length === index + 1 ? call.arguments[index] : undefined;
     return make ? resolver.valueOf(make, bindings).filter(({ kind }) => kind === 'function') : [];
   };
@@ -53,24 +53,24 @@ function passedThroughPackage(resolver: Resolver, call: ts.CallExpression, bindi
   return /^(?:once|memoize|cache)$/.test(name) ? functionAt(0) : [];
 }
 
-function injected(resolver: Resolver, call: ts.CallExpression, bindings?: Bindings): Meaning[] {
+function injected(resolver: Resolver, call: ts.CallExpression, bindings?: Bindings): Resolved[] {
   const [type, ...otherTypes] = call.typeArguments ?? [];
   if (type)
     return otherTypes.length === 0 ? resolver.typeOf(type, bindings).filter(({ kind }) => kind === 'external') : [];
   const [token] = call.arguments;
   if (!token || !ts.isIdentifier(token) || !/^[A-Z][a-z]/.test(token.text)) return [];
-  return resolver.valueOf(token, bindings).flatMap((named): Meaning[] => {
+  return resolver.valueOf(token, bindings).flatMap((named): Resolved[] => {
     if (named.kind === 'static') return [{ kind: 'instance', node: named.node }];
     const isImport = named.kind === 'external' && (named.step?.kind ?? 'member') === 'member';
     return isImport ? [takeStep(named, { kind: 'instance' })] : [];
   });
 }
 
-export function constructedValue(resolver: Resolver, node: ts.NewExpression, bindings?: Bindings): Meaning[] {
+export function constructedValue(resolver: Resolver, node: ts.NewExpression, bindings?: Bindings): Resolved[] {
   const { expression: callee } = node;
   if (ts.isIdentifier(callee) && !declarationOf(callee))
     return builtInConstruction(resolver, callee.text, node, bindings);
-  return resolver.valueOf(callee, bindings).flatMap((made): Meaning[] => {
+  return resolver.valueOf(callee, bindings).flatMap((made): Resolved[] => {
     // `new` on a factory gives what the factory returns.
     const isFactory = made.kind === 'external' && made.step?.kind === 'member' && /^create[A-Z]/.test(made.step.name);
     if (made.kind === 'external')
@@ -83,34 +83,43 @@ export function constructedValue(resolver: Resolver, node: ts.NewExpression, bin
 }
 
 /** What calling `callee` gives. With no call, as for `ReturnType`, its parameters are left unbound. */
-export function resultOf(resolver: Resolver, callee: Meaning, call?: ts.CallExpression, atCall?: Bindings): Meaning[] {
+export function resultOf(
+  resolver: Resolver,
+  callee: Resolved,
+  call?: ts.CallExpression,
+  atCall?: Bindings,
+): Resolved[] {
   if (callee.kind === 'external') return [takeStep(callee, { kind: 'call', node: call })];
   if (callee.kind !== 'function') return GAP;
   const { node } = callee;
   const bindings = call ? bindCall(resolver, callee, call, atCall) : callee.bindings;
   const type = annotationOf(node);
-  const annotated = (): Meaning[] => (type ? resolver.typeOf(type, bindings) : []);
-  const returned = (): Meaning[] =>
+  const annotated = (): Resolved[] => (type ? resolver.typeOf(type, bindings) : []);
+  const isAsync = hasModifier(node, ts.SyntaxKind.AsyncKeyword);
+  // Following the results of all work to the callers of whatever it uses would read the whole application.
+  const isWork = call?.arguments.some((each) => !ts.isLiteralExpression(each)) && (isAsync || resolver.isShared);
+  const inside = isWork ? resolver.near : resolver;
+  const returned = (): Resolved[] =>
     isFunction(node) && node.body && !node.asteriskToken
-      ? returnedExpressions(node).flatMap((value) => resolver.valueOf(value, bindings))
+      ? returnedExpressions(node).flatMap((value) => inside.valueOf(value, bindings))
       : GAP;
-  if (!hasModifier(node, ts.SyntaxKind.AsyncKeyword)) return byTrust(resolver, annotated, returned);
+  if (!isAsync) return byTrust(resolver, annotated, returned);
   return promiseOf(resolver, call ?? node, bindings, () => byTrust(resolver, () => awaited(annotated()), returned));
 }
 
 function bindCall(
   resolver: Resolver,
-  callee: FunctionMeaning,
+  callee: ResolvedFunction,
   call: ts.CallExpression,
   atCall?: Bindings,
 ): Bindings | undefined {
   const { node: owner } = callee;
   const bound =
-    bindTypeArguments(resolver, owner, call.typeArguments, atCall)?.bound ?? new Map<ts.Node, () => Meaning[]>();
+    bindTypeArguments(resolver, owner, call.typeArguments, atCall)?.bound ?? new Map<ts.Node, () => Resolved[]>();
   for (const [index, parameter] of owner.parameters.entries()) {
     const argument = call.arguments[index];
     if (!argument || parameter.dotDotDotToken) continue;
-    const passed = (): Meaning[] => resolver.valueOf(argument, atCall);
+    const passed = (): Resolved[] => resolver.valueOf(argument, atCall);
     bound.set(parameter, passed);
     for (const typeParameter of owner.typeParameters ?? []) {
       const inferred = parameter.type && infer(resolver, typeParameter.name.text, parameter.type, passed);
@@ -125,8 +134,8 @@ function infer(
   resolver: Resolver,
   name: string,
   type: ts.TypeNode,
-  passed: () => Meaning[],
-): (() => Meaning[]) | undefined {
+  passed: () => Resolved[],
+): (() => Resolved[]) | undefined {
   if (ts.isFunctionTypeNode(type)) {
     return infer(resolver, name, type.type, () => passed().flatMap((callee) => resolver.resultOf(callee)));
   }

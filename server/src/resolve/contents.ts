@@ -12,22 +12,22 @@ import {
 } from '../syntax/nodes';
 import { accessesNamed, assignmentTo, referencesTo } from '../syntax/references';
 import { variableOf } from '../syntax/variables';
-import { areFromOnePackage, awaited, type Bindings, type Meaning, type Resolver } from './meaning';
+import { areFromOnePackage, awaited, type Bindings, type Resolved, type Resolver } from './resolved';
 import { memberAround } from './this-owners';
 
 /**
  * What an empty Map, Set, array or object with no type is filled with, in its own file.
  * Nothing unless it all comes from one package: a registry of mixed services says nothing of any one entry.
  */
-export function storedIn(resolver: Resolver, collection: ts.Expression, bindings?: Bindings): Meaning[] {
+export function storedIn(resolver: Resolver, collection: ts.Expression, bindings?: Bindings): Resolved[] {
   const stored = resolver.guard(collection, bindings, () =>
     storedValues(collection).map((value) => resolver.valueOf(value, bindings)),
   );
-  return areFromOnePackage(stored.map((meanings) => awaited(meanings))) ? stored.flat() : [];
+  return areFromOnePackage(stored.map((resolved) => awaited(resolved))) ? stored.flat() : [];
 }
 
 /** What `new Promise((resolve) => ...)` passes to its `resolve`. */
-export function resolvedBy(resolver: Resolver, promise: ts.NewExpression, bindings?: Bindings): Meaning[] {
+export function resolvedBy(resolver: Resolver, promise: ts.NewExpression, bindings?: Bindings): Resolved[] {
   const executor = promise.arguments?.[0];
   const resolve = executor && ts.isFunctionLike(executor) ? executor.parameters[0] : undefined;
   return (resolve ? referencesTo(resolve) : []).flatMap((use) => {

@@ -5,7 +5,7 @@ import { lookUp } from '../syntax/scopes';
 import { boundName } from './declarations';
 import { followAlias } from './exports';
 import { identifierTargets } from './expressions';
-import type { Meaning, Resolver, Target } from './meaning';
+import type { Resolved, Resolver, Target } from './resolved';
 
 /** The one declaration of a name or a member: a variable, a parameter, a field or a property's signature. */
 export function declarationBehind(resolver: Resolver, node: ts.Expression): ts.Node | undefined {
@@ -36,7 +36,7 @@ export function iteratedList(declaration: ts.Node): ts.Expression | undefined {
   return listCalledBy(owner, 'visit');
 }
 
-function memberDeclaration(resolver: Resolver, owners: Meaning[], name: string | undefined): ts.Node | undefined {
+function memberDeclaration(resolver: Resolver, owners: Resolved[], name: string | undefined): ts.Node | undefined {
   return name === undefined ? undefined : soleNode(owners.flatMap((owner) => resolver.memberTargets(owner, name)));
 }
 

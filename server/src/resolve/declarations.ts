@@ -7,39 +7,39 @@ import { passedByCallers } from './callers';
 import {
   awaited,
   type Bindings,
-  boundMeanings,
+  boundValue,
   byTrust,
   elementOf,
   entriesOf,
   GAP,
   isKnown,
-  type Meaning,
+  type Resolved,
   memberOf,
   type Resolver,
   type Target,
-} from './meaning';
+} from './resolved';
 import { annotationOf } from './types';
 
 /** What a name holds, given all its declarations and assignments. */
-export function valueOfTargets(resolver: Resolver, targets: Target[]): Meaning[] {
-  const meanings = targets.filter((target) => target.kind !== 'declaration');
+export function valueOfTargets(resolver: Resolver, targets: Target[]): Resolved[] {
+  const resolved = targets.filter((target) => target.kind !== 'declaration');
   const declarations = targets
     .filter((target) => target.kind === 'declaration')
     .filter(({ node }) => isIn('value', node));
-  if (declarations.length === 0) return meanings;
-  const annotated = (): Meaning[] =>
+  if (declarations.length === 0) return resolved;
+  const annotated = (): Resolved[] =>
     declarations.flatMap(({ node, bindings }) => {
       const type = ts.isFunctionLike(node) && !isAccessorLike(node) ? undefined : annotationOf(node);
       return type ? resolver.typeOf(type, bindings) : [];
     });
-  const assigned = (): Meaning[] =>
+  const assigned = (): Resolved[] =>
     declarations.flatMap(({ node, bindings }) =>
       // An expression that acts as a declaration has an answer of its own under its node.
       (ts.isExpression(node) ? resolver.guard : resolver.remembered)(node, bindings, () =>
         assignedValue(resolver, node, bindings),
       ),
     );
-  return [...byTrust(resolver, annotated, assigned), ...meanings];
+  return [...byTrust(resolver, annotated, assigned), ...resolved];
 }
 
 function isAccessorLike(node: ts.Node): boolean {
@@ -50,8 +50,8 @@ const laterValues = perNode((variable: ts.Node) =>
   isConstant(variable) ? [] : referencesTo(variable).flatMap((use) => assignmentTo(use)?.right ?? []),
 );
 
-function assignedValue(resolver: Resolver, node: ts.Node, bindings?: Bindings): Meaning[] {
-  const of = (value: ts.Expression | undefined): Meaning[] => (value ? resolver.valueOf(value, bindings) : []);
+function assignedValue(resolver: Resolver, node: ts.Node, bindings?: Bindings): Resolved[] {
+  const of = (value: ts.Expression | undefined): Resolved[] => (value ? resolver.valueOf(value, bindings) : []);
   if (ts.isVariableDeclaration(node) || ts.isParameter(node) || ts.isBindingElement(node)) {
     return [...suppliedValue(resolver, node, bindings), ...of(node.initializer), ...laterValues(node).flatMap(of)];
   }
@@ -71,11 +71,11 @@ function suppliedValue(
   resolver: Resolver,
   node: ts.VariableDeclaration | ts.ParameterDeclaration | ts.BindingElement,
   bindings?: Bindings,
-): Meaning[] {
+): Resolved[] {
   if (ts.isParameter(node)) {
-    const passed = boundMeanings(node, bindings);
-    const expected = isKnown(passed) ? passed : contextualParameter(resolver, node, bindings);
-    return isKnown(expected) ? expected : [...passedByCallers(resolver, node), ...passed];
+    const passed = boundValue(node, bindings);
+    const expected = passed && isKnown(passed) ? passed : contextualParameter(resolver, node, bindings);
+    return isKnown(expected) ? expected : passed ? [...GAP, ...passed] : passedByCallers(resolver, node);
   }
   if (ts.isVariableDeclaration(node)) {
     const loop = node.parent.parent;

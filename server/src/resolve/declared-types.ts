@@ -12,7 +12,7 @@ import {
 } from '../syntax/nodes';
 import { isReassigned } from '../syntax/references';
 import { boundMember, declarationBehind, iteratedList, typeDeclaration } from './declaration-lookup';
-import type { Resolver } from './meaning';
+import type { Resolver } from './resolved';
 import { annotationOf } from './types';
 
 export type Primitive = 'string' | 'number' | 'boolean' | 'undefined' | 'null';

@@ -17,7 +17,7 @@ import {
 import { accessesNamed, isReassigned, isWrite, referencesTo } from '../syntax/references';
 import { isIn } from '../syntax/scopes';
 import { identifierTargets } from './expressions';
-import type { Meaning, Resolver, Target } from './meaning';
+import type { Resolved, Resolver, Target } from './resolved';
 
 const ARRAY_MUTATORS = new Set(['push', 'unshift', 'splice', 'pop', 'shift', 'fill']);
 
@@ -100,7 +100,7 @@ function isCallee(node: ts.Expression): boolean {
 }
 
 /** What `this.name` holds for good in an object whose very class is known, so that no subclass can have set it. */
-export function fieldValue(resolver: Resolver, self: Meaning[], access: Access): ts.Expression | undefined {
+export function fieldValue(resolver: Resolver, self: Resolved[], access: Access): ts.Expression | undefined {
   const name = accessedName(access) ?? '';
   const targets = self.flatMap((owner) => resolver.memberTargets(owner, name));
   const [field, ...others] = targets.flatMap((target) => (target.kind === 'declaration' ? [target.node] : []));

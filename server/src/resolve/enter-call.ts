@@ -12,7 +12,7 @@ import { variableOf } from '../syntax/variables';
 import { calleesOf, hasBody } from './callees';
 import { fixedValue } from './definitions';
 import { asWritten, type Frame, type Placed, TOP } from './frames';
-import type { Resolver } from './meaning';
+import type { Resolver } from './resolved';
 
 const MAX_MAKERS = 8;
 

@@ -21,7 +21,7 @@ import { boundName } from './declarations';
 import { fieldValue, fixedValue, mutatedProperties, soleDeclaration, variableMutations } from './definitions';
 import { enterCall } from './enter-call';
 import { argumentsFrom, type Frame, frameOf, type Placed, TOP } from './frames';
-import type { Resolver } from './meaning';
+import type { Resolver } from './resolved';
 import { applyMethod } from './methods';
 import { joinParts, joinValues, literalValue, type Property, propertyOf, textOf, unknown, type Value } from './value';
 
@@ -63,6 +63,7 @@ export class Evaluator {
     if (earlier) return earlier;
     if (work.depth === 0) work.steps = 0;
     if (work.depth >= MAX_DEPTH || ++work.steps > MAX_STEPS_PER_QUESTION) return unknown(node);
+    this.resolver.project.memo.enter(node);
     // Stands as the answer to a cycle.
     known.set(node, unknown(node));
     work.depth++;

@@ -1,9 +1,10 @@
 import { ts } from 'ts-morph';
 import { accessedName, declaredName, hasModifier, isAccess, isAssignment, perNode } from '../syntax/nodes';
 import { lookUp, namedParts } from '../syntax/scopes';
+import { DEPTH } from '../workspace/memo';
 import { resolveModule } from '../workspace/modules';
 import { barrelMembers } from './barrels';
-import { type External, isKnown, type Meaning, type Module, type Resolver, takeStep, type Target } from './meaning';
+import { type External, isKnown, type Resolved, type Module, type Resolver, takeStep, type Target } from './resolved';
 
 interface Exports {
   named: Map<string, ts.Node[]>;
@@ -16,13 +17,13 @@ interface Exports {
 export function importModule(resolver: Resolver, specifier: string, from: ts.Node): (Module | External)[] {
   const importer = from.getSourceFile().fileName;
   const path = resolveModule(resolver.project, importer, specifier);
-  const file = path === undefined ? undefined : resolver.project.tree(path);
+  const file = path === undefined ? undefined : resolver.project.tree(path, DEPTH.entered);
   if (file) return [{ kind: 'module', file, specifier, importer }];
   return [{ kind: 'external', specifier, importer }];
 }
 
 /** What `require(specifier)` gives. */
-export function requireModule(resolver: Resolver, specifier: string, from: ts.Node): Meaning[] {
+export function requireModule(resolver: Resolver, specifier: string, from: ts.Node): Resolved[] {
   return importModule(resolver, specifier, from).flatMap((module) => {
     const whole = module.kind === 'module' ? exportsOf(module.file).whole : [];
     // An object literal's members are found through the module, so only a client, class or function is added.
@@ -84,19 +85,18 @@ function moduleSpecifierOf(alias: ts.Node): string | undefined {
 
 function throughStars(resolver: Resolver, barrel: ts.SourceFile, name: string): Target[] {
   const fromPackages: Target[] = [];
-  for (const { path, specifier, importer } of barrelMembers(
-    resolver.project,
-    barrel,
-    name,
-    (file) => exportsOf(file).stars,
-  )) {
-    const file = path === undefined ? undefined : resolver.project.tree(path);
+  for (const { path, specifier, importer } of barrelMembers(resolver.project, barrel, name, starsOf)) {
+    const file = path === undefined ? undefined : resolver.project.tree(path, DEPTH.entered);
     if (file && exportsOf(file).named.has(name))
       return exportedTargets(resolver, { kind: 'module', file, specifier, importer }, name);
     if (path === undefined)
       fromPackages.push(takeStep({ kind: 'external', specifier, importer }, { kind: 'member', name }));
   }
   return fromPackages;
+}
+
+function starsOf(file: ts.SourceFile): string[] {
+  return exportsOf(file).stars;
 }
 
 const exportsOf = perNode((file: ts.SourceFile): Exports => {

@@ -10,11 +10,11 @@ import {
   byTrust,
   type Declared,
   elementOf,
-  type Meaning,
+  type Resolved,
   memberOf,
   type Resolver,
   type Target,
-} from './meaning';
+} from './resolved';
 import { ANY_NAME, basesOf, globalDeclarations } from './members';
 import { isConstructorFunction, memberAround } from './this-owners';
 
@@ -32,8 +32,8 @@ const RIGHT_SIDE = new Set([
 ]);
 
 /** What an expression may be. */
-export function valueOf(resolver: Resolver, node: ts.Expression, bindings?: Bindings): Meaning[] {
-  const of = (inner: ts.Expression): Meaning[] => resolver.valueOf(inner, bindings);
+export function valueOf(resolver: Resolver, node: ts.Expression, bindings?: Bindings): Resolved[] {
+  const of = (inner: ts.Expression): Resolved[] => resolver.valueOf(inner, bindings);
   if (ts.isIdentifier(node)) return identifierValue(resolver, node, bindings);
   if (isAccess(node)) {
     if (isExportsObject(node) && !isShadowed(node.expression)) return ownModule(node.getSourceFile());
@@ -78,7 +78,7 @@ export function valueOf(resolver: Resolver, node: ts.Expression, bindings?: Bind
 }
 
 /** What `owner[name]` may be, when the name cannot be read. */
-function anyMemberOf(resolver: Resolver, owner: Declared): Meaning[] {
+export function anyMemberOf(resolver: Resolver, owner: Declared): Resolved[] {
   const { node, bindings } = owner;
   const isEmptyLiteral = ts.isObjectLiteralExpression(node) && node.properties.length === 0;
   return isEmptyLiteral ? storedIn(resolver, node, bindings) : memberOf(resolver, [owner], ANY_NAME);
@@ -97,7 +97,7 @@ export function identifierTargets(resolver: Resolver, node: ts.Identifier, bindi
   );
 }
 
-function identifierValue(resolver: Resolver, node: ts.Identifier, bindings?: Bindings): Meaning[] {
+function identifierValue(resolver: Resolver, node: ts.Identifier, bindings?: Bindings): Resolved[] {
   const targets = identifierTargets(resolver, node, bindings);
   const file = node.getSourceFile();
   if (targets.length > 0) return resolver.valueOfTargets(targets);
@@ -117,7 +117,7 @@ function castOf(node: ts.AssertionExpression | ts.ParenthesizedExpression): ts.T
   return isJavaScript(node.getSourceFile()) ? ts.getJSDocType(node) : undefined;
 }
 
-function thisValue(resolver: Resolver, node: ts.Node, bindings?: Bindings): Meaning[] {
+function thisValue(resolver: Resolver, node: ts.Node, bindings?: Bindings): Resolved[] {
   const { member, owner } = memberAround(node) ?? {};
   if (!member || !owner) return [];
   const [first] = ts.isFunctionLike(member) ? member.parameters : [];
@@ -130,7 +130,7 @@ function thisValue(resolver: Resolver, node: ts.Node, bindings?: Bindings): Mean
   return [{ kind: isStatic ? 'static' : 'instance', node: owner, bindings: bindingsAround(owner, bindings) }];
 }
 
-const ownModule = perNode((file: ts.SourceFile): Meaning[] => [
+const ownModule = perNode((file: ts.SourceFile): Resolved[] => [
   { kind: 'module', file, specifier: '', importer: file.fileName },
 ]);
 

@@ -4,7 +4,7 @@ import { isReassigned } from '../syntax/references';
 import { declarationOf } from '../syntax/scopes';
 import { variableOf } from '../syntax/variables';
 import { variableMutations } from './definitions';
-import type { Meaning } from './meaning';
+import type { Resolved } from './resolved';
 
 /** One call of a function: what its parameters stand for while its body is evaluated. */
 export interface Frame {
@@ -15,7 +15,7 @@ export interface Frame {
   /** The calls whose parameters are still in sight: the factory or the constructor that made the function's owner. */
   outer?: Frame;
   /** What `this` is. */
-  self?: Meaning[];
+  self?: Resolved[];
 }
 
 /** Outside any call, where a parameter is unknown. */

@@ -1,7 +1,8 @@
 import { ts } from 'ts-morph';
 import { declaredName, findAll, type FunctionNode, perNode } from '../syntax/nodes';
+import { DEPTH } from '../workspace/memo';
 import { hasBody } from './callees';
-import { memberOf, type Resolver } from './meaning';
+import { memberOf, type Resolver } from './resolved';
 
 /** The methods, among some files, of the classes that implement an interface's method or extend an abstract one. */
 export function implementationsOf(
@@ -14,8 +15,10 @@ export function implementationsOf(
   const [name, contractName] = [declaredName(member), declaredName(contract)];
   if (name === undefined || contractName === undefined) return [];
   return files.flatMap((file) => {
-    const tree = resolver.project.text(file)?.includes(contractName) ? resolver.project.tree(file) : undefined;
-    const classes = tree ? classesIn(tree).filter((node) => contractsOf(resolver, node).includes(member.parent)) : [];
+    const tree = resolver.project.tree(file, DEPTH.entered);
+    const classes = tree?.text.includes(contractName)
+      ? classesIn(tree).filter((node) => contractsOf(resolver, node).includes(member.parent))
+      : [];
     const methods = classes.flatMap((node) => memberOf(resolver, [{ kind: 'instance', node }], name));
     return methods.flatMap((method) => (method.kind === 'function' && hasBody(method.node) ? [method.node] : []));
   });

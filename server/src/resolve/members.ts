@@ -5,12 +5,16 @@ import {
   declaredName,
   hasModifier,
   isAssignment,
+  isFunction,
   isOwnField,
   perName,
   perNode,
+  unwrap,
 } from '../syntax/nodes';
 import { accessesNamed, type Assignment, assignmentTo } from '../syntax/references';
 import { localsOf } from '../syntax/scopes';
+import { variableOf } from '../syntax/variables';
+import { DEPTH } from '../workspace/memo';
 import { exportedTargets } from './exports';
 import {
   agreed,
@@ -18,22 +22,22 @@ import {
   type Declared,
   type GlobalObject,
   known,
-  type Meaning,
+  type Resolved,
   memberOf,
   type Module,
   type Resolver,
   takeStep,
   type Target,
-} from './meaning';
+} from './resolved';
 import { isConstructorFunction, memberAround } from './this-owners';
 
-export function memberTargets(resolver: Resolver, owner: Meaning, name: string): Target[] {
+export function memberTargets(resolver: Resolver, owner: Resolved, name: string): Target[] {
   switch (owner.kind) {
     case 'external':
       return [takeStep(owner, { kind: 'member', name })];
     case 'module':
       return moduleMember(resolver, owner, name);
-    case 'handed':
+    case 'passed':
       return agreed(resolver, memberOf(resolver, owner.objects, name));
     case 'static':
     case 'instance':
@@ -54,12 +58,12 @@ export function memberTargets(resolver: Resolver, owner: Meaning, name: string):
 }
 
 /** What a class or an interface extends. */
-export function basesOf(resolver: Resolver, { kind, node, bindings }: Declared): Meaning[] {
+export function basesOf(resolver: Resolver, { kind, node, bindings }: Declared): Resolved[] {
   if (!ts.isClassLike(node) && !ts.isInterfaceDeclaration(node)) return [];
   const bases = node.heritageClauses?.find((clause) => clause.token === ts.SyntaxKind.ExtendsKeyword)?.types ?? [];
-  return bases.flatMap((base): Meaning[] => {
+  return bases.flatMap((base): Resolved[] => {
     if (ts.isInterfaceDeclaration(node)) return resolver.typeOf(base, bindings);
-    return resolver.valueOf(base.expression, bindings).flatMap((parent): Meaning[] => {
+    return resolver.valueOf(base.expression, bindings).flatMap((parent): Resolved[] => {
       if (kind === 'static') return [parent];
       if (parent.kind === 'external') return [takeStep(parent, { kind: 'instance' })];
       if (parent.kind !== 'static') return [];
@@ -76,7 +80,7 @@ function declaredMember(resolver: Resolver, owner: Declared, name: string): Targ
   const declared = ts.isClassLike(node)
     ? named.filter((member) => isStatic(member) === (owner.kind === 'static'))
     : named;
-  const assigned = assignmentsToMember(resolver, owner, name);
+  const assigned = assignmentsToMember(resolver, owner, name, declared.some(isFunction));
   const own = [...declared, ...assigned].map((member): Target => ({ kind: 'declaration', node: member, bindings }));
   if (declared.length > 0) return [...own, ...laterSpreads(resolver, owner, name, declared)];
 
@@ -109,7 +113,7 @@ function laterSpreads(resolver: Resolver, { node, bindings }: Declared, name: st
 /** CommonJS may assign an export at any time, and so may a file that is handed the module. */
 function moduleMember(resolver: Resolver, owner: Module, name: string): Target[] {
   const exported = exportedTargets(resolver, owner, name);
-  const later = assignmentsToMember(resolver, owner, name).filter(
+  const later = assignmentsToMember(resolver, owner, name, exported.length > 0).filter(
     (node) => !exported.some((target) => target.kind === 'declaration' && target.node === node),
   );
   return [...exported, ...later.map((node): Target => ({ kind: 'declaration', node }))];
@@ -129,22 +133,36 @@ const globalBlocks = perNode((file: ts.SourceFile) =>
   file.statements.filter((node) => ts.isModuleDeclaration(node) && node.flags & ts.NodeFlags.GlobalAugmentation),
 );
 
-/** The assignments to `something.name` where that something is the owner: in its own file, and where others say so. */
-function assignmentsToMember(resolver: Resolver, owner: Declared | GlobalObject | Module, name: string): Assignment[] {
+/**
+ * The assignments to `something.name` where that something is the owner: in its own file, and in the others that are in
+ * reach. What is already defined, as a method or an export is, is not sought behind every parameter.
+ */
+function assignmentsToMember(
+  resolver: Resolver,
+  owner: Declared | GlobalObject | Module,
+  name: string,
+  isDefined = false,
+): Assignment[] {
   const node = 'node' in owner ? owner.node : owner.file;
   const home = node.getSourceFile();
-  const others = resolver.outside.filesAssigning(name).flatMap((file) => resolver.project.tree(file) ?? []);
-  const isOwner = (meaning: Meaning): boolean => {
-    if (meaning.kind === 'handed') return meaning.objects.some(isOwner);
-    if (meaning.kind !== owner.kind) return false;
-    return meaning.kind === 'global' || ('node' in meaning ? meaning.node : meaning.file) === node;
+  const assigners = resolver.outside?.filesAssigning(name) ?? [];
+  const others = assigners.flatMap((file) => resolver.project.tree(file, DEPTH.entered) ?? []);
+  const isOwner = (item: Resolved): boolean => {
+    if (item.kind === 'passed') return item.objects.some(isOwner);
+    if (item.kind !== owner.kind) return false;
+    return item.kind === 'global' || ('node' in item ? item.node : item.file) === node;
+  };
+  const ownersOf = ({ expression }: Access, file: ts.SourceFile): Resolved[] => {
+    const isFar = !isDefined && variableOf(unwrap(expression), ts.isParameter) !== undefined;
+    if (file === home && !isFar) return resolver.valueOf(expression);
+    return resolver.shared((each) => (isFar ? each : each.near).valueOf(expression));
   };
   return [...new Set([home, ...others])].flatMap((file) => {
     // Most members are never assigned, and the text shows that without a walk over the tree.
     if (!assignedNames(file).has(name)) return [];
     const byClass = assignmentsByClass(file, name);
     return [...(byClass.get(node) ?? []), ...(byClass.get(undefined) ?? [])].flatMap((access) =>
-      resolver.valueOf(access.expression).some(isOwner) ? (assignmentTo(access) ?? []) : [],
+      ownersOf(access, file).some(isOwner) ? (assignmentTo(access) ?? []) : [],
     );
   });
 }

@@ -4,7 +4,7 @@ import { referencesTo } from '../syntax/references';
 import { isAccessedName, isExported } from '../syntax/variables';
 import { fixedValue, soleDeclaration } from './definitions';
 import type { Evaluator } from './evaluator';
-import type { Resolver } from './meaning';
+import type { Resolver } from './resolved';
 
 interface Readers {
   evaluator: Evaluator;

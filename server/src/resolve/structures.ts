@@ -16,7 +16,7 @@ import { accessesNamed, isReassigned, isWrite, referencesTo } from '../syntax/re
 import { declarationOf, lookUp } from '../syntax/scopes';
 import { boundMember, declarationBehind, iteratedList, typeDeclaration } from './declaration-lookup';
 import { fixedValue, mutatedProperties } from './definitions';
-import type { Resolver } from './meaning';
+import type { Resolver } from './resolved';
 import { ANY_NAME } from './members';
 import { annotationOf } from './types';
 
@@ -35,7 +35,7 @@ export interface Field {
 const COLLECTIONS = /^(?:Readonly)?(?:Map|Set)$/;
 const SOME_OBJECT: Structure = { kind: 'object', fields: new Map() };
 
-/** Unlike the resolver's meanings, this gives nothing as soon as one alternative is unknown. `null` is left aside. */
+/** Unlike the resolver, this gives nothing as soon as one alternative is unknown. `null` is left aside. */
 export function structureOf(resolver: Resolver, node: ts.Expression): Structure | undefined {
   return resolver.guard(node, undefined, () => [ofExpression(resolver, node)])[0];
 }

@@ -7,18 +7,18 @@ import {
   awaited,
   type Bindings,
   bindTypeArguments,
-  boundMeanings,
+  boundValue,
   type Container,
   elementOf,
   isKnown,
-  type Meaning,
+  type Resolved,
   memberOf,
   OTHER,
   promiseOf,
   type Resolver,
   takeStep,
   type Target,
-} from './meaning';
+} from './resolved';
 
 type TypeName = ts.EntityName | ts.Expression;
 
@@ -28,8 +28,8 @@ const MAPS = new Set(['Map', 'ReadonlyMap', 'WeakMap']);
 const PRIMITIVES = new Set([ts.SyntaxKind.StringKeyword, ts.SyntaxKind.NumberKeyword, ts.SyntaxKind.BooleanKeyword]);
 
 /** What a value of this type may be. Empty for `any`, `unknown` and `null`, which say nothing. */
-export function typeOf(resolver: Resolver, node: ts.TypeNode, bindings?: Bindings): Meaning[] {
-  const of = (inner: ts.TypeNode): Meaning[] => resolver.typeOf(inner, bindings);
+export function typeOf(resolver: Resolver, node: ts.TypeNode, bindings?: Bindings): Resolved[] {
+  const of = (inner: ts.TypeNode): Resolved[] => resolver.typeOf(inner, bindings);
   if (ts.isTypeReferenceNode(node)) return namedType(resolver, node.typeName, node.typeArguments, bindings);
   if (ts.isExpressionWithTypeArguments(node)) return namedType(resolver, node.expression, node.typeArguments, bindings);
   if (ts.isUnionTypeNode(node) || ts.isIntersectionTypeNode(node)) return node.types.flatMap(of);
@@ -57,7 +57,7 @@ export function typeOf(resolver: Resolver, node: ts.TypeNode, bindings?: Binding
 }
 
 /** Conditions are not evaluated, so a conditional type is known only when each branch names a package's type. */
-function eitherBranch(...branches: Meaning[][]): Meaning[] {
+function eitherBranch(...branches: Resolved[][]): Resolved[] {
   return areFromOnePackage(branches) ? branches.flat() : [];
 }
 
@@ -71,7 +71,7 @@ export function annotationOf(declaration: ts.Node): ts.TypeNode | undefined {
 }
 
 /** The declared type of a parameter of these functions. */
-export function parameterOf(resolver: Resolver, signatures: Meaning[], index: number): Meaning[] {
+export function parameterOf(resolver: Resolver, signatures: Resolved[], index: number): Resolved[] {
   return signatures.flatMap((signature) => {
     if (signature.kind === 'external') return [takeStep(signature, { kind: 'parameter', index })];
     const parameter = signature.kind === 'function' ? signature.node.parameters[index] : undefined;
@@ -97,20 +97,20 @@ function namedType(
   name: TypeName,
   args: readonly ts.TypeNode[] | undefined,
   bindings?: Bindings,
-): Meaning[] {
+): Resolved[] {
   const targets = nameTargets(resolver, name, 'type', bindings);
   if (targets.length > 0 || !ts.isIdentifier(name)) return typeOfTargets(resolver, targets, args, bindings);
   // JSDoc may name a class that `require` put in a variable.
   if (isJavaScript(name.getSourceFile()) && lookUp(name.text, name).length > 0) {
     return typeOfTargets(resolver, resolver.valueOf(name), args, bindings);
   }
-  const argument = (index: number): Meaning[] => (args?.[index] ? resolver.typeOf(args[index], bindings) : []);
+  const argument = (index: number): Resolved[] => (args?.[index] ? resolver.typeOf(args[index], bindings) : []);
   if (/^Promise(?:Like)?$/.test(name.text)) return promiseOf(resolver, name, bindings, () => argument(0));
   return builtInType(resolver, name.text, argument);
 }
 
-function builtInType(resolver: Resolver, name: string, argument: (index: number) => Meaning[]): Meaning[] {
-  const container = (kind: Container['kind'], index: number): Meaning[] => [{ kind, content: () => argument(index) }];
+function builtInType(resolver: Resolver, name: string, argument: (index: number) => Resolved[]): Resolved[] {
+  const container = (kind: Container['kind'], index: number): Resolved[] => [{ kind, content: () => argument(index) }];
   if (SAME_AS_ARGUMENT.has(name)) return argument(0);
   if (LISTS.has(name)) return container('list', 0);
   if (MAPS.has(name)) return container('map', 1);
@@ -143,13 +143,13 @@ function typeOfTargets(
   targets: Target[],
   args: readonly ts.TypeNode[] | undefined,
   atUse?: Bindings,
-): Meaning[] {
-  return targets.flatMap((target): Meaning[] => {
+): Resolved[] {
+  return targets.flatMap((target): Resolved[] => {
     if (target.kind === 'external') return [takeStep(target, { kind: 'instance' })];
     if (target.kind !== 'declaration' && target.kind !== 'static') return [];
     const { node } = target;
     if (ts.isTypeParameterDeclaration(node)) {
-      const bound = boundMeanings(node, atUse);
+      const bound = boundValue(node, atUse) ?? [];
       const fallback = node.constraint ?? node.default;
       return isKnown(bound) || !fallback ? bound : resolver.typeOf(fallback, atUse);
     }
@@ -160,7 +160,7 @@ function typeOfTargets(
   });
 }
 
-function importedType(resolver: Resolver, node: ts.ImportTypeNode, bindings?: Bindings): Meaning[] {
+function importedType(resolver: Resolver, node: ts.ImportTypeNode, bindings?: Bindings): Resolved[] {
   if (!ts.isLiteralTypeNode(node.argument) || !ts.isStringLiteral(node.argument.literal)) return [];
   let targets: Target[] = importModule(resolver, node.argument.literal.text, node);
   for (const name of node.qualifier?.getText().split('.') ?? []) targets = qualified(resolver, targets, name);

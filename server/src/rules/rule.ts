@@ -1,5 +1,5 @@
 import type { ts } from 'ts-morph';
-import type { RuleLevel, Severity } from '../config/settings';
+import type { RuleLevel, Severity } from '../settings/settings';
 import type { Fix } from '../fixes/fix';
 import type { SourceContext } from '../model/context';
 import type { Operation } from '../model/operation';

@@ -16,6 +16,14 @@ export function walk(root: ts.Node, visit: (node: ts.Node) => 'skip' | void): vo
   }
 }
 
+/** The token at an offset, or the one that follows the comments and spaces there. */
+export function tokenAt(tree: ts.SourceFile, offset: number): ts.Node {
+  let node: ts.Node = tree;
+  const isAhead = (child: ts.Node): boolean => child.end > offset && !ts.isJSDoc(child);
+  for (let child; (child = node.getChildren().find(isAhead));) node = child;
+  return node === tree ? tree.endOfFileToken : node;
+}
+
 /** How many levels a tree has. */
 export function depthOf(root: ts.Node): number {
   const depths = new Map<ts.Node, number>();

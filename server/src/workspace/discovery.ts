@@ -11,7 +11,7 @@ export interface Discovered {
   unreadable: { file: string; reason: string }[];
 }
 
-/** The source files and the redis.conf files under a folder. A check lists its folder once, for itself and the survey. */
+/** The source files and the redis.conf files under a folder. A check lists its folder once, for itself and the index. */
 export function listingOf(project: Project, folder: string): Discovered {
   const isWanted = (file: string): boolean => isSourcePath(file) || isRedisConfPath(file);
   return project.layoutFact(`listing ${folder}`, () => discoverFiles(folder, isWanted));

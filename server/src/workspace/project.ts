@@ -14,6 +14,7 @@ import {
   TOO_LARGE,
   type Unread,
 } from './disk';
+import { DEPTH, type Depth, MemoTable } from './memo';
 import { foldersAbove, isSourcePath, joinPath } from './paths';
 
 // A tree takes some twenty times the memory of its text.
@@ -27,12 +28,12 @@ export type Parsed = { tree: ts.SourceFile } | Unread;
 
 /**
  * Every file that the engine sees: editor buffers over the disk, read and parsed on demand.
- * It keeps texts, trees and facts about the folder layout, and never an answer about code,
- * so results cannot depend on the order in which files were analysed.
+ * It keeps texts, trees and facts about the folder layout. Answers about code are kept in `memo`, which it tells of each read and change.
  */
 export class Project {
   /** For the benchmark, and for whoever wonders where the time went. */
   readonly parsedFiles = new Set<string>();
+  parseCount = 0;
   private readonly buffers = new Map<string, string>();
   private readonly contents = new Map<string, Contents>();
   private readonly trees = new LRUCache<string, ts.SourceFile>({
@@ -47,30 +48,7 @@ export class Project {
   private readonly stamps = new Map<string, string>();
   private readonly visitedFolders = new Set<string>();
   private readonly layoutFacts = new Map<string, Map<string, unknown>>();
-  private readonly sourceFacts = new Map<string, { result: unknown; reads: Set<string> }>();
-  private readonly listeners: ((file: string, isLayoutChange: boolean) => void)[] = [];
-  private reads: Set<string> | undefined;
-
-  /** Runs `work` and says which source files it read. */
-  track<T>(work: () => T, reads = new Set<string>()): { result: T; reads: Set<string> } {
-    const outer = this.reads;
-    this.reads = reads;
-    try {
-      return { result: work(), reads };
-    } finally {
-      this.reads = outer;
-    }
-  }
-
-  /** Counts files as read, for an answer that was worked out earlier. */
-  noteReads(files: Iterable<string>): void {
-    if (this.reads) for (const file of files) this.reads.add(file);
-  }
-
-  /** `listener` hears of each change, with what `changed` returns. */
-  onChange(listener: (file: string, isLayoutChange: boolean) => void): void {
-    this.listeners.push(listener);
-  }
+  readonly memo: MemoTable = new MemoTable(this);
 
   bufferedFiles(): string[] {
     return [...this.buffers.keys()];
@@ -80,14 +58,15 @@ export class Project {
     return this.buffers.has(file);
   }
 
-  load(file: string): Contents {
-    this.reads?.add(file);
+  /** `depth` says how much of the file the result in hand will rest on. */
+  load(file: string, depth: Depth = DEPTH.text): Contents {
     let contents = this.contents.get(file);
     if (!contents) {
       const buffer = this.buffers.get(file);
       contents = refuseBinary(buffer === undefined ? readFromDisk(file) : refuseLarge(buffer));
       this.contents.set(file, contents);
     }
+    this.memo.read(file, 'text' in contents ? contents.text : undefined, depth);
     return contents;
   }
 
@@ -96,8 +75,8 @@ export class Project {
     return 'text' in contents ? contents.text : undefined;
   }
 
-  parse(file: string): Parsed {
-    const contents = this.load(file);
+  parse(file: string, depth: Depth = DEPTH.code): Parsed {
+    const contents = this.load(file, depth);
     if ('problem' in contents) return contents;
     if (!this.trees.has(file) && isMinified(contents.text)) return { problem: 'it is minified' };
     const known = this.trees.get(file) ?? this.livingTrees.get(file)?.deref();
@@ -109,8 +88,8 @@ export class Project {
     return { tree };
   }
 
-  tree(file: string): ts.SourceFile | undefined {
-    const parsed = this.parse(file);
+  tree(file: string, depth?: Depth): ts.SourceFile | undefined {
+    const parsed = this.parse(file, depth);
     return 'tree' in parsed ? parsed.tree : undefined;
   }
 
@@ -191,14 +170,6 @@ export class Project {
     return fact as T;
   }
 
-  /** Remembers something that follows from the text of source files, until one of them changes. */
-  sourceFact<T>(key: string, compute: () => T): T {
-    let fact = this.sourceFacts.get(key);
-    if (!fact) this.sourceFacts.set(key, (fact = this.track(compute)));
-    this.noteReads(fact.reads);
-    return fact.result as T;
-  }
-
   /** Sets an editor's text for a file, or with `undefined` goes back to the disk. Returns as `changed` does. */
   setBuffer(file: string, text: string | undefined): boolean {
     // Notes whether the file existed before, which `changed` goes by.
@@ -220,14 +191,19 @@ export class Project {
    */
   changed(file: string): boolean {
     const existed = this.kinds.get(file) === 'file';
-    for (const [key, { reads }] of this.sourceFacts) if (reads.has(file)) this.sourceFacts.delete(key);
+    this.memo.fileChanged(file);
     this.contents.delete(file);
     this.trees.delete(file);
     this.livingTrees.delete(file);
     const isLayoutChange = !isSourcePath(file) || !existed || this.currentKind(file) !== 'file';
-    if (isLayoutChange) this.forgetLayout(file);
-    for (const listener of this.listeners) listener(file, isLayoutChange);
-    return isLayoutChange;
+    return isLayoutChange && this.layoutChanged(file);
+  }
+
+  /** Forgets which files there are, and all that rests on that. */
+  layoutChanged(at?: string): true {
+    this.forgetLayout(at);
+    this.memo.layoutChanged();
+    return true;
   }
 
   /** Whether any answer so far has looked at this path, under it, or for a missing folder above it. */
@@ -249,16 +225,18 @@ export class Project {
     return [...rewritten, ...replaced, ...touched].map(([file]) => file);
   }
 
-  /** Frees everything but the given files. Answers that were worked out before must then be worked out again. */
+  /** Frees everything but the given files. Answers that are plain data stay. */
   retain(files: ReadonlySet<string>): void {
     for (const file of this.contents.keys()) if (!files.has(file)) this.contents.delete(file);
     for (const file of [...this.trees.keys()]) if (!files.has(file)) this.trees.delete(file);
     this.outgrown = undefined;
+    this.memo.dropNodes();
     this.forgetLayout();
   }
 
   private newTree(file: string, text: string): ts.SourceFile | undefined {
     this.parsedFiles.add(file);
+    this.parseCount++;
     const earlier = this.outgrown;
     if (earlier?.fileName !== file) return parseSource(file, text);
     this.outgrown = undefined;
@@ -270,7 +248,6 @@ export class Project {
     this.stamps.clear();
     this.visitedFolders.clear();
     this.layoutFacts.clear();
-    this.sourceFacts.clear();
     // A folder that is renamed or deleted is reported once, not file by file.
     for (const file of this.contents.keys()) {
       if (isSourcePath(file) && !(changed && file.startsWith(`${changed}/`))) continue;
@@ -310,8 +287,12 @@ const hasEndlessChain = perNode((tree: ts.SourceFile): boolean => {
   return [...links.values()].some((count) => count > MAX_LINKS);
 });
 
+/** Stops the analysis of a file that is past a stated limit. Its message is worded to follow "skipped:". */
+export class PastLimit extends Error {}
+
 /** The parser reads a chain of thousands of operators in a loop, and an analysis may not. Any other error is our failure. */
 export function unanalysed(tree: ts.SourceFile, error: unknown): Unread {
+  if (error instanceof PastLimit) return { problem: error.message };
   const isTooDeep = error instanceof RangeError && depthOf(tree) > MAX_LINKS;
   if (isTooDeep) return { problem: 'it is nested too deeply to analyse' };
   return { problem: `its analysis failed (${String(error)})`, isFailure: true };

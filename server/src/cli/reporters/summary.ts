@@ -1,4 +1,4 @@
-import type { Severity } from '../../config/settings';
+import type { Severity } from '../../settings/settings';
 import { messages } from '../../messages';
 import { printable } from '../../messages/wording';
 import type { ReportedFinding } from '../reported';

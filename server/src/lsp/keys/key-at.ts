@@ -18,7 +18,7 @@ export interface KeyAt {
 }
 
 export function keyspaceOf(session: Session, file: string): Keyspace | undefined {
-  return session.surveyor.surveys.of(file).workspace?.keyspace;
+  return session.indexer.indexes.of(file).workspace?.keyspace;
 }
 
 /** A literal that several keys are made from, such as a prefix, is none of them. */
@@ -53,7 +53,7 @@ export function keyBuiltAt(session: Session, { file, sources }: Analysis, offset
   return undefined;
 }
 
-/** Whether a place is worth waiting for the survey: in a text, or in a call that sends a command. */
+/** Whether a place is worth waiting for the index: in a text, or in a call that sends a command. */
 export function mayBeOnKey({ result }: Analysis, offset: number, line: string): boolean {
   if (result.status !== 'checked') return false;
   return /['"`]/.test(line) || result.operations.some(({ node }) => node.pos <= offset && offset <= node.end);

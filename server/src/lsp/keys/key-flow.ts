@@ -30,6 +30,7 @@ import {
   wrapped,
 } from '../../syntax/nodes';
 import { accessesNamed, isWrite, referencesTo } from '../../syntax/references';
+import { slotOf } from '../../syntax/slots';
 import { isExported, rootOf, variableOf } from '../../syntax/variables';
 import { readersOfDefault, readersOfMember } from './holders';
 import type { Renaming } from './renaming';
@@ -101,8 +102,8 @@ export class KeyFlow {
   /** Follows what a function, written in place or named, is given. */
   intoCallback(callback: ts.Expression | undefined, index: number, held: Held): boolean {
     if (!callback) return true;
-    const meanings = this.renaming.recogniser.resolver.valueOf(callback);
-    const functions = meanings.flatMap((each) => (each.kind === 'function' && hasBody(each.node) ? each.node : []));
+    const resolved = this.renaming.recogniser.resolver.valueOf(callback);
+    const functions = resolved.flatMap((each) => (each.kind === 'function' && hasBody(each.node) ? each.node : []));
     if (functions.length === 0) return /^(?:Boolean|console\.\w+)$/.test(callback.getText());
     return functions.every((fn) => this.intoParameter(fn, index, held));
   }
@@ -425,7 +426,7 @@ export class KeyFlow {
     const { project, recogniser } = this.renaming;
     const wrappers = this.usesAt(call).flatMap(({ nesting, via: [below] }) => {
       const tree = below && nesting.callee !== undefined ? project.tree(below.file) : undefined;
-      return tree ? findAll(tree, hasBody).filter((fn) => `${tree.fileName}:${fn.getStart()}` === nesting.callee) : [];
+      return tree ? findAll(tree, hasBody).filter((fn) => slotOf(fn) === nesting.callee) : [];
     });
     return [...new Set([...calleesOf(recogniser.resolver, call).filter(hasBody), ...wrappers])];
   }

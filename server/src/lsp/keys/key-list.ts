@@ -10,10 +10,10 @@ import { uriOfPath } from '../uris';
 
 /** The keys of every workspace that a folder or an open file belongs to. */
 export async function listKeys(session: Session, token: CancellationToken): Promise<KeyList> {
-  const { surveys } = session.surveyor;
-  for (const folder of session.settings.folders) surveys.of(joinPath(folder, 'index.ts'));
-  await session.surveyed(token);
-  const workspaces = surveys.all().flatMap(({ workspace }) => workspace ?? []);
+  const { indexes } = session.indexer;
+  for (const folder of session.settings.folders) indexes.of(joinPath(folder, 'index.ts'));
+  await session.indexed(token);
+  const workspaces = indexes.all().flatMap(({ workspace }) => workspace ?? []);
   const keyspaces = workspaces.map(({ keyspace }) => keyspace);
   const keys = keyspaces.flatMap((keyspace) =>
     keyspace.entries.map((entry) => {

@@ -41,7 +41,7 @@ export function answerKeyRequests(connection: Connection, session: Session): voi
       end: { line: position.line + 1, character: 0 },
     });
     if (!isByCommand && !mayBeOnKey(analysis, offset, line)) return undefined;
-    await session.surveyed(token);
+    await session.indexed(token);
     const key = keyAt(session, file, offset) ?? (isByCommand ? keyBuiltAt(session, analysis, offset) : undefined);
     return key && { ...key, analysis };
   }

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import { type ConfigSources, settingsFor } from '../../config/discover';
-import type { Settings } from '../../config/settings';
+import type { Settings } from '../../settings/settings';
 import { applyEdits } from '../../fixes/edits/edit';
 import { passesGate } from '../../fixes/gate';
 import { ANY_TEXT, mayOverlap } from '../../keyspace/globs';
@@ -35,20 +35,20 @@ interface Asked {
 export async function objectionTo(session: Session, asked: Asked, rename: Rename): Promise<Refusal | undefined> {
   const { project } = session;
   const { file, sources, keyspace, entry } = asked;
-  const survey = session.surveyor.surveys.of(file);
+  const index = session.indexer.indexes.of(file);
   const unknown = (each: string): Refusal => ({ reason: 'unknown', use: { file: each, line: 1, column: 1 } });
   const settings = new Map<string, Settings>();
-  for (const each of survey.listedFiles()) {
+  for (const each of index.listedFiles()) {
     const found = settingsFor(project, each, sources);
     if ('broken' in found) return unknown(found.broken.file);
     // A bundle that the user has set aside is no one's source.
     if (found.settings.isIgnored && project.inPassing(each, () => !project.tree(each))) continue;
-    if (survey.problemOf(each) !== undefined) return unknown(each);
+    if (index.problemOf(each) !== undefined) return unknown(each);
     settings.set(each, found.settings);
   }
   const [own, tree] = [settings.get(file), project.tree(file)];
   if (!own || !tree) return unknown(file);
-  const texts = textsUnder(project, survey.root, [...settings.keys()]);
+  const texts = textsUnder(project, index.root, [...settings.keys()]);
   if (typeof texts === 'string') return unknown(texts);
 
   const { edits, newId, words, uses } = rename;

@@ -20,7 +20,7 @@ export const editor = {
   settingIgnored: ({ problem }: { problem: string }): string => `Redis Lint ignores one of its settings: ${problem}`,
   ttlHint: ({ seconds }: { seconds: number }): string => `(${duration(seconds)})`,
   failed: ({ rule }: { rule?: string }): string => `${rule ?? 'The analysis'} failed`,
-  surveying: 'Redis Lint is reading the workspace',
+  indexing: 'Redis Lint is reading the workspace',
   progress: ({ done, total }: { done: number; total: number }): string => `${done} of ${total} files`,
   duration: ({ seconds }: { seconds: number }): string => duration(seconds),
 

@@ -1,4 +1,4 @@
-import type { Severity } from '../../config/settings';
+import type { Severity } from '../../settings/settings';
 import { counted } from './counted';
 
 export const output = {

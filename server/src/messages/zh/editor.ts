@@ -14,7 +14,7 @@ export const editor: typeof en.editor = {
   settingIgnored: ({ problem }) => `Redis Lint 忽略了一项设置：${problem}`,
   ttlHint: ({ seconds }) => `（${duration(seconds)}）`,
   failed: ({ rule }) => (rule ? `规则 ${rule} 出错` : '分析出错'),
-  surveying: 'Redis Lint 正在读取工作区',
+  indexing: 'Redis Lint 正在读取工作区',
   progress: ({ done, total }) => `${done} / ${total} 个文件`,
   duration: ({ seconds }) => duration(seconds),
   heading: ({ command, client, batch }) =>

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { CACHE_TYPES, type CacheLibrary, type CacheStore, NAMES_CACHE_LIBRARY } from '../../clients/cache-libraries';
-import { known } from '../../resolve/meaning';
+import { known } from '../../resolve/resolved';
 import {
   accessedName,
   calledName,
@@ -15,9 +15,6 @@ import {
 import { nearestManifest } from '../../workspace/manifest';
 import { type Lookups, moduleOf } from '../package-calls';
 import { type CacheSetup, readSetup } from './setups';
-
-/** The name under which a file tells the survey that it sets a cache up. No member can have it. */
-export const SETS_UP_CACHE = '(cache)';
 
 /** A cache that is known to be in Redis. */
 export type Cache = CacheSetup & { store: CacheStore };
@@ -39,8 +36,8 @@ export class Caches {
 
   /** Methods such as `get` are everywhere, so they are looked at only where the workspace has a cache. */
   get areInReach(): boolean {
-    const { file, resolver } = this.usage;
-    return (this.isInReach ??= this.in(file).length + resolver.outside.filesAssigning(SETS_UP_CACHE).length > 0);
+    const { file, links } = this.usage;
+    return (this.isInReach ??= this.in(file).length + links.filesWithCache().length > 0);
   }
 
   /** The cache that an expression is. */
@@ -62,8 +59,8 @@ export class Caches {
 
   /** The cache that a file is handed: that of its own package, or else of the workspace. */
   near(file: ts.SourceFile, library: CacheLibrary['name']): Cache | undefined {
-    const { project, outside } = this.usage.resolver;
-    const others = outside.filesAssigning(SETS_UP_CACHE).flatMap((name) => project.tree(name) ?? []);
+    const { project } = this.usage.resolver;
+    const others = this.usage.links.filesWithCache().flatMap((name) => project.tree(name) ?? []);
     const setups = [...new Set([file, ...others])]
       .flatMap(this.in)
       .filter(({ maker }) => maker.library.name === library);

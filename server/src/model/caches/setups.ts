@@ -100,10 +100,8 @@ function storeAmong(usage: Lookups, nodes: Iterable<ts.Node>): CacheStore | unde
 }
 
 function storeBehind({ resolver }: Lookups, node: ts.Expression): CacheStore | undefined {
-  const [meaning] = resolver.valueOf(node);
-  return meaning?.kind === 'external'
-    ? CACHE_STORES.find(({ module }) => module === moduleOf(resolver, meaning))
-    : undefined;
+  const [item] = resolver.valueOf(node);
+  return item?.kind === 'external' ? CACHE_STORES.find(({ module }) => module === moduleOf(resolver, item)) : undefined;
 }
 
 function takesOptions(usage: Lookups, call: Invocation): boolean {

@@ -19,9 +19,10 @@ import {
 } from '../../syntax/nodes';
 import { variableOf } from '../../syntax/variables';
 import { packageName } from '../../workspace/versions';
+import type { Links } from '../links';
 import { evalInputs, inOneRow, NO_INPUTS, type ScriptInputs, splitRow } from './inputs';
 
-const MAY_DEFINE = /defineCommand|(?:define|create)Script|\bScript\(|\bscripts\s*[:,}]/;
+export const MAY_DEFINE = /defineCommand|(?:define|create)Script|\bScript\(|\bscripts\s*[:,}]/;
 
 const mayDefine = perNode((file: ts.SourceFile) => MAY_DEFINE.test(file.text));
 
@@ -41,6 +42,7 @@ export class ScriptDefinitions {
 
   constructor(
     private readonly evaluator: Evaluator,
+    private readonly links: Links,
     private readonly isClient: (call: ts.CallExpression, receiver: ts.Expression) => boolean,
   ) {}
 
@@ -71,11 +73,11 @@ export class ScriptDefinitions {
   }
 
   private named(name: string, caller: ts.SourceFile): ScriptDefinition[] {
-    const { outside, project } = this.evaluator.resolver;
+    const { project } = this.evaluator.resolver;
     const within = (file: ts.SourceFile | undefined): ScriptDefinition[] =>
       file ? this.in(file).filter((each) => each.name === name) : [];
     const own = within(caller);
-    return own.length > 0 ? own : outside.filesAssigning(name).flatMap((file) => within(project.tree(file)));
+    return own.length > 0 ? own : (this.links.scripts().get(name) ?? []).flatMap((file) => within(project.tree(file)));
   }
 
   /** The script that an expression holds, as `createScript` and `new Script` give it. */

@@ -70,7 +70,7 @@ function isDatabase(context: SourceContext, expression: ts.Expression): boolean 
   const receiver = unwrap(expression);
   const isFromLibrary = context.usage.resolver
     .valueOf(receiver)
-    .some((meaning) => meaning.kind === 'external' && DATABASE_PACKAGE.test(meaning.specifier));
+    .some((item) => item.kind === 'external' && DATABASE_PACKAGE.test(item.specifier));
   if (isFromLibrary || namesDatabase(nameOf(receiver))) return true;
   if (isAccess(receiver) || ts.isCallExpression(receiver)) return isDatabase(context, receiver.expression);
   // A model's class, or a record that a model has found.

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import type { Settings } from '../../config/settings';
+import type { Settings } from '../../settings/settings';
 import { hasSource } from '../../flow/sources';
 import { sessionStoresIn } from '../../model/companions';
 import type { SourceContext } from '../../model/context';

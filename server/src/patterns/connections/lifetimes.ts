@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import type { Settings } from '../../config/settings';
+import type { Settings } from '../../settings/settings';
 import { functionName, isPrivateFunction, mentionsOf } from '../../flow/functions';
 import { loopsAround } from '../../flow/loops';
 import { callOf } from '../../flow/step-forward';

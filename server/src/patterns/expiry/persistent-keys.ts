@@ -1,4 +1,4 @@
-import type { Settings } from '../../config/settings';
+import type { Settings } from '../../settings/settings';
 import type { Key, Operation } from '../../model/operation';
 import type { StringPart } from '../../resolve/value';
 import { filledWith } from '../string-parts';

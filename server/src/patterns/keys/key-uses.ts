@@ -6,13 +6,13 @@ import { ANY_SEGMENT, ANY_TEXT } from '../../keyspace/globs';
 import type { KeyUse, Nesting } from '../../keyspace/key-use';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { keyOf } from '../../model/keys';
-import { dependsOnCaller } from '../../model/open-inputs';
 import { isFromLibrary, type Key, type Operation } from '../../model/operation';
 import { areAlternatives } from '../../model/order';
 import { keyspaceId, shapeId } from '../../model/sameness';
 import { boundName } from '../../resolve/declarations';
 import { describeParts, nameOfPart, type StringPart } from '../../resolve/value';
 import { contains, unwrap } from '../../syntax/nodes';
+import { type Slot, slotOf } from '../../syntax/slots';
 import { placeIn, spanOf } from '../../syntax/span';
 import { variableOf } from '../../syntax/variables';
 import { activityOf } from '../activities';
@@ -29,7 +29,7 @@ import { literalsOf } from './key-literals';
 import { possibleKeys } from './possible-keys';
 
 /** The uses of keys in a file, for the keyspace. */
-export function keyUsesIn(context: SourceContext): KeyUse[] {
+export function keyUsesIn(context: SourceContext, dependsOnCaller: (operation: Operation) => boolean): KeyUse[] {
   return context.operations.flatMap((operation) => {
     const { command, name, node, via, client } = operation;
     const search = searchPattern(operation);
@@ -48,7 +48,7 @@ export function keyUsesIn(context: SourceContext): KeyUse[] {
       refillDepth: refills(context).get(operation),
       json: jsonFactsOf(context, operation),
       via: via.map((hop) => placeIn(hop.node.getSourceFile(), hop.name.start)),
-      nesting: nestingOf(operation),
+      nesting: nestingOf(operation, dependsOnCaller(operation)),
     };
     return keys.flatMap((key): KeyUse[] => {
       const role = roleOf(operation, key);
@@ -150,8 +150,8 @@ function fieldOf(part: ts.Expression): KeyUse['fields'][number] {
   return record && field && ts.isIdentifier(record) ? { record: record.text, field } : undefined;
 }
 
-function nestingOf(operation: Operation): Nesting {
-  const homeOf = (node: ts.Node): string => `${node.getSourceFile().fileName}:${callableAround(node)?.getStart()}`;
+function nestingOf(operation: Operation, isOpen: boolean): Nesting {
+  const homeOf = (node: ts.Node): Slot => slotOf(callableAround(node) ?? node.getSourceFile());
   const [below] = operation.origin === 'wrapper' ? operation.via : [];
   const known = (each: Operation): string => {
     const search = searchPattern(each);
@@ -168,7 +168,7 @@ function nestingOf(operation: Operation): Nesting {
   return {
     home: homeOf(operation.node),
     callee: below && homeOf(below.node),
-    isOpen: dependsOnCaller(operation),
+    isOpen,
     knowsMore: twin !== undefined && (isBlind || isChosen || known(twin) !== known(operation)),
   };
 }

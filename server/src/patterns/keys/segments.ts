@@ -1,4 +1,4 @@
-import type { Settings } from '../../config/settings';
+import type { Settings } from '../../settings/settings';
 
 /** The first segment of the keys that a fix or a snippet writes. */
 export function applicationSegment(settings: Settings): string {

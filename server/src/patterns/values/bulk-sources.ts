@@ -3,7 +3,7 @@ import { originsOf, RESULTS } from '../../flow/origins';
 import { chainOf } from '../../flow/step-forward';
 import type { RedisUsage } from '../../model/usage';
 import { fixedValue } from '../../resolve/definitions';
-import type { External } from '../../resolve/meaning';
+import type { External } from '../../resolve/resolved';
 import { mayHaveProperty, partsOf } from '../../resolve/value';
 import { calleeName, isFunction, methodCall } from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { serverHas, type Settings } from '../../config/settings';
+import { serverHas, type Settings } from '../../settings/settings';
 import { freeName } from '../../fixes/edits/declarations';
 import { insertAt, type TextEdit } from '../../fixes/edits/edit';
 import { insertAfterItem } from '../../fixes/edits/lists';

@@ -14,7 +14,7 @@ import { headOf } from '../../patterns/connections/creations';
 import { isMentioned, namesInWorkspace } from '../../patterns/mentions';
 import { isAssignment, isInvocation, wrapped } from '../../syntax/nodes';
 import { identifiersNamed } from '../../syntax/references';
-import { isKnown } from '../../resolve/meaning';
+import { isKnown } from '../../resolve/resolved';
 import type { Rule } from '../rule';
 
 export const requireConnect: Rule = {

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { COUNTER_WRITES, STRING_WRITES } from '../../commands/table';
-import { serverHas } from '../../config/settings';
+import { serverHas } from '../../settings/settings';
 import { addExpiryOption, expiring } from '../../fixes/add-ttl';
 import { addOptions } from '../../fixes/edits/options';
 import { type Fix, manualFix } from '../../fixes/fix';

@@ -1,4 +1,4 @@
-import { serverHas } from '../../config/settings';
+import { serverHas } from '../../settings/settings';
 import { changeExpiryKind, wordFor } from '../../fixes/change-expiry-kind';
 import { placeOfTtl } from '../../fixes/change-ttl';
 import type { Fix } from '../../fixes/fix';

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { serverHas } from '../../config/settings';
+import { serverHas } from '../../settings/settings';
 import { addOptions } from '../../fixes/edits/options';
 import { type Fix, manualFix } from '../../fixes/fix';
 import { isBinary, operatorOf } from '../../flow/arithmetic';

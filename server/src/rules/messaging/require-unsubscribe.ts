@@ -31,7 +31,12 @@ export const requireUnsubscribe: Rule = {
         continue;
       const ending = call.command.replace('SUB', 'UNSUB');
       // Upstash ends a subscription through what `subscribe` gave.
-      if (workspace.sends(ending) || callsOutward(call).some((node) => UNSUBSCRIBES.test(node.getSourceFile().text)))
+      if (
+        workspace.sends(ending) ||
+        callsOutward(call).some((node) =>
+          UNSUBSCRIBES.test(context.usage.resolver.project.text(node.getSourceFile().fileName) ?? ''),
+        )
+      )
         continue;
       yield { calls: [call], message: messages().messaging.neverUnsubscribed({ command: call.command }) };
     }

@@ -1,4 +1,4 @@
-import { serverHas, type Settings } from '../../config/settings';
+import { serverHas, type Settings } from '../../settings/settings';
 import { isCommand } from '../../commands/table';
 import { messages } from '../../messages';
 import { commandsOf, isCallersChoice } from '../../model/scripts/lua-commands';

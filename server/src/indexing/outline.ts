@@ -1,10 +1,12 @@
 import { PROVIDERS } from '../clients/libraries';
 import { callsRedisOnlyMethod, mayUseRedis } from '../model/command-calls';
 import { mayUseCompanion } from '../model/companions';
+import { Words } from '../syntax/words';
 
 /** A bundler's comments may stand inside the parentheses. */
 const SPECIFIER =
   /\b(?:from|import|require)\s*(?:\((?:\s|\/\*[^*]{0,300}\*\/|\/\/.{0,300}\r?\n)*)?['"`]([^'"`\n]{1,300})['"`]/g;
+const ASSIGNED_MEMBER = /\.(?<!\bthis\.)([\w$\u0080-\uffff]+)!?\s*(?:\|\||\?\?)?=(?![=>])/g;
 const NAMES_REDIS = /[rR]edis|REDIS|[vV]alkey/;
 /** What stands before `from` or `require` when names are picked from a module, and when a variable takes it whole. */
 const PICKS_NAMES = /}\s*(?:=\s*(?:await\s+)?)?$/;
@@ -15,31 +17,37 @@ const PICKS_WHOLE = /(?:\bdefault\b|\.\.\.|,\s*{)[^{}]*}[^{}]*$/;
 /** What follows a module when one export is taken from it. */
 const NAMES_EXPORT = /^\.(?!(?:default|then)\b)/;
 
-/** What a file's text shows without a parse. */
-export interface Glance {
+/** What a file's text shows without a parse: enough to tell which files a value may reach. */
+export interface Outline {
   specifiers: string[];
-  /** Whether it imports a client, or looks as if it used one. */
-  isStart: boolean;
+  words: Words;
+  /** The members that it may assign, on another object than `this`. */
+  assigned: string[];
+  /** Whether it looks as if it used a client, or a library round one, whatever it imports. */
+  looksLikeRedis: boolean;
 }
 
-export function glanceAt(text: string, namesClient: (specifier: string) => boolean): Glance {
-  // A slice of a text would keep the whole of it in memory.
-  const specifiers = [
-    ...new Set(Array.from(text.matchAll(SPECIFIER), (match) => Buffer.from(match[1] ?? '').toString())),
-  ];
+export function outlineOf(text: string): Outline {
+  const specifiers = captured(text, SPECIFIER);
   const handsOut = ({ modules, mention }: (typeof PROVIDERS)[number]): boolean =>
     modules.some((name) => specifiers.includes(name)) && (mention?.test(text) ?? false);
-  const isStart =
-    specifiers.some(namesClient) ||
+  const looksLikeRedis =
     PROVIDERS.some(handsOut) ||
     (NAMES_REDIS.test(text) && mayUseRedis(text)) ||
     callsRedisOnlyMethod(text) ||
     mayUseCompanion(text, specifiers);
-  return { specifiers, isStart };
+  return { specifiers, words: new Words(text), assigned: captured(text, ASSIGNED_MEMBER), looksLikeRedis };
 }
 
-/** Whether a text may hand on a module as a whole, and so its exports without naming them. */
-export function handsOnWhole(text: string, specifier: string): boolean {
+function captured(text: string, pattern: RegExp): string[] {
+  // A slice of a text would keep the whole of it in memory.
+  return Array.from(new Set(Array.from(text.matchAll(pattern), (match) => match[1] ?? '')), (each) =>
+    Buffer.from(each).toString(),
+  );
+}
+
+/** Whether a text may pass a module on as a whole, and so its exports without naming them. */
+export function passesOnWhole(text: string, specifier: string): boolean {
   return [...text.matchAll(SPECIFIER)].some(({ 0: clause, 1: imported, index }) => {
     if (imported !== specifier) return false;
     const before = text.slice(Math.max(0, index - 200), index);
@@ -54,7 +62,7 @@ export function handsOnWhole(text: string, specifier: string): boolean {
 }
 
 /** Where each mention of a word ends. */
-export function wordEnds(text: string, word: string): number[] {
+function wordEnds(text: string, word: string): number[] {
   const ends: number[] = [];
   for (let at = word ? text.indexOf(word) : -1; at !== -1; at = text.indexOf(word, at + 1)) {
     if (!/[\w$]/.test(`${text[at - 1] ?? ''}${text[at + word.length] ?? ''}`)) ends.push(at + word.length);

@@ -13,8 +13,7 @@ export class ImportIndex {
 
   constructor(private readonly project: Project) {}
 
-  /** Returns the stems whose importers have changed. */
-  set(importer: string, specifiers: string[]): string[] {
+  set(importer: string, specifiers: string[]): void {
     const before = this.stemsByFile.get(importer) ?? [];
     for (const stem of before) this.byStem.get(stem)?.delete(importer);
     const stems = new Map<string, string[]>();
@@ -25,7 +24,6 @@ export class ImportIndex {
     for (const [stem, own] of stems)
       this.byStem.set(stem, (this.byStem.get(stem) ?? new Map<string, string[]>()).set(importer, own));
     this.stemsByFile.set(importer, [...stems.keys()]);
-    return [...new Set([...before, ...stems.keys()])];
   }
 
   /** The files that import `file` and pass a test. */
@@ -38,13 +36,8 @@ export class ImportIndex {
       .sort();
   }
 
-  imports(importer: string, file: string): boolean {
-    const specifiers = this.byStem.get(stemOf(file))?.get(importer) ?? [];
-    return specifiers.some((each) => resolveModule(this.project, importer, each) === file);
-  }
-
   /** The stem of the file that an import would lead to. Nothing for a package. */
-  stemOfImport(importer: string, specifier: string): string | undefined {
+  private stemOfImport(importer: string, specifier: string): string | undefined {
     const { project } = this;
     if (specifier.startsWith('.'))
       return stemOf(
@@ -65,6 +58,6 @@ export class ImportIndex {
 }
 
 /** `cache` for `lib/cache.ts`, `./cache.js` and `cache/index.ts`. */
-export function stemOf(file: string): string {
+function stemOf(file: string): string {
   return path.posix.basename(file.replace(/(?:\/index)?(?:\.d)?(?:\.[cm]?[jt]sx?)?\/?$/, ''));
 }

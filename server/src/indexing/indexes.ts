@@ -1,39 +1,50 @@
 import path from 'node:path';
 import { type ConfigSources, settingsFor } from '../config/discover';
-import type { Settings } from '../config/settings';
+import type { Settings } from '../settings/settings';
+import { addTo } from '../syntax/nodes';
 import { discoverFiles, listingOf } from '../workspace/discovery';
 import { kindOnDisk } from '../workspace/disk';
 import { isSourcePath } from '../workspace/paths';
 import type { Project } from '../workspace/project';
 import { workspaceRoot } from '../workspace/root';
-import { Survey } from './survey';
+import { WorkspaceIndex } from './workspace-index';
 
-/** The surveys of one project's workspaces. */
-export class Surveys {
-  /** When true, a check takes a survey as far as it has come. The editor does the rest between requests. */
+/** The indexes of one project's workspaces. */
+export class Indexes {
+  /** When true, a check takes an index as far as it has come. The editor does the rest between requests. */
   isPaused = false;
   /** The folders that the user has opened or named, for files that have no workspace of their own. */
   opened: string[] = [];
-  private readonly byRoot = new Map<string, Survey>();
+  private readonly byRoot = new Map<string, WorkspaceIndex>();
 
-  constructor(private readonly project: Project) {
-    project.onChange((file, isLayoutChange) => {
-      for (const survey of this.all()) survey.changed(file, isLayoutChange);
-    });
-  }
+  constructor(private readonly project: Project) {}
 
-  all(): Survey[] {
+  all(): WorkspaceIndex[] {
     return [...this.byRoot.values()];
   }
 
-  /** The survey of a file's workspace. A file outside any has only its own folder. */
-  of(file: string, { configFile }: ConfigSources = {}): Survey {
+  /** The index of a file's workspace, up to date unless paused. */
+  of(file: string, sources?: ConfigSources): WorkspaceIndex {
+    const index = this.find(file, sources);
+    if (!this.isPaused) index.complete();
+    return index;
+  }
+
+  /** Names the files that are about to be checked, since some may be in no index's list. */
+  include(files: Iterable<string>, sources?: ConfigSources): void {
+    const byIndex = new Map<WorkspaceIndex, string[]>();
+    for (const file of files) if (isSourcePath(file)) addTo(byIndex, this.find(file, sources), file);
+    for (const [index, own] of byIndex) index.include(own);
+  }
+
+  /** A file outside any workspace has only its own folder. */
+  private find(file: string, { configFile }: ConfigSources = {}): WorkspaceIndex {
     const { project } = this;
     const root = workspaceRoot(project, file, this.opened);
     const folder = root ?? path.dirname(file);
     const key = `${folder} ${root === undefined} ${configFile}`;
-    let survey = this.byRoot.get(key);
-    if (!survey) {
+    let index = this.byRoot.get(key);
+    if (!index) {
       const isMember = (each: string): boolean =>
         isSourcePath(each) && (root !== undefined || path.dirname(each) === folder);
       const list = (isAfresh: boolean): string[] => {
@@ -51,13 +62,12 @@ export class Surveys {
         const found = project.layoutFactOf(settingsGroup, each, () => settingsFor(project, each, { configFile }));
         return 'settings' in found ? found.settings : undefined;
       };
-      this.byRoot.set(key, (survey = new Survey(project, folder, list, settingsOf)));
+      this.byRoot.set(key, (index = new WorkspaceIndex(project, key, folder, list, settingsOf)));
     }
-    if (!this.isPaused) survey.complete();
-    return survey;
+    return index;
   }
 
-  /** Drops the surveys that have nothing to do with these folders and files. */
+  /** Drops the indexes that have nothing to do with these folders and files. */
   keepOnly(folders: string[], files: string[]): void {
     this.opened = folders;
     const areNested = (a: string, b: string): boolean => `${a}/`.startsWith(`${b}/`) || b.startsWith(`${a}/`);
@@ -65,7 +75,7 @@ export class Surveys {
       if (![...folders, ...files].some((each) => areNested(each, root))) this.byRoot.delete(key);
   }
 
-  /** Runs `work` without waiting for the surveys, as for a text that is only being tried. */
+  /** Runs `work` without waiting for the indexes, as for a text that is only being tried. */
   whilePaused<T>(work: () => T): T {
     const wasPaused = this.isPaused;
     this.isPaused = true;
@@ -77,9 +87,9 @@ export class Surveys {
   }
 }
 
-const surveysByProject = new WeakMap<Project, Surveys>();
+const indexesByProject = new WeakMap<Project, Indexes>();
 
-export function surveysOf(project: Project): Surveys {
-  if (!surveysByProject.has(project)) surveysByProject.set(project, new Surveys(project));
-  return surveysByProject.get(project) as Surveys;
+export function indexesOf(project: Project): Indexes {
+  if (!indexesByProject.has(project)) indexesByProject.set(project, new Indexes(project));
+  return indexesByProject.get(project) as Indexes;
 }

@@ -5,6 +5,7 @@ import {
   accessedName,
   declaredName,
   enclosingFunction,
+  hasModifier,
   isAccess,
   isAssignment,
   isOwnField,
@@ -17,7 +18,7 @@ import { variableOf } from '../syntax/variables';
 export type Holder =
   | { kind: 'declaration'; node: ts.Node }
   /** `owner` is the class, the literal or the type that has it, or the expression that it is assigned on. */
-  | { kind: 'member'; name: string; owner: ts.Node; isPrivate?: boolean; isMethod?: boolean }
+  | { kind: 'member'; name: string; owner: ts.Node; isPrivate?: boolean }
   | { kind: 'export'; name: string };
 
 /** Whether a parent may have the value, or the type, of this child. */
@@ -56,6 +57,8 @@ export function namesOf(declaration: ts.Node): Holder[] {
   const name = declaredName(declaration);
   const flags = ts.getCombinedModifierFlags(declaration as ts.Declaration);
   if (flags & ts.ModifierFlags.Export) {
+    const namespace = ts.findAncestor(declaration.parent, ts.isModuleDeclaration);
+    if (namespace && name !== undefined) return [{ kind: 'member', name, owner: namespace }];
     return [{ kind: 'export', name: flags & ts.ModifierFlags.Default ? 'default' : (name ?? '') }];
   }
   const isField = ts.isParameterPropertyDeclaration(declaration, declaration.parent);
@@ -64,8 +67,7 @@ export function namesOf(declaration: ts.Node): Holder[] {
   if (name === undefined || (!isField && !isMember)) return [];
   const owner = isField ? declaration.parent.parent : declaration.parent;
   if (isAssignment(owner.parent) && isExportsObject(owner.parent.left)) return [{ kind: 'export', name }];
-  const isPrivate = name.startsWith('#') || (flags & ts.ModifierFlags.Private) !== 0;
-  return [{ kind: 'member', name, owner, isPrivate, isMethod: ts.isMethodDeclaration(declaration) }];
+  return [{ kind: 'member', name, owner, isPrivate: isPrivateMember(declaration) }];
 }
 
 function assignedBy(assignment: Assignment): Holder[] {
@@ -79,7 +81,13 @@ function assignedBy(assignment: Assignment): Holder[] {
   if (name === undefined) return [...holdersBehind(object), ...outer];
   if (isOwnExports(object)) return [{ kind: 'export', name }, ...outer];
   const owner = isOwnField(target) ? memberAround(target)?.owner : undefined;
-  return [{ kind: 'member', name, owner: owner && !isAssignment(owner) ? owner : object }, ...outer];
+  const field = owner && ts.isClassLike(owner) ? owner.members.find((each) => declaredName(each) === name) : undefined;
+  const isPrivate = field !== undefined && isPrivateMember(field);
+  return [{ kind: 'member', name, owner: owner && !isAssignment(owner) ? owner : object, isPrivate }, ...outer];
+}
+
+function isPrivateMember(member: ts.Node): boolean {
+  return !!declaredName(member)?.startsWith('#') || hasModifier(member, ts.SyntaxKind.PrivateKeyword);
 }
 
 /** What holds the object that an expression names. */

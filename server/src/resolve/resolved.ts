@@ -2,8 +2,8 @@ import type { ts } from 'ts-morph';
 import type { Project } from '../workspace/project';
 
 /** What an expression may be. An expression has a list of these, which is all of them unless it ends in a gap. */
-export type Meaning =
-  External | Module | Declared | FunctionMeaning | Container | GlobalObject | Handed | Gap | { kind: 'other' };
+export type Resolved =
+  External | Module | Declared | ResolvedFunction | Container | GlobalObject | Passed | Gap | { kind: 'other' };
 
 /** Stands for the alternatives that could not be followed. */
 export interface Gap {
@@ -46,7 +46,7 @@ export interface Declared {
   bindings?: Bindings;
 }
 
-export interface FunctionMeaning {
+export interface ResolvedFunction {
   kind: 'function';
   node: ts.SignatureDeclaration;
   bindings?: Bindings;
@@ -55,7 +55,7 @@ export interface FunctionMeaning {
 export interface Container {
   kind: 'promise' | 'list' | 'map' | 'record';
   /** Lazy, so that recognising a Map costs no look at what it holds. A tuple takes an index. */
-  content: (index?: number) => Meaning[];
+  content: (index?: number) => Resolved[];
 }
 
 export interface GlobalObject {
@@ -64,70 +64,75 @@ export interface GlobalObject {
 }
 
 /** An object that several callers pass. Each of its members is known only where they agree. */
-export interface Handed {
-  kind: 'handed';
-  objects: Meaning[];
+export interface Passed {
+  kind: 'passed';
+  objects: Resolved[];
 }
 
 /** Where to look in the rest of the workspace. It only points the way: what is found there is still proved. */
 export interface Outside {
-  /** Whether some call is known to pass something worth following for a parameter. */
-  isHanded(fn: ts.SignatureDeclaration, position: number): boolean;
-  /** The calls that may be of such a function. A file is read only when its turn comes. */
-  possibleCalls(fn: ts.SignatureDeclaration): Iterable<ts.CallExpression | ts.NewExpression>;
-  /** The files that assign something worth following to a member of this name, on an object from elsewhere. */
+  /** The calls of a function that can be told without asking who calls another. */
+  callsOf(fn: ts.SignatureDeclaration): (ts.CallExpression | ts.NewExpression)[];
+  /** The files that may assign to a member of this name, on another object than `this`. */
   filesAssigning(name: string): string[];
-  /** Lets the analyses of many files share one costly answer. `work` must use only the `Outside` that it is given. */
-  share?<T>(subject: object, question: string, work: (outside: Outside) => T): T;
+  /** Lets the analyses of many files share one resolver, until the next edit. */
+  share<T>(key: string, make: () => Resolver, use: (resolver: Resolver) => T): T;
 }
 
 /** What the parameters and type parameters of `owner` stand for in one use of it. */
 export interface Bindings {
   owner: ts.Node;
-  bound: Map<ts.Node, () => Meaning[]>;
+  bound: Map<ts.Node, () => Resolved[]>;
   outer?: Bindings;
 }
 
-/** Where a name leads: to a declaration (or an assignment that acts as one), or straight to a meaning. */
-export type Target = Meaning | { kind: 'declaration'; node: ts.Node; bindings?: Bindings };
+/** Where a name leads: to a declaration (or an assignment that acts as one), or straight to what it is. */
+export type Target = Resolved | { kind: 'declaration'; node: ts.Node; bindings?: Bindings };
 
 /** The questions that the resolver's files ask of one another. Each is remembered and guarded against cycles. */
 export interface Resolver {
   readonly project: Project;
-  readonly outside: Outside;
+  /** Without it, what callers pass and what other files assign is unknown. */
+  readonly outside: Outside | undefined;
+  /** The same resolver without `outside`. */
+  readonly near: Resolver;
+  /** True for the one that `shared` asks. */
+  readonly isShared: boolean;
   /** Annotations prove what a value is. Assignments lead to the place where it was made. */
   readonly trusts: 'annotations' | 'assignments';
   /** Whether an export is to be taken as a package's even though its source is in the repository. */
   isOpaque(specifier: string, name: string): boolean;
+  /** Equal for resolvers whose `isOpaque` and `isAlike` agree. */
+  readonly variant: string;
   /** Whether a package's value is of the kind that is sought. Two such are no rivals, whatever their packages. */
   readonly isAlike: (external: External) => boolean;
-  valueOf(node: ts.Expression, bindings?: Bindings): Meaning[];
-  typeOf(node: ts.TypeNode, bindings?: Bindings): Meaning[];
-  valueOfTargets(targets: Target[]): Meaning[];
-  memberTargets(owner: Meaning, name: string): Target[];
-  resultOf(callee: Meaning, call?: ts.CallExpression, bindings?: Bindings): Meaning[];
-  /** Has a costly question answered once for many files, by a resolver that remembers nothing yet. */
-  shared(subject: object, question: string, work: (resolver: Resolver) => Meaning[]): Meaning[];
-  remembered(node: ts.Node, bindings: Bindings | undefined, work: () => Meaning[]): Meaning[];
+  valueOf(node: ts.Expression, bindings?: Bindings): Resolved[];
+  typeOf(node: ts.TypeNode, bindings?: Bindings): Resolved[];
+  valueOfTargets(targets: Target[]): Resolved[];
+  memberTargets(owner: Resolved, name: string): Target[];
+  resultOf(callee: Resolved, call?: ts.CallExpression, bindings?: Bindings): Resolved[];
+  /** Puts a costly question to the resolver that all files share, so that it is answered once. */
+  shared<T>(ask: (resolver: Resolver) => T): T;
+  remembered(node: ts.Node, bindings: Bindings | undefined, work: () => Resolved[]): Resolved[];
   guard<T>(node: ts.Node, bindings: Bindings | undefined, work: () => T[]): T[];
 }
 
-export const OTHER: Meaning[] = [{ kind: 'other' }];
-export const GAP: Meaning[] = [{ kind: 'gap' }];
+export const OTHER: Resolved[] = [{ kind: 'other' }];
+export const GAP: Resolved[] = [{ kind: 'gap' }];
 
-export function known(meanings: Meaning[]): Meaning[] {
-  return meanings.filter(({ kind }) => kind !== 'gap');
+export function known(resolved: Resolved[]): Resolved[] {
+  return resolved.filter(({ kind }) => kind !== 'gap');
 }
 
-export function isKnown(meanings: Meaning[]): boolean {
-  return meanings.some(({ kind }) => kind !== 'gap');
+export function isKnown(resolved: Resolved[]): boolean {
+  return resolved.some(({ kind }) => kind !== 'gap');
 }
 
 export function takeStep(from: External, step: Step): External {
   return { kind: 'external', specifier: from.specifier, importer: from.importer, step: { from, ...step } };
 }
 
-export function memberOf(resolver: Resolver, owners: Meaning[], name: string): Meaning[] {
+export function memberOf(resolver: Resolver, owners: Resolved[], name: string): Resolved[] {
   return owners.flatMap((owner) => {
     const targets = resolver.memberTargets(owner, name);
     return targets.length > 0 ? resolver.valueOfTargets(targets) : GAP;
@@ -135,8 +140,8 @@ export function memberOf(resolver: Resolver, owners: Meaning[], name: string): M
 }
 
 /** A package's promise is taken for its value, since no command can be called on a promise. */
-export function awaited(meanings: Meaning[]): Meaning[] {
-  return meanings.flatMap((meaning) => (meaning.kind === 'promise' ? meaning.content() : [meaning]));
+export function awaited(resolved: Resolved[]): Resolved[] {
+  return resolved.flatMap((item) => (item.kind === 'promise' ? item.content() : [item]));
 }
 
 /** Its content is worked out late, so it needs its own guard: a function may return a promise of its own call. */
@@ -144,42 +149,43 @@ export function promiseOf(
   resolver: Resolver,
   node: ts.Node,
   bindings: Bindings | undefined,
-  content: () => Meaning[],
-): Meaning[] {
+  content: () => Resolved[],
+): Resolved[] {
   return [{ kind: 'promise', content: () => resolver.guard(node, bindings, () => awaited(content())) }];
 }
 
-export function elementOf(meanings: Meaning[], index?: number): Meaning[] {
-  return meanings.flatMap((meaning) => {
-    if (meaning.kind === 'external') return [takeStep(meaning, { kind: 'element' })];
-    return meaning.kind === 'list' || meaning.kind === 'record' ? meaning.content(index) : GAP;
+export function elementOf(resolved: Resolved[], index?: number): Resolved[] {
+  return resolved.flatMap((item) => {
+    if (item.kind === 'external') return [takeStep(item, { kind: 'element' })];
+    return item.kind === 'list' || item.kind === 'record' ? item.content(index) : GAP;
   });
 }
 
 /** The `[key, value]` pairs of a Map or an object. */
-export function entriesOf(values: () => Meaning[]): Meaning[] {
+export function entriesOf(values: () => Resolved[]): Resolved[] {
   return [{ kind: 'list', content: (index) => (index === 1 ? values() : []) }];
 }
 
 /** Whether each of these alternatives is known, and all of them come from the same package. */
-export function areFromOnePackage(alternatives: Meaning[][]): boolean {
+export function areFromOnePackage(alternatives: Resolved[][]): boolean {
   const packages = new Set(known(alternatives.flat()).map((each) => each.kind === 'external' && each.specifier));
   return alternatives.every(isKnown) && packages.size === 1 && !packages.has(false);
 }
 
 /** Takes the annotation's answer or the assigned value's, as the resolver prefers, and the other when that shows nothing. */
-export function byTrust(resolver: Resolver, annotated: () => Meaning[], assigned: () => Meaning[]): Meaning[] {
+export function byTrust(resolver: Resolver, annotated: () => Resolved[], assigned: () => Resolved[]): Resolved[] {
   const [first, second] = resolver.trusts === 'annotations' ? [annotated, assigned] : [assigned, annotated];
-  const meanings = first();
-  return isKnown(meanings) ? meanings : [...second(), ...meanings];
+  const resolved = first();
+  return isKnown(resolved) ? resolved : [...second(), ...resolved];
 }
 
-export function boundMeanings(declaration: ts.Node, bindings: Bindings | undefined): Meaning[] {
+/** Nothing when no call or use in hand gives the declaration a value. */
+export function boundValue(declaration: ts.Node, bindings: Bindings | undefined): Resolved[] | undefined {
   for (let level = bindings; level; level = level.outer) {
     const lookUp = level.bound.get(declaration);
     if (lookUp) return lookUp();
   }
-  return [];
+  return undefined;
 }
 
 /** Binds the type parameters of `owner` to the type arguments of one use of it. */
@@ -200,18 +206,18 @@ export function bindTypeArguments(
 }
 
 /** Alternatives that are all of one kind. When a package's value has a rival, nothing is known but that it may be a Map. */
-export function agreed(resolver: Resolver, alternatives: Meaning[]): Meaning[] {
+export function agreed(resolver: Resolver, alternatives: Resolved[]): Resolved[] {
   const gaps = alternatives.filter(({ kind }) => kind === 'gap');
   return [...ofOneKind(resolver, known(alternatives)), ...gaps];
 }
 
-function ofOneKind({ isAlike }: Resolver, alternatives: Meaning[]): Meaning[] {
-  const distinct = [...new Set(alternatives.flatMap((each) => (each.kind === 'handed' ? each.objects : [each])))];
+function ofOneKind({ isAlike }: Resolver, alternatives: Resolved[]): Resolved[] {
+  const distinct = [...new Set(alternatives.flatMap((each) => (each.kind === 'passed' ? each.objects : [each])))];
   if (distinct.some(({ kind }) => kind === 'external')) {
     if (areFromOnePackage([distinct]) || distinct.every((each) => each.kind === 'external' && isAlike(each)))
       return distinct;
     return distinct.some(({ kind }) => kind === 'map') ? OTHER : GAP;
   }
   const areObjects = distinct.length > 1 && distinct.every(({ kind }) => kind === 'instance' || kind === 'module');
-  return areObjects ? [{ kind: 'handed', objects: distinct }] : distinct;
+  return areObjects ? [{ kind: 'passed', objects: distinct }] : distinct;
 }

@@ -4,8 +4,8 @@ import { messages } from '../messages';
 const QUIET_MS = 1000;
 const REDRAW_MS = 250;
 
-/** Shows how far the survey has come, once it has lasted long enough to be noticed. */
-export class SurveyProgress {
+/** Shows how far the index has come, once it has lasted long enough to be noticed. */
+export class IndexProgress {
   private nextDraw: number | undefined;
   private reporter: Promise<WorkDoneProgressServerReporter | undefined> | undefined;
 
@@ -27,7 +27,7 @@ export class SurveyProgress {
   /** For an editor that shows no progress, the library gives a reporter that sends nothing. */
   private async begin(): Promise<WorkDoneProgressServerReporter> {
     const reporter = await this.connection.window.createWorkDoneProgress();
-    reporter.begin(messages().editor.surveying, 0);
+    reporter.begin(messages().editor.indexing, 0);
     return reporter;
   }
 }

@@ -1,0 +1,47 @@
+import { Keyspace } from '../keyspace/keyspace';
+import type { Workspace } from '../model/context';
+import type { MemoTable } from '../workspace/memo';
+import { areSameUses, type Facts } from './facts';
+
+/** The facts of a workspace's files, and the answers over all of them. */
+export class WorkspaceFacts implements Workspace {
+  /** Goes up when a key is used otherwise, and not when a use only moves. */
+  keysVersion = 0;
+  private readonly byFile = new Map<string, Facts>();
+  private derived: Keyspace | undefined;
+
+  constructor(
+    private readonly memo: MemoTable,
+    private readonly id: string,
+  ) {}
+
+  set(file: string, facts: Facts | undefined): void {
+    const earlier = this.byFile.get(file);
+    if (facts === earlier) return;
+    if (facts) this.byFile.set(file, facts);
+    else this.byFile.delete(file);
+    if (!areSameUses(earlier?.uses ?? [], facts?.uses ?? [])) this.keysVersion++;
+    if (earlier?.uses.length || facts?.uses.length) this.derived = undefined;
+  }
+
+  keepOnly(files: ReadonlySet<string>): void {
+    for (const file of this.byFile.keys()) if (!files.has(file)) this.set(file, undefined);
+  }
+
+  get keyspace(): Keyspace {
+    this.memo.ask(`${this.id} keys`, () => this.keysVersion);
+    return (this.derived ??= new Keyspace([...this.byFile.values()].flatMap(({ uses }) => uses)));
+  }
+
+  sends(command: string): boolean {
+    return this.memo.ask(`${this.id} sends ${command}`, () =>
+      [...this.byFile.values()].some(({ commands }) => commands.includes(command)),
+    );
+  }
+
+  filesMentioning(word: string): string[] {
+    return this.memo.ask(`${this.id} mentioning ${word}`, () =>
+      [...this.byFile].flatMap(([file, { text }]) => (text.includes(word) ? file : [])).sort(),
+    );
+  }
+}
