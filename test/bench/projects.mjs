@@ -97,3 +97,16 @@ export function manyCallers(count) {
   const wrapper = `${IMPORT}\nexport const put = (key: string, ttl: number) => redis.set(key, 1, 'EX', ttl);`;
   return newProject({ ...SHARED, 'cache.ts': wrapper, ...Object.fromEntries(callers) });
 }
+
+/** Twenty chains, so that the smaller size still costs more than the noise. */
+export function manyLevels(count) {
+  const level = (chain, index) =>
+    index === 0
+      ? `${IMPORT}\nexport const put = (key: string) => redis.set(key, 1, 'EX', 60);`
+      : `import { put as inner } from './${chain}-${index - 1}';\nexport const put = (key: string) => inner(key);`;
+  const files = Array.from({ length: count && 20 }, (_, chain) => [
+    ...Array.from({ length: count }, (_, index) => [`${chain}-${index}.ts`, level(chain, index)]),
+    [`${chain}-top.ts`, `import { put } from './${chain}-${count - 1}';\nput('shop:banner${chain}');`],
+  ]);
+  return newProject({ ...SHARED, ...Object.fromEntries(files.flat()) });
+}

@@ -1,10 +1,11 @@
 // npm run bench [DIR FILE]. Both sides run in turn in this one run. Times are CPU times, and figures are medians.
 import { readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { copyOf, longFile, manyCallers, manyCalls, monorepo } from './projects.mjs';
+import { measure, median, show } from './figures.mjs';
+import { copyOf, longFile, manyCallers, manyCalls, manyLevels, monorepo } from './projects.mjs';
 import { eslintCheck, eslintServer, ourCheck, ourServer, oxlintCheck } from './sides.mjs';
+import { editsOf } from './typing.mjs';
 
-const RUNS = 3;
 const EDITS = 100;
 
 const [given, givenFile] = process.argv.slice(2);
@@ -15,25 +16,7 @@ const { folder, file: name } = given
 const file = path.join(folder, name);
 const text = readFileSync(file, 'utf8');
 
-// People type inside a function, so each edit changes a statement in the middle of the file.
-const statements = Array.from(
-  text.matchAll(/(?<=[;{]\s*\n[ \t]+)(?:const|let|return|await|if)\b/g),
-  ({ index }) => index,
-);
-const typedAt = statements[Math.floor(statements.length / 2)] ?? text.length;
-const edited = (count) => `${text.slice(0, typedAt)}void ${count};\n${text.slice(typedAt)}`;
-
-const median = (numbers) => numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)];
-const show = (number) => number.toFixed(number < 100 ? 1 : 0);
-
-/** Runs each side RUNS times, taking turns, and gives each side's median of every figure. */
-async function measure(sides) {
-  const samples = sides.map(() => []);
-  for (let run = 0; run < RUNS; run++) for (const [index, side] of sides.entries()) samples[index].push(await side());
-  return samples.map((runs) =>
-    Object.fromEntries(Object.keys(runs[0]).map((key) => [key, median(runs.map((run) => run[key]))])),
-  );
-}
+const edited = editsOf(text).statement;
 
 async function openAndEdit(server) {
   await server.lint(file, text);
@@ -98,6 +81,7 @@ async function scaling() {
     ['lines in one file', 2400, longFile],
     ['Redis calls and key shapes in one file', 600, manyCalls],
     ['callers of a wrapper, each with its own key shape', 500, manyCallers],
+    ['levels of wrappers', 20, manyLevels],
   ];
   for (const [label, size, make] of sizes) {
     const [idle, small, large] = await measure(

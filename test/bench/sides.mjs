@@ -1,12 +1,13 @@
 // Starts each side as its users do, and reads its cost through the probe.
 import { fork, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
+import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { startServer } from '../support/lsp-client.mjs';
 
 const here = (name) => fileURLToPath(new URL(name, import.meta.url));
 const NODE_ARGUMENTS = ['--require', here('probe.cjs'), '--expose-gc'];
-const CLI = here('../../dist/cli.js');
+export const CLI = here('../../dist/cli.js');
 const ROOMY = '--max-old-space-size=8192';
 
 async function ask(child, message) {
@@ -16,9 +17,10 @@ async function ask(child, message) {
 }
 
 /** Our language server, with the debounce at zero. */
-export async function ourServer(folder) {
+export async function ourServer(folder, cli = CLI) {
   const folders = [pathToFileURL(folder).href];
   const client = await startServer({
+    cli,
     folders,
     options: { debounceMs: 0 },
     nodeArguments: NODE_ARGUMENTS,
@@ -37,6 +39,12 @@ export async function ourServer(folder) {
     },
     /** Waits for the index. The list of keys is answered only once that is up to date. */
     settled: () => keys(),
+    /** Waits until the server has used next to no CPU for longer than it waits for a pause in typing. */
+    async idle() {
+      await keys();
+      for (let before = -Infinity, now; (now = (await ask(client.child, 'usage')).cpuMs) > before + 30; before = now)
+        await setTimeout(600);
+    },
     async requests(file) {
       const uri = pathToFileURL(file).href;
       const use = (await keys()).keys.flatMap(({ uses }) => uses).find((each) => each.uri === uri);
@@ -74,11 +82,13 @@ function runToEnd(folder, args) {
   return JSON.parse(output[3]);
 }
 
+export const checkWith = (cli, folder) => runToEnd(folder, [cli, 'check']);
+
 export function ourCheck(folder) {
   const report = JSON.parse(
     spawnSync(process.execPath, [CLI, 'check', '--format', 'json'], { cwd: folder, maxBuffer: 2 ** 30 }).stdout,
   );
-  return { ...runToEnd(folder, [CLI, 'check']), parsed: report.summary.filesParsed };
+  return { ...checkWith(CLI, folder), parsed: report.summary.filesParsed };
 }
 
 export const oxlintCheck = (folder) =>
