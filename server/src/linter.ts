@@ -24,8 +24,11 @@ export function isLintable(file: string): boolean {
   return !isInNodeModules(file) && (isRedisConfPath(file) || (isSourcePath(file) && !isDeclarationPath(file)));
 }
 
-/** The facade: a file in, findings out. `file` is a path as `normalizePath` gives it. */
-export function lintFile(project: Project, file: string, sources: ConfigSources = {}): LintResult {
+/**
+ * The facade: a file in, findings out. `file` is a path as `normalizePath` gives it. While it `isTyped`, the keys that are
+ * being typed count only once the index has caught up.
+ */
+export function lintFile(project: Project, file: string, sources: ConfigSources = {}, isTyped = false): LintResult {
   if (!isLintable(file)) return { status: 'ignored' };
   const found = settingsFor(project, file, sources);
   if ('broken' in found) return { status: 'misconfigured', config: found.broken };
@@ -53,7 +56,7 @@ export function lintFile(project: Project, file: string, sources: ConfigSources 
     return suppress(result, hashComments(contents.text), true);
   }
 
-  const index = project.memo.untracked(() => indexFor(project, file, sources));
+  const index = project.memo.untracked(() => indexFor(project, file, sources, isTyped));
   // An open file does not wait for the index.
   const isWorthReading = index.isLinked(file) ?? mayUseRedis(contents.text);
   const problem = project.memo.ask(`problem ${file}`, () => index.problemOf(file));
@@ -103,11 +106,11 @@ export function contextAt(
   return index.withModel(tree, settings, toContext, root);
 }
 
-function indexFor(project: Project, file: string, sources: ConfigSources): WorkspaceIndex {
+function indexFor(project: Project, file: string, sources: ConfigSources, isTyped: boolean): WorkspaceIndex {
   const indexes = indexesOf(project);
   indexes.include([file], sources);
   const index = indexes.of(file, sources);
-  index.catchUp(file);
+  index.catchUp(file, isTyped);
   return index;
 }
 

@@ -15,6 +15,10 @@ export class WorkspaceFacts implements Workspace {
     private readonly id: string,
   ) {}
 
+  of(file: string): Facts | undefined {
+    return this.byFile.get(file);
+  }
+
   set(file: string, facts: Facts | undefined): void {
     const earlier = this.byFile.get(file);
     if (facts === earlier) return;

@@ -10,7 +10,7 @@ import { addTo } from '../syntax/nodes';
 import type { Unread } from '../workspace/disk';
 import { DEPTH } from '../workspace/memo';
 import { type Project, unanalysed } from '../workspace/project';
-import { type Facts, factsIn, movedFacts } from './facts';
+import { type Facts, factsIn, factsKeptFor, movedFacts } from './facts';
 import { FileLinker } from './file-linker';
 import { link, type Linked } from './linker';
 import { Outlines } from './outlines';
@@ -107,17 +107,19 @@ export class WorkspaceIndex {
       root.end - root.pos,
       () => {
         const hasLinks = project.memo.ask(`${this.id} has links`, () => this.linked !== undefined);
-        project.load(tree.fileName, DEPTH.text);
+        project.load(tree.fileName, DEPTH.code);
         return modelFile(project, tree, settings, hasLinks ? this.links : NO_LINKS, root);
       },
     );
     return project.memo.use(model, use);
   }
 
-  /** Takes a file's facts ahead of its turn, so that its findings are about its present text. */
-  catchUp(file: string): void {
+  /** Brings a file's facts to its present text ahead of its turn. A rough check only moves them, which costs next to nothing. */
+  catchUp(file: string, isRough: boolean): void {
     if (!this.hasFacts || this.isUpToDate || !this.linked?.files.has(file)) return;
-    this.takeFacts(file);
+    const [known, text] = [this.facts.of(file), this.project.text(file) ?? ''];
+    if (!isRough) this.takeFacts(file);
+    else if (known && known.text !== text) this.facts.set(file, factsKeptFor(known, text));
     this.project.memo.answersChanged();
   }
 

@@ -144,7 +144,7 @@ export class Session {
     this.stale.delete(file);
     const document = this.openDocument(file);
     const { project } = this;
-    const lint = (): LintResult => withLinksRead(project, lintFile(project, file, sources));
+    const lint = (): LintResult => withLinksRead(project, lintFile(project, file, sources, true));
     const memo = project.memo.record(() => (document ? lint() : project.inPassing(file, lint)));
     const result = memo.value;
     const entry = this.tracked.get(file) ?? {};

@@ -3,7 +3,7 @@ import { callableAround } from '../flow/functions';
 import { itemsOf } from '../flow/list-items';
 import { calledName, callsInOrder, methodCall } from '../syntax/nodes';
 import type { Project } from '../workspace/project';
-import { holesOf } from './holes';
+import { restsOnInput } from './holes';
 import type { Links } from './links';
 import type { Operation } from './operation';
 import { readListed } from './read-call';
@@ -44,7 +44,7 @@ export function modelFile(
   }
   const dependsOnCaller = (operation: Operation): boolean => {
     const fn = callableAround(operation.node);
-    return !!fn && wrappers.callsIn(fn).includes(operation.node) && holesOf(usage, operation).length > 0;
+    return !!fn && wrappers.callsIn(fn).includes(operation.node) && restsOnInput(operation);
   };
   return { usage, operations, sentLater, dependsOnCaller };
 }

@@ -5,7 +5,16 @@ import { type Input, inputsOf, OWNER } from '../flow/inputs';
 import { hasSource } from '../flow/sources';
 import type { Analysis } from '../resolve/analysis';
 import { partsOf, propertyOf, type StringPart, type Value } from '../resolve/value';
-import { callsInOrder, contains, type FunctionNode, isAccess, isInvocation, positionOf, unwrap } from '../syntax/nodes';
+import {
+  callsInOrder,
+  contains,
+  type FunctionNode,
+  isAccess,
+  isInvocation,
+  perNode,
+  positionOf,
+  unwrap,
+} from '../syntax/nodes';
 import { referencesTo } from '../syntax/references';
 import { namedParts } from '../syntax/scopes';
 import { rootOf, variableOf } from '../syntax/variables';
@@ -22,26 +31,33 @@ export interface Hole {
   inputs: Input[];
 }
 
-/** The holes of a command, for the function round it. */
-export function holesOf(analysis: Analysis, operation: Operation): Hole[] {
-  const { node: call, keys, expiry, args, command, hasUnknownOptions, origin } = operation;
-  const fn = callableAround(call);
-  if (!fn) return [];
+/** Whether a command's keys, options or stored value rest on an input of some function. */
+export function restsOnInput(operation: Operation): boolean {
+  const { keys, args, command, origin } = operation;
+  const stored = origin === 'wrapper' ? undefined : args[factsOf(command).stores?.[0] ?? -1]?.node;
+  const open = [...keys.flatMap(({ parts }) => unknownParts(parts)), ...openOptions(operation)];
+  return [...open, ...(stored && ts.isIdentifier(stored) ? [stored] : [])].some(comesFromInput);
+}
+
+function openOptions({ expiry, args, command, hasUnknownOptions }: Operation): ts.Expression[] {
   const isUnread = hasUnknownOptions || command === 'KEYS' || does(command, 'subscribe');
   const ttl = expiry?.seconds === undefined ? (expiry?.passed?.node ?? expiry?.argument.node) : undefined;
-  const options = [...(isUnread ? args.map(({ node }) => node) : []), ...(ttl ? [ttl] : [])];
-  const stored = origin === 'wrapper' ? undefined : args[factsOf(command).stores?.[0] ?? -1]?.node;
-  const others = [...keys.flatMap(({ parts }) => unknownParts(parts)), ...options];
-  if (stored && ts.isIdentifier(stored)) others.push(stored);
+  return [...(isUnread ? args.map(({ node }) => node) : []), ...(ttl ? [ttl] : [])];
+}
 
+/** The holes of a command, for the function round it. */
+export function holesOf(analysis: Analysis, operation: Operation): Hole[] {
+  const { node: call, keys } = operation;
+  const fn = callableAround(call);
+  if (!fn || !restsOnInput(operation)) return [];
   const holes = [
     ...keys.map(({ parts, node }): Hole => {
       const inputs = inputsOfParts(analysis, fn, parts, contains(call, node) ? [node] : call.arguments);
       return { kind: shapeId(parts) === undefined ? 'key' : 'part', inputs };
     }),
-    { kind: 'option' as const, inputs: inputsOfParts(analysis, fn, options, call.arguments) },
+    { kind: 'option' as const, inputs: inputsOfParts(analysis, fn, openOptions(operation), call.arguments) },
   ].filter(({ inputs }) => inputs.length > 0);
-  return hasSource(others, isInput) ? [...holes, { kind: 'other', inputs: [] }] : holes;
+  return [...holes, { kind: 'other', inputs: [] }];
 }
 
 /** What one call makes of a hole in its callee. */
@@ -123,7 +139,7 @@ function inputsOfParts(
   const inputs = unknownParts(parts).flatMap((part) => {
     if (contains(fn, part)) return inputsOf(analysis, fn, part, path);
     const home = callableAround(part);
-    if (!home || !hasSource(part, isInput)) return [];
+    if (!home || !comesFromInput(part)) return [];
     const isMaker = contains(home, fn) || (ts.isConstructorDeclaration(home) && home.parent === fn.parent);
     return isMaker ? [OWNER] : written.flatMap((node) => inputsOf(analysis, fn, node));
   });
@@ -147,6 +163,8 @@ function inputsOfOwner(analysis: Analysis, fn: FunctionNode, call: ts.CallExpres
 function unknownParts(parts: StringPart[]): ts.Expression[] {
   return parts.filter((part) => typeof part !== 'string');
 }
+
+const comesFromInput = perNode((node: ts.Expression) => hasSource(node, isInput));
 
 function isInput(node: ts.Node): boolean {
   const root = rootOf(node);

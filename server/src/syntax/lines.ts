@@ -7,7 +7,7 @@ export interface Place {
 export class Lines {
   private readonly starts = [0];
 
-  constructor(private readonly text: string) {
+  constructor(readonly text: string) {
     for (const match of text.matchAll(/\r\n?|\n/g)) this.starts.push(match.index + match[0].length);
   }
 

@@ -8,25 +8,37 @@ import { sharedEnds } from './shared-ends';
 import type { Span } from './span';
 import { variableOf } from './variables';
 
-/** An edit that most readers of a file need not know of. Its offsets are in the old text. */
-export interface LocalEdit {
-  /** The function whose inside changed, with no effect on the code round it. None when only comments and spaces did. */
-  inside?: Span;
+/** How one text became another, by a change to one stretch of it. */
+export interface Shift {
+  /** In the old text. */
+  changed: Span;
   /** Where an offset of the old text, outside the change, is now. */
   moved(offset: number): number;
   before: Lines;
   after: Lines;
 }
 
+/** An edit that most readers of a file need not know of. */
+export interface LocalEdit extends Shift {
+  /** The function whose inside changed, with no effect on the code round it. None when only comments and spaces did. */
+  inside?: Span;
+}
+
 const ONLY_TRIVIA = /^(?:\s|\/\/.*[\r\n]|\/\*(?:[^*]|\*(?!\/))*\*\/)*$/;
 const JSDOC_TAG = /@\w+\s*(?:{[^\n]*})?\s*[[\w.$]*/g;
 
+export function shiftBetween(before: string, after: string): Shift {
+  const { head, tail } = sharedEnds(before, after);
+  const changed = { start: head, end: before.length - tail };
+  const moved = (offset: number): number => (offset >= changed.end ? offset + after.length - before.length : offset);
+  return { changed, moved, before: new Lines(before), after: new Lines(after) };
+}
+
 /** Nothing when the edit may matter to any reader. */
 export function localEdit(before: string, after: ts.SourceFile): LocalEdit | undefined {
-  const { head, tail } = sharedEnds(before, after.text);
-  const [end, growth] = [after.text.length - tail, after.text.length - before.length];
-  const moved = (offset: number): number => (offset >= end - growth ? offset + growth : offset);
-  const edit = { moved, before: new Lines(before), after: new Lines(after.text) };
+  const edit = shiftBetween(before, after.text);
+  const growth = after.text.length - before.length;
+  const [head, end] = [edit.changed.start, edit.changed.end + growth];
   const old = ({ start, end: stop }: Span): string => before.slice(start, stop - growth);
 
   const node = tokenAt(after, head);
