@@ -1,34 +1,10 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { lintFile } from '../../server/src/linter';
-import { Project } from '../../server/src/workspace/project';
 import { everythingIn } from '../support/everything';
 import { makeWorkspace } from '../support/workspace';
+import { essenceOf, start } from './answers';
+import { applications, filesOf, runs, TIMEOUT } from './applications';
 
-/** Ways to pass on `put(key)`, which the previous module exports. None names Redis. */
-const LINKS = [
-  (from) => `export * from '${from}';`,
-  (from) => `import { put as inner } from '${from}';\nexport const put = (key: string) => inner(key);`,
-  (from) => `import * as all from '${from}';\nexport function put(key: string) { return all.put(key); }`,
-  (from) => `import { put as inner } from '${from}';\nexport { inner as put };`,
-  (from) => `const { put: inner } = require('${from}');\nexports.put = (key) => inner(key);`,
-];
-/** What holds it, and how the last file calls that. */
-const HOLDERS = [
-  ['export { put };', `import { put } from './holder';\nput('shop:a');`],
-  [
-    'export const cache = { set: (key: string) => put(key) };',
-    `import { cache } from './holder';\ncache.set('shop:a');`,
-  ],
-  [
-    'export default class { remember(key: string) { return put(key); } }',
-    `import type Cache from './holder';\nexport const run = (cache: Cache) => cache.remember('shop:a');`,
-  ],
-  [
-    'class Cache { set(key: string) { return put(key); } }\nexport const app = { cache: new Cache() };',
-    `import { app } from './holder';\napp.cache.set('shop:a');`,
-  ],
-];
 /** Ways to hand on a whole module without naming what it exports, and how the last file then calls `put`. */
 const BARRELS = [
   [`const part = require('./m0');\nmodule.exports = { part };`, `require('./barrel').part`],
@@ -78,22 +54,26 @@ it("reaches the importers of a namespace, which pick no member's name", () => {
   expect(everythingIn(root, false)).toContainEqual(expect.stringMatching(/^caller\.ts@\d+ direct GET shop:a$/));
 });
 
-it('finds by going outward what parsing everything finds, and what a check of one file finds', () => {
-  let reached = 0;
-  const chains = fc.array(fc.constantFrom(...LINKS), { maxLength: 3 });
-  const property = fc.property(chains, fc.constantFrom(...HOLDERS), (links, [holder, caller]) => {
-    const { root } = makeWorkspace({
-      'm0.ts': WRAPPER,
-      ...Object.fromEntries(links.map((link, index) => [`m${index + 1}.ts`, link(`./m${index}`)])),
-      'holder.ts': `import { put } from './m${links.length}';\n${holder}`,
-      'caller.ts': caller,
-    });
-    const found = everythingIn(root, false);
-    expect(found).toEqual(everythingIn(root, true));
-    const { operations, findings } = lintFile(new Project(), `${root}/caller.ts`);
-    expect(found.filter((line) => line.startsWith('caller.ts'))).toHaveLength(operations.length + findings.length);
-    reached += Number(operations.length > 0);
+it('finds by going outward what parsing everything finds, and what a check of one file finds', TIMEOUT, () => {
+  const property = fc.property(applications, (application) => {
+    const files = filesOf(application);
+    const { workspace, answers } = start(files);
+    expect(everythingIn(workspace.root, false)).toEqual(everythingIn(workspace.root, true));
+    const alone = answers(['main.ts', 'wipe.js']);
+    const found = essenceOf(alone);
+    expect(found).toContain('main.ts SET shop:banner');
+    expect(found).toContain('shop:banner string never');
+    expect(found).toContain('shop:session hash always 60');
+    expect(alone.findings.some(({ rule }) => rule === 'no-flush')).toBe(!application.hasRival);
   });
-  fc.assert(property, { seed: 1, numRuns: 60 });
-  expect(reached).toBeGreaterThan(40);
+  fc.assert(property, runs(10));
+});
+
+it('reaches a caller that knows a wrapper only by its type', () => {
+  const { root } = makeWorkspace({
+    'm0.ts': WRAPPER,
+    'holder.ts': `import { put } from './m0';\nexport default class { remember(key: string) { return put(key); } }`,
+    'caller.ts': `import type Cache from './holder';\nexport const run = (cache: Cache) => cache.remember('shop:a');`,
+  });
+  expect(everythingIn(root, false)).toContainEqual(expect.stringMatching(/^caller\.ts@\d+ wrapper SET shop:a$/));
 });

@@ -56,6 +56,7 @@ export class Judge {
         const has = (owner: Resolved): boolean =>
           this.gives(resolver, memberOf(resolver, [owner], member), { origin }, new Set());
         if (has(item) || (item.kind === 'static' && has({ ...item, kind: 'instance' }))) return true;
+        if (item.kind === 'function' && memberOf(resolver, [item], 'prototype').some(has)) return true;
       }
       switch (item.kind) {
         case 'function':

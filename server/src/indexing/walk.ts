@@ -15,6 +15,7 @@ import {
   findAll,
   type Invocation,
   isAccess,
+  isAssignment,
   isFunction,
   isInvocation,
   methodCall,
@@ -121,6 +122,8 @@ export class Walk {
       ...accessesNamed(this.file, name),
       ...quotedAccessesIn(this.file).filter((each) => accessedName(each) === name),
     ]) {
+      // Proving a member reads every file that assigns one of that name, and an assignment is no use of it.
+      if (isOverwritten(access)) continue;
       // Only a client, and a call, are worth following to the callers that pass their owner.
       const isTelling = sought.origin === CLIENT || isCalledWith(access, sought.member);
       if ((isTelling ? judge : judge.near).carries(access, sought)) this.flow(access, sought);
@@ -138,6 +141,10 @@ export class Walk {
     const { parent } = node;
     this.passed.add(node);
     this.hasClient ||= isClient(sought);
+    // As in `types.Client` and `import('./types').Client`.
+    if (ts.isQualifiedName(parent) && parent.right.text === sought.member) this.flow(parent, { origin: sought.origin });
+    if (ts.isImportTypeNode(node) && sought.member !== undefined && node.qualifier?.getText() === sought.member)
+      this.flow(node, { origin: sought.origin });
     if (isAccess(parent)) {
       if (parent.expression !== node) return;
       const name = accessedName(parent);
@@ -181,6 +188,7 @@ export class Walk {
       this.flow(taker.parent, sought);
     else if (taker && sought.origin === CLIENT && isFunction(taker) && !callTaking(taker))
       this.links.push({ kind: 'declaration', slot: slotOf(taker), sought: { origin: slotOf(taker) } });
+    else if (taker && sought.member !== undefined) this.givenToCallbacks(call, argument, sought);
 
     if (!this.followsCallbacks && sought.member === undefined) return;
     const position = call.arguments?.indexOf(argument);
@@ -189,6 +197,17 @@ export class Walk {
       const type = parameter && annotationOf(parameter);
       if (!parameter || (type && isKnown(this.resolver.typeOf(type)))) continue;
       this.leave({ kind: 'declaration', slot: slotOf(parameter), sought });
+    }
+  }
+
+  /** As in `withCache((cache) => ...)`, from the call that `withCache` makes of its parameter. */
+  private givenToCallbacks(call: Invocation, argument: ts.Expression, sought: Sought): void {
+    const callback = variableOf(call.expression, ts.isParameter);
+    if (!callback) return;
+    for (const outer of this.resolver.outside?.callsOf(callback.parent) ?? []) {
+      const fn = outer.arguments?.[positionOf(callback)];
+      const parameter = fn && isFunction(fn) ? fn.parameters[call.arguments?.indexOf(argument) ?? -1] : undefined;
+      if (parameter) this.leave({ kind: 'declaration', slot: slotOf(parameter), sought });
     }
   }
 
@@ -260,10 +279,11 @@ export class Walk {
   private export(name: string, sought: Sought): void {
     this.once(`export ${name}`, this.file, sought, () => {
       this.leave({ kind: 'export', file: this.file.fileName, name, sought });
-      // A CommonJS module may read its own exports, or pass them to another.
+      // A CommonJS module may read its own exports, also as `this`, or pass them to another.
       const own = identifiersNamed(this.file, 'exports').map(useOf);
-      if (name !== 'default' && sought.member !== undefined) this.followMember(name, sought);
-      else for (const each of own) this.flow(each, name === 'default' ? sought : { ...sought, member: name });
+      if (name !== 'default' && (sought.member !== undefined || own.length > 0)) this.followMember(name, sought);
+      if (name === 'default' || sought.member === undefined)
+        for (const each of own) this.flow(each, name === 'default' ? sought : { ...sought, member: name });
     });
   }
 
@@ -277,6 +297,11 @@ export class Walk {
 
 function isClient({ origin, member }: Sought): boolean {
   return origin === CLIENT && member === undefined;
+}
+
+function isOverwritten(node: ts.Node): boolean {
+  const { parent } = node;
+  return isAssignment(parent) && parent.left === node && parent.operatorToken.kind === ts.SyntaxKind.EqualsToken;
 }
 
 const quotedAccessesIn = perNode((file: ts.SourceFile) =>

@@ -112,10 +112,17 @@ function expiryOf(writes: KeyUse[], uses: KeyUse[]): KeyEntry['expiry'] {
   return has('set') && !has('unknown') ? 'always' : 'unknown';
 }
 
+/** Of several, the first in the alphabet, so that the order of the values plays no part. */
 export function commonest<T extends string>(values: T[]): T | undefined {
+  return allCommonest(values)[0];
+}
+
+/** More than one in a tie. */
+export function allCommonest<T extends string>(values: T[]): T[] {
   const counts = new Map<T, number>();
   for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
+  const most = Math.max(...counts.values());
+  return [...counts.keys()].filter((value) => counts.get(value) === most).sort(compareText);
 }
 
 /** By code unit, so that the order is the same on every machine. */

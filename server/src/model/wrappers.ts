@@ -9,7 +9,6 @@ import { partsOf } from '../resolve/value';
 import { calledName, findAll, type FunctionNode, isFunction, isInvocation, nameOfCall, perNode } from '../syntax/nodes';
 import { nodeAt, slotOf } from '../syntax/slots';
 import { spanOf } from '../syntax/span';
-import { PastLimit } from '../workspace/project';
 import type { Operation, TtlSlot } from './operation';
 import { slotAmong, withPassedTtl } from './passed-ttl';
 import { receiverOf } from './read-call';
@@ -18,8 +17,11 @@ import { shapeId } from './sameness';
 import { senderAt } from './senders';
 import { takesNumber } from './slot-types';
 
-/** Wrappers that each call the next twice, with another key, double the commands at every level. */
-const MAX_COMMANDS = 20_000;
+/**
+ * Wrappers that each call the next twice, with another key, double the commands at every level. Past so many ways to
+ * one inner call, its arguments are no longer put in. Every command is still listed, with a key that cannot be read.
+ */
+const MAX_WAYS = 200;
 
 /** A command, and the calls that lead from a function's body to the one that sends it. */
 interface Sent {
@@ -74,34 +76,39 @@ export class Wrappers {
 
   private readonly unbound = perNode((fn: FunctionNode) => this.sentBy(fn, TOP, true));
 
-  private sentBy(outermost: FunctionNode, start: Frame, skipsRuledOut: boolean): Sent[] {
+  private sentBy(outermost: FunctionNode, start: Frame, skipsRuledOut: boolean, fillsIn = true): Sent[] {
     const sent: Sent[] = [];
     const entered = new Set<string>();
+    const ways = new Map<ts.Node, number>();
+    let hasTooManyWays = false;
     const visit = (fn: FunctionNode, frame: Frame, through: ts.CallExpression[], above: FunctionNode[]): void => {
       const evaluator = this.usage.evaluator.within(frame);
       for (const call of this.callsIn(fn)) {
         if (skipsRuledOut && isRuledOut(evaluator, call, fn)) continue;
         const sender = senderAt(this.usage, call);
         for (const operation of sender?.(evaluator) ?? []) sent.push({ operation, through });
-        if (sent.length > MAX_COMMANDS) throw new PastLimit(`one of its calls sends over ${MAX_COMMANDS} commands`);
         const callee = sender ? undefined : this.calleeOf(call);
         if (!callee || callee === fn || above.includes(callee)) continue;
         // A second way to the same work adds no command. Without this, layers of wrappers would multiply.
-        const work = this.workOf(callee, call, frame);
+        const work = fillsIn ? this.workOf(callee, call, frame) : slotOf(callee);
         if (entered.has(work)) continue;
+        const count = (ways.get(call) ?? 0) + 1;
+        ways.set(call, count);
+        if ((hasTooManyWays ||= fillsIn && count > MAX_WAYS)) return;
         if (this.callsIn(callee).some((inner) => !senderAt(this.usage, inner))) entered.add(work);
-        visit(callee, enterCall(evaluator, callee, call, frame), [...through, call], [...above, fn]);
+        visit(callee, fillsIn ? enterCall(evaluator, callee, call, frame) : TOP, [...through, call], [...above, fn]);
       }
     };
     visit(outermost, start, [], []);
-    return sent;
+    return hasTooManyWays ? this.sentBy(outermost, start, skipsRuledOut, false) : sent;
   }
 
   /** Equal for two calls of one function with the same values. */
   private workOf(callee: FunctionNode, call: ts.CallExpression, frame: Frame): string {
     const values = call.arguments.map((argument) => partsOf(this.usage.evaluator.evaluate(argument, frame)));
-    const texts = values.map((parts) => parts.map((part) => (typeof part === 'string' ? part : [part.pos, part.end])));
-    return JSON.stringify([callee.pos, call.expression.getText(), texts]);
+    const placeOf = (node: ts.Node): unknown => [node.getSourceFile().fileName, node.pos, node.end];
+    const texts = values.map((parts) => parts.map((part) => (typeof part === 'string' ? part : placeOf(part))));
+    return JSON.stringify([placeOf(callee), call.expression.getText(), texts]);
   }
 
   /** The calls of a function's summary, in source order. */

@@ -87,12 +87,19 @@ function throughStars(resolver: Resolver, barrel: ts.SourceFile, name: string): 
   const fromPackages: Target[] = [];
   for (const { path, specifier, importer } of barrelMembers(resolver.project, barrel, name, starsOf)) {
     const file = path === undefined ? undefined : resolver.project.tree(path, DEPTH.entered);
-    if (file && exportsOf(file).named.has(name))
+    if (file && listsExport(file, name))
       return exportedTargets(resolver, { kind: 'module', file, specifier, importer }, name);
     if (path === undefined)
       fromPackages.push(takeStep({ kind: 'external', specifier, importer }, { kind: 'member', name }));
   }
   return fromPackages;
+}
+
+/** `export *` also takes the names in `module.exports = { ... }`. */
+function listsExport(file: ts.SourceFile, name: string): boolean {
+  const { named, whole } = exportsOf(file);
+  const listed = whole.filter(ts.isObjectLiteralExpression).flatMap(({ properties }) => properties);
+  return named.has(name) || listed.some((property) => declaredName(property) === name);
 }
 
 function starsOf(file: ts.SourceFile): string[] {

@@ -287,12 +287,8 @@ const hasEndlessChain = perNode((tree: ts.SourceFile): boolean => {
   return [...links.values()].some((count) => count > MAX_LINKS);
 });
 
-/** Stops the analysis of a file that is past a stated limit. Its message is worded to follow "skipped:". */
-export class PastLimit extends Error {}
-
 /** The parser reads a chain of thousands of operators in a loop, and an analysis may not. Any other error is our failure. */
 export function unanalysed(tree: ts.SourceFile, error: unknown): Unread {
-  if (error instanceof PastLimit) return { problem: error.message };
   const isTooDeep = error instanceof RangeError && depthOf(tree) > MAX_LINKS;
   if (isTooDeep) return { problem: 'it is nested too deeply to analyse' };
   return { problem: `its analysis failed (${String(error)})`, isFailure: true };

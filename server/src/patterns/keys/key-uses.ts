@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { commandOfMethod } from '../../commands/methods';
 import { does, EXPIRES, factsOf } from '../../commands/table';
 import { convertedValue } from '../../flow/conversions';
 import { callableAround } from '../../flow/functions';
@@ -9,9 +10,10 @@ import { keyOf } from '../../model/keys';
 import { isFromLibrary, type Key, type Operation } from '../../model/operation';
 import { areAlternatives } from '../../model/order';
 import { keyspaceId, shapeId } from '../../model/sameness';
+import { calleesOf, hasBody } from '../../resolve/callees';
 import { boundName } from '../../resolve/declarations';
 import { describeParts, nameOfPart, type StringPart } from '../../resolve/value';
-import { contains, unwrap } from '../../syntax/nodes';
+import { callsInOrder, contains, methodCall, perNode, unwrap } from '../../syntax/nodes';
 import { type Slot, slotOf } from '../../syntax/slots';
 import { placeIn, spanOf } from '../../syntax/span';
 import { variableOf } from '../../syntax/variables';
@@ -120,11 +122,23 @@ function lackOfExpiry(context: SourceContext, operation: Operation, key: Key): K
   return isUnread || mayExpireUnseen(context, operation, key) ? 'unknown' : 'none';
 }
 
-/** Whether an EXPIRE on a key that cannot be read follows in the same piece of work. */
+/** Whether an EXPIRE whose key or client cannot be read follows in the same piece of work, or is in the same wrapper. */
 function mayExpireUnseen(context: SourceContext, operation: Operation, key: Key): boolean {
   if (shapeId(key.parts) === undefined) return false;
-  return (blindExpires(context).get(activityOf(operation.node)) ?? -1) > operation.name.pos;
+  if ((blindExpires(context).get(activityOf(operation.node)) ?? -1) >= operation.name.pos) return true;
+  const { usage } = context;
+  const write = operation.via.at(-1)?.node ?? operation.node;
+  const isUnproved = (call: ts.CallExpression): boolean =>
+    !usage.commandAt(call) && !calleesOf(usage.resolver, call).some(hasBody);
+  const work = activityOf(write);
+  return expireCallsIn(work).some((call) => call.end > write.end && activityOf(call) === work && isUnproved(call));
 }
+
+const expireCallsIn = perNode((work: ts.Node) =>
+  callsInOrder(work)
+    .filter(ts.isCallExpression)
+    .filter((call) => EXPIRES.has(commandOfMethod(methodCall(call)?.name ?? '')?.command ?? '')),
+);
 
 const blindExpires = perAnalysis((context) => {
   const isBlind = (operation: Operation): boolean =>

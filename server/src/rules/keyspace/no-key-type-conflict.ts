@@ -1,4 +1,5 @@
 import type { KeyUse } from '../../keyspace/key-use';
+import { allCommonest } from '../../keyspace/keyspace';
 import { messages } from '../../messages';
 import { areOfOneKind, linksTo, ownEntries } from '../../patterns/keys/other-uses';
 import type { Rule } from '../rule';
@@ -8,17 +9,21 @@ export const noKeyTypeConflict: Rule = {
   summary: 'One key that is used as two data types.',
   severity: 'warning',
   *check(context) {
+    const reported = new Set<KeyUse>();
     for (const { entry, own } of ownEntries(context)) {
       // Code that asks for the type expects several.
       if (entry.uses.some(({ command }) => command === 'TYPE')) continue;
       const isTyped = ({ type }: KeyUse): boolean => type !== 'none' && type !== 'other';
-      const writes = entry.uses.filter((use) => use.creates && isTyped(use) && use.type === entry.type);
-      for (const use of own.filter((each) => isTyped(each) && each.type !== entry.type)) {
-        const rivals = writes.filter((write) => areOfOneKind(write, use));
-        if (rivals.length === 0) continue;
-        const data = { key: use.shape ?? '', command: use.command, type: use.type, other: entry.type ?? '' };
-        yield { at: use.name, message: messages().keyspace.typeConflict(data), related: linksTo(rivals) };
-        break;
+      const writes = entry.uses.filter((use) => use.creates && isTyped(use));
+      // In a tie nothing says which side is wrong, so each is told of the other.
+      for (const other of allCommonest(writes.map(({ type }) => type))) {
+        const rivalsOf = (use: KeyUse): KeyUse[] =>
+          writes.filter((write) => write.type === other && areOfOneKind(write, use));
+        const use = own.find((each) => isTyped(each) && each.type !== other && rivalsOf(each).length > 0);
+        if (!use || reported.has(use)) continue;
+        reported.add(use);
+        const data = { key: use.shape ?? '', command: use.command, type: use.type, other };
+        yield { at: use.name, message: messages().keyspace.typeConflict(data), related: linksTo(rivalsOf(use)) };
       }
     }
   },

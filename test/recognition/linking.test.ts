@@ -1,0 +1,64 @@
+import { expect, it } from 'vitest';
+import { everythingIn } from '../support/everything';
+import { makeWorkspace, usingRedis } from '../support/workspace';
+
+const REQUIRE = `const { redis } = require('./redis');`;
+const TYPES = `import type Redis from 'ioredis';\nexport type Conn = Redis;`;
+const levels = <T>(count: number, level: (at: number) => T): T[] =>
+  Array.from({ length: count }, (_, at) => level(at + 1));
+
+/** In each, `main` reads `shop:a`. */
+const APPLICATIONS = {
+  'an export that calls another as `this`': {
+    'store.js': `${REQUIRE}\nmodule.exports = { read(key) { return redis.get(key); }, load(key) { return this.read(key); } };`,
+    'main.js': `require('./store').load('shop:a');`,
+  },
+  "a prototype's method with a command's name": {
+    'store.js': `${REQUIRE}\nfunction Store() {}\nStore.prototype.get = function (key) { return redis.get(key); };\nmodule.exports = Store;`,
+    'app.js': `const Store = require('./store');\nmodule.exports = new Store();`,
+    'main.js': `require('./app').get('shop:a');`,
+  },
+  'a wrapper that a callback is given': {
+    'store.ts': usingRedis(
+      'class Store { get(key: string) { return redis.get(key); } }',
+      'export function withStore<T>(use: (store: Store) => T) { return use(new Store()); }',
+    ),
+    'main.ts': `import { withStore } from './store';\nwithStore((store) => store.get('shop:a'));`,
+  },
+  "a namespace import's type": {
+    'types.ts': TYPES,
+    'main.ts': `import type * as types from './types';\nexport const load = (conn: types.Conn) => conn.get('shop:a');`,
+  },
+  'a type that is imported in place': {
+    'types.ts': TYPES,
+    'main.ts': `export const load = (conn: import('./types').Conn) => conn.get('shop:a');`,
+  },
+  '20 wrappers that are written alike': {
+    'm0.ts': usingRedis('export const load = (key) => redis.get(key);'),
+    ...Object.fromEntries(
+      levels(20, (at) => [
+        `m${at}.ts`,
+        `import { load as inner } from './m${at - 1}';\nexport const load = (key) => inner(key);`,
+      ]),
+    ),
+    'main.ts': `import { load } from './m20';\nload('shop:a');`,
+  },
+};
+
+it.each(Object.entries(APPLICATIONS))('follows %s', (_, files) => {
+  expect(everythingIn(makeWorkspace(files).root, false)).toContainEqual(
+    expect.stringMatching(/^main\.\w+@\d+ \w+ GET shop:a$/),
+  );
+});
+
+it('checks a file whose wrappers double the keys at every level', () => {
+  const { root } = makeWorkspace({
+    'main.ts': usingRedis(
+      'function load0(key) { redis.get(key); }',
+      ...levels(20, (at) => `function load${at}(key) { load${at - 1}(key + ':a'); load${at - 1}(key + ':b'); }`),
+      `load20('shop');`,
+      `redis.keys('*');`,
+    ),
+  });
+  expect(everythingIn(root, false)).toContainEqual(expect.stringMatching(/ no-keys$/));
+});
