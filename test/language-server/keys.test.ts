@@ -136,6 +136,7 @@ describe('Rename Key', () => {
       [code('export const f = (id) => fetch(`/api/${userKey(id)}`);'), escapes],
       [code(`export const f = (id) => redis.sadd('shop:index', userKey(id));`), escapes],
       [code(`export const f = async () => (await redis.keys('shop:*')).map((key) => key.slice(10));`), escapes],
+      [code(`export const f = (g) => [userKey('1')].forEach(g ? JSON.parse(g) : (key) => console.log(key));`), escapes],
       [code(`redis.scanStream().on('data', (keys) => keys[0].slice(10));`), escapes],
       [code(`redis.on('message', (_, key) => key.slice(10)).subscribe('__keyevent@0__:expired');`), escapes],
       [code('export const f = async (id) => (await redis.blpop(userKey(id), 0))[0].slice(10);'), escapes],

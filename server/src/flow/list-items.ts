@@ -2,6 +2,7 @@ import { ts } from 'ts-morph';
 import type { Analysis } from '../resolve/analysis';
 import { type FunctionNode, methodCall, perNode, returnedExpressions, wrapped } from '../syntax/nodes';
 import { referencesToName } from '../syntax/variables';
+import { createFold } from './fold';
 import { functionBehind } from './origins';
 import { chained } from './step-forward';
 
@@ -22,16 +23,15 @@ export function itemsOf(analysis: Analysis, list: ts.Expression): ListItem[] {
 const knownItems = new WeakMap<Analysis, Map<ts.Node, ListItem[]>>();
 
 function readItems(analysis: Analysis, node: ts.Expression): ListItem[] {
-  const seen = new Set<ts.Node>();
-  const expand = (item: ListItem): ListItem[] =>
-    ts.isSpreadElement(item.node) ? visit(analysis.evaluator.definition(item.node.expression)) : [item];
-  const visit = (inner: ts.Expression): ListItem[] => {
-    if (seen.has(inner)) return [];
-    seen.add(inner);
-    return ts.isArrayLiteralExpression(inner)
-      ? [...inner.elements, ...pushedOnto(inner)].flatMap((element) => expand({ node: element }))
-      : mappedItems(analysis, inner);
-  };
+  const once = createFold<ListItem[]>([]);
+  const expand = (element: ts.Expression): ListItem[] =>
+    ts.isSpreadElement(element) ? visit(analysis.evaluator.definition(element.expression)) : [{ node: element }];
+  const visit = (list: ts.Expression): ListItem[] =>
+    once(list, () =>
+      ts.isArrayLiteralExpression(list)
+        ? [...new Set([...list.elements, ...pushedOnto(list)].flatMap(expand))]
+        : mappedItems(analysis, list),
+    );
   return visit(node);
 }
 

@@ -1,10 +1,13 @@
 import { ts } from 'ts-morph';
 import type { Analysis } from '../resolve/analysis';
 import { fixedValue } from '../resolve/definitions';
+import { only } from '../resolve/resolved';
 import { type FunctionNode, isFunction, returnedExpressions, unwrap } from '../syntax/nodes';
 import { variableOf } from '../syntax/variables';
 import { isBinary } from './arithmetic';
 import { convertedValue } from './conversions';
+import { createFold } from './fold';
+import { Walk } from './walk';
 
 /** One way in which an expression hands on the value of others. Empty where it does not apply. */
 export type Way = (node: ts.Expression, analysis: Analysis) => readonly ts.Expression[];
@@ -48,13 +51,14 @@ export function stepBack(analysis: Analysis, node: ts.Expression, ways: Way[]): 
 
 /** The expressions at which the steps back from a value end. */
 export function originsOf(analysis: Analysis, expression: ts.Expression, ways = RESULTS): ts.Expression[] {
-  const seen = new Set([unwrap(expression)]);
+  const walk = new Walk<ts.Expression>();
   const origins: ts.Expression[] = [];
-  for (const node of seen) {
+  walk.reach([unwrap(expression)]);
+  walk.each((node) => {
     const sources = stepBack(analysis, node, ways);
     if (sources.length === 0) origins.push(node);
-    for (const source of sources) seen.add(unwrap(source));
-  }
+    walk.reach(sources.map(unwrap));
+  });
   return origins;
 }
 
@@ -68,37 +72,24 @@ export function alternativesOf(analysis: Analysis, expression: ts.Expression): t
   return originsOf(analysis, expression, [THROUGH.branches, THROUGH.and]);
 }
 
-/** Real values are a few steps from their origins. The cap keeps a long chain of names off the stack. */
-const MAX_DEPTH = 40;
-
 /**
  * Makes a question whose answer for an expression follows from the answers one step `behind` it.
- * Each expression is answered once. A cycle or a deep chain gives `unknown`.
+ * Each expression is answered once. A cycle gives `unknown`.
  */
 export function foldBack<T>(
   analysis: Analysis,
   unknown: T,
   answer: (node: ts.Expression, behind: (...ways: Way[]) => T[]) => T,
 ): (node: ts.Expression) => T {
-  const answers = new Map<ts.Node, T>();
-  let depth = 0;
+  const once = createFold(unknown);
   return function fold(written): T {
     const node = unwrap(written);
-    if (!answers.has(node) && depth < MAX_DEPTH) {
-      answers.set(node, unknown);
-      depth++;
-      answers.set(
-        node,
-        answer(node, (...ways) => stepBack(analysis, node, ways).map(fold)),
-      );
-      depth--;
-    }
-    return answers.get(node) ?? unknown;
+    return once(node, () => answer(node, (...ways) => stepBack(analysis, node, ways).map(fold)));
   };
 }
 
 /** The one function of the user's that an expression is. */
 export function functionBehind({ resolver }: Analysis, expression: ts.Expression): FunctionNode | undefined {
-  const [only, ...others] = resolver.valueOf(expression);
-  return only?.kind === 'function' && others.length === 0 && isFunction(only.node) ? only.node : undefined;
+  const fn = only(resolver.valueOf(expression));
+  return fn?.kind === 'function' && isFunction(fn.node) ? fn.node : undefined;
 }

@@ -5,6 +5,7 @@ import { assignmentTo, isConstant, referencesTo } from '../syntax/references';
 import { isAccessedName, rootOf, variableOf } from '../syntax/variables';
 import { countEndedBy } from './guards';
 import { callTaking, chained } from './step-forward';
+import { Walk } from './walk';
 
 type Nodes = ts.Node | readonly ts.Node[];
 
@@ -22,8 +23,9 @@ export function sourcesOf(
   stopsAt?: (node: ts.Node) => boolean,
 ): Set<ts.Node> {
   const sources = new Set<ts.Node>();
-  const pending = [expressions].flat();
-  for (let root = pending.pop(); root; root = pending.pop()) {
+  const values = new Walk<ts.Node>();
+  values.reach([expressions].flat());
+  values.each((root) => {
     walk(root, (node) => {
       if (sources.has(node) || stopsAt?.(node)) return 'skip';
       sources.add(node);
@@ -32,11 +34,11 @@ export function sourcesOf(
         sources.add(declaration);
         const { initial, later } = valuesGivenTo(declaration);
         const first = Math.max(0, Math.min(countEndedBy(later, node.pos) - sight / 2, later.length - sight));
-        for (const value of [...initial, ...later.slice(first, first + sight)]) pending.push(value);
+        values.reach([...initial, ...later.slice(first, first + sight)]);
       }
       return undefined;
     });
-  }
+  });
   return sources;
 }
 

@@ -8,6 +8,7 @@ import { isBinary } from './arithmetic';
 import { destinationOf } from './destinations';
 import { countEndedBy } from './guards';
 import { chained, isTarget, passedTo, type Pattern, stepForward, targetOf } from './step-forward';
+import { Walk } from './walk';
 
 interface PatternPart {
   name: string | undefined;
@@ -35,17 +36,17 @@ export function joinTrails(trails: Trail[]): Trail {
 /** Follows an expression's value through casts and variables. */
 export function trailOf(expression: ts.Expression): Trail {
   const trail = joinTrails([]);
-  // A set, because `a = b` on many branches reaches one read by many ways.
-  const places = new Set([wrapped(expression)]);
-  for (const place of places) {
+  const walk = new Walk<ts.Expression>();
+  walk.reach([wrapped(expression)]);
+  walk.each((place) => {
     const target = targetOf(place);
     if (!target) trail.reads.push(place);
     else if (!ts.isIdentifier(target)) trail.patterns.push(target);
     else {
       trail.names.push(target);
-      for (const read of readsAfter(target)) places.add(wrapped(read));
+      walk.reach(readsAfter(target).map(wrapped));
     }
-  }
+  });
   return trail;
 }
 

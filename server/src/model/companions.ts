@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
 import { JOB_QUEUES, NEVER_CONNECT, SESSION_STORES } from '../clients/companions';
+import { may } from '../resolve/resolved';
 import { mayHaveProperty } from '../resolve/value';
 import { calledName, callsInOrder, type Invocation } from '../syntax/nodes';
 import { entryFor, type PackageCall } from './package-calls';
@@ -47,8 +48,8 @@ export function sessionStoresIn(usage: RedisUsage): Invocation[] {
 
 /** Whether a call goes to a package that uses a client without connecting it. */
 export function needsConnectedClient({ resolver }: RedisUsage, node: Invocation): boolean {
-  const [callee] = resolver.valueOf(node.expression);
-  return callee?.kind === 'external' && NEVER_CONNECT.includes(callee.specifier);
+  const callees = resolver.valueOf(node.expression);
+  return may(callees, (callee) => callee.kind === 'external' && NEVER_CONNECT.includes(callee.specifier));
 }
 
 function candidates({ file }: RedisUsage, entries: PackageCall[]): Invocation[] {

@@ -1,5 +1,7 @@
 import { ts } from 'ts-morph';
 import { STRING_WRITES } from '../commands/table';
+import { createFold } from '../flow/fold';
+import { createIds } from '../flow/walk';
 import { boundName } from '../resolve/declarations';
 import { fixedValue } from '../resolve/definitions';
 import { argumentsFrom, frameOf, type Placed, TOP } from '../resolve/frames';
@@ -12,7 +14,6 @@ import { areAlternatives } from './order';
 
 const KEEPS_AMOUNT = /^(?:Math\.(?:floor|ceil|round|trunc|max|min)|String|Number|parseInt)$/;
 const NO_TTL = /^(?:undefined|void 0|null|false|0|-1)$/;
-const MAX_STEPS = 40;
 
 /** What a wrapper makes its TTL from: an expression in the call, or a place that the call leaves empty. */
 type Input = { secondsPerUnit: number } & ({ node: ts.Expression } | Omit<TtlSlot, 'secondsPerUnit'>);
@@ -50,14 +51,17 @@ function slotOf(operation: Operation): TtlSlot | undefined {
 function inputOf({ expiry, node: site }: Operation): Input | undefined {
   if (!expiry || expiry.kind.endsWith('AT')) return undefined;
   const { evaluator } = expiry.argument;
-  let steps = 0;
+  const [once, idOf] = [createFold<Input | undefined>(undefined), createIds()];
 
   /** With `property`, the amount is that property of the expression. */
-  const follow = ({ node: written, frame }: Placed, secondsPerUnit: number, property?: string): Input | undefined => {
+  const follow = (placed: Placed, secondsPerUnit: number, property?: string): Input | undefined =>
+    // The first input that is found is the answer, so a place's unit need not be part of its id.
+    once(idOf(placed.node, placed.frame, property), () => inputAt(placed, secondsPerUnit, property));
+
+  const inputAt = ({ node: written, frame }: Placed, secondsPerUnit: number, property?: string): Input | undefined => {
     const node = unwrap(written);
     const on = (inner: ts.Expression | undefined, unit = secondsPerUnit, name = property): Input | undefined =>
       inner && follow({ node: inner, frame }, unit, name);
-    if (++steps > MAX_STEPS) return undefined;
     if (property !== undefined && ts.isObjectLiteralExpression(node)) {
       const given = node.properties.find((each) => declaredName(each) === property);
       const value = given && fixedValue(given);

@@ -4,7 +4,7 @@ import { isMockOfClient } from '../clients/libraries';
 import { commandOfMethod } from '../commands/methods';
 import type { ConfiguredClient } from '../settings/settings';
 import { Evaluator } from '../resolve/evaluator';
-import { type External, known, type Resolved, type Resolver } from '../resolve/resolved';
+import { type External, known, may, must, type Resolved, type Resolver } from '../resolve/resolved';
 import { createResolver } from '../resolve/resolver';
 import { byReach, chainUnder } from '../resolve/two-reaches';
 import { calledName, enclosingScope } from '../syntax/nodes';
@@ -188,10 +188,9 @@ export class Recogniser {
         return owner.kind === 'instance' && (ts.isTypeNode(owner.node) || ts.isInterfaceDeclaration(owner.node));
       return this.handlesBehind(resolver, [owner], member).length === targets.length;
     };
-    const assigned = known(this.tracer.valueOf(receiver)).filter(({ kind }) => kind !== 'external');
     return (
-      this.resolver.valueOf(receiver).every((owner) => isClient(this.resolver, owner)) &&
-      assigned.every((owner) => isClient(this.tracer, owner))
+      must(this.resolver.valueOf(receiver), (owner) => isClient(this.resolver, owner)) &&
+      !may(this.tracer.valueOf(receiver), (owner) => owner.kind !== 'external' && !isClient(this.tracer, owner))
     );
   }
 

@@ -5,6 +5,7 @@ import { calleesOf, hasBody } from '../resolve/callees';
 import { enterCall, enterSuper } from '../resolve/enter-call';
 import { type Frame, TOP } from '../resolve/frames';
 import { implementationsOf } from '../resolve/implementations';
+import { must } from '../resolve/resolved';
 import { partsOf } from '../resolve/value';
 import { calledName, findAll, type FunctionNode, isFunction, isInvocation, nameOfCall, perNode } from '../syntax/nodes';
 import { nodeAt, slotOf } from '../syntax/slots';
@@ -46,7 +47,7 @@ export class Wrappers {
       const slot = slotAmong(seenFromHere(this.sentBy(fn, frame, false)));
       return slot && takesNumber(usage.resolver, node, slot) ? slot : undefined;
     };
-    const mustCall = usage.resolver.valueOf(node.expression).every((each) => 'node' in each && each.node === fn);
+    const mustCall = must(usage.resolver.valueOf(node.expression), (each) => 'node' in each && each.node === fn);
     return withPassedTtl(seenFromHere(this.sentBy(fn, frame, true))).map((each) =>
       Object.assign(each, { whateverIsPassed, ttlSlot, isCertain: mustCall && each.isCertain }),
     );

@@ -120,6 +120,29 @@ export interface Resolver {
 export const OTHER: Resolved[] = [{ kind: 'other' }];
 export const GAP: Resolved[] = [{ kind: 'gap' }];
 
+type Test = (alternative: Resolved) => boolean;
+
+/** Whether some known alternative passes the test. */
+export function may(resolved: Resolved[], test: Test): boolean {
+  return resolved.some((each) => each.kind !== 'gap' && test(each));
+}
+
+/** Whether there is an alternative, all of them pass the test, and there is no gap. */
+export function must(resolved: Resolved[], test: Test): boolean {
+  return resolved.length > 0 && none(resolved, (each) => !test(each));
+}
+
+/** Whether no alternative passes the test, and there is no gap behind which one might. */
+export function none(resolved: Resolved[], test: Test): boolean {
+  return resolved.every((each) => each.kind !== 'gap' && !test(each));
+}
+
+/** The one thing that an expression must be. */
+export function only(resolved: Resolved[]): Resolved | undefined {
+  const [first] = resolved;
+  return must(resolved, (each) => each === first) ? first : undefined;
+}
+
 export function known(resolved: Resolved[]): Resolved[] {
   return resolved.filter(({ kind }) => kind !== 'gap');
 }

@@ -1,8 +1,13 @@
 import { MODERN } from '../../support/clients';
 import { testRule } from '../../support/rule-harness';
 
+const helpers = (last: string): string =>
+  [1, 2, 3, 4, 5].map((n) => `function fill${n}(batch) { fill${n + 1}(batch); }\n`).join('') +
+  `function fill6(batch) { batch.del('a:b'); ${last} }\n`;
+
 testRule('require-exec', {
   hits: {
+    'a batch that six helpers pass round': `${helpers('if (Math.random() < 0.5) fill1(batch);')}export function run() {\n  const batch = redis.«multi»();\n  fill1(batch);\n}`,
     'a chain': {
       clients: MODERN,
       code: `export async function run() {\n  await redis.«multi»().incr('a:b').expire('a:b', 60);\n}`,
@@ -20,6 +25,7 @@ testRule('require-exec', {
     },
   },
   quiet: {
+    'a batch that the sixth helper runs': `${helpers('void batch.exec();')}export function run() {\n  const batch = redis.multi();\n  batch.del('a:c');\n  fill1(batch);\n}`,
     'a batch that is run': `await redis.multi().del('a:b').exec();`,
     'a batch that is returned': `export const start = () => redis.multi().del('a:b');`,
     'a batch that is passed on': `declare function finish(batch: unknown): void;\nconst batch = redis.multi();\nbatch.del('a:b');\nfinish(batch);`,

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { ts } from 'ts-morph';
 import { soleDeclaration } from '../../resolve/definitions';
+import { must } from '../../resolve/resolved';
 import { calledName, findAll, isInvocation } from '../../syntax/nodes';
 import { identifiersNamed } from '../../syntax/references';
 import { isAccessedName, useOf } from '../../syntax/variables';
@@ -20,7 +21,7 @@ export function readersOfMember(renaming: Renaming, name: string, declaration: t
     const found = soleDeclaration(resolver, use);
     if (found) return found.getSourceFile() === home || (mayOverride && ts.isClassElement(found));
     const owners = ts.isPropertyAccessExpression(use) ? resolver.valueOf(use.expression) : [];
-    return owners.length === 0 || owners.some(({ kind }) => kind !== 'external' && kind !== 'list' && kind !== 'map');
+    return !must(owners, ({ kind }) => kind === 'external' || kind === 'list' || kind === 'map');
   };
   return treesWith(renaming, name)
     .flatMap((tree): ts.Node[] => [

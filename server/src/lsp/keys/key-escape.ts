@@ -5,7 +5,8 @@ import { Lines } from '../../syntax/lines';
 import { calledName, callsInOrder, type Invocation, isFunction, nameOfCall } from '../../syntax/nodes';
 import type { FilePlace } from '../../syntax/span';
 import { isSourcePath } from '../../workspace/paths';
-import { ELEMENT, type Entered, KeyFlow } from './key-flow';
+import { ELEMENT, type Entered } from './held';
+import { KeyFlow } from './key-flow';
 import { callsOf, placeOfNode, type Renaming } from './renaming';
 import { textsIn } from './stray-mention';
 

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { CACHE_TYPES, type CacheLibrary, type CacheStore, NAMES_CACHE_LIBRARY } from '../../clients/cache-libraries';
-import { known } from '../../resolve/resolved';
+import { may } from '../../resolve/resolved';
 import {
   accessedName,
   calledName,
@@ -43,8 +43,8 @@ export class Caches {
   /** The cache that an expression is. */
   behind(receiver: ts.Expression): Cache | undefined {
     const { resolver, evaluator, handles } = this.usage;
-    const declared = known(resolver.valueOf(receiver));
-    if (declared.some(({ kind }) => kind !== 'external')) return undefined;
+    const declared = resolver.valueOf(receiver);
+    if (may(declared, ({ kind }) => kind !== 'external')) return undefined;
     const externals = [...evaluator.resolver.valueOf(receiver), ...declared].filter((each) => each.kind === 'external');
     const made = externals.flatMap(
       ({ step }) => (step && 'node' in step && step.node && this.setupAt(step.node)) || [],

@@ -3,6 +3,7 @@ import { libraryOf } from '../../clients/libraries';
 import { type Argument, readArgument } from '../../commands/arguments';
 import { convertedValue } from '../../flow/conversions';
 import type { Evaluator } from '../../resolve/evaluator';
+import { may } from '../../resolve/resolved';
 import { mayHaveProperty, numberOf, textOf } from '../../resolve/value';
 import {
   calledName,
@@ -118,11 +119,12 @@ export class ScriptDefinitions {
 
   private isFromClientPackage({ expression }: Invocation): boolean {
     const { resolver } = this.evaluator;
-    return resolver
-      .valueOf(expression)
-      .some(
-        (each) => each.kind === 'external' && libraryOf(packageName(resolver.project, each.importer, each.specifier)),
-      );
+    return may(
+      resolver.valueOf(expression),
+      (each) =>
+        each.kind === 'external' &&
+        libraryOf(packageName(resolver.project, each.importer, each.specifier)) !== undefined,
+    );
   }
 }
 

@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import type { Dialect } from '../../clients/dialect';
 import { type Argument, flatten } from '../../commands/arguments';
+import { may } from '../../resolve/resolved';
 import { mayHaveProperty, numberOf } from '../../resolve/value';
 import type { ScriptText } from './text';
 
@@ -59,7 +60,7 @@ function inKnownPlaces(args: Argument[]): Argument[] {
     ({ isSpread, value, evaluator, node }) =>
       isSpread ||
       value.kind === 'array' ||
-      (value.kind === 'unknown' && evaluator.resolver.valueOf(node).some(({ kind }) => kind === 'list')),
+      (value.kind === 'unknown' && may(evaluator.resolver.valueOf(node), ({ kind }) => kind === 'list')),
   );
   return end === -1 ? args : args.slice(0, end);
 }

@@ -5,6 +5,7 @@ import { destinationOf } from '../../flow/destinations';
 import { isTested } from '../../flow/guards';
 import { functionBehind, originOf } from '../../flow/origins';
 import { callOf, stepForward } from '../../flow/step-forward';
+import { createIds, Walk } from '../../flow/walk';
 import type { Client } from '../../model/clients';
 import { RUNS_BATCH } from '../../model/command-calls';
 import type { SourceContext } from '../../model/context';
@@ -33,8 +34,6 @@ export interface UnsentBatch {
   client: Client;
 }
 
-const MAX_HELPERS = 3;
-
 /** The batches whose every use is in sight, and which none of those runs. */
 export function unsentBatches(context: SourceContext): UnsentBatch[] {
   const { usage, file } = context;
@@ -50,7 +49,7 @@ export function unsentBatches(context: SourceContext): UnsentBatch[] {
     if (client) starts.set(node, client);
   }
   return [...starts].flatMap(([start, client]) => {
-    const flow = flowOf(context, start, MAX_HELPERS);
+    const flow = flowOf(context, start);
     const [first] = start.arguments ?? [];
     // `multi({ pipeline: false })` opens a transaction on the connection itself.
     const given = first && ts.isCallExpression(start) && usage.evaluator.evaluate(first).kind;
@@ -81,15 +80,21 @@ interface Flow {
 }
 
 /** Nothing when the batch is run, or goes where it may be. */
-function flowOf(context: SourceContext, from: ts.Expression, helpers: number): Flow | undefined {
+function flowOf(context: SourceContext, start: ts.Expression): Flow | undefined {
   const flow: Flow = { ends: [], isFilled: false };
-  const reached = new Set([from]);
-  for (const expression of reached) {
-    const place = wrapped(expression);
+  const idOf = createIds();
+  const walk = new Walk<{ node: ts.Expression; isInHelper: boolean }>(({ node, isInHelper }) => idOf(node, isInHelper));
+  walk.reach([{ node: start, isInHelper: false }]);
+  const lost = walk.until(({ node, isInHelper }) => {
+    const reach = (nodes: readonly ts.Expression[], isInside = isInHelper): void =>
+      walk.reach(nodes.map((each) => ({ node: each, isInHelper: isInside })));
+    const place = wrapped(node);
     const step = stepForward(place);
-    if (isDropped(place)) flow.ends.push(place);
-    else if (isReadAsReplies(place)) flow.isMisread = true;
-    else if (step.kind === 'awaited' || step.kind === 'chosen') reached.add(step.node);
+    // What a helper drops, its caller still has.
+    const ends = isInHelper ? [] : flow.ends;
+    if (isDropped(place)) ends.push(place);
+    else if (isReadAsReplies(place)) flow.isMisread ||= !isInHelper;
+    else if (step.kind === 'awaited' || step.kind === 'chosen') reach([step.node]);
     else if (step.kind === 'accessed') {
       const name = accessedName(step.node) ?? '';
       const owner = MODULE_NAMESPACES.has(name) ? step.node.parent : step.node;
@@ -97,24 +102,23 @@ function flowOf(context: SourceContext, from: ts.Expression, helpers: number): F
       const isCommand = commandOfMethod(name) || RAW_METHODS.has(name) || owner !== step.node;
       if (call && isCommand && !RUNS_BATCH.has(name)) {
         flow.isFilled = true;
-        reached.add(call);
-      } else if (call || (name !== 'length' && !destinationOf(step.node).isDiscarded)) return undefined;
+        reach([call]);
+      } else if (call || (name !== 'length' && !destinationOf(step.node).isDiscarded)) return true;
     } else if (step.kind === 'assigned') {
       const declaration = variableOf(step.target, ts.isVariableDeclaration);
-      if (!declaration || isExported(declaration)) return undefined;
-      if (ts.isBinaryExpression(step.node)) reached.add(step.node);
-      for (const use of referencesTo(declaration)) if (!isWrite(use)) reached.add(use);
+      if (!declaration || isExported(declaration)) return true;
+      if (ts.isBinaryExpression(step.node)) reach([step.node]);
+      reach(referencesTo(declaration).filter((use) => !isWrite(use)));
     } else if (step.kind === 'passed') {
-      const fn = helpers > 0 ? functionBehind(context.usage, step.node.expression) : undefined;
+      const fn = functionBehind(context.usage, step.node.expression);
       const parameter = fn?.body && fn.parameters[step.index];
-      if (!parameter || parameter.dotDotDotToken || !ts.isIdentifier(parameter.name)) return undefined;
-      const inner = referencesTo(parameter).map((use) => flowOf(context, use, helpers - 1));
-      if (inner.includes(undefined)) return undefined;
-      flow.isFilled ||= inner.some((each) => each?.isFilled);
-      flow.ends.push(place);
-    } else if (!isTested(place)) return undefined;
-  }
-  return flow;
+      if (!parameter || parameter.dotDotDotToken || !ts.isIdentifier(parameter.name)) return true;
+      reach(referencesTo(parameter), true);
+      ends.push(place);
+    } else return !isTested(place);
+    return false;
+  });
+  return lost ? undefined : flow;
 }
 
 /** `const [a, b] = batch` and `batch[0]`, where the `exec` has been forgotten. */

@@ -3,6 +3,7 @@ import { destinationOf } from '../../flow/destinations';
 import { awaitedSourcesOf } from '../../flow/sources';
 import { chained, chainOf } from '../../flow/step-forward';
 import type { SourceContext } from '../../model/context';
+import { may } from '../../resolve/resolved';
 import { partsOf, propertyOf } from '../../resolve/value';
 import { declaredName, isAccess, isFunction, methodCall, unwrap } from '../../syntax/nodes';
 import { filledWith } from '../string-parts';
@@ -68,9 +69,10 @@ function hasOrmOptions(argument: ts.Expression, receiver: ts.Expression): boolea
 
 function isDatabase(context: SourceContext, expression: ts.Expression): boolean {
   const receiver = unwrap(expression);
-  const isFromLibrary = context.usage.resolver
-    .valueOf(receiver)
-    .some((item) => item.kind === 'external' && DATABASE_PACKAGE.test(item.specifier));
+  const isFromLibrary = may(
+    context.usage.resolver.valueOf(receiver),
+    (item) => item.kind === 'external' && DATABASE_PACKAGE.test(item.specifier),
+  );
   if (isFromLibrary || namesDatabase(nameOf(receiver))) return true;
   if (isAccess(receiver) || ts.isCallExpression(receiver)) return isDatabase(context, receiver.expression);
   // A model's class, or a record that a model has found.

@@ -4,6 +4,7 @@ import { callTaking, stepForward } from '../../flow/step-forward';
 import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { calleesOf } from '../../resolve/callees';
+import { may } from '../../resolve/resolved';
 import {
   contains,
   declaredName,
@@ -43,7 +44,7 @@ export function mayRunAlone(context: SourceContext, node: ts.Node): boolean {
 export function callsExcluder(context: SourceContext, call: ts.CallExpression): boolean {
   if (namesExclusion(call)) return true;
   const callees = context.usage.resolver.valueOf(call.expression);
-  return callees.some((callee) => callee.kind === 'function' && excludesOthers(context, callee.node));
+  return may(callees, (callee) => callee.kind === 'function' && excludesOthers(context, callee.node));
 }
 
 /** Whether a function takes a lock or keeps a promise for other callers. */

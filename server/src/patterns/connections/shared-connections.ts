@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { createFold } from '../../flow/fold';
 import { originOf } from '../../flow/origins';
 import type { Operation } from '../../model/operation';
 import { clientExpression } from '../../model/sameness';
@@ -15,8 +16,6 @@ import {
 import { declarationOf } from '../../syntax/scopes';
 import { calledFunction } from './factories';
 
-const MAX_ACCESSORS = 4;
-
 /** The calls that go through one connection. */
 export interface SharedConnection {
   calls: Operation[];
@@ -30,8 +29,13 @@ type Holder = [root: ts.Node, path: string];
 /** Groups calls by the client itself. Its creation will not do: one factory makes many clients. */
 export function sharedConnections(usage: RedisUsage, calls: Operation[]): SharedConnection[] {
   const byRoot = new Map<ts.Node, Map<string, SharedConnection>>();
+  const once = createFold<Holder | undefined>(undefined);
+  const behind = (client: ts.Expression): Holder => {
+    const node = originOf(usage, client);
+    return once(node, () => holderOf(usage, node, behind)) ?? [node, ''];
+  };
   for (const call of calls) {
-    const [root, path] = holderOf(usage, clientExpression(call), 0);
+    const [root, path] = behind(clientExpression(call));
     const byPath = byRoot.get(root) ?? new Map<string, SharedConnection>();
     const isModuleLevel = !ts.findAncestor(root, (node) => isFunction(node) || ts.isClassLike(node));
     const connection = byPath.get(path) ?? { calls: [], isModuleLevel };
@@ -41,16 +45,14 @@ export function sharedConnections(usage: RedisUsage, calls: Operation[]): Shared
   return [...byRoot.values()].flatMap((byPath) => [...byPath.values()]);
 }
 
-function holderOf(usage: RedisUsage, client: ts.Expression, depth: number): Holder {
-  const node = originOf(usage, client);
+function holderOf(usage: RedisUsage, node: ts.Expression, behind: (client: ts.Expression) => Holder): Holder {
   const member = (owner: ts.Expression, name: string): Holder => {
-    const [root, path] = holderOf(usage, owner, depth + 1);
+    const [root, path] = behind(owner);
     return [root, `${path}.${name}`];
   };
   if (ts.isIdentifier(node)) return [declarationOf(node) ?? node, ''];
   if (node.kind === ts.SyntaxKind.ThisKeyword) return [ts.findAncestor(node, ts.isClassLike) ?? node, ''];
-  if (depth > MAX_ACCESSORS) return [node, ''];
-  if (isAssignment(node)) return holderOf(usage, node.left, depth + 1);
+  if (isAssignment(node)) return behind(node.left);
   const name = isAccess(node) ? accessedName(node) : undefined;
   if (isAccess(node) && name !== undefined) return member(node.expression, name);
   if (!ts.isCallExpression(node) || node.arguments.length > 0) return [node, ''];
@@ -61,7 +63,7 @@ function holderOf(usage: RedisUsage, client: ts.Expression, depth: number): Hold
   if (!getter)
     return method && /^get(?:Client|OrThrow)$/.test(method.name) ? member(method.receiver, 'client()') : [node, ''];
   const result = returnedExpressions(getter).at(-1);
-  const holder = result && holderOf(usage, result, depth + 1);
+  const holder = result && behind(result);
   // What the function makes itself is another client at each call, and what a member holds depends on its owner.
   if (!holder || contains(getter, holder[0])) return [node, ''];
   const isOthersMember = method && ts.isClassLike(holder[0]) && method.receiver.kind !== ts.SyntaxKind.ThisKeyword;

@@ -1,9 +1,11 @@
 import { ts } from 'ts-morph';
+import { createFold } from '../../flow/fold';
 import { guardsOf } from '../../flow/guards';
 import { CHOICES, stepBack } from '../../flow/origins';
 import type { CallIndex } from '../../model/call-index';
 import type { RedisUsage } from '../../model/usage';
 import { declarationBehind } from '../../resolve/declaration-lookup';
+import { only } from '../../resolve/resolved';
 import { annotationOf } from '../../resolve/types';
 import {
   accessedName,
@@ -24,13 +26,12 @@ import { builtList, elementsOf } from './list-operations';
 import { pageOf } from './list-pages';
 import { heldList } from './list-variables';
 
-const MAX_DEPTH = 40;
 const LIMITS_QUERY = /\b(?:take|limit)\b/i;
 
 /** Follows a list back to where it comes from, to learn how long it can be and whether a reply can leave it empty. */
 export class ListTracer implements Tracer {
-  private readonly known = new Map<ts.Node, List>();
-  private depth = 0;
+  /** A list that is made from itself adds nothing to itself. */
+  private readonly once = createFold(EMPTY);
 
   constructor(
     readonly usage: RedisUsage,
@@ -39,18 +40,6 @@ export class ListTracer implements Tracer {
 
   listOf(expression: ts.Expression): List {
     return this.once(expression, () => this.traced(unwrap(expression)));
-  }
-
-  private once(node: ts.Node, compute: () => List): List {
-    const known = this.known.get(node);
-    if (known || this.depth >= MAX_DEPTH) return known ?? LIMITED;
-    // A list that is made from itself adds nothing to itself.
-    this.known.set(node, EMPTY);
-    this.depth++;
-    const list = compute();
-    this.depth--;
-    this.known.set(node, list);
-    return list;
   }
 
   private traced(node: ts.Expression): List {
@@ -79,8 +68,8 @@ export class ListTracer implements Tracer {
   private returned(node: ts.CallExpression | ts.NewExpression): List {
     const call = this.index.at(node);
     if (call) return replyList(call);
-    const [callee, ...others] = this.usage.resolver.valueOf(node.expression);
-    const fn = callee?.kind === 'function' && others.length === 0 ? callee.node : undefined;
+    const callee = only(this.usage.resolver.valueOf(node.expression));
+    const fn = callee?.kind === 'function' ? callee.node : undefined;
     const form = fn && formOfType(this.usage, annotationOf(fn));
     if (LIMITS_QUERY.test(node.getText()) || namesChunk(node.expression.getText())) return { ...LIMITED, form };
     if (!fn || !isFunction(fn) || !fn.body) return { ...UNKNOWN, form };

@@ -3,6 +3,7 @@ import { commandOfMethod } from '../../commands/methods';
 import { comparisonOf, nullComparisonOf, operatorAround } from '../../flow/comparisons';
 import { callOf, chained, passedTo, stepForward } from '../../flow/step-forward';
 import type { SourceContext } from '../../model/context';
+import { may } from '../../resolve/resolved';
 import { typesOf } from '../../resolve/types-of';
 import { LIST_METHODS } from '../../syntax/list-methods';
 import { type Access, accessedName, calleeName, isAccess, methodCall, unwrap, wrapped } from '../../syntax/nodes';
@@ -48,7 +49,7 @@ export function answersPredicate({ usage, index }: SourceContext, read: ts.Expre
   const list = usage.evaluator.definition(method.receiver);
   if (ts.isAwaitExpression(list) && index.at(unwrap(list.expression))) return true;
   return (
-    ts.isArrayLiteralExpression(list) || usage.resolver.valueOf(method.receiver).some(({ kind }) => kind === 'list')
+    ts.isArrayLiteralExpression(list) || may(usage.resolver.valueOf(method.receiver), ({ kind }) => kind === 'list')
   );
 }
 

@@ -3,34 +3,38 @@ import { does, factsOf } from '../../commands/table';
 import { destinationOf } from '../../flow/destinations';
 import { stepForward } from '../../flow/step-forward';
 import { type Trail, trailInto, trailOf } from '../../flow/trail';
+import { Walk } from '../../flow/walk';
 import type { Operation } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { shapeId } from '../../model/sameness';
 import { declarationBehind, typeDeclaration } from '../../resolve/declaration-lookup';
+import { may } from '../../resolve/resolved';
 import { annotationOf } from '../../resolve/types';
 import { typesOf } from '../../resolve/types-of';
 import { textOf } from '../../resolve/value';
 import { type Access, accessedName, calleeName, findAll, methodCall, unwrap } from '../../syntax/nodes';
 import { replyTrail } from './reply-trail';
 
-const MAX_HOPS = 4;
 const NO_FIELD = /^(?:length|hasOwnProperty|toString|then|catch|finally)$/;
 
 /** Whether the hash that HGETALL reads has a fixed set of named fields, by how the file reads, types or writes it. */
 export function isReadAsRecord(context: SourceContext, call: Operation): boolean {
   if (call.node.typeArguments?.some((type) => isRecordType(context, type))) return true;
   if (call.key && recordShapes(context).get(shapeId(call.key.parts))) return true;
+  const walk = new Walk<ts.Expression>();
   // A promise that is returned has no trail, but its function may have a type.
-  const isTyped = !call.batch && isRecordUse(context, destinationOf(call.node).expression, 0);
-  return isTyped || isRecordTrail(context, replyTrail(call), 0);
+  if (!call.batch) walk.reach([destinationOf(call.node).expression]);
+  if (isRecordTrail(context, replyTrail(call), walk)) return true;
+  return walk.until((read) => isRecordUse(context, read, walk)) !== undefined;
 }
 
-function isRecordTrail(context: SourceContext, { reads, names, patterns }: Trail, hops: number): boolean {
+/** Judges the names and the patterns, and leaves the reads to the walk. */
+function isRecordTrail(context: SourceContext, { reads, names, patterns }: Trail, walk: Walk<ts.Expression>): boolean {
   const isTyped = ({ parent }: ts.Identifier): boolean =>
     isRecordType(context, annotationOf(parent)) ||
     (ts.isVariableDeclaration(parent) && isCastToRecord(context, parent.initializer));
-  if (patterns.some(namesField) || names.some(isTyped)) return true;
-  return hops < MAX_HOPS && reads.some((read) => isRecordUse(context, read, hops + 1));
+  walk.reach(reads);
+  return patterns.some(namesField) || names.some(isTyped);
 }
 
 function namesField(pattern: ts.Node): boolean {
@@ -44,11 +48,11 @@ function isCastToRecord(context: SourceContext, value: ts.Expression | undefined
   return inner !== undefined && ts.isAssertionExpression(inner) && isRecordType(context, inner.type);
 }
 
-function isRecordUse(context: SourceContext, read: ts.Expression, hops: number): boolean {
+function isRecordUse(context: SourceContext, read: ts.Expression, walk: Walk<ts.Expression>): boolean {
   const step = stepForward(read);
   if (isCastToRecord(context, read)) return true;
   if (step.kind === 'accessed') return isNamedField(context, step.node);
-  if (step.kind === 'chosen') return isRecordTrail(context, trailOf(step.node), hops);
+  if (step.kind === 'chosen') return isRecordTrail(context, trailOf(step.node), walk);
   if (step.kind === 'returned') return isRecordType(context, step.node?.type);
   if (step.kind !== 'passed') return false;
   const { node: call, index } = step;
@@ -56,9 +60,9 @@ function isRecordUse(context: SourceContext, read: ts.Expression, hops: number):
   // A schema names the fields.
   if (/^(?:safeParse|parse)(?:Async)?$/.test(methodCall(call)?.name ?? '') && calleeName(call) !== 'JSON.parse')
     return true;
-  return context.usage.resolver.valueOf(call.expression).some((callee) => {
-    const parameter = callee.kind === 'function' && callee.node.parameters[index];
-    return parameter && isRecordTrail(context, trailInto(parameter.name), hops);
+  return may(context.usage.resolver.valueOf(call.expression), (callee) => {
+    const parameter = callee.kind === 'function' ? callee.node.parameters[index] : undefined;
+    return parameter !== undefined && isRecordTrail(context, trailInto(parameter.name), walk);
   });
 }
 

@@ -3,7 +3,7 @@ import { originsOf, RESULTS } from '../../flow/origins';
 import { chainOf } from '../../flow/step-forward';
 import type { RedisUsage } from '../../model/usage';
 import { fixedValue } from '../../resolve/definitions';
-import type { External } from '../../resolve/resolved';
+import { type External, may } from '../../resolve/resolved';
 import { mayHaveProperty, partsOf } from '../../resolve/value';
 import { calleeName, isFunction, methodCall } from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';
@@ -62,7 +62,7 @@ export function readsWholeFile({ resolver }: RedisUsage, node: ts.Expression): b
   const isRead = ({ specifier, step }: External): boolean =>
     FILE_SYSTEM.test(specifier) && step?.kind === 'member' && READS_FILE.test(step.name);
   const callees = ts.isCallExpression(node) ? resolver.valueOf(node.expression) : [];
-  return callees.some((callee) => callee.kind === 'external' && isRead(callee));
+  return may(callees, (callee) => callee.kind === 'external' && isRead(callee));
 }
 
 /** A query for many rows, through an ORM, a query builder or SQL text, that visibly sets no limit. */

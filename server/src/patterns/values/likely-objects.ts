@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import type { SourceContext } from '../../model/context';
 import { primitivesOf } from '../../resolve/declared-types';
+import { may } from '../../resolve/resolved';
 import { methodCall, perNode, unwrap, wrapped } from '../../syntax/nodes';
 import { isReassigned, referencesTo } from '../../syntax/references';
 import { variableOf } from '../../syntax/variables';
@@ -28,7 +29,7 @@ function isLoadedRecord({ usage, index }: SourceContext, node: ts.Expression): b
   const command = index.at(call)?.command;
   if (command) return command === 'HGETALL';
   if (!ts.isCallExpression(call) || !GIVES_RECORD.test(methodCall(call)?.name ?? '')) return false;
-  return !usage.resolver.valueOf(call.expression).some(({ kind }) => kind === 'function');
+  return !may(usage.resolver.valueOf(call.expression), ({ kind }) => kind === 'function');
 }
 
 /** A variable or a parameter of which the code reads `id` or the like. A class may have a text form of its own. */

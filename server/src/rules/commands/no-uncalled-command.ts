@@ -9,6 +9,7 @@ import { functionBehind } from '../../flow/origins';
 import { messages } from '../../messages';
 import type { Client } from '../../model/clients';
 import { RedisUsage } from '../../model/usage';
+import { must } from '../../resolve/resolved';
 import { contains, enclosingScope, findOwn, wrapped } from '../../syntax/nodes';
 import { accessesNamed, namesIn } from '../../syntax/references';
 import type { Rule } from '../rule';
@@ -68,10 +69,11 @@ function mayBeFeatureTest(access: ts.PropertyAccessExpression, command: string):
 }
 
 function isMethodOf(usage: RedisUsage, access: ts.PropertyAccessExpression, client: Client, misuse: string): boolean {
-  const [member, ...others] = usage.resolver.valueOf(access);
+  const members = usage.resolver.valueOf(access);
+  const [member] = members;
   if (member?.kind !== 'external' || client.isRestricted) return false;
   // Code for several clients tells them apart by how they spell a method, through a union or a cast.
-  const isOneClient = others.every((other) => other.kind === 'external' && other.specifier === member.specifier);
+  const isOneClient = must(members, (other) => other.kind === 'external' && other.specifier === member.specifier);
   return misuse === 'dropped' || (isOneClient && !ts.isAssertionExpression(inParentheses(access.expression)));
 }
 
