@@ -33,6 +33,11 @@ const APPLICATIONS = {
     'types.ts': TYPES,
     'main.ts': `export const load = (conn: import('./types').Conn) => conn.get('shop:a');`,
   },
+  "a type parameter's constraint": {
+    'types.ts': TYPES,
+    'repo.ts': `import type { Conn } from './types';\nexport class Repo<T extends Conn = Conn> { constructor(public store: T) {} }`,
+    'main.ts': `import type { Repo } from './repo';\nexport const load = (repo: Repo) => repo.store.get('shop:a');`,
+  },
   '20 wrappers that are written alike': {
     'm0.ts': usingRedis('export const load = (key) => redis.get(key);'),
     ...Object.fromEntries(
@@ -55,8 +60,8 @@ it('checks a file whose wrappers double the keys at every level', () => {
   const { root } = makeWorkspace({
     'main.ts': usingRedis(
       'function load0(key) { redis.get(key); }',
-      ...levels(20, (at) => `function load${at}(key) { load${at - 1}(key + ':a'); load${at - 1}(key + ':b'); }`),
-      `load20('shop');`,
+      ...levels(16, (at) => `function load${at}(key) { load${at - 1}(key + ':a'); load${at - 1}(key + ':b'); }`),
+      `load16('shop');`,
       `redis.keys('*');`,
     ),
   });

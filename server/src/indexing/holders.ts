@@ -45,6 +45,7 @@ export function holdersOf(node: ts.Node): Holder[] {
   if (ts.isExportSpecifier(parent)) return [{ kind: 'export', name: parent.name.text }];
   if (ts.isExportAssignment(parent)) return [{ kind: 'export', name: 'default' }];
   if (isAssignment(parent)) return node === parent.right ? assignedBy(parent) : [];
+  if (ts.isTypeParameterDeclaration(parent)) return [{ kind: 'declaration', node: parent }];
   if (ts.isHeritageClause(parent)) return [{ kind: 'declaration', node: parent.parent }];
   const fn = ts.isReturnStatement(parent) ? enclosingFunction(parent) : undefined;
   const { initializer, type, body } = parent as { initializer?: ts.Node; type?: ts.Node; body?: ts.Node };

@@ -228,7 +228,8 @@ export class Walk {
   private followDeclaration(node: ts.Node, sought: Sought): void {
     if (ts.isExpression(node) || ts.isTypeNode(node)) this.flow(node, sought);
     for (const holder of namesOf(node)) this.hold(holder, sought);
-    const isType = ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node);
+    const isType =
+      ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node) || ts.isTypeParameterDeclaration(node);
     for (const use of isType ? identifiersNamed(this.file, node.name.text) : referencesTo(node)) this.flow(use, sought);
     for (const part of namedParts(node).filter(ts.isBindingElement)) {
       if (part === node) continue;
