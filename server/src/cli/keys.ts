@@ -35,7 +35,7 @@ export function listKeys(paths: string[], { format }: { format: keyof typeof FOR
   const keys = keyspaces.flatMap((keyspace) =>
     keyspace.entries
       .filter(({ uses }) => uses.some(isAsked))
-      .map((entry) => ({ ...entry, isRead: () => keyspace.isRead(entry) })),
+      .map((entry) => ({ ...entry, isRead: () => keyspace.isRead(entry), lookAlikes: keyspace.lookAlikesOf(entry) })),
   );
   keys.sort((a, b) => compareText(a.shape, b.shape));
   printLine(FORMATS[format]({ keys, unknown: keyspaces.flatMap(({ unknown }) => unknown.filter(isAsked)) }));

@@ -6,7 +6,7 @@ import { discoverFiles, listingOf } from '../workspace/discovery';
 import { kindOnDisk } from '../workspace/disk';
 import { isSourcePath } from '../workspace/paths';
 import type { Project } from '../workspace/project';
-import { workspaceRoot } from '../workspace/root';
+import { isInFixture, workspaceRoot } from '../workspace/root';
 import { WorkspaceIndex } from './workspace-index';
 
 /** The indexes of one project's workspaces. */
@@ -46,7 +46,7 @@ export class Indexes {
     let index = this.byRoot.get(key);
     if (!index) {
       const isMember = (each: string): boolean =>
-        isSourcePath(each) && (root !== undefined || path.dirname(each) === folder);
+        isSourcePath(each) && (root === undefined ? path.dirname(each) === folder : !isInFixture(project, each, root));
       const list = (isAfresh: boolean): string[] => {
         const isDeep = root !== undefined;
         const { files } =

@@ -1,6 +1,7 @@
 import type { DataType, KeyAccess } from '../commands/table';
 import type { Slot } from '../syntax/slots';
 import type { FilePlace, Span } from '../syntax/span';
+import type { Redis } from './redis';
 
 /** One use of one key, as plain data that outlives its file's tree. Its place is that of the called name. */
 export interface KeyUse extends FilePlace {
@@ -18,8 +19,15 @@ export interface KeyUse extends FilePlace {
   id: string | undefined;
   /** What the key may be, for `mayOverlap`. It starts with the client's prefix. */
   glob: string;
-  /** See `Client.space`. */
-  space: string | undefined;
+  /** The shape's fixed text and named parts. */
+  parts: (string | { name: string })[];
+  /** The client's prefix or a library's namespace, with its unknown parts named. Nothing when it cannot be seen. */
+  prefix: string | undefined;
+  redis: Redis;
+  /** The folder of its file's package. */
+  package: string;
+  /** The library that writes the key on the application's behalf. */
+  library?: string;
   /** True for the pattern of a KEYS or a SCAN. */
   isSearch: boolean;
   /** True for a cache library's key, to which the library may add. */
@@ -29,6 +37,12 @@ export interface KeyUse extends FilePlace {
   /** What a write leaves. An EXPIRE that follows it counts. */
   expiry: 'set' | 'kept' | 'none' | 'unknown';
   ttlSeconds: number | undefined;
+  /** Whether the command itself gives the key, or its fields, a TTL. */
+  givesTtl: boolean;
+  /** Whether the same piece of work has written this very key before. */
+  followsWrite: boolean;
+  /** True for a write whose reply tells what was there, as that of SET NX does. */
+  isReplyRead: boolean;
   /** Set for the read and the write of proved cache-aside: how many of `via` lie above the test for the miss. */
   refillDepth?: number;
   /** For each variable part that is a field of a record, such as `user.id`, that record and field. */

@@ -1,16 +1,24 @@
 import { type DataType, does, type KeyAccess } from '../commands/table';
 import { addTo } from '../syntax/nodes';
-import { GlobSet } from './globs';
+import { ANY_TEXT, GlobSet, mayOverlap } from './globs';
 import type { KeyLiteral, KeyUse } from './key-use';
+import { type Lifetime, lifetimeOf } from './lifetime';
 import { outermost } from './outermost';
+import { byRedis, compareRedis, mayBeSameRedis, type Redis } from './redis';
 import { WriteIndex } from './write-index';
 
-/** All that is known of the keys with one fixed text. */
+/** All that is known of the keys with one fixed text, on one Redis. */
 export interface KeyEntry {
   id: string;
   shape: string;
+  /** What stands before the shape in Redis, with its unknown parts named. Nothing when it cannot be seen. */
+  prefix: string | undefined;
+  /** The folder of the package that uses it, or when several do, of the one that makes their client. */
+  service: string;
+  /** The library that writes it on the application's behalf. */
+  library: string | undefined;
   type: Exclude<DataType, 'none'> | null;
-  expiry: 'always' | 'sometimes' | 'never' | 'unknown';
+  readonly expiry: Lifetime;
   ttlSeconds: number[];
   /** By file and position. */
   uses: KeyUse[];
@@ -25,33 +33,53 @@ export class Keyspace {
   readonly searches: KeyUse[];
   /** Those that may create a key. */
   readonly writes: KeyUse[];
-  private readonly byId = new Map<string, KeyEntry>();
+  private readonly byId = new Map<string, KeyEntry[]>();
+  private readonly byUse = new Map<KeyUse, KeyEntry>();
   private readonly byFile = new Map<string, KeyUse[]>();
   private readonly everyByFile = new Map<string, KeyUse[]>();
-  private reads: GlobSet<KeyUse> | undefined;
+  private reaching: GlobSet<{ glob: string; use: KeyUse }> | undefined;
   private indexedWrites: WriteIndex | undefined;
 
   constructor(uses: KeyUse[]) {
     for (const use of uses) addTo(this.everyByFile, use.file, use);
-    const all = outermost(uses).sort((a, b) => compareText(a.file, b.file) || a.name.start - b.name.start);
+    const all = outermost(uses).sort(compareUses);
     const groups = new Map<string | undefined, KeyUse[]>();
     for (const use of all) {
       addTo(this.byFile, use.file, use);
       if (!use.isSearch) addTo(groups, use.id, use);
     }
-    for (const [id, group] of groups) if (id !== undefined) this.byId.set(id, entryOf(id, group));
-    this.entries = [...this.byId.values()].sort((a, b) => compareText(a.shape, b.shape));
     this.unknown = groups.get(undefined) ?? [];
     this.searches = all.filter(({ isSearch }) => isSearch);
     this.writes = all.filter(({ creates }) => creates);
+    this.entries = this.withLiteralsJoined(groups).flatMap(([id, group]) =>
+      byRedis(group).map((own) => this.newEntry(id, own)),
+    );
+    this.entries.sort((a, b) => compareText(a.shape, b.shape) || compareText(a.service, b.service));
+    for (const entry of this.entries) {
+      for (const id of new Set([entry.id, ...entry.uses.map((use) => use.id ?? '')])) addTo(this.byId, id, entry);
+      for (const use of entry.uses) this.byUse.set(use, entry);
+    }
   }
 
   get writeIndex(): WriteIndex {
     return (this.indexedWrites ??= new WriteIndex(this.writes));
   }
 
-  entry(id: string | undefined): KeyEntry | undefined {
-    return id === undefined ? undefined : this.byId.get(id);
+  /** The key that a use, or a key of this fixed text on this Redis, is. */
+  entryOf(use: KeyUse | { id: string | undefined; redis: Redis }): KeyEntry | undefined {
+    const isSame = ({ redis }: KeyUse): boolean => compareRedis(redis, use.redis) === 'same';
+    return this.byUse.get(use as KeyUse) ?? this.entriesWith(use.id).find(({ uses }) => uses.some(isSame));
+  }
+
+  /** On whichever Redis. */
+  entriesWith(id: string | undefined): KeyEntry[] {
+    return id === undefined ? [] : (this.byId.get(id) ?? []);
+  }
+
+  /** The other keys of this fixed text whose Redis may be this one's. */
+  lookAlikesOf(entry: KeyEntry): KeyEntry[] {
+    const mayBeSame = (use: KeyUse): boolean => entry.uses.some((own) => mayBeSameRedis(own, use));
+    return this.entriesWith(entry.id).filter((other) => other !== entry && other.uses.some(mayBeSame));
   }
 
   usesIn(file: string): KeyUse[] {
@@ -72,44 +100,94 @@ export class Keyspace {
     );
   }
 
-  /** Whether anything reads a key: by its shape, by a wider one, or by a search for it. */
-  isRead({ uses }: KeyEntry): boolean {
-    if (uses.some(isReading)) return true;
-    this.reads ??= new GlobSet(
-      [...this.byFile.values()].flat().filter((use) => use.id !== undefined && isReading(use)),
+  /** The KEYS and the SCANs whose pattern spells the start of a key, and finds it. */
+  searchesFor({ id, uses }: KeyEntry): KeyUse[] {
+    const finds = (search: KeyUse): boolean =>
+      uses.some((use) => mayBeSameRedis(use, search) && mayOverlap(use.glob, search.glob));
+    return this.searches.filter((search) => search.id?.[0] === id[0] && finds(search));
+  }
+
+  /** False only when nothing can read a key: by its shape, a wider one, a search, or a key that cannot be told. */
+  isRead(entry: KeyEntry): boolean {
+    const fits = ({ id, type }: KeyUse): boolean => id !== undefined || type === 'none' || type === entry.type;
+    return entry.uses.some(isReading) || this.usesAround(entry.uses).some((use) => isReading(use) && fits(use));
+  }
+
+  /** The other uses that may be of the same keys as some. */
+  private usesAround(uses: KeyUse[]): KeyUse[] {
+    this.reaching ??= new GlobSet(this.reachingUses());
+    const own = new Set(uses);
+    const near = [...new Set(uses.map(({ glob }) => glob))].flatMap((glob) => this.reaching?.overlapping(glob) ?? []);
+    const isOtherKind = (use: KeyUse): boolean =>
+      use.id !== uses[0]?.id && use.id !== undefined && !use.id.includes('\0');
+    return near.flatMap(({ use }) =>
+      !own.has(use) && !isOtherKind(use) && uses.some((each) => mayBeSameRedis(each, use)) ? use : [],
     );
-    return this.reads.overlapping(uses[0]?.glob ?? '').length > 0;
+  }
+
+  /** Each use, with the keys that it may be of. A wrapper that nothing calls is of none, and a sweep of those that it finds. */
+  private reachingUses(): { glob: string; use: KeyUse }[] {
+    const called = new Set([...this.everyByFile.values()].flat().map(({ nesting }) => nesting.callee));
+    const searchesByHome = new Map<string, KeyUse[]>();
+    for (const search of this.searches) addTo(searchesByHome, search.nesting.home, search);
+    return [...this.byFile.values()].flat().flatMap((use) => {
+      if (use.id !== undefined) return { glob: use.glob, use };
+      if (use.nesting.isOpen && !called.has(use.nesting.home)) return [];
+      return (searchesByHome.get(use.nesting.home) ?? [use]).map(({ glob }) => ({ glob, use }));
+    });
+  }
+
+  /** A literal that nothing writes, such as `user:1`, is a case of the one written shape that it fits. */
+  private withLiteralsJoined(groups: Map<string | undefined, KeyUse[]>): [string, KeyUse[]][] {
+    const joined = new Map<string, KeyUse[]>();
+    for (const [id, uses] of groups) {
+      if (id === undefined) continue;
+      const isLiteral = !id.includes('\0') && !uses.some(({ creates }) => creates);
+      const fits = (write: KeyUse): boolean =>
+        !write.glob.includes(ANY_TEXT) &&
+        !write.isFromLibrary &&
+        uses.every(({ type }) => type === 'none' || type === write.type);
+      const writes = isLiteral && uses[0] ? this.writeIndex.overlapping(uses[0]).filter(fits) : [];
+      const [home = id, ...others] = new Set(writes.map((write) => write.id));
+      for (const use of uses) addTo(joined, others.length === 0 ? home : id, use);
+    }
+    return Array.from(joined, ([id, uses]) => [id, uses.sort(compareUses)]);
+  }
+
+  private newEntry(id: string, uses: KeyUse[]): KeyEntry {
+    const writes = uses.filter(({ creates }) => creates);
+    const telling = writes.length > 0 ? writes : uses;
+    const typed = [writes, uses]
+      .map((some) => some.filter(({ type }) => type !== 'none'))
+      .find(({ length }) => length > 0);
+    // The first in the alphabet, so that moving code about leaves each name as it is.
+    const first = (names: (string | undefined)[]): string | undefined =>
+      names.flatMap((name) => name ?? []).sort(compareText)[0];
+    const packages = new Set(uses.map((use) => use.package));
+    let expiry: Lifetime | undefined;
+    const lifetime = (): Lifetime => (expiry ??= lifetimeOf(uses, () => this.usesAround(uses)));
+    return {
+      id,
+      shape: first(telling.map(({ shape }) => shape)) ?? '',
+      prefix: first(telling.map(({ prefix }) => prefix)) ?? first(uses.map(({ prefix }) => prefix)),
+      service: first(packages.size === 1 ? [...packages] : telling.map(({ redis }) => redis.package)) ?? '',
+      library: first(uses.map(({ library }) => library)),
+      type: typed ? (commonest(typed.map(({ type }) => type)) as KeyEntry['type']) : null,
+      get expiry() {
+        return lifetime();
+      },
+      ttlSeconds: [...new Set(uses.flatMap(({ ttlSeconds }) => ttlSeconds ?? []))].sort((a, b) => a - b),
+      uses,
+    };
   }
 }
 
-/** A counter's or a claim's reply is its read, and so is what a pop gives. */
-function isReading({ access, command }: KeyUse): boolean {
-  return access === 'read' || does(command, 'take', 'move', 'increment', 'script') || command === 'SETNX';
+function compareUses(a: KeyUse, b: KeyUse): number {
+  return compareText(a.file, b.file) || a.name.start - b.name.start;
 }
 
-function entryOf(id: string, uses: KeyUse[]): KeyEntry {
-  const writes = uses.filter(({ creates }) => creates);
-  const telling = writes.length > 0 ? writes : uses;
-  const typed = [writes, uses]
-    .map((some) => some.filter(({ type }) => type !== 'none'))
-    .find(({ length }) => length > 0);
-  return {
-    id,
-    // The first in the alphabet, so that moving code about leaves the name as it is.
-    shape: telling.map(({ shape = '' }) => shape).sort(compareText)[0] ?? '',
-    type: typed ? (commonest(typed.map(({ type }) => type)) as KeyEntry['type']) : null,
-    expiry: expiryOf(writes, uses),
-    ttlSeconds: [...new Set(uses.flatMap(({ ttlSeconds }) => ttlSeconds ?? []))].sort((a, b) => a - b),
-    uses,
-  };
-}
-
-function expiryOf(writes: KeyUse[], uses: KeyUse[]): KeyEntry['expiry'] {
-  const has = (expiry: KeyUse['expiry']): boolean => writes.some((write) => write.expiry === expiry);
-  const isTimed = has('set') || uses.some(({ command }) => does(command, 'expire'));
-  if (!isTimed) return has('none') && !has('unknown') ? 'never' : 'unknown';
-  if (has('none') || uses.some(({ command }) => does(command, 'persist'))) return 'sometimes';
-  return has('set') && !has('unknown') ? 'always' : 'unknown';
+function isReading({ access, command, isReplyRead }: KeyUse): boolean {
+  return access === 'read' || isReplyRead || does(command, 'take', 'move', 'increment', 'script');
 }
 
 /** Of several, the first in the alphabet, so that the order of the values plays no part. */
@@ -134,4 +212,9 @@ export function countUses({ uses }: Pick<KeyEntry, 'uses'>): Record<KeyAccess, n
   const counts = { write: 0, read: 0, expire: 0, delete: 0 };
   for (const { access } of uses) counts[access]++;
   return counts;
+}
+
+/** A key as Redis stores it. */
+export function storedShape({ prefix = '', shape }: Pick<KeyEntry, 'prefix' | 'shape'>): string {
+  return prefix + shape;
 }

@@ -5,6 +5,7 @@ import { ANY_TEXT, mayOverlap } from './globs';
 import type { KeyLiteral, KeyUse } from './key-use';
 import { type KeyEntry, Keyspace } from './keyspace';
 import { changedWords } from './mentions';
+import { byRedis, mayBeSameRedis } from './redis';
 
 /** Characters that would end a literal, or mean something in a pattern. */
 const NEEDS_ESCAPING = /[\s\p{Cc}'"`\\$*?[\]<>]/u;
@@ -52,12 +53,20 @@ export function renameKey(keyspace: Keyspace, entry: KeyEntry, newShape: string)
     return { reason: 'parts' };
   const changes = changesFrom(entry.id, newId);
   if (changes.some(({ text }) => NEEDS_ESCAPING.test(text))) return { reason: 'characters' };
-  const taken = keyspace.entry(newId)?.uses[0];
+  const isInReach = (use: KeyUse): boolean => entry.uses.some((own) => mayBeSameRedis(own, use));
+  const lookAlike = keyspace.lookAlikesOf(entry)[0]?.uses[0];
+  if (lookAlike) return { reason: 'otherRedis', use: lookAlike };
+  const taken = keyspace
+    .entriesWith(newId)
+    .flatMap(({ uses }) => uses)
+    .find(isInReach);
   if (taken) return { reason: 'taken', use: taken };
   const rival = unreadRival(keyspace, entry);
   if (rival) return { reason: 'overlap', use: rival };
 
-  const searches = keyspace.searches.filter((search) => findsOnlyOld(search, entry, newId));
+  const searches = keyspace.searches.filter((search) => isInReach(search) && findsOnlyOld(search, entry, newId));
+  const foreign = searches.find((search) => byRedis([search, ...entry.uses]).length > 1);
+  if (foreign) return { reason: 'otherRedis', use: foreign };
   const renamed = new Set([...entry.uses, ...searches]);
   const others = [...keyspace.entries.flatMap(({ uses }) => uses), ...keyspace.searches].filter(
     (use) => !renamed.has(use),
@@ -68,7 +77,9 @@ export function renameKey(keyspace: Keyspace, entry: KeyEntry, newShape: string)
   const editsByLiteral = new Map<string, KeyEdit[]>();
   for (const use of renamed) {
     const own = use.isSearch ? changesToPattern(keyspace, use, entry, changes, newId) : changes;
-    const edits = own && editsOf(use.literals, own, isFree);
+    // A literal case of the shape has the same text only up to the first part.
+    const isAligned = use.isSearch || use.id === entry.id || changes.every(({ end }) => end <= entry.id.indexOf('\0'));
+    const edits = own && isAligned && editsOf(use.literals, own, isFree);
     if (!edits) return { reason: 'unwritable', use };
     for (const [literal, each] of edits) {
       if (each.length > 0 && !isFree(literal)) return { reason: 'shared', use: sharers.get(placeOf(literal)) ?? use };
@@ -109,7 +120,7 @@ function changesFrom(oldId: string, newId: string): Change[] {
 function unreadRival(keyspace: Keyspace, entry: KeyEntry): KeyUse | undefined {
   const mayBeSame = (use: KeyUse): boolean =>
     (use.type === 'none' || entry.type === null || use.type === entry.type) &&
-    entry.uses.some((own) => mayOverlap(own.glob, use.glob));
+    entry.uses.some((own) => mayBeSameRedis(own, use) && mayOverlap(own.glob, use.glob));
   // What a function does with the keys that it has searched for follows from its pattern.
   const searchers = new Set(keyspace.searches.map(({ nesting }) => nesting.home));
   const holes = (id: string): number => id.split('\0').length;

@@ -2,6 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import { addTo } from '../syntax/nodes';
 import { ANY_TEXT, GlobSet } from './globs';
 import type { KeyUse } from './key-use';
+import { byRedis, mayBeSameRedis } from './redis';
 
 /** Finds the writes that have to do with a read, without trying each of thousands. */
 export class WriteIndex {
@@ -23,17 +24,25 @@ export class WriteIndex {
   overlapping(read: KeyUse): KeyUse[] {
     const isOtherType = ({ id, type }: KeyUse): boolean =>
       id === undefined && type !== read.type && type !== 'none' && read.type !== 'none';
-    return this.globs.overlapping(read.glob).flatMap(({ write }) => (isOtherType(write) ? [] : write));
+    return this.globs
+      .overlapping(read.glob)
+      .flatMap(({ write }) => (isOtherType(write) || !mayBeSameRedis(read, write) ? [] : write));
   }
 
   /** A written key that differs only in its separators, its case, a plural or a slip of one letter. */
-  nearlyEqual({ id = '', type }: KeyUse): KeyUse | undefined {
+  nearlyEqual(read: KeyUse): KeyUse | undefined {
+    const { id = '', type } = read;
     const own = lettersOf(id);
     return this.spellings.get(skeletonOf(id))?.find(({ letters, write }) => {
       const fits = (write.type === type || type === 'none') && Math.abs(letters.length - own.length) <= 1;
-      return fits && distance(letters, own) <= Number(own.length > 5);
+      return fits && mayBeMeant(read, write) && distance(letters, own) <= Number(own.length > 5);
     })?.write;
   }
+}
+
+/** Another service's key is no sign of a slip in this one. */
+function mayBeMeant(read: KeyUse, write: KeyUse): boolean {
+  return byRedis([read, write]).length === 1;
 }
 
 function lettersOf(id: string): string {

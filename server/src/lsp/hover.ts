@@ -1,7 +1,7 @@
 import { type Hover, MarkupKind } from 'vscode-languageserver';
 import { clientName } from '../clients/libraries';
 import { costOf, factsOf, STRING_WRITES } from '../commands/table';
-import { countUses } from '../keyspace/keyspace';
+import { countUses, storedShape } from '../keyspace/keyspace';
 import { messages } from '../messages';
 import { codeSpan, printable } from '../messages/wording';
 import type { SourceContext } from '../model/context';
@@ -38,7 +38,7 @@ export function keyHover(text: string, { keyspace, entry, span }: KeyAt, kind: M
     words.useCounts(countUses(entry)),
     !keyspace.isRead(entry) && words.neverRead,
   ];
-  const value = section(words.heading({ key: asCode(entry.shape, kind) }), facts, kind);
+  const value = section(words.heading({ key: asCode(storedShape(entry), kind) }), facts, kind);
   return { contents: { kind, value }, range: toRange(new Lines(text), span) };
 }
 

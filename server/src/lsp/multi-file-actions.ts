@@ -49,7 +49,9 @@ export async function keyModuleAction(
 ): Promise<CodeAction[]> {
   if (finding.rule !== preferKeyBuilder.id || !context || !session.support.canEditFiles) return [];
   const key = [...inlineKeysByShape(context).values()].flat().find(({ node }) => node.getStart() === finding.start);
-  const uses = context.workspace?.keyspace.entry(key && readableShape(key.shape).replace(/\0+/g, '\0'))?.uses ?? [];
+  const uses = (context.workspace?.keyspace.entriesWith(key && readableShape(key.shape).replace(/\0+/g, '\0')) ?? [])
+    .filter((entry) => entry.uses.some((use) => [use, ...use.literals].some((place) => place.file === file)))
+    .flatMap((entry) => entry.uses);
   const others = new Set(
     uses.flatMap(({ literals }) => literals.map((literal) => literal.file)).filter((each) => each !== file),
   );

@@ -14,6 +14,8 @@ export interface Client {
   topology: Topology;
   /** Where it was made, perhaps in another file. Unknown for an injected client, and when there are several places. */
   creation: Creation | undefined;
+  /** Every place where it may have been made. None unless all are known. */
+  creations: Creation[];
   /** The client's own prefix for every key: empty when it has none, or when its options cannot be seen. */
   keyPrefix: StringPart[];
   /** True when the options are not all visible, so that there may be a prefix after all. */
@@ -72,6 +74,7 @@ export class Clients {
       dialect: isLegacy ? creation.dialect : first.dialect,
       topology: this.topologyOf([...proven, ...origins]),
       creation,
+      creations: creations.every((each) => each !== undefined) ? creations : [],
       keyPrefix: isOnePrefix ? prefix : [],
       mayHaveUnseenPrefix: !isOnePrefix && first.dialect.keyPrefixOption !== undefined,
       space: isOnePrefix ? spaceOf(creation, prefix) : undefined,

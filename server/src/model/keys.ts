@@ -3,7 +3,19 @@ import { ts } from 'ts-morph';
 import { type Argument, flatten, readArgument } from '../commands/arguments';
 import { commandHasFlag, isCommand } from '../commands/table';
 import type { Evaluator } from '../resolve/evaluator';
-import { describeParts, joinParts, numberOf, partsOf, textOf, type Value } from '../resolve/value';
+import {
+  describeParts,
+  joinParts,
+  joinValues,
+  numberOf,
+  partsOf,
+  type StringPart,
+  textOf,
+  unknown,
+  type Value,
+} from '../resolve/value';
+import { enclosingFunction, methodCall, unwrap, wrapped } from '../syntax/nodes';
+import { variableOf } from '../syntax/variables';
 import type { Client } from './clients';
 import type { Key, Operation } from './operation';
 
@@ -56,8 +68,15 @@ function propertyKeys(evaluator: Evaluator, client: Client, object: Value & { ki
 
 export function keyOf(
   client: Client,
-  { node, value, isSpread, isMade, evaluator }: Pick<Argument, 'node' | 'value' | 'isSpread' | 'isMade' | 'evaluator'>,
+  {
+    node,
+    value: given,
+    isSpread,
+    isMade,
+    evaluator,
+  }: Pick<Argument, 'node' | 'value' | 'isSpread' | 'isMade' | 'evaluator'>,
 ): Key {
+  const value = withIdsWhole(given);
   const parts = partsOf(value);
   const hasFixedText = parts.some((part) => typeof part === 'string');
   return {
@@ -71,6 +90,36 @@ export function keyOf(
     isSpread,
     isMade,
   };
+}
+
+/** An id that is made here, such as `tk_${randomUUID()}`, is one unknown part, as it is to whoever reads the key later. */
+function withIdsWhole(value: Value): Value {
+  if (value.kind !== 'string' || !value.operands || !value.parts.some(isGenerated)) return value;
+  const operands = value.operands.map((operand) => {
+    const { parent } = wrapped(operand.node);
+    const isNamed =
+      ts.isVariableDeclaration(parent) ||
+      ts.isReturnStatement(parent) ||
+      ts.isArrowFunction(parent) ||
+      ts.isCallExpression(parent);
+    const parts = partsOf(operand);
+    const isId =
+      isNamed && parts.some(isGenerated) && !parts.some((part) => typeof part === 'string' && part.includes(':'));
+    if (!isId || operand.kind !== 'string') return withIdsWhole(operand);
+    return unknown(ts.isVariableDeclaration(parent) && ts.isIdentifier(parent.name) ? parent.name : operand.node);
+  });
+  return joinValues(value.node, operands);
+}
+
+/** A call that is given nothing but literals, on nothing of the caller's, and still cannot be worked out. */
+function isGenerated(part: StringPart): boolean {
+  const node = typeof part === 'string' ? undefined : unwrap(part);
+  if (!node || !ts.isCallExpression(node) || !node.arguments.every(ts.isLiteralExpression)) return false;
+  const receiver = methodCall(node)?.receiver;
+  const variable = receiver && variableOf(receiver);
+  return (
+    !receiver || isGenerated(receiver) || (ts.isIdentifier(receiver) && (!variable || !enclosingFunction(variable)))
+  );
 }
 
 /** Whether a list that is spread into a command starts with its only key. */

@@ -1,13 +1,19 @@
 import { ts } from 'ts-morph';
 import {
+  type Access,
+  accessedName,
   findOwn,
   type FunctionNode,
   type Invocation,
   isAccess,
+  isAssignment,
+  isInvocation,
+  isOwnField,
   perNode,
   returnedExpressions,
   unwrap,
 } from '../syntax/nodes';
+import { accessesNamed, assignmentTo, referencesTo } from '../syntax/references';
 import { variableOf } from '../syntax/variables';
 import { calleesOf, hasBody } from './callees';
 import { fixedValue } from './definitions';
@@ -45,6 +51,7 @@ function makersOf(evaluator: Definitions, { node, frame }: Placed): Frame {
   const whole = element && fixedValue(element.parent.parent);
   if (whole) made = evaluator.definition(whole);
   if (ts.isAwaitExpression(made)) made = unwrap(made.expression);
+  made = soleValue(made);
 
   let outer = frame;
   let call = ts.isCallExpression(made) || ts.isNewExpression(made) ? made : undefined;
@@ -57,11 +64,33 @@ function makersOf(evaluator: Definitions, { node, frame }: Placed): Frame {
   return outer;
 }
 
+/** For a variable or a field that is filled when it is first needed, what it is filled with. */
+function soleValue(written: ts.Expression): ts.Expression {
+  const node = unwrap(written);
+  if (isAssignment(node)) return soleValue(node.right);
+  const variable = variableOf(node, ts.isVariableDeclaration);
+  const uses = variable
+    ? referencesTo(variable)
+    : isAccess(node)
+      ? accessesNamed(node.getSourceFile(), accessedName(node) ?? '')
+      : [];
+  const values = [variable?.initializer, ...uses.map((use) => assignmentTo(use)?.right)].flatMap((value) =>
+    value && !/^(?:null|undefined)$/.test(unwrap(value).getText()) ? unwrap(value) : [],
+  );
+  const [only, ...others] = values;
+  const isOwn = variable !== undefined || (isAccess(node) && isOwnOrStatic(node));
+  return only && others.length === 0 && isOwn && isInvocation(only) ? only : node;
+}
+
+function isOwnOrStatic(access: Access): boolean {
+  return isOwnField(access) || variableOf(access.expression, ts.isClassDeclaration) !== undefined;
+}
+
 const nextMaker = perNode((fn: FunctionNode): Invocation | undefined => {
   if (ts.isConstructorDeclaration(fn)) {
     return findOwn(fn, ts.isCallExpression).find(({ expression }) => expression.kind === ts.SyntaxKind.SuperKeyword);
   }
-  const [result, ...others] = returnedExpressions(fn).map(unwrap);
+  const [result, ...others] = new Set(returnedExpressions(fn).map(soleValue));
   return result && others.length === 0 && (ts.isNewExpression(result) || ts.isCallExpression(result))
     ? result
     : undefined;

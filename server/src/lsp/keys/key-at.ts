@@ -32,9 +32,9 @@ export function keyAt(session: Session, file: string, offset: number): KeyAt | u
     return { keyspace, entry: first.entry, span: first.literal, isInText: true };
   const [use] = keyspace
     .everyUseIn(file)
-    .filter(({ span, id }) => holds(span) && keyspace.entry(id))
+    .filter((each) => holds(each.span) && keyspace.entryOf(each))
     .sort((a, b) => a.span.end - a.span.start - (b.span.end - b.span.start));
-  const entry = keyspace.entry(use?.id);
+  const entry = use && keyspace.entryOf(use);
   return use && entry && { keyspace, entry, span: use.span, isInText: false };
 }
 
@@ -47,7 +47,8 @@ export function keyBuiltAt(session: Session, { file, sources }: Analysis, offset
   const isThere = (node: ts.Node): node is ts.Expression =>
     (ts.isCallExpression(node) || ts.isIdentifier(node)) && node.getStart() <= offset && offset <= node.end;
   for (const node of findAll(tree, isThere).reverse()) {
-    const entry = keyspace.entry(keyspaceId(partsOf(evaluator.evaluate(node))));
+    const entries = keyspace.entriesWith(keyspaceId(partsOf(evaluator.evaluate(node))));
+    const entry = entries.find(({ uses }) => uses.some((use) => use.file === file)) ?? entries[0];
     if (entry) return { keyspace, entry, span: spanOf(node), isInText: false };
   }
   return undefined;

@@ -62,7 +62,7 @@ export function answerKeyRequests(connection: Connection, session: Session): voi
 
   connection.onReferences(async (params, token) => {
     const key = await keyAsked(params, token);
-    return key ? locationsOf(key.entry.uses) : null;
+    return key ? locationsOf([...key.entry.uses, ...key.keyspace.searchesFor(key.entry)]) : null;
   });
 
   connection.onDefinition(async (params, token) => {

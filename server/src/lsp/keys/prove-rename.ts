@@ -16,7 +16,6 @@ import { isSourcePath } from '../../workspace/paths';
 import type { Project } from '../../workspace/project';
 import type { Session } from '../session';
 import { keyEscape } from './key-escape';
-import { useOnOtherRedis } from './other-redis';
 import type { Renaming } from './renaming';
 import { strayMention, textsIn } from './stray-mention';
 
@@ -75,7 +74,6 @@ export async function objectionTo(session: Session, asked: Asked, rename: Rename
   const because = (reason: Refusal['reason'], use: FilePlace | undefined): Refusal | undefined =>
     use && { reason, use };
   const refusal =
-    because('otherRedis', useOnOtherRedis(renaming, uses, file)) ??
     because(
       'mentioned',
       declaration(

@@ -23,6 +23,9 @@ export const keyspace = {
       ...(counts.delete > 0 ? [counted(counts.delete, 'delete')] : []),
     ].join(', '),
   neverRead: 'never read',
+  writtenBy: ({ library }: { library: string }): string => `written by ${library}`,
+  mayBeShared: ({ services }: { services: string[] }): string =>
+    `maybe the same key as another client's in ${services.join(' and ')}`,
   summary: ({ keys, unknown }: { keys: number; unknown: number }): string =>
     `${counted(keys, 'key')}.${unknown > 0 ? ` ${counted(unknown, 'use')} with a key that cannot be read from the source.` : ''}`,
   registryTitle: 'Redis keys',

@@ -12,6 +12,8 @@ export const keyspace: typeof en.keyspace = {
   useCounts: (counts) =>
     `${counts.write} 处写入，${counts.read} 处读取${counts.delete > 0 ? `，${counts.delete} 处删除` : ''}`,
   neverRead: '从未被读取',
+  writtenBy: ({ library }) => `由 ${library} 写入`,
+  mayBeShared: ({ services }) => `可能与 ${services.join('、')} 中另一个客户端的 key 相同`,
   summary: ({ keys, unknown }) =>
     `共 ${keys} 个 key。${unknown > 0 ? `另有 ${unknown} 处使用的 key 无法从源码确定。` : ''}`,
   registryTitle: 'Redis key 清单',

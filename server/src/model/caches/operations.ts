@@ -109,6 +109,7 @@ function clientOf({ store, mayHaveNamespace }: Cache): Client {
     dialect: { ...ioredis.dialect('ioredis', undefined), serializesValues: true },
     topology: 'single',
     creation: undefined,
+    creations: [],
     keyPrefix: [],
     mayHaveUnseenPrefix: mayHaveNamespace,
     space: undefined,

@@ -2,14 +2,16 @@ import { ts } from 'ts-morph';
 import { commandOfMethod } from '../../commands/methods';
 import { does, EXPIRES, factsOf } from '../../commands/table';
 import { convertedValue } from '../../flow/conversions';
+import { destinationOf } from '../../flow/destinations';
 import { callableAround } from '../../flow/functions';
 import { ANY_SEGMENT, ANY_TEXT } from '../../keyspace/globs';
 import type { KeyUse, Nesting } from '../../keyspace/key-use';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { keyOf } from '../../model/keys';
-import { isFromLibrary, type Key, type Operation } from '../../model/operation';
-import { areAlternatives } from '../../model/order';
-import { keyspaceId, shapeId } from '../../model/sameness';
+import { type Expiry, isFromLibrary, type Key, type Operation } from '../../model/operation';
+import { areAlternatives, isBefore } from '../../model/order';
+import { redisOf } from '../../model/redis-of';
+import { keyspaceId, sameKey, shapeId } from '../../model/sameness';
 import { calleesOf, hasBody } from '../../resolve/callees';
 import { boundName } from '../../resolve/declarations';
 import { describeParts, nameOfPart, type StringPart } from '../../resolve/value';
@@ -17,6 +19,7 @@ import { callsInOrder, contains, methodCall, perNode, unwrap } from '../../synta
 import { type Slot, slotOf } from '../../syntax/slots';
 import { placeIn, spanOf } from '../../syntax/span';
 import { variableOf } from '../../syntax/variables';
+import { packageOf } from '../../workspace/services';
 import { activityOf } from '../activities';
 import { refills } from '../caching/refills';
 import { groupBy } from '../lookups';
@@ -26,7 +29,7 @@ import { jsonFactsOf } from '../values/json-facts';
 import { namesKeyPart } from '../vocabulary/data-names';
 import { functionNameAt } from '../vocabulary/words';
 import { namesLegacy } from '../vocabulary/work-names';
-import { followingExpire } from './key-history';
+import { createsKey, followingExpire, historyOf } from './key-history';
 import { literalsOf } from './key-literals';
 import { possibleKeys } from './possible-keys';
 
@@ -43,7 +46,11 @@ export function keyUsesIn(context: SourceContext, dependsOnCaller: (operation: O
       ...placeIn(context.file, name.getStart()),
       name: spanOf(name),
       command,
-      space: client.space,
+      prefix: client.mayHaveUnseenPrefix ? undefined : describeParts(client.keyPrefix),
+      redis: redisOf(context.usage, client),
+      package: packageOf(context.usage.resolver.project, context.file.fileName),
+      givesTtl: (operation.expiry ?? operation.fieldExpiry) !== undefined || EXPIRES.has(command),
+      isReplyRead: isReplyRead(operation),
       isSearch: search !== undefined,
       isFromLibrary: isFromLibrary(operation),
       isOneOff: isScript(context.settings, context.file) || namesLegacy(functionNameAt(node)),
@@ -56,7 +63,8 @@ export function keyUsesIn(context: SourceContext, dependsOnCaller: (operation: O
       const role = roleOf(operation, key);
       if (!role) return [];
       const id = keyspaceId(key.parts);
-      const expiry = operation.expiry ?? (role.creates ? followingExpire(context, operation, key)?.expiry : undefined);
+      const expiry =
+        operation.expiry ?? operation.fieldExpiry ?? (role.creates ? laterExpiry(context, operation, key) : undefined);
       const seconds = expiry?.seconds;
       return [
         {
@@ -64,6 +72,8 @@ export function keyUsesIn(context: SourceContext, dependsOnCaller: (operation: O
           ...role,
           span: spanOf(writtenIn(node, key) ?? name),
           id,
+          parts: key.parts.map((part) => (typeof part === 'string' ? part : { name: nameOfPart(part) })),
+          followsWrite: !role.creates && shared.givesTtl && historyOf(context, operation, key).earlier.some(createsKey),
           literals: literalsOf(key),
           shape: id === undefined ? undefined : describeParts(key.parts),
           glob: globOf([...client.keyPrefix, ...key.parts], search !== undefined),
@@ -115,10 +125,30 @@ function roleOf({ command, keys }: Operation, key: Key): Pick<KeyUse, 'access' |
   return isSource ? { access: 'read', type: 'none', creates: false } : { access, type, creates };
 }
 
+/** The TTL that follows a write: in its own piece of work, on its fields, or on the batch that it is queued on. */
+function laterExpiry(context: SourceContext, write: Operation, key: Key): Expiry | undefined {
+  const isOnBatch = (other: Operation): boolean =>
+    EXPIRES.has(other.command) && isBefore(write, other) && other.keys.some((each) => sameKey(each, key));
+  return (
+    followingExpire(context, write, key)?.expiry ??
+    historyOf(context, write, key).later.find(({ fieldExpiry }) => fieldExpiry)?.fieldExpiry ??
+    (write.batch?.start && batchExpires(context).get(write.batch)?.find(isOnBatch)?.expiry)
+  );
+}
+
+const batchExpires = perAnalysis(({ operations }) =>
+  groupBy(operations, ({ batch, command }) => (batch && EXPIRES.has(command) ? [batch] : [])),
+);
+
+function isReplyRead({ command, options, node, batch }: Operation): boolean {
+  if (options.has('NX') || options.has('GET') || /NX$|^GETSET$/.test(command)) return true;
+  return /^(?:SADD|SREM|ZADD|ZREM|PFADD|SETBIT|DEL|UNLINK)$/.test(command) && !batch && !!destinationOf(node).binding;
+}
+
 function lackOfExpiry(context: SourceContext, operation: Operation, key: Key): KeyUse['expiry'] {
   const { command, options, hasUnknownOptions } = operation;
   if (options.has('KEEPTTL')) return 'kept';
-  const isUnread = hasUnknownOptions || does(command, 'script', 'rename') || /^(?:COPY|RESTORE)$/.test(command);
+  const isUnread = hasUnknownOptions || does(command, 'script', 'rename') || /^(?:COPY|RESTORE|HSETEX)$/.test(command);
   return isUnread || mayExpireUnseen(context, operation, key) ? 'unknown' : 'none';
 }
 

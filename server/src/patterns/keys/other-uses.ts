@@ -1,10 +1,12 @@
 import { ANY_TEXT, mayOverlap } from '../../keyspace/globs';
 import type { KeyUse } from '../../keyspace/key-use';
 import type { KeyEntry, Keyspace } from '../../keyspace/keyspace';
+import { mayBeSameRedis } from '../../keyspace/redis';
 import { messages } from '../../messages';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import type { Key, Operation } from '../../model/operation';
-import { keyspaceId, mayShareKeys } from '../../model/sameness';
+import { redisOf } from '../../model/redis-of';
+import { keyspaceId } from '../../model/sameness';
 import { addTo } from '../../syntax/nodes';
 import { type FilePlace, placeIn, type Related } from '../../syntax/span';
 
@@ -14,21 +16,27 @@ const MAX_LINKS = 5;
 export const ownEntries = perAnalysis(({ workspace, file }): { entry: KeyEntry; own: KeyUse[] }[] => {
   const groups = new Map<KeyEntry, KeyUse[]>();
   for (const use of workspace?.keyspace.usesIn(file.fileName) ?? []) {
-    const entry = use.isSearch ? undefined : workspace?.keyspace.entry(use.id);
+    const entry = use.isSearch ? undefined : workspace?.keyspace.entryOf(use);
     if (entry) addTo(groups, entry, use);
   }
   return Array.from(groups, ([entry, own]) => ({ entry, own }));
 });
 
-/** What the workspace knows of a key's shape. */
-export function entryOf({ workspace }: SourceContext, key: Key): KeyEntry | undefined {
-  return workspace?.keyspace.entry(keyspaceId(key.parts));
+/** What the workspace knows of a key. */
+export function entryOf({ workspace, usage }: SourceContext, key: Key): KeyEntry | undefined {
+  return workspace?.keyspace.entryOf({ id: keyspaceId(key.parts), redis: redisOf(usage, key.client) });
 }
 
-/** The uses of a key's shape in other files, where it may be the same key. */
-export function usesElsewhere(context: SourceContext, key: Key): KeyUse[] {
-  const uses = entryOf(context, key)?.uses ?? [];
-  return uses.filter((use) => use.file !== context.file.fileName && mayShareKeys(use, key.client));
+/** The uses of a key's shape in other files, where it may be the same key. They can excuse a call. */
+export function usesElsewhere({ workspace, usage, file }: SourceContext, key: Key): KeyUse[] {
+  const own = { redis: redisOf(usage, key.client) };
+  const uses = workspace?.keyspace.entriesWith(keyspaceId(key.parts)).flatMap((entry) => entry.uses) ?? [];
+  return uses.filter((use) => use.file !== file.fileName && mayBeSameRedis(use, own));
+}
+
+/** Those of them that are on the same Redis. Only they can accuse a call. */
+export function sureUsesElsewhere(context: SourceContext, key: Key): KeyUse[] {
+  return entryOf(context, key)?.uses.filter((use) => use.file !== context.file.fileName) ?? [];
 }
 
 export function allUses({ entries, unknown, searches }: Keyspace): KeyUse[] {
@@ -48,7 +56,7 @@ export function goesThrough(use: KeyUse, call: Operation): boolean {
 export function mayMeet(one: KeyUse, other: KeyUse): boolean {
   // A cache library may put a prefix of its own before the key.
   const globOf = ({ glob, isFromLibrary }: KeyUse): string => (isFromLibrary ? ANY_TEXT + glob : glob);
-  return mayShareKeys(one, other) && mayOverlap(globOf(one), globOf(other));
+  return mayBeSameRedis(one, other) && mayOverlap(globOf(one), globOf(other));
 }
 
 /** The workspace's other uses that may be of a call's keys: by their shape, by a pattern, or by a key that cannot be read. */
@@ -58,11 +66,11 @@ export function usesMeeting({ workspace }: SourceContext, call: Operation): KeyU
   return all.filter((other) => !own.includes(other) && own.some((use) => mayMeet(use, other)));
 }
 
-/** Whether two uses of one shape are surely of the same keys: no part of it may stand for several segments. */
+/** Whether two uses of one entry are surely of the same keys: no part of it may stand for several segments. */
 export function areOfOneKind(a: KeyUse, b: KeyUse): boolean {
   const isPlain = ({ glob, isFromLibrary, isOneOff }: KeyUse): boolean =>
     !glob.endsWith(ANY_TEXT) && !isFromLibrary && !isOneOff;
-  return isPlain(a) && isPlain(b) && a.glob === b.glob && mayShareKeys(a, b);
+  return isPlain(a) && isPlain(b) && a.id === b.id;
 }
 
 export function linksTo(uses: KeyUse[]): Related[] {

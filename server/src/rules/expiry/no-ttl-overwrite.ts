@@ -17,7 +17,7 @@ import { activityOf } from '../../patterns/activities';
 import { hasNx } from '../../patterns/caching/cache-commands';
 import { lastingStringKeys } from '../../patterns/expiry/lasting-writes';
 import { followingExpire } from '../../patterns/keys/key-history';
-import { linksTo, usesElsewhere } from '../../patterns/keys/other-uses';
+import { linksTo, sureUsesElsewhere } from '../../patterns/keys/other-uses';
 import { numberOf } from '../../resolve/value';
 import { addTo, enclosingFunction, findAll } from '../../syntax/nodes';
 import { declarationOf, lookUp } from '../../syntax/scopes';
@@ -61,7 +61,7 @@ export const noTtlOverwrite: Rule = {
 function timedElsewhere(context: SourceContext, key: Key): KeyUse[] {
   const isTimed = ({ creates, type, expiry, isOneOff, glob }: KeyUse): boolean =>
     creates && type === 'string' && expiry === 'set' && !isOneOff && !glob.endsWith(ANY_TEXT);
-  return usesElsewhere(context, key).filter(isTimed);
+  return sureUsesElsewhere(context, key).filter(isTimed);
 }
 
 /** The one TTL that the key has wherever it is written with one. */

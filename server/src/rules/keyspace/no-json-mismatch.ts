@@ -1,7 +1,6 @@
 import type { JsonFacts, KeyUse } from '../../keyspace/key-use';
 import type { Keyspace } from '../../keyspace/keyspace';
 import { messages } from '../../messages';
-import { mayShareKeys } from '../../model/sameness';
 import { linksTo } from '../../patterns/keys/other-uses';
 import type { Report, Rule } from '../rule';
 
@@ -23,9 +22,11 @@ export const noJsonMismatch: Rule = {
 
 /** A wrapper that takes any key is paired with the writers beside it. */
 function writersOf(keyspace: Keyspace, read: KeyUse): KeyUse[] {
-  const beside = keyspace.everyUseIn(read.file).filter((use) => use.glob === read.glob && use.via.length === 0);
-  const uses = new Set([...(read.via.length === 0 ? beside : []), ...(keyspace.entry(read.id)?.uses ?? [])]);
-  return [...uses].filter((use) => use.creates && use.type === read.type && mayShareKeys(use, read));
+  const beside = keyspace
+    .everyUseIn(read.file)
+    .filter((use) => use.glob === read.glob && use.via.length === 0 && use.redis === read.redis);
+  const uses = new Set([...(read.via.length === 0 ? beside : []), ...(keyspace.entryOf(read)?.uses ?? [])]);
+  return [...uses].filter((use) => use.creates && use.type === read.type);
 }
 
 function mismatch({ json, name: at, via, id }: KeyUse, writers: KeyUse[]): Report | undefined {

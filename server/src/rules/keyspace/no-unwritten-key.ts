@@ -1,4 +1,5 @@
 import type { KeyEntry } from '../../keyspace/keyspace';
+import { byRedis } from '../../keyspace/redis';
 import { messages } from '../../messages';
 import type { SourceContext } from '../../model/context';
 import { matchesKeyPattern } from '../../patterns/expiry/persistent-keys';
@@ -16,12 +17,14 @@ export const noUnwrittenKey: Rule = {
   fix: 'declare it as external',
   *check(context) {
     const keyspace = context.workspace?.keyspace;
-    if (!keyspace || keyspace.writes.length === 0) return;
+    if (!keyspace) return;
     for (const { entry, own } of ownEntries(context)) {
       const read = own.find(
         (use) => use.access === 'read' && !use.isOneOff && !use.isFromLibrary && use.command !== 'WATCH',
       );
       if (!read || entry.uses.some(({ creates }) => creates) || isWrittenOutside(context, entry)) continue;
+      // A service that writes nothing reads what others write.
+      if (!keyspace.writes.some((write) => byRedis([read, write]).length === 1)) continue;
       const possible = keyspace.writeIndex.overlapping(read);
       if (possible.some(({ id }) => id !== undefined)) continue;
       const near = keyspace.writeIndex.nearlyEqual(read);
