@@ -39,7 +39,13 @@ async function onKey(files = {}, setup = { capabilities: EDITS }) {
 
 it('finds every use of a key however it is spelt, its writer and its facts', async () => {
   const { ask, names } = await onKey();
-  expect(names(await ask('references', { context: {} }))).toEqual(['read.ts:2', 'read.ts:3', 'write.ts:3']);
+  expect(names(await ask('references', { context: {} }))).toEqual([
+    'read.ts:2',
+    'read.ts:3',
+    'write.ts:3',
+    'scan.ts:2',
+    'scan.ts:3',
+  ]);
   expect(names(await ask('definition'))).toEqual(['write.ts:3']);
   expect((await ask('hover')).contents.value).toMatch(
     /shop:user:<id>[^]*string\nTTL 10 min\n1 write, 1 read, 1 delete/,

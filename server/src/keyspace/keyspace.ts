@@ -118,8 +118,9 @@ export class Keyspace {
     this.reaching ??= new GlobSet(this.reachingUses());
     const own = new Set(uses);
     const near = [...new Set(uses.map(({ glob }) => glob))].flatMap((glob) => this.reaching?.overlapping(glob) ?? []);
+    // `user:count` is no case of `user:<id>`.
     const isOtherKind = (use: KeyUse): boolean =>
-      use.id !== uses[0]?.id && use.id !== undefined && !use.id.includes('\0');
+      !use.isSearch && use.id !== uses[0]?.id && use.id !== undefined && !use.id.includes('\0');
     return near.flatMap(({ use }) =>
       !own.has(use) && !isOtherKind(use) && uses.some((each) => mayBeSameRedis(each, use)) ? use : [],
     );
