@@ -11,7 +11,8 @@ export function start(files: Files) {
   const project = new Project();
   const indexes = indexesOf(project);
   const index = indexes.whilePaused(() => indexes.of(workspace.path('redis.ts')));
-  const local = <T>(value: T): T => JSON.parse(JSON.stringify(value).replaceAll(`${workspace.root}/`, '')) as T;
+  const local = <T>(value: T): T =>
+    JSON.parse(JSON.stringify(value).replaceAll(`${workspace.root}/`, '').replaceAll(workspace.root, '.')) as T;
 
   function findingsIn(name: string) {
     const result = lintFile(project, workspace.path(name));

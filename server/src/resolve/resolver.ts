@@ -16,7 +16,8 @@ import {
 import { memberTargets } from './members';
 import { typeOf } from './types';
 
-const MAX_DEPTH = 200;
+/** A client that is passed from function to function takes three for each. */
+const MAX_DEPTH = 320;
 const MAX_STEPS_PER_QUESTION = 20_000;
 const MAX_ALTERNATIVES = 32;
 /** A generic function may be applied to its own result. Beyond that, meeting a node again is recursion. */
