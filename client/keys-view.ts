@@ -14,7 +14,15 @@ import {
 } from 'vscode';
 import { type LanguageClient, State } from 'vscode-languageclient/node';
 import { byPrefix, type PrefixNode } from '../server/src/keyspace/prefix-tree';
-import { type KeyList, KEYS, KEYS_CHANGED, type ListedKey, type ListedUse } from '../server/src/lsp/messages';
+import {
+  type KeyList,
+  KEYS,
+  KEYS_CHANGED,
+  type ListedKey,
+  type ListedPlace,
+  type ListedProblem,
+  type ListedUse,
+} from '../server/src/lsp/messages';
 import { messages } from '../server/src/messages';
 import { renameKey } from './rename-key';
 
@@ -43,14 +51,15 @@ class Row extends TreeItem {
   children = (): Row[] => [];
 }
 
-/** The "Redis Keys" view: the workspace's keys by prefix, each with its uses. */
+/** The "Redis Keys" view: the workspace's keys by service and prefix, each with its uses. */
 export class KeysView implements TreeDataProvider<Row> {
   private readonly changes = new EventEmitter<void>();
   readonly onDidChangeTreeData = this.changes.event;
   private readonly view = window.createTreeView('redisLint.keys', { treeDataProvider: this, showCollapseAll: true });
   private readonly listeners: Disposable;
-  private list: KeyList = { keys: [], unknown: [], usesRedis: false };
+  private list: KeyList = { keys: [], unknown: [], configProblems: [], usesRedis: false };
   private filter: Filter = 'all';
+  private isAskedFor = false;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly client: LanguageClient) {
@@ -59,6 +68,7 @@ export class KeysView implements TreeDataProvider<Row> {
       client.onNotification(KEYS_CHANGED, () => this.schedule()),
       client.onDidChangeState(() => this.schedule()),
       this.view.onDidChangeVisibility(() => this.schedule()),
+      commands.registerCommand('redisLint.showKeys', () => this.reveal()),
       commands.registerCommand('redisLint.filterKeys', () => this.pickFilter()),
       commands.registerCommand('redisLint.renameKey', (row?: Row) => renameKey(client, row?.key)),
     );
@@ -75,10 +85,26 @@ export class KeysView implements TreeDataProvider<Row> {
 
   getChildren(row?: Row): Row[] {
     if (row) return row.children();
-    const keys = this.list.keys.filter(FILTERS[this.filter]);
-    const rows = prefixRows(byPrefix(keys), '', keys.length <= MAX_KEYS_SHOWN_AT_ONCE);
-    const { unknown } = this.list;
-    return unknown.length > 0 && this.filter === 'all' ? [...rows, unknownRow(unknown)] : rows;
+    const { keys, unknown, configProblems } = this.list;
+    const shown = keys.filter(FILTERS[this.filter]);
+    const isOpen = shown.length <= MAX_KEYS_SHOWN_AT_ONCE;
+    const hasServices = keys.some(({ service }) => service !== keys[0]?.service);
+    return [
+      ...configProblems.map(problemRow),
+      ...(hasServices ? serviceRows(shown, isOpen) : prefixRows(byPrefix(shown), '', isOpen)),
+      ...(unknown.length > 0 && this.filter === 'all' ? [unknownRow(unknown)] : []),
+    ];
+  }
+
+  /** The editor's own command for a view does nothing until the view is offered. */
+  private async reveal(): Promise<void> {
+    this.isAskedFor = true;
+    await this.offer();
+    await commands.executeCommand('redisLint.keys.focus');
+  }
+
+  private offer(): Thenable<unknown> {
+    return commands.executeCommand('setContext', 'redisLint.offersKeys', this.isAskedFor || this.list.usesRedis);
   }
 
   /** A hidden view needs only to know whether to offer itself. */
@@ -92,7 +118,7 @@ export class KeysView implements TreeDataProvider<Row> {
     if (this.client.state !== State.Running) return;
     // A server that stops meanwhile is asked again once it runs.
     this.list = await this.client.sendRequest<KeyList>(KEYS).catch(() => this.list);
-    await commands.executeCommand('setContext', 'redisLint.usesRedis', this.list.usesRedis);
+    await this.offer();
     this.show();
   }
 
@@ -110,9 +136,20 @@ export class KeysView implements TreeDataProvider<Row> {
     const words = messages().client;
     const isFiltered = this.filter !== 'all';
     this.view.description = isFiltered ? words.filters[this.filter] : undefined;
-    this.view.message = isFiltered && !this.list.keys.some(FILTERS[this.filter]) ? words.noKeyMatches : undefined;
+    const noMatch = isFiltered && !this.list.keys.some(FILTERS[this.filter]) ? words.noKeyMatches : undefined;
+    this.view.message = this.list.configProblems.length > 0 ? words.keysMissing : noMatch;
     this.changes.fire();
   }
+}
+
+function serviceRows(keys: ListedKey[], isOpen: boolean): Row[] {
+  return Array.from(new Set(keys.map(({ service }) => service)), (service) => {
+    const row = new Row(service, isOpen ? TreeItemCollapsibleState.Expanded : TreeItemCollapsibleState.Collapsed);
+    row.id = `service ${service}`;
+    row.iconPath = new ThemeIcon('package');
+    row.children = () => prefixRows(byPrefix(keys.filter((key) => key.service === service)), `${service} `, isOpen);
+    return row;
+  });
 }
 
 function prefixRows(nodes: PrefixNode<ListedKey>[], prefix: string, isOpen: boolean): Row[] {
@@ -129,10 +166,16 @@ function prefixRows(nodes: PrefixNode<ListedKey>[], prefix: string, isOpen: bool
 function keyRow(label: string, key: ListedKey, index: number): Row {
   const words = messages().keyspace;
   const row = new Row(label, TreeItemCollapsibleState.Collapsed);
-  const facts = [words.lifetime(key), ...(key.isRead ? [] : [words.neverRead])];
+  const { library, maybeSharedWith: services } = key;
+  const facts = [
+    words.lifetime(key),
+    !key.isRead && words.neverRead,
+    library && words.writtenBy({ library }),
+    services.length > 0 && words.mayBeShared({ services }),
+  ].filter(Boolean);
   const color = key.expiry === 'never' || !key.isRead ? new ThemeColor('list.warningForeground') : undefined;
   const target = key.uses.find(({ access }) => access === 'write') ?? key.uses[0];
-  row.id = `key ${index} ${key.shape}`;
+  row.id = `key ${index} ${key.service} ${key.shape}`;
   row.key = key;
   row.contextValue = key.text && 'key';
   row.description = facts.join(', ');
@@ -151,11 +194,21 @@ function unknownRow(uses: ListedUse[]): Row {
   return row;
 }
 
-function useRow({ uri, line, character, command, access }: ListedUse): Row {
-  const row = new Row(command);
+function problemRow(problem: ListedProblem): Row {
+  const row = placeRow(problem.message, problem, new ThemeIcon('error', new ThemeColor('list.errorForeground')));
+  row.tooltip = `${row.description}\n${problem.message}`;
+  return row;
+}
+
+function useRow(use: ListedUse): Row {
+  return placeRow(use.command, use, new ThemeIcon(ACCESS_ICONS[use.access]));
+}
+
+function placeRow(label: string, { uri, line, character }: ListedPlace, icon: ThemeIcon): Row {
+  const row = new Row(label);
   const selection = new Range(line, character, line, character);
   row.description = `${workspace.asRelativePath(Uri.parse(uri))}:${line + 1}`;
-  row.iconPath = new ThemeIcon(ACCESS_ICONS[access]);
-  row.command = { title: command, command: 'vscode.open', arguments: [Uri.parse(uri), { selection }] };
+  row.iconPath = icon;
+  row.command = { title: label, command: 'vscode.open', arguments: [Uri.parse(uri), { selection }] };
   return row;
 }

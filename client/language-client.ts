@@ -1,24 +1,36 @@
 import { type Diagnostic, type ExtensionContext, Uri } from 'vscode';
-import { LanguageClient, type LanguageClientOptions, TransportKind } from 'vscode-languageclient/node';
+import { LanguageClient, type LanguageClientOptions, RenameRequest, TransportKind } from 'vscode-languageclient/node';
 import type { InitializationOptions } from '../server/src/lsp/messages';
 
 export const OPEN_RULE_PAGE = 'redisLint.openRulePage';
 
 const LANGUAGES = ['typescript', 'typescriptreact', 'javascript', 'javascriptreact'];
+const SOURCES = LANGUAGES.flatMap((language) => ['file', 'untitled'].map((scheme) => ({ scheme, language })));
 /** The settings files are there so that their unsaved edits count too. */
 const OTHER_FILES = ['**/*{redis,valkey}*.conf', '**/{redis-lint,package,tsconfig*,jsconfig}.json'];
 
 export function createClient(context: ExtensionContext): LanguageClient {
   const server = { module: context.asAbsolutePath('dist/cli.js'), args: ['lsp'], transport: TransportKind.stdio };
   const options: LanguageClientOptions = {
-    documentSelector: [
-      ...LANGUAGES.flatMap((language) => ['file', 'untitled'].map((scheme) => ({ scheme, language }))),
-      ...OTHER_FILES.map((pattern) => ({ scheme: 'file', pattern })),
-    ],
+    documentSelector: [...SOURCES, ...OTHER_FILES.map((pattern) => ({ scheme: 'file', pattern }))],
     initializationOptions: { showsStatus: true, hasSnippetTransforms: true } satisfies InitializationOptions,
-    middleware: { handleDiagnostics: (uri, diagnostics, next) => next(uri, diagnostics.map(withRenderedPage)) },
+    middleware: {
+      handleDiagnostics: (uri, diagnostics, next) => next(uri, diagnostics.map(withRenderedPage)),
+      // The library turns "no key here" into an error, which VS Code would show beside the language's own answer.
+      prepareRename: (document, position, token, next) =>
+        Promise.resolve(next(document, position, token)).catch(() => undefined),
+    },
   };
-  return new LanguageClient('redisLint', 'Redis Lint', server, options);
+  const client = new LanguageClient('redisLint', 'Redis Lint', server, options);
+  renameOnlyInSources(client);
+  return client;
+}
+
+/** A settings file has no other provider, so F2 there would open a box that can rename nothing. */
+function renameOnlyInSources(client: LanguageClient): void {
+  const feature = client.getFeature(RenameRequest.method);
+  const initialize = feature.initialize.bind(feature);
+  feature.initialize = (capabilities) => initialize(capabilities, SOURCES);
 }
 
 /** The server links to a page's file, which VS Code would open as Markdown source. */

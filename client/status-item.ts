@@ -102,7 +102,7 @@ async function showCalls(status: FileStatus | undefined): Promise<void> {
       window.showTextDocument(Uri.parse(status?.uri ?? ''), { selection: new Range(line, character, line, character) }),
   }));
   const actions = Object.entries({
-    'redisLint.keys.focus': `$(key) ${menu.keys}`,
+    'redisLint.showKeys': `$(key) ${menu.keys}`,
     'redisLint.checkWorkspace': `$(checklist) ${menu.check}`,
     'redisLint.openRulePage': `$(book) ${menu.rules}`,
     'redisLint.showLog': `$(output) ${menu.log}`,

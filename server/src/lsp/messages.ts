@@ -55,11 +55,19 @@ export interface KeyList {
   keys: ListedKey[];
   /** The uses whose key cannot be read from the source. */
   unknown: ListedUse[];
+  /** The mistakes in configuration files. No key is known of the files that those apply to. */
+  configProblems: ListedProblem[];
   usesRedis: boolean;
 }
 
 export interface ListedKey {
+  /** As Redis stores it, with its prefix. */
   shape: string;
+  service: string;
+  /** The library that writes it. */
+  library?: string;
+  /** The services that have a key of this name on a Redis that may be the same. */
+  maybeSharedWith: string[];
   type: string | null;
   expiry: 'always' | 'sometimes' | 'never' | 'unknown';
   ttlSeconds: number[];
@@ -70,10 +78,17 @@ export interface ListedKey {
 }
 
 /** Its line and character count from 0. */
-export interface ListedUse {
+export interface ListedPlace {
   uri: string;
   line: number;
   character: number;
+}
+
+export interface ListedProblem extends ListedPlace {
+  message: string;
+}
+
+export interface ListedUse extends ListedPlace {
   command: string;
   access: 'read' | 'write' | 'expire' | 'delete';
 }

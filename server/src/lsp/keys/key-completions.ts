@@ -8,8 +8,11 @@ import {
 import { factsOf } from '../../commands/table';
 import { escapeTemplateText, escapeText } from '../../fixes/edits/style';
 import type { KeyLiteral } from '../../keyspace/key-use';
+import type { KeyEntry } from '../../keyspace/keyspace';
+import { compareRedis, type Redis } from '../../keyspace/redis';
 import { messages } from '../../messages';
 import { printable } from '../../messages/wording';
+import { redisOf } from '../../model/redis-of';
 import { literalsOf } from '../../patterns/keys/key-literals';
 import type { Analysis, Session } from '../session';
 import { keyspaceOf } from './key-at';
@@ -48,12 +51,13 @@ export function keyCompletions(
     .join('')
     .slice(0, literal.at);
   const typed = result.text.slice(literal.start, offset).toLowerCase();
-  const entries = (keyspaceOf(session, file)?.entries ?? []).filter(
+  const fitting = (keyspaceOf(session, file)?.entries ?? []).filter(
     ({ shape, uses }) =>
       shape.startsWith(prefix) &&
       shape.toLowerCase().includes(typed) &&
       !uses.every(({ literals }) => literals.some(isTyped)),
   );
+  const entries = keysOn(redisOf(result.context.usage, operation.client), fitting);
   const range = { start: document.positionAt(literal.start - 1), end: document.positionAt(literal.end + 1) };
   const items = entries.slice(0, MAX_ITEMS).map((entry): CompletionItem => {
     const rest = entry.shape.slice(prefix.length);
@@ -68,6 +72,16 @@ export function keyCompletions(
     };
   });
   return { items, isIncomplete: entries.length > MAX_ITEMS };
+}
+
+/** The keys that may be on a Redis, each once. One that is known to be there stands for its look-alikes. */
+function keysOn(redis: Redis, entries: KeyEntry[]): KeyEntry[] {
+  const byId = new Map<string, KeyEntry>();
+  for (const entry of entries) {
+    const answers = entry.uses.map((use) => compareRedis(redis, use.redis));
+    if (answers.includes('same') || (answers.includes('maybe') && !byId.has(entry.id))) byId.set(entry.id, entry);
+  }
+  return [...byId.values()];
 }
 
 function keyCode(shape: string, id: string, quote: string, hasTabStops: boolean): string {

@@ -5,6 +5,8 @@ export const client = {
   // The keys view
   filters: { all: 'All keys', neverExpiring: 'Keys that never expire', neverRead: 'Keys that are never read' },
   noKeyMatches: 'There is no such key.',
+  keysMissing:
+    'Keys may be missing: redis-lint.json has a mistake, so the files under it are not read. Click it below.',
   unknownKeys: ({ count }: { count: number }): string => `${counted(count, 'use')} with an unknown key`,
 
   // Commands

@@ -3,6 +3,7 @@ import type { en } from '../en';
 export const client: typeof en.client = {
   filters: { all: '全部 key', neverExpiring: '永不过期的 key', neverRead: '从未被读取的 key' },
   noKeyMatches: '没有符合条件的 key。',
+  keysMissing: 'key 可能不全：redis-lint.json 有误，它所管的文件未被读取。点击下方的错误即可前往。',
   unknownKeys: ({ count }) => `${count} 处使用的 key 无法确定`,
   nothingToFix: 'Redis Lint 在此文件中没有可以安全修复的问题。',
   openFolderFirst: '请先打开一个文件夹：redis-lint.json 会放在它的根目录。',
