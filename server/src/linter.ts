@@ -69,7 +69,12 @@ export function lintFile(project: Project, file: string, sources: ConfigSources 
     Object.assign(
       result,
       index.withModel(parsed.tree, settings, (model) =>
-        checkSource(model, settings, index.lists(file) ? index.workspace : undefined, result.failures),
+        checkSource(
+          model,
+          index.settle(file, settings),
+          index.lists(file) ? index.workspace : undefined,
+          result.failures,
+        ),
       ),
     );
   } catch (error) {

@@ -49,7 +49,7 @@ describe('clients and their commands', () => {
     `import Redis = require('ioredis');\nlet r: any;\nr = new Redis();\nr.«get»('a');`,
     `import Redis from 'ioredis';\ndeclare global { var shared: Redis }\nshared.«get»('a'); globalThis.shared.«get»('a');`,
     `import Redis from 'ioredis';\nnew Proxy({} as Redis, {}).«get»('a');`,
-    `import Redis from 'ioredis';\ninterface Cache { get(key: string): unknown }\nconst cache: Cache = new Redis();\ncache.get('a');`,
+    `import Redis from 'ioredis';\ninterface Cache { get(key: string): unknown }\nconst cache: Cache = new Redis();\ncache.«get»('a');`,
     `import Redis from 'ioredis';\nimport { once } from 'lodash';\nconst open = once(() => new Redis());\nopen().«get»('a');`,
     `import Redis from 'ioredis';\nimport { container } from 'tsyringe';\ncontainer.resolve<Redis>('a').«get»('a'); container.resolve<Map<string, Redis>>('b').get('a');`,
     `import Redis from 'ioredis';\nids.reduce((batch, id) => batch.«del»(id), new Redis().pipeline()).«get»('a').exec();\nids.reduce((seen, id) => seen.set(id, 1), new Map()).get('a');`,

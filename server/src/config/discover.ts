@@ -96,6 +96,7 @@ export function settingsFor(
       clients: config.clients ?? [],
       isIgnored: matches(config.ignore),
       isTestFile: TEST_FILE.test(inPackage),
+      mayBeServed: TEST_FILE.test(inPackage) && !TEST_FILE.test(inPackage.replace(/\/tests?(?=\/)/g, '')),
       scriptFolder: SCRIPT_FOLDER.test(inPackage)
         ? 'certain'
         : MAYBE_SCRIPT_FOLDER.test(inPackage)

@@ -7,6 +7,7 @@ import { fill, type Filling, type Hole, holesOf } from '../model/holes';
 import { labelOf, type Links } from '../model/links';
 import { Recogniser } from '../model/recogniser';
 import { senderAt } from '../model/senders';
+import { decoratorOf } from '../syntax/decorators';
 import { importsIn } from '../syntax/imports';
 import { calledName, callsInOrder, declaredName, type FunctionNode, methodCall } from '../syntax/nodes';
 import { identifiersNamed, namesIn } from '../syntax/references';
@@ -95,6 +96,8 @@ export class FileLinker {
     };
     for (const [call, sought] of calls) {
       if (!ts.isCallExpression(call)) continue;
+      const factory = decoratorOf(callableAround(call) ?? call)?.factory;
+      if (factory) found.factories.push(slotOf(factory));
       if (sought.origin === CLIENT) this.addCommands(call, found);
       else found.calls.push({ call: slotOf(call), name: calledName(call) });
     }

@@ -7,6 +7,7 @@ import { Words } from '../syntax/words';
 const SPECIFIER =
   /\b(?:from|import|require)\s*(?:\((?:\s|\/\*[^*]{0,300}\*\/|\/\/.{0,300}\r?\n)*)?['"`]([^'"`\n]{1,300})['"`]/g;
 const ASSIGNED_MEMBER = /\.(?<!\bthis\.)([\w$\u0080-\uffff]+)!?\s*(?:\|\||\?\?)?=(?![=>])/g;
+const HERITAGE = /\bclass\s[^{;]{0,200}?\b(?:implements|extends)\s([^{;]{1,300})/g;
 const NAMES_REDIS = /[rR]edis|REDIS|[vV]alkey/;
 /** What stands before `from` or `require` when names are picked from a module, and when a variable takes it whole. */
 const PICKS_NAMES = /}\s*(?:=\s*(?:await\s+)?)?$/;
@@ -23,6 +24,8 @@ export interface Outline {
   words: Words;
   /** The members that it may assign, on another object than `this`. */
   assigned: string[];
+  /** The names that its classes implement or extend. */
+  implemented: string[];
   /** Whether it looks as if it used a client, or a library round one, whatever it imports. */
   looksLikeRedis: boolean;
 }
@@ -36,7 +39,8 @@ export function outlineOf(text: string): Outline {
     (NAMES_REDIS.test(text) && mayUseRedis(text)) ||
     callsRedisOnlyMethod(text) ||
     mayUseCompanion(text, specifiers);
-  return { specifiers, words: new Words(text), assigned: captured(text, ASSIGNED_MEMBER), looksLikeRedis };
+  const implemented = captured(text, HERITAGE).flatMap((clause) => clause.split(/[^\w$]+/));
+  return { specifiers, implemented, words: new Words(text), assigned: captured(text, ASSIGNED_MEMBER), looksLikeRedis };
 }
 
 function captured(text: string, pattern: RegExp): string[] {

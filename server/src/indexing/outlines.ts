@@ -13,6 +13,9 @@ import { type Outline, outlineOf, passesOnWhole } from './outline';
 /** Reading so many costs less than finding out which of them to read. */
 const FEW_FILES = 12;
 
+/** Such a file is no test, and may still import a test's helpers. */
+const SETS_UP_TOOL = /(?:config|setup|stories)[^/]*$/i;
+
 interface Entry extends Outline {
   /** The revision at which it was read. */
   readAt: number;
@@ -20,6 +23,8 @@ interface Entry extends Outline {
   /** Whether it names a client, so that linking starts there. */
   isStart: boolean;
   isTest: boolean;
+  /** Whether only a folder's name makes it a test, so that an import may show it to be served. */
+  mayBeServed: boolean;
   /** For each specifier that has been asked about. */
   wholes: Map<string, boolean>;
 }
@@ -55,6 +60,20 @@ export class Outlines {
       yield;
     }
     this.layoutAt = memo.layoutChangedAt;
+    this.findServedAmongTests();
+  }
+
+  private findServedAmongTests(): void {
+    const doubtful = [...this.entries].filter(([, { mayBeServed }]) => mayBeServed);
+    for (const [, entry] of doubtful) entry.isTest = true;
+    const serves = (file: string): boolean => this.of(file)?.isTest === false && !SETS_UP_TOOL.test(file);
+    for (let hasGrown = true; hasGrown;) {
+      const found = doubtful.filter(
+        ([file, { isTest }]) => isTest && this.imports.importersOf(file, serves).length > 0,
+      );
+      for (const [, entry] of found) entry.isTest = false;
+      hasGrown = found.length > 0;
+    }
   }
 
   of(file: string): Entry | undefined {
@@ -77,6 +96,10 @@ export class Outlines {
 
   assigning(member: string): string[] {
     return [...(this.assigners.get(member) ?? [])].filter((file) => this.isConnected(file)).sort();
+  }
+
+  implementing(name: string): string[] {
+    return [...this.withWord(name, USE.any)].filter((file) => this.of(file)?.implemented.includes(name)).sort();
   }
 
   /** No value can reach a file that imports no other and that nothing imports, such as a bundle for the browser. */
@@ -116,7 +139,7 @@ export class Outlines {
     return wholes?.get(specifier) ?? false;
   }
 
-  private read(file: string): Omit<Entry, 'isStart' | 'isTest'> {
+  private read(file: string): Omit<Entry, 'isStart' | 'isTest' | 'mayBeServed'> {
     const { project } = this;
     const contents = project.inPassing(file, () => project.load(file));
     const problem = 'problem' in contents ? contents : undefined;
@@ -124,13 +147,13 @@ export class Outlines {
     return { ...outline, problem, readAt: project.memo.revision, wholes: new Map() };
   }
 
-  private placed(file: string, entry: Omit<Entry, 'isStart' | 'isTest'>): Entry {
+  private placed(file: string, entry: Omit<Entry, 'isStart' | 'isTest' | 'mayBeServed'>): Entry {
     const settings = this.settingsOf(file);
     const namesClient = (specifier: string): boolean =>
       settings?.clients.some(({ module }) => module === specifier) ||
       (!specifier.startsWith('.') && isStartingPackage(packageName(this.project, file, specifier)));
     const isStart = entry.looksLikeRedis || entry.specifiers.some(namesClient);
-    return { ...entry, isStart, isTest: settings?.isTestFile ?? false };
+    return { ...entry, isStart, isTest: settings?.isTestFile ?? false, mayBeServed: settings?.mayBeServed ?? false };
   }
 
   private set(file: string, entry: Entry | undefined): void {

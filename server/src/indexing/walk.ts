@@ -5,6 +5,7 @@ import { calleesOf, hasBody } from '../resolve/callees';
 import { boundName } from '../resolve/declarations';
 import { contractsOf } from '../resolve/implementations';
 import { isKnown, type Resolver } from '../resolve/resolved';
+import { isStandIn } from '../resolve/stand-ins';
 import { annotationOf } from '../resolve/types';
 import { importsIn } from '../syntax/imports';
 import { LIST_METHODS } from '../syntax/list-methods';
@@ -194,8 +195,9 @@ export class Walk {
     const position = call.arguments?.indexOf(argument);
     for (const fn of calleesOf(this.resolver, call).filter(hasBody)) {
       const parameter = fn.parameters.find((each) => positionOf(each) === position);
-      const type = parameter && annotationOf(parameter);
-      if (!parameter || (type && isKnown(this.resolver.typeOf(type)))) continue;
+      const annotation = parameter && annotationOf(parameter);
+      const type = annotation ? this.resolver.typeOf(annotation) : [];
+      if (!parameter || (isKnown(type) && !(isClient(sought) && isStandIn(this.resolver, type)))) continue;
       this.leave({ kind: 'declaration', slot: slotOf(parameter), sought });
     }
   }

@@ -99,6 +99,14 @@ export class WorkspaceIndex {
     return this.project.memo.ask(`${this.id} known`, () => this.hasFacts && !this.isTooLarge) ? this.facts : undefined;
   }
 
+  /** A file's settings, with what the workspace shows: what served code imports is no test, whatever its folder. */
+  settle(file: string, settings: Settings): Settings {
+    const isServed =
+      settings.mayBeServed &&
+      this.project.memo.ask(`${this.id} served ${file}`, () => this.outlines.of(file)?.isTest === false);
+    return isServed ? { ...settings, isTestFile: false } : settings;
+  }
+
   /** Runs `use` on the model of a file, or of the part of it under `root`. */
   withModel<T>(tree: ts.SourceFile, settings: Settings, use: (model: FileModel) => T, root: ts.Node = tree): T {
     const { project } = this;
@@ -108,7 +116,7 @@ export class WorkspaceIndex {
       () => {
         const hasLinks = project.memo.ask(`${this.id} has links`, () => this.linked !== undefined);
         project.load(tree.fileName, DEPTH.code);
-        return modelFile(project, tree, settings, hasLinks ? this.links : NO_LINKS, root);
+        return modelFile(project, tree, this.settle(tree.fileName, settings), hasLinks ? this.links : NO_LINKS, root);
       },
     );
     return project.memo.use(model, use);
@@ -204,7 +212,7 @@ export class WorkspaceIndex {
           memo.ofNodes(
             `${this.id} linker ${file}`,
             tree.text.length,
-            () => new FileLinker(project, tree, settings, links),
+            () => new FileLinker(project, tree, this.settle(file, settings), links),
           ),
           answer,
         );

@@ -36,5 +36,6 @@ export function entryFor<T extends PackageCall>(
 
 /** What was imported, by the package's own name even when it is installed under another. */
 export function moduleOf({ project }: Resolver, { importer, specifier }: External): string {
-  return packageName(project, importer, specifier) + specifier.slice(splitSpecifier(specifier).name.length);
+  const { subpath } = splitSpecifier(specifier);
+  return packageName(project, importer, specifier) + (subpath && `/${subpath}`);
 }

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import type { BatchKind } from '../clients/dialect';
-import { isMockOfClient } from '../clients/libraries';
+import { isMockOfClient, RAW_METHODS } from '../clients/libraries';
 import { commandOfMethod } from '../commands/methods';
 import type { ConfiguredClient } from '../settings/settings';
 import { Evaluator } from '../resolve/evaluator';
@@ -36,6 +36,8 @@ export interface Command {
   defined?: ScriptDefinition[];
 }
 
+const isSoughtMember = (name: string): boolean => RAW_METHODS.has(name) || commandOfMethod(name) !== undefined;
+
 /** Tells, on demand, which calls go to a client's methods. They may be in `file` or in any that it leads to. */
 export class Recogniser {
   readonly evaluator: Evaluator;
@@ -67,7 +69,7 @@ export class Recogniser {
       this.handles.of(external) !== undefined || isMockOfClient(external.specifier);
     const variant = JSON.stringify(settings.clients);
     const resolverOf = (trusts: Resolver['trusts']): Resolver =>
-      createResolver({ project, outside: links.outside, isOpaque, isAlike, variant }, trusts);
+      createResolver({ project, outside: links.outside, isOpaque, isAlike, isSoughtMember, variant }, trusts);
     const isFar = (node: ts.Node): boolean => this.linked.has(node) || this.hasLinkedLabel(node);
     this.labels = new Set(links.labelsIn(file.fileName));
     this.far = { resolver: resolverOf('annotations'), tracer: resolverOf('assignments') };

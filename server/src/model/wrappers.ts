@@ -7,7 +7,17 @@ import { type Frame, TOP } from '../resolve/frames';
 import { implementationsOf } from '../resolve/implementations';
 import { must } from '../resolve/resolved';
 import { partsOf } from '../resolve/value';
-import { calledName, findAll, type FunctionNode, isFunction, isInvocation, nameOfCall, perNode } from '../syntax/nodes';
+import { decoratorMadeBy, decoratorOf } from '../syntax/decorators';
+import {
+  calledName,
+  callsInOrder,
+  findAll,
+  type FunctionNode,
+  isFunction,
+  isInvocation,
+  nameOfCall,
+  perNode,
+} from '../syntax/nodes';
 import { nodeAt, slotOf } from '../syntax/slots';
 import { spanOf } from '../syntax/span';
 import type { Operation, TtlSlot } from './operation';
@@ -37,9 +47,10 @@ export class Wrappers {
   /** Nothing when the call is not of a function whose commands depend on it. */
   operationsAt(node: ts.CallExpression): Operation[] | undefined {
     const { usage } = this;
-    const fn = this.calleeOf(node);
+    const decorator = ts.isDecorator(node.parent) ? this.bodiesBehind(node).map(decoratorMadeBy)[0] : undefined;
+    const fn = decorator?.replacement ?? this.calleeOf(node);
     if (!fn) return undefined;
-    const frame = enterCall(usage.evaluator, fn, node, TOP);
+    const frame = enterCall(usage.evaluator, decorator?.factory ?? fn, node, TOP);
     const seenFromHere = (all: Sent[]): Operation[] => all.map((sent) => movedOut(sent, node));
     let unbound: Operation[] | undefined;
     const whateverIsPassed = (): Operation[] => (unbound ??= seenFromHere(this.unbound(fn)));
@@ -115,6 +126,11 @@ export class Wrappers {
   /** The calls of a function's summary, in source order. */
   readonly callsIn = perNode((fn: FunctionNode): ts.CallExpression[] => {
     const { usage } = this;
+    // No call leads to a decorator's replacement, so it has no summary to tell which of its calls matter.
+    if (decoratorOf(fn)?.factory)
+      return callsInOrder(fn)
+        .filter(ts.isCallExpression)
+        .filter((call) => callableAround(call) === fn && this.mayRun(call));
     const calls = usage.links.summaryOf(slotOf(fn)).flatMap((slot) => {
       const call = nodeAt(fn.getSourceFile(), slot);
       return call && ts.isCallExpression(call) && callableAround(call) === fn ? [call] : [];
@@ -122,6 +138,14 @@ export class Wrappers {
     for (const call of calls) usage.link(call);
     return calls.sort((a, b) => a.expression.end - b.expression.end);
   });
+
+  private mayRun(call: ts.CallExpression): boolean {
+    this.usage.link(call);
+    return (
+      senderAt(this.usage, call) !== undefined ||
+      this.bodiesBehind(call).some((fn) => this.usage.links.summaryOf(slotOf(fn)).length > 0)
+    );
+  }
 
   /** Of several functions that a call may reach, such as a cache in memory and one in Redis, the only one that sends. */
   private readonly calleeOf = perNode((node: ts.CallExpression): FunctionNode | undefined => {

@@ -22,8 +22,14 @@ export function builtInCall(resolver: Resolver, call: ts.CallExpression, binding
   switch (calleeName(call)) {
     case 'Object.freeze':
     case 'Object.assign':
-    case 'Array.from':
       return call.arguments.length === 1 || calleeName(call) === 'Object.assign' ? first() : [];
+    case 'Array.from': {
+      const [, make] = call.arguments;
+      if (!make) return first();
+      return [
+        { kind: 'list', content: () => resolver.valueOf(make, bindings).flatMap((each) => resolver.resultOf(each)) },
+      ];
+    }
     case 'Object.values':
       return [{ kind: 'list', content: () => elementOf(first()) }];
     case 'Object.entries':

@@ -3,13 +3,32 @@ import { isInvocation, positionOf } from '../syntax/nodes';
 import { referencesTo } from '../syntax/references';
 import { isExported } from '../syntax/variables';
 import { calleesOf } from './callees';
-import { agreed, GAP, isKnown, type Resolved, type Resolver } from './resolved';
+import { agreed, GAP, isKnown, memberOf, type Resolved, type Resolver } from './resolved';
+import { isStandIn, narrowed } from './stand-ins';
 import { annotationOf } from './types';
 
 /** What the callers of a function pass for one of its parameters, unless its type says what it is. */
 export function passedByCallers(resolver: Resolver, parameter: ts.ParameterDeclaration): Resolved[] {
-  const type = resolver.outside && annotationOf(parameter);
-  if (!resolver.outside || parameter.dotDotDotToken || (type && isKnown(resolver.typeOf(type)))) return GAP;
+  const annotation = resolver.outside && annotationOf(parameter);
+  const type = annotation ? resolver.typeOf(annotation) : [];
+  if (!isKnown(type)) return passedFor(resolver, parameter);
+  return (isStandIn(resolver, type) && narrowed(resolver, passedFor(resolver, parameter))) || GAP;
+}
+
+/** A member of an object of options, with what callers put there when a hand-written type hides what is sought. */
+export function narrowedOption(
+  resolver: Resolver,
+  declared: Resolved[],
+  name: string,
+  holder: () => ts.Node | undefined,
+): Resolved[] {
+  const parameter = resolver.outside && isStandIn(resolver, declared) ? holder() : undefined;
+  if (!parameter || !ts.isParameter(parameter)) return declared;
+  return narrowed(resolver, memberOf(resolver, passedFor(resolver, parameter), name)) ?? declared;
+}
+
+function passedFor(resolver: Resolver, parameter: ts.ParameterDeclaration): Resolved[] {
+  if (!resolver.outside || parameter.dotDotDotToken) return GAP;
   // The parameter's own node has the answer with its default and its later values.
   return resolver.shared((each) => each.remembered(parameter.name, undefined, () => askCallers(each, parameter)));
 }

@@ -7,7 +7,6 @@ import {
   awaited,
   type Bindings,
   bindTypeArguments,
-  byTrust,
   elementOf,
   type ResolvedFunction,
   GAP,
@@ -16,6 +15,7 @@ import {
   type Resolver,
   takeStep,
 } from './resolved';
+import { byTrust } from './stand-ins';
 import { isConstructorFunction } from './this-owners';
 import { annotationOf } from './types';
 
@@ -53,7 +53,7 @@ function passedThroughPackage(resolver: Resolver, call: ts.CallExpression, bindi
   return /^(?:once|memoize|cache)$/.test(name) ? functionAt(0) : [];
 }
 
-function injected(resolver: Resolver, call: ts.CallExpression, bindings?: Bindings): Resolved[] {
+export function injected(resolver: Resolver, call: ts.CallExpression, bindings?: Bindings): Resolved[] {
   const [type, ...otherTypes] = call.typeArguments ?? [];
   if (type)
     return otherTypes.length === 0 ? resolver.typeOf(type, bindings).filter(({ kind }) => kind === 'external') : [];

@@ -3,12 +3,11 @@ import { declaredName, isAssignment, perNode, returnedExpressions } from '../syn
 import { assignmentTo, isConstant, referencesTo } from '../syntax/references';
 import { isIn } from '../syntax/scopes';
 import { contextualParameter } from './callbacks';
-import { passedByCallers } from './callers';
+import { narrowedOption, passedByCallers } from './callers';
 import {
   awaited,
   type Bindings,
   boundValue,
-  byTrust,
   elementOf,
   entriesOf,
   GAP,
@@ -18,6 +17,7 @@ import {
   type Resolver,
   type Target,
 } from './resolved';
+import { byTrust } from './stand-ins';
 import { annotationOf } from './types';
 
 /** What a name holds, given all its declarations and assignments. */
@@ -90,7 +90,9 @@ function suppliedValue(
   if (node.dotDotDotToken) return whole.filter(({ kind }) => kind !== 'external');
   if (ts.isArrayBindingPattern(pattern)) return elementOf(whole, pattern.elements.indexOf(node));
   const name = boundName(node);
-  return name === undefined ? GAP : memberOf(resolver, whole, name);
+  return name === undefined
+    ? GAP
+    : narrowedOption(resolver, memberOf(resolver, whole, name), name, () => pattern.parent);
 }
 
 /** The property that an element of an object pattern takes. */

@@ -15,12 +15,12 @@ import {
 import { isReassigned } from '../syntax/references';
 import { applyNumericFunction, applyOperator } from './arithmetic';
 import { type Change, changesOf, conditionsBetween } from './assignments';
-import { calleesOf, hasBody } from './callees';
 import { isMissing, truthOf, typeName } from './conditions';
 import { boundName } from './declarations';
 import { fieldValue, fixedValue, mutatedProperties, soleDeclaration, variableMutations } from './definitions';
 import { enterCall } from './enter-call';
 import { argumentsFrom, type Frame, frameOf, type Placed, TOP } from './frames';
+import { handedTo, helperOf } from './helpers';
 import type { Resolver } from './resolved';
 import { applyMethod } from './methods';
 import { joinParts, joinValues, literalValue, type Property, propertyOf, textOf, unknown, type Value } from './value';
@@ -250,11 +250,19 @@ export class Evaluator {
 
   private passed(parameter: ts.ParameterDeclaration, frame: Frame): Value | undefined {
     const [passed, call] = [argumentsFrom(parameter, frame), frameOf(parameter, frame)?.call];
-    if (!passed || !call) return undefined;
+    if (!call) return this.handedText(parameter, frame);
+    if (!passed) return undefined;
     const [first] = passed;
     if (!parameter.dotDotDotToken)
       return first ? this.evaluate(first.node, first.frame) : { kind: 'undefined', node: call };
     return this.array(call, passed);
+  }
+
+  /** The text that a callback is given: `key` in `withKey(id, (key) => ...)`. */
+  private handedText(parameter: ts.ParameterDeclaration, frame: Frame): Value | undefined {
+    const handed = handedTo(this.resolver, parameter);
+    const value = handed && this.evaluate(handed.argument, enterCall(this, handed.taker, handed.call, frame));
+    return value?.kind === 'string' ? value : undefined;
   }
 
   private destructured(element: ts.BindingElement, use: ts.Expression, frame: Frame): Value | undefined {
@@ -304,9 +312,8 @@ export class Evaluator {
 
   /** What a function returns, when its conditions leave one `return` and that shows anything. */
   private helperResult(call: ts.CallExpression, frame: Frame): Value | undefined {
-    const [helper, ...others] = calleesOf(this.resolver, call).filter((callee) => 'body' in callee && callee.body);
-    if (!helper || others.length > 0 || !hasBody(helper)) return undefined;
-    if (helper.asteriskToken || hasModifier(helper, ts.SyntaxKind.AsyncKeyword)) return undefined;
+    const helper = helperOf(this.resolver, call);
+    if (!helper || helper.asteriskToken || hasModifier(helper, ts.SyntaxKind.AsyncKeyword)) return undefined;
     const inner = enterCall(this, helper, call, frame);
     const results = returnedExpressions(helper);
     for (const result of results) {

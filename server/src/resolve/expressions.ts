@@ -1,13 +1,25 @@
 import { ts } from 'ts-morph';
-import { accessedName, contains, hasModifier, isAccess, isAssignment, isJavaScript, perNode } from '../syntax/nodes';
+import { decoratorOf } from '../syntax/decorators';
+import {
+  type Access,
+  accessedName,
+  contains,
+  hasModifier,
+  isAccess,
+  isAssignment,
+  isJavaScript,
+  perNode,
+  unwrap,
+} from '../syntax/nodes';
 import { declarationOf, lookUp } from '../syntax/scopes';
+import { narrowedOption } from './callers';
 import { callValue, constructedValue } from './calls';
 import { storedIn } from './contents';
+import { decoratedObjects } from './decorated';
 import { followAlias, isExportsObject } from './exports';
 import {
   awaited,
   type Bindings,
-  byTrust,
   type Declared,
   elementOf,
   type Resolved,
@@ -15,6 +27,7 @@ import {
   type Resolver,
   type Target,
 } from './resolved';
+import { byTrust, hasOnlyMethods, narrowed } from './stand-ins';
 import { ANY_NAME, basesOf, globalDeclarations } from './members';
 import { isConstructorFunction, memberAround } from './this-owners';
 
@@ -39,7 +52,11 @@ export function valueOf(resolver: Resolver, node: ts.Expression, bindings?: Bind
     if (isExportsObject(node) && !isShadowed(node.expression)) return ownModule(node.getSourceFile());
     const name = accessedName(node);
     const owners = of(node.expression);
-    if (name !== undefined) return memberOf(resolver, owners, name);
+    if (name === 'locals' && isApplication(node, owners)) return [{ kind: 'global', name, file: node.getSourceFile() }];
+    if (name !== undefined) {
+      const member = memberOf(resolver, owners, name);
+      return narrowedOption(resolver, member, name, () => holderOf(resolver, unwrap(node.expression)));
+    }
     return owners.flatMap((owner) => (owner.kind === 'instance' ? anyMemberOf(resolver, owner) : elementOf([owner])));
   }
   if (ts.isCallExpression(node)) return callValue(resolver, node, bindings);
@@ -50,11 +67,9 @@ export function valueOf(resolver: Resolver, node: ts.Expression, bindings?: Bind
   }
   if (ts.isAssertionExpression(node) || ts.isParenthesizedExpression(node)) {
     const cast = castOf(node);
-    return byTrust(
-      resolver,
-      () => (cast ? resolver.typeOf(cast, bindings) : []),
-      () => of(node.expression),
-    );
+    const annotated = (): Resolved[] => (cast ? resolver.typeOf(cast, bindings) : []);
+    const resolved = byTrust(resolver, annotated, () => of(node.expression));
+    return (cast && hasOnlyMethods(resolved) && narrowed(resolver, of(node.expression))) || resolved;
   }
   if (ts.isConditionalExpression(node)) return [...of(node.whenTrue), ...of(node.whenFalse)];
   if (ts.isBinaryExpression(node)) {
@@ -75,6 +90,25 @@ export function valueOf(resolver: Resolver, node: ts.Expression, bindings?: Bind
     return thisValue(resolver, node, bindings).flatMap((self) => basesOf(resolver, self as Declared));
   }
   return [];
+}
+
+/** The declaration of a variable, or of a field. */
+function holderOf(resolver: Resolver, node: ts.Expression): ts.Node | undefined {
+  if (!isAccess(node)) return ts.isIdentifier(node) ? declarationOf(node) : undefined;
+  const name = accessedName(node) ?? '';
+  const [only, ...others] = resolver.valueOf(node.expression).flatMap((owner) => resolver.memberTargets(owner, name));
+  return only?.kind === 'declaration' && others.length === 0 ? only.node : undefined;
+}
+
+/** Whether a member is read from what `express()` made, or from an `app` that is handed in, as `req.app` is. */
+function isApplication({ expression }: Access, owners: Resolved[]): boolean {
+  const owner = unwrap(expression);
+  const isNamed = (isAccess(owner) ? accessedName(owner) : ts.isIdentifier(owner) && owner.text) === 'app';
+  return owners.every((each) =>
+    each.kind === 'external' && each.specifier === 'express'
+      ? isNamed || each.step?.kind === 'call'
+      : isNamed && each.kind === 'gap',
+  );
 }
 
 /** What `owner[name]` may be, when the name cannot be read. */
@@ -102,7 +136,7 @@ function identifierValue(resolver: Resolver, node: ts.Identifier, bindings?: Bin
   const file = node.getSourceFile();
   if (targets.length > 0) return resolver.valueOfTargets(targets);
   if (isExportsObject(node)) return ownModule(file);
-  return GLOBAL_OBJECTS.has(node.text) ? [{ kind: 'global', file }] : [];
+  return GLOBAL_OBJECTS.has(node.text) ? [{ kind: 'global', name: 'globalThis', file }] : [];
 }
 
 /** Drops the bindings that a declaration cannot see, so that its answer is shared between callers. */
@@ -121,7 +155,11 @@ function thisValue(resolver: Resolver, node: ts.Node, bindings?: Bindings): Reso
   const { member, owner } = memberAround(node) ?? {};
   if (!member || !owner) return [];
   const [first] = ts.isFunctionLike(member) ? member.parameters : [];
-  if (first?.type && first.name.getText() === 'this') return resolver.typeOf(first.type, bindings);
+  const isTyped = first?.type && first.name.getText() === 'this';
+  const declared = isTyped ? resolver.typeOf(first.type, bindings) : [];
+  const decorator = declared.length === 0 ? decoratorOf(member) : undefined;
+  if (decorator) return decoratedObjects(resolver, decorator);
+  if (isTyped) return declared;
 
   // `store.read = function () {}`
   if (isAssignment(owner) && isAccess(owner.left)) return resolver.valueOf(owner.left.expression, bindings);

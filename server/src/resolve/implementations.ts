@@ -10,9 +10,8 @@ export function implementationsOf(
   signature: ts.SignatureDeclaration,
   files: string[],
 ): FunctionNode[] {
-  const member = ts.isFunctionTypeNode(signature) ? signature.parent : signature;
-  const contract = ts.isTypeLiteralNode(member.parent) ? member.parent.parent : member.parent;
-  const [name, contractName] = [declaredName(member), declaredName(contract)];
+  const member = memberWith(signature);
+  const [name, contractName] = [declaredName(member), declaredName(contractOf(signature))];
   if (name === undefined || contractName === undefined) return [];
   return files.flatMap((file) => {
     const tree = resolver.project.tree(file, DEPTH.entered);
@@ -22,6 +21,16 @@ export function implementationsOf(
     const methods = classes.flatMap((node) => memberOf(resolver, [{ kind: 'instance', node }], name));
     return methods.flatMap((method) => (method.kind === 'function' && hasBody(method.node) ? [method.node] : []));
   });
+}
+
+function memberWith(signature: ts.SignatureDeclaration): ts.Node {
+  return ts.isFunctionTypeNode(signature) ? signature.parent : signature;
+}
+
+/** The interface, the alias or the class that declares a method. */
+export function contractOf(signature: ts.SignatureDeclaration): ts.Node {
+  const { parent } = memberWith(signature);
+  return ts.isTypeLiteralNode(parent) ? parent.parent : parent;
 }
 
 /** What a class implements or extends. */

@@ -15,6 +15,7 @@ import { accessesNamed, type Assignment, assignmentTo } from '../syntax/referenc
 import { localsOf } from '../syntax/scopes';
 import { variableOf } from '../syntax/variables';
 import { DEPTH } from '../workspace/memo';
+import { injectedMember } from './decorated';
 import { exportedTargets } from './exports';
 import {
   agreed,
@@ -41,7 +42,7 @@ export function memberTargets(resolver: Resolver, owner: Resolved, name: string)
       return agreed(resolver, memberOf(resolver, owner.objects, name));
     case 'static':
     case 'instance':
-      return declaredMember(resolver, owner, name);
+      return [...declaredMember(resolver, owner, name), ...injectedMember(resolver, owner.node, name)];
     case 'function':
       return name === 'prototype' && isConstructorFunction(owner.node) ? [{ kind: 'instance', node: owner.node }] : [];
     case 'global':
@@ -65,7 +66,7 @@ export function basesOf(resolver: Resolver, { kind, node, bindings }: Declared):
     if (ts.isInterfaceDeclaration(node)) return resolver.typeOf(base, bindings);
     return resolver.valueOf(base.expression, bindings).flatMap((parent): Resolved[] => {
       if (kind === 'static') return [parent];
-      if (parent.kind === 'external') return [takeStep(parent, { kind: 'instance' })];
+      if (parent.kind === 'external') return [takeStep(parent, { kind: 'instance', isBase: true })];
       if (parent.kind !== 'static') return [];
       const inherited = bindTypeArguments(resolver, parent.node, base.typeArguments, bindings);
       return [{ kind: 'instance', node: parent.node, bindings: inherited }];
@@ -121,7 +122,8 @@ function moduleMember(resolver: Resolver, owner: Module, name: string): Target[]
 
 function globalMember(resolver: Resolver, owner: GlobalObject, name: string): Target[] {
   const assigned = assignmentsToMember(resolver, owner, name);
-  return [...globalDeclarations(owner.file, name), ...assigned].map((node) => ({ kind: 'declaration', node }));
+  const declared = owner.name === 'globalThis' ? globalDeclarations(owner.file, name) : [];
+  return [...declared, ...assigned].map((node) => ({ kind: 'declaration', node }));
 }
 
 /** What the file's `declare global` blocks say of a name. */
@@ -150,7 +152,8 @@ function assignmentsToMember(
   const isOwner = (item: Resolved): boolean => {
     if (item.kind === 'passed') return item.objects.some(isOwner);
     if (item.kind !== owner.kind) return false;
-    return item.kind === 'global' || ('node' in item ? item.node : item.file) === node;
+    if (item.kind === 'global') return owner.kind === 'global' && item.name === owner.name;
+    return ('node' in item ? item.node : item.file) === node;
   };
   const ownersOf = ({ expression }: Access, file: ts.SourceFile): Resolved[] => {
     const isFar = !isDefined && variableOf(unwrap(expression), ts.isParameter) !== undefined;

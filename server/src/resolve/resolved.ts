@@ -23,8 +23,8 @@ export interface External {
 
 export type Step =
   | { kind: 'member'; name: string }
-  /** `new X()`, or with no node, a value annotated with the type X. */
-  | { kind: 'instance'; node?: ts.NewExpression }
+  /** `new X()`, or with no node, a value annotated with the type X, or the base of a class that extends X. */
+  | { kind: 'instance'; node?: ts.NewExpression; isBase?: boolean }
   | { kind: 'call'; node?: ts.CallExpression | ts.NewExpression }
   | { kind: 'element' }
   /** `Pick` or `Omit` of it: the same thing, with some members hidden from the compiler. */
@@ -58,8 +58,10 @@ export interface Container {
   content: (index?: number) => Resolved[];
 }
 
+/** An object that all files share: `globalThis`, or the `locals` of an Express application. */
 export interface GlobalObject {
   kind: 'global';
+  name: 'globalThis' | 'locals';
   file: ts.SourceFile;
 }
 
@@ -75,6 +77,8 @@ export interface Outside {
   callsOf(fn: ts.SignatureDeclaration): (ts.CallExpression | ts.NewExpression)[];
   /** The files that may assign to a member of this name, on another object than `this`. */
   filesAssigning(name: string): string[];
+  /** The files with a class that may implement or extend a type of this name. */
+  filesImplementing(name: string): string[];
   /** Lets the analyses of many files share one resolver, until the next edit. */
   share<T>(key: string, make: () => Resolver, use: (resolver: Resolver) => T): T;
 }
@@ -96,6 +100,8 @@ export interface Resolver {
   readonly outside: Outside | undefined;
   /** The same resolver without `outside`. */
   readonly near: Resolver;
+  /** The one with `outside`, when this one goes there only for some expressions. */
+  readonly far?: Resolver;
   /** True for the one that `shared` asks. */
   readonly isShared: boolean;
   /** Annotations prove what a value is. Assignments lead to the place where it was made. */
@@ -106,6 +112,8 @@ export interface Resolver {
   readonly variant: string;
   /** Whether a package's value is of the kind that is sought. Two such are no rivals, whatever their packages. */
   readonly isAlike: (external: External) => boolean;
+  /** Whether what is sought has a member of this name. */
+  readonly isSoughtMember?: (name: string) => boolean;
   valueOf(node: ts.Expression, bindings?: Bindings): Resolved[];
   typeOf(node: ts.TypeNode, bindings?: Bindings): Resolved[];
   valueOfTargets(targets: Target[]): Resolved[];
@@ -195,13 +203,6 @@ export function areFromOnePackage(alternatives: Resolved[][]): boolean {
   return alternatives.every(isKnown) && packages.size === 1 && !packages.has(false);
 }
 
-/** Takes the annotation's answer or the assigned value's, as the resolver prefers, and the other when that shows nothing. */
-export function byTrust(resolver: Resolver, annotated: () => Resolved[], assigned: () => Resolved[]): Resolved[] {
-  const [first, second] = resolver.trusts === 'annotations' ? [annotated, assigned] : [assigned, annotated];
-  const resolved = first();
-  return isKnown(resolved) ? resolved : [...second(), ...resolved];
-}
-
 /** Nothing when no call or use in hand gives the declaration a value. */
 export function boundValue(declaration: ts.Node, bindings: Bindings | undefined): Resolved[] | undefined {
   for (let level = bindings; level; level = level.outer) {
@@ -230,8 +231,17 @@ export function bindTypeArguments(
 
 /** Alternatives that are all of one kind. When a package's value has a rival, nothing is known but that it may be a Map. */
 export function agreed(resolver: Resolver, alternatives: Resolved[]): Resolved[] {
-  const gaps = alternatives.filter(({ kind }) => kind === 'gap');
-  return [...ofOneKind(resolver, known(alternatives)), ...gaps];
+  const isSought = (each: Resolved): boolean => each.kind === 'external' && resolver.isAlike(each);
+  // A field that a package's base class holds may be anything, so it is no rival.
+  const isOpen = (each: Resolved): boolean => isInheritedField(each) && !isSought(each) && alternatives.some(isSought);
+  const seen = alternatives.flatMap((each) => (isOpen(each) ? GAP : each));
+  return [...ofOneKind(resolver, known(seen)), ...seen.filter(({ kind }) => kind === 'gap')];
+}
+
+function isInheritedField(item: Resolved): boolean {
+  if (item.kind !== 'external' || item.step?.kind !== 'member') return false;
+  const { from } = item.step;
+  return (from.step?.kind === 'instance' && from.step.isBase === true) || isInheritedField(from);
 }
 
 function ofOneKind({ isAlike }: Resolver, alternatives: Resolved[]): Resolved[] {

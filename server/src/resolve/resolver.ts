@@ -25,7 +25,7 @@ const MAX_REENTRIES = 2;
 
 /** A resolver serves one analysis of one file: its answers are dropped with it, so none can go stale. */
 export function createResolver(
-  surroundings: Pick<Resolver, 'project' | 'outside' | 'isOpaque' | 'isAlike' | 'variant'>,
+  surroundings: Pick<Resolver, 'project' | 'outside' | 'isOpaque' | 'isAlike' | 'isSoughtMember' | 'variant'>,
   trusts: Resolver['trusts'],
   isShared = false,
 ): Resolver {

@@ -8,7 +8,7 @@ import type { Resolver } from './resolved';
  */
 export function byReach(far: Resolver, isFar: (node: ts.Node) => boolean): Resolver {
   const { near } = far;
-  return { ...near, valueOf: (node, bindings) => (isFar(node) ? far : near).valueOf(node, bindings) };
+  return { ...near, far, valueOf: (node, bindings) => (isFar(node) ? far : near).valueOf(node, bindings) };
 }
 
 /** An expression, then what it is a member or a call of, down to the name that it starts with. */

@@ -46,6 +46,8 @@ export interface Settings {
   clients: ConfiguredClient[];
   isIgnored: boolean;
   isTestFile: boolean;
+  /** True when only an inner folder called `test` or `tests` makes it one, as a route's folder may be called. */
+  mayBeServed?: boolean;
   /** Whether its folder is one for scripts, migrations or seeds. */
   scriptFolder: 'certain' | 'possible' | undefined;
 }

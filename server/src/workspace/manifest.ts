@@ -2,6 +2,10 @@ import path from 'node:path';
 import { joinPath } from './paths';
 import type { Project } from './project';
 
+/** How Deno names a package of npm: with `npm:`, or by the URL of a site that serves them all. */
+const FROM_REGISTRY =
+  /^(?:npm:\/?|https:\/\/(?:esm\.sh(?:\/v\d+)?|esm\.run|unpkg\.com|cdn\.skypack\.dev|cdn\.jsdelivr\.net\/npm)\/)((?:@[^/]+\/)?[^/@?]+)(?:@([^/?]+))?(?:\/([^?]*))?/;
+
 export const DEPENDENCY_FIELDS = ['dependencies', 'devDependencies', 'optionalDependencies', 'peerDependencies'];
 
 export interface Dependency {
@@ -56,7 +60,9 @@ export function declaredDependency(project: Project, file: string, name: string)
 }
 
 /** Splits `@scope/name/sub/path` into the package and the rest. */
-export function splitSpecifier(specifier: string): { name: string; subpath: string } {
+export function splitSpecifier(specifier: string): { name: string; subpath: string; range?: string } {
+  const [, name, range, subpath = ''] = FROM_REGISTRY.exec(specifier) ?? [];
+  if (name !== undefined) return { name, subpath: subpath === '+esm' ? '' : subpath, range };
   const segments = specifier.split('/');
   const length = specifier.startsWith('@') ? 2 : 1;
   return { name: segments.slice(0, length).join('/'), subpath: segments.slice(length).join('/') };

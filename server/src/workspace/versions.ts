@@ -34,7 +34,8 @@ export function packageName(project: Project, file: string, specifier: string): 
  * One outside the declared range was hoisted for another package, or is left from an earlier install.
  */
 export function packageVersion(project: Project, file: string, specifier: string): Version | undefined {
-  const { name } = splitSpecifier(specifier);
+  const { name, range } = splitSpecifier(specifier);
+  if (range && validRange(range)) return toVersion(minVersion(range)?.version);
   const manifest = installedManifest(project, file, name);
   const installed = manifest && textField(project.json(manifest), 'version');
   const dependency = dependencyOn(project, file, name);

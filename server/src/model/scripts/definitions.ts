@@ -1,10 +1,10 @@
 import { ts } from 'ts-morph';
 import { libraryOf } from '../../clients/libraries';
-import { type Argument, readArgument } from '../../commands/arguments';
+import { type Argument, madeArgument, readArgument } from '../../commands/arguments';
 import { convertedValue } from '../../flow/conversions';
 import type { Evaluator } from '../../resolve/evaluator';
 import { may } from '../../resolve/resolved';
-import { mayHaveProperty, numberOf, textOf } from '../../resolve/value';
+import { joinParts, mayHaveProperty, numberOf, partsOf, textOf } from '../../resolve/value';
 import {
   calledName,
   findAll,
@@ -155,18 +155,39 @@ function fromScriptObject(node: ts.Node, object: Argument): ScriptDefinition | u
   const inputs = (args: Argument[]): ScriptInputs => {
     if (args.some(({ isSpread }) => isSpread)) return NO_INPUTS;
     const end = row.findIndex((each) => !each || ts.isSpreadElement(each));
-    const passed = row.slice(0, end === -1 ? undefined : end).map((each) => args[parameterIn(each) - (parse ? 1 : 0)]);
+    const givenFor = (written: ts.Expression | undefined): Argument | undefined =>
+      args[parameterIn(written) - (parse ? 1 : 0)];
+    const passed = row
+      .slice(0, end === -1 ? undefined : end)
+      .map((each) => givenFor(each) ?? (each && builtFrom(object.evaluator, each, givenFor)));
     return splitRow(keyCount, passed);
   };
   return source && { node, source, keyCount, inputs };
+}
+
+/** A constant, or a text that is built from parameters, with the call's arguments put in. */
+function builtFrom(
+  evaluator: Evaluator,
+  written: ts.Expression,
+  givenFor: (part: ts.Expression) => Argument | undefined,
+): Argument | undefined {
+  const value = evaluator.evaluate(written);
+  if (value.kind !== 'string') return value.kind === 'number' ? madeArgument(evaluator, value) : undefined;
+  const parts = value.parts.flatMap((part) => {
+    const given = typeof part === 'string' ? undefined : givenFor(part);
+    return given ? partsOf(given.value) : [part];
+  });
+  return madeArgument(evaluator, joinParts(written, parts));
 }
 
 /** Undefined stands for any number of items. */
 function pushedBy({ body }: FunctionNode): (ts.Expression | undefined)[] {
   return (body && ts.isBlock(body) ? body.statements : []).flatMap((statement) => {
     const call = ts.isExpressionStatement(statement) ? statement.expression : undefined;
-    const isPush = call && ts.isCallExpression(call) && /^push(?:Key)?$/.test(calledName(call));
-    return isPush ? [...call.arguments] : [undefined];
+    if (!call || !ts.isCallExpression(call)) return [undefined];
+    if (/^push(?:Key)?$/.test(calledName(call))) return [...call.arguments];
+    const [list] = /^push(?:Keys|Variadic)$/.test(calledName(call)) ? call.arguments : [];
+    return list && ts.isArrayLiteralExpression(list) ? [...list.elements] : [undefined];
   });
 }
 

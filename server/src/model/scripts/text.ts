@@ -6,6 +6,7 @@ import { partsOf } from '../../resolve/value';
 import { type Lua, parseLua } from '../../syntax/lua';
 import { methodCall } from '../../syntax/nodes';
 import { type Span, spanOf, textSpanOf } from '../../syntax/span';
+import { luaFileText } from './lua-files';
 
 /** Stands in the Lua for a part that is not known. It is a name, so that it parses as a value and inside a string. */
 export const HOLE = /__hole(\d+)__/;
@@ -71,6 +72,8 @@ export function readScriptText({ evaluator, node }: Pick<Argument, 'evaluator' |
       return lines.elements
         .flatMap((line, index) => (index > 0 ? [separator, line] : [line]))
         .forEach((each) => add(view, each));
+    const fromFile = value.kind === 'unknown' ? luaFileText(view, passed.node) : undefined;
+    if (fromFile !== undefined) return void pieces.push({ text: fromFile, node: passed.node });
     for (const part of partsOf(value)) {
       const text =
         typeof part === 'string' ? part : `__hole${holes.push(value.kind === 'string' ? part : passed.node) - 1}__`;
