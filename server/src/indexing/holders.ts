@@ -45,12 +45,9 @@ export function holdersOf(node: ts.Node): Holder[] {
   if (ts.isExportSpecifier(parent)) return [{ kind: 'export', name: parent.name.text }];
   if (ts.isExportAssignment(parent)) return [{ kind: 'export', name: 'default' }];
   if (isAssignment(parent)) return node === parent.right ? assignedBy(parent) : [];
-<<<<<<< HEAD
   if (ts.isTypeParameterDeclaration(parent)) return [{ kind: 'declaration', node: parent }];
-=======
   if (ts.isForOfStatement(parent) && node === parent.expression && ts.isVariableDeclarationList(parent.initializer))
     return parent.initializer.declarations.map((each) => ({ kind: 'declaration', node: each }));
->>>>>>> 0034163 (Follow clients and keys through types, decorators and files)
   if (ts.isHeritageClause(parent)) return [{ kind: 'declaration', node: parent.parent }];
   const fn = ts.isReturnStatement(parent) ? enclosingFunction(parent) : undefined;
   const { initializer, type, body } = parent as { initializer?: ts.Node; type?: ts.Node; body?: ts.Node };
