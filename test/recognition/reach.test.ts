@@ -98,6 +98,40 @@ describe('a key', () => {
     expect(sent(text, { 'main.js': main }, 'sample.js')).toEqual(['GET user:<id>']);
   });
 
+  const BOX = `${IMPORT}export class Box { constructor(private name: string) {} read(id: string) { return redis.get(this.name + ':' + id); } }`;
+
+  it.each([
+    ['one caller', `new Shop({ box: new Box('cart') });`, true],
+    [
+      'callers that agree',
+      `const open = () => new Box('cart');\nnew Shop({ box: open() });\nnew Shop({ box: new Box('cart') });`,
+      true,
+    ],
+    ['callers that differ', `new Shop({ box: new Box('cart') });\nnew Shop({ box: new Box('user') });`, false],
+    ['a caller that is lost', `new Shop({ box: new Box('cart') });\nnew Shop(load());`, false],
+  ])('has the prefix of a wrapper that is handed in by %s: %#', (_, main, isKnown) => {
+    const text = `import { Box } from './box';
+export class Shop { private box: Box; constructor({ box }: { box: Box }) { this.box = box; } top() { return this.box.read('top'); } }`;
+    const files = {
+      'box.ts': BOX,
+      'main.ts': `import { Box } from './box';\nimport { Shop } from './sample';\n${main}`,
+    };
+    expect(sent(text, files)).toEqual([isKnown ? 'GET cart:top' : 'GET <name>:top']);
+  });
+
+  it('is built by an overloaded helper', () => {
+    const text = `${IMPORT}interface Team { id: string }
+function keyOf(team: Team | string, tag?: string) { if (typeof team !== 'string') return ['team', team.id].concat(tag ? tag : []).join(':'); return team; }
+export const read = (team: Team) => redis.get(keyOf(team));`;
+    expect(sent(text)).toEqual(['GET team:<id>']);
+  });
+
+  it('is given to a method that the code adds to a client', () => {
+    const json = `import Redis from 'ioredis';\ninterface Json extends Redis { getJson: (key: string) => unknown }
+export const client = new Redis() as Json;\nclient.getJson = (key) => client.get(key);`;
+    expect(sent(`import { client } from './json';\nclient.getJson('a:b');`, { 'json.ts': json })).toEqual(['GET a:b']);
+  });
+
   it('is handed to a callback', () => {
     const text = `${IMPORT}const withKey = (id, use) => use('user:' + id);\nwithKey(user, (key) => redis.get(key));`;
     expect(sent(text)).toEqual(['GET user:<user>']);

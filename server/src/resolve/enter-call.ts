@@ -16,6 +16,7 @@ import {
 import { accessesNamed, assignmentTo, referencesTo } from '../syntax/references';
 import { variableOf } from '../syntax/variables';
 import { calleesOf, hasBody } from './callees';
+import { constructionsOf } from './constructions';
 import { fixedValue } from './definitions';
 import { asWritten, type Frame, type Placed, TOP } from './frames';
 import type { Resolver } from './resolved';
@@ -35,7 +36,11 @@ export function enterCall(evaluator: Definitions, fn: FunctionNode, call: ts.Cal
     return { fn, call, caller, outer: caller, self: caller.self };
   }
   const self = owner && evaluator.resolver.valueOf(owner);
-  return { fn, call, caller, outer: makersOf(evaluator, asWritten({ node: owner ?? callee, frame: caller })), self };
+  const object = asWritten({ node: owner ?? callee, frame: caller });
+  let found: Frame[] | undefined;
+  const makers = (): Frame[] =>
+    (found ??= constructionsOf(evaluator.resolver, object, (made) => makersOf(evaluator, made)));
+  return { fn, call, caller, outer: makersOf(evaluator, object), self, makers: owner && makers };
 }
 
 /** The frame in which the methods of a base class run, for the objects of a subclass that calls `super(...)`. */

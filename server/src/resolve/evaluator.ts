@@ -13,15 +13,16 @@ import {
   unwrap,
 } from '../syntax/nodes';
 import { isReassigned } from '../syntax/references';
+import { variableOf } from '../syntax/variables';
 import { applyNumericFunction, applyOperator } from './arithmetic';
 import { type Change, changesOf, conditionsBetween } from './assignments';
 import { isMissing, truthOf, typeName } from './conditions';
 import { boundName } from './declarations';
 import { fieldValue, fixedValue, mutatedProperties, soleDeclaration, variableMutations } from './definitions';
 import { enterCall } from './enter-call';
-import { argumentsFrom, type Frame, frameOf, type Placed, TOP } from './frames';
+import { argumentsFrom, asWritten, type Frame, frameOf, makersFor, type Placed, TOP } from './frames';
 import { handedTo, helperOf } from './helpers';
-import type { Resolver } from './resolved';
+import type { Resolved, Resolver } from './resolved';
 import { applyMethod } from './methods';
 import { joinParts, joinValues, literalValue, type Property, propertyOf, textOf, unknown, type Value } from './value';
 
@@ -80,9 +81,24 @@ export class Evaluator {
   /** Whether a condition holds. Nothing when the source does not show it. */
   holds(condition: ts.Expression, frame = this.frame): boolean | undefined {
     const { choices } = this.work;
-    const truth = truthOf(condition, (part) => this.evaluate(part, frame)) ?? choices?.assumed.get(condition);
+    const truth =
+      truthOf(condition, (part) => this.evaluate(part, frame)) ??
+      this.heldByType(condition, frame) ??
+      choices?.assumed.get(condition);
     if (truth === undefined) choices?.open.add(condition);
     return truth;
+  }
+
+  /** `typeof x === 'string'`, as an overloaded helper asks it, when a caller passes what is declared to be an object. */
+  private heldByType(condition: ts.Expression, frame: Frame): boolean | undefined {
+    if (frame === TOP || !ts.isBinaryExpression(condition) || !ts.isTypeOfExpression(condition.left)) return undefined;
+    const operator = condition.operatorToken.getText();
+    if (!/^[=!]==?$/.test(operator) || textOf(this.evaluate(condition.right, frame)) !== 'string') return undefined;
+    const { node } = asWritten({ node: condition.left.expression, frame });
+    const type = variableOf(node, ts.isParameter)?.type;
+    const declared = type && ts.isTypeReferenceNode(type) ? this.resolver.typeOf(type) : [];
+    const isObject = declared.length > 0 && declared.every(({ kind }) => kind === 'instance');
+    return isObject ? operator.startsWith('!') : undefined;
   }
 
   /** What `read` gives for each way that the conditions in it may go. Past a few ways, the rest stay unknown. */
@@ -205,7 +221,8 @@ export class Evaluator {
   }
 
   private declared(declaration: ts.Node, use: ts.Expression, frame: Frame): Value | undefined {
-    if (ts.isFunctionDeclaration(declaration)) return { kind: 'function', node: use };
+    if (ts.isFunctionDeclaration(declaration) || ts.isClassDeclaration(declaration))
+      return { kind: 'function', node: use };
     const isVariable =
       ts.isVariableDeclaration(declaration) || ts.isParameter(declaration) || ts.isBindingElement(declaration);
     if (!isVariable) return this.held(declaration, fixedValue(declaration), use, frame);
@@ -250,12 +267,22 @@ export class Evaluator {
 
   private passed(parameter: ts.ParameterDeclaration, frame: Frame): Value | undefined {
     const [passed, call] = [argumentsFrom(parameter, frame), frameOf(parameter, frame)?.call];
-    if (!call) return this.handedText(parameter, frame);
+    if (!call) return this.handedText(parameter, frame) ?? this.constructedWith(parameter, frame);
     if (!passed) return undefined;
     const [first] = passed;
     if (!parameter.dotDotDotToken)
       return first ? this.evaluate(first.node, first.frame) : { kind: 'undefined', node: call };
     return this.array(call, passed);
+  }
+
+  /** What every `new` of the object in hand passes. A parameter that takes a service is not worth the search. */
+  private constructedWith(parameter: ts.ParameterDeclaration, frame: Frame): Value | undefined {
+    if (frame === TOP || !ts.isConstructorDeclaration(parameter.parent)) return undefined;
+    const isData = (type: Resolved): boolean =>
+      type.kind === 'other' || (type.kind === 'instance' && ts.isTypeLiteralNode(type.node));
+    if (parameter.type && !this.resolver.typeOf(parameter.type).every(isData)) return undefined;
+    const values = makersFor(parameter, frame).map((each) => this.passed(parameter, each));
+    return values.length === 1 && values[0]?.kind !== 'unknown' ? values[0] : commonText(values);
   }
 
   /** The text that a callback is given: `key` in `withKey(id, (key) => ...)`. */
@@ -365,6 +392,12 @@ export class Evaluator {
     });
     return { kind: 'array', node, elements, open };
   }
+}
+
+/** The first of some texts that are all the same. */
+function commonText(values: (Value | undefined)[]): Value | undefined {
+  const [first] = values;
+  return textOf(first) !== undefined && values.every((each) => textOf(each) === textOf(first)) ? first : undefined;
 }
 
 function isModuleExport(property: ts.ObjectLiteralElement): boolean {

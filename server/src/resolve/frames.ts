@@ -14,6 +14,8 @@ export interface Frame {
   caller?: Frame;
   /** The calls whose parameters are still in sight: the factory or the constructor that made the function's owner. */
   outer?: Frame;
+  /** When `outer` has no constructor: the frames of every `new` that may have made the owner. Costly, so it is lazy. */
+  makers?: () => Frame[];
   /** What `this` is. */
   self?: Resolved[];
 }
@@ -29,6 +31,13 @@ export interface Placed {
 
 export function frameOf(parameter: ts.ParameterDeclaration, frame: Frame | undefined): Frame | undefined {
   return !frame || frame.fn === parameter.parent ? frame : frameOf(parameter, frame.outer);
+}
+
+/** The frames that may give a constructor's parameter its value, when none is in sight. */
+export function makersFor(parameter: ts.ParameterDeclaration, frame: Frame | undefined): Frame[] {
+  if (!frame || !ts.isConstructorDeclaration(parameter.parent)) return [];
+  if (!frame.makers) return makersFor(parameter, frame.outer);
+  return frame.fn?.parent === parameter.parent.parent ? frame.makers().filter((each) => frameOf(parameter, each)) : [];
 }
 
 /** What a call passes for a parameter, and for those after it. Nothing when that cannot be seen. */

@@ -82,7 +82,14 @@ function declaredMember(resolver: Resolver, owner: Declared, name: string): Targ
     ? named.filter((member) => isStatic(member) === (owner.kind === 'static'))
     : named;
   const assigned = assignmentsToMember(resolver, owner, name, declared.some(isFunction));
-  const own = [...declared, ...assigned].map((member): Target => ({ kind: 'declaration', node: member, bindings }));
+  // An interface that extends a package's type only announces the functions that the code then adds.
+  const isAdded =
+    assigned.length > 0 && assigned.every(({ right }) => isFunction(unwrap(right))) && extendsPackage(resolver, owner);
+  const own = [...(isAdded ? [] : declared), ...assigned].map((member): Target => ({
+    kind: 'declaration',
+    node: member,
+    bindings,
+  }));
   if (declared.length > 0) return [...own, ...laterSpreads(resolver, owner, name, declared)];
 
   const inherited = resolver.guard(node, bindings, () =>
@@ -94,6 +101,10 @@ function declaredMember(resolver: Resolver, owner: Declared, name: string): Targ
     bindings,
   }));
   return [...own, ...laterSpreads(resolver, owner, name, []), ...(inherited.length > 0 ? inherited : indexed)];
+}
+
+function extendsPackage(resolver: Resolver, owner: Declared): boolean {
+  return ts.isInterfaceDeclaration(owner.node) && basesOf(resolver, owner).some(({ kind }) => kind === 'external');
 }
 
 function laterSpreads(resolver: Resolver, { node, bindings }: Declared, name: string, declared: ts.Node[]): Target[] {

@@ -18,6 +18,7 @@ export function applyMethod(node: ts.CallExpression, valueOf: ValueOf, mayGuess:
     case 'join':
       return joined(node, receiver, argument ? textOf(valueOf(argument)) : ',');
     case 'concat':
+      if (receiver.kind === 'array') return extended(node, receiver, node.arguments.map(valueOf));
       if (receiver.kind !== 'string') return undefined;
       return joinValues(node, [receiver, ...node.arguments.map(valueOf)]);
     case 'trim':
@@ -48,6 +49,13 @@ export function applyMethod(node: ts.CallExpression, valueOf: ValueOf, mayGuess:
       );
     }
   }
+}
+
+/** An unknown value may be a list of any length. */
+function extended(node: ts.Expression, list: Value & { kind: 'array' }, added: Value[]): Value {
+  const elements = [list, ...added].flatMap((each) => (each.kind === 'array' ? each.elements : [each]));
+  const open = [list, ...added].some((each) => each.kind === 'unknown' || (each.kind === 'array' && each.open));
+  return { kind: 'array', node, elements, open };
 }
 
 function joined(node: ts.Expression, list: Value, separator: string | undefined): Value | undefined {

@@ -2,10 +2,12 @@ import { ts } from 'ts-morph';
 import { declaredName } from '../syntax/nodes';
 import { awaited, isKnown, known, type Resolved, type Resolver, takeStep } from './resolved';
 
-/** The members of a hand-written type. Nothing for a class, or for any other value. */
+/** The members of a hand-written type. Nothing for one that extends another, for a class, or for any other value. */
 function contractMembers(item: Resolved): readonly ts.TypeElement[] | undefined {
   const node = item.kind === 'instance' ? item.node : undefined;
-  return node && (ts.isInterfaceDeclaration(node) || ts.isTypeLiteralNode(node)) ? node.members : undefined;
+  return node && ((ts.isInterfaceDeclaration(node) && !node.heritageClauses) || ts.isTypeLiteralNode(node))
+    ? node.members
+    : undefined;
 }
 
 function areAll(type: Resolved[], test: (item: Resolved) => boolean): boolean {
