@@ -1,18 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import { indexesOf } from '../../server/src/indexing/indexes';
 import { storedShape } from '../../server/src/keyspace/keyspace';
-import { SAMPLES, sampleProject } from '../support/lint';
+import { keyspaceOf } from '../support/keyspace';
 
 const client = (settings = 'process.env.REDIS_URL') =>
   `import Redis from 'ioredis';\nexport const redis = new Redis(${settings});\n`;
 const manifest = (name, dependencies = {}) => JSON.stringify({ name, dependencies });
-
-function keyspaceOf(files) {
-  const project = sampleProject();
-  for (const [name, text] of Object.entries({ 'package.json': manifest('shop'), ...files }))
-    project.setBuffer(`${SAMPLES}/${name}`, text);
-  return indexesOf(project).of(`${SAMPLES}/index.ts`).workspace.keyspace;
-}
 
 const listed = (files) => keyspaceOf(files).entries.map((entry) => `${storedShape(entry)} ${entry.expiry}`);
 const listedFor = (code) => listed({ 'a.ts': client() + code });
@@ -80,6 +72,29 @@ it.each([
   [`await redis.hset('shop:a', 'b', 1);\nawait redis.call('HEXPIRE', 'shop:a', 60, 'FIELDS', 1, 'b');`],
   [`const batch = redis.multi();\nfunction add() { batch.rpush('shop:a', 1); }\nadd();\nbatch.expire('shop:a', 60);`],
 ])('sees the TTL in %j', (code) => expect(listedFor(code)).toEqual(['shop:a always']));
+
+it.each([
+  ['always', `if (count === 1) await redis.expire('shop:a', 60);`],
+  ['always', `if ((await redis.ttl('shop:a')) < 0) await redis.expire('shop:a', 60);`],
+  ['always', `if (isGuest) await redis.expire('shop:a', 60);\nelse await redis.expire('shop:a', 600);`],
+  ['unknown', `if (isGuest) await redis.expire('shop:a', 60);`],
+  ['unknown', `await redis.expire('shop:a', 60, 'GT');`],
+])('says %s of a counter that is followed by %j', (expiry, code) => {
+  expect(listedFor(`const count = await redis.incr('shop:a');\n${code}`)).toEqual([`shop:a ${expiry}`]);
+});
+
+it("settles a wrapper's test of its TTL by each caller", () => {
+  const add = `async function add(key, ttl) {\nawait redis.sadd(key, 1);\nif (ttl > 0) await redis.expire(key, ttl);\n}`;
+  expect(listedFor(`${add}\nadd('shop:a', 60);\nadd('shop:b', 0);`)).toEqual(['shop:a always', 'shop:b never']);
+});
+
+it.each([
+  `await bare.expire('shop:a', 60);`,
+  `export async function sweep() { for (const key of await redis.keys('shop:*')) await redis.expire(key.slice(5), 60); }`,
+])('sees %j reach a key through its prefix', (code) => {
+  const text = `${client(`{ keyPrefix: 'shop:' }`)}const bare = new Redis();\nexport const add = () => redis.set('a', 1);\n${code}`;
+  expect(keyspaceOf({ 'a.ts': text }).entriesWith('a')).toMatchObject([{ expiry: 'unknown' }]);
+});
 
 it.each([
   [false, `await redis.set('shop:a', 1);`],

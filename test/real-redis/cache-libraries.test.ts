@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { keyspaceOf } from '../support/keyspace';
 import { lintText } from '../support/lint';
 import { useRedis } from '../support/live';
 
@@ -114,6 +115,53 @@ it.each([
   await live.load(code);
   expect(await live.admin.dbsize()).toBe(0);
   expect(lintText(code).findings.map(({ rule }) => rule)).toEqual(['no-ignored-argument']);
+});
+
+const edited = (name, from = '', to = '', option = '') => [
+  name,
+  to || option,
+  CACHES[name][0](option).replace(from, to),
+];
+
+it.each([
+  ...Object.keys(CACHES)
+    .filter((name) => name !== 'Keyv 4')
+    .map((name) => edited(name)),
+  ...['4, ioredis', '5, ioredis-yet', '5, redis-yet', '5, redis-store 3'].map((name) =>
+    edited(`cache-manager ${name}`, '', '', `keyPrefix: 'app:'`),
+  ),
+  edited('cache-manager 4, redis-store 2', '', '', `prefix: 'app:'`),
+  edited('cache-manager 7', `(${URL})`, `(${URL}, { namespace: 'app' })`),
+  edited('cache-manager 7', `(${URL})`, `(${URL}, { namespace: 'app', keyPrefixSeparator: '/' })`),
+  edited('Keyv 4', ', { useRedisSets: false }', ' '),
+  edited('Keyv 4', 'useRedisSets: false', `keyPrefix: 'top:'`, `namespace: 'app'`),
+  ...[`namespace: 'app'`, `namespace: 'shop'`, `namespace: 'app', useKeyPrefix: false`].map((option) =>
+    edited('Keyv 5', '', '', option),
+  ),
+  edited('Keyv 5', `{ store: new Store(${URL}),`, `new Store(${URL}), {`, `namespace: 'app'`),
+  ...[`base: 'app'`, `base: 'app/one:', keyPrefix: 'top:'`].map((option) => edited('unstorage', '', '', option)),
+])('lists the prefix that %s stores, with "%s"', async (name, _, made) => {
+  const code = `${made}\nawait cache.set('shop:a', 'b');\nawait ${CACHES[name][1]};`;
+  await live.load(code);
+  const listed = keyspaceOf({ 'a.ts': code }).entries.map(({ prefix, shape }) => `${prefix}${shape}`);
+  expect(listed).toEqual(await live.admin.keys('*shop:a'));
+});
+
+it.each([
+  edited('Keyv 4'),
+  edited('Keyv 5', '', '', '...settings'),
+  edited('Keyv 5', /$/, `\ncache.namespace = 'app';`),
+  edited('unstorage', '', '', '...settings'),
+  edited('cache-manager 4, ioredis', '', '', 'redisInstance'),
+])('gives no prefix for %s with "%s"', (_, __, made) => {
+  const { entries } = keyspaceOf({ 'a.ts': `${made}\nawait cache.set('shop:a', 'b');` });
+  expect(entries.map(({ prefix }) => prefix)).toEqual([undefined]);
+});
+
+it('keeps one key in two namespaces apart', () => {
+  const file = (name) => `${CACHES['Keyv 5'][0](`namespace: '${name}'`)}\nawait cache.set('shop:a', 'b');`;
+  const { entries } = keyspaceOf({ 'a.ts': file('one'), 'b.ts': file('two') });
+  expect(entries.map(({ prefix }) => prefix)).toEqual(['one::one:', 'two::two:']);
 });
 
 it('does not judge a cache in memory', () => {

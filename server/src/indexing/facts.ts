@@ -3,6 +3,7 @@ import type { KeyUse } from '../keyspace/key-use';
 import { contextOf } from '../model/context';
 import type { FileModel } from '../model/file-model';
 import { keyUsesIn } from '../patterns/keys/key-uses';
+import { libraryUsesIn } from '../patterns/keys/library-uses';
 import { isSoundCall } from '../syntax/half-typed';
 import type { FilePlace, Span } from '../syntax/span';
 import { type Shift, shiftBetween } from '../syntax/text-edit';
@@ -23,7 +24,7 @@ export function factsIn({ usage, operations, sentLater, dependsOnCaller }: FileM
   return {
     file: usage.file.fileName,
     text: usage.file.text,
-    uses,
+    uses: [...uses, ...libraryUsesIn(usage)],
     commands: [...new Set(operations.map(({ command }) => command))],
   };
 }

@@ -56,6 +56,7 @@ export class GlobSet<T extends { glob: string }> {
   }
 }
 
-function headOf(glob: string): string {
+/** The text before the first variable part. */
+export function headOf(glob: string): string {
   return glob.slice(0, MAX_LENGTH).split(ANY_SEGMENT)[0]?.split(ANY_TEXT)[0] ?? '';
 }

@@ -36,6 +36,8 @@ export interface KeyUse extends FilePlace {
   isOneOff: boolean;
   /** What a write leaves. An EXPIRE that follows it counts. */
   expiry: 'set' | 'kept' | 'none' | 'unknown';
+  /** True when the EXPIRE that follows it may not run, or may do nothing. */
+  mayMissTtl?: boolean;
   ttlSeconds: number | undefined;
   /** Whether the command itself gives the key, or its fields, a TTL. */
   givesTtl: boolean;

@@ -1,10 +1,10 @@
 import { type DataType, does, type KeyAccess } from '../commands/table';
 import { addTo } from '../syntax/nodes';
-import { ANY_TEXT, GlobSet, mayOverlap } from './globs';
+import { ANY_TEXT, GlobSet, headOf, mayOverlap } from './globs';
 import type { KeyLiteral, KeyUse } from './key-use';
 import { type Lifetime, lifetimeOf } from './lifetime';
 import { outermost } from './outermost';
-import { byRedis, compareRedis, mayBeSameRedis, type Redis } from './redis';
+import { byRedis, compareRedis, mayBeSameRedis, mayShareDatabase, type Redis } from './redis';
 import { WriteIndex } from './write-index';
 
 /** All that is known of the keys with one fixed text, on one Redis. */
@@ -24,6 +24,12 @@ export interface KeyEntry {
   uses: KeyUse[];
 }
 
+/** A use, with the keys that it may be of. */
+interface Reach {
+  glob: string;
+  use: KeyUse;
+}
+
 /** The keys of one workspace, worked out from the facts of its files. */
 export class Keyspace {
   /** By shape. */
@@ -31,13 +37,15 @@ export class Keyspace {
   /** The uses whose key has no fixed text. */
   readonly unknown: KeyUse[];
   readonly searches: KeyUse[];
-  /** Those that may create a key. */
+  /** The application's own that may create a key. */
   readonly writes: KeyUse[];
+  private readonly ofLibraries: KeyUse[];
   private readonly byId = new Map<string, KeyEntry[]>();
   private readonly byUse = new Map<KeyUse, KeyEntry>();
   private readonly byFile = new Map<string, KeyUse[]>();
   private readonly everyByFile = new Map<string, KeyUse[]>();
-  private reaching: GlobSet<{ glob: string; use: KeyUse }> | undefined;
+  private reaching: Reach[] | undefined;
+  private reachingSet: GlobSet<Reach> | undefined;
   private indexedWrites: WriteIndex | undefined;
 
   constructor(uses: KeyUse[]) {
@@ -50,7 +58,8 @@ export class Keyspace {
     }
     this.unknown = groups.get(undefined) ?? [];
     this.searches = all.filter(({ isSearch }) => isSearch);
-    this.writes = all.filter(({ creates }) => creates);
+    this.writes = all.filter(({ creates, library }) => creates && !library);
+    this.ofLibraries = all.filter(({ library }) => library);
     this.entries = this.withLiteralsJoined(groups).flatMap(([id, group]) =>
       byRedis(group).map((own) => this.newEntry(id, own)),
     );
@@ -62,7 +71,7 @@ export class Keyspace {
   }
 
   get writeIndex(): WriteIndex {
-    return (this.indexedWrites ??= new WriteIndex(this.writes));
+    return (this.indexedWrites ??= new WriteIndex([...this.writes, ...this.ofLibraries]));
   }
 
   /** The key that a use, or a key of this fixed text on this Redis, is. */
@@ -115,19 +124,26 @@ export class Keyspace {
 
   /** The other uses that may be of the same keys as some. */
   private usesAround(uses: KeyUse[]): KeyUse[] {
-    this.reaching ??= new GlobSet(this.reachingUses());
+    const reaching = (this.reaching ??= this.reachingUses());
+    this.reachingSet ??= new GlobSet(reaching);
     const own = new Set(uses);
-    const near = [...new Set(uses.map(({ glob }) => glob))].flatMap((glob) => this.reaching?.overlapping(glob) ?? []);
-    // `user:count` is no case of `user:<id>`.
+    const near = [...new Set(uses.map(({ glob }) => glob))].flatMap(
+      (glob) => this.reachingSet?.overlapping(glob) ?? [],
+    );
+    const unseen = new Set(uses.flatMap(({ prefix, glob }) => (prefix === undefined ? glob : [])));
+    for (const glob of unseen) near.push(...reaching.filter((other) => mayReachUnderPrefix(other, glob)));
+    // `user:count`, with a writer of its own, is no case of `user:<id>`.
     const isOtherKind = (use: KeyUse): boolean =>
-      !use.isSearch && use.id !== uses[0]?.id && use.id !== undefined && !use.id.includes('\0');
+      use.id?.includes('\0') === false &&
+      !uses.some(({ id, glob }) => id === use.id || glob === use.glob) &&
+      this.byUse.get(use)?.uses.some(({ creates }) => creates) === true;
     return near.flatMap(({ use }) =>
-      !own.has(use) && !isOtherKind(use) && uses.some((each) => mayBeSameRedis(each, use)) ? use : [],
+      !own.has(use) && !isOtherKind(use) && uses.some((each) => mayShareDatabase(each, use)) ? use : [],
     );
   }
 
   /** Each use, with the keys that it may be of. A wrapper that nothing calls is of none, and a sweep of those that it finds. */
-  private reachingUses(): { glob: string; use: KeyUse }[] {
+  private reachingUses(): Reach[] {
     const called = new Set([...this.everyByFile.values()].flat().map(({ nesting }) => nesting.callee));
     const searchesByHome = new Map<string, KeyUse[]>();
     for (const search of this.searches) addTo(searchesByHome, search.nesting.home, search);
@@ -147,7 +163,7 @@ export class Keyspace {
       const fits = (write: KeyUse): boolean =>
         !write.glob.includes(ANY_TEXT) &&
         !write.isFromLibrary &&
-        uses.every(({ type }) => type === 'none' || type === write.type);
+        uses.every((use) => mayBeSameRedis(use, write) && (use.type === 'none' || use.type === write.type));
       const writes = isLiteral && uses[0] ? this.writeIndex.overlapping(uses[0]).filter(fits) : [];
       const [home = id, ...others] = new Set(writes.map((write) => write.id));
       for (const use of uses) addTo(joined, others.length === 0 ? home : id, use);
@@ -183,12 +199,23 @@ export class Keyspace {
   }
 }
 
+/** Whether a use that spells a key as Redis stores it may mean one whose prefix is out of sight. */
+function mayReachUnderPrefix(other: Reach, glob: string): boolean {
+  const [word = ''] = headOf(glob).split(':');
+  const isSweepByOtherClient = other.glob !== other.use.glob && other.use.prefix !== undefined;
+  return (
+    (isSweepByOtherClient || (word !== '' && other.glob.includes(word, 1))) && mayOverlap(ANY_TEXT + glob, other.glob)
+  );
+}
+
 function compareUses(a: KeyUse, b: KeyUse): number {
   return compareText(a.file, b.file) || a.name.start - b.name.start;
 }
 
-function isReading({ access, command, isReplyRead }: KeyUse): boolean {
-  return access === 'read' || isReplyRead || does(command, 'take', 'move', 'increment', 'script');
+function isReading({ access, command, isReplyRead, library }: KeyUse): boolean {
+  return (
+    access === 'read' || library !== undefined || isReplyRead || does(command, 'take', 'move', 'increment', 'script')
+  );
 }
 
 /** Of several, the first in the alphabet, so that the order of the values plays no part. */

@@ -8,7 +8,7 @@ export function lifetimeOf(uses: KeyUse[], around: () => KeyUse[]): Lifetime {
   const writes = uses.filter(({ creates }) => creates);
   const has = (expiry: KeyUse['expiry']): boolean => writes.some((write) => write.expiry === expiry);
   if (has('set') && (has('none') || uses.some(persists))) return 'sometimes';
-  if (has('unknown') || writes.length === 0) return 'unknown';
+  if (has('unknown') || writes.length === 0 || writes.some(({ mayMissTtl }) => mayMissTtl)) return 'unknown';
   // An EXPIRE that stands apart may follow every write, or none.
   if (!has('set')) return has('none') && !uses.some(mayExpire) && !around().some(mayExpire) ? 'never' : 'unknown';
   const takesTtlAway = (use: KeyUse): boolean =>

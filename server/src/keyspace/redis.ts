@@ -28,6 +28,11 @@ export function mayBeSameRedis(a: { redis: Redis }, b: { redis: Redis }): boolea
   return compareRedis(a.redis, b.redis) !== 'different';
 }
 
+/** For comparing globs, which hold their prefixes: a client with none reaches the keys of one that has. */
+export function mayShareDatabase({ redis: a }: { redis: Redis }, { redis: b }: { redis: Redis }): boolean {
+  return Object.entries(a.address).every(([name, value]) => name === 'prefix' || value === (b.address[name] ?? value));
+}
+
 /** Sorts the uses of one shape by their Redis. A client whose making is out of sight is its service's, if that has only one. */
 export function byRedis<T extends { redis: Redis }>(uses: T[]): T[][] {
   let groups: Redis[][] = [];

@@ -5,7 +5,7 @@ import { ANY_TEXT, mayOverlap } from './globs';
 import type { KeyLiteral, KeyUse } from './key-use';
 import { type KeyEntry, Keyspace } from './keyspace';
 import { changedWords } from './mentions';
-import { byRedis, mayBeSameRedis } from './redis';
+import { byRedis, mayBeSameRedis, mayShareDatabase } from './redis';
 
 /** Characters that would end a literal, or mean something in a pattern. */
 const NEEDS_ESCAPING = /[\s\p{Cc}'"`\\$*?[\]<>]/u;
@@ -49,6 +49,8 @@ interface Change extends Span {
 export function renameKey(keyspace: Keyspace, entry: KeyEntry, newShape: string): Rename | Refusal {
   const newId = newShape.replace(/(?:<[^<>]*>)+/g, '\0');
   if (newId === entry.id) return { edits: [], newId, words: [], uses: [] };
+  const ofLibrary = entry.uses.find(({ library }) => library);
+  if (ofLibrary) return { reason: 'unwritable', use: ofLibrary };
   if (newId.split('\0').length !== entry.id.split('\0').length || !/[\p{L}\p{N}]/u.test(newId))
     return { reason: 'parts' };
   const changes = changesFrom(entry.id, newId);
@@ -120,7 +122,7 @@ function changesFrom(oldId: string, newId: string): Change[] {
 function unreadRival(keyspace: Keyspace, entry: KeyEntry): KeyUse | undefined {
   const mayBeSame = (use: KeyUse): boolean =>
     (use.type === 'none' || entry.type === null || use.type === entry.type) &&
-    entry.uses.some((own) => mayBeSameRedis(own, use) && mayOverlap(own.glob, use.glob));
+    entry.uses.some((own) => mayShareDatabase(own, use) && mayOverlap(own.glob, use.glob));
   // What a function does with the keys that it has searched for follows from its pattern.
   const searchers = new Set(keyspace.searches.map(({ nesting }) => nesting.home));
   const holes = (id: string): number => id.split('\0').length;

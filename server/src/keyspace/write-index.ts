@@ -2,7 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import { addTo } from '../syntax/nodes';
 import { ANY_TEXT, GlobSet } from './globs';
 import type { KeyUse } from './key-use';
-import { byRedis, mayBeSameRedis } from './redis';
+import { byRedis, mayShareDatabase } from './redis';
 
 /** Finds the writes that have to do with a read, without trying each of thousands. */
 export class WriteIndex {
@@ -16,7 +16,8 @@ export class WriteIndex {
       writes.map((write) => ({ glob: (write.isFromLibrary ? ANY_TEXT : '') + write.glob, write })),
     );
     for (const write of writes) {
-      if (write.id !== undefined) addTo(this.spellings, skeletonOf(write.id), { letters: lettersOf(write.id), write });
+      if (write.id !== undefined && !write.library)
+        addTo(this.spellings, skeletonOf(write.id), { letters: lettersOf(write.id), write });
     }
   }
 
@@ -26,7 +27,7 @@ export class WriteIndex {
       id === undefined && type !== read.type && type !== 'none' && read.type !== 'none';
     return this.globs
       .overlapping(read.glob)
-      .flatMap(({ write }) => (isOtherType(write) || !mayBeSameRedis(read, write) ? [] : write));
+      .flatMap(({ write }) => (isOtherType(write) || !mayShareDatabase(read, write) ? [] : write));
   }
 
   /** A written key that differs only in its separators, its case, a plural or a slip of one letter. */

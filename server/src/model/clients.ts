@@ -20,6 +20,8 @@ export interface Client {
   keyPrefix: StringPart[];
   /** True when the options are not all visible, so that there may be a prefix after all. */
   mayHaveUnseenPrefix: boolean;
+  /** What a cache library puts before the key, when that can be read. It is not the application's to spell. */
+  namespace?: StringPart[];
   /** Its address, database and prefix as the source spells them. Unknown when they cannot all be seen. */
   space: string | undefined;
   /** True for a cluster's node, or a connection on loan from a pool. */

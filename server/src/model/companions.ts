@@ -1,12 +1,13 @@
 import { ts } from 'ts-morph';
 import { JOB_QUEUES, NEVER_CONNECT, SESSION_STORES } from '../clients/companions';
+import { KEY_WRITERS } from '../clients/key-writers';
 import { may } from '../resolve/resolved';
 import { mayHaveProperty } from '../resolve/value';
 import { calledName, callsInOrder, type Invocation } from '../syntax/nodes';
 import { entryFor, type PackageCall } from './package-calls';
 import { type RedisUsage } from './usage';
 
-const MAKES_QUEUE = /\bnew\s+[\w.]*(?:Queue|Bull)\w*\s*[(<]|\bregisterQueue\(|=\s*(?:Queue|Bull)\(/;
+const MAKES_QUEUE = /\bnew\s+[\w.]*(?:Queue|Bull|Worker)\w*\s*[(<]|\bregisterQueue(?:Async)?\(|=\s*(?:Queue|Bull)\(/;
 const SETTLES_A_RULE = /removeOnComplete|NOSCRIPT|[qQ]ueue\w*\.(?:clean|obliterate)\(/;
 
 export interface JobQueue {
@@ -21,6 +22,7 @@ export interface JobQueue {
 export function mayUseCompanion(text: string, specifiers: string[]): boolean {
   const importsQueue = JOB_QUEUES.some(({ modules }) => modules.some((module) => specifiers.includes(module)));
   return (
+    KEY_WRITERS.some(({ queue, modules }) => !queue && modules.some((module) => specifiers.includes(module))) ||
     (importsQueue && (MAKES_QUEUE.test(text) || text.includes('.clean('))) ||
     SETTLES_A_RULE.test(text) ||
     /CacheModule\.|@CacheTTL|CACHE_MANAGER/.test(text)
@@ -52,11 +54,14 @@ export function needsConnectedClient({ resolver }: RedisUsage, node: Invocation)
   return may(callees, (callee) => callee.kind === 'external' && NEVER_CONNECT.includes(callee.specifier));
 }
 
-function candidates({ file }: RedisUsage, entries: PackageCall[]): Invocation[] {
+/** The calls that may be those of some packages, in a file that names one. */
+export function candidates({ file }: RedisUsage, entries: PackageCall[]): Invocation[] {
   const isImported = entries
     .flatMap(({ modules }) => modules)
     .some((module) => [`'${module}'`, `"${module}"`].some((text) => file.text.includes(text)));
   return isImported
-    ? callsInOrder(file).filter((node) => /queue|bull|store|redis/i.test(calledName(node)) || ts.isNewExpression(node))
+    ? callsInOrder(file).filter(
+        (node) => /queue|bull|store|redis|session/i.test(calledName(node)) || ts.isNewExpression(node),
+      )
     : [];
 }

@@ -19,6 +19,8 @@ export interface Operation {
   origin: 'direct' | 'alias' | 'wrapper' | 'library' | 'script';
   /** For one through a wrapper: how the innermost call sends it. */
   sentAs?: Operation['origin'];
+  /** For one through a wrapper: sees the values there during this call. */
+  inWrapper?: Evaluator;
   /** True when the call can go to nothing but a client. Only then is it fixed in bulk. */
   isCertain?: boolean;
   /** What it goes through below `node`, outermost first. The last is where the command is named. */

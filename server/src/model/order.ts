@@ -3,7 +3,7 @@ import { contains } from '../syntax/nodes';
 import type { Hop, Operation } from './operation';
 
 /** Where the ways to two operations part: at their own calls, or inside the wrapper or the script that sends both. */
-function partingOf(a: Operation, b: Operation): [Hop, Hop] | undefined {
+export function partingOf(a: Operation, b: Operation): [Hop, Hop] | undefined {
   const [one, other] = [wayTo(a), wayTo(b)];
   const level = one.findIndex((hop, at) => hop.node !== other[at]?.node || hop.name.start !== other[at].name.start);
   return one[level] && other[level] ? [one[level], other[level]] : undefined;

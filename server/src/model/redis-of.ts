@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { hasSource } from '../flow/sources';
 import type { Redis } from '../keyspace/redis';
 import type { Evaluator } from '../resolve/evaluator';
-import { partsOf, type StringPart, textOf, type Value } from '../resolve/value';
+import { describeParts, partsOf, type StringPart, textOf, type Value } from '../resolve/value';
 import { slotOf } from '../syntax/slots';
 import { rootOf } from '../syntax/variables';
 import { packageOf, packagesImportedBy } from '../workspace/services';
@@ -20,11 +20,13 @@ const WAYS_TO_A_SERVER = [['url'], ['sentinels'], ['path'], ['socket', 'path'], 
 /** One object for each Redis in an analysis, since its uses are grouped by it. */
 const known = new WeakMap<Lookups, Map<string, Redis>>();
 
-/** The Redis that a file's command goes to through a client. */
-export function redisOf(usage: Lookups, { creations, keyPrefix, mayHaveUnseenPrefix }: Client): Redis {
+/** The Redis that a file's command goes to through a client, or through one that is out of sight. */
+export function redisOf(usage: Lookups, client: Client | undefined): Redis {
+  const { creations = [], keyPrefix = [], mayHaveUnseenPrefix = true, namespace = [] } = client ?? {};
+  const ofCache = namespace.length > 0 ? describeParts(namespace) : undefined;
   const all = known.get(usage) ?? new Map<string, Redis>();
   known.set(usage, all);
-  const id = creations.map(({ node }) => slotOf(node)).join();
+  const id = ofCache ?? creations.map(({ node }) => slotOf(node)).join();
   let redis = all.get(id);
   if (!redis) {
     const { evaluator, file } = usage;
@@ -32,7 +34,11 @@ export function redisOf(usage: Lookups, { creations, keyPrefix, mayHaveUnseenPre
     // A factory's one `new` makes a client of each server that it is asked for.
     const made = creations.some(isMadeToOrder) ? [] : creations;
     const folder = packageOf(project, (made[0]?.node.getSourceFile() ?? file).fileName);
-    const prefix = mayHaveUnseenPrefix ? undefined : fixedText(keyPrefix);
+    const prefix = ofCache
+      ? fixedText(namespace)
+      : made.length === 0 || mayHaveUnseenPrefix
+        ? undefined
+        : fixedText(keyPrefix);
     redis = {
       clients: made.map((creation) => slotOf(isSameAsOriginal(creation) ? originalOf(creation).node : creation.node)),
       settings:
@@ -41,10 +47,10 @@ export function redisOf(usage: Lookups, { creations, keyPrefix, mayHaveUnseenPre
               .map((each) => settingsOf(evaluator, each, keyPrefix))
               .sort()
               .join()
-          : undefined,
+          : ofCache,
       address: {
         ...(made.length === 1 && made[0] && addressOf(made[0])),
-        ...(made.length > 0 && prefix !== undefined && { prefix }),
+        ...(prefix !== undefined && { prefix }),
       },
       package: folder,
       imports: packagesImportedBy(project, folder),

@@ -3,6 +3,7 @@ import { callableAround } from '../flow/functions';
 import { isRuledOut } from '../flow/ruled-out';
 import { calleesOf, hasBody } from '../resolve/callees';
 import { enterCall, enterSuper } from '../resolve/enter-call';
+import type { Evaluator } from '../resolve/evaluator';
 import { type Frame, TOP } from '../resolve/frames';
 import { implementationsOf } from '../resolve/implementations';
 import { must } from '../resolve/resolved';
@@ -38,6 +39,7 @@ const MAX_WAYS = 200;
 interface Sent {
   operation: Operation;
   through: ts.CallExpression[];
+  evaluator?: Evaluator;
 }
 
 /** Turns a call of the application's own function into the commands that it sends, with its arguments put in. */
@@ -98,7 +100,7 @@ export class Wrappers {
       for (const call of this.callsIn(fn)) {
         if (skipsRuledOut && isRuledOut(evaluator, call, fn)) continue;
         const sender = senderAt(this.usage, call);
-        for (const operation of sender?.(evaluator) ?? []) sent.push({ operation, through });
+        for (const operation of sender?.(evaluator) ?? []) sent.push({ operation, through, evaluator });
         const callee = sender ? undefined : this.calleeOf(call);
         if (!callee || callee === fn || above.includes(callee)) continue;
         // A second way to the same work adds no command. Without this, layers of wrappers would multiply.
@@ -166,13 +168,14 @@ export class Wrappers {
 const functionsIn = perNode((root: ts.Node) => findAll(root, isFunction).filter((fn) => !isInvocation(fn.parent)));
 
 /** An operation as it is seen from a call of the function that sends it. */
-function movedOut({ operation: inner, through }: Sent, node: ts.CallExpression): Operation {
+function movedOut({ operation: inner, through, evaluator }: Sent, node: ts.CallExpression): Operation {
   const hops = through.map((call) => ({ node: call, name: spanOf(nameOfCall(call)) }));
   const keys = inner.keys.map((key) => ({ ...key, site: node }));
   return {
     ...inner,
     origin: 'wrapper',
     sentAs: inner.origin,
+    inWrapper: evaluator,
     via: [...hops, { node: inner.node, name: spanOf(inner.name) }, ...inner.via],
     keys,
     key: keys[0],

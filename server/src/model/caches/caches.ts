@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { CACHE_TYPES, type CacheLibrary, type CacheStore, NAMES_CACHE_LIBRARY } from '../../clients/cache-libraries';
 import { may } from '../../resolve/resolved';
+import { describeParts } from '../../resolve/value';
 import {
   accessedName,
   calledName,
@@ -79,8 +80,13 @@ function agreedCache(setups: CacheSetup[]): Cache | undefined {
     ...first,
     store,
     defaultTtl: setups.every(({ defaultTtl }) => defaultTtl === first.defaultTtl) ? first.defaultTtl : 'unknown',
+    namespace: new Set(setups.map(spellingOfNamespace)).size === 1 ? first.namespace : undefined,
     mayHaveNamespace: setups.some(({ mayHaveNamespace }) => mayHaveNamespace),
   };
+}
+
+function spellingOfNamespace({ namespace }: CacheSetup): string | undefined {
+  return namespace && describeParts([...namespace.parts, ...(namespace.unlessPresent ?? [])]);
 }
 
 /** `this.cache`, where the field or the constructor's parameter has `@Inject(CACHE_MANAGER)`. */

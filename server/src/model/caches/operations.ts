@@ -4,7 +4,7 @@ import { ioredis } from '../../clients/ioredis';
 import { type Argument, madeArgument, readArguments } from '../../commands/arguments';
 import { Evaluator } from '../../resolve/evaluator';
 import { typesOf } from '../../resolve/types-of';
-import { mayHaveProperty, numberOf, unknown } from '../../resolve/value';
+import { mayHaveProperty, numberOf, partsOf, unknown } from '../../resolve/value';
 import { accessedName, isAccess, methodCall, nameOfCall, unwrap } from '../../syntax/nodes';
 import { spanOf } from '../../syntax/span';
 import type { Client } from '../clients';
@@ -12,6 +12,7 @@ import type { Expiry, Operation } from '../operation';
 import { readCommand } from '../read-call';
 import type { Recogniser } from '../recogniser';
 import type { Cache } from './caches';
+import { prefixFor } from './namespaces';
 
 /** What sends commands at a call of a cache's method. */
 export function cacheSenderAt(
@@ -26,11 +27,10 @@ export function cacheSenderAt(
   const cache = usage.caches.behind(isOnStore ? owner.expression : receiver);
   const action = cache?.maker.library.methods[name];
   if (!cache || !action) return undefined;
-  const client = clientOf(cache);
   const via = [{ node: cache.node, name: spanOf(nameOfCall(cache.node)) }];
 
   const send = (command: string, args: Argument[], more?: Partial<Operation>): Operation => ({
-    ...readCommand({ command, form: 'method', args, client }, node),
+    ...readCommand({ command, form: 'method', args, client: clientOf(cache, args[0]) }, node),
     ...{ origin: 'library', via, hasUnknownOptions: false, cache, ...more },
   });
 
@@ -102,7 +102,7 @@ function readTtl(
 }
 
 /** A cache turns values to JSON, and may put a prefix of its own on keys. */
-function clientOf({ store, mayHaveNamespace }: Cache): Client {
+function clientOf({ store, mayHaveNamespace, namespace }: Cache, key: Argument | undefined): Client {
   return {
     package: store.module,
     version: undefined,
@@ -112,6 +112,7 @@ function clientOf({ store, mayHaveNamespace }: Cache): Client {
     creations: [],
     keyPrefix: [],
     mayHaveUnseenPrefix: mayHaveNamespace,
+    namespace: namespace && prefixFor(namespace, key ? partsOf(key.value) : []),
     space: undefined,
     isBorrowed: false,
     mayBeCluster: false,

@@ -3,14 +3,15 @@ import { CACHE_MAKERS, CACHE_STORES, type CacheMaker, type CacheStore } from '..
 import { type Argument, readArgument } from '../../commands/arguments';
 import { sourcesOf } from '../../flow/sources';
 import { fixedValue, soleDeclaration } from '../../resolve/definitions';
-import { describeParts, mayHaveProperty, numberOf } from '../../resolve/value';
+import { describeParts, mayHaveProperty, numberOf, type Value } from '../../resolve/value';
 import { importsIn } from '../../syntax/imports';
 import { calledName, calleeName, declaredName, type Invocation, isInvocation } from '../../syntax/nodes';
 import { accessesNamed, isWrite } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
-import { packageName, packageVersion } from '../../workspace/versions';
+import { packageName, packageVersion, type Version } from '../../workspace/versions';
 import { isAddress } from '../addresses';
 import { entryFor, type Lookups, moduleOf } from '../package-calls';
+import { type CacheOptions, type Namespace, namespaceOf } from './namespaces';
 
 /** A cache as the application makes it. */
 export interface CacheSetup {
@@ -25,6 +26,8 @@ export interface CacheSetup {
   passesNumbers: boolean;
   /** False when the source shows that its keys have no prefix of their own. */
   mayHaveNamespace: boolean;
+  /** Nothing when it cannot be read. */
+  namespace: Namespace | undefined;
 }
 
 /** Through this many of the application's own functions and classes, a store is still found. */
@@ -44,10 +47,11 @@ export function readSetup(usage: Lookups, node: Invocation): CacheSetup | undefi
 
   const { project } = usage.resolver;
   const file = node.getSourceFile();
-  const majorOf = (name: string): number | undefined => {
+  const versionOf = (name: string): Version | undefined => {
     const imported = importsIn(file).find(({ specifier }) => packageName(project, file.fileName, specifier) === name);
-    return packageVersion(project, file.fileName, imported?.specifier ?? name)?.major;
+    return packageVersion(project, file.fileName, imported?.specifier ?? name);
   };
+  const majorOf = (name: string): number | undefined => versionOf(name)?.major;
   const uri = maker.modules.includes('keyv') && literals.length === 0 ? redisUri(usage, node) : undefined;
   const store = storeAmong(usage, reached) ?? (uri && CACHE_STORES.find(({ module }) => module === '@keyv/redis'));
   const isModern = (majorOf('cache-manager') ?? 0) >= 6;
@@ -63,6 +67,7 @@ export function readSetup(usage: Lookups, node: Invocation): CacheSetup | undefi
   // Before cache-manager 6, Nest gives a default of its own.
   const isOpen = mayHave('ttl') || accessesNamed(file, 'ttl').some(isWrite) || (maker.isInjected && !isModern);
   const isBare = maker.library.name === 'unstorage' || calls.some((call) => calledName(call) === 'createKeyv');
+  const isRenamed = accessesNamed(file, 'namespace').some(isWrite);
   return {
     node,
     maker,
@@ -71,6 +76,32 @@ export function readSetup(usage: Lookups, node: Invocation): CacheSetup | undefi
     passesNumbers: (majorOf('cache-manager') ?? 0) >= 5,
     defaultTtl: ttl ? (numberOf(ttl.value) === 0 ? 'none' : ttl) : isOpen ? 'unknown' : 'none',
     mayHaveNamespace: !isBare || ['namespace', 'base', 'keyPrefix'].some(mayHave),
+    namespace:
+      store && !isRenamed
+        ? namespaceOf({ store, versionOf, ...givenTo(usage, reached, uri ? [node] : calls, options) })
+        : undefined,
+  };
+}
+
+/** Sorts what a cache is given by who reads it. A store that is only named takes the `options` of the cache. */
+function givenTo(
+  usage: Lookups,
+  reached: ts.Node[],
+  calls: Invocation[],
+  options: Argument[],
+): Pick<CacheOptions, 'ofStore' | 'keyv'> {
+  const { evaluator } = usage;
+  const valuesOf = (nodes: readonly ts.Expression[] = []): Value[] =>
+    nodes.filter((each) => !isAddress(evaluator, each)).map((each) => evaluator.evaluate(each));
+  const stores = reached.filter(isInvocation).filter((call) => storeBehind(usage, call.expression));
+  const [keyv, ...others] = calls.filter((call) => entryFor(usage, call, CACHE_MAKERS)?.library.name === 'keyv');
+  const isCreated = keyv !== undefined && !ts.isNewExpression(keyv);
+  const own = keyv?.arguments?.slice(Number(isCreated)).filter((each) => !storeBehind(usage, each));
+  return {
+    ofStore: valuesOf(
+      stores.length > 0 ? stores.flatMap((call) => [...(call.arguments ?? [])]) : options.map(({ node }) => node),
+    ),
+    keyv: keyv && others.length === 0 ? { isCreated, options: valuesOf(own) } : undefined,
   };
 }
 

@@ -19,6 +19,7 @@ import {
   unwrap,
 } from '../../syntax/nodes';
 import { variableOf } from '../../syntax/variables';
+import { packageOf } from '../../workspace/services';
 import { packageName } from '../../workspace/versions';
 import type { Links } from '../links';
 import { evalInputs, inOneRow, NO_INPUTS, type ScriptInputs, splitRow } from './inputs';
@@ -78,7 +79,11 @@ export class ScriptDefinitions {
     const within = (file: ts.SourceFile | undefined): ScriptDefinition[] =>
       file ? this.in(file).filter((each) => each.name === name) : [];
     const own = within(caller);
-    return own.length > 0 ? own : (this.links.scripts().get(name) ?? []).flatMap((file) => within(project.tree(file)));
+    if (own.length > 0) return own;
+    // Another service may give the name to another script.
+    const files = this.links.scripts().get(name) ?? [];
+    const near = files.filter((file) => packageOf(project, file) === packageOf(project, caller.fileName));
+    return (near.length > 0 ? near : files).flatMap((file) => within(project.tree(file)));
   }
 
   /** The script that an expression holds, as `createScript` and `new Script` give it. */

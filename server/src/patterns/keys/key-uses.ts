@@ -8,10 +8,10 @@ import { ANY_SEGMENT, ANY_TEXT } from '../../keyspace/globs';
 import type { KeyUse, Nesting } from '../../keyspace/key-use';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { keyOf } from '../../model/keys';
-import { type Expiry, isFromLibrary, type Key, type Operation } from '../../model/operation';
-import { areAlternatives, isBefore } from '../../model/order';
+import { isFromLibrary, type Key, type Operation } from '../../model/operation';
+import { areAlternatives } from '../../model/order';
 import { redisOf } from '../../model/redis-of';
-import { keyspaceId, sameKey, shapeId } from '../../model/sameness';
+import { keyspaceId, shapeId } from '../../model/sameness';
 import { calleesOf, hasBody } from '../../resolve/callees';
 import { boundName } from '../../resolve/declarations';
 import { describeParts, nameOfPart, type StringPart } from '../../resolve/value';
@@ -29,8 +29,9 @@ import { jsonFactsOf } from '../values/json-facts';
 import { namesKeyPart } from '../vocabulary/data-names';
 import { functionNameAt } from '../vocabulary/words';
 import { namesLegacy } from '../vocabulary/work-names';
-import { createsKey, followingExpire, historyOf } from './key-history';
+import { createsKey, historyOf } from './key-history';
 import { literalsOf } from './key-literals';
+import { laterExpires, surelyExpires } from './later-expires';
 import { possibleKeys } from './possible-keys';
 
 /** The uses of keys in a file, for the keyspace. */
@@ -42,11 +43,12 @@ export function keyUsesIn(context: SourceContext, dependsOnCaller: (operation: O
       ? [search]
       : possibleKeys(context, operation).filter((key) => !isExplained(context, operation, key));
     if (keys.length === 0) return [];
+    const prefix = client.namespace ?? (client.mayHaveUnseenPrefix ? undefined : client.keyPrefix);
     const shared = {
       ...placeIn(context.file, name.getStart()),
       name: spanOf(name),
       command,
-      prefix: client.mayHaveUnseenPrefix ? undefined : describeParts(client.keyPrefix),
+      prefix: prefix && describeParts(prefix),
       redis: redisOf(context.usage, client),
       package: packageOf(context.usage.resolver.project, context.file.fileName),
       givesTtl: (operation.expiry ?? operation.fieldExpiry) !== undefined || EXPIRES.has(command),
@@ -63,8 +65,9 @@ export function keyUsesIn(context: SourceContext, dependsOnCaller: (operation: O
       const role = roleOf(operation, key);
       if (!role) return [];
       const id = keyspaceId(key.parts);
-      const expiry =
-        operation.expiry ?? operation.fieldExpiry ?? (role.creates ? laterExpiry(context, operation, key) : undefined);
+      const own = operation.expiry ?? operation.fieldExpiry;
+      const later = role.creates && !own ? laterExpires(context, operation, key) : [];
+      const expiry = own ?? later[0]?.expiry ?? later[0]?.fieldExpiry;
       const seconds = expiry?.seconds;
       return [
         {
@@ -72,12 +75,14 @@ export function keyUsesIn(context: SourceContext, dependsOnCaller: (operation: O
           ...role,
           span: spanOf(writtenIn(node, key) ?? name),
           id,
-          parts: key.parts.map((part) => (typeof part === 'string' ? part : { name: nameOfPart(part) })),
+          parts: namedParts(key.parts),
           followsWrite: !role.creates && shared.givesTtl && historyOf(context, operation, key).earlier.some(createsKey),
           literals: literalsOf(key),
           shape: id === undefined ? undefined : describeParts(key.parts),
-          glob: globOf([...client.keyPrefix, ...key.parts], search !== undefined),
+          // No client puts its prefix before a pattern.
+          glob: search ? globOf(key.parts, true) : globOf([...(prefix ?? []), ...key.parts], false),
           expiry: expiry ? 'set' : lackOfExpiry(context, operation, key),
+          mayMissTtl: later.length > 0 && !surelyExpires(context, operation, key, later),
           ttlSeconds: seconds !== undefined && seconds > 0 && Number.isFinite(seconds) ? seconds : undefined,
           fields: holesOf(key.parts).map(fieldOf),
         },
@@ -125,21 +130,6 @@ function roleOf({ command, keys }: Operation, key: Key): Pick<KeyUse, 'access' |
   return isSource ? { access: 'read', type: 'none', creates: false } : { access, type, creates };
 }
 
-/** The TTL that follows a write: in its own piece of work, on its fields, or on the batch that it is queued on. */
-function laterExpiry(context: SourceContext, write: Operation, key: Key): Expiry | undefined {
-  const isOnBatch = (other: Operation): boolean =>
-    EXPIRES.has(other.command) && isBefore(write, other) && other.keys.some((each) => sameKey(each, key));
-  return (
-    followingExpire(context, write, key)?.expiry ??
-    historyOf(context, write, key).later.find(({ fieldExpiry }) => fieldExpiry)?.fieldExpiry ??
-    (write.batch?.start && batchExpires(context).get(write.batch)?.find(isOnBatch)?.expiry)
-  );
-}
-
-const batchExpires = perAnalysis(({ operations }) =>
-  groupBy(operations, ({ batch, command }) => (batch && EXPIRES.has(command) ? [batch] : [])),
-);
-
 function isReplyRead({ command, options, node, batch }: Operation): boolean {
   if (options.has('NX') || options.has('GET') || /NX$|^GETSET$/.test(command)) return true;
   return /^(?:SADD|SREM|ZADD|ZREM|PFADD|SETBIT|DEL|UNLINK)$/.test(command) && !batch && !!destinationOf(node).binding;
@@ -176,7 +166,11 @@ const blindExpires = perAnalysis((context) => {
   return new Map(context.operations.filter(isBlind).map(({ node, name }) => [activityOf(node), name.pos]));
 });
 
-function globOf(parts: StringPart[], isPattern: boolean): string {
+export function namedParts(parts: StringPart[]): KeyUse['parts'] {
+  return parts.map((part) => (typeof part === 'string' ? part : { name: nameOfPart(part) }));
+}
+
+export function globOf(parts: StringPart[], isPattern: boolean): string {
   const isWide = (part: ts.Expression, at: number): boolean => at === 0 || namesKeyPart(nameOfPart(part));
   const pieces = parts.map((part, at) => {
     if (typeof part !== 'string') return isPattern || isWide(part, at) ? ANY_TEXT : ANY_SEGMENT;

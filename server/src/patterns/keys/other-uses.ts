@@ -1,7 +1,7 @@
 import { ANY_TEXT, mayOverlap } from '../../keyspace/globs';
 import type { KeyUse } from '../../keyspace/key-use';
 import type { KeyEntry, Keyspace } from '../../keyspace/keyspace';
-import { mayBeSameRedis } from '../../keyspace/redis';
+import { mayBeSameRedis, mayShareDatabase } from '../../keyspace/redis';
 import { messages } from '../../messages';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import type { Key, Operation } from '../../model/operation';
@@ -16,7 +16,7 @@ const MAX_LINKS = 5;
 export const ownEntries = perAnalysis(({ workspace, file }): { entry: KeyEntry; own: KeyUse[] }[] => {
   const groups = new Map<KeyEntry, KeyUse[]>();
   for (const use of workspace?.keyspace.usesIn(file.fileName) ?? []) {
-    const entry = use.isSearch ? undefined : workspace?.keyspace.entryOf(use);
+    const entry = use.isSearch || use.library ? undefined : workspace?.keyspace.entryOf(use);
     if (entry) addTo(groups, entry, use);
   }
   return Array.from(groups, ([entry, own]) => ({ entry, own }));
@@ -31,12 +31,12 @@ export function entryOf({ workspace, usage }: SourceContext, key: Key): KeyEntry
 export function usesElsewhere({ workspace, usage, file }: SourceContext, key: Key): KeyUse[] {
   const own = { redis: redisOf(usage, key.client) };
   const uses = workspace?.keyspace.entriesWith(keyspaceId(key.parts)).flatMap((entry) => entry.uses) ?? [];
-  return uses.filter((use) => use.file !== file.fileName && mayBeSameRedis(use, own));
+  return uses.filter((use) => use.file !== file.fileName && !use.library && mayBeSameRedis(use, own));
 }
 
 /** Those of them that are on the same Redis. Only they can accuse a call. */
 export function sureUsesElsewhere(context: SourceContext, key: Key): KeyUse[] {
-  return entryOf(context, key)?.uses.filter((use) => use.file !== context.file.fileName) ?? [];
+  return entryOf(context, key)?.uses.filter((use) => use.file !== context.file.fileName && !use.library) ?? [];
 }
 
 export function allUses({ entries, unknown, searches }: Keyspace): KeyUse[] {
@@ -56,7 +56,7 @@ export function goesThrough(use: KeyUse, call: Operation): boolean {
 export function mayMeet(one: KeyUse, other: KeyUse): boolean {
   // A cache library may put a prefix of its own before the key.
   const globOf = ({ glob, isFromLibrary }: KeyUse): string => (isFromLibrary ? ANY_TEXT + glob : glob);
-  return mayBeSameRedis(one, other) && mayOverlap(globOf(one), globOf(other));
+  return mayShareDatabase(one, other) && mayOverlap(globOf(one), globOf(other));
 }
 
 /** The workspace's other uses that may be of a call's keys: by their shape, by a pattern, or by a key that cannot be read. */

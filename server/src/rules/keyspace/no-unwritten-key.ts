@@ -7,9 +7,6 @@ import { linksTo, ownEntries } from '../../patterns/keys/other-uses';
 import { namesLegacy } from '../../patterns/vocabulary/work-names';
 import type { Rule } from '../rule';
 
-/** The keys of queues and session stores, whose packages are not read. */
-const WRITTEN_BY_PACKAGES = /^\{?(?:bull|bullmq|sess|socket\.io|keyv)\b/;
-
 export const noUnwrittenKey: Rule = {
   id: 'no-unwritten-key',
   summary: 'A key that is read, and that nothing in the workspace writes.',
@@ -44,5 +41,5 @@ export const noUnwrittenKey: Rule = {
 function isWrittenOutside({ settings }: SourceContext, { id, shape }: KeyEntry): boolean {
   const name = id.replaceAll('\0', '*');
   const isDeclared = settings.externalKeys.some((pattern) => matchesKeyPattern(pattern, name));
-  return isDeclared || WRITTEN_BY_PACKAGES.test(id) || namesLegacy(shape);
+  return isDeclared || namesLegacy(shape);
 }
