@@ -83,6 +83,17 @@ it.each([
   expect(listedFor(`const count = await redis.incr('shop:a');\n${code}`)).toEqual([`shop:a ${expiry}`]);
 });
 
+it.each([
+  ['sometimes', `redis.getex('shop:a', 'PERSIST')`],
+  ['sometimes', `redis.hpersist('shop:a', 'FIELDS', 1, 'b')`],
+  ['unknown', `redis.set('shop:a', 2, 'KEEPTTL')`],
+  ['always', `redis.set('shop:a', 2, 'KEEPTTL', 'XX')`],
+])('says %s of a key with a TTL, beside %s', (expiry, call) => {
+  expect(listedFor(`await redis.set('shop:a', 1, 'EX', 60);\nexport const other = () => ${call};`)).toEqual([
+    `shop:a ${expiry}`,
+  ]);
+});
+
 it("settles a wrapper's test of its TTL by each caller", () => {
   const add = `async function add(key, ttl) {\nawait redis.sadd(key, 1);\nif (ttl > 0) await redis.expire(key, ttl);\n}`;
   expect(listedFor(`${add}\nadd('shop:a', 60);\nadd('shop:b', 0);`)).toEqual(['shop:a always', 'shop:b never']);

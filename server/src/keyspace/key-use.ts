@@ -36,11 +36,13 @@ export interface KeyUse extends FilePlace {
   isOneOff: boolean;
   /** What a write leaves. An EXPIRE that follows it counts. */
   expiry: 'set' | 'kept' | 'none' | 'unknown';
-  /** True when the EXPIRE that follows it may not run, or may do nothing. */
+  /** True when the EXPIRE that follows it may not run or may do nothing, or when KEEPTTL may find no key. */
   mayMissTtl?: boolean;
   ttlSeconds: number | undefined;
   /** Whether the command itself gives the key, or its fields, a TTL. */
   givesTtl: boolean;
+  /** Whether it takes a TTL from the key, or from its fields. */
+  removesTtl?: boolean;
   /** Whether the same piece of work has written this very key before. */
   followsWrite: boolean;
   /** True for a write whose reply tells what was there, as that of SET NX does. */

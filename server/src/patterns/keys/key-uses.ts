@@ -37,7 +37,7 @@ import { possibleKeys } from './possible-keys';
 /** The uses of keys in a file, for the keyspace. */
 export function keyUsesIn(context: SourceContext, dependsOnCaller: (operation: Operation) => boolean): KeyUse[] {
   return context.operations.flatMap((operation) => {
-    const { command, name, node, via, client } = operation;
+    const { command, name, node, via, client, options } = operation;
     const search = searchPattern(operation);
     const keys = search
       ? [search]
@@ -52,6 +52,7 @@ export function keyUsesIn(context: SourceContext, dependsOnCaller: (operation: O
       redis: redisOf(context.usage, client),
       package: packageOf(context.usage.resolver.project, context.file.fileName),
       givesTtl: (operation.expiry ?? operation.fieldExpiry) !== undefined || EXPIRES.has(command),
+      removesTtl: does(command, 'persist') || command === 'HPERSIST' || options.has('PERSIST'),
       isReplyRead: isReplyRead(operation),
       isSearch: search !== undefined,
       isFromLibrary: isFromLibrary(operation),
@@ -82,7 +83,10 @@ export function keyUsesIn(context: SourceContext, dependsOnCaller: (operation: O
           // No client puts its prefix before a pattern.
           glob: search ? globOf(key.parts, true) : globOf([...(prefix ?? []), ...key.parts], false),
           expiry: expiry ? 'set' : lackOfExpiry(context, operation, key),
-          mayMissTtl: later.length > 0 && !surelyExpires(context, operation, key, later),
+          mayMissTtl:
+            later.length > 0
+              ? !surelyExpires(context, operation, key, later)
+              : options.has('KEEPTTL') && !options.has('XX'),
           ttlSeconds: seconds !== undefined && seconds > 0 && Number.isFinite(seconds) ? seconds : undefined,
           fields: holesOf(key.parts).map(fieldOf),
         },
