@@ -26,6 +26,8 @@ export type CacheAction = 'GET' | 'SET' | 'DEL' | 'EXISTS' | 'PTTL' | 'MGET' | '
 export interface CacheLibrary {
   name: 'cache-manager' | 'keyv' | 'unstorage';
   methods: Record<string, CacheAction>;
+  /** The reads that parse even what was stored as text. The others give back what was put in. */
+  parsingMethods?: string[];
 }
 
 const CACHE_MANAGER: CacheLibrary = {
@@ -41,6 +43,7 @@ const KEYV: CacheLibrary = {
 };
 const UNSTORAGE: CacheLibrary = {
   name: 'unstorage',
+  parsingMethods: ['getItem', 'get'],
   methods: {
     ...{ getItem: 'GET', setItem: 'SET', removeItem: 'DEL', hasItem: 'EXISTS', getItemRaw: 'GET', setItemRaw: 'SET' },
     ...{ get: 'GET', set: 'SET', del: 'DEL', remove: 'DEL', has: 'EXISTS', clear: 'clear' },
@@ -54,6 +57,10 @@ export interface CacheMaker {
   library: CacheLibrary;
   /** True when a framework makes the cache, and injects it. */
   isInjected?: boolean;
+  /** True when its options go only to the store, which reads no `ttl`. */
+  dropsTtl?: boolean;
+  /** True when it gives keys no namespace unless it is told one. */
+  isBare?: boolean;
 }
 
 export const CACHE_MAKERS: CacheMaker[] = [
@@ -65,8 +72,10 @@ export const CACHE_MAKERS: CacheMaker[] = [
     isInjected: true,
   },
   { modules: ['keyv'], path: /^(?:\.default|\.Keyv)?#$/, library: KEYV },
-  { modules: ['@keyv/redis', '@keyv/valkey'], path: /^\.(?:createKeyv\w*\(\)|Keyv#)$/, library: KEYV },
-  { modules: ['unstorage'], path: /^\.createStorage\(\)$/, library: UNSTORAGE },
+  { modules: ['@keyv/redis', '@keyv/valkey'], path: /^\.Keyv#$/, library: KEYV },
+  { modules: ['@keyv/redis'], path: /^\.createKeyv\w*\(\)$/, library: KEYV, dropsTtl: true, isBare: true },
+  { modules: ['@keyv/valkey'], path: /^\.createKeyv\(\)$/, library: KEYV, dropsTtl: true },
+  { modules: ['unstorage'], path: /^\.createStorage\(\)$/, library: UNSTORAGE, isBare: true },
 ];
 
 /** The types of a cache that is handed in, whose making is elsewhere. */

@@ -21,6 +21,8 @@ export interface ClientLibrary {
   packages: string[];
   /** The paths from the package's import to a client, or to a batch of either kind. */
   entries: Record<string, Topology | 'batch'>;
+  /** What a `batch` entry makes, where its class and its arguments tell. */
+  batchMadeBy?(path: string, args: readonly ts.Expression[]): { kind: BatchKind; topology: Topology };
   /** The paths from a client to something else that takes commands. */
   transitions: Record<string, Transition>;
   /** The methods that send a command which is named in their arguments. */
@@ -122,12 +124,18 @@ export interface Dialect {
   missingHash: 'empty' | 'null';
   /** Whether SETNX, EXPIRE and SISMEMBER answer with a boolean instead of 1 or 0. */
   booleanReplies?: boolean;
-  /** Whether ZSCORE and ZINCRBY answer with a number instead of text. */
+  /** Whether ZSCORE, ZINCRBY and ZPOPMIN answer with a number instead of text. */
   hasNumericScores?: boolean;
+  /** The same for INCRBYFLOAT and HINCRBYFLOAT. */
+  hasNumericIncrements?: boolean;
   /** Whether values are turned to JSON and replies parsed. */
   serializesValues: boolean;
   /** Whether a cluster client splits MGET, DEL and UNLINK by slot, and sends KEYS to every node. */
   spansCluster?: boolean;
+  /** Whether it splits WATCH by slot too. */
+  splitsWatch?: boolean;
+  /** Whether it routes each command of a pipeline as if that were sent alone. */
+  routesPipelines?: boolean;
   /** Whether ordinary commands still work on a connection that has subscribed (RESP3). */
   commandsWhileSubscribed?: boolean;
   /** The client option that puts a prefix on every key. */

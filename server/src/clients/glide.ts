@@ -1,3 +1,4 @@
+import { ts } from 'ts-morph';
 import { type Argument, flatten } from '../commands/arguments';
 import { EXPIRY_OPTIONS, type OwnOptions } from '../commands/options';
 import { textOf } from '../resolve/value';
@@ -17,6 +18,10 @@ export const glide: ClientLibrary = {
     '.Transaction#': 'batch',
     '.ClusterTransaction#': 'batch',
   },
+  batchMadeBy: (path, [isAtomic]) => ({
+    kind: path.endsWith('Transaction#') || isAtomic?.kind === ts.SyntaxKind.TrueKeyword ? 'multi' : 'pipeline',
+    topology: path.startsWith('.Cluster') ? 'cluster' : 'single',
+  }),
   transitions: {},
   rawMethods: ['customCommand'],
   dialect: () => ({
@@ -42,7 +47,10 @@ export const glide: ClientLibrary = {
     scanKeysHelper,
     booleanReplies: true,
     hasNumericScores: true,
+    hasNumericIncrements: true,
     spansCluster: true,
+    splitsWatch: true,
+    routesPipelines: true,
     commandsWhileSubscribed: true,
     // It has a timeout by default, and no events.
     connection: () => ({ opens: 'at once', databaseOption: 'databaseId', foreignOptions: {} }),

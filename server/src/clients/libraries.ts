@@ -49,6 +49,8 @@ export interface Provider {
   requires?: string[];
   /** The path means a client only when the application has this setting, or only when it has not. */
   when?: { setting: FrameworkSetting; isSet: boolean };
+  /** The files in which `redis.client.cluster`, or the same of the client that the path names, makes it a cluster. */
+  clusterIn?: string[];
   /** The paths, beside the client's own, that lead on to something that takes commands. */
   transitions?: Record<string, Transition>;
   /** Where it behaves unlike the client inside it. */
@@ -70,13 +72,13 @@ const FASTIFY_REDIS = String.raw`(?:\.register<0>|\.\w+<[01]>\.server|\.\w+\(\))
 const FASTIFY_PLUGINS = ['@fastify/redis', 'fastify-redis'];
 
 const EGG_APPLICATION = String.raw`\.(?:(?:Egg)?Application#|Agent#|(?:Service|Controller|Subscription|BaseContextClass|Boot|(?:Egg)?Context)#(?:\.ctx)?\.app)`;
-const EGG = { modules: ['egg'], package: 'ioredis', requires: ['egg-redis', '@eggjs/redis'] };
+const EGG_FILES = ['default', 'prod', 'local'].flatMap((stage) => [
+  `config/config.${stage}.js`,
+  `config/config.${stage}.ts`,
+]);
+const EGG = { modules: ['egg'], package: 'ioredis', requires: ['egg-redis', '@eggjs/redis'], clusterIn: EGG_FILES };
 /** With this setting `app.redis` only holds the clients, and its `get(name)` is no GET. */
-const EGG_CLIENTS = {
-  files: ['default', 'prod', 'local'].flatMap((stage) => [`config/config.${stage}.js`, `config/config.${stage}.ts`]),
-  section: 'redis',
-  name: 'clients',
-};
+const EGG_CLIENTS = { files: EGG_FILES, section: 'redis', name: 'clients' };
 const ADONIS = {
   package: 'ioredis',
   transitions: { '.connection()': 'same', '.ioConnection': 'same' },

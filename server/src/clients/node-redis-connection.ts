@@ -24,8 +24,8 @@ const TIMEOUT: Connection['timeout'] = {
 export function promiseConnection(version: Version | undefined, topology: Topology): Connection {
   const common: Connection = {
     opens: 'on connect',
-    // An unknown version may be 3, which connects by itself. So does a pool.
-    failsUnconnected: version !== undefined && topology !== 'pool',
+    // An unknown version may be 3, which connects by itself. So does a pool before 5.12.
+    failsUnconnected: topology === 'pool' ? isAtLeast(version, 5, 12) : version !== undefined,
     unheardError: 'crashes',
     databaseOption: 'database',
     foreignOptions: {},

@@ -12,7 +12,7 @@ export const MODULE_NAMESPACES = new Set(['json', 'ft', 'ts', 'bf', 'cf', 'cms',
 
 const ITERATOR = /^([hsz]?scan)(?:buffer|values|novalues)?(?:stream|iterator)$/;
 const VARIANT_SUFFIX =
-  /(?:buffer|with|withscores?|withvalues|count|novalues|justid|store|range|idx|len|idxwithmatchlen)$/;
+  /(?:buffer|with|withscores?|withvalues|count|novalues|justid|incr|lazy|store|range|idx|len|idxwithmatchlen)$/;
 const SUBCOMMAND =
   /^(acl|client|cluster|command|config|function|latency|memory|module|object|pubSub|script|xGroup|xInfo)(?:[A-Z]|$)/;
 const NOT_COMMANDS = new Set(['multi', 'exec', 'discard', 'commandoptions', 'clientsidecache']);

@@ -290,6 +290,13 @@ export function commandsWhere(test: (facts: CommandFacts) => boolean): Set<strin
   return new Set([...FACTS].flatMap(([command, facts]) => (test(facts) ? [command] : [])));
 }
 
+/** The reads that can store their result: its type, and the destination's index in a method such as `sortStore`. */
+export const MAY_STORE: Record<string, { type: DataType; position: number }> = {
+  SORT: { type: 'list', position: 1 },
+  GEORADIUS: { type: 'zset', position: 4 },
+  GEORADIUSBYMEMBER: { type: 'zset', position: 4 },
+};
+
 export const STRING_WRITES = commandsWhere(({ action }) => action === 'replace');
 export const COUNTER_WRITES = commandsWhere(({ type, action }) => type === 'string' && action === 'increment');
 /** Without XADD, since a stream is trimmed and not expired. */

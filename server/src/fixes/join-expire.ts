@@ -139,7 +139,7 @@ function pipelineToMulti(context: SourceContext, write: Operation, batch: Batch)
   if (!isOneKey || !batch.start || !mayTouch(write, 'method') || isWatching(context, write)) return undefined;
   if (loopsAround(write.node).length > loopsAround(batch.start).length) return undefined;
   const { open, run } = write.client.dialect.batchMethods('multi');
-  const rename = (call: ts.CallExpression, name: string): TextEdit[] => {
+  const rename = (call: ts.CallExpression | ts.NewExpression, name: string): TextEdit[] => {
     const callee = unwrap(call.expression);
     return ts.isPropertyAccessExpression(callee) && callee.name.text !== name ? [replace(callee.name, name)] : [];
   };

@@ -1,15 +1,16 @@
-import type { ts } from 'ts-morph';
+import { ts } from 'ts-morph';
 import type { BatchKind, ClientLibrary, Dialect, Topology, Transition } from '../clients/dialect';
-import { libraryOf, PROVIDERS, RAW_METHODS } from '../clients/libraries';
+import { libraryOf, type Provider, PROVIDERS, RAW_METHODS } from '../clients/libraries';
 import { callbackDialect } from '../clients/node-redis';
 import { commandOfMethod, MODULE_NAMESPACES } from '../commands/methods';
 import type { ConfiguredClient } from '../settings/settings';
 import type { External, Step } from '../resolve/resolved';
+import type { Invocation } from '../syntax/nodes';
 import { declaredDependency, splitSpecifier } from '../workspace/manifest';
 import { isRelative } from '../workspace/modules';
 import type { Project } from '../workspace/project';
 import { isAtLeast, mayBeLaterMinor, packageName, packageVersion, type Version } from '../workspace/versions';
-import { hasSetting } from './framework-settings';
+import { configuresCluster, hasSetting } from './framework-settings';
 
 const MAX_PATH_LENGTH = 200;
 const RETURNS_ITSELF = /^\.(?:on|once|off|addListener|removeListener|removeAllListeners|setMaxListeners)\(\)$/;
@@ -31,7 +32,7 @@ export interface Handle {
   /** Those of the package that handed it out. */
   transitions?: Record<string, Transition>;
   /** With no `start`, the batch came from elsewhere, as a parameter does. */
-  batch?: { kind: BatchKind; start?: ts.CallExpression };
+  batch?: { kind: BatchKind; start?: Invocation };
 }
 
 /** How far a chain of steps has come: the last handle on it, and the path walked since. */
@@ -92,12 +93,14 @@ export class Handles {
     const path = splitSpecifier(specifier).subpath ? fullPath : fullPath.replace(/^\.default(?!\w)/, '');
     const entries = libraryOf(name)?.entries;
     const entry = entries && Object.hasOwn(entries, path) ? entries[path] : undefined;
+    if (entry === 'batch') {
+      const made = libraryOf(name)?.batchMadeBy?.(path, node?.arguments ?? []);
+      const handle = this.open(name, specifier, importer, made?.topology ?? 'single');
+      return handle && { ...handle, batch: { kind: made?.kind ?? 'pipeline', start: made && node } };
+    }
     if (entry) {
-      const handle = this.open(name, specifier, importer, entry === 'batch' ? 'single' : entry);
-      return (
-        handle &&
-        (entry === 'batch' ? { ...handle, batch: { kind: 'pipeline' } } : { ...handle, made: node && { node } })
-      );
+      const handle = this.open(name, specifier, importer, entry);
+      return handle && { ...handle, made: node && { node } };
     }
     const isDeclared = (plugin: string): boolean => declaredDependency(this.project, importer, plugin) !== undefined;
     const provider = PROVIDERS.find(
@@ -107,7 +110,8 @@ export class Handles {
         (requires?.some(isDeclared) ?? true) &&
         (!when || hasSetting(this.project, importer, when.setting) === when.isSet),
     );
-    const handle = provider && this.open(provider.package, provider.package, importer, provider.topology ?? 'single');
+    const handle =
+      provider && this.open(provider.package, provider.package, importer, this.topologyOf(provider, importer, node));
     if (!handle) return undefined;
     const { adapter, hasNamespaces, transitions, differences } = provider;
     if (!adapter) return { ...handle, hasNamespaces, transitions, dialect: { ...handle.dialect, ...differences } };
@@ -117,6 +121,12 @@ export class Handles {
     if (!hasAdapter && !mayHaveAdapter) return handle;
     const dialect = { ...adapter.dialect(handle.dialect), isSpellingOpen: !hasAdapter };
     return { ...handle, dialect, isRestricted: true };
+  }
+
+  private topologyOf({ topology = 'single', clusterIn }: Provider, importer: string, call?: Invocation): Topology {
+    const [name] = call?.arguments ?? [];
+    const client = name && ts.isStringLiteralLike(name) ? name.text : undefined;
+    return clusterIn && configuresCluster(this.project, importer, clusterIn, client) ? 'cluster' : topology;
   }
 
   private open(name: string, specifier: string, importer: string, topology: Topology): Handle | undefined {

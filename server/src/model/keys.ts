@@ -1,7 +1,7 @@
 import { getKeyIndexes } from '@ioredis/commands';
 import { ts } from 'ts-morph';
 import { type Argument, flatten, readArgument } from '../commands/arguments';
-import { commandHasFlag, isCommand } from '../commands/table';
+import { commandHasFlag, isCommand, MAY_STORE } from '../commands/table';
 import type { Evaluator } from '../resolve/evaluator';
 import {
   describeParts,
@@ -35,7 +35,25 @@ export function readKeys(call: Pick<Operation, 'command' | 'form' | 'args' | 'cl
   }
   const keyArguments =
     (form === 'raw' ? undefined : client.dialect.keyArguments(command, args)) ?? byPosition(command, args);
-  return keyArguments.map((argument) => keyOf(client, argument));
+  const stored = storeArgument(call);
+  const all = stored ? [...keyArguments.filter(({ node }) => node !== stored.node), stored] : keyArguments;
+  return all.map((argument) => keyOf(client, argument));
+}
+
+/** The key under which a read such as SORT is told to store its result. */
+export function storeArgument({
+  command,
+  form,
+  args,
+  client,
+}: Pick<Operation, 'command' | 'form' | 'args' | 'client'>): Argument | undefined {
+  const position = MAY_STORE[command]?.position;
+  if (position === undefined) return undefined;
+  if (form === 'variant' && !client.dialect.coercesArguments)
+    return args[position]?.value.kind === 'array' ? undefined : args[position];
+  const words = flatten(args);
+  const at = words.findLastIndex(({ value }) => /^STORE(?:DIST)?$/i.test(textOf(value) ?? ''));
+  return at > 0 ? words[at + 1] : undefined;
 }
 
 function byPosition(command: string, args: Argument[]): Argument[] {

@@ -5,6 +5,7 @@ import type { Option } from '../commands/options';
 import type { Evaluator } from '../resolve/evaluator';
 import type { StringPart, Value } from '../resolve/value';
 import type { LuaCondition } from '../syntax/lua';
+import type { Invocation } from '../syntax/nodes';
 import type { Span } from '../syntax/span';
 import type { Cache } from './caches/caches';
 import type { Client } from './clients';
@@ -115,8 +116,8 @@ export interface Expiry {
 export interface Batch {
   kind: BatchKind;
   client: Client;
-  /** The `multi()` or `pipeline()` call. Unknown when the batch is a parameter or has several origins. */
-  start: ts.CallExpression | undefined;
+  /** The `multi()`, `pipeline()` or `new Batch()`. Unknown when the batch is a parameter or has several origins. */
+  start: Invocation | undefined;
   calls: Operation[];
   /** The `exec()` and `execAsPipeline()` calls. */
   runs: ts.CallExpression[];

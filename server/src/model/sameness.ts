@@ -70,7 +70,8 @@ export function sameClient(a: Operation, b: Operation): boolean {
 
 /** The client that a call is made on: its receiver, or what its batch was opened on. */
 export function clientExpression(call: Operation): ts.Expression {
-  const opener = call.batch?.start && unwrap(call.batch.start.expression);
+  const start = call.batch?.start;
+  const opener = start && ts.isCallExpression(start) ? unwrap(start.expression) : undefined;
   return opener && ts.isPropertyAccessExpression(opener) ? opener.expression : call.receiver;
 }
 

@@ -44,8 +44,7 @@ export function parseLua(text: string): Lua {
   if (known) return known;
   const lua: Lua = { calls: [], globals: [], locals: new Map() };
   try {
-    const { body } = luaparse.parse(text, { luaVersion: '5.1', ranges: true, comments: false });
-    readBlock(lua, body, { scope: new Map(), conditions: [] });
+    readBlock(lua, statementsOf(text), { scope: new Map(), conditions: [] });
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
     const index = Math.min((error as SyntaxError & { index: number }).index, text.trimEnd().length - 1);
@@ -54,6 +53,19 @@ export function parseLua(text: string): Lua {
   }
   parsed.set(text, lua);
   return lua;
+}
+
+/** Lua 5.1 allows a `;` after `break`, and luaparse does not, so each that it stops at is blanked. */
+function statementsOf(text: string): Statement[] {
+  for (let readable = text; ;) {
+    try {
+      return luaparse.parse(readable, { luaVersion: '5.1', ranges: true, comments: false }).body;
+    } catch (error) {
+      const { index = 0 } = error as { index?: number };
+      if (readable[index] !== ';' || !text.slice(0, index).trimEnd().endsWith('break')) throw error;
+      readable = `${readable.slice(0, index)} ${readable.slice(index + 1)}`;
+    }
+  }
 }
 
 export function luaSpan(node: Node): Span {

@@ -14,6 +14,12 @@ const PLAIN_TAKE = TAKE.replace(/[«»]/g, '');
 
 testRule('no-racy-update', {
   hits: {
+    'a count that only the top level runs': {
+      code: `async function count() {\n  const runs = Number(await redis.get('shop:runs'));\n  await redis.«set»('shop:runs', runs + 1);\n}\nawait count();`,
+      severity: 'info',
+      message: /second process/,
+      fixed: 'incr',
+    },
     'a counter': {
       clients: [...IOREDIS, ...UPSTASH],
       code: count(`${COUNT}\nawait redis.«set»(key, next);\nreturn next;`),

@@ -14,6 +14,29 @@ const TOKEN = 'const token = Math.random().toString(36);';
 
 testRule('no-unowned-unlock', {
   hits: {
+    'one release that two calls reach, once': {
+      code: `
+const take = (key: string) => redis.set(key, '1', 'EX', 30, 'NX');
+const free = (key: string) => redis.del(key);
+export async function pay(id: string) {
+  if (!(await take(\`shop:lock:\${id}\`))) return;
+  if (id) await «free»(\`shop:lock:\${id}\`);
+  else await free(\`shop:lock:\${id}\`);
+}`,
+      severity: 'warning',
+    },
+    'a lock that is taken on a cache miss': {
+      code: `
+export async function page() {
+  const hit = await redis.get('shop:page');
+  if (hit) return hit;
+  if (!(await redis.set('shop:lock', '1', 'EX', 10, 'NX'))) return;
+  await fetch('/page');
+  return redis.«del»('shop:lock');
+}`,
+      severity: 'info',
+      message: /second load/,
+    },
     'a constant value': {
       clients: IOREDIS,
       code: run(take() + FINALLY),

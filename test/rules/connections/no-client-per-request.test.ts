@@ -4,9 +4,21 @@ import { testRule } from '../../support/rule-harness';
 const io = (code: string) => `import Redis from 'ioredis';\n${code}`;
 const USE = `const redis = new Redis(); await redis.get('a:b');`;
 
+const probe = (call: string) => `import Redis from 'ioredis';
+async function probe() {
+  const redis = «new Redis»();
+  await redis.get('a:b');
+  await redis.quit();
+}
+export async function report(all: string[]) {
+  ${call}
+}`;
+
 testRule('no-client-per-request', {
   isAboutClients: true,
   hits: {
+    'a closed client with one caller': { code: probe('await probe();'), severity: 'info' },
+    'a closed client whose caller loops': { code: probe('for (const _ of all) await probe();'), severity: 'warning' },
     'a function that makes its own': {
       clients: IOREDIS,
       code: io(`export async function load(id) { const redis = «new Redis»(); return redis.get(id); }`),

@@ -3,6 +3,10 @@ import { testRule } from '../../support/rule-harness';
 
 testRule('require-connect', {
   hits: {
+    'a pool': {
+      clients: ['redis5', 'redis6'],
+      code: `import { createClientPool } from 'redis';\nconst pool = «createClientPool»();\nexport const read = () => pool.get('a:b');`,
+    },
     'a client that is used': {
       clients: NODE_REDIS,
       code: `import { createClient } from 'redis';\nconst client = «createClient»();\nclient.on('error', console.error);\nawait client.get('a:b');`,

@@ -5,8 +5,20 @@ const io = (code: string) => `import Redis from 'ioredis';\n${code}`;
 const READ = `export const read = () => redis.get('a:b');\n`;
 const SUBSCRIBE = `export const follow = () => redis.subscribe('news', log);`;
 
+const consumer = (step: string, pop: string) => `
+const next = () => redis.${pop}('shop:jobs', 0);
+const rescue = () => redis.lmove('shop:lost', 'shop:jobs', 'LEFT', 'RIGHT');
+export async function run() {
+  for (;;) {
+    ${step}
+    await next();
+  }
+}`;
+
 testRule('require-dedicated-connection', {
   hits: {
+    'two steps that a loop does not wait for': consumer('void rescue();', '«blpop»'),
+    'two blocking commands on one connection, once': `export const a = () => redis.«blpop»('a:a', 0);\nexport const b = () => redis.blpop('a:b', 0);\nexport const c = () => redis.get('a:c');`,
     SUBSCRIBE: {
       clients: ['ioredis5', 'iovalkey', 'redis3', 'redis4', 'redis5'],
       code: `${READ}export const follow = () => redis.«subscribe»('news', log);`,
@@ -40,6 +52,7 @@ testRule('require-dedicated-connection', {
     },
   },
   quiet: {
+    'two steps that one loop waits for in turn': consumer('await rescue();', 'blpop'),
     'a duplicate': `${READ}const own = redis.duplicate();\nown.subscribe('news');`,
     'two clients from one factory': io(
       `const open = () => new Redis();\nconst redis = open();\nconst own = open();\n${READ}own.subscribe('news');`,

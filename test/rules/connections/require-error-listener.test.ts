@@ -11,6 +11,12 @@ const LISTENER = String.raw`.on('error', (error: Error) => console.error('Redis 
 testRule('require-error-listener', {
   isAboutClients: true,
   hits: {
+    'a client beside one that another file listens to': {
+      clients: ['redis5'],
+      code: `import { createClient } from 'redis';\nexport const feed = «createClient»();\nawait feed.connect();`,
+      files: { 'other.ts': `import { createClient } from 'redis';\ncreateClient().on('error', console.error);` },
+      fixed: `feed.on('error'`,
+    },
     'a module': {
       ...nr(`export const redis = «createClient»();\nredis.on('ready', console.log);\nawait redis.connect();`),
       fixed: `createClient();\nredis${LISTENER};`,
@@ -67,6 +73,13 @@ testRule('require-error-listener', {
     },
   },
   quiet: {
+    'a listener that another file adds through a cast': {
+      clients: ['redis5'],
+      code: `import { createClient } from 'redis';\nexport async function open() {\n  const feed = createClient();\n  await feed.connect();\n  return { feed };\n}`,
+      files: {
+        'hear.ts': `import type { RedisClientType } from 'redis';\nexport const hear = (feed: RedisClientType) => (feed as unknown as NodeJS.EventEmitter).on('error', console.error);`,
+      },
+    },
     'a listener': nr(`const redis = createClient();\nawait redis.connect();\nredis.on('error', log);`),
     'a listener in a chain': nr(`const redis = await createClient().on('ready', log).on('error', log).connect();`),
     'a listener in another method': nr(`

@@ -6,6 +6,8 @@ const toSet = (parameters: string, ttl: string) => given(parameters, `set('shop:
 
 testRule('no-invalid-ttl', {
   hits: {
+    'two uses of one constant, once': `const NONE = 0;\nawait redis.setex('shop:a', «NONE», 'on');\nawait redis.setex('shop:b', NONE, 'on');`,
+    'a default of zero that a caller leaves in': `const keep = (ttl = 0) => redis.setex('shop:a', «ttl», 'on');\nawait keep(60);\nawait keep();`,
     'a default of zero after an assertion of something else': `
       import assert from 'node:assert';
       import Redis from 'ioredis';
@@ -103,6 +105,7 @@ testRule('no-invalid-ttl', {
     },
   },
   quiet: {
+    'a default of zero that no caller leaves in': `const keep = (ttl = 0) => redis.setex('shop:a', ttl, 'on');\nawait keep(60);`,
     'a default of zero that an assertion rules out': `
       import assert from 'node:assert';
       import Redis from 'ioredis';

@@ -13,6 +13,10 @@ const FIRST_HIT = inFunction(
 
 testRule('require-atomic-expire', {
   hits: {
+    'a pair with no wait between, as a hint': {
+      code: inFunction('const count = redis.«incr»(key);', 'return [count, redis.expire(key, 60)];'),
+      severity: 'hint',
+    },
     'a write that opens its block, leaving no blank line there': {
       code: `export async function put(key: string, ttl?: number) {\n  await redis.«set»(key, 1);\n\n  if (ttl) {\n    await redis.expire(key, ttl);\n  }\n}`,
       fixed: `ttl?: number) {\n  if (ttl) {`,

@@ -11,8 +11,27 @@ const either = (body: string) =>
   `import type { Cluster, Redis } from 'ioredis';\ndeclare const redis: Redis | Cluster;\n${run(body)}`;
 const config = { redis: { cluster: true } };
 
+const onGlide = (code: string) =>
+  `import { ClusterBatch, GlideClusterClient } from '@valkey/valkey-glide';\ndeclare const redis: GlideClusterClient;\n${code}`;
+const onEgg = (call: string, settings: string) => ({
+  code: `import { Service } from 'egg';\nexport class Carts extends Service {\n  close() {\n    return this.app.${call};\n  }\n}`,
+  files: {
+    'package.json': '{ "dependencies": { "egg-redis": "2.6.1" } }',
+    'config/config.default.js': `exports.redis = { ${settings} };`,
+  },
+});
+
 testRule('no-cross-slot', {
   hits: {
+    'an atomic batch of GLIDE': onGlide(`redis.exec(new «ClusterBatch»(true).get('shop:a').get('shop:b'), true);`),
+    'MGET in an atomic batch of GLIDE': onGlide(
+      `redis.exec(new «ClusterBatch»(true).mget(['shop:a', 'shop:b']), true);`,
+    ),
+    'a cluster in the configuration of Egg': onEgg(`redis.«del»('shop:a', 'shop:b')`, `client: { cluster: true }`),
+    'a named cluster of Egg': onEgg(
+      `redis.get('carts').«del»('shop:a', 'shop:b')`,
+      `clients: { carts: { cluster: true } }`,
+    ),
     'a pipeline, when the server is a cluster': {
       config,
       code: `redis.«pipeline»().get('shop:a').get('shop:b').exec();`,
@@ -69,6 +88,14 @@ testRule('no-cross-slot', {
     ),
   },
   quiet: {
+    'a plain batch of GLIDE': onGlide(
+      `redis.exec(new ClusterBatch(false).get('shop:a').mget(['shop:b', 'shop:c']), true);`,
+    ),
+    'WATCH on GLIDE': onGlide(`redis.watch(['shop:a', 'shop:b']);`),
+    'a single server beside a cluster of Egg': onEgg(
+      `redis.get('pages').del('shop:a', 'shop:b')`,
+      `clients: { carts: { cluster: true }, pages: {} }`,
+    ),
     'a pipeline with one tag': io('redis.pipeline().get(`shop:a:{${id}}`).get(`shop:b:{${id}}`).exec();'),
     'a single server': `redis.del('shop:a', 'shop:b');`,
     'the branch for a single server': { config, code: either(`if (!redis.isCluster) redis.del('shop:a', 'shop:b');`) },

@@ -5,8 +5,15 @@ const run = (body: string) =>
   `interface Visit { shop: { id: string }; user?: { id: string }; coupon?: string }\nexport async function run(visit: Visit, id?: string) {\n${body}\n}`;
 const BUILDER = 'const cartKey = (v: Visit) => `shop:cart:${v.user?.id}`;\n';
 
+const guarded = (tested: string, passed: string) => `
+function mark({ tag, at }: { tag: any; at: number }) {
+  return ${tested} ? redis.del(\`shop:tag:\${tag}\`) : 0;
+}
+export const drop = (at: number, tag?: string) => mark({ at, tag: ${passed} });`;
+
 testRule('no-undefined-in-key', {
   hits: {
+    'a part beside one that the wrapper tests': guarded('at', '«tag»'),
     'an optional chain': {
       clients: MODERN,
       code: run('redis.get(`shop:cart:${«visit.user?.id»}`);'),
@@ -32,6 +39,7 @@ testRule('no-undefined-in-key', {
     JSDoc: { file: 'sample.js', code: '/** @param {string} [id] */\nfunction read(id) { redis.get(`shop:${«id»}`); }' },
   },
   quiet: {
+    'a part that the wrapper tests': guarded('tag', 'tag'),
     'a guard in an earlier try block':
       'export function read(id?: string) {\n  try {\n    if (!id) return null;\n  } finally {}\n  return redis.get(`shop:user:${id}`);\n}',
     'a default in the builder':

@@ -1,7 +1,14 @@
 import { testRule } from '../../support/rule-harness';
 
+const layers = (stored: string, take: string) => `
+const put = (key: string, value: unknown) => redis.set(key, JSON.stringify(value));
+const take = async (key: string) => JSON.parse((await redis.get(key))!);
+export const save = (key: string, value: object) => put(key, ${stored});
+export const load = async (key: string) => JSON.parse(await ${take}(key));`;
+
 testRule('no-json-mismatch', {
   hits: {
+    'two parses of what is serialised once': layers('value', '«take»'),
     'plain text': {
       code: `JSON.parse((await redis.«get»('shop:state'))!);`,
       files: {
@@ -10,6 +17,7 @@ testRule('no-json-mismatch', {
     },
   },
   quiet: {
+    'two parses of what is serialised twice': layers('JSON.stringify(value)', 'take'),
     'a marker that is looked for first': {
       code: `const hit = await redis.get('shop:state');\nif (hit && hit !== 'none') JSON.parse(hit);`,
       files: {

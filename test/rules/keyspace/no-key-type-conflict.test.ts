@@ -2,6 +2,11 @@ import { testRule } from '../../support/rule-harness';
 
 testRule('no-key-type-conflict', {
   hits: {
+    'GET of a JSON document': {
+      clients: ['redis5'],
+      code: `await redis.json.set('shop:user', '$', {});\nawait redis.«get»('shop:user');`,
+      message: /JSON document/,
+    },
     'a hash that is read as a string': {
       code: `await redis.«get»('shop:user');`,
       files: {
@@ -10,6 +15,7 @@ testRule('no-key-type-conflict', {
     },
   },
   quiet: {
+    'a plain set in ZINTER': `await redis.sadd('shop:stock', 'a');\nawait redis.zinter(2, 'shop:sales', 'shop:stock');`,
     'one type': {
       code: `await redis.hget('shop:user', 'a');`,
       files: {

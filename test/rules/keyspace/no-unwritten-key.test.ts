@@ -19,6 +19,11 @@ testRule('no-unwritten-key', {
     },
   },
   quiet: {
+    'what SORT stores': `await redis.sadd('shop:ids', 1);\nawait redis.sort('shop:ids', 'STORE', 'shop:top');\nawait redis.lrange('shop:top', 0, 9);`,
+    'what sortStore and zAddIncr write': {
+      clients: ['redis5'],
+      code: `await redis.zAddIncr('shop:ids', { score: 1, value: 'a' });\nawait redis.sortStore('shop:ids', 'shop:top');\nawait redis.lRange('shop:top', 0, 9);`,
+    },
     'a written key': {
       code: `await redis.get('shop:api_key');`,
       files: {

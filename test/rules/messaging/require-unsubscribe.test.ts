@@ -3,6 +3,7 @@ import { testRule } from '../../support/rule-harness';
 testRule('require-unsubscribe', {
   hits: { 'a channel for each request': 'export const GET = (req: any) => redis.«subscribe»(`a:${req.id}`);' },
   quiet: {
+    unsubscribeLazy: `import type { GlideClient } from '@valkey/valkey-glide';\ndeclare const redis: GlideClient;\napp.get('/', async (req, res) => {\n  await redis.subscribe([req.params.id], 1000);\n  res.on('close', () => redis.unsubscribeLazy([req.params.id]));\n});`,
     'an unsubscribe in another file': {
       code: 'export const GET = (req: any) => redis.subscribe(`a:${req.id}`);',
       files: {

@@ -12,8 +12,12 @@ const madeWith = (options: string) => ({
   code: `import { Redis } from '@upstash/redis';\nconst redis = ${options};\nJSON.parse(await redis.get('a:b'));`,
 });
 
+const onUnstorage = (get: string) =>
+  `import { createStorage } from 'unstorage';\nimport driver from 'unstorage/drivers/redis';\nconst storage = createStorage({ driver: driver({ base: 'shop' }) });\nexport const load = async () => JSON.parse((await storage.${get}<string>('cart'))!);`;
+
 testRule('no-double-parse', {
   hits: {
+    'what unstorage has parsed': onUnstorage('«getItem»'),
     'a variable': {
       clients: UPSTASH,
       fixed: 'raw ? raw : null',
@@ -77,6 +81,7 @@ testRule('no-double-parse', {
     'a reviver': sample(`${MARKED}return JSON.parse(raw!, (_name, value) => value);`),
   },
   quiet: {
+    'a raw item of unstorage': { code: onUnstorage('getItemRaw'), hasNoCall: true },
     'clients that give text': {
       ...sample(`return JSON.parse(await redis.get(key));`),
       clients: [...IOREDIS, ...NODE_REDIS],

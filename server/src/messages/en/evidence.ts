@@ -18,6 +18,10 @@ export const evidence = {
   setAgain: 'It seldom lasts, since the next count sets the TTL again.',
   longLock: ({ seconds }: { seconds: number }): string => `It is unlikely, since the lock lasts ${duration(seconds)}.`,
   farCaller: 'This call names no key, so the TTL may be left out on purpose.',
+  savesLoads: 'It may cost only a second load, since the lock is taken on a cache miss.',
+  inTurn: 'It takes a second process, since only the top level of this file runs this code.',
+  closedAgain: 'It matters only if its one caller runs often, since the client is closed again.',
+  sameCause: 'The same cause shows here',
   noIncrement: 'The count may be meant as a rough one, since a cache library has no such command.',
   oauthState: 'Using a sign-in state twice seldom does harm.',
 };

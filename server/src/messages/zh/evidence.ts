@@ -17,6 +17,10 @@ export const evidence: typeof en.evidence = {
   setAgain: '下一次计数会再次设置 TTL，影响一般不会持续。',
   longLock: ({ seconds }) => `锁的有效期有 ${duration(seconds)}，发生的可能性不大。`,
   farCaller: '这处调用没有指定 key，可能是有意不设 TTL。',
+  savesLoads: '这把锁是在缓存未命中时获取的，代价可能只是多加载一次。',
+  inTurn: '这段代码只由本文件的顶层依次执行，要有第二个进程才会发生。',
+  closedAgain: '客户端随后会关闭，只有它唯一的调用方频繁运行时才有影响。',
+  sameCause: '同一原因也出现在这里',
   noIncrement: '缓存库没有这样的命令，这个计数可能本来就只求大致准确。',
   oauthState: '登录 state 被使用两次通常没有危害。',
 };

@@ -81,6 +81,7 @@ function agreedCache(setups: CacheSetup[]): Cache | undefined {
     store,
     defaultTtl: setups.every(({ defaultTtl }) => defaultTtl === first.defaultTtl) ? first.defaultTtl : 'unknown',
     namespace: new Set(setups.map(spellingOfNamespace)).size === 1 ? first.namespace : undefined,
+    swallowsFailures: setups.every(({ swallowsFailures }) => swallowsFailures),
     mayHaveNamespace: setups.some(({ mayHaveNamespace }) => mayHaveNamespace),
   };
 }

@@ -5,10 +5,10 @@ import { sourcesOf } from '../../flow/sources';
 import { fixedValue, soleDeclaration } from '../../resolve/definitions';
 import { describeParts, mayHaveProperty, numberOf, type Value } from '../../resolve/value';
 import { importsIn } from '../../syntax/imports';
-import { calledName, calleeName, declaredName, type Invocation, isInvocation } from '../../syntax/nodes';
+import { calleeName, declaredName, type Invocation, isInvocation } from '../../syntax/nodes';
 import { accessesNamed, isWrite } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
-import { packageName, packageVersion, type Version } from '../../workspace/versions';
+import { isAtLeast, packageName, packageVersion, type Version } from '../../workspace/versions';
 import { isAddress } from '../addresses';
 import { entryFor, type Lookups, moduleOf } from '../package-calls';
 import { type CacheOptions, type Namespace, namespaceOf } from './namespaces';
@@ -28,6 +28,8 @@ export interface CacheSetup {
   mayHaveNamespace: boolean;
   /** Nothing when it cannot be read. */
   namespace: Namespace | undefined;
+  /** True when Keyv resolves although a write or a GET fails, as it does from 5.4 until 6. */
+  swallowsFailures: boolean;
 }
 
 /** Through this many of the application's own functions and classes, a store is still found. */
@@ -40,10 +42,17 @@ export function readSetup(usage: Lookups, node: Invocation): CacheSetup | undefi
   const hasStore = (root: ts.Node): boolean => storeAmong(usage, reachedFrom(usage, root, MAX_DEPTH)) !== undefined;
   const calls = reached.filter(isInvocation).filter((call) => takesOptions(usage, call) && hasStore(call));
   const literals = reached.filter(ts.isObjectLiteralExpression).filter(hasStore);
-  const passed = calls.flatMap((call) => [...(call.arguments ?? [])]).filter((each) => !hasStore(each));
-  const options = [...literals, ...passed].map((each) => readArgument(usage.evaluator, each));
-  const mayHave = (name: string): boolean =>
-    options.some(({ value, node: written }) => mayHaveProperty(value, name) && !isAddress(usage.evaluator, written));
+  const makerOf = (call: Invocation): CacheMaker | undefined => entryFor(usage, call, CACHE_MAKERS);
+  const optionsOf = (some: Invocation[]): Argument[] => {
+    const passed = some.flatMap((call) => [...(call.arguments ?? [])]).filter((each) => !hasStore(each));
+    return [...literals, ...passed].map((each) => readArgument(usage.evaluator, each));
+  };
+  const uri = maker.modules.includes('keyv') && literals.length === 0 ? redisUri(usage, node) : undefined;
+  const takers = uri ? [node] : calls;
+  const options = optionsOf(takers);
+  const ttlOptions = optionsOf(takers.filter((call) => !makerOf(call)?.dropsTtl));
+  const mayHave = (name: string, among = options): boolean =>
+    among.some(({ value, node: written }) => mayHaveProperty(value, name) && !isAddress(usage.evaluator, written));
 
   const { project } = usage.resolver;
   const file = node.getSourceFile();
@@ -52,7 +61,6 @@ export function readSetup(usage: Lookups, node: Invocation): CacheSetup | undefi
     return packageVersion(project, file.fileName, imported?.specifier ?? name);
   };
   const majorOf = (name: string): number | undefined => versionOf(name)?.major;
-  const uri = maker.modules.includes('keyv') && literals.length === 0 ? redisUri(usage, node) : undefined;
   const store = storeAmong(usage, reached) ?? (uri && CACHE_STORES.find(({ module }) => module === '@keyv/redis'));
   const isModern = (majorOf('cache-manager') ?? 0) >= 6;
   const singular = maker.library.name === 'cache-manager' && isModern ? singularStore(node, literals) : undefined;
@@ -62,12 +70,19 @@ export function readSetup(usage: Lookups, node: Invocation): CacheSetup | undefi
       ? { node: uri, option: 'uri' }
       : undefined;
 
-  if (uri) options.push(...(node.arguments ?? []).map((each) => readArgument(usage.evaluator, each)));
-  const ttl = options.map((each) => each.property('ttl')).find((each) => each && each.value.kind !== 'undefined');
+  const ttl = ttlOptions.map((each) => each.property('ttl')).find((each) => each && each.value.kind !== 'undefined');
+  const isAssigned = (name: string): boolean => accessesNamed(file, name).some(isWrite);
   // Before cache-manager 6, Nest gives a default of its own.
-  const isOpen = mayHave('ttl') || accessesNamed(file, 'ttl').some(isWrite) || (maker.isInjected && !isModern);
-  const isBare = maker.library.name === 'unstorage' || calls.some((call) => calledName(call) === 'createKeyv');
-  const isRenamed = accessesNamed(file, 'namespace').some(isWrite);
+  const isOpen = mayHave('ttl', ttlOptions) || isAssigned('ttl') || (maker.isInjected && !isModern);
+  // Nest wraps a lone adapter in a Keyv whose namespace is the module's, even when that has none.
+  const isLoneAdapter =
+    !!maker.isInjected &&
+    store?.module === '@keyv/redis' &&
+    calls.every((call) => call === node) &&
+    reached.filter(ts.isNewExpression).every((made) => !hasStore(made) || storeBehind(usage, made.expression));
+  const isBare = isLoneAdapter || [node, ...calls].some((call) => makerOf(call)?.isBare);
+  const keyv = store?.module.startsWith('@keyv') ? versionOf('keyv') : undefined;
+  const mayThrow = ['throwOnErrors', 'throwOnConnectError'].some((name) => mayHave(name) || isAssigned(name));
   return {
     node,
     maker,
@@ -75,10 +90,11 @@ export function readSetup(usage: Lookups, node: Invocation): CacheSetup | undefi
     unread,
     passesNumbers: (majorOf('cache-manager') ?? 0) >= 5,
     defaultTtl: ttl ? (numberOf(ttl.value) === 0 ? 'none' : ttl) : isOpen ? 'unknown' : 'none',
-    mayHaveNamespace: !isBare || ['namespace', 'base', 'keyPrefix'].some(mayHave),
+    mayHaveNamespace: !isBare || ['namespace', 'base', 'keyPrefix'].some((name) => mayHave(name)),
+    swallowsFailures: keyv?.major === 5 && isAtLeast(keyv, 5, 4) && !mayThrow,
     namespace:
-      store && !isRenamed
-        ? namespaceOf({ store, versionOf, ...givenTo(usage, reached, uri ? [node] : calls, options) })
+      store && !isAssigned('namespace')
+        ? namespaceOf({ store, versionOf, ...givenTo(usage, reached, takers, options) })
         : undefined,
   };
 }

@@ -38,6 +38,7 @@ export function readScriptText({ evaluator, node }: Pick<Argument, 'evaluator' |
   const holes: ts.Expression[] = [];
   const pieces: Piece[] = [];
   let steps = 0;
+  let isStartTrimmed = false;
 
   function addTemplate(view: Evaluator, template: ts.StringLiteralLike | ts.TemplateExpression, isRaw = false): void {
     const addLiteral = (literal: ts.LiteralLikeNode): void => {
@@ -61,6 +62,7 @@ export function readScriptText({ evaluator, node }: Pick<Argument, 'evaluator' |
     const method = methodCall(made);
     const value = view.evaluate(passed.node);
     if (ts.isStringLiteralLike(made) || ts.isTemplateExpression(made)) return addTemplate(view, made);
+    if (pieces.every(({ text }) => text === '') && trimsStart(made)) isStartTrimmed = true;
     if (ts.isTaggedTemplateExpression(made) && KEEPS_TEXT.test(made.tag.getText()))
       return addTemplate(view, made.template, made.tag.getText() === 'String.raw');
     if (method?.name.startsWith('trim')) return add(view, method.receiver);
@@ -86,10 +88,16 @@ export function readScriptText({ evaluator, node }: Pick<Argument, 'evaluator' |
   if (steps > MAX_PIECES || text.length > MAX_LENGTH || /^(?:\s|__hole\d+__)*$/.test(text)) return undefined;
   return {
     source: text,
-    lua: parseLua(text),
+    // Trimming brings a `#!lua` line to the front, where it is no Lua. Spaces keep the positions.
+    lua: parseLua(isStartTrimmed ? text.replace(/^\s*#!.*/, (line) => line.replace(/\S/g, ' ')) : text),
     holes,
     placeOf: (span) => placeAmong(pieces, span) ?? { node, name: spanOf(node) },
   };
+}
+
+function trimsStart(node: ts.Expression): boolean {
+  if (ts.isTaggedTemplateExpression(node)) return node.tag.getText() !== 'String.raw';
+  return /^trim(?:Start|Left)?$/.test(methodCall(node)?.name ?? '');
 }
 
 function placeAmong(pieces: Piece[], { start, end }: Span): ReturnType<ScriptText['placeOf']> | undefined {

@@ -1,13 +1,13 @@
 import { ts } from 'ts-morph';
 import { commandOfMethod } from '../../commands/methods';
-import { does, EXPIRES, factsOf } from '../../commands/table';
+import { does, EXPIRES, factsOf, MAY_STORE } from '../../commands/table';
 import { convertedValue } from '../../flow/conversions';
 import { destinationOf } from '../../flow/destinations';
 import { callableAround } from '../../flow/functions';
 import { ANY_SEGMENT, ANY_TEXT } from '../../keyspace/globs';
 import type { KeyUse, Nesting } from '../../keyspace/key-use';
 import { perAnalysis, type SourceContext } from '../../model/context';
-import { keyOf } from '../../model/keys';
+import { keyOf, storeArgument } from '../../model/keys';
 import { isFromLibrary, type Key, type Operation } from '../../model/operation';
 import { areAlternatives } from '../../model/order';
 import { redisOf } from '../../model/redis-of';
@@ -121,9 +121,13 @@ function writtenIn(call: ts.CallExpression, key: Key): ts.Node | undefined {
 }
 
 /** Of a command with a source and a destination, only the destination is created. */
-function roleOf({ command, keys }: Operation, key: Key): Pick<KeyUse, 'access' | 'type' | 'creates'> | undefined {
+function roleOf(operation: Operation, key: Key): Pick<KeyUse, 'access' | 'type' | 'creates'> | undefined {
+  const { command, keys } = operation;
   const { access, type, creates, action } = factsOf(command);
   if (!access) return undefined;
+  const stored = MAY_STORE[command];
+  if (stored && storeArgument(operation)?.node === key.node)
+    return { access: 'write', type: stored.type, creates: true };
   const position = keys.findIndex(({ node }) => node === key.node);
   if (action === 'script') return { access, type, creates: true };
   if (action === 'rename') return { access: position === 0 ? 'delete' : 'write', type, creates: position !== 0 };
@@ -131,7 +135,9 @@ function roleOf({ command, keys }: Operation, key: Key): Pick<KeyUse, 'access' |
   const isSource =
     action === 'store' && keys.length > 1 && command !== 'MSETEX' && (position === 0) === (command === 'COPY');
   // The sources of a sorted set's union may be plain sets.
-  return isSource ? { access: 'read', type: 'none', creates: false } : { access, type, creates };
+  return isSource || /^Z(?:UNION|INTER|DIFF|INTERCARD)$/.test(command)
+    ? { access: 'read', type: 'none', creates: false }
+    : { access, type, creates };
 }
 
 function isReplyRead({ command, options, node, batch }: Operation): boolean {

@@ -1,8 +1,10 @@
 import { ts } from 'ts-morph';
+import { callableAround } from '../../flow/functions';
 import { functionBehind } from '../../flow/origins';
 import { hasSource } from '../../flow/sources';
 import { chained } from '../../flow/step-forward';
 import type { SourceContext } from '../../model/context';
+import type { Operation } from '../../model/operation';
 import { declarationBehind, iteratedList } from '../../resolve/declaration-lookup';
 import { isDeclaredOptional } from '../../resolve/declared-types';
 import { annotationOf } from '../../resolve/types';
@@ -10,6 +12,7 @@ import {
   calledName,
   callsInOrder,
   contains,
+  declaredName,
   enclosingScope,
   isAccess,
   methodCall,
@@ -30,6 +33,7 @@ export function mayBeMissing(context: SourceContext, key: WrittenKey, part: ts.E
 
   const subjects = [part, defined, ...doubtful].map(pathOf);
   if ([...new Set([part, defined])].some((place) => isCheckedBefore(place, subjects))) return false;
+  if (isCheckedInWrapper(key.call, part)) return false;
   const scope = enclosingScope(defined);
   if (contains(scope, key.call.node)) return !isCheckedBefore(key.call.node, subjects);
 
@@ -37,6 +41,32 @@ export function mayBeMissing(context: SourceContext, key: WrittenKey, part: ts.E
   if (doubtful.some(ts.isIdentifier)) return false;
   const members = doubtful.map((value) => `*.${pathOf(value).split('.').at(-1)}`);
   return !isCheckedBefore(key.call.node, members);
+}
+
+/** Whether a wrapper tests a value that it is handed whole, under the name that it has there, before it sends the key. */
+function isCheckedInWrapper({ node, via }: Operation, part: ts.Expression): boolean {
+  const names = new Set<string>();
+  const isValue = (value: ts.Expression): boolean =>
+    pathOf(value) === pathOf(part) || names.has(pathOf(value).split('.').at(-1) ?? '');
+  const isCarried = (property: ts.ObjectLiteralElementLike): boolean =>
+    ts.isShorthandPropertyAssignment(property)
+      ? isValue(property.name)
+      : ts.isPropertyAssignment(property) && isValue(property.initializer);
+  return via.some((hop, level) => {
+    const call = via[level - 1]?.node ?? node;
+    const parameters = callableAround(hop.node)?.parameters ?? [];
+    const holders = (ts.isCallExpression(call) ? call.arguments.map(unwrap) : []).flatMap(
+      (argument, index): ts.Node[] => {
+        if (ts.isObjectLiteralExpression(argument)) return argument.properties.filter(isCarried);
+        return isValue(argument) ? parameters.slice(index, index + 1) : [];
+      },
+    );
+    for (const name of holders.flatMap((holder) => declaredName(holder) ?? [])) names.add(name);
+    return isCheckedBefore(
+      hop.node,
+      Array.from(names, (name) => `*.${name}`),
+    );
+  });
 }
 
 /** The evaluator stands a builder's call in for a parameter that the call leaves out. */

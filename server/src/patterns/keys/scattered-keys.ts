@@ -45,7 +45,8 @@ export function* scatteredBatches(
     if (runs.length === 0 && client.dialect.batchMethods('pipeline').open === 'multi') continue;
     const calls = batch.calls.filter((call) => context.index.at(call.node));
     const written = calls.flatMap((call) => writtenKeysOf(context, call));
-    const keys = scatteredKeys(context, [...listedKeys(context, start, client), ...written], start);
+    const listed = ts.isCallExpression(start) ? listedKeys(context, start, client) : [];
+    const keys = scatteredKeys(context, [...listed, ...written], start);
     const opener = unwrap(start.expression);
     if (keys) yield { batch, keys, at: ts.isPropertyAccessExpression(opener) ? opener.name : opener };
   }

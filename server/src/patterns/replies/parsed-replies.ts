@@ -4,7 +4,7 @@ import { chained, passedTo, stepForward } from '../../flow/step-forward';
 import { elementTrail, joinTrails, memberTrail, pastFallbacks, type Trail, trailOf } from '../../flow/trail';
 import type { Operation } from '../../model/operation';
 import { LIST_METHODS, listCalledBy } from '../../syntax/list-methods';
-import { contains, wrapped } from '../../syntax/nodes';
+import { calledName, contains, wrapped } from '../../syntax/nodes';
 import { replyTrail } from './reply-trail';
 
 const PARSE = /^JSON\.parse$/;
@@ -34,6 +34,11 @@ export function withCopies(list: Trail): Trail {
 export function withElements(list: Trail): Trail {
   const lists = withCopies(list);
   return joinTrails([lists, pastFallbacks(elementTrail(lists))]);
+}
+
+/** Whether a call of a cache library parses what it reads, even if that was stored as text. */
+export function isParsedByLibrary({ origin, cache, node }: Operation): boolean {
+  return origin === 'library' && !!cache?.maker.library.parsingMethods?.includes(calledName(node));
 }
 
 export function mayGiveList(command: string): boolean {

@@ -11,7 +11,7 @@ import type { SourceContext } from '../../model/context';
 import type { Operation } from '../../model/operation';
 import { calleeName, perNode, returnedExpressions } from '../../syntax/nodes';
 import { callsOutward } from '../replies/handed-replies';
-import { copesWithParsed, parseOf, repliedValues } from '../replies/parsed-replies';
+import { copesWithParsed, isParsedByLibrary, parseOf, repliedValues } from '../replies/parsed-replies';
 
 const STARTS_AS_JSON = /^\s*(?:[[{"\d-]|true|false|null)/;
 const TESTS_TYPE = /\btypeof\b|\bis(?:String|Object|PlainObject)\b/;
@@ -23,11 +23,15 @@ export function jsonFactsOf(context: SourceContext, operation: Operation): JsonF
   const value = action === 'replace' && stores?.[1] === 'value' ? operation.args[stores[0]] : undefined;
   if (!value) return {};
   if (!operation.client.dialect.serializesValues) return { stored: serialising(context, operation, value) };
-  return { stored: 'always' };
+  // Most caches serialise JSON text once more, and so give it back as text.
+  const keepsText = operation.cache && !operation.cache.maker.library.parsingMethods;
+  return keepsText && isTwice(undefined, operation) ? {} : { stored: 'always' };
 }
 
 /** Follows the reply outward, for as long as each function returns what is made from it. */
 function parsing(operation: Operation): JsonFacts {
+  // That is `no-double-parse`'s matter.
+  if (isParsedByLibrary(operation)) return {};
   const facts = { parses: Number(operation.client.dialect.serializesValues), isParsedHere: false };
   for (const node of callsOutward(operation)) {
     const values = repliedValues({ ...operation, node });
@@ -79,7 +83,7 @@ function testsTypeOf(value: ts.Expression | undefined, condition: ts.Expression)
 }
 
 /** Whether what is serialised may be text that is JSON already. */
-function isTwice(call: ts.CallExpression, operation: Operation): boolean {
+function isTwice(call: ts.CallExpression | undefined, operation: Operation): boolean {
   const given = callsOutward(operation).flatMap((each) => each.arguments);
   return hasSource(given, (source) => source !== call && calleeName(source) === 'JSON.stringify');
 }

@@ -11,6 +11,7 @@ import { cacheFills } from '../../patterns/caching/fills';
 import { mayRunAlone } from '../../patterns/caching/mutual-exclusion';
 import { isWatching } from '../../patterns/expiry/watches';
 import { callsAround } from '../../patterns/keys/key-history';
+import { runsInTurn } from '../../patterns/sequences';
 import { storedBy } from '../../patterns/values/stored-values';
 import { NAMES_OAUTH_STATE } from '../../patterns/vocabulary/data-names';
 import { partNamesOf } from '../../patterns/vocabulary/words';
@@ -31,7 +32,9 @@ export const noRacyUpdate: Rule = {
       const report = DELETES.has(call.command) ? doubleUse(context, read, call) : lostUpdate(context, read, call);
       if (!report || isWatching(context, call) || mayRunAlone(context, read.node)) continue;
       reported.add(read);
-      yield report;
+      yield runsInTurn(call.node) && call.via.length === 0
+        ? { ...report, evidence: messages().evidence.inTurn }
+        : report;
     }
   },
 };

@@ -10,18 +10,20 @@ import { messages } from '../../messages';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import type { Key, Operation } from '../../model/operation';
 import { areAlternatives, isBefore } from '../../model/order';
-import { sameKey, shapeId } from '../../model/sameness';
+import { keyId, sameKey, shapeId } from '../../model/sameness';
+import { activityOf, operationsByActivity } from '../../patterns/activities';
 import { isClaim, isClaimedAt, VALUE_READS } from '../../patterns/caching/cache-commands';
 import { cacheFills } from '../../patterns/caching/fills';
 import { scopesAround } from '../../patterns/caching/neighbours';
+import { type Caused, onePerCause } from '../../patterns/causes';
 import { isWatching } from '../../patterns/expiry/watches';
 import { callsAround } from '../../patterns/keys/key-history';
 import { namesLock } from '../../patterns/vocabulary/data-names';
 import { functionNameAt, labelOf } from '../../patterns/vocabulary/words';
 import { namesOverride, namesRelease, namesTaking } from '../../patterns/vocabulary/work-names';
 import { textOf } from '../../resolve/value';
-import { contains, enclosingScope } from '../../syntax/nodes';
-import type { Rule } from '../rule';
+import { contains, enclosingFunction, enclosingScope, returnedExpressions } from '../../syntax/nodes';
+import type { Report, Rule } from '../rule';
 
 /** Little work outlasts a lock of this length. */
 const LONG_LOCK_SECONDS = 300;
@@ -33,6 +35,7 @@ export const noUnownedUnlock: Rule = {
   fix: 'compare and delete',
   seesThrough: true,
   *check(context) {
+    const faults: (Caused<Report> & { depth: number })[] = [];
     for (const release of context.operations) {
       if (lacksToken(release)) yield { calls: [release], message: messages().caching.unlockWithoutToken };
       if (!DELETES.has(release.command) || release.inScript) continue;
@@ -49,19 +52,53 @@ export const noUnownedUnlock: Rule = {
         if (arePairInWrapper(taking, release)) continue;
         const seconds = taking.expiry?.seconds ?? 0;
         const checksOwner = callsAround(context, release, key).some((call) => isOwnerCheck(call, release));
-        yield {
+        const report: Report = {
           calls: [release],
           message: checksOwner
             ? messages().caching.unlockAfterCheck({ command: release.command })
             : messages().caching.unownedUnlock({ command: release.command }),
-          evidence: seconds >= LONG_LOCK_SECONDS ? messages().evidence.longLock({ seconds }) : undefined,
+          evidence:
+            seconds >= LONG_LOCK_SECONDS
+              ? messages().evidence.longLock({ seconds })
+              : isTakenOnMiss(context, taking)
+                ? messages().evidence.savesLoads
+                : undefined,
           fixes: () => [compareAndDelete(context, taking, release)],
         };
+        const depth = taking.via.length + release.via.length;
+        faults.push({ report, place: release.name, cause: causeOf(taking, release, key), depth });
         break;
       }
     }
+    // The call that is nearest to the commands stands for those above it.
+    yield* onePerCause(faults.sort((a, b) => a.depth - b.depth));
   },
 };
+
+/** The calls that reach one DEL of one lock through wrappers are mended together. */
+function causeOf(taking: Operation, release: Operation, key: Key): string | undefined {
+  const removal = release.via.at(-1)?.node;
+  const places =
+    removal &&
+    [taking.via.at(-1)?.node ?? taking.node, removal].map((node) => [node.getSourceFile().fileName, node.end]);
+  return places && JSON.stringify([places, shapeId(key.parts) ?? keyId(key)]);
+}
+
+/** Whether the function first reads another key, returns that on a hit, and locks only on a miss. */
+function isTakenOnMiss(context: SourceContext, taking: Operation): boolean {
+  const fn = enclosingFunction(taking.node);
+  const tests = guardsOf(taking.node).map(({ condition }) => condition);
+  const hits = (fn ? returnedExpressions(fn) : []).filter((result) => result.end <= taking.node.pos);
+  return (operationsByActivity(context).get(activityOf(taking.node)) ?? []).some(
+    ({ command, key, node }) =>
+      VALUE_READS.has(command) &&
+      key &&
+      taking.key &&
+      !sameKey(key, taking.key) &&
+      comesFrom(tests, node) &&
+      comesFrom(hits, node),
+  );
+}
 
 /** Whether a call claims its key for a limited time. */
 function takes(context: SourceContext, call: Operation): boolean {

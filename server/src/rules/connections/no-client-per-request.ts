@@ -11,6 +11,8 @@ import type { Creation } from '../../model/clients';
 import type { SourceContext } from '../../model/context';
 import { clientExpression } from '../../model/sameness';
 import { activityOf, isHandler } from '../../patterns/activities';
+import { callersOf } from '../../patterns/callers';
+import { onePerCause } from '../../patterns/causes';
 import { type ClientUses, usesOfClient } from '../../patterns/connections/client-uses';
 import { blocks, CLOSES, headOf } from '../../patterns/connections/creations';
 import { makesAnew } from '../../patterns/connections/factories';
@@ -36,14 +38,16 @@ export const noClientPerRequest: Rule = {
       yield { at: headOf(site), message: messages().connections.leakedConnection({ kind: 'subscriber' }) };
     for (const site of leakedStores(context))
       yield { at: headOf(site), message: messages().connections.leakedConnection({ kind: 'store' }) };
-    const reported = new Set<Creation>();
-    for (const [site, creation] of sitesOf(context)) {
+    const faults = [...sitesOf(context)].flatMap(([site, creation]) => {
       const occasion = creation.connection.opens === 'never' ? undefined : occasionOf(context, site);
+      if (!occasion) return [];
+      const evidence = occasion === 'call' && isOccasional(context, site) ? messages().evidence.closedAgain : undefined;
+      const report = { at: headOf(site), message: messages().connections.clientPerUse({ occasion }), evidence };
       // Each call of a factory has the same cause.
-      if (!occasion || reported.has(creation)) continue;
-      reported.add(creation);
-      yield { at: headOf(site), message: messages().connections.clientPerUse({ occasion }) };
-    }
+      return [{ report, place: site, cause: creation }];
+    });
+    // A milder fault must not stand for a graver one.
+    yield* onePerCause(faults.sort((a, b) => Number(!!a.report.evidence) - Number(!!b.report.evidence)));
   },
 };
 
@@ -89,6 +93,14 @@ function occasionOf({ index, settings }: SourceContext, site: Invocation): Occas
   const isOverwritten =
     runner.parameters.length > 0 && !OPENS.test(functionName(runner) ?? '') && !isMemoised(site, uses);
   return worksOnlyHere && isOverwritten ? 'call' : undefined;
+}
+
+/** A client that is closed again does harm only under load, which one call outside any loop does not show. */
+function isOccasional(context: SourceContext, site: Invocation): boolean {
+  const runner = activityOf(site);
+  if (ts.isSourceFile(runner) || !usesOfClient(site).methods.some(({ name }) => CLOSES.test(name))) return false;
+  const [only, ...others] = callersOf(context, runner);
+  return only !== undefined && others.length === 0 && loopsAround(only).length === 0;
 }
 
 /** `withRedis(work)`: the function hands its client to a callback of the caller's, and then closes it. */

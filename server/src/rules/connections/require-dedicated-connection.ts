@@ -1,15 +1,15 @@
 import { ts } from 'ts-morph';
 import { does } from '../../commands/table';
-import { destinationOf } from '../../flow/destinations';
 import { functionName, isPrivateFunction, mentionsOf } from '../../flow/functions';
 import { areExclusive } from '../../flow/guards';
-import { callOf } from '../../flow/step-forward';
 import { messages } from '../../messages';
 import type { Operation } from '../../model/operation';
 import { clientOption } from '../../model/clients';
 import { activityOf, isHandler } from '../../patterns/activities';
+import { type Caused, onePerCause } from '../../patterns/causes';
 import { blocks, speaksHttp } from '../../patterns/connections/creations';
 import { type SharedConnection, sharedConnections } from '../../patterns/connections/shared-connections';
+import { runsInTurn, sequencesOf } from '../../patterns/sequences';
 import { START_UP_NAME } from '../../patterns/vocabulary/work-names';
 import { numberOf } from '../../resolve/value';
 import { contains, enclosingScope, type FunctionNode, isFunction, perNode } from '../../syntax/nodes';
@@ -24,11 +24,11 @@ export const requireDedicatedConnection: Rule = {
   isAboutServing: true,
   *check({ operations, usage }) {
     if (!operations.some(holdOf)) return;
-    for (const connection of sharedConnections(usage, operations)) yield* checkConnection(connection);
+    for (const connection of sharedConnections(usage, operations)) yield* onePerCause([...checkConnection(connection)]);
   },
 };
 
-function* checkConnection({ calls, isModuleLevel }: SharedConnection): Iterable<Report> {
+function* checkConnection({ calls, isModuleLevel }: SharedConnection): Iterable<Caused<Report>> {
   const isHousekeeping = (command: string): boolean =>
     does(command, 'subscribe', 'unsubscribe', 'connect') || command === 'XGROUP';
   const ordinary = calls.filter((call) => !isHousekeeping(call.command) && !blocks(call));
@@ -43,7 +43,8 @@ function* checkConnection({ calls, isModuleLevel }: SharedConnection): Iterable<
         ? ordinary.findLast((each) => mayRunSubscribed(each, call, unsubscribe))
         : outside(sequence);
     const isConcurrent = hold === 'watches' && isModuleLevel && !ts.isSourceFile(sequence);
-    if (other || isConcurrent) yield { calls: [call], message: message(call, hold, other) };
+    if (!other && (!isConcurrent || runsInTurn(call.node))) continue;
+    yield { report: { calls: [call], message: message(call, hold, other) }, place: call.name, cause: hold };
   }
 }
 
@@ -86,12 +87,12 @@ function mayRunSubscribed(other: Operation, subscribe: Operation, unsubscribe: O
   return !isEarlier && !hasEnded && !areExclusive(subscribe.node, other.node);
 }
 
-/** Whether a command waits its turn anyway: it is in the sequence, in a helper that only it calls, or in its caller. */
+/** Whether a command waits its turn anyway: it is in the sequence, or both are steps of a longer one. */
 function isInSequence(other: Operation, sequence: ts.Node): boolean {
   const own = activityOf(other.node);
   if (own === sequence || (isFunction(sequence) && contains(sequence, own) && !(isFunction(own) && isHandler(own))))
     return true;
-  return areNeverTogether(own, sequence) || isOnlyCalledFrom(own, sequence) || isOnlyCalledFrom(sequence, own);
+  return areNeverTogether(own, sequence) || areStepsOfOne(own, sequence);
 }
 
 /** The subcommands of one program, or the methods of an adapter, whose user decides when each runs. */
@@ -108,17 +109,13 @@ function areNeverTogether(one: ts.Node, other: ts.Node): boolean {
   return ours.length * theirs.length > 0 && areAtStart && ours.every((a) => theirs.every((b) => areExclusive(a, b)));
 }
 
-function isOnlyCalledFrom(helper: ts.Node, caller: ts.Node): boolean {
-  if (!isFunction(helper) || !isPrivateFunction(helper)) return false;
-  const mentions = mentionsOf(helper);
-  return mentions.length > 0 && mentions.every((mention) => activityOf(mention) === caller && isWaitedFor(mention));
-}
-
-function isWaitedFor(callee: ts.Expression): boolean {
-  const call = callOf(callee);
-  if (!call) return false;
-  const { isAwaited, isReturned } = destinationOf(call);
-  return isAwaited || isReturned;
+/** Two requests may be at different steps of one handler, so that does not count as their shared caller. */
+function areStepsOfOne(one: ts.Node, other: ts.Node): boolean {
+  const theirs = sequencesOf(other, activityOf);
+  return sequencesOf(one, activityOf).some(
+    (shared) =>
+      theirs.includes(shared) && (shared === one || shared === other || !isFunction(shared) || !isHandler(shared)),
+  );
 }
 
 function message({ command }: Operation, hold: Hold, other: Operation | undefined): string {

@@ -3,14 +3,16 @@ import { listenerFix, logInstead } from '../../fixes/add-listener';
 import { messages } from '../../messages';
 import { clientOption, type Creation, mayHaveClientOption } from '../../model/clients';
 import { perAnalysis, type SourceContext } from '../../model/context';
-import { type ClientUses, usesOfClient } from '../../patterns/connections/client-uses';
+import { type ClientUses, escapes, usesOfClient } from '../../patterns/connections/client-uses';
 import { CLOSES, headOf } from '../../patterns/connections/creations';
 import { rethrowsIn } from '../../patterns/connections/rethrows';
+import { isKnown } from '../../resolve/resolved';
 import { textOf } from '../../resolve/value';
-import { callsInOrder, enclosingFunction, enclosingScope, methodCall } from '../../syntax/nodes';
+import { callsInOrder, enclosingFunction, enclosingScope, methodCall, unwrap } from '../../syntax/nodes';
 import type { Rule } from '../rule';
 
 const ADDS_LISTENER = /^(?:on|once|addListener|prependListener)$/;
+const LISTENS_FOR_ERRORS = /\(\s*['"`]error['"`]\s*,/;
 
 export const requireErrorListener: Rule = {
   id: 'require-error-listener',
@@ -30,6 +32,7 @@ export const requireErrorListener: Rule = {
       if (!connectsUnseenByOthers(creation, uses) || uses.methods.some(({ node }) => hearsErrors(context, node)))
         continue;
       if (heardElsewhere(context).has(creation) || isProbe(creation, uses)) continue;
+      if (escapes(uses) && mayBeHeardOutside(context, creation)) continue;
       const crashes = unheardError === 'crashes';
       yield {
         at: headOf(creation.node),
@@ -79,3 +82,20 @@ const heardElsewhere = perAnalysis((context): Set<Creation | undefined> => {
       .map((client) => context.usage.clientOf(client)?.creation),
   );
 });
+
+/** Whether another file listens to this client, or to one of its kind whose origin cannot be traced. */
+function mayBeHeardOutside(context: SourceContext, creation: Creation): boolean {
+  const { workspace, usage, file } = context;
+  const others = (workspace?.filesMentioning('error') ?? []).filter((name) => name !== file.fileName);
+  const receivers = others
+    .filter((name) => LISTENS_FOR_ERRORS.test(usage.resolver.project.text(name) ?? ''))
+    .flatMap((name) => usage.resolver.project.tree(name) ?? [])
+    .flatMap((tree) => callsInOrder(tree).filter(ts.isCallExpression))
+    .flatMap((call) => (hearsErrors(context, call) && methodCall(call)?.receiver) || []);
+  return receivers.map(unwrap).some((receiver) => {
+    if (usage.clientOf(receiver)?.package !== creation.package) return false;
+    const origins = usage.far.tracer.valueOf(receiver);
+    const made = origins.map((origin) => origin.kind === 'external' && usage.handles.of(origin)?.made?.node);
+    return !isKnown(origins) || made.some((node) => !node || node === creation.node);
+  });
+}

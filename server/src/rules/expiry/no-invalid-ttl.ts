@@ -12,13 +12,15 @@ import { messages } from '../../messages';
 import type { SourceContext } from '../../model/context';
 import type { Expiry, Operation } from '../../model/operation';
 import { VALUE_WRITES } from '../../patterns/caching/cache-commands';
+import { callersOf } from '../../patterns/callers';
+import { type Caused, onePerCause } from '../../patterns/causes';
 import { testsBefore } from '../../patterns/checks';
 import { fractionReader } from '../../patterns/expiry/fractions';
 import { isChecked, isOptionalInput, possibleValues } from '../../patterns/expiry/possible-ttls';
 import { isMissing } from '../../resolve/conditions';
 import { typesOf } from '../../resolve/types-of';
 import { numberOf } from '../../resolve/value';
-import { unwrap } from '../../syntax/nodes';
+import { isFunction, positionOf, unwrap } from '../../syntax/nodes';
 import { variableOf } from '../../syntax/variables';
 import type { Report, Rule } from '../rule';
 
@@ -30,13 +32,20 @@ export const noInvalidTtl: Rule = {
   severity: 'warning',
   fix: 'round it',
   seesThrough: true,
-  *check(context) {
+  check(context) {
+    const faults: Caused<Report>[] = [];
     for (const call of context.operations) {
       const { expiry } = call;
       if (!expiry || expiry.argument.isSpread) continue;
       const fault = fractionFault(context, call, expiry) ?? rangeFault(context, call, expiry);
-      if (fault) yield { at: placeOfTtl(call, expiry), calls: [call], ...fault };
+      if (!fault) continue;
+      // The uses of one wrong constant have one cause, unless each has a fix of its own.
+      const { node, value } = expiry.argument;
+      const isConstant = call.origin === 'direct' && !fault.fixes && value.kind === 'number';
+      const cause = isConstant ? context.usage.evaluator.definition(node) : undefined;
+      faults.push({ report: { at: placeOfTtl(call, expiry), calls: [call], ...fault }, place: call.name, cause });
     }
+    return onePerCause(faults);
   },
 };
 
@@ -102,6 +111,7 @@ function rangeFault(context: SourceContext, call: Operation, expiry: Expiry): Fa
   const isOptional = !isExpire && !isVetted && isOptionalInput(context, node);
   if ((rejected === undefined && !isAbsent && !isOptional) || isChecked(call, node)) return undefined;
   if (rejected !== undefined) {
+    if (value.kind === 'unknown' && isUnusedDefault(context, node)) return undefined;
     return { message: messages().expiry.rejectedTtl({ ttl: rejected, command: call.command }) };
   }
   const spelling = call.options.get(expiry.kind)?.spelling;
@@ -115,4 +125,12 @@ function rangeFault(context: SourceContext, call: Operation, expiry: Expiry): Fa
     // A branch that spells out `undefined` usually means no expiry.
     atMost: isMissing(value) || isOptional ? undefined : 'info',
   };
+}
+
+/** A parameter's default, when the function has callers and each passes a value. They are judged by what they pass. */
+function isUnusedDefault(context: SourceContext, ttl: ts.Expression): boolean {
+  const parameter = variableOf(unwrap(ttl), ts.isParameter);
+  if (!parameter?.initializer || !isFunction(parameter.parent)) return false;
+  const given = callersOf(context, parameter.parent).map((call) => call.arguments[positionOf(parameter)]);
+  return given.length > 0 && given.every((each) => each && context.usage.evaluator.evaluate(each).kind !== 'undefined');
 }

@@ -30,14 +30,16 @@ export const requireAtomicExpire: Rule = {
       if (!isJudged(context, call)) continue;
       const expire = call.keys.map((key) => separateExpire(context, call, key)).find(Boolean);
       if (!expire) continue;
+      const isSameTick = leaveTogether(call, expire);
       yield {
         calls: [call],
+        atMost: isSameTick ? 'hint' : undefined,
         message: messages().expiry.separateExpire({
           write: call.command,
           expire: expire.command,
           takesTtl: /^SET/.test(call.command),
         }),
-        evidence: leaveTogether(call, expire)
+        evidence: isSameTick
           ? messages().evidence.sameTick
           : healsItself(call, expire)
             ? messages().evidence.setAgain

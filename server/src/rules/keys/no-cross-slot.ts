@@ -46,6 +46,7 @@ export const noCrossSlot: Rule = {
       ({ kind, client, calls, start }) =>
         kind === 'pipeline' &&
         start &&
+        !(client.dialect.routesPipelines && mayBeSharded(client.topology)) &&
         isOnCluster(context, client, start) &&
         !calls.some((call) => reported.has(call)),
     );
@@ -73,8 +74,10 @@ function ceilingFor({ settings }: SourceContext, { topology }: Client): 'info' |
 }
 
 function mayBeSplit({ client, command, batch }: Operation): boolean {
+  const { spansCluster, splitsWatch, routesPipelines } = client.dialect;
   const isClusterClient = mayBeSharded(client.topology);
   // A client that spans a cluster sends such a command once for each slot, unless it is all or nothing.
-  const isPerKey = factsOf(command).many === 'keys' && command !== 'MSETNX';
-  return isClusterClient && client.dialect.spansCluster !== false && !batch && isPerKey;
+  const isPerKey = command === 'WATCH' ? !!splitsWatch : factsOf(command).many === 'keys' && command !== 'MSETNX';
+  const isSentAlone = !batch || (batch.kind === 'pipeline' && !!routesPipelines);
+  return isClusterClient && spansCluster !== false && isSentAlone && isPerKey;
 }

@@ -22,10 +22,14 @@ export const noJsonMismatch: Rule = {
 
 /** A wrapper that takes any key is paired with the writers beside it. */
 function writersOf(keyspace: Keyspace, read: KeyUse): KeyUse[] {
+  const { via, id } = read;
   const beside = keyspace
     .everyUseIn(read.file)
-    .filter((use) => use.glob === read.glob && use.via.length === 0 && use.redis === read.redis);
-  const uses = new Set([...(read.via.length === 0 ? beside : []), ...(keyspace.entryOf(read)?.uses ?? [])]);
+    .filter((use) => use.glob === read.glob && use.via.length === via.length && use.redis === read.redis);
+  const uses = new Set([
+    ...(via.length === 0 || id === undefined ? beside : []),
+    ...(keyspace.entryOf(read)?.uses ?? []),
+  ]);
   return [...uses].filter((use) => use.creates && use.type === read.type);
 }
 
@@ -34,7 +38,7 @@ function mismatch({ json, name: at, via, id }: KeyUse, writers: KeyUse[]): Repor
   const words = messages().keyspace;
   if ((json.parses ?? 0) > 1) {
     // A client that parses is `no-double-parse`'s matter, and a value that was serialised twice needs both.
-    const isOnce = via.length > 0 && writers.every((writer) => writer.json.stored !== undefined);
+    const isOnce = via.length > 0 && writers.length > 0 && writers.every((writer) => writer.json.stored !== undefined);
     const related = via.slice(0, 1).map((place) => ({ ...place, message: words.parsedHere }));
     return isOnce ? { at, message: words.parsedTwice, related } : undefined;
   }

@@ -43,7 +43,7 @@ export const requireUnsubscribe: Rule = {
   },
 };
 
-const UNSUBSCRIBES = /\.[ps]?unsubscribe\b/i;
+const UNSUBSCRIBES = /\.[ps]?unsubscribe(?:Lazy)?\b/i;
 
 function growsWithUse({ settings }: SourceContext, call: Operation): boolean {
   const runner = activityOf(call.node);

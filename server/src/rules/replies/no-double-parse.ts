@@ -7,6 +7,7 @@ import type { Batch, Operation } from '../../model/operation';
 import { type Client, clientOption, mayHaveClientOption } from '../../model/clients';
 import {
   copesWithParsed,
+  isParsedByLibrary,
   mayGiveList,
   parseOf,
   repliedValues,
@@ -17,13 +18,16 @@ import type { Report, Rule } from '../rule';
 
 export const noDoubleParse: Rule = {
   id: 'no-double-parse',
-  summary: 'JSON.parse of a reply that the Upstash client has parsed already.',
+  summary: 'JSON.parse of a reply that the Upstash client or unstorage has parsed already.',
   severity: 'warning',
   fix: 'drop it',
+  seesThrough: true,
   *check({ operations, usage }) {
     for (const call of operations) {
       // A batch's replies are judged together, below.
-      if (!call.batch && parsesReplies(call.client)) yield* report(call.name, repliedValues(call), [call]);
+      const isOwn = (call.origin === 'direct' || call.origin === 'alias') && !call.batch;
+      if (isOwn ? parsesReplies(call.client) : isParsedByLibrary(call))
+        yield* report(call.name, repliedValues(call), [call]);
     }
     for (const batch of usage.batches) if (parsesReplies(batch.client)) yield* checkBatch(batch);
   },
@@ -50,18 +54,14 @@ function* report(at: ts.Node, values: Trail, calls: Operation[]): Iterable<Repor
     return node && !copesWithParsed(node, values) ? [{ node, read }] : [];
   });
   if (parses.length === 0) return;
-  yield {
-    at,
-    calls,
-    message: messages().replies.doubleParse,
-    // Editor-only: a value that was encoded twice arrives as text, and does need its parse.
-    fixes() {
-      const [call] = calls;
-      const [only, ...others] = parses;
-      const retyped = call && only && others.length === 0 && retypeReply(call, only.node, only.read);
-      if (retyped) return [manualFix(messages().replies.dropParse, retyped)];
-      const edits = parses.map(({ node, read }) => dropParse(node, read));
-      return [manualFix(messages().replies.dropParse, edits.every((edit) => edit !== undefined) ? edits : undefined)];
-    },
+  // Editor-only: a value that was encoded twice arrives as text, and does need its parse.
+  const fixes: Report['fixes'] = () => {
+    const [call] = calls;
+    const [only, ...others] = parses;
+    const retyped = call && only && others.length === 0 && retypeReply(call, only.node, only.read);
+    if (retyped) return [manualFix(messages().replies.dropParse, retyped)];
+    const edits = parses.map(({ node, read }) => dropParse(node, read));
+    return [manualFix(messages().replies.dropParse, edits.every((edit) => edit !== undefined) ? edits : undefined)];
   };
+  yield { at, calls, message: messages().replies.doubleParse, fixes, callerFixes: calls[0]?.cache && fixes };
 }

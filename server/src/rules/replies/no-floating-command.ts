@@ -36,6 +36,8 @@ export const noFloatingCommand: Rule = {
 function mayReject(call: Operation): boolean {
   const { batch, form, command, client, origin } = call;
   if (batch || form === 'iterator' || does(command, 'connect', 'subscribe', 'unsubscribe')) return false;
+  // Keyv guards all but these two.
+  if (call.cache?.swallowsFailures && command !== 'EXISTS' && command !== 'MGET') return false;
   const [named, ...outer] = callsOutward(call);
   const takesCallback = call.hasExtraArguments && client.dialect.takesCallbacks;
   if (!named || takesCallback || (!client.dialect.returnsPromises && origin !== 'alias')) return false;

@@ -40,10 +40,11 @@ export const noStringArithmetic: Rule = {
 };
 
 function repliesWithText({ command, form, client }: Operation): boolean {
-  const { serializesValues, hasNumericScores } = client.dialect;
+  const { serializesValues, hasNumericScores, hasNumericIncrements } = client.dialect;
   if (serializesValues || client.isRestricted || form === 'variant' || form === 'iterator') return false;
-  if (/^Z(?:M?SCORE|INCRBY)$/.test(command)) return !hasNumericScores;
   const { type } = factsOf(command);
+  if (/^Z(?:M?SCORE|INCRBY)$/.test(command) || (type === 'zset' && does(command, 'take'))) return !hasNumericScores;
+  if (command.endsWith('INCRBYFLOAT')) return !hasNumericIncrements;
   return command === 'GETSET' || (type !== 'stream' && does(command, 'get', 'take'));
 }
 

@@ -1,5 +1,5 @@
 import { serverHas, type Settings } from '../../settings/settings';
-import { isCommand } from '../../commands/table';
+import { commandHasFlag, isCommand } from '../../commands/table';
 import { messages } from '../../messages';
 import { commandsOf, isCallersChoice } from '../../model/scripts/lua-commands';
 import { HOLE, type ScriptText } from '../../model/scripts/text';
@@ -16,6 +16,8 @@ const GLOBALS = new Set(
 const GLOBALS_BEFORE_7 = new Set(['print', 'getfenv', 'setfenv', 'newproxy', 'debug']);
 /** Those of modules, and of Valkey, KeyDB and Dragonfly. */
 const OTHER_COMMANDS = /^(?:\w+\.[\w.]+|DELIFEQ|COMMANDLOG|P?EXPIREMEMBER(?:AT)?|SADDEX|FIELD(?:TTL|EXPIRE)|STICK)$/;
+/** Redis flags these as `noscript` on their subcommands. */
+const REFUSED_WITH_SUBCOMMAND = new Set(['CONFIG', 'CLIENT', 'SCRIPT']);
 
 interface Fault {
   span: Span;
@@ -46,11 +48,14 @@ export const noInvalidScript: Rule = {
   },
 };
 
-function* faultsOfText({ lua, holes }: ScriptText, settings: Settings): Iterable<Fault> {
+function* faultsOfText({ lua, holes, source }: ScriptText, settings: Settings): Iterable<Fault> {
   const words = messages().scripts;
   // The unknown part may be what completes it.
-  if (lua.error && holes.length === 0)
-    yield { span: lua.error.span, message: words.syntaxError({ problem: lua.error.message }) };
+  if (lua.error && holes.length === 0) {
+    const { span, message: problem } = lua.error;
+    const isLate = /^\s+#!/.test(source) && span.start <= source.indexOf('#!') + 1;
+    yield { span, message: isLate ? words.lateShebang : words.syntaxError({ problem }) };
+  }
   const created = new Set<string>();
   for (const { node, isAssigned } of lua.globals) {
     const { name } = node;
@@ -60,12 +65,17 @@ function* faultsOfText({ lua, holes }: ScriptText, settings: Settings): Iterable
     yield { span: luaSpan(node), message: (isAssigned ? words.createdGlobal : words.unknownGlobal)({ name }) };
   }
   for (const { node } of lua.calls) {
-    if (luaGlobalName(lua, node.base) === 'table.unpack')
-      yield { span: luaSpan(node.base), message: words.tableUnpack };
+    const name = luaGlobalName(lua, node.base);
+    if (name === 'table.unpack') yield { span: luaSpan(node.base), message: words.tableUnpack };
+    if (name.startsWith('os.') && name !== 'os.clock')
+      yield { span: luaSpan(node.base), message: words.noOs({ name }) };
   }
   for (const { command, span } of commandsOf(lua)) {
-    if (command !== undefined && !isCommand(command) && !OTHER_COMMANDS.test(command))
+    if (command === undefined) continue;
+    if (!isCommand(command) && !OTHER_COMMANDS.test(command))
       yield { span, message: words.unknownCommand({ command }) };
+    if (commandHasFlag(command, 'noscript') || REFUSED_WITH_SUBCOMMAND.has(command))
+      yield { span, message: words.refusedCommand({ command }) };
   }
 }
 
