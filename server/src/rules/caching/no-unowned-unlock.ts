@@ -10,7 +10,7 @@ import { messages } from '../../messages';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import type { Key, Operation } from '../../model/operation';
 import { areAlternatives, isBefore } from '../../model/order';
-import { keyId, sameKey, shapeId } from '../../model/sameness';
+import { sameKey, shapeId } from '../../model/sameness';
 import { activityOf, operationsByActivity } from '../../patterns/activities';
 import { isClaim, isClaimedAt, VALUE_READS } from '../../patterns/caching/cache-commands';
 import { cacheFills } from '../../patterns/caching/fills';
@@ -21,7 +21,7 @@ import { callsAround } from '../../patterns/keys/key-history';
 import { namesLock } from '../../patterns/vocabulary/data-names';
 import { functionNameAt, labelOf } from '../../patterns/vocabulary/words';
 import { namesOverride, namesRelease, namesTaking } from '../../patterns/vocabulary/work-names';
-import { textOf } from '../../resolve/value';
+import { describeParts, textOf } from '../../resolve/value';
 import { contains, enclosingFunction, enclosingScope, returnedExpressions } from '../../syntax/nodes';
 import type { Report, Rule } from '../rule';
 
@@ -81,7 +81,7 @@ function causeOf(taking: Operation, release: Operation, key: Key): string | unde
   const places =
     removal &&
     [taking.via.at(-1)?.node ?? taking.node, removal].map((node) => [node.getSourceFile().fileName, node.end]);
-  return places && JSON.stringify([places, shapeId(key.parts) ?? keyId(key)]);
+  return places && JSON.stringify([places, shapeId(key.parts) ?? describeParts(key.parts)]);
 }
 
 /** Whether the function first reads another key, returns that on a hit, and locks only on a miss. */
