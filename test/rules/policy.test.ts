@@ -27,11 +27,16 @@ it.each([
   ['require-ttl', `if (await redis.set('shop:sync', 'a', 'NX')) console.log();`, {}, 'warning'],
   ['require-ttl', `await redis.set('shop:banner', 'a');`, STORE, undefined],
   ['require-atomic-expire', `await redis.incr('a:b'); await redis.expire('a:b', 9);`, {}, 'warning'],
-  ['require-atomic-expire', `await Promise.all([redis.incr('a:b'), redis.expire('a:b', 9)]);`, {}, /without a wait/],
+  ['require-atomic-expire', `await Promise.all([redis.incr('a:b'), redis.expire('a:b', 9)]);`, {}, 'hint'],
   ['require-atomic-expire', `await redis.incr('a:views'); await redis.expire('a:views', 86400);`, {}, /next count/],
   ['require-atomic-expire', `await redis.incr('a:quota'); await redis.expire('a:quota', 86400);`, {}, 'warning'],
   ['require-ttl', `await redis.del('a:top'); await redis.set('a:top', 'a');`, {}, /written afresh/],
-  ['no-racy-update', `await redis.set('a:views', Number(await redis.get('a:views')) + 1);`, {}, 'warning'],
+  [
+    'no-racy-update',
+    `export const view = async () => redis.set('a:views', Number(await redis.get('a:views')) + 1);`,
+    {},
+    'warning',
+  ],
   [
     'no-racy-update',
     `import Keyv from 'keyv';\nimport KeyvRedis from '@keyv/redis';\nconst cache = new Keyv({ store: new KeyvRedis() });\nconst views = await cache.get('a:views');\nawait cache.set('a:views', views + 1);`,
