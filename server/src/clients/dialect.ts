@@ -45,10 +45,27 @@ export type Transition =
   | 'pool'
   | BatchKind;
 
+/** What a version of a client lacks, of the names that other clients and versions have. */
+export interface ClientApi {
+  absentMethod(name: string): Absence | undefined;
+  absentExports: Map<string, Absence>;
+}
+
+export interface Absence {
+  /** What this version has for the purpose. */
+  own?: string;
+  /** True when `own` is the same word in other letter case. Every kind of client and batch then lacks the name. */
+  isRespelling?: boolean;
+  /** With this many arguments, a call means the same under `own`. */
+  plainArguments?: number;
+}
+
 /** How one major version of a client reads, writes and behaves. A fact is absent where it does not hold, or is unknown. */
 export interface Dialect {
   /** False for node-redis 3, whose commands take callbacks. */
   returnsPromises: boolean;
+  /** Absent in a legacy mode too, which has other methods. */
+  api?: ClientApi;
   /** Whether it has Redis's commands with their usual arguments and replies, batches and EVAL, for fixes to write. */
   hasUsualCommands?: boolean;
   /** Whether a command takes a callback last. */

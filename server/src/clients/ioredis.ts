@@ -1,5 +1,6 @@
 import { flatten } from '../commands/arguments';
 import { isAtLeast, type Version } from '../workspace/versions';
+import { clientApi } from './api';
 import { type Connection, movedInto } from './connection';
 import { type ClientLibrary, type Topology, USUAL } from './dialect';
 import { forEachNode, scanKeysSource } from './text-pattern';
@@ -32,6 +33,7 @@ export const ioredis: ClientLibrary = {
   rawMethods: ['call', 'callBuffer', 'send_command'],
   dialect: (packageName, version) => ({
     ...USUAL,
+    api: clientApi(packageName, version),
     hasUsualCommands: true,
     takesCallbacks: true,
     coercesArguments: true,

@@ -2,6 +2,7 @@ import { type Argument, flatten } from '../commands/arguments';
 import type { Spelling } from '../commands/options';
 import { commandHasFlag, EXPIRES } from '../commands/table';
 import { isAtLeast, type Version } from '../workspace/versions';
+import { CAMEL_CASE_METHODS, clientApi } from './api';
 import { type ClientLibrary, type Dialect, type Topology, USUAL } from './dialect';
 import { CALLBACK_CONNECTION, promiseConnection } from './node-redis-connection';
 import { forEachNode, scanKeysSource, SKIP_EMPTY_PATTERN } from './text-pattern';
@@ -50,17 +51,10 @@ export const nodeRedis: ClientLibrary = {
     // The client package of version 4 was numbered 1.
     const version =
       packageName !== 'redis' && declared?.major === 1 ? { major: 4, minor: declared.minor + 1 } : declared;
-    return version && version.major < 4 ? callbackDialect : promiseDialect(version);
+    const dialect = version && version.major < 4 ? callbackDialect : promiseDialect(version);
+    return { ...dialect, api: clientApi(packageName, version) };
   },
 };
-
-const CAMEL_CASE = new Map(
-  `setEx pSetEx setNX getDel getEx getSet mGet mSet incrBy decrBy incrByFloat pExpire expireAt pExpireAt flushDb flushAll
-   hGet hSet hDel hmGet hGetAll hKeys hVals hScan hIncrBy sAdd sRem sMembers sScan zAdd zRem zRange zScan
-   lPush rPush lRange lTrim lLen hLen sCard zCard zCount xLen dbSize xAdd xTrim`
-    .split(/\s+/)
-    .map((method) => [method.toUpperCase(), method]),
-);
 
 const ARRAY_POSITIONS = new Map(
   [
@@ -96,7 +90,7 @@ function promiseDialect(version: Version | undefined): Dialect {
         .find(Boolean);
     },
     keyArguments,
-    method: (command) => CAMEL_CASE.get(command) ?? command.toLowerCase(),
+    method: (command) => CAMEL_CASE_METHODS.get(command.toLowerCase()) ?? command.toLowerCase(),
     scriptInputs: 'arguments',
     evalArguments: (script, keys, args) => [script, `{ keys: [${keys.join(', ')}], arguments: [${args.join(', ')}] }`],
     batchMethods: (kind) => ({ open: 'multi', run: kind === 'multi' ? 'exec' : 'execAsPipeline' }),

@@ -188,6 +188,10 @@ export function isAssignment(node: ts.Node): node is ts.AssignmentExpression<ts.
   return kind >= ts.SyntaxKind.FirstAssignment && kind <= ts.SyntaxKind.LastAssignment;
 }
 
+export function isInCatch(node: ts.Node): boolean {
+  return ts.findAncestor(node, ts.isCatchClause) !== undefined;
+}
+
 export function isJavaScript(file: ts.SourceFile): boolean {
   return /\.[cm]?jsx?$/.test(file.fileName);
 }

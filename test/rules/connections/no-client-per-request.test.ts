@@ -14,9 +14,25 @@ export async function report(all: string[]) {
   ${call}
 }`;
 
+const inCache = (made: string, handler: string) =>
+  io(`function createCache() {
+  let client;
+  const connection = () => (client ??= ${made}());
+  return { read: (key) => connection().get(key) };
+}
+const container = () => ({ cache: createCache() });
+${handler}`);
+
 testRule('no-client-per-request', {
   isAboutClients: true,
   hits: {
+    'a container that each request makes': {
+      code: inCache('«new Redis»', `export const GET = () => container().cache.read('a:b');`),
+      message: /module level/,
+    },
+    'an object that each request makes': io(
+      `class Store { constructor() { this.redis = «new Redis»(); } }\napp.get('/', () => new Store().redis.get('a:b'));`,
+    ),
     'a closed client with one caller': { code: probe('await probe();'), severity: 'info' },
     'a closed client whose caller loops': { code: probe('for (const _ of all) await probe();'), severity: 'warning' },
     'a function that makes its own': {
@@ -71,6 +87,22 @@ testRule('no-client-per-request', {
     'a procedure': io(`export const read = procedure.query(({ input }) => «new Redis»().get(input));`),
   },
   quiet: {
+    'a container that a middleware is made with': inCache(
+      'new Redis',
+      `export function middleware() { const all = container(); return () => all.cache.read('a:b'); }`,
+    ),
+    'a container that is made once': inCache(
+      'new Redis',
+      `const all = container();\nexport const GET = () => all.cache.read('a:b');`,
+    ),
+    'a container that the first request makes': inCache(
+      'new Redis',
+      `let all;\nexport const GET = () => (all ??= container()).cache.read('a:b');`,
+    ),
+    'a container behind once': inCache(
+      'new Redis',
+      `const all = once(container);\nexport const GET = () => all().cache.read('a:b');`,
+    ),
     'a variable that other functions use': io(
       `let redis;\nexport function activate(id) { redis = new Redis(); redis.set('a:b', id); }\nexport const read = () => redis.get('a:b');`,
     ),

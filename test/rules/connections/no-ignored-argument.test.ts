@@ -10,6 +10,23 @@ const typed = (parameters: string, code: string) => `export const put = (${param
 
 testRule('no-ignored-argument', {
   hits: {
+    'a callback that is never called': {
+      clients: ['redis4', 'redis5'],
+      code: `redis.get('a:b', «(error, text) =>» use(text));`,
+      message: /never calls/,
+    },
+    "a batch's callback": { clients: ['redis4'], code: `redis.multi().get('a:b').exec(«(error) =>» use(error));` },
+    "a store that Nest's module does not read": {
+      files: {
+        'package.json': JSON.stringify({
+          dependencies: { '@nestjs/cache-manager': '^3.0.1', 'cache-manager': '^5.2.4' },
+        }),
+      },
+      code: `
+        import { CacheModule } from '@nestjs/cache-manager';
+        import * as redisStore from 'cache-manager-redis-store';
+        export const cache = CacheModule.register({ «store»: redisStore });`,
+    },
     'words on node-redis 4': {
       clients: ['redis4'],
       code: `redis.set('a:b', 'c', «'EX'», 60, 'NX');`,
@@ -206,6 +223,7 @@ testRule('no-ignored-argument', {
     'a bare pattern after the cursor': { code: `redis.scan('0', «'shop:*'»);`, fixed: `'0', 'MATCH', 'shop:*')` },
   },
   quiet: {
+    "a subscriber's listener": { clients: ['redis4'], code: `await redis.subscribe('news', (text) => use(text));` },
     'a word after the cursor': `redis.hscan('a:b', '0', 'NOVALUES');`,
     'scan options in a parameter': typed('pattern: { match: string }', 'redis.scanStream(pattern)'),
     words: {

@@ -6,6 +6,12 @@ const LOSSES = {
   expiry: 'the key never expires',
 };
 
+export interface Absent {
+  client: string;
+  name: string;
+  own?: string;
+}
+
 function written(option: string, isBare: boolean): string {
   if (!isBare) return `${option} in this spelling`;
   return option === 'MATCH' ? 'a bare pattern' : 'a bare number as TTL';
@@ -38,8 +44,28 @@ export const connections = {
       : 'Each run opens a subscriber that is never closed, until Redis refuses new clients. Close it when the work ends, or share one.',
   clientPerUse: ({ occasion }: { occasion: 'request' | 'iteration' | 'call' }): string =>
     `A new client for each ${occasion} pays for a connection every time, and under load uses up the server's connections. Make one client and share it.`,
+  clientPerContainer:
+    "Each request makes anew what keeps this client, and so opens another connection, which under load uses up the server's. Keep the client at module level.",
+  madeForRequest: 'Made for each request here',
+
+  // require-close
+  leftOpen:
+    'This path leaves the connection open, so they pile up until Redis refuses new clients. Close the client on every path, as in a finally block.',
+  neverClosed:
+    'Each run opens a connection that is never closed, until Redis refuses new clients. Close the client in a finally block.',
+
+  // no-unknown-client-api
+  absentMethod: ({ client, name, own }: Absent): string =>
+    `${client} has no method ${name}, so this call throws. ${own ? `Use ${own}.` : 'Remove it, or install a client that has it.'}`,
+  absentExport: ({ client, name, own }: Absent): string =>
+    `${client} does not export ${name}, so this throws. ${own ? `Use ${own}.` : 'Install a version that has it, or do without.'}`,
+  absentPromise: ({ client, command }: { client: string; command: string }): string =>
+    `${client} returns no promise, so this gets a boolean in place of the reply to ${command}. Pass a callback, or promisify the method.`,
+  respellMethod: ({ own }: { own: string }): string => `Call ${own}`,
 
   // no-ignored-argument
+  ignoredCallback: ({ client }: { client: string }): string =>
+    `${client} never calls a callback, so the code in it does not run. Await the promise that the call returns.`,
   misspeltCacheTtl: ({ module, takes }: { module: string; takes: 'object' | 'number' }): string =>
     takes === 'object'
       ? `${module} drops a TTL that is a plain number, so the entry gets the default or never expires. Pass { ttl }, in seconds.`
@@ -47,7 +73,7 @@ export const connections = {
   droppedRouteTtl: ({ module }: { module: string }): string =>
     `Nest hands this TTL on as a number, which ${module} drops, so the route gets the default. Use a store made for this cache-manager.`,
   unreadStore:
-    'Since version 6 cache-manager ignores "store", so this cache stays in memory. Pass "stores", as a list.',
+    'Since cache-manager 6 and @nestjs/cache-manager 3, "store" is ignored, so this cache stays in memory. Pass "stores", as a list.',
   unreadUri: 'Since version 5 Keyv ignores an address, so this cache stays in memory. Pass a store from @keyv/redis.',
   rejectedOption: ({
     client,

@@ -25,13 +25,28 @@ export const connections: typeof en.connections = {
       : '每次执行都会打开一个从不关闭的订阅连接，直到 Redis 拒绝新连接。请在结束时关闭，或共用一个。',
   clientPerUse: ({ occasion }) =>
     `每次${{ request: '请求', iteration: '循环', call: '调用' }[occasion]}都新建客户端，每次都要重新建连，高负载下会耗尽服务端的连接数。请只创建一个并复用。`,
+  clientPerContainer:
+    '每个请求都会重新创建持有这个客户端的对象，也就多开一条连接，高负载下会耗尽服务端的连接数。请把客户端放在模块级。',
+  madeForRequest: '每个请求都在这里创建',
+  leftOpen:
+    '这条路径没有关闭连接，连接会不断堆积，直到 Redis 拒绝新连接。请在每条路径上关闭客户端，例如放在 finally 块中。',
+  neverClosed: '每次执行都会打开一条从不关闭的连接，直到 Redis 拒绝新连接。请在 finally 块中关闭客户端。',
+  absentMethod: ({ client, name, own }) =>
+    `${client} 没有 ${name} 方法，这处调用会抛出异常。${own ? `请改用 ${own}。` : '请删除它，或安装有此方法的客户端。'}`,
+  absentExport: ({ client, name, own }) =>
+    `${client} 没有导出 ${name}，这里会抛出异常。${own ? `请改用 ${own}。` : '请安装有此导出的版本，或不再使用它。'}`,
+  absentPromise: ({ client, command }) =>
+    `${client} 不返回 Promise，这里得到的是布尔值，而不是 ${command} 的回复。请传入回调，或用 promisify 包装该方法。`,
+  respellMethod: ({ own }) => `改为调用 ${own}`,
+  ignoredCallback: ({ client }) => `${client} 从不调用回调，其中的代码不会执行。请 await 这处调用返回的 Promise。`,
   misspeltCacheTtl: ({ module, takes }) =>
     takes === 'object'
       ? `${module} 会丢弃纯数字形式的 TTL，缓存会使用默认值或永不过期。请传入 { ttl }，单位为秒。`
       : `${module} 不读取 { ttl }，缓存要么写不进去，要么永不过期。请传入数字，单位为毫秒。`,
   droppedRouteTtl: ({ module }) =>
     `Nest 会以数字形式传递这个 TTL，而 ${module} 会丢弃它，该路由只会用默认值。请换用与此版本 cache-manager 匹配的 store。`,
-  unreadStore: 'cache-manager 从 6 开始会忽略 "store"，这个缓存只在内存里。请传入数组形式的 "stores"。',
+  unreadStore:
+    '从 cache-manager 6 和 @nestjs/cache-manager 3 开始会忽略 "store"，这个缓存只在内存里。请传入数组形式的 "stores"。',
   unreadUri: 'Keyv 从 5 开始会忽略连接地址，这个缓存只在内存里。请传入 @keyv/redis 的 store。',
   rejectedOption: ({ client, option, isBare, command, example }) =>
     `${client} 不接受${written(option, isBare)}，${command} 会失败。请写成 ${example}。`,

@@ -63,7 +63,10 @@ export function readSetup(usage: Lookups, node: Invocation): CacheSetup | undefi
   const majorOf = (name: string): number | undefined => versionOf(name)?.major;
   const store = storeAmong(usage, reached) ?? (uri && CACHE_STORES.find(({ module }) => module === '@keyv/redis'));
   const isModern = (majorOf('cache-manager') ?? 0) >= 6;
-  const singular = maker.library.name === 'cache-manager' && isModern ? singularStore(node, literals) : undefined;
+  // Nest's module reads the options itself, whatever cache-manager is installed.
+  const readsOnlyStores = isModern || (maker.isInjected && (majorOf('@nestjs/cache-manager') ?? 0) >= 3);
+  const singular =
+    maker.library.name === 'cache-manager' && readsOnlyStores ? singularStore(node, literals) : undefined;
   const unread: CacheSetup['unread'] = singular
     ? { node: singular, option: 'store' }
     : uri && (majorOf('keyv') ?? 0) >= 5

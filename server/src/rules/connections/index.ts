@@ -2,6 +2,8 @@ import type { Rule } from '../rule';
 import { maxRetries } from './max-retries';
 import { noClientPerRequest } from './no-client-per-request';
 import { noIgnoredArgument } from './no-ignored-argument';
+import { noUnknownClientApi } from './no-unknown-client-api';
+import { requireClose } from './require-close';
 import { requireConnect } from './require-connect';
 import { requireDedicatedConnection } from './require-dedicated-connection';
 import { requireErrorListener } from './require-error-listener';
@@ -19,4 +21,6 @@ export const connectionRules: Rule[] = [
   requireDedicatedConnection,
   uncheckedCall,
   requireConnect,
+  requireClose,
+  noUnknownClientApi,
 ];

@@ -1,3 +1,4 @@
+import type { ts } from 'ts-morph';
 import { clientName } from '../../clients/libraries';
 import { EXPIRY_OPTIONS, type Option } from '../../commands/options';
 import { SCANS } from '../../commands/table';
@@ -10,13 +11,15 @@ import { mayTouchCreation } from '../../fixes/safety';
 import { messages } from '../../messages';
 import { isAddress } from '../../model/addresses';
 import type { Operation } from '../../model/operation';
-import type { Creation } from '../../model/clients';
+import { isCallback } from '../../model/callbacks';
+import type { Client, Creation } from '../../model/clients';
 import type { SourceContext } from '../../model/context';
 import type { RedisUsage } from '../../model/usage';
 import { routeTtls } from '../../patterns/caching/cache-ttls';
 import { ignoredClientOptions } from '../../patterns/connections/ignored-client-options';
 import { ignoredOptions, knownOptions, optionArgumentsOf } from '../../patterns/connections/ignored-options';
-import { contains } from '../../syntax/nodes';
+import { stockClient } from '../../patterns/connections/stock-clients';
+import { contains, isFunction, methodCall } from '../../syntax/nodes';
 import { spanOf } from '../../syntax/span';
 import type { Report, Rule } from '../rule';
 
@@ -34,7 +37,11 @@ export const noIgnoredArgument: Rule = {
       if (call.via.length > 0) continue;
       yield* checkOptions(context, call);
       yield* checkList(usage, call);
+      // A subscriber's function is its listener.
+      if (call.origin === 'direct' && !/SUBSCRIBE$|^MONITOR$/.test(call.command))
+        yield* checkCallback(context, call.node, call.client, [call]);
     }
+    for (const { runs, client } of usage.batches) for (const run of runs) yield* checkCallback(context, run, client);
     for (const creation of usage.creations) yield* checkCreation(usage, creation);
     yield* checkCaches(context);
   },
@@ -89,6 +96,21 @@ function example(call: Operation, { name: written }: Option): string {
   const name = knownOptions(call.command).includes(written) ? written : SCANS.has(call.command) ? 'MATCH' : 'EX';
   const value = EXPIRY_OPTIONS.includes(name) ? 'ttl' : { MATCH: 'pattern', COUNT: 'size', TYPE: 'kind' }[name];
   return optionArguments(call, [[name, value]]).join(', ');
+}
+
+function* checkCallback(
+  context: SourceContext,
+  node: ts.CallExpression,
+  client: Client,
+  calls?: Operation[],
+): Iterable<Report> {
+  const last = node.arguments.at(-1);
+  if (client.dialect.takesCallbacks || !last || !isCallback(context.usage.evaluator, last, client.dialect)) return;
+  const method = methodCall(node);
+  if (!method || !stockClient(context, method.receiver, method.name)) return;
+  const message = messages().connections.ignoredCallback({ client: clientName(client) });
+  const end = isFunction(last) && last.body ? last.body.pos : last.end;
+  yield { at: { start: last.getStart(), end }, calls, message };
 }
 
 function* checkList(usage: RedisUsage, call: Operation): Iterable<Report> {

@@ -1,0 +1,138 @@
+import { ts } from 'ts-morph';
+import type { Absence } from '../../clients/dialect';
+import { clientTitle } from '../../clients/libraries';
+import { replace } from '../../fixes/edits/edit';
+import { type Fix, manualFix } from '../../fixes/fix';
+import { destinationOf } from '../../flow/destinations';
+import { areExclusive } from '../../flow/guards';
+import { chained } from '../../flow/step-forward';
+import { messages } from '../../messages';
+import { clientImports } from '../../model/client-imports';
+import type { SourceContext } from '../../model/context';
+import type { Operation } from '../../model/operation';
+import { stockClient } from '../../patterns/connections/stock-clients';
+import { only } from '../../resolve/resolved';
+import {
+  callsInOrder,
+  enclosingScope,
+  isAccess,
+  isInCatch,
+  isInvocation,
+  methodCall,
+  nameOfCall,
+  wrapped,
+} from '../../syntax/nodes';
+import { accessesNamed, identifiersNamed } from '../../syntax/references';
+import { useOf } from '../../syntax/variables';
+import type { Report, Rule } from '../rule';
+
+export const noUnknownClientApi: Rule = {
+  id: 'no-unknown-client-api',
+  summary: 'A method, an export or a promise that the declared version of the client does not have.',
+  severity: 'error',
+  fix: 'respell the method',
+  supersedes: ['no-ignored-argument', 'require-await', 'no-floating-command'],
+  needsNoOperation: true,
+  *check(context) {
+    yield* absentMethods(context);
+    yield* absentPromises(context);
+    yield* absentExports(context);
+  },
+};
+
+function* absentMethods(context: SourceContext): Iterable<Report> {
+  const { file, index, operations, usage } = context;
+  const apis = [
+    ...new Set(
+      [...operations.map(({ client }) => client), ...usage.creations].flatMap(({ dialect }) => dialect.api ?? []),
+    ),
+  ];
+  if (apis.length === 0) return;
+  for (const node of callsInOrder(file).filter(ts.isCallExpression)) {
+    const method = methodCall(node);
+    if (!method || !apis.some((api) => api.absentMethod(method.name))) continue;
+    const { name, receiver } = method;
+    const stock = stockClient(context, receiver, name);
+    const absence = stock?.api.absentMethod(name);
+    if (!stock || !absence || node.questionDotToken || isProbed(node, name, absence)) continue;
+    if (!absence.isRespelling && (stock.client.topology !== 'single' || usage.batchAt(receiver))) continue;
+    const call = index.at(node);
+    yield {
+      at: nameOfCall(node),
+      calls: call && [call],
+      message: messages().connections.absentMethod({ client: clientTitle(stock.client), name, own: absence.own }),
+      fixes: () => [call && respell(call, absence)],
+    };
+  }
+}
+
+/** Code that serves several clients asks which method is there, or has the other one on another path. */
+function isProbed(call: ts.CallExpression, name: string, { own = '' }: Absence): boolean {
+  const file = call.getSourceFile();
+  const scope = enclosingScope(call);
+  const isAlternative = (other: ts.Node): boolean =>
+    enclosingScope(other) === scope && (areExclusive(call, other) || isInCatch(call) !== isInCatch(other));
+  const isAsked = (each: string): boolean =>
+    accessesNamed(file, each).some((access) => !isUsedAsPresent(access)) ||
+    new RegExp(`['"]${each}['"] in `).test(file.text);
+  return isAsked(name) || isAsked(own) || accessesNamed(file, own).some(isAlternative);
+}
+
+/** Whether it is called, constructed or read from, each of which throws on `undefined`. */
+function isUsedAsPresent(use: ts.Expression): boolean {
+  const outer = wrapped(use);
+  const { parent } = outer;
+  return (isInvocation(parent) || isAccess(parent)) && parent.expression === outer && !ts.isOptionalChain(parent);
+}
+
+/** Editor-only, since a command that threw then runs. */
+function respell({ node, name, hasExtraArguments }: Operation, { own, plainArguments }: Absence): Fix | undefined {
+  const isPlain = ts.isIdentifier(name) && !hasExtraArguments && !node.arguments.some(ts.isSpreadElement);
+  if (!own || !isPlain || node.arguments.length !== plainArguments) return undefined;
+  return manualFix(messages().connections.respellMethod({ own }), [replace(name, own)]);
+}
+
+function* absentPromises(context: SourceContext): Iterable<Report> {
+  for (const call of context.operations) {
+    const { client, node, origin, batch, receiver, command } = call;
+    if (client.dialect.returnsPromises || origin !== 'direct' || batch || !isTakenForPromise(call)) continue;
+    const name = methodCall(node)?.name ?? '';
+    const stock = stockClient(context, receiver, name);
+    if (!stock || stock.api.absentMethod(name)) continue;
+    yield { calls: [call], message: messages().connections.absentPromise({ client: clientTitle(client), command }) };
+  }
+}
+
+/** An `await` whose value nobody reads only fails to wait. */
+function isTakenForPromise({ node, hasExtraArguments }: Operation): boolean {
+  if (chained(wrapped(node), 'then', 'catch', 'finally')) return true;
+  const { isAwaited, isDiscarded, isReturned, uses } = destinationOf(node);
+  return isAwaited && !isDiscarded && !hasExtraArguments && (isReturned || uses.length > 0);
+}
+
+function* absentExports({ file, usage }: SourceContext): Iterable<Report> {
+  for (const { specifier, title, api } of clientImports(usage)) {
+    const isExport = (use: ts.Expression, name: string): boolean => {
+      const value = only(usage.tracer.valueOf(use));
+      if (value?.kind !== 'external' || value.specifier !== specifier) return false;
+      const { handle, path } = usage.handles.positionOf(value);
+      return !handle && path.replace(/^\.default\b/, '') === `.${name}`;
+    };
+    for (const [name, { own }] of api.absentExports) {
+      const uses = identifiersNamed(file, name)
+        .map(useOf)
+        .filter(isValue)
+        .filter((use) => isExport(use, name));
+      const [first] = uses;
+      if (first && uses.every(isUsedAsPresent))
+        yield { at: first, message: messages().connections.absentExport({ client: title, name, own }) };
+    }
+  }
+}
+
+/** Not the name in its own import or declaration, nor in a type. */
+function isValue(use: ts.Expression): boolean {
+  const { parent } = use;
+  const isDeclared = ts.isImportSpecifier(parent) || ts.isImportClause(parent) || ts.isBindingElement(parent);
+  return !isDeclared && !ts.isTypeNode(parent) && !ts.isQualifiedName(parent);
+}

@@ -1,0 +1,66 @@
+import { testRule } from '../../support/rule-harness';
+
+const work = (body: string) => `import Redis from 'ioredis';
+export async function probe(url, key) {
+  const client = new Redis(url);
+  ${body}
+}`;
+const withCallback = (body: string) => ({
+  clients: ['redis3' as const],
+  code: `import { createClient } from 'redis';
+export const probe = (url) => new Promise((resolve, reject) => {
+  const client = createClient(url);
+  client.get('a:b', (error, text) => { ${body} });
+});`,
+});
+
+testRule('require-close', {
+  hits: {
+    'an early return': work(`if (await client.exists(key)) «return true;»\nawait client.quit();`),
+    'a throw': work(`if (!(await client.get(key))) «throw new Error('none');»\nclient.disconnect();`),
+    'a catch': work(`try { await client.ping(); await client.quit(); return true; } catch { «return false;» }`),
+    'a return before the try': work(`if (!key) «return;»\ntry { await client.get(key); } finally { client.quit(); }`),
+    'one case': work(`switch (key) { case 'a': await client.get(key); client.quit(); break; default: «return;» }`),
+    'one branch of a callback': withCallback(`if (error) «return reject(error);» client.quit(); resolve(text);`),
+    'a client for each address': {
+      code: work(`return client.get(key);`).replace('new Redis', '«new Redis»'),
+      message: /never closed/,
+    },
+    'a duplicate for WATCH': `export async function take(key) { const own = redis.«duplicate»(); await own.watch(key); await own.multi().del(key).exec(); }`,
+    'a subscriber': work(`await client.subscribe(key);\nif (await isDone()) «return;»\nawait wait();\nclient.quit();`),
+    'a turn of a loop': `export async function all(keys) { for (const key of keys) { const own = redis.duplicate(); if (await own.get(key)) «continue;» own.quit(); } }`,
+    'a return after connecting': {
+      clients: ['redis5'],
+      code: `export async function take(key) { const own = redis.duplicate(); if (!key) return; await own.connect(); if (await own.get(key)) «return;» await own.close(); }`,
+    },
+  },
+  quiet: {
+    'a promisified close': work(`await client.get(key);\nawait client.quitAsync();`),
+    'a raw QUIT': work(`await client.get(key);\nawait client.call('QUIT');`),
+    'a chain of cases': work(
+      `await client.ping();\nif (key === 'a') client.quit(); else if (key === 'b') client.disconnect();`,
+    ),
+    finally: work(`try { if (!key) return; return await client.get(key); } finally { client.quit(); }`),
+    'a close on each path': work(`if (await client.get(key)) { client.quit(); return 1; }\nclient.quit();`),
+    'a close that asks first': work(`await client.get(key);\nif (client.status === 'ready') client.quit();`),
+    'a flag': work(`let used = false;\nif (key) { await client.get(key); used = true; }\nif (used) client.quit();`),
+    'two tests of one thing': work(
+      `if (!key) client.quit();\nawait wait();\nif (key) { await client.get(key); client.quit(); }`,
+    ),
+    'a close in a callback': work(`onEnd(() => client.quit());\nif (!key) return;\nawait client.get(key);`),
+    'a declared function that closes': work(
+      `onEnd(stop);\nif (await client.get(key)) return;\nfunction stop() { client.quit(); }`,
+    ),
+    'a client that is returned': work(
+      `try { await client.ping(); } catch (error) { client.quit(); throw error; }\nreturn client;`,
+    ),
+    'a client that is handed on': work(`await client.ping();\nif (key) return keep(client);\nclient.quit();`),
+    'a client that serves later': work(`if (!key) return client.quit();\nregister(() => client.get(key));`),
+    'a subscriber that stays': work(`try { await client.subscribe(key); } catch { client.quit(); }`),
+    'a consumer': work(`while (true) use(await client.blpop(key, 0));`),
+    'the end of the process': work(`if (await client.get(key)) process.exit(1);\nclient.quit();`),
+    'a callback that closes first': withCallback(`client.quit(); if (error) return reject(error); resolve(text);`),
+    'what no-client-per-request reports': work(`return client.get(key);`).replace('Redis(url)', 'Redis()'),
+    'start-up code': work(`await client.get(key);`).replace('probe', 'main'),
+  },
+});
