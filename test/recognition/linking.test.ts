@@ -25,6 +25,15 @@ const APPLICATIONS = {
     ),
     'main.ts': `import { withStore } from './store';\nwithStore((store) => store.get('shop:a'));`,
   },
+  "options that callers spread into one another's": {
+    'main.js': [
+      REQUIRE,
+      `function run(options) {`,
+      ...levels(14, (at) => `if (options.step === ${at}) run({ ...options, step: ${at + 1} });`),
+      `return options.redis.get('shop:a'); }`,
+      `run({ redis, step: 1 });`,
+    ].join('\n'),
+  },
   "a namespace import's type": {
     'types.ts': TYPES,
     'main.ts': `import type * as types from './types';\nexport const load = (conn: types.Conn) => conn.get('shop:a');`,

@@ -76,21 +76,8 @@ export function basesOf(resolver: Resolver, { kind, node, bindings }: Declared):
 
 function declaredMember(resolver: Resolver, owner: Declared, name: string): Target[] {
   const { node, bindings } = owner;
-  const isStatic = (member: ts.Node): boolean => hasModifier(member, ts.SyntaxKind.StaticKeyword);
-  const named = membersOf(node).get(name) ?? [];
-  const declared = ts.isClassLike(node)
-    ? named.filter((member) => isStatic(member) === (owner.kind === 'static'))
-    : named;
-  const assigned = assignmentsToMember(resolver, owner, name, declared.some(isFunction));
-  // An interface that extends a package's type only announces the functions that the code then adds.
-  const isAdded =
-    assigned.length > 0 && assigned.every(({ right }) => isFunction(unwrap(right))) && extendsPackage(resolver, owner);
-  const own = [...(isAdded ? [] : declared), ...assigned].map((member): Target => ({
-    kind: 'declaration',
-    node: member,
-    bindings,
-  }));
-  if (declared.length > 0) return [...own, ...laterSpreads(resolver, owner, name, declared)];
+  const own = [...ownMember(resolver, owner, name), ...laterSpreads(resolver, owner, name)];
+  if (declarationsOf(owner, name).length > 0) return own;
 
   const inherited = resolver.guard(node, bindings, () =>
     known(basesOf(resolver, owner)).flatMap((base) => memberTargets(resolver, base, name)),
@@ -100,26 +87,62 @@ function declaredMember(resolver: Resolver, owner: Declared, name: string): Targ
     node: member,
     bindings,
   }));
-  return [...own, ...laterSpreads(resolver, owner, name, []), ...(inherited.length > 0 ? inherited : indexed)];
+  return [...own, ...(inherited.length > 0 ? inherited : indexed)];
+}
+
+function declarationsOf({ kind, node }: Declared, name: string): ts.Node[] {
+  const isStatic = (member: ts.Node): boolean => hasModifier(member, ts.SyntaxKind.StaticKeyword);
+  const named = membersOf(node).get(name) ?? [];
+  return ts.isClassLike(node) ? named.filter((member) => isStatic(member) === (kind === 'static')) : named;
+}
+
+/** What the owner itself declares under a name, and what is assigned to it. */
+function ownMember(resolver: Resolver, owner: Declared, name: string): Target[] {
+  const declared = declarationsOf(owner, name);
+  const assigned = assignmentsToMember(resolver, owner, name, declared.some(isFunction));
+  // An interface that extends a package's type only announces the functions that the code then adds.
+  const isAdded =
+    assigned.length > 0 && assigned.every(({ right }) => isFunction(unwrap(right))) && extendsPackage(resolver, owner);
+  return [...(isAdded ? [] : declared), ...assigned].map((node) => ({
+    kind: 'declaration',
+    node,
+    bindings: owner.bindings,
+  }));
 }
 
 function extendsPackage(resolver: Resolver, owner: Declared): boolean {
   return ts.isInterfaceDeclaration(owner.node) && basesOf(resolver, owner).some(({ kind }) => kind === 'external');
 }
 
-function laterSpreads(resolver: Resolver, { node, bindings }: Declared, name: string, declared: ts.Node[]): Target[] {
+/** What an object literal's spreads bring. Each is read once, since callers may spread one another's objects in a ring. */
+function laterSpreads(resolver: Resolver, owner: Declared, name: string): Target[] {
+  const [first] = spreadsAfter(owner, name);
+  if (!first) return [];
+  return resolver.guard(first, owner.bindings, () => {
+    const literals = new Map([[owner.node, owner]]);
+    const read = (source: Resolved): Target[] => {
+      // A spread copies own properties only, so a package's instance loses its commands.
+      if (source.kind === 'external') return [];
+      if (source.kind === 'passed') return agreed(resolver, resolver.valueOfTargets(source.objects.flatMap(read)));
+      if (source.kind !== 'instance' || spreadsAfter(source, name).length === 0)
+        return memberTargets(resolver, source, name);
+      if (literals.has(source.node)) return [];
+      literals.set(source.node, source);
+      return ownMember(resolver, source, name);
+    };
+    const found: Target[] = [];
+    for (const literal of literals.values())
+      for (const { expression } of spreadsAfter(literal, name))
+        found.push(...resolver.valueOf(expression, literal.bindings).flatMap(read));
+    return found;
+  });
+}
+
+/** Those that may replace a property. */
+function spreadsAfter({ node }: Declared, name: string): ts.SpreadAssignment[] {
   if (!ts.isObjectLiteralExpression(node)) return [];
-  const spreads = node.properties
-    .filter(ts.isSpreadAssignment)
-    .filter((spread) => spread.pos > (declared.at(-1)?.pos ?? -1));
-  // A spread copies own properties only, so a package's instance loses its commands.
-  return spreads.flatMap((spread) =>
-    resolver.guard(spread, bindings, () =>
-      resolver
-        .valueOf(spread.expression, bindings)
-        .flatMap((source) => (source.kind === 'external' ? [] : memberTargets(resolver, source, name))),
-    ),
-  );
+  const declaredAt = membersOf(node).get(name)?.at(-1)?.pos ?? -1;
+  return node.properties.filter(ts.isSpreadAssignment).filter(({ pos }) => pos > declaredAt);
 }
 
 /** CommonJS may assign an export at any time, and so may a file that is handed the module. */
