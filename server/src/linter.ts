@@ -9,11 +9,14 @@ import { withIndirect } from './linter/indirect';
 import { runRules } from './linter/run-rules';
 import { suppress } from './linter/suppress';
 import { vetFix } from './linter/vet-fix';
+import { messages } from './messages';
 import { mayUseRedis } from './model/command-calls';
 import { contextOf, type SourceContext, type Workspace } from './model/context';
 import type { FileModel } from './model/file-model';
 import { unprovedCalls } from './patterns/unproved-calls';
+import { isInUnusedWrapperMethod } from './patterns/unused-wrappers';
 import { CONF_RULES, SOURCE_RULES } from './rules';
+import type { Report } from './rules/rule';
 import { isSoundCall } from './syntax/half-typed';
 import { tokenAt } from './syntax/nodes';
 import { syntaxErrors } from './syntax/parse';
@@ -135,6 +138,10 @@ function checkSource(
   const uncheckedCalls = [...unprovedCalls(context).values()].flat().length;
   const isEmpty = sound.length + usage.creations.length + usage.scripts.in(file).length + uncheckedCalls === 0;
   const due = isEmpty ? rules.filter(({ needsNoOperation }) => needsNoOperation) : rules;
-  const findings = runRules(due, context, failures, (fix, finding) => vetFix(file, fix, finding));
+  const excuse = ({ calls = [] }: Report): string | undefined =>
+    calls.length > 0 && calls.every((call) => isInUnusedWrapperMethod(context, call))
+      ? messages().evidence.unusedMethod
+      : undefined;
+  const findings = runRules(due, context, failures, (fix, finding) => vetFix(file, fix, finding), excuse);
   return { calls: usage.calls, operations, context: whole, uncheckedCalls, findings };
 }

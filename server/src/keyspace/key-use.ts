@@ -47,6 +47,10 @@ export interface KeyUse extends FilePlace {
   followsWrite: boolean;
   /** True for a write whose reply tells what was there, as that of SET NX does. */
   isReplyRead: boolean;
+  /** For a read: whether a miss loads the value from elsewhere, or makes up an answer. */
+  onMiss?: 'loads' | 'defaults';
+  /** For a write to a collection: whether it may add a member that the source does not name. */
+  addsAnyMember?: boolean;
   /** Set for the read and the write of proved cache-aside: how many of `via` lie above the test for the miss. */
   refillDepth?: number;
   /** For each variable part that is a field of a record, such as `user.id`, that record and field. */

@@ -122,6 +122,11 @@ export class Keyspace {
     return entry.uses.some(isReading) || this.usesAround(entry.uses).some((use) => isReading(use) && fits(use));
   }
 
+  /** Whether some code is seen to read a key, by its shape or by one that fits it. */
+  hasReader({ uses }: KeyEntry): boolean {
+    return [...uses, ...this.usesAround(uses)].some((use) => use.id !== undefined && isReading(use));
+  }
+
   /** The other uses that may be of the same keys as some. */
   private usesAround(uses: KeyUse[]): KeyUse[] {
     const reaching = (this.reaching ??= this.reachingUses());

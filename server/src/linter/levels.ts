@@ -15,6 +15,10 @@ export function softened(level: Severity, atMost: Severity | undefined, settings
   return ceiling && isAtLeastLevel(level, ceiling) ? ceiling : level;
 }
 
+export function lowest(severities: (Severity | undefined)[]): Severity | undefined {
+  return (['hint', 'info', 'warning'] as const).find((each) => severities.includes(each));
+}
+
 function underPreset<L extends RuleLevel>(level: L, settings: Settings): L | 'warning' {
   return settings.preset === 'strict' && !isAtLeastLevel(level, 'warning') ? 'warning' : level;
 }

@@ -1,12 +1,12 @@
 import { ts } from 'ts-morph';
-import type { Settings } from '../settings/settings';
+import { isAtLeastLevel, type Settings } from '../settings/settings';
 import type { Fix } from '../fixes/fix';
 import { messages } from '../messages';
 import type { Operation } from '../model/operation';
 import { oneOffEvidence } from '../patterns/one-off';
 import { type Report, type Rule, spanOfReport } from '../rules/rule';
 import type { Failure, Finding } from './finding';
-import { levelOf, softened } from './levels';
+import { levelOf, lowest, softened } from './levels';
 
 /** Runs the rules that are on. One that throws is recorded in `failures`, and the others still report. */
 export function runRules<Context extends { settings: Settings }>(
@@ -14,6 +14,8 @@ export function runRules<Context extends { settings: Settings }>(
   context: Context,
   failures: Failure[],
   vet: (fix: Fix, finding: Finding) => Fix | undefined = (fix) => fix,
+  /** Evidence that lowers the findings of any rule. */
+  excuse: (report: Report) => string | undefined = () => undefined,
 ): Finding[] {
   const attempt = <T>(rule: Rule<Context>, work: () => T[]): T[] => {
     try {
@@ -29,9 +31,12 @@ export function runRules<Context extends { settings: Settings }>(
     if (level === 'off') return [];
     const toFinding = (report: Report): Finding => {
       const { calls = [], fixes, related = [], isSilent } = report;
-      const evidence =
-        report.evidence ?? (rule.isAboutServing ? oneOffEvidence(context.settings, placeOf(report)) : undefined);
-      const atMost = evidence && report.atMost !== 'hint' ? 'info' : report.atMost;
+      const oneOff = rule.isAboutServing ? oneOffEvidence(context.settings, placeOf(report)) : undefined;
+      const evidence = report.evidence ?? oneOff ?? (isAtLeastLevel(level, 'warning') ? excuse(report) : undefined);
+      const isConfigured = context.settings.rules[rule.id] !== undefined;
+      // Advice for code that is served is of no use in a script.
+      const byDefault = isConfigured ? undefined : oneOff && level === 'info' ? 'hint' : report.byDefault;
+      const atMost = lowest([report.atMost, byDefault, evidence ? 'info' : undefined]);
       let known: Fix[] | undefined;
       const finding: Finding = {
         ...spanOfReport(report),

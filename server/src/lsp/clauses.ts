@@ -4,7 +4,7 @@ import type { SourceContext } from '../model/context';
 import type { Operation } from '../model/operation';
 import { hasNx } from '../patterns/caching/cache-commands';
 import { isPersistent } from '../patterns/expiry/persistent-keys';
-import { stateEvidence } from '../patterns/expiry/stored-state';
+import { isTemporary } from '../patterns/expiry/temporary-data';
 import { namesLock } from '../patterns/vocabulary/data-names';
 import { labelOf } from '../patterns/vocabulary/words';
 
@@ -29,7 +29,7 @@ export function clauseFor(context: SourceContext, call: Operation): { text: stri
   const isEntry = (write: Operation): boolean =>
     !hasNx(write) &&
     !isPersistent(context.settings, write, key) &&
-    !stateEvidence(context, write, key) &&
+    (!!write.expiry || isTemporary(context, write, key)) &&
     !namesLock(labelOf(key));
   if (STRING_WRITES.has(command) && isEntry(call))
     return {

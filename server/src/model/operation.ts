@@ -34,6 +34,8 @@ export interface Operation {
   cache?: Cache;
   /** A TTL in a spelling that the cache's store does not read. */
   misspeltTtl?: Argument;
+  /** The caller passes a named constant that tells a cache library to keep the entry for good. */
+  asksForNoTtl?: boolean;
   /** The script that it runs or loads. */
   script?: ScriptRun;
   /** For one of a script's commands, between which no other client's can come. */

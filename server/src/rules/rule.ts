@@ -30,6 +30,8 @@ interface Details {
   atMost?: Severity;
   /** From `messages().evidence`: why this one matters less than its kind. It makes it info, and joins the message. */
   evidence?: string;
+  /** For one that has no evidence of harm. It is this low unless the configuration gives the rule a level. */
+  byDefault?: Severity;
   /** For what needs no finding, and whose fixes the editor still offers. */
   isSilent?: boolean;
   /** Lazy, since most findings are never fixed. The first is the one that bulk fixing prefers. */

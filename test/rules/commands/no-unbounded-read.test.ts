@@ -14,7 +14,7 @@ testRule('no-unbounded-read', {
       clients: IOREDIS,
       code: `export const all: Record<string, string> = await redis.«hgetall»('a:b');`,
       fixed: `await scanHash(redis, 'a:b');`,
-      severity: 'info',
+      severity: 'hint',
       safe: false,
     },
     'the hash reads of node-redis': {

@@ -88,27 +88,10 @@ testRule('require-ttl', {
       code: `export const added: number = await redis.«setnx»('shop:banner', 'on');`,
       fixed: `export const added: number = addedReply === 'OK' ? 1 : 0;`,
     },
-    "a job's bookmark, mildly": {
+    'a key that is read back, mildly': {
       code: `await redis.«getset»('shop:sync:last-run', 1);`,
       fixed: `'EX', 3600, 'GET')`,
       severity: 'info',
-    },
-    'one key that each run clears, mildly': {
-      code: `await redis.del('shop:notice'); await redis.«getset»('shop:notice', 1);`,
-      fixed: `'EX', 3600, 'GET')`,
-      severity: 'info',
-    },
-    'a record that a sorted set tracks, mildly': {
-      code: `export const put = (id: string) =>
-        redis.multi().«getset»('shop:visit:' + id, 1).zadd('shop:visits', Date.now(), id).exec();`,
-      fixed: `'EX', 3600, 'GET')`,
-      severity: 'info',
-    },
-    'a record beside a sorted set of something else': {
-      code: `export const put = (id: string, page: string) =>
-        redis.multi().«getset»('shop:visit:' + id, 1).zadd('shop:pages', 1, page).exec();`,
-      fixed: `'EX', 3600, 'GET')`,
-      severity: 'warning',
     },
     'the id of something created elsewhere, mildly': {
       code: `export async function open(user: string, createThread: () => Promise<string>) {
@@ -133,11 +116,6 @@ testRule('require-ttl', {
       key += ':meta';
       await redis.expire(key, 60);
     }`,
-    },
-    'a bookmark for each user': {
-      code: `export const mark = (id: string) => redis.«getset»('shop:last-visit:' + id, 1);`,
-      fixed: `'EX', 3600, 'GET')`,
-      severity: 'warning',
     },
     'a token, with no jitter': {
       code: 'export const put = (id: string) => redis.«set»(`shop:reset-token:${id}`, 1);',

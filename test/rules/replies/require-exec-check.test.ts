@@ -7,7 +7,7 @@ const hit = (before: string, after?: string) => run(before, after, '«exec»');
 
 testRule('require-exec-check', {
   hits: {
-    'dropped replies': { code: hit('await '), clients: IOREDIS, severity: 'info' },
+    'dropped replies': { code: hit('await '), clients: IOREDIS, severity: 'hint' },
     'a catch alone': hit('void ', '.catch(console.error);'),
     'a pipeline in a variable': `const pipeline = redis.pipeline();\npipeline.incr('a:b');\nawait pipeline.«exec»();`,
     'a value by index': hit('const replies = await ', ';\n  if (!replies) return;\n  return replies[0]?.[1];'),

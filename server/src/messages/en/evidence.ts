@@ -7,13 +7,11 @@ export const evidence = {
   script: 'It matters less here, since the path shows a script that is run by hand.',
   migration: ({ name }: { name: string }): string =>
     `It matters less here, since ${quoted(name)} is named as one-off work.`,
-  marker: 'It may be meant to stay, since NX writes it only once.',
-  permanentName: ({ word }: { word: string }): string => `It may be meant to stay, since its name has ${quoted(word)}.`,
-  bookmark: 'It may be meant to stay, since it is one key that records how far a job has come.',
-  rebuilt: 'It may be meant to stay, since it is one key that is deleted and written afresh each time.',
-  indexed: 'It may be meant to stay, since it is written with a record or an index that has no TTL either.',
-  created: 'It may be meant to stay, since it remembers something that a miss creates.',
-  builtUp: 'It may be meant to stay, since other code counts on this key or makes it permanent.',
+  onlyCopy:
+    'It may be meant to stay, since nothing shows that the data is temporary, and Redis may hold its only copy.',
+  unusedMethod: 'It matters less here, since nothing calls this method of the wrapper.',
+  environment: 'It matters less here, since it stands behind a test of the environment.',
+  optionalCluster: 'It matters only when the client is set up for a cluster.',
   sameTick: 'The gap is small, since both commands leave without a wait between them.',
   setAgain: 'It seldom lasts, since the next count sets the TTL again.',
   longLock: ({ seconds }: { seconds: number }): string => `It is unlikely, since the lock lasts ${duration(seconds)}.`,

@@ -44,6 +44,7 @@ export function cacheSenderAt(
     const expiry = argument && cacheExpiry(cache.store, argument);
     return send('SET', [key, value], {
       expiry,
+      asksForNoTtl: given === 'never' && !!ttl && !ts.isLiteralExpression(ttl.property('ttl')?.node ?? ttl.node),
       misspeltTtl: given === 'misspelt' ? ttl : undefined,
       // A fault in the default is reported where it is set.
       whateverIsPassed: argument && argument === fallback ? () => [send('SET', [blank, blank], { expiry })] : undefined,

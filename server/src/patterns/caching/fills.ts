@@ -56,7 +56,7 @@ function runsOnMiss(read: Operation, write: Operation): boolean {
 }
 
 /** Whether the first test of the reply on the way to a node shows that the read found something, or nothing. */
-function isReplyFoundAt(read: Operation, node: ts.Node): boolean | undefined {
+export function isReplyFoundAt(read: Operation, node: ts.Node): boolean | undefined {
   const isFallback = (each: ts.Node): boolean =>
     isBinary(each, '??') && contains(each.right, node) && comesFrom(each.left, read.node);
   if (ts.findAncestor(node, isFallback)) return false;

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { commandOfMethod } from '../../commands/methods';
-import { does, EXPIRES, factsOf, MAY_STORE } from '../../commands/table';
+import { COLLECTION_WRITES, does, EXPIRES, factsOf, MAY_STORE } from '../../commands/table';
 import { convertedValue } from '../../flow/conversions';
 import { destinationOf } from '../../flow/destinations';
 import { callableAround } from '../../flow/functions';
@@ -14,13 +14,14 @@ import { redisOf } from '../../model/redis-of';
 import { keyspaceId, shapeId } from '../../model/sameness';
 import { calleesOf, hasBody } from '../../resolve/callees';
 import { boundName } from '../../resolve/declarations';
-import { describeParts, nameOfPart, type StringPart } from '../../resolve/value';
+import { describeParts, nameOfPart, type StringPart, textOf } from '../../resolve/value';
 import { callsInOrder, contains, methodCall, perNode, unwrap } from '../../syntax/nodes';
 import { type Slot, slotOf } from '../../syntax/slots';
 import { placeIn, spanOf } from '../../syntax/span';
 import { variableOf } from '../../syntax/variables';
 import { packageOf } from '../../workspace/services';
 import { activityOf } from '../activities';
+import { onMissOf } from '../caching/misses';
 import { refills } from '../caching/refills';
 import { groupBy } from '../lookups';
 import { isScript } from '../one-off';
@@ -54,6 +55,8 @@ export function keyUsesIn(context: SourceContext, dependsOnCaller: (operation: O
       givesTtl: (operation.expiry ?? operation.fieldExpiry) !== undefined || EXPIRES.has(command),
       removesTtl: does(command, 'persist') || command === 'HPERSIST' || options.has('PERSIST'),
       isReplyRead: isReplyRead(operation),
+      onMiss: onMissOf(context, operation),
+      addsAnyMember: addsAnyMember(operation),
       isSearch: search !== undefined,
       isFromLibrary: isFromLibrary(operation),
       isOneOff: isScript(context.settings, context.file) || namesLegacy(functionNameAt(node)),
@@ -138,6 +141,14 @@ function roleOf(operation: Operation, key: Key): Pick<KeyUse, 'access' | 'type' 
   return isSource || /^Z(?:UNION|INTER|DIFF|INTERCARD)$/.test(command)
     ? { access: 'read', type: 'none', creates: false }
     : { access, type, creates };
+}
+
+/** A hash that is given an object is a record, whose fields are few. */
+function addsAnyMember({ command, args }: Operation): boolean {
+  if (!COLLECTION_WRITES.has(command)) return false;
+  if (factsOf(command).type !== 'hash')
+    return args.at(-1)?.value.kind !== 'string' || textOf(args.at(-1)?.value) === undefined;
+  return args.length > 2 && textOf(args[1]?.value) === undefined;
 }
 
 function isReplyRead({ command, options, node, batch }: Operation): boolean {

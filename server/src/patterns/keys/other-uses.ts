@@ -1,3 +1,4 @@
+import type { ts } from 'ts-morph';
 import { ANY_TEXT, mayOverlap } from '../../keyspace/globs';
 import type { KeyUse } from '../../keyspace/key-use';
 import type { KeyEntry, Keyspace } from '../../keyspace/keyspace';
@@ -7,7 +8,7 @@ import { perAnalysis, type SourceContext } from '../../model/context';
 import type { Key, Operation } from '../../model/operation';
 import { redisOf } from '../../model/redis-of';
 import { keyspaceId } from '../../model/sameness';
-import { addTo } from '../../syntax/nodes';
+import { addTo, perNode } from '../../syntax/nodes';
 import { type FilePlace, placeIn, type Related } from '../../syntax/span';
 
 const MAX_LINKS = 5;
@@ -27,6 +28,20 @@ export function entryOf({ workspace, usage }: SourceContext, key: Key): KeyEntry
   return workspace?.keyspace.entryOf({ id: keyspaceId(key.parts), redis: redisOf(usage, key.client) });
 }
 
+/** The keys that a call's own is, or in a wrapper, that its callers make of it. */
+export function entriesThrough(context: SourceContext, call: Operation, key: Key): KeyEntry[] {
+  const own = entryOf(context, key);
+  if (own) return [own];
+  return context.workspace?.keyspace.entries.filter(({ uses }) => uses.some((use) => goesThrough(use, call))) ?? [];
+}
+
+/** Of the uses that share one fault, the first has the finding. Gives the others when that is this call, and else nothing. */
+export function othersIfFirst(call: Operation, uses: KeyUse[]): KeyUse[] | undefined {
+  const [first] = uses;
+  const others = uses.filter((use) => !goesThrough(use, call));
+  return !first || goesThrough(first, call) || others.length === uses.length ? others : undefined;
+}
+
 /** The uses of a key's shape in other files, where it may be the same key. They can excuse a call. */
 export function usesElsewhere({ workspace, usage, file }: SourceContext, key: Key): KeyUse[] {
   const own = { redis: redisOf(usage, key.client) };
@@ -43,8 +58,10 @@ export function allUses({ entries, unknown, searches }: Keyspace): KeyUse[] {
   return [...entries.flatMap(({ uses }) => uses), ...unknown, ...searches];
 }
 
+const placeOfName = perNode((name: ts.Node) => placeIn(name.getSourceFile(), name.getStart()));
+
 export function isPlaceOf({ name }: Operation, place: FilePlace): boolean {
-  const here = placeIn(name.getSourceFile(), name.getStart());
+  const here = placeOfName(name);
   return place.file === here.file && place.line === here.line && place.column === here.column;
 }
 

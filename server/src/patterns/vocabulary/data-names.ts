@@ -12,6 +12,11 @@ export const namesTimedEntry = anyWord(`
   blacklist blocklist denylist revoked heartbeat presence reservation hold
   (?<!连)锁(?!屏) 令牌 验证码 校验码 重置 邀请 会话 限流 限频 冷却 尝试 配额 幂等 去重 已处理 黑名单 心跳
   在线 预留`);
+/** A session, a one-time code or a rate limit. */
+export const namesShortLived = anyWord(`
+  session sess token otp nonce csrf captcha challenge verification ratelimit ratelimiter rate rl throttle cooldown attempt
+  会话 令牌 验证码 校验码 限流 限频 冷却`);
+export const namesAccessToken = (text: string): boolean => MENTIONS_TOKEN.test(text) || /api_?key/i.test(text);
 export const namesCopy = anyWord('cache cached caching memo memoize memoized warm prefetch 缓存 预热');
 /** What an application often keeps only in Redis, and as often copies there from a database. */
 export const namesRecord = anyWord(`
@@ -28,9 +33,6 @@ export const namesRecord = anyWord(`
 export const namesCreation = anyWord(`
   create generate register signup enroll insert init initialize setup issue allocate mark
   创建 生成 注册 新增 初始化 签发 分配 标记`);
-export const namesBookmark = anyWord(`
-  last cursor checkpoint offset watermark timestamp heartbeat version
-  上次 最后 游标 检查点 偏移 时间戳 心跳 版本`);
 export const namesSecret = anyWord('code secret password credential 验证码 密钥 密码 凭证');
 export const namesSingleUse = anyWord(`
   otp totp 2fa mfa nonce captcha challenge ticket magic reset verify verification verifier confirm confirmation invite
@@ -68,7 +70,6 @@ export function namesChunk(name: string): boolean {
   return /^(?:chunk|batch|slice|page)$|(?:批|批次|分片|分块)$/.test(last.toLowerCase());
 }
 
-export const MENTIONS_CACHE = /cache|缓存/i;
 export const MENTIONS_TOKEN = /payload|decoded|claims|jwt|token|令牌|载荷/i;
 export const MENTIONS_RANDOM = /random|随机/i;
 export const MENTIONS_SIZE = /length|size|bytes|长度|大小|字节/i;
@@ -100,8 +101,4 @@ export const namesClaim = anyWord(`
 export const namesLockout = anyWord('locked lockout login attempt 锁定 登录');
 /** What there is one of in a process, or only a few. */
 export const namesProcess = anyWord('server instance node worker process host shard app 实例 节点 进程');
-/** What is kept in Redis for good, when no cache is in sight. */
-export const namesPermanent = anyWord(`
-  version schema migration migrated total account config configuration setting preference sequence balance
-  版本 迁移 总数 累计 账户 账号 配置 设置 序列 余额`);
 export const NAMES_OAUTH_STATE = /(?:^|[ .])state\b/;

@@ -68,3 +68,5 @@ function unitOf(words: string[]): number | undefined {
   const isAmount = NUMBER_WORD.test(before) || last === 'second' || /^(?:per|from|of|add|plus)$/.test(before);
   return isAmount ? undefined : unit;
 }
+
+export const NAMES_A_TTL = /(?:^|[a-z_])(?:TTL|Ttl)|^ttl|_ttl|expir|max_?age|lifetime|过期|有效期|EXPIR|Expir/;

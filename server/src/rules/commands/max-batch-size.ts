@@ -13,6 +13,7 @@ export const maxBatchSize: Rule = {
   id: 'max-batch-size',
   summary: 'A command with more than 100 keys or elements, or with a whole list of unknown size.',
   severity: 'info',
+  isAboutServing: true,
   fix: 'send it in chunks',
   *check(context) {
     const limit = context.settings.limits.maxBatchSize;

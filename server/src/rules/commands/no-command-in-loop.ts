@@ -22,6 +22,7 @@ export const noCommandInLoop: Rule = {
   id: 'no-command-in-loop',
   summary: 'A command that is awaited once for each item of a list.',
   severity: 'info',
+  isAboutServing: true,
   fix: 'MGET or a pipeline, in chunks',
   *check(context) {
     const reported = new Set<ts.Node>();

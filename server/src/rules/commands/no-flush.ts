@@ -10,6 +10,7 @@ import { messages } from '../../messages';
 import type { Operation } from '../../model/operation';
 import type { Client } from '../../model/clients';
 import { canSpell, spellingsOf } from '../../model/read-call';
+import { isBehindEnvironment } from '../../patterns/one-off';
 import { contains } from '../../syntax/nodes';
 import { variableOf } from '../../syntax/variables';
 import type { Report, Rule } from '../rule';
@@ -21,16 +22,17 @@ export const noFlush: Rule = {
   fix: 'add ASYNC',
   seesThrough: true,
   isAboutServing: true,
-  *check({ operations, settings }) {
+  *check({ operations, settings, usage }) {
     for (const call of operations) {
       const { command } = call;
       if (command !== 'FLUSHALL' && command !== 'FLUSHDB') continue;
-      if (call.cache) yield { calls: [call], message: messages().commands.cacheFlush };
+      const evidence = isBehindEnvironment(usage, call.node) ? messages().evidence.environment : undefined;
+      if (call.cache) yield { calls: [call], message: messages().commands.cacheFlush, evidence };
       else if (isAsync(call))
-        yield { calls: [call], message: messages().commands.flush({ command }), atMost: 'warning' };
+        yield { calls: [call], message: messages().commands.flush({ command }), atMost: 'warning', evidence };
       else {
         const fixes: Report['fixes'] = () => [addAsync(settings, call)];
-        yield { calls: [call], message: messages().commands.blockingFlush({ command }), fixes };
+        yield { calls: [call], message: messages().commands.blockingFlush({ command }), fixes, evidence };
       }
     }
   },

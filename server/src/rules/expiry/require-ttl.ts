@@ -9,13 +9,20 @@ import { passExpiryOption, passTtl } from '../../fixes/pass-ttl';
 import { mayTouch } from '../../fixes/safety';
 import { messages } from '../../messages';
 import type { SourceContext } from '../../model/context';
-import type { Operation } from '../../model/operation';
+import type { Key, Operation } from '../../model/operation';
 import { mustLastExactly } from '../../patterns/expiry/exact-lifetimes';
 import { lastingStringKeys, neverExpires } from '../../patterns/expiry/lasting-writes';
-import { stateEvidence } from '../../patterns/expiry/stored-state';
+import { isTemporary } from '../../patterns/expiry/temporary-data';
 import { mayBeWatched } from '../../patterns/expiry/watches';
-import { linksTo, usesElsewhere } from '../../patterns/keys/other-uses';
-import type { Rule } from '../rule';
+import {
+  entriesThrough,
+  goesThrough,
+  isPlaceOf,
+  linksTo,
+  othersIfFirst,
+  usesElsewhere,
+} from '../../patterns/keys/other-uses';
+import type { Report, Rule } from '../rule';
 
 export const requireTtl: Rule = {
   id: 'require-ttl',
@@ -27,19 +34,16 @@ export const requireTtl: Rule = {
   *check(context) {
     const isStore = context.settings.redis.role === 'store';
     for (const call of context.operations) {
-      if (lastingStringKeys(context, call).length > 0) {
-        const signs = call.keys.map((key) => stateEvidence(context, call, key));
-        const isState = signs.every(Boolean);
-        const expires = call.keys
+      const keys = lastingStringKeys(context, call);
+      if (keys.length > 0) {
+        const expires = keys
           .flatMap((key) => usesElsewhere(context, key))
           .filter(({ command }) => EXPIRES.has(command));
         if (isStore && expires.length === 0) continue;
         yield {
           calls: [call],
           message: messages().expiry[expires.length > 0 ? 'expiredElsewhere' : 'noTtl']({ command: call.command }),
-          atMost: expires.length > 0 ? 'info' : undefined,
-          evidence: isState && expires.length === 0 ? signs[0] : undefined,
-          related: linksTo(expires),
+          ...(expires.length > 0 ? { atMost: 'info', related: linksTo(expires) } : weigh(context, call, keys)),
           fixes: () => stringFixes(context, call),
           callerFixes: () => (call.origin === 'direct' ? stringFixes(context, call) : [callerFix(context, call)]),
         };
@@ -53,6 +57,21 @@ export const requireTtl: Rule = {
     }
   },
 };
+
+/** Data that may be the only copy gets one info, at the first of its writes. */
+function weigh(
+  context: SourceContext,
+  call: Operation,
+  keys: Key[],
+): Pick<Report, 'evidence' | 'byDefault' | 'related'> {
+  const entries = keys.flatMap((key) => entriesThrough(context, call, key));
+  const writes = entries.flatMap(({ uses }) => uses).filter(({ creates, expiry }) => creates && expiry === 'none');
+  const callers = writes.filter((write) => !isPlaceOf(call, write) && goesThrough(write, call));
+  if (keys.some((key) => isTemporary(context, call, key))) return { related: linksTo(callers) };
+  const others = othersIfFirst(call, writes);
+  const evidence = messages().evidence.onlyCopy;
+  return others ? { evidence, related: linksTo([...callers, ...others]) } : { evidence, byDefault: 'hint' };
+}
 
 function createsLastingKey(context: SourceContext, call: Operation): boolean {
   const creates = COUNTER_WRITES.has(call.command) || COLLECTION_WRITES.has(call.command);

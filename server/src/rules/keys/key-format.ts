@@ -7,6 +7,7 @@ import type { Key } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { shapeId } from '../../model/sameness';
 import { type InlineKey, inlineKeyOf, type Piece } from '../../patterns/keys/inline-keys';
+import { entryOf, linksTo, othersIfFirst } from '../../patterns/keys/other-uses';
 import { applicationSegment, asSegment } from '../../patterns/keys/segments';
 import { allWrittenKeys } from '../../patterns/keys/spelt-keys';
 import { filledWith } from '../../patterns/string-parts';
@@ -33,7 +34,14 @@ export const keyFormat: Rule = {
       const at = inline?.node ?? key.passedAs.node;
       if (reported.has(at)) continue;
       reported.add(at);
+      const uses = entryOf(context, key)?.uses ?? [];
+      const writes = uses.filter(({ creates }) => creates);
+      const others = othersIfFirst(call, [...writes, ...uses.filter(({ creates }) => !creates)]);
+      // A prefix that cannot be seen may be what names the owner, and a key that only others write is theirs to name.
+      const isOwn = !call.client.mayHaveUnseenPrefix && (writes.length > 0 || uses.length <= 1);
       yield {
+        byDefault: others && isOwn ? undefined : 'hint',
+        related: linksTo(others ?? []),
         at: contains(context.file, at) ? at : call.name,
         calls: [call],
         message: messages().keys.fewSegments({ key: describeParts(parts), wanted }),

@@ -1,11 +1,12 @@
-import type { ts } from 'ts-morph';
+import { ts } from 'ts-morph';
 import { does } from '../../commands/table';
 import { handleRejection } from '../../fixes/handle-rejection';
 import { messages } from '../../messages';
 import type { Operation } from '../../model/operation';
+import { isHandler } from '../../patterns/activities';
 import { callsOutward } from '../../patterns/replies/handed-replies';
 import { floatingPromise, passesRejectionOn } from '../../patterns/replies/rejections';
-import { enclosingFunction, nameOfCall } from '../../syntax/nodes';
+import { enclosingFunction, type FunctionNode, isFunction, nameOfCall } from '../../syntax/nodes';
 import type { Report, Rule } from '../rule';
 
 export const noFloatingCommand: Rule = {
@@ -23,15 +24,32 @@ export const noFloatingCommand: Rule = {
       const rejects = client.dialect.returnsPromises && (kind === 'multi' || client.dialect.batchReplies === 'values');
       for (const run of runs) if (rejects && run.arguments.length === 0) sent.set(run, undefined);
     }
+    const told = new Set<ts.Node | undefined>();
     for (const [node, command] of sent) {
       // At the top level, a failure would end the process if it were awaited too.
       const promise = enclosingFunction(node) && floatingPromise(node);
       if (!promise) continue;
       const fixes: Report['fixes'] = () => handleRejection(promise);
-      yield { at: nameOfCall(node), message: messages().replies.floating({ command }), fixes, callerFixes: fixes };
+      // Where a `try` or a handler is there to deal with a failure, this one passes it by.
+      const isMeantToBeCaught = isInTry(node) || isHandler(enclosingFunction(node) as FunctionNode);
+      const byDefault = isMeantToBeCaught && !told.has(enclosingFunction(node)) ? undefined : 'hint';
+      if (!byDefault) told.add(enclosingFunction(node));
+      yield {
+        at: nameOfCall(node),
+        message: messages().replies.floating({ command }),
+        byDefault,
+        fixes,
+        callerFixes: fixes,
+      };
     }
   },
 };
+
+function isInTry(node: ts.Node): boolean {
+  const isTried = (each: ts.Node): boolean =>
+    ts.isTryStatement(each.parent) && each.parent.tryBlock === each && !!each.parent.catchClause;
+  return ts.findAncestor(node, (each) => (isFunction(each) ? 'quit' : isTried(each))) !== undefined;
+}
 
 function mayReject(call: Operation): boolean {
   const { batch, form, command, client, origin } = call;

@@ -28,6 +28,10 @@ export const noSingleNodeScan: Rule = {
       yield {
         calls: [call],
         message: messages().replies.singleNodeScan,
+        evidence:
+          call.client.topology === 'cluster' || context.settings.redis.cluster
+            ? undefined
+            : messages().evidence.optionalCluster,
         fixes: () => [manualFix(messages().replies.scanEveryMaster, scanMasters(context, call))],
       };
     }

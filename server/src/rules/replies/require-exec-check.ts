@@ -18,7 +18,10 @@ export const requireExecCheck: Rule = {
         const hasUnseenCallback = run.arguments.length > 0 && !parameterTrail(run.arguments[0], 1);
         const replies = hasUnseenCallback ? undefined : settledTrail(run);
         if (!replies || mayReadErrors(pastFallbacks(replies))) continue;
-        yield { at: nameOfCall(run), message: messages().replies.uncheckedBatch({ isMulti: kind === 'multi' }) };
+        // A failed command's value is null, which code that reads the values takes for an answer.
+        const readsValues = replies.reads.some((read) => !isPresenceTest(read)) || replies.patterns.length > 0;
+        const message = messages().replies.uncheckedBatch({ isMulti: kind === 'multi' });
+        yield { at: nameOfCall(run), message, byDefault: readsValues ? undefined : 'hint' };
       }
     }
   },

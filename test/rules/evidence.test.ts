@@ -1,0 +1,92 @@
+import { describe, expect, it } from 'vitest';
+import { lintText } from '../support/lint';
+
+const CLIENT = `import Redis from 'ioredis';\nexport const redis = new Redis();\n`;
+
+const findingsOf = (rule, code, setting = {}) =>
+  lintText(CLIENT + code, setting).findings.filter((finding) => finding.rule === rule);
+const levels = (...args: Parameters<typeof findingsOf>) =>
+  findingsOf(...args)
+    .map(({ severity }) => severity)
+    .join();
+
+describe('a write with no TTL', () => {
+  const write = (key) => `export const put = (id, text) => redis.set('${key}:' + id, text);\n`;
+  const read = (key) => `export const get = (id) => redis.get('${key}:' + id);\n`;
+  const again = `export const clear = (id) => redis.set('shop:report:' + id, '');\n`;
+
+  it.each([
+    ['nothing reads', write('shop:report'), 'warning'],
+    ['may be the only copy', write('shop:report') + read('shop:report'), 'info'],
+    ['is written twice', write('shop:report') + again + read('shop:report'), 'info,hint'],
+    ['is named for a cache', write('shop:cache') + read('shop:cache'), 'warning'],
+    ['is named for a session', write('shop:session') + read('shop:session'), 'warning'],
+    [
+      'a reader loads elsewhere on a miss',
+      `${write('shop:report')}export const get = async (id, db) => (await redis.get('shop:report:' + id)) ?? (await db.find(id));`,
+      'warning',
+    ],
+    [
+      'a reader makes up on a miss',
+      `${write('shop:cache')}export const get = async (id) => (await redis.get('shop:cache:' + id)) ?? {};`,
+      'info',
+    ],
+    [
+      'drops the TTL that it is handed',
+      `export const put = (id, text, ttl) => redis.set('shop:report:' + id, text);\n${read('shop:report')}`,
+      'warning',
+    ],
+  ])('of a key that %s', (_, code, expected) => expect(levels('require-ttl', code)).toBe(expected));
+
+  it('links the other writes, and offers the fix on each', () => {
+    const [first, second] = findingsOf('require-ttl', write('shop:report') + again + read('shop:report'));
+    expect(first.related.map(({ line }) => line)).toEqual([4]);
+    expect([first, second].map((each) => each.fixes()[0].title)).toEqual(Array(2).fill(expect.stringMatching(/TTL/)));
+  });
+
+  it('stays a warning under strict', () => {
+    const code = write('shop:report') + again + read('shop:report');
+    expect(levels('require-ttl', code, { config: { preset: 'strict' } })).toBe('warning,warning');
+  });
+});
+
+describe("a general wrapper's method", () => {
+  const wrapper = `export const store = { get: (key) => redis.get(key), keys: (pattern) => redis.keys(pattern) };`;
+
+  it('is info while nothing calls it', () => expect(levels('no-keys', wrapper)).toBe('info'));
+
+  it('is loud once something does', () => {
+    const files = { 'use.ts': `import { store } from './sample';\nexport const all = () => store.keys('shop:*');` };
+    expect(levels('no-keys', wrapper, { files })).toBe('error');
+  });
+});
+
+const ADD = `export const add = (id) => redis.sadd('shop:fans', id);\n`;
+const READ = `export const all = () => redis.smembers('shop:fans');\n`;
+
+it.each([
+  ['no-flush', `export const reset = () => redis.flushdb();`, 'error'],
+  ['no-flush', `export const reset = () => process.env.STAGE === 'dev' && redis.flushdb();`, 'info'],
+  ['no-single-node-scan', `export const page = () => new Redis.Cluster([]).scan('0');`, 'warning'],
+  [
+    'no-single-node-scan',
+    `const either = process.env.NODES ? new Redis.Cluster([]) : new Redis();\nexport const page = () => either.scan('0');`,
+    'info',
+  ],
+  ['no-unbounded-read', ADD + READ, 'info'],
+  ['no-unbounded-read', READ, 'hint'],
+  ['no-unbounded-read', `${ADD}${READ}export const drop = (id) => redis.srem('shop:fans', id);`, 'hint'],
+  ['no-floating-command', `export function count() { redis.incr('shop:views'); }`, 'hint'],
+  ['no-floating-command', `export function count() { try { redis.incr('shop:views'); } catch {} }`, 'info'],
+  ['require-exec-check', `export const count = async () => { await redis.multi().incr('a:b').exec(); };`, 'hint'],
+  ['require-exec-check', `export const count = async () => (await redis.multi().incr('a:b').exec())[0][1];`, 'info'],
+  [
+    'key-format',
+    'export const put = (id) => redis.set(`user_${id}`, 1);\nexport const get = (id) => redis.get(`user_${id}`);',
+    'info,hint',
+  ],
+])('gives %s on %s as %s', (rule, code, expected) => expect(levels(rule, code)).toBe(expected));
+
+it('gives a finding with no evidence the level that the configuration names', () => {
+  expect(levels('no-unbounded-read', READ, { config: { rules: { 'no-unbounded-read': 'warning' } } })).toBe('warning');
+});
