@@ -1,4 +1,6 @@
+import { expect, it } from 'vitest';
 import { MODERN, NODE_REDIS, UPSTASH } from '../../support/clients';
+import { lintText } from '../../support/lint';
 import { testRule } from '../../support/rule-harness';
 
 const withFiles = (code: string) =>
@@ -65,4 +67,12 @@ testRule('max-value-size', {
     'one row under strict': query(`db.query('SELECT * FROM users WHERE id = $1', [1])`),
     'unseen options under strict': query('db.user.findMany(db.options)'),
   },
+});
+
+it('does not take a script that is read from a file for the value that it stores', () => {
+  const files = { 'put.lua': `local total = 1 + ARGV[1]\nredis.call('SET', KEYS[1], total, 'EX', 60)` };
+  const code = withFiles(`redis.eval(fs.readFileSync('put.lua', 'utf8'), 1, 'shop:a', 2);`);
+  const { operations, findings } = lintText(code, { files });
+  expect(operations.map(({ command }) => command)).toContain('SET');
+  expect(findings.map(({ rule }) => rule)).not.toContain('max-value-size');
 });

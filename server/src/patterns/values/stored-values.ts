@@ -18,6 +18,12 @@ export interface Stored {
 
 /** What a call stores, as its arguments give it. */
 export function storedArguments(call: Operation): Stored[] {
+  // What a script works out itself has no expression: its node is the script's source.
+  const made = call.inScript ? call.args.filter(({ isMade }) => isMade).map(({ node }) => node) : [];
+  return valueArguments(call).filter(({ node }) => !made.includes(node));
+}
+
+function valueArguments(call: Operation): Stored[] {
   const [index, form] = factsOf(call.command).stores ?? [];
   if (index === undefined) return [];
   const own = call.form === 'raw' ? undefined : call.client.dialect.valueArguments?.(call.command, call.args);
