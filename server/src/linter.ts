@@ -6,6 +6,7 @@ import type { WorkspaceIndex } from './indexing/workspace-index';
 import { DIRECTIVE_PREFIX, hashComments, sourceComments } from './linter/directives';
 import type { Checked, Failure, LintResult } from './linter/finding';
 import { withIndirect } from './linter/indirect';
+import { levelOf } from './linter/levels';
 import { runRules } from './linter/run-rules';
 import { suppress } from './linter/suppress';
 import { vetFix } from './linter/vet-fix';
@@ -17,6 +18,7 @@ import { unprovedCalls } from './patterns/unproved-calls';
 import { isInUnusedWrapperMethod } from './patterns/unused-wrappers';
 import { CONF_RULES, SOURCE_RULES } from './rules';
 import type { Report } from './rules/rule';
+import { requireInvalidation } from './rules/caching/require-invalidation';
 import { isSoundCall } from './syntax/half-typed';
 import { tokenAt } from './syntax/nodes';
 import { syntaxErrors } from './syntax/parse';
@@ -61,7 +63,7 @@ export function lintFile(project: Project, file: string, sources: ConfigSources 
 
   const index = project.memo.untracked(() => indexFor(project, file, sources, isTyped));
   // An open file does not wait for the index.
-  const isWorthReading = index.isLinked(file) ?? mayUseRedis(contents.text);
+  const isWorthReading = (index.isLinked(file) ?? mayUseRedis(contents.text)) || hasStaleWrite(index, file, result);
   const problem = project.memo.ask(`problem ${file}`, () => index.problemOf(file));
   if (problem && (isWorthReading || problem.isFailure))
     return { status: 'skipped', reason: problem.problem, isFailure: problem.isFailure };
@@ -112,6 +114,17 @@ export function contextAt(
   const toContext = ({ usage, operations }: FileModel): SourceContext =>
     contextOf({ file: tree, settings, usage }, operations);
   return index.withModel(tree, settings, toContext, root);
+}
+
+/** A writer of a cached record need have nothing else to do with Redis. */
+function hasStaleWrite(index: WorkspaceIndex, file: string, { settings, failures }: Checked): boolean {
+  if (levelOf(requireInvalidation, settings) === 'off') return false;
+  try {
+    return (index.workspace?.staleWritesIn(file).length ?? 0) > 0;
+  } catch (error) {
+    failures.push({ rule: requireInvalidation.id, error });
+    return false;
+  }
 }
 
 function indexFor(project: Project, file: string, sources: ConfigSources, isTyped: boolean): WorkspaceIndex {

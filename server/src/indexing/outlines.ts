@@ -98,6 +98,10 @@ export class Outlines {
     return [...(this.assigners.get(member) ?? [])].filter((file) => this.isConnected(file)).sort();
   }
 
+  naming(word: string): string[] {
+    return [...this.withWord(word, USE.any)].sort();
+  }
+
   implementing(name: string): string[] {
     return [...this.withWord(name, USE.any)].filter((file) => this.of(file)?.implemented.includes(name)).sort();
   }

@@ -1,7 +1,9 @@
-import { Keyspace } from '../keyspace/keyspace';
+import { lastingFills, type StaleWrite } from '../keyspace/copies';
+import { compareText, Keyspace } from '../keyspace/keyspace';
 import type { Workspace } from '../model/context';
 import type { MemoTable } from '../workspace/memo';
 import { areSameUses, type Facts } from './facts';
+import type { FillOutline } from './stale-writes';
 
 /** The facts of a workspace's files, and the answers over all of them. */
 export class WorkspaceFacts implements Workspace {
@@ -13,6 +15,7 @@ export class WorkspaceFacts implements Workspace {
   constructor(
     private readonly memo: MemoTable,
     private readonly id: string,
+    readonly staleWritesIn: (file: string) => StaleWrite[],
   ) {}
 
   of(file: string): Facts | undefined {
@@ -35,6 +38,15 @@ export class WorkspaceFacts implements Workspace {
   get keyspace(): Keyspace {
     this.memo.ask(`${this.id} keys`, () => this.keysVersion);
     return (this.derived ??= new Keyspace([...this.byFile.values()].flatMap(({ uses }) => uses)));
+  }
+
+  /** Without their places, so that the answer outlasts most edits. */
+  fills(): FillOutline[] {
+    return this.memo.ask(`${this.id} fills`, () =>
+      lastingFills([...this.byFile.values()].flatMap(({ uses }) => uses))
+        .map(({ call, id, copies }) => ({ call, id, words: copies.flatMap(({ words }) => words) }))
+        .sort((a, b) => compareText(a.call, b.call)),
+    );
   }
 
   sends(command: string): boolean {

@@ -6,6 +6,7 @@ import { type FileModel, modelFile } from '../model/file-model';
 import { type Links, NO_LINKS } from '../model/links';
 import { Recogniser } from '../model/recogniser';
 import { MAY_DEFINE } from '../model/scripts/definitions';
+import { isScript } from '../patterns/one-off';
 import { addTo } from '../syntax/nodes';
 import type { Unread } from '../workspace/disk';
 import { DEPTH } from '../workspace/memo';
@@ -15,6 +16,7 @@ import { FileLinker } from './file-linker';
 import { link, type Linked } from './linker';
 import { Outlines } from './outlines';
 import { outsideOf } from './outside';
+import { StaleWrites } from './stale-writes';
 import { WorkspaceFacts } from './workspace-facts';
 
 const MAX_WORKSPACE_FILES = 200_000;
@@ -35,6 +37,7 @@ export class WorkspaceIndex {
   private readonly outlines: Outlines;
   private readonly facts: WorkspaceFacts;
   private readonly links: Links;
+  private readonly staleWrites: StaleWrites;
   private linked: Linked | undefined;
   private hasFacts = false;
   private readonly problems = new Map<string, Unread>();
@@ -48,10 +51,21 @@ export class WorkspaceIndex {
     private readonly settingsOf: (file: string) => Settings | undefined,
   ) {
     this.outlines = new Outlines(project, settingsOf);
-    this.facts = new WorkspaceFacts(project.memo, id);
+    this.facts = new WorkspaceFacts(project.memo, id, (file) => this.staleWrites.in(file));
     const ask = <T>(question: string, find: () => T): T => project.memo.ask(`${id} ${question}`, find);
+    const outside = outsideOf(project, id, this.outlines, this.isServed);
+    this.staleWrites = new StaleWrites(project, id, {
+      outside,
+      keyspace: () => this.facts.keyspace,
+      fills: () => this.facts.fills(),
+      filesNaming: (word) => ask(`naming ${word}`, () => this.outlines.naming(word).filter(this.isServed)),
+      isScript: (tree) => {
+        const settings = settingsOf(tree.fileName);
+        return !settings || isScript(settings, tree);
+      },
+    });
     this.links = {
-      outside: outsideOf(project, id, this.outlines, this.isServed),
+      outside,
       labelsIn: (file) => ask(`labels ${file}`, () => [...(this.linked?.labels.get(file) ?? [])].sort()),
       summaryOf: (fn) => ask(`summary ${fn}`, () => this.linked?.summaries.get(fn) ?? []),
       filesWithWrapper: (name) => ask(`wrappers ${name}`, () => this.linked?.wrappers.get(name) ?? []),
@@ -147,6 +161,11 @@ export class WorkspaceIndex {
   /** The files that have to do with Redis, as far as is known. */
   linkedFiles(): string[] {
     return [...(this.linked?.files ?? [])];
+  }
+
+  /** The files that may write a record of which a key holds a copy. */
+  writerFiles(): string[] {
+    return this.staleWrites.files();
   }
 
   /** The files that have come or gone since they were listed. */

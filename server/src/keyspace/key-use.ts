@@ -53,6 +53,10 @@ export interface KeyUse extends FilePlace {
   addsAnyMember?: boolean;
   /** Set for the read and the write of proved cache-aside: how many of `via` lie above the test for the miss. */
   refillDepth?: number;
+  /** For a cache fill: what it stores of the database's records. */
+  copies?: Copy[];
+  /** Its call, unless that only reads the key. */
+  call?: Slot;
   /** For each variable part that is a field of a record, such as `user.id`, that record and field. */
   fields: ({ record: string; field: string } | undefined)[];
   json: JsonFacts;
@@ -60,6 +64,24 @@ export interface KeyUse extends FilePlace {
   /** The calls below it, outermost first. */
   via: FilePlace[];
   nesting: Nesting;
+}
+
+/** A table or a collection of an ORM. */
+export interface Model {
+  name: string;
+  /** The folder of the package that sets up its ORM, since two services may each have a model of one name. */
+  package: string;
+}
+
+/** What a cache fill stores of a model's records. */
+export interface Copy {
+  model: Model;
+  /** Those that are stored, and those that the records are found by. */
+  fields: string[] | 'all';
+  /** The fields that the query holds to a constant. */
+  fixed: Record<string, string>;
+  /** A file that writes the model is sought by these. */
+  words: string[];
 }
 
 /** A stretch of a key's fixed text, as it stands between quotes somewhere in the source. */

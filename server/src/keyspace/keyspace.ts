@@ -1,5 +1,6 @@
 import { type DataType, does, type KeyAccess } from '../commands/table';
 import { addTo } from '../syntax/nodes';
+import { type Fill, lastingFills } from './copies';
 import { ANY_TEXT, GlobSet, headOf, mayOverlap } from './globs';
 import type { KeyLiteral, KeyUse } from './key-use';
 import { type Lifetime, lifetimeOf } from './lifetime';
@@ -39,6 +40,8 @@ export class Keyspace {
   readonly searches: KeyUse[];
   /** The application's own that may create a key. */
   readonly writes: KeyUse[];
+  /** Those that keep a copy of a database's record for long. */
+  readonly fills: Fill[];
   private readonly ofLibraries: KeyUse[];
   private readonly byId = new Map<string, KeyEntry[]>();
   private readonly byUse = new Map<KeyUse, KeyEntry>();
@@ -59,6 +62,7 @@ export class Keyspace {
     this.unknown = groups.get(undefined) ?? [];
     this.searches = all.filter(({ isSearch }) => isSearch);
     this.writes = all.filter(({ creates, library }) => creates && !library);
+    this.fills = lastingFills(uses).sort(compareUses);
     this.ofLibraries = all.filter(({ library }) => library);
     this.entries = this.withLiteralsJoined(groups).flatMap(([id, group]) =>
       byRedis(group).map((own) => this.newEntry(id, own)),

@@ -261,7 +261,7 @@ export class Session {
     if (this.comparedAt.all === this.project.memo.revision) return false;
     this.findStale('all');
     for (const index of this.indexer.indexes.all()) {
-      for (const file of index.linkedFiles())
+      for (const file of [...index.linkedFiles(), ...index.writerFiles()])
         if (this.followed?.has(file) && !this.tracked.has(file)) this.stale.add(file);
     }
     this.publisher.keysChanged();

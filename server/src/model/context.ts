@@ -1,5 +1,6 @@
 import type { ts } from 'ts-morph';
 import type { Settings } from '../settings/settings';
+import type { StaleWrite } from '../keyspace/copies';
 import type { Keyspace } from '../keyspace/keyspace';
 import { CallIndex } from './call-index';
 import type { Operation } from './operation';
@@ -24,6 +25,8 @@ export interface Workspace {
   sends(command: string): boolean;
   /** The files that have to do with Redis and hold a text. */
   filesMentioning(word: string): string[];
+  /** A file's database writes that leave a cached copy as it was. */
+  staleWritesIn(file: string): StaleWrite[];
 }
 
 export interface ConfContext {

@@ -24,6 +24,15 @@ export const caching = {
     'Two concurrent updates can reach the database in one order and Redis in the other, which leaves the older value cached. Delete the entry, and let the next read fill it.',
   deleteEntry: 'Delete the entry instead',
 
+  // require-invalidation
+  othersEvict: ({ key, model }: { key: string; model: string }): string =>
+    `"${key}" holds a copy of this ${model} record, and readers go on getting the old one. Delete the key after this write, as other writers do.`,
+  nothingEvicts: ({ key, model }: { key: string; model: string }): string =>
+    `"${key}" holds a copy of this ${model} record, and readers go on getting the old one. Delete the key after each such write, or keep its TTL short.`,
+  evictsFirst: ({ key, model }: { key: string; model: string }): string =>
+    `"${key}" is deleted before this write, so a read between the two caches the old ${model} record again. Delete the key after the write.`,
+  filledHere: ({ key }: { key: string }): string => `"${key}" is filled here`,
+
   // require-null-caching
   missNotCached:
     '"Not found" is never cached, so every request for a missing record reaches the source. Cache it too, with a short TTL.',

@@ -53,22 +53,39 @@ interface Pair {
 export const refills = perAnalysis((context): Map<Operation, number> => {
   const found = new Map<Operation, number>();
   for (const write of context.operations) {
-    const { key, command } = write;
-    const reads = READS[command];
-    if (!key || !reads || hasNx(write) || write.options.has('GET') || write.inScript) continue;
-    const read = callsAround(context, write, key).findLast(
-      (call) => reads.test(call.command) && isBefore(call, write) && !areAlternatives(call, write),
-    );
-    if (!read || read.batch || read.inScript || !isSameField(read, write)) continue;
-    const [down, up] = [wayTo(read), wayTo(write)];
-    const depth = down.findIndex((node, at) => node !== up[at]);
-    const [one, other] = [down[depth], up[depth]];
-    if (!one || !other || !ts.isCallExpression(one) || !ts.isCallExpression(other)) continue;
-    if (up.slice(0, depth).filter(ts.isCallExpression).some(isIgnored)) continue;
-    if (isRefill(context, write, key, { read: one, write: other })) found.set(read, depth).set(write, depth);
+    const { key } = write;
+    const before = key && !hasNx(write) ? readBefore(context, write, key) : undefined;
+    if (!key || !before) continue;
+    const { read, pair, depth } = before;
+    if (wayTo(write).slice(0, depth).filter(ts.isCallExpression).some(isIgnored)) continue;
+    if (isRefill(context, write, key, pair)) found.set(read, depth).set(write, depth);
   }
   return found;
 });
+
+/** Whether a write runs only when a read of its key has found nothing, and a hit is used in its place. */
+export function followsMiss(context: SourceContext, write: Operation, key: Key): boolean {
+  const { pair } = readBefore(context, write, key) ?? {};
+  return !!pair && contains(enclosingScope(pair.read), pair.write) && isHitUsed(pair.read) && !!missTest(pair);
+}
+
+function readBefore(
+  context: SourceContext,
+  write: Operation,
+  key: Key,
+): { read: Operation; pair: Pair; depth: number } | undefined {
+  const reads = READS[write.command];
+  if (!reads || write.options.has('GET') || write.inScript) return undefined;
+  const read = callsAround(context, write, key).findLast(
+    (call) => reads.test(call.command) && isBefore(call, write) && !areAlternatives(call, write),
+  );
+  if (!read || read.batch || read.inScript || !isSameField(read, write)) return undefined;
+  const [down, up] = [wayTo(read), wayTo(write)];
+  const depth = down.findIndex((node, at) => node !== up[at]);
+  const [one, other] = [down[depth], up[depth]];
+  if (!one || !other || !ts.isCallExpression(one) || !ts.isCallExpression(other)) return undefined;
+  return { read, pair: { read: one, write: other }, depth };
+}
 
 function wayTo({ node, via }: Operation): ts.Node[] {
   return [node, ...via.map((hop) => hop.node)];

@@ -25,6 +25,7 @@ import { onMissOf } from '../caching/misses';
 import { refills } from '../caching/refills';
 import { groupBy } from '../lookups';
 import { isScript } from '../one-off';
+import { copiesMadeBy } from '../records/copies';
 import { holesOf } from '../string-parts';
 import { jsonFactsOf } from '../values/json-facts';
 import { namesKeyPart } from '../vocabulary/data-names';
@@ -61,6 +62,7 @@ export function keyUsesIn(context: SourceContext, dependsOnCaller: (operation: O
       isFromLibrary: isFromLibrary(operation),
       isOneOff: isScript(context.settings, context.file) || namesLegacy(functionNameAt(node)),
       refillDepth: refills(context).get(operation),
+      copies: copiesMadeBy(context, operation),
       json: jsonFactsOf(context, operation),
       via: via.map((hop) => placeIn(hop.node.getSourceFile(), hop.name.start)),
       nesting: nestingOf(operation, dependsOnCaller(operation)),
@@ -78,6 +80,7 @@ export function keyUsesIn(context: SourceContext, dependsOnCaller: (operation: O
           ...shared,
           ...role,
           span: spanOf(writtenIn(node, key) ?? name),
+          call: role.access !== 'read' || search || does(command, 'take') ? slotOf(node) : undefined,
           id,
           parts: namedParts(key.parts),
           followsWrite: !role.creates && shared.givesTtl && historyOf(context, operation, key).earlier.some(createsKey),

@@ -4,6 +4,7 @@ import { noRacyUpdate } from './no-racy-update';
 import { noTimestampMember } from './no-timestamp-member';
 import { noUnownedUnlock } from './no-unowned-unlock';
 import { preferDeleteOnWrite } from './prefer-delete-on-write';
+import { requireInvalidation } from './require-invalidation';
 import { requireNullCaching } from './require-null-caching';
 import { requireStampedeGuard } from './require-stampede-guard';
 import { requireTtlJitter } from './require-ttl-jitter';
@@ -13,6 +14,7 @@ export const cachingRules: Rule[] = [
   requireNullCaching,
   requireStampedeGuard,
   preferDeleteOnWrite,
+  requireInvalidation,
   noUnownedUnlock,
   noRacyUpdate,
   noCheckThenSet,

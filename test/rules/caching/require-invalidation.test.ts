@@ -1,0 +1,169 @@
+import { expect, it } from 'vitest';
+import { lintFile } from '../../../server/src/linter';
+import { sampleProject, SAMPLES } from '../../support/lint';
+import { testRule } from '../../support/rule-harness';
+
+const PRISMA = `import { PrismaClient } from '@prisma/client';\nexport const db = new PrismaClient();`;
+const FIND = 'db.user.findUnique({ where: { id } })';
+const EVICT = 'await redis.del(`shop:user:${id}`);';
+const UPDATE = 'await db.user.update({ where: { id }, data: { name } });';
+const MARKED = UPDATE.replace('update', '«update»');
+
+interface Cache {
+  orm?: string;
+  query?: string;
+  stored?: string;
+  key?: string;
+  ttl?: string;
+  /** More code beside the fill. */
+  more?: string;
+}
+
+function filesOf({ orm = PRISMA, query = FIND, stored = 'user', key = '${id}', ttl = '600', more = '' }: Cache) {
+  return {
+    'db.ts': orm,
+    'redis.ts': `import Redis from 'ioredis';\nexport const redis = new Redis();`,
+    'cache.ts': `import { db, User, users } from './db';
+      import { redis } from './redis';
+      export async function getUser(id: string, version: string) {
+        const hit = await redis.get(\`shop:user:${key}\`);
+        if (hit) return JSON.parse(hit);
+        const user = await ${query};
+        await redis.set(\`shop:user:${key}\`, JSON.stringify(${stored}), 'EX', ${ttl});
+        return user;
+      }
+      export async function evictUser(id: string) { ${EVICT} }
+      ${more}`,
+  };
+}
+
+const writer = (body: string, rest = '') => `import { db, User, users } from './db';
+import { evictUser } from './cache';
+export async function change(id: string, name: string, outer: any) { ${body} }
+${rest}`;
+
+const sample = (body: string, cache: Cache = {}, rest = '') => ({
+  code: writer(body, rest),
+  files: filesOf(cache),
+  hasNoCall: true,
+});
+
+const CAREFUL = `export async function remove(id: string) { await db.user.delete({ where: { id } }); ${EVICT} }`;
+const NAME_ONLY = { query: 'db.user.findUnique({ where: { id }, select: { name: true } })' };
+const MONGOOSE = {
+  orm: `import mongoose from 'mongoose';\nexport const User = mongoose.model('User', new mongoose.Schema({}));`,
+  query: `User.findById(id).select('name').lean()`,
+};
+const SEQUELIZE = {
+  orm: `import { Model } from 'sequelize';\nexport class User extends Model {}`,
+  query: `User.findByPk(id, { attributes: ['name'] })`,
+};
+const TYPEORM = {
+  orm: `import { DataSource } from 'typeorm';\nexport class User {}\nexport const users = new DataSource({}).getRepository(User);`,
+  query: `users.findOne({ where: { id }, select: ['name'] })`,
+};
+const DRIZZLE = {
+  orm: `import { drizzle } from 'drizzle-orm/node-postgres';\nimport { pgTable } from 'drizzle-orm/pg-core';\nexport const db = drizzle('');\nexport const users = pgTable('users', {});`,
+  query: 'db.select({ name: users.name }).from(users).where(eq(users.id, id))',
+};
+const REMEMBER = `async function remember(key: string, load: () => Promise<unknown>) {
+    const hit = await redis.get(key);
+    if (hit) return JSON.parse(hit);
+    const value = await load();
+    await redis.set(key, JSON.stringify(value), 'EX', 600);
+    return value;
+  }
+  export const getTeam = (id: string) => remember(\`shop:team:\${id}\`, () => db.team.findUnique({ where: { id } }));`;
+
+testRule('require-invalidation', {
+  hits: {
+    'a writer that forgets what another does': {
+      ...sample(MARKED, { more: CAREFUL }),
+      severity: 'warning',
+      message: /"shop:user:<id>" holds a copy of this user record/,
+    },
+    'one of the writers when none evicts': {
+      ...sample(UPDATE, {}, 'export const drop = (id: string) => db.user.«delete»({ where: { id } });'),
+      severity: 'info',
+    },
+    'an eviction before the write': {
+      ...sample(`await evictUser(id); ${MARKED}`),
+      severity: 'warning',
+      message: /deleted before this write/,
+    },
+    'an eviction on another branch': sample(`if (outer) { ${UPDATE} await evictUser(id); } else { ${MARKED} }`),
+    'a selected field': sample(MARKED, NAME_ONLY),
+    'a field that is picked for the entry': sample(MARKED, { stored: '{ label: user.name }' }),
+    'a write in a transaction': sample(`await db.$transaction(async (tx) => { ${MARKED.replace('db.', 'tx.')} });`),
+    'a fill through a wrapper': sample('await db.team.«delete»({ where: { id } });', { more: REMEMBER }),
+    Mongoose: sample('await User.«updateOne»({ _id: id }, { $set: { name } });', MONGOOSE),
+    'a saved document': sample(
+      'const user = await User.findById(id); user.name = name; await user.«save»();',
+      MONGOOSE,
+    ),
+    Sequelize: sample('await User.«update»({ name }, { where: { id } });', SEQUELIZE),
+    'a record of Sequelize': sample('const user = await User.findByPk(id); await user.«destroy»();', SEQUELIZE),
+    TypeORM: sample('await users.«update»(id, { name });', TYPEORM),
+    'an injected repository': sample(
+      '',
+      TYPEORM,
+      `import type { Repository } from 'typeorm';
+      export class Users {
+        constructor(private readonly all: Repository<User>) {}
+        drop(id: string) { return this.all.«delete»(id); }
+      }`,
+    ),
+    Drizzle: sample('await db.«update»(users).set({ name }).where(eq(users.id, id));', DRIZZLE),
+  },
+  quiet: {
+    'an eviction after the write': sample(`${UPDATE} await evictUser(id);`),
+    'one before and one after': sample(`await evictUser(id); ${UPDATE} await evictUser(id);`),
+    'one that is put off': sample(`setTimeout(() => evictUser(id), 500); ${UPDATE}`),
+    'a caller that evicts': sample(
+      UPDATE,
+      {},
+      `export async function rename(id: string) { await change(id, '', 0); await evictUser(id); }`,
+    ),
+    'a write of the new value': sample('', {
+      more: `export async function save(id: string, name: string) { ${UPDATE} await redis.set(\`shop:user:\${id}\`, name, 'EX', 600); }`,
+    }),
+    'a listener that evicts': sample(UPDATE, { more: `process.on('message', (id: string) => evictUser(id));` }),
+    'an eviction that is handed over': sample(UPDATE, {}, `process.on('message', evictUser);`),
+    'a hook that evicts': sample(UPDATE, { more: `db.$use(async ({ id }, next) => { await next(); ${EVICT} });` }),
+    'a call that leads out of sight': sample(`${UPDATE} await outer.changed(id);`),
+    'a field that is not selected': sample(UPDATE.replace('{ name }', '{ visits: 1 }'), NAME_ONLY),
+    'a field that is not stored': sample(UPDATE, { stored: '{ plan: user.plan }' }),
+    'values that cannot be listed': sample(UPDATE.replace('{ name }', 'outer'), NAME_ONLY),
+    'a relation': sample(UPDATE.replace('{ name }', '{ posts: { create: { name } } }')),
+    'a field that Mongoose does not select': sample('await User.updateOne({}, { $inc: { visits: 1 } });', MONGOOSE),
+    'a field that Sequelize does not select': sample('await User.update({ visits: 1 }, { where: { id } });', SEQUELIZE),
+    'a field that TypeORM does not select': sample('await users.update(id, { visits: 1 });', TYPEORM),
+    'a field that Drizzle does not select': sample('await db.update(users).set({ visits: 1 });', DRIZZLE),
+    'another model': sample(UPDATE.replace('db.user', 'db.post')),
+    'other records': sample(`await db.user.deleteMany({ where: { role: 'guest' } });`, {
+      query: `db.user.findFirst({ where: { id, role: 'admin' } })`,
+    }),
+    'a record that has just been made': sample(`await db.user.create({ data: { id } }); ${UPDATE}`),
+    'a receiver that is no ORM': sample(UPDATE.replace('db.', 'outer.')),
+    'a TTL of a minute': sample(UPDATE, { ttl: '60' }),
+    'a TTL that cannot be read': sample(UPDATE, { ttl: 'Number(process.env.TTL)' }),
+    'a key with a version': sample(UPDATE, { key: '${id}:${version}' }),
+  },
+});
+
+it('links the fill, and follows edits of other files', () => {
+  const project = sampleProject();
+  const set = (name: string, text: string) => project.setBuffer(`${SAMPLES}/${name}`, text);
+  const files = filesOf({});
+  for (const [name, text] of Object.entries({ 'package.json': '{}', ...files })) set(name, text);
+  set('writer.ts', `import { db } from './db';\nexport async function change(id, name) { ${UPDATE} }`);
+  const found = () => {
+    const result = lintFile(project, `${SAMPLES}/writer.ts`);
+    return result.status === 'checked' && result.findings.map(({ severity, related }) => [severity, related[0].line]);
+  };
+  expect(found()).toEqual([['info', 7]]);
+  set('cache.ts', `\n${filesOf({ more: CAREFUL })['cache.ts']}`);
+  expect(found()).toEqual([['warning', 8]]);
+  set('cache.ts', filesOf({ ttl: '30' })['cache.ts']);
+  expect(found()).toEqual([]);
+});
