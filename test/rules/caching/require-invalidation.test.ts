@@ -80,7 +80,7 @@ testRule('require-invalidation', {
     'a writer that forgets what another does': {
       ...sample(MARKED, { more: CAREFUL }),
       severity: 'warning',
-      message: /"shop:user:<id>" holds a copy of this user record/,
+      message: /old user record from "shop:user:<id>"/,
     },
     'one of the writers when none evicts': {
       ...sample(UPDATE, {}, 'export const drop = (id: string) => db.user.«delete»({ where: { id } });'),
@@ -139,6 +139,13 @@ testRule('require-invalidation', {
     'a field that Sequelize does not select': sample('await User.update({ visits: 1 }, { where: { id } });', SEQUELIZE),
     'a field that TypeORM does not select': sample('await users.update(id, { visits: 1 });', TYPEORM),
     'a field that Drizzle does not select': sample('await db.update(users).set({ visits: 1 });', DRIZZLE),
+    'a related record': sample('const user = await User.findByPk(id); await user.team.destroy();', SEQUELIZE),
+    "another entity through a repository's manager": sample(`await users.manager.delete('Post', id);`, TYPEORM),
+    'a fill that may be asked to load afresh': sample(
+      `${UPDATE} await getUser(id, 'fresh');`,
+      {},
+      `import { getUser } from './cache';`,
+    ),
     'another model': sample(UPDATE.replace('db.user', 'db.post')),
     'other records': sample(`await db.user.deleteMany({ where: { role: 'guest' } });`, {
       query: `db.user.findFirst({ where: { id, role: 'admin' } })`,

@@ -25,12 +25,12 @@ export const caching = {
   deleteEntry: 'Delete the entry instead',
 
   // require-invalidation
-  othersEvict: ({ key, model }: { key: string; model: string }): string =>
-    `"${key}" holds a copy of this ${model} record, and readers go on getting the old one. Delete the key after this write, as other writers do.`,
-  nothingEvicts: ({ key, model }: { key: string; model: string }): string =>
-    `"${key}" holds a copy of this ${model} record, and readers go on getting the old one. Delete the key after each such write, or keep its TTL short.`,
-  evictsFirst: ({ key, model }: { key: string; model: string }): string =>
-    `"${key}" is deleted before this write, so a read between the two caches the old ${model} record again. Delete the key after the write.`,
+  othersEvict: ({ keys, model }: { keys: string[]; model: string }): string =>
+    `After this write, readers go on getting the old ${model} record from "${keys.join('" and "')}". Delete the cached copy, as other writers do.`,
+  nothingEvicts: ({ keys, model }: { keys: string[]; model: string }): string =>
+    `After this write, readers go on getting the old ${model} record from "${keys.join('" and "')}". Delete the cached copy after each such write, or keep its TTL short.`,
+  evictsFirst: ({ keys, model }: { keys: string[]; model: string }): string =>
+    `The cached copy is deleted before this write, so a read between the two puts the old ${model} record back in "${keys.join('" and "')}". Delete it after the write.`,
   filledHere: ({ key }: { key: string }): string => `"${key}" is filled here`,
 
   // require-null-caching

@@ -15,12 +15,12 @@ export const caching: typeof en.caching = {
   releaseOwnLock: '只释放自己持有的锁',
   setAfterUpdate: '两次并发更新到达数据库和 Redis 的顺序可能相反，缓存里会留下旧值。请删除缓存，由下一次读取回填。',
   deleteEntry: '改为删除缓存',
-  othersEvict: ({ key, model }) =>
-    `“${key}”缓存了这条 ${model} 记录，读取方会继续拿到旧值。请像其他写入处一样，在这次写入之后删除该 key。`,
-  nothingEvicts: ({ key, model }) =>
-    `“${key}”缓存了这条 ${model} 记录，读取方会继续拿到旧值。请在每次这样的写入之后删除该 key，或使用较短的 TTL。`,
-  evictsFirst: ({ key, model }) =>
-    `“${key}”在这次写入之前就被删除，两者之间的读取会把旧的 ${model} 记录重新写入缓存。请在写入之后再删除。`,
+  othersEvict: ({ keys, model }) =>
+    `这次写入之后，读取方仍会从“${keys.join('”和“')}”拿到旧的 ${model} 记录。请像其他写入处一样删除缓存。`,
+  nothingEvicts: ({ keys, model }) =>
+    `这次写入之后，读取方仍会从“${keys.join('”和“')}”拿到旧的 ${model} 记录。请在每次这样的写入之后删除缓存，或使用较短的 TTL。`,
+  evictsFirst: ({ keys, model }) =>
+    `缓存在这次写入之前就被删除，两者之间的读取会把旧的 ${model} 记录重新写入“${keys.join('”和“')}”。请在写入之后再删除。`,
   filledHere: ({ key }) => `“${key}”在这里回填`,
   missNotCached:
     '“不存在”的结果没有被缓存，查询不存在记录的请求每次都会打到数据源（缓存穿透）。请把空值也缓存起来，并设置较短的 TTL。',

@@ -27,11 +27,9 @@ import { holesOf } from '../string-parts';
 import { storedBy } from '../values/stored-values';
 import { nameOf } from '../vocabulary/words';
 import type { Fields } from './orms';
-import { type RecordCall, recordCallAt } from './record-calls';
+import { KEEPS_ROWS, type RecordCall, recordCallAt } from './record-calls';
 
 const MAX_STEPS = 200;
-/** The steps after a query's start that leave its rows those of one model, as they are. */
-const KEEPS_ROWS = /^(?:select|lean|exec|execute|where|limit|sort|orderBy|populate|orFail|get|all)$/;
 
 /** Some fields of what a query gives, as a part of a value. */
 interface Held {

@@ -21,6 +21,8 @@ export interface Evictions {
   calls: Map<ts.Node, { isSure: boolean; isPlainDelete: boolean }>;
   /** The names of the functions that they are in. */
   names: Set<string>;
+  /** The call that fills the key, and how many variable parts the key has. */
+  fill: { node: Invocation; parts: number };
 }
 
 /**
@@ -33,7 +35,14 @@ export function evictionsOf(
   fill: Fill,
   isWriter: (work: Work) => boolean,
 ): Evictions | undefined {
-  const found: Evictions = { calls: new Map(), names: new Set() };
+  const node = application.callAt(fill.call);
+  if (!node) return undefined;
+  const found: Evictions = {
+    // A write in the work that fills the key may come before the load.
+    calls: new Map([[node, { isSure: false, isPlainDelete: false }]]),
+    names: new Set(),
+    fill: { node, parts: fill.parts.filter((part) => typeof part !== 'string').length },
+  };
   const seen = new Map<ts.Node, Set<string>>();
 
   function climb(call: Invocation, isSure: boolean, isPlainDelete: boolean, followsWriter: boolean): boolean {

@@ -12,8 +12,8 @@ export interface OrmCall extends Analysis {
   node: ts.CallExpression;
   method: string;
   receiver: ts.Expression;
-  /** The calls by which the receiver comes from the package. */
-  makers: ts.CallExpression[];
+  /** The call that gives the receiver. */
+  maker: ts.CallExpression | undefined;
   argument(position: number): Value | undefined;
 }
 
@@ -109,8 +109,8 @@ export const ORMS: Orm[] = [
 ];
 
 /** The name or the class in `model('User')` and `getRepository(User)`. */
-function nameGivenTo({ makers, evaluator }: OrmCall, maker: string): string | undefined {
-  const [first] = makers.find((call) => calledName(call) === maker)?.arguments ?? [];
+function nameGivenTo({ maker, evaluator }: OrmCall, method: string): string | undefined {
+  const [first] = maker && calledName(maker) === method ? maker.arguments : [];
   return first && (textOf(evaluator.evaluate(first)) ?? className(evaluator, first));
 }
 

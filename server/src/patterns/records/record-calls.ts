@@ -3,7 +3,7 @@ import type { Model } from '../../keyspace/key-use';
 import type { Analysis } from '../../resolve/analysis';
 import type { External } from '../../resolve/resolved';
 import { partsOf, propertyOf, type Value } from '../../resolve/value';
-import { isAccess, methodCall, unwrap } from '../../syntax/nodes';
+import { calledName, isAccess, methodCall, unwrap } from '../../syntax/nodes';
 import { assignmentTo } from '../../syntax/references';
 import { referencesToName } from '../../syntax/variables';
 import { packageOf } from '../../workspace/services';
@@ -13,6 +13,9 @@ import { type Fields, type Orm, type OrmCall, ORMS } from './orms';
 const ACTIONS = ['reads', 'creates', 'updates', 'deletes'] as const;
 /** What Prisma takes for a relation, whose rows are another model's. */
 const CHANGES_RELATION = /^(?:connect|disconnect|create|update|upsert|delete)/;
+
+/** The steps after a query's start that leave its rows those of one model, as they are. */
+export const KEEPS_ROWS = /^(?:select|lean|exec|execute|where|limit|sort|orderBy|populate|orFail)$/;
 
 /** A call that is shown to read or to change the records of one model. */
 export interface RecordCall {
@@ -31,15 +34,15 @@ export function recordCallAt(analysis: Analysis, node: ts.CallExpression): Recor
   const { resolver, evaluator } = analysis;
   for (const callee of resolver.valueOf(node.expression)) {
     if (callee.kind !== 'external') continue;
-    const { names, calls } = stepsTo(callee);
-    const orm = ORMS.find(({ source }) => [callee.specifier, ...names].some((name) => source.test(name)));
+    const names = [callee.specifier, ...membersOnWayTo(callee)];
+    const orm = ORMS.find(({ source }) => names.some((name) => source.test(name)));
     const action = orm && actionIn(orm);
     if (!orm || !action) continue;
     const argument = (position: number): Value | undefined =>
       node.arguments[position] && evaluator.evaluate(node.arguments[position]);
-    const call: OrmCall = { resolver, evaluator, node, method, receiver: unwrap(receiver), makers: calls, argument };
-    const finder = calls.find((each) => orm.reads.test(methodCall(each)?.name ?? ''));
-    if (finder) return onFoundRecord(call, action, recordCallAt(analysis, finder));
+    const maker = makerOf(callee.step?.from);
+    const call: OrmCall = { resolver, evaluator, node, method, receiver: unwrap(receiver), maker, argument };
+    if (maker && orm.reads.test(calledName(maker))) return onFoundRecord(call, action, recordCallAt(analysis, maker));
     const name = orm.model(call);
     if (!name) continue;
     const model = { name, package: packageOf(resolver.project, callee.importer) };
@@ -56,13 +59,16 @@ function onFoundRecord(call: OrmCall, action: RecordCall['action'], found?: Reco
   return { ...found, action, fields: action === 'updates' ? changedBy(call, call.argument(0)) : [] };
 }
 
-function stepsTo(external: External): { names: string[]; calls: ts.CallExpression[] } {
-  const [names, calls]: [string[], ts.CallExpression[]] = [[], []];
-  for (let { step } = external; step; step = step.from.step) {
-    if (step.kind === 'member') names.push(step.name);
-    if (step.kind === 'call' && step.node && ts.isCallExpression(step.node)) calls.push(step.node);
-  }
-  return { names, calls };
+function membersOnWayTo({ step }: External): string[] {
+  return step ? [...membersOnWayTo(step.from), ...(step.kind === 'member' ? [step.name] : [])] : [];
+}
+
+/** The call that gives a value. A member of its result, such as a related record, is something else. */
+function makerOf(external: External | undefined): ts.CallExpression | undefined {
+  const step = external?.step;
+  if (step?.kind === 'element') return makerOf(step.from);
+  if (step?.kind !== 'call' || !step.node || !ts.isCallExpression(step.node)) return undefined;
+  return KEEPS_ROWS.test(calledName(step.node)) ? makerOf(step.from.step?.from) : step.node;
 }
 
 function changedBy(call: OrmCall, data: Value | undefined): Fields {
@@ -74,7 +80,9 @@ function assignedBeforeSave({ node, receiver, resolver }: OrmCall): string[] {
   const isFound = (record: ts.Expression): boolean =>
     resolver
       .valueOf(record)
-      .some((each) => each.kind === 'external' && stepsTo(each).names.some((name) => name.startsWith('find')));
+      .some(
+        (each) => each.kind === 'external' && methodCall(makerOf(each) ?? record)?.name.startsWith('find') === true,
+      );
   const record = [receiver, ...node.arguments].find(isFound);
   return (record ? referencesToName(record) : []).flatMap(({ parent }) =>
     isAccess(parent) && parent.end <= node.pos && assignmentTo(parent) ? nameOf(parent) : [],

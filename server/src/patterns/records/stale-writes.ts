@@ -128,7 +128,11 @@ function mayHideEviction(
   if (REPORTS.test(call.expression.getText())) return false;
   const callees = resolver.valueOf(call.expression);
   if (must(callees, (each) => each.kind === 'function' && hasBody(each.node))) {
-    const inner = levels > 0 ? calleesOf(resolver, call).filter(hasBody).flatMap(callsIn) : [];
+    const bodies = calleesOf(resolver, call).filter(hasBody);
+    // An argument beyond the key's parts may ask for the entry to be loaded afresh.
+    const { node, parts } = evictions.fill;
+    if (call.arguments.length > parts && bodies.some((fn) => contains(fn, node))) return true;
+    const inner = levels > 0 ? bodies.flatMap(callsIn) : [];
     return inner.some((each) => mayHideEviction(application, evictions, each, levels - 1));
   }
   if (NAMES_EVICTION.test(call.expression.getText())) return true;

@@ -1,4 +1,5 @@
 import { messages } from '../../messages';
+import { groupBy } from '../../patterns/lookups';
 import { isInvocation, nameOfCall } from '../../syntax/nodes';
 import { nodeAt } from '../../syntax/slots';
 import type { Rule } from '../rule';
@@ -10,20 +11,22 @@ export const requireInvalidation: Rule = {
   needsNoOperation: true,
   *check({ workspace, file }) {
     const stale = workspace?.staleWritesIn(file.fileName) ?? [];
-    const reported = new Set<string>();
-    for (const { call, fill: slot, model, fault } of stale) {
-      const node = nodeAt(file, call);
-      const fill = workspace?.keyspace.fills.find((each) => each.call === slot);
-      // Two fills of one key are one cause.
-      const cause = `${call} ${fill?.id}`;
-      if (!node || !isInvocation(node) || !fill || reported.has(cause)) continue;
-      reported.add(cause);
-      const { line, column, shape: key = '' } = fill;
+    for (const writes of groupBy(stale, ({ call, fault }) => [`${call} ${fault}`]).values()) {
+      const [first] = writes;
+      const node = first && nodeAt(file, first.call);
+      const fills = workspace?.keyspace.fills.filter(({ call }) => writes.some(({ fill }) => fill === call)) ?? [];
+      if (!first || !node || !isInvocation(node) || fills.length === 0) continue;
+      const keys = [...new Set(fills.map(({ shape = '' }) => shape))].sort();
       yield {
         at: nameOfCall(node),
-        message: messages().caching[fault]({ key, model }),
-        atMost: fault === 'nothingEvicts' ? 'info' : undefined,
-        related: [{ file: fill.file, line, column, message: messages().caching.filledHere({ key }) }],
+        message: messages().caching[first.fault]({ keys, model: first.model }),
+        atMost: first.fault === 'nothingEvicts' ? 'info' : undefined,
+        related: fills.map(({ file, line, column, shape: key = '' }) => ({
+          file,
+          line,
+          column,
+          message: messages().caching.filledHere({ key }),
+        })),
       };
     }
   },
