@@ -36,7 +36,7 @@ const options = {
     'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
     tinyglobby: require.resolve('tinyglobby'),
   },
-  external: ['vscode', './formatter'],
+  external: ['vscode', './formatter', './live-client'],
   // A bundle that is loaded on demand is required, so that loading it lets no other request in.
   supported: { 'dynamic-import': false },
   logLevel: 'warning',
@@ -45,6 +45,7 @@ const options = {
 const entryPoints = {
   engine: 'server/engine.cjs',
   formatter: 'server/src/fixes/edits/formatter.ts',
+  'live-client': 'server/src/measure/live-client.ts',
   extension: 'client/extension.ts',
 };
 const { metafile } = await build({ ...options, entryPoints, outdir: 'dist', metafile: true });

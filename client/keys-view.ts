@@ -59,6 +59,7 @@ export class KeysView implements TreeDataProvider<Row> {
   private readonly listeners: Disposable;
   private list: KeyList = { keys: [], unknown: [], configProblems: [], usesRedis: false };
   private filter: Filter = 'all';
+  private isBySize = false;
   private isAskedFor = false;
   private timer: NodeJS.Timeout | undefined;
 
@@ -70,6 +71,7 @@ export class KeysView implements TreeDataProvider<Row> {
       this.view.onDidChangeVisibility(() => this.schedule()),
       commands.registerCommand('redisLint.showKeys', () => this.reveal()),
       commands.registerCommand('redisLint.filterKeys', () => this.pickFilter()),
+      commands.registerCommand('redisLint.sortKeys', () => this.toggleOrder()),
       commands.registerCommand('redisLint.renameKey', (row?: Row) => renameKey(client, row?.key)),
     );
   }
@@ -89,9 +91,10 @@ export class KeysView implements TreeDataProvider<Row> {
     const shown = keys.filter(FILTERS[this.filter]);
     const isOpen = shown.length <= MAX_KEYS_SHOWN_AT_ONCE;
     const hasServices = keys.some(({ service }) => service !== keys[0]?.service);
+    const tree = (): Row[] => (hasServices ? serviceRows(shown, isOpen) : prefixRows(byPrefix(shown), '', isOpen));
     return [
       ...configProblems.map(problemRow),
-      ...(hasServices ? serviceRows(shown, isOpen) : prefixRows(byPrefix(shown), '', isOpen)),
+      ...(this.isBySize ? rowsBySize(shown) : tree()),
       ...(unknown.length > 0 && this.filter === 'all' ? [unknownRow(unknown)] : []),
     ];
   }
@@ -132,14 +135,30 @@ export class KeysView implements TreeDataProvider<Row> {
     this.show();
   }
 
+  private toggleOrder(): void {
+    this.isBySize = !this.isBySize;
+    this.show();
+  }
+
   private show(): void {
     const words = messages().client;
     const isFiltered = this.filter !== 'all';
-    this.view.description = isFiltered ? words.filters[this.filter] : undefined;
+    const modes = [isFiltered && words.filters[this.filter], this.isBySize && messages().measured.bySize];
+    this.view.description = modes.filter(Boolean).join(', ') || undefined;
+    const lacksSizes = this.isBySize && !this.list.keys.some(({ measured }) => measured);
+    const noSizes = lacksSizes ? messages().measured.notMeasured : undefined;
     const noMatch = isFiltered && !this.list.keys.some(FILTERS[this.filter]) ? words.noKeyMatches : undefined;
-    this.view.message = this.list.configProblems.length > 0 ? words.keysMissing : noMatch;
+    this.view.message = this.list.configProblems.length > 0 ? words.keysMissing : (noMatch ?? noSizes);
     this.changes.fire();
   }
+}
+
+/** A flat list, the largest first. */
+function rowsBySize(keys: ListedKey[]): Row[] {
+  const amount = ({ measured }: ListedKey, of: 'bytes' | 'keys'): number => measured?.[of] ?? -1;
+  return keys
+    .toSorted((a, b) => amount(b, 'bytes') - amount(a, 'bytes') || amount(b, 'keys') - amount(a, 'keys'))
+    .map((key, index) => keyRow(key.shape, key, index));
 }
 
 function serviceRows(keys: ListedKey[], isOpen: boolean): Row[] {
@@ -166,7 +185,7 @@ function prefixRows(nodes: PrefixNode<ListedKey>[], prefix: string, isOpen: bool
 function keyRow(label: string, key: ListedKey, index: number): Row {
   const words = messages().keyspace;
   const row = new Row(label, TreeItemCollapsibleState.Collapsed);
-  const { library, maybeSharedWith: services } = key;
+  const { library, measured, maybeSharedWith: services } = key;
   const facts = [
     words.lifetime(key),
     !key.isRead && words.neverRead,
@@ -178,8 +197,10 @@ function keyRow(label: string, key: ListedKey, index: number): Row {
   row.id = `key ${index} ${key.service} ${key.shape}`;
   row.key = key;
   row.contextValue = key.text && 'key';
-  row.description = facts.join(', ');
-  row.tooltip = [key.shape, key.type, ...facts].filter(Boolean).join('\n');
+  row.description = [measured && messages().measured.total(measured), ...facts].filter(Boolean).join(', ');
+  row.tooltip = [key.shape, key.type, ...facts, measured && messages().measured.asOf(measured)]
+    .filter(Boolean)
+    .join('\n');
   row.iconPath = new ThemeIcon(TYPE_ICONS[key.type ?? ''] ?? 'key', color);
   row.command = target && useRow(target).command;
   row.children = () => key.uses.map(useRow);

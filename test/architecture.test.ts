@@ -29,6 +29,7 @@ const LAYERS = [
   'indexing',
   'linter',
   'fixer',
+  'measure',
   'lsp',
   'cli',
   'eslint',
@@ -64,6 +65,17 @@ it('imports only from earlier layers', () => {
 
 it('takes the compiler from ts-morph alone, since a second copy doubles the bundle', () => {
   expect(files.filter((file) => readFileSync(`${SOURCE}/${file}`, 'utf8').includes("from 'typescript'"))).toEqual([]);
+});
+
+it('lets only the measure command reach the code that connects', () => {
+  const connects = /from '(?:ioredis|node:(?:tls|https?|http2|dgram))'/;
+  expect(
+    files.filter((file) => connects.test(readFileSync(`${SOURCE}/${file}`, 'utf8').replace(/`[^`]*`/g, ''))),
+  ).toEqual(['measure/live-client.ts']);
+  expect(importsWhere((_file, target) => /^measure\/(?:live-client|connect)\.ts/.test(target)).sort()).toEqual([
+    'cli/measure.ts > measure/connect.ts',
+    'measure/connect.ts > measure/live-client.ts',
+  ]);
 });
 
 const isRuleFile = (file) => /^rules\/.+\/(?!index\.ts)/.test(file);

@@ -25,7 +25,7 @@ const goodExamples = new Map<string, string>();
 
 describe.each(ALL_RULES)('the page of $id', (rule) => {
   const path = `${PAGES}/${rule.id}.md`;
-  const findings = ({ file, text }, preset) => lintText(text, { file, config: { preset } }).findings;
+  const findings = ({ file, text, files }, preset) => lintText(text, { file, files, config: { preset } }).findings;
 
   it('has the header and the headings', async () => {
     const page = readFileSync(path, 'utf8');

@@ -29,6 +29,7 @@ function expectWorkingInstall(source) {
     spawnSync(path.join(root, 'node_modules/.bin/redis-lint'), args, { cwd: root, encoding: 'utf8' });
   expect(command('check')).toMatchObject({ status: 1, stdout: expect.stringContaining('a.ts:2:7 error no-keys') });
   expect(command('explain', 'no-keys').stdout).toContain('## Why');
+  expect(existsSync(path.join(root, 'node_modules/redis-lint/dist/live-client.js'))).toBe(true);
   return root;
 }
 

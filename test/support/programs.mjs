@@ -8,6 +8,7 @@ const cacheFolder = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache')
 
 /** Where conda-forge packages go: outside the checkout, so that every clone shares them. */
 export const redisPrefix = join(cacheFolder, 'redis-server');
+export const valkeyPrefix = join(cacheFolder, 'valkey-server');
 export const codeServerPrefix = join(cacheFolder, `code-server-${CODE_SERVER_VERSION}`);
 
 export function hasDisplay() {
@@ -21,6 +22,10 @@ export function findOnPath(name) {
 
 export function findRedisServer() {
   return findOnPath('redis-server') ?? [join(redisPrefix, 'bin/redis-server')].find(isExecutable);
+}
+
+export function findValkeyServer() {
+  return findOnPath('valkey-server') ?? [join(valkeyPrefix, 'bin/valkey-server')].find(isExecutable);
 }
 
 export function findChromium() {

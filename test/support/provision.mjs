@@ -7,7 +7,9 @@ import {
   findCodeServer,
   findOnPath,
   findRedisServer,
+  findValkeyServer,
   redisPrefix,
+  valkeyPrefix,
 } from './programs.mjs';
 
 const isRoot = process.getuid?.() === 0;
@@ -17,6 +19,11 @@ const redisServer = {
   find: findRedisServer,
   sources: [debian('redis-server'), condaForge('redis-server', redisPrefix)],
 };
+const valkeyServer = {
+  name: 'valkey-server',
+  find: findValkeyServer,
+  sources: [condaForge('valkey-server', valkeyPrefix), debian('valkey-server')],
+};
 const codeServer = {
   name: 'code-server',
   find: findCodeServer,
@@ -25,7 +32,7 @@ const codeServer = {
 const chromium = { name: 'Chromium', find: findChromium, sources: [debian('chromium')] };
 
 // The keyboard tests drive the editor through a browser, with or without a display.
-const programs = [redisServer, codeServer, chromium];
+const programs = [redisServer, valkeyServer, codeServer, chromium];
 const missing = programs.filter((program) => !provide(program));
 for (const program of missing) console.error(`\n${instructions(program)}`);
 process.exitCode = missing.length === 0 ? 0 : 1;

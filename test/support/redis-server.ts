@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis } from 'ioredis';
-import { findRedisServer, required } from './programs.mjs';
+import { findRedisServer, findValkeyServer, required } from './programs.mjs';
 
 const HOST = '127.0.0.1';
 const START_TIMEOUT_MS = 30_000;
@@ -36,6 +36,10 @@ export interface RedisCluster {
 
 export async function startRedis(extraArgs: string[] = []): Promise<RedisServer> {
   return withFreePorts(1, ([port]) => startOnPort(port!, extraArgs));
+}
+
+export async function startValkey(): Promise<RedisServer> {
+  return withFreePorts(1, ([port]) => startOnPort(port!, [], required('valkey-server', findValkeyServer())));
 }
 
 /** Starts three masters that share all slots. */
@@ -90,8 +94,12 @@ async function formCluster(nodes: ClusterNode[]): Promise<void> {
   }
 }
 
-async function startOnPort(port: number, extraArgs: string[]): Promise<RedisServer> {
-  let child = await spawnServer(port, extraArgs);
+async function startOnPort(
+  port: number,
+  extraArgs: string[],
+  program = required('redis-server', findRedisServer()),
+): Promise<RedisServer> {
+  let child = await spawnServer(program, port, extraArgs);
   return {
     port,
     url: `redis://${HOST}:${port}`,
@@ -103,13 +111,12 @@ async function startOnPort(port: number, extraArgs: string[]): Promise<RedisServ
     resume: () => void child.kill('SIGCONT'),
     async restart() {
       await kill(child);
-      child = await spawnServer(port, extraArgs);
+      child = await spawnServer(program, port, extraArgs);
     },
   };
 }
 
-async function spawnServer(port: number, extraArgs: string[]): Promise<ChildProcess> {
-  const program = required('redis-server', findRedisServer());
+async function spawnServer(program: string, port: number, extraArgs: string[]): Promise<ChildProcess> {
   const folder = mkdtempSync(join(tmpdir(), 'redis-lint-redis-'));
   const args = ['--bind', HOST, '--port', String(port), '--dir', folder, '--save', '', '--appendonly', 'no'];
   const child = spawn(program, [...args, ...extraArgs], { stdio: ['ignore', 'pipe', 'pipe'] });
@@ -160,7 +167,7 @@ async function withFreePorts<T>(count: number, start: (ports: number[]) => Promi
   }
 }
 
-async function freePorts(count: number): Promise<number[]> {
+export async function freePorts(count: number): Promise<number[]> {
   const listeners = Array.from({ length: count }, () => createServer().listen(0, HOST));
   await Promise.all(listeners.map((listener) => once(listener, 'listening')));
   const ports = listeners.map((listener) => (listener.address() as AddressInfo).port);

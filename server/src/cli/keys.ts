@@ -6,7 +6,7 @@ import { isSourcePath } from '../workspace/paths';
 import { Project } from '../workspace/project';
 import { keyJson, keyRegistry, keyTree } from './reporters/keys';
 import { noteLines } from './reporters/summary';
-import { configError, displayPath, filesUnder, type Run, tooLargeNotes } from './run';
+import { configError, displayPath, filesUnder, type Run, workspaceNotes } from './run';
 import { printLine } from './write';
 
 const FORMATS = { text: keyTree, json: keyJson, markdown: keyRegistry };
@@ -25,20 +25,25 @@ export function listKeys(paths: string[], { format }: { format: keyof typeof FOR
     notes.hasFailed ||= unread?.isFailure === true;
     asked.add(file);
   }
-  notes.skipped.push(...tooLargeNotes(project));
+  notes.skipped.push(...workspaceNotes(project));
 
   // The paths choose which keys are listed. What is said of each rests on its whole workspace.
   const isAsked = (use: KeyUse): boolean => [use, ...use.via].some(({ file }) => asked.has(file));
-  const keyspaces = indexesOf(project)
+  const workspaces = indexesOf(project)
     .all()
-    .flatMap(({ workspace }) => workspace?.keyspace ?? []);
-  const keys = keyspaces.flatMap((keyspace) =>
+    .flatMap(({ workspace }) => workspace ?? []);
+  const keys = workspaces.flatMap(({ keyspace, measured }) =>
     keyspace.entries
       .filter(({ uses }) => uses.some(isAsked))
-      .map((entry) => ({ ...entry, isRead: () => keyspace.isRead(entry), lookAlikes: keyspace.lookAlikesOf(entry) })),
+      .map((entry) => ({
+        ...entry,
+        isRead: () => keyspace.isRead(entry),
+        lookAlikes: keyspace.lookAlikesOf(entry),
+        measured: measured?.of(entry),
+      })),
   );
   keys.sort((a, b) => compareText(a.shape, b.shape));
-  printLine(FORMATS[format]({ keys, unknown: keyspaces.flatMap(({ unknown }) => unknown.filter(isAsked)) }));
+  printLine(FORMATS[format]({ keys, unknown: workspaces.flatMap(({ keyspace }) => keyspace.unknown.filter(isAsked)) }));
   for (const line of noteLines(notes)) console.error(line);
   return notes.hasFailed ? 2 : 0;
 }

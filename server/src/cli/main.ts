@@ -3,6 +3,7 @@ import { version } from '../../../package.json';
 import { PRESETS } from '../settings/settings';
 import { isChinese, messages, setLocale } from '../messages';
 import type { CheckOptions } from './check';
+import type { MeasureOptions } from './measure-inputs';
 import { UsageError } from './usage-error';
 
 // Each command loads its own code, so that the language server starts without the reporters, and `--help` without the parser.
@@ -11,7 +12,12 @@ const program = new Command('redis-lint')
   .version(version)
   .exitOverride()
   .configureOutput({
-    outputError: (message, write) => write(message.replace(/^error:/, 'redis-lint:').replace(/\n(?=\()/, ' ')),
+    outputError: (message, write) =>
+      write(
+        withoutAddress(message)
+          .replace(/^error:/, 'redis-lint:')
+          .replace(/\n(?=\()/, ' '),
+      ),
   });
 
 program
@@ -56,6 +62,27 @@ program
     process.exitCode = (await import('./keys')).listKeys(paths, options);
   });
 
+program
+  .command('measure')
+  .description('scan a live Redis, read-only, and record what each shape of key holds')
+  .addOption(new Option('--url <url>', 'redis[s]://[USER:PASSWORD@]HOST[:PORT][/DATABASE]').conflicts('urlEnv'))
+  .option('--url-env <name>', 'the environment variable that holds the URL')
+  .option('--shapes <file>', 'the output of `keys --format json`, for a host that has no source')
+  .option('--prefix <text>', 'a key prefix that is set at run time')
+  .option('--out <file>', "where to write (default: redis-lint-measured.json at the workspace's root)")
+  .option('--rate <keys>', 'at most this many keys a second (default: rest three quarters of the time)', wholeNumber)
+  .option('--ca <file>', "the authority that signed the server's certificate")
+  .option('--word <word>', 'show this word in unexplained keys; may be repeated', (word, words: string[] = []) => [
+    ...words,
+    word,
+  ])
+  .option('--all-lengths', "without MEMORY USAGE, take every key's length, although that counts as a use of it")
+  .option('--allow-billed', 'go on where each command is billed')
+  .addOption(new Option('--format <name>', 'the output format').choices(['text', 'json']).default('text'))
+  .action(async (options: MeasureOptions) => {
+    process.exitCode = await (await import('./measure')).measure(options);
+  });
+
 for (const command of program.commands) {
   command
     .option('--locale <tag>', 'the language of the report: en or zh-CN', knownLocale)
@@ -89,6 +116,16 @@ program.parseAsync().catch((error: unknown) => {
   else if (!(error instanceof CommanderError)) console.error('redis-lint: internal failure:', error);
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
 });
+
+/** A mistyped flag is quoted with its value, which may hold a password. */
+function withoutAddress(message: string): string {
+  return message.replace(/(?:\w+:\/\/|(?<=unknown option '(?:--[\w-]+=|-\w(?!')))).*'/, "…'");
+}
+
+function wholeNumber(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It must be a whole number above 0.');
+  return Number(text);
+}
 
 function knownLocale(tag: string): string {
   if (!isChinese(tag) && !/^en\b/i.test(tag)) throw new InvalidArgumentError('Allowed choices are en, zh-CN.');

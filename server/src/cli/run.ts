@@ -100,16 +100,18 @@ export async function lintPaths(
   } finally {
     progress.clear();
   }
-  run.skipped.push(...tooLargeNotes(project));
+  run.skipped.push(...workspaceNotes(project));
   run.parsedCount = project.parsedFiles.size;
   return run;
 }
 
-export function tooLargeNotes(project: Project): FileNote[] {
-  const reason = WORKSPACE_TOO_LARGE;
+export function workspaceNotes(project: Project): FileNote[] {
   return indexesOf(project)
     .all()
-    .flatMap(({ isTooLarge, root }) => (isTooLarge ? [{ file: displayPath(root) || '.', reason }] : []));
+    .flatMap(({ isTooLarge, root, unusableMeasured }) =>
+      isTooLarge ? { file: root, reason: WORKSPACE_TOO_LARGE } : (unusableMeasured ?? []),
+    )
+    .map(({ file, reason }) => ({ file: displayPath(file) || '.', reason }));
 }
 
 export function filesUnder(

@@ -1,6 +1,8 @@
 import { lastingFills, type StaleWrite } from '../keyspace/copies';
 import { compareText, Keyspace } from '../keyspace/keyspace';
+import { Measured } from '../keyspace/measured';
 import type { Workspace } from '../model/context';
+import type { Unread } from '../workspace/disk';
 import type { MemoTable } from '../workspace/memo';
 import { areSameUses, type Facts } from './facts';
 import type { FillOutline } from './stale-writes';
@@ -16,6 +18,7 @@ export class WorkspaceFacts implements Workspace {
     private readonly memo: MemoTable,
     private readonly id: string,
     readonly staleWritesIn: (file: string) => StaleWrite[],
+    private readonly readMeasured: () => Measured | Unread | undefined,
   ) {}
 
   of(file: string): Facts | undefined {
@@ -47,6 +50,11 @@ export class WorkspaceFacts implements Workspace {
         .map(({ call, id, copies }) => ({ call, id, words: copies.flatMap(({ words }) => words) }))
         .sort((a, b) => compareText(a.call, b.call)),
     );
+  }
+
+  get measured(): Measured | undefined {
+    const read = this.readMeasured();
+    return read instanceof Measured ? read : undefined;
   }
 
   sends(command: string): boolean {

@@ -1,6 +1,7 @@
 import type { ts } from 'ts-morph';
 import { NAMES_CACHE_LIBRARY } from '../clients/cache-libraries';
 import type { Settings } from '../settings/settings';
+import { MEASURED_FILE_NAME, readMeasured } from '../keyspace/measured';
 import type { Workspace } from '../model/context';
 import { type FileModel, modelFile } from '../model/file-model';
 import { type Links, NO_LINKS } from '../model/links';
@@ -10,6 +11,7 @@ import { isScript } from '../patterns/one-off';
 import { addTo } from '../syntax/nodes';
 import type { Unread } from '../workspace/disk';
 import { DEPTH } from '../workspace/memo';
+import { joinPath } from '../workspace/paths';
 import { type Project, unanalysed } from '../workspace/project';
 import { type Facts, factsIn, factsKeptFor, movedFacts } from './facts';
 import { FileLinker } from './file-linker';
@@ -51,7 +53,12 @@ export class WorkspaceIndex {
     private readonly settingsOf: (file: string) => Settings | undefined,
   ) {
     this.outlines = new Outlines(project, settingsOf);
-    this.facts = new WorkspaceFacts(project.memo, id, (file) => this.staleWrites.in(file));
+    this.facts = new WorkspaceFacts(
+      project.memo,
+      id,
+      (file) => this.staleWrites.in(file),
+      () => readMeasured(project, root),
+    );
     const ask = <T>(question: string, find: () => T): T => project.memo.ask(`${id} ${question}`, find);
     const outside = outsideOf(project, id, this.outlines, this.isServed);
     this.staleWrites = new StaleWrites(project, id, {
@@ -148,6 +155,14 @@ export class WorkspaceIndex {
   /** Why a file could not be taken in. */
   problemOf(file: string): Unread | undefined {
     return this.outlines.of(file)?.problem ?? this.problems.get(file);
+  }
+
+  /** The measured file, when it is there and cannot be used. */
+  get unusableMeasured(): { file: string; reason: string } | undefined {
+    const read = readMeasured(this.project, this.root);
+    return read && 'problem' in read
+      ? { file: joinPath(this.root, MEASURED_FILE_NAME), reason: read.problem }
+      : undefined;
   }
 
   lists(file: string): boolean {

@@ -4,6 +4,7 @@ import { manualFix } from '../fixes/fix';
 import { messages } from '../messages';
 import { ALL_RULES } from '../rules';
 import { unusedSuppression } from '../rules/comments/unused-suppression';
+import { measuredRules } from '../rules/measured';
 import type { Report } from '../rules/rule';
 import { type Directive, DIRECTIVE_KINDS, DIRECTIVE_PREFIX, type Word } from './directives';
 import type { Checked } from './finding';
@@ -16,7 +17,7 @@ const RULES = new Map(ALL_RULES.map((rule) => [rule.id, rule]));
  * Their fixes are manual: a comment holds its author's reason, and its finding may be gone only for the moment.
  */
 export function* staleDirectives(
-  { text, settings }: Checked,
+  { text, settings, context }: Checked,
   directives: Directive[],
   used?: Set<Word>,
 ): Iterable<Report> {
@@ -42,6 +43,8 @@ export function* staleDirectives(
       const isStale = kind.text === 'enable' ? !hasSomethingToEnable : !used?.has(word);
       // A rule that is off here may be on in another preset or another checkout.
       if (!used || !isStale || rule === unusedSuppression || (rule && levelOf(rule, settings) === 'off')) continue;
+      // So may the measured file be there.
+      if (measuredRules.some((each) => each === rule) && !context?.workspace?.measured) continue;
       yield {
         at: rule ? word : directive,
         message:

@@ -7,7 +7,7 @@ import { Project } from '../workspace/project';
 
 /** These change answers that never looked for them, or that no longer remember having looked. */
 const SETTINGS_FILE =
-  /\/(?:(?:package(?:-lock)?|redis-lint|[jt]sconfig[^/]*)\.json|pnpm-(?:lock|workspace)\.yaml|yarn\.lock|bun\.lockb?)$/;
+  /\/(?:(?:package(?:-lock)?|redis-lint(?:-measured)?|[jt]sconfig[^/]*)\.json|pnpm-(?:lock|workspace)\.yaml|yarn\.lock|bun\.lockb?)$/;
 /** File systems round their times. */
 const CLOCK_SLACK_MS = 2000;
 

@@ -2,6 +2,7 @@ import { type Hover, MarkupKind } from 'vscode-languageserver';
 import { clientName } from '../clients/libraries';
 import { costOf, factsOf, STRING_WRITES } from '../commands/table';
 import { countUses, storedShape } from '../keyspace/keyspace';
+import type { Measurement } from '../keyspace/measured';
 import { messages } from '../messages';
 import { codeSpan, printable } from '../messages/wording';
 import type { SourceContext } from '../model/context';
@@ -30,13 +31,19 @@ export function callHover(context: SourceContext, offset: number, kind: MarkupKi
   return { contents: { kind, value }, range: toRange(new Lines(context.file.text), spanOf(here[0].name)) };
 }
 
-export function keyHover(text: string, { keyspace, entry, span }: KeyAt, kind: MarkupKind): Hover {
+export function keyHover(
+  text: string,
+  { keyspace, entry, span }: KeyAt,
+  measured: Measurement | undefined,
+  kind: MarkupKind,
+): Hover {
   const words = messages().keyspace;
   const facts = [
     entry.type,
     words.lifetime(entry),
     words.useCounts(countUses(entry)),
     !keyspace.isRead(entry) && words.neverRead,
+    measured && messages().measured.asOf(measured),
   ];
   const value = section(words.heading({ key: asCode(storedShape(entry), kind) }), facts, kind);
   return { contents: { kind, value }, range: toRange(new Lines(text), span) };

@@ -72,6 +72,8 @@ export interface ListedKey {
   expiry: 'always' | 'sometimes' | 'never' | 'unknown';
   ttlSeconds: number[];
   isRead: boolean;
+  /** What `redis-lint measure` found. */
+  measured?: { keys: number; bytes: number | null; measuredAt: string; isComplete: boolean };
   /** A place in its fixed text. */
   text?: { uri: string; offset: number };
   uses: ListedUse[];

@@ -16,6 +16,7 @@ export class Publisher {
   /** What was last said of each file that is open or has diagnostics. */
   private readonly shown = new Map<string, string>();
   private readonly brokenConfigs = new Set<string>();
+  private toldUnusable = new Set<string>();
 
   readonly progress: IndexProgress;
 
@@ -50,6 +51,13 @@ export class Publisher {
 
   tellTooLarge(root: string): void {
     this.tell(messages().output.skipped({ file: root, reason: WORKSPACE_TOO_LARGE }));
+  }
+
+  /** Each is told once, and again if it comes back. */
+  tellUnusable(files: { file: string; reason: string }[]): void {
+    const notes = new Set(files.map(messages().output.skipped));
+    for (const note of notes) if (!this.toldUnusable.has(note)) this.tell(note);
+    this.toldUnusable = notes;
   }
 
   tell(message: string): void {

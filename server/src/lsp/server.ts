@@ -167,7 +167,8 @@ function answerRequests(connection: Connection, session: Session, capabilities: 
     const context = contextAt(session.project, file, offset, sources);
     const onCall = context && callHover(context, offset, hoverKind);
     const key = onCall ? undefined : keyAt(session, file, offset);
-    return onCall ?? (key ? keyHover(text, key, hoverKind) : null);
+    const measured = key && session.indexer.indexes.of(file).workspace?.measured?.of(key.entry);
+    return onCall ?? (key ? keyHover(text, key, measured, hoverKind) : null);
   });
   connection.languages.inlayHint.on(async ({ textDocument: { uri }, range }, token) => {
     const analysis = await session.current(uri, token);

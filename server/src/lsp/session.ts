@@ -264,6 +264,7 @@ export class Session {
       for (const file of [...index.linkedFiles(), ...index.writerFiles()])
         if (this.followed?.has(file) && !this.tracked.has(file)) this.stale.add(file);
     }
+    this.publisher.tellUnusable(this.indexer.indexes.all().flatMap((index) => index.unusableMeasured ?? []));
     this.publisher.keysChanged();
     return true;
   }

@@ -2,6 +2,7 @@ import type { ts } from 'ts-morph';
 import type { Settings } from '../settings/settings';
 import type { StaleWrite } from '../keyspace/copies';
 import type { Keyspace } from '../keyspace/keyspace';
+import type { Measured } from '../keyspace/measured';
 import { CallIndex } from './call-index';
 import type { Operation } from './operation';
 import type { RedisUsage } from './usage';
@@ -21,6 +22,8 @@ export interface SourceContext {
 /** What the whole application does with Redis, tests apart. */
 export interface Workspace {
   keyspace: Keyspace;
+  /** What `redis-lint measure` found, when its file is there and sound. */
+  measured: Measured | undefined;
   /** Whether any file sends a command. */
   sends(command: string): boolean;
   /** The files that have to do with Redis and hold a text. */

@@ -6,6 +6,7 @@ import { connectionRules } from './connections';
 import { expiryRules } from './expiry';
 import { keyRules } from './keys';
 import { keyspaceRules } from './keyspace';
+import { measuredRules } from './measured';
 import { messagingRules } from './messaging';
 import { replyRules } from './replies';
 import type { Rule, RuleInfo } from './rule';
@@ -23,6 +24,7 @@ const SOURCE_FAMILIES: Record<string, Rule[]> = {
   Replies: replyRules,
   Scripts: scriptRules,
   Messaging: messagingRules,
+  'Measured data': measuredRules,
 };
 
 export const SOURCE_RULES = Object.values(SOURCE_FAMILIES).flat();

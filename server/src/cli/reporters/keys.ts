@@ -1,5 +1,6 @@
 import type { KeyUse } from '../../keyspace/key-use';
 import { compareText, countUses, type KeyEntry, storedShape } from '../../keyspace/keyspace';
+import { type Measurement, readablePrefix } from '../../keyspace/measured';
 import { byPrefix, type PrefixNode } from '../../keyspace/prefix-tree';
 import { messages } from '../../messages';
 import { codeSpan, printable } from '../../messages/wording';
@@ -7,7 +8,7 @@ import { addTo } from '../../syntax/nodes';
 import { displayPath, linkTo } from '../run';
 
 export interface KeyReport {
-  keys: (KeyEntry & { isRead(): boolean; lookAlikes: KeyEntry[] })[];
+  keys: (KeyEntry & { isRead(): boolean; lookAlikes: KeyEntry[]; measured?: Measurement })[];
   /** The uses whose key has no fixed text. */
   unknown: KeyUse[];
 }
@@ -17,15 +18,16 @@ export function keyJson({ keys, unknown }: KeyReport): string {
     const { line, column, command, access, via } = use;
     return { file: displayPath(use.file), line, column, command, access, via: via.map(linkTo) };
   };
-  const entries = keys.map(({ shape, service, prefix, library, type, expiry, ttlSeconds, uses }) => ({
+  const entries = keys.map(({ shape, service, prefix, library, type, expiry, ttlSeconds, measured, uses }) => ({
     shape,
     service: serviceName(service),
-    prefix: prefix === undefined || /<[^<>]*>/.test(prefix) ? null : prefix,
+    prefix: readablePrefix({ prefix }),
     parts: uses.find((use) => use.shape === shape)?.parts,
     library: library ?? null,
     type,
     expiry,
     ttlSeconds,
+    measured: measured && { ...measured, shape: undefined, prefix: undefined },
     uses: uses.map(listed),
   }));
   return JSON.stringify({ version: 1, keys: entries, unknown: unknown.map(listed) }, null, 2);
@@ -46,6 +48,7 @@ export function keyTree({ keys, unknown }: KeyReport): string {
             words.mayBeShared({
               services: [...new Set(entry.lookAlikes.map(({ service }) => printable(serviceName(service))))],
             }),
+          entry.measured && messages().measured.asOf(entry.measured),
         ];
         return `${indent}${printable(label)}  ${facts.filter(Boolean).join(', ')}`;
       }),

@@ -24,14 +24,16 @@ export async function listKeys(session: Session, token: CancellationToken): Prom
   await session.indexed(token);
 
   const parts = indexes.all().flatMap((index) => {
-    const keyspace = index.workspace?.keyspace;
-    if (!keyspace) return [];
+    if (!index.workspace) return [];
+    const { keyspace, measured } = index.workspace;
     // One workspace can lie in another's folder, and then speaks for its own files.
     const isOwn = ({ file }: KeyUse): boolean =>
       (workspaceRoot(project, file, indexes.opened) ?? index.root) === index.root;
     const nameOf = ({ service }: KeyEntry): string => serviceName(session, service || index.root);
     return {
-      keys: keyspace.entries.filter(({ uses }) => uses.some(isOwn)).map((entry) => listedKey(keyspace, entry, nameOf)),
+      keys: keyspace.entries
+        .filter(({ uses }) => uses.some(isOwn))
+        .map((entry) => ({ ...listedKey(keyspace, entry, nameOf), measured: measured?.of(entry) })),
       unknown: keyspace.unknown.filter(isOwn).map(listedUse),
     };
   });

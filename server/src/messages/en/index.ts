@@ -10,6 +10,7 @@ import { evidence } from './evidence';
 import { expiry } from './expiry';
 import { keys } from './keys';
 import { keyspace } from './keyspace';
+import { measured } from './measured';
 import { messaging } from './messaging';
 import { output } from './output';
 import { replies } from './replies';
@@ -30,6 +31,7 @@ export const en = {
   expiry,
   keys,
   keyspace,
+  measured,
   messaging,
   output,
   replies,

@@ -11,6 +11,7 @@ import { evidence } from './evidence';
 import { expiry } from './expiry';
 import { keys } from './keys';
 import { keyspace } from './keyspace';
+import { measured } from './measured';
 import { messaging } from './messaging';
 import { output } from './output';
 import { replies } from './replies';
@@ -31,6 +32,7 @@ export const zh: typeof en = {
   expiry,
   keys,
   keyspace,
+  measured,
   messaging,
   output,
   replies,
