@@ -27,6 +27,33 @@ describe('a write with no TTL', () => {
       'warning',
     ],
     [
+      'a reader returns a query for on a miss',
+      `${write('shop:report')}export async function get(id, db) { const hit = await redis.get('shop:report:' + id); if (hit) return hit; return db.report.findUnique({ where: { id } }); }`,
+      'warning',
+    ],
+    [
+      'is filled through a wrapper that makes JSON',
+      `const put = (key, value, ttl) => ttl ? redis.setex(key, ttl, JSON.stringify(value)) : redis.set(key, JSON.stringify(value));
+      export async function get(id, db) { const hit = await redis.get('shop:a:' + id); if (hit) return hit; const row = await db.find(id); await put('shop:a:' + id, row); return row; }`,
+      'warning',
+    ],
+    [
+      'is filled after an MGET',
+      `export async function get(ids, db) { const hits = await redis.mget(ids.map((id) => 'shop:a:' + id)); const rows = await db.find(ids.filter((_, at) => !hits[at])); for (const row of rows) await redis.set('shop:a:' + row.id, row.name); return [hits, rows]; }`,
+      'warning',
+    ],
+    ['is read once', `${write('shop:a')}export const use = (id) => redis.getdel('shop:a:' + id);`, 'warning'],
+    [
+      'is only tested before it is made',
+      `export async function join(name, secret, hash) { if (await redis.get('shop:user:' + name)) return; await redis.set('shop:user:' + name, await hash(secret)); }`,
+      'info',
+    ],
+    [
+      'is listed in a set',
+      `export async function add(id, text) { const key = 'shop:todo:' + id; await redis.set(key, text); await redis.sadd('shop:todos', key); }`,
+      'info',
+    ],
+    [
       'a reader makes up on a miss',
       `${write('shop:cache')}export const get = async (id) => (await redis.get('shop:cache:' + id)) ?? {};`,
       'info',
@@ -67,6 +94,17 @@ const READ = `export const all = () => redis.smembers('shop:fans');\n`;
 it.each([
   ['no-flush', `export const reset = () => redis.flushdb();`, 'error'],
   ['no-flush', `export const reset = () => process.env.STAGE === 'dev' && redis.flushdb();`, 'info'],
+  ['no-flush', `export const reset = () => process.env.STAGE !== 'production' && redis.flushdb();`, 'info'],
+  ['no-flush', `export const reset = () => process.env.STAGE === 'production' && redis.flushdb();`, 'error'],
+  ['no-flush', `export const reset = () => process.env.STAGE !== 'test' && redis.flushdb();`, 'error'],
+  ['no-flush', `export const reset = (token) => token === process.env.TOKEN && redis.flushdb();`, 'error'],
+  ['no-flush', `const reset = () => redis.flushdb();\nif (process.env.STAGE === 'test') await reset();`, 'info'],
+  [
+    'no-unowned-unlock',
+    `const claim = async (key) => ({ won: await redis.set(key, 1, 'EX', 9, 'NX') });
+    export async function claimJob() { const reply = await claim('shop:job'); if (reply.won) return; await redis.del('shop:job'); }`,
+    '',
+  ],
   ['no-single-node-scan', `export const page = () => new Redis.Cluster([]).scan('0');`, 'warning'],
   [
     'no-single-node-scan',

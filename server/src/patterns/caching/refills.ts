@@ -189,7 +189,7 @@ function loadsOf(context: SourceContext, made: Ingredients, key: Ingredients): C
 }
 
 /** A key whose value is only tested is a mark that something has been done. */
-function isHitUsed(read: ts.CallExpression): boolean {
+export function isHitUsed(read: ts.CallExpression): boolean {
   const reply = callbackOf(read)?.parameters[1];
   const uses = reply ? usesOf(reply.name) : destinationOf(read).uses;
   return uses.some((use) => !isPresenceTest(use));

@@ -4,23 +4,33 @@ import type { KeyUse } from '../../keyspace/key-use';
 import type { KeyEntry } from '../../keyspace/keyspace';
 import type { SourceContext } from '../../model/context';
 import type { Key, Operation } from '../../model/operation';
-import { mayBeSameKey } from '../../model/sameness';
+import { mayBeSameKey, sameExpression } from '../../model/sameness';
 import { declaredName, enclosingFunction, perNode } from '../../syntax/nodes';
 import { accessesNamed, isWrite, referencesTo } from '../../syntax/references';
 import { localsOf } from '../../syntax/scopes';
+import { activityOf, operationsByActivity } from '../activities';
 import { hasNx } from '../caching/cache-commands';
 import { cacheFills } from '../caching/fills';
+import { storesLoadedOnMiss } from '../caching/misses';
 import { historyOf } from '../keys/key-history';
 import { entriesThrough } from '../keys/other-uses';
 import { storedBy } from '../values/stored-values';
-import { namesAccessToken, namesCopy, namesCreation, namesLock, namesShortLived } from '../vocabulary/data-names';
+import {
+  namesAccessToken,
+  namesCopy,
+  namesCreation,
+  namesLock,
+  namesShortLived,
+  namesSingleUse,
+} from '../vocabulary/data-names';
 import { NAMES_A_TTL } from '../vocabulary/time-names';
 import { functionNameAt, labelOf, nameOf, wordsOf } from '../vocabulary/words';
 
 /** Whether something shows that a write's data is meant to be temporary. Otherwise Redis may hold its only copy. */
 export function isTemporary(context: SourceContext, write: Operation, key: Key): boolean {
   if (write.asksForNoTtl || remembersCreated(context, write)) return false;
-  if (write.cache || cacheFills(context).has(write) || dropsTtl(write) || isLockByUse(context, write, key)) return true;
+  if (write.cache || storesLoadedOnMiss(context, write) || dropsTtl(write) || isLockByUse(context, write, key))
+    return true;
   const entries = entriesThrough(context, write, key);
   const names = namesAround(write, key);
   if (entries.length === 0) return isNamedTemporary(names, []) || !isReadBlindly(context, key);
@@ -29,8 +39,19 @@ export function isTemporary(context: SourceContext, write: Operation, key: Key):
       entry.uses.some(({ onMiss, creates, expiry }) => onMiss === 'loads' || (creates && expiry === 'set')) ||
       isNamedTemporary(`${names} ${entry.id}`, entry.uses) ||
       isPassingSecret(write, entry) ||
-      !context.workspace?.keyspace.hasReader(entry),
+      isUsedOnce(entry) ||
+      !(context.workspace?.keyspace.hasReader(entry) || isListed(context, write, key)),
   );
+}
+
+function isUsedOnce({ id, uses }: KeyEntry): boolean {
+  return uses.some(({ command }) => command === 'GETDEL' || (DELETES.has(command) && namesSingleUse(id)));
+}
+
+/** A key whose name is stored beside it is read by whoever reads that list. */
+function isListed(context: SourceContext, write: Operation, key: Key): boolean {
+  const beside = operationsByActivity(context).get(activityOf(write.node)) ?? [];
+  return beside.flatMap(storedBy).some((value) => sameExpression(value, key.node));
 }
 
 /** Taken with NX, and given back by the same piece of work. */

@@ -4,7 +4,7 @@ import { DELETES, EXPIRES } from '../../commands/table';
 import { compareAndDelete } from '../../fixes/compare-and-delete';
 import { equalityOf } from '../../flow/comparisons';
 import { destinationOf, isFinallyCallback } from '../../flow/destinations';
-import { guardsOf } from '../../flow/guards';
+import { type Guard, guardsOf } from '../../flow/guards';
 import { comesFrom } from '../../flow/sources';
 import { messages } from '../../messages';
 import { perAnalysis, type SourceContext } from '../../model/context';
@@ -22,7 +22,7 @@ import { namesLock } from '../../patterns/vocabulary/data-names';
 import { functionNameAt, labelOf } from '../../patterns/vocabulary/words';
 import { namesOverride, namesRelease, namesTaking } from '../../patterns/vocabulary/work-names';
 import { describeParts, textOf } from '../../resolve/value';
-import { contains, enclosingFunction, enclosingScope, returnedExpressions } from '../../syntax/nodes';
+import { contains, enclosingFunction, enclosingScope, isAccess, returnedExpressions } from '../../syntax/nodes';
 import type { Report, Rule } from '../rule';
 
 /** Little work outlasts a lock of this length. */
@@ -110,6 +110,10 @@ function isReleaseOf(taking: Operation, release: Operation, key: Key): boolean {
   // Deleting a lock that was refused breaks it on purpose.
   if (areAlternatives(taking, release) || isClaimedAt(taking, release.node) === false) return false;
   if (namesLock(labelOf(key)) || isInFinally(release.node)) return true;
+  // Past `if (claim.won) return`, the DEL is not shown to follow a claim that succeeded.
+  const isTurnedAway = ({ condition, holds }: Guard): boolean =>
+    !holds && isAccess(condition) && comesFrom(condition, taking.node);
+  if (guardsOf(release.node, { from: taking.node.end }).some(isTurnedAway)) return false;
   // A marker against duplicates is also taken with NX, but is deleted only when the work fails.
   const isConditional = guardsOf(release.node, { from: taking.node.end }).some(
     ({ condition }) => !comesFrom(condition, taking.node),

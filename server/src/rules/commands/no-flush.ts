@@ -10,7 +10,7 @@ import { messages } from '../../messages';
 import type { Operation } from '../../model/operation';
 import type { Client } from '../../model/clients';
 import { canSpell, spellingsOf } from '../../model/read-call';
-import { isBehindEnvironment } from '../../patterns/one-off';
+import { isBehindEnvironment } from '../../patterns/environment';
 import { contains } from '../../syntax/nodes';
 import { variableOf } from '../../syntax/variables';
 import type { Report, Rule } from '../rule';
@@ -22,11 +22,12 @@ export const noFlush: Rule = {
   fix: 'add ASYNC',
   seesThrough: true,
   isAboutServing: true,
-  *check({ operations, settings, usage }) {
+  *check(context) {
+    const { operations, settings } = context;
     for (const call of operations) {
       const { command } = call;
       if (command !== 'FLUSHALL' && command !== 'FLUSHDB') continue;
-      const evidence = isBehindEnvironment(usage, call.node) ? messages().evidence.environment : undefined;
+      const evidence = isBehindEnvironment(context, call.node) ? messages().evidence.environment : undefined;
       if (call.cache) yield { calls: [call], message: messages().commands.cacheFlush, evidence };
       else if (isAsync(call))
         yield { calls: [call], message: messages().commands.flush({ command }), atMost: 'warning', evidence };
