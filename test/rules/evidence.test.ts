@@ -42,6 +42,21 @@ describe('a write with no TTL', () => {
       `export async function get(ids, db) { const hits = await redis.mget(ids.map((id) => 'shop:a:' + id)); const rows = await db.find(ids.filter((_, at) => !hits[at])); for (const row of rows) await redis.set('shop:a:' + row.id, row.name); return [hits, rows]; }`,
       'warning',
     ],
+    [
+      'has a TTL in a branch that data chooses',
+      `export async function put(text) { if (await redis.get('shop:a')) await redis.setex('shop:a', 60, text); else await redis.set('shop:a', text); }`,
+      'warning',
+    ],
+    [
+      'has a TTL unless the caller wants none',
+      `export async function put(text, keep) { if (keep) await redis.set('shop:a', text); else await redis.setex('shop:a', 60, text); }`,
+      '',
+    ],
+    [
+      'keeps the TTL that it had',
+      `export async function put(text) { const left = await redis.ttl('shop:a'); if (left > 0) await redis.setex('shop:a', left, text); else await redis.set('shop:a', text); }`,
+      '',
+    ],
     ['is read once', `${write('shop:a')}export const use = (id) => redis.getdel('shop:a:' + id);`, 'warning'],
     [
       'is only tested before it is made',

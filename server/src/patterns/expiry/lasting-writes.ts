@@ -2,7 +2,9 @@ import { ts } from 'ts-morph';
 import { EXPIRY_OPTIONS } from '../../commands/options';
 import { commandHasFlag, DELETES, does, EXPIRES, STRING_WRITES } from '../../commands/table';
 import { functionName } from '../../flow/functions';
+import { guardsOf } from '../../flow/guards';
 import { loopsAround } from '../../flow/loops';
+import { awaitedSourcesOf, sourcesOf, variablesIn } from '../../flow/sources';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import type { Key, Operation } from '../../model/operation';
 import { areAlternatives } from '../../model/order';
@@ -32,13 +34,26 @@ export function lastingStringKeys(context: SourceContext, call: Operation): Key[
     const isDeletedAtOnce = ({ command, batch }: Operation): boolean =>
       DELETES.has(command) && !!batch?.start && batch === call.batch;
     if (later.some((other) => other.command === 'PERSIST' || isDeletedAtOnce(other))) return false;
-    // With an optional TTL, the caller decides.
     const isOtherBranch = (other: Operation): boolean =>
       STRING_WRITES.has(other.command) &&
       (other.expiry !== undefined || other.hasUnknownOptions) &&
-      areAlternatives(call, other);
+      areAlternatives(call, other) &&
+      choosesTtl(call, other);
     return ![...earlier, ...later].some(isOtherBranch) && !mayExpireIndirectly(context, call, key);
   });
+}
+
+/** Whether the test that parts two writes may be about the TTL. One of data that was just loaded is about something else. */
+function choosesTtl(plain: Operation, timed: Operation): boolean {
+  const others = guardsOf(timed.node);
+  const tests = guardsOf(plain.node)
+    .filter(({ condition, holds }) => !others.some((other) => other.condition === condition && other.holds === holds))
+    .map(({ condition }) => condition);
+  const ofTtl = timed.expiry && sourcesOf(timed.expiry.argument.node);
+  const isAboutTtl = (test: ts.Expression): boolean =>
+    awaitedSourcesOf([test]).length === 0 || variablesIn(test).some((variable) => ofTtl?.has(variable));
+  const [first] = tests.sort((a, b) => a.pos - b.pos);
+  return !ofTtl || !first || plain.via.length > 0 || isAboutTtl(first);
 }
 
 /** Whether nothing in the file gives the key of a counter or a collection an expiry. */
