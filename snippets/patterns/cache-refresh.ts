@@ -5,7 +5,7 @@ export function create$ProductRefreshingCache<T>(
   redis: import('ioredis').Redis | import('ioredis').Cluster,
   // #endif
   // #if node-redis
-  redis: Pick<import('redis').RedisClientType, 'get' | 'set'>,
+  redis: Pick<import('redis').RedisClientType, 'get' | 'set' | 'ttl'>,
   // #endif
   // #if upstash
   redis: import('@upstash/redis').Redis,
@@ -13,22 +13,24 @@ export function create$ProductRefreshingCache<T>(
   load: (id: string) => Promise<T | null | undefined>,
 ) {
   // #include settings
-  const REFRESH_AFTER = 0.75; // Of the entry's TTL.
+  const REFRESH_IN_LAST = 0.25; // Of the TTL.
 
-  // The envelope tells a cached "not found", 0 or '' from a miss. Other writers may leave out `refreshAt`.
-  type Entry = { value: T | null; refreshAt?: number };
+  // #include entry
   const pending = new Map<string, Promise<T | null>>();
   const refreshing = new Set<string>();
 
   // #include shared-read
 
   async function readThrough(id: string): Promise<T | null> {
-    const reply = await attempt(redis.get(keyOf(id)));
-    if (reply === undefined) return (await load(id)) ?? null;
+    const replies = await attempt(Promise.all([redis.get(keyOf(id)), redis.ttl(keyOf(id))]));
+    if (replies === undefined) return (await load(id)) ?? null;
+    const [reply, secondsLeft] = replies;
     const entry = decode(reply);
     if (!entry) return rebuild(id);
 
-    if (Date.now() >= (entry.refreshAt ?? 0) && !refreshing.has(id)) {
+    // Redis knows how long an entry has left, whichever snippet wrote it.
+    const isDue = secondsLeft <= (entry.value === null ? NOT_FOUND_TTL_SECONDS : TTL_SECONDS) * REFRESH_IN_LAST;
+    if (isDue && !refreshing.has(id)) {
       refreshing.add(id);
       // #if upstash
       // On a serverless host, hand this promise to `waitUntil`, or it may be frozen half-way.
@@ -42,19 +44,11 @@ export function create$ProductRefreshingCache<T>(
 
   async function rebuild(id: string): Promise<T | null> {
     const value = (await load(id)) ?? null;
-    const ttlSeconds = ttlFor(value);
-    const entry: Entry = { value, refreshAt: Date.now() + ttlSeconds * 1000 * REFRESH_AFTER };
-    // #if ioredis
-    await attempt(redis.set(keyOf(id), JSON.stringify(entry), 'EX', ttlSeconds));
-    // #endif
-    // #if node-redis
-    await attempt(redis.set(keyOf(id), JSON.stringify(entry), { EX: ttlSeconds }));
-    // #endif
-    // #if upstash
-    await attempt(redis.set(keyOf(id), JSON.stringify(entry), { ex: ttlSeconds }));
-    // #endif
+    await attempt(store(id, value));
     return value;
   }
+
+  // #include store
 
   // #include ttl
 

@@ -14,7 +14,7 @@ export const $cluster = new Cluster(clusterSettings.nodes, {
     username: clusterSettings.username,
     password: clusterSettings.password ?? process.env.REDIS_PASSWORD,
     connectTimeout: 5000,
-    commandTimeout: 500,
+    // #include timeouts
     maxRetriesPerRequest: 3,
   },
   // A certificate is for the host's name, which the client would replace with its address.

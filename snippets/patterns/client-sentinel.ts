@@ -20,7 +20,7 @@ export const $sentinel = new SentinelClient({
   tls: sentinelSettings.tls ? {} : undefined,
   enableTLSForSentinelMode: sentinelSettings.tls,
   connectTimeout: 5000,
-  commandTimeout: 500,
+  // #include timeouts
   sentinelCommandTimeout: 500,
   maxRetriesPerRequest: 3,
   // Learn of a failover from the sentinels, without waiting for the old master to drop the connection.

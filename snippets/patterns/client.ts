@@ -5,7 +5,7 @@ import { Redis } from 'ioredis';
 /** The one client of this process. Blocking commands and subscriptions need a client of their own. */
 export const $redis = new Redis(checkRedisUrl(process.env.REDIS_URL ?? 'redis://127.0.0.1:6379'), {
   connectTimeout: 5000,
-  commandTimeout: 500,
+  // #include timeouts
   maxRetriesPerRequest: 3,
   // Commands give up, but reconnection never does.
   retryStrategy: (attempts) => Math.min(attempts * 100, 2000) + Math.random() * 100,
@@ -15,18 +15,15 @@ $redis.on('error', (error) => console.error('Redis:', describeRedisError(error))
 // #if node-redis
 import { createClient } from 'redis';
 
-/**
- * The one client of this process. Blocking commands and subscriptions need a client of their own.
- * It waits for ever on a server that is connected but silent, so bound each wait, as the cache snippets do.
- */
+/** The one client of this process. Blocking commands and subscriptions need a client of their own. */
 export const $redis = createClient({
   url: checkRedisUrl(process.env.REDIS_URL ?? 'redis://127.0.0.1:6379'),
   // Turned on below, once the first attempt to connect has ended.
   disableOfflineQueue: false,
   socket: {
     connectTimeout: 5000,
-    // Commands give up, but reconnection never does.
-    reconnectStrategy: (attempts) => Math.min(attempts * 100, 2000) + Math.random() * 100,
+    // Commands give up, but reconnection never does. A closed client has nothing to wait for.
+    reconnectStrategy: (attempts): number => ($redis.isOpen ? Math.min(attempts * 100, 2000) + Math.random() * 100 : 0),
   },
 });
 // Without a listener, a lost connection ends the process.
@@ -38,7 +35,32 @@ for (const event of ['ready', 'error']) {
 }
 
 /** Settles on the first connection. */
-export const $redisReady = $redis.connect().catch((error) => console.error('Redis:', describeRedisError(error)));
+export const $redisReady = new Promise<void>((resolve) => $redis.once('ready', resolve));
+$redis.connect().catch((error) => console.error('Redis:', describeRedisError(error)));
+reopenRedisWhenSilent();
+
+/** The client would wait for ever on a silent connection. Its `socketTimeout` is put off by every write. */
+function reopenRedisWhenSilent(): void {
+  let isInHandshake = false;
+  let silentSeconds = 0;
+  const heard = () => (silentSeconds = 0);
+  for (const event of ['connect', 'ready', 'error']) {
+    $redis.on(event, heard).on(event, () => (isInHandshake = event === 'connect'));
+  }
+  setInterval(() => {
+    if (!$redis.isOpen || !($redis.isReady || isInHandshake)) return;
+    if (++silentSeconds > 3) reopen().catch((error) => console.error('Redis:', describeRedisError(error)));
+    else if ($redis.isReady) $redis.ping().then(heard, heard);
+  }, 1000).unref();
+
+  async function reopen(): Promise<void> {
+    $redis.emit('error', new Error('The connection is silent'));
+    await $redis.disconnect();
+    // An unfinished handshake must see the client closed, or it would open a second connection.
+    await new Promise((resolve) => setImmediate(() => setTimeout(resolve, 10)));
+    await $redis.connect();
+  }
+}
 // #endif
 // #if upstash
 import { Redis } from '@upstash/redis';
@@ -48,7 +70,7 @@ export const $redis = new Redis({
   url: checkRedisUrl(process.env.UPSTASH_REDIS_REST_URL),
   token: process.env.UPSTASH_REDIS_REST_TOKEN,
   // A function, so that each request gets a fresh signal.
-  signal: () => AbortSignal.timeout(500),
+  signal: () => AbortSignal.timeout(2000),
   retry: { retries: 2, backoff: (attempts) => 50 * 2 ** attempts },
 });
 

@@ -82,7 +82,7 @@ describe.each(SNIPPET_CLIENTS)('%s', (client) => {
     await live.admin.set(LOCK, 'another');
     const { read } = await reader(async () => 'source');
     const result = read();
-    skipAhead(performance, 6000);
+    skipAhead(performance, 36_000);
     expect(await result).toBe('source');
     expect(await live.admin.get(LOCK)).toBe('another');
   });

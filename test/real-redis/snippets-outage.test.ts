@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { FAMILIES, SNIPPET_CLIENTS } from '../snippets/expand';
+import { SNIPPET_CLIENTS } from '../snippets/expand';
 import { eventually, idsUpTo, READERS, useSnippets } from '../snippets/live';
 
 const { live, open } = useSnippets();
@@ -48,8 +48,8 @@ describe.each(SNIPPET_CLIENTS)('%s', (client) => {
     });
   });
 
-  // node-redis has no timeout for a silent server.
-  const covered = FAMILIES['node-redis'].includes(client) ? OUTAGES.slice(1) : OUTAGES;
+  // The clients that keep a connection meet a silent server in snippets-stress.test.ts.
+  const covered = client === 'upstash' ? OUTAGES : OUTAGES.slice(1);
 
   test.each(covered)("with Redis $state, the shared client's own commands fail", async (outage) => {
     const { redis } = await open(client, []);

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { describe, expect, test, vi } from 'vitest';
 import { SNIPPET_CLIENTS } from '../snippets/expand';
-import { eventually, heldLoader, idsUpTo, READERS, skipAhead, useSnippets } from '../snippets/live';
+import { eventually, heldLoader, idsUpTo, READERS, useSnippets } from '../snippets/live';
 
 const { live, open, timesRun, expectSpreadTtls } = useSnippets();
 const KEY = 'app:product:1';
@@ -81,7 +81,6 @@ describe.each(SNIPPET_CLIENTS)('%s', (client) => {
       const { get } = await cacheOf('cache-refresh', load);
       await get('1');
       await live.admin.expire(KEY, 100);
-      skipAhead(Date, 460_000);
       expect([await get('1'), await get('1'), await get('1')]).toEqual(['old', 'old', 'old']);
       expect(load).toHaveBeenCalledTimes(2);
       held.finish('new');

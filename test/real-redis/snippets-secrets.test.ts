@@ -172,7 +172,7 @@ describe('the log', () => {
     const snippets = await live.load(code.join('\n'));
     const fail = () => Promise.reject(error);
     await snippets.createProductCache({ get: async () => null, set: fail }, async () => 1).get('1');
-    await snippets.createProductRefreshingCache({ get: async () => '{"value":1}' }, fail).get('1');
+    await snippets.createProductRefreshingCache({ get: async () => '{"value":1}', ttl: async () => 1 }, fail).get('1');
     await snippets.writeProduct({ del: fail }, '1', async () => {});
     expect(logged().split('\n')).toEqual(Array(3).fill(expect.stringContaining(reason)));
     expect(logged()).not.toContain(SECRET);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { lintText } from '../support/lint';
-import { expand, patternsFor, SNIPPET_CLIENTS } from './expand';
+import { expand, familyOf, patternsFor, SNIPPET_CLIENTS } from './expand';
 
 /** The commands that each pattern sends, in the order of its source. */
 const COMMANDS = {
@@ -8,8 +8,8 @@ const COMMANDS = {
   'cache-batch': ['MGET', 'SET'],
   'cache-gzip': ['GET', 'SET'],
   'cache-local': ['GET', 'SET'],
-  'cache-lock': ['GET', 'SET', 'GET', 'EVAL', 'SET'],
-  'cache-refresh': ['GET', 'SET'],
+  'cache-lock': ['GET', 'SET', 'GET', 'GET', 'EVAL', 'SET'],
+  'cache-refresh': ['GET', 'TTL', 'SET'],
   'cache-warm': ['SET'],
   'hash-buckets': ['HGET', 'HSET', 'EXPIRE', 'HDEL'],
   invalidate: ['DEL'],
@@ -26,19 +26,21 @@ function lintStrictly(code: string, file = 'sample.ts') {
 
 describe.each(SNIPPET_CLIENTS)('%s', (client) => {
   const patterns = patternsFor(client);
+  const commandsOf = (pattern: string) =>
+    pattern === 'client' && familyOf(client) === 'node-redis' ? ['PING'] : (COMMANDS[pattern] ?? []);
 
   test.each(patterns)('%s is recognised, and clean under strict', (pattern) => {
-    // A client snippet sends nothing itself, so a command is added to show that its client is recognised.
+    // A client snippet may send nothing itself, so a command is added to show that its client is recognised.
     const code = pattern.startsWith('client')
       ? `${expand(client, pattern, ['shared'])}\nexport const ping = () => shared.ping();`
       : expand(client, pattern);
-    const commands = pattern.startsWith('client') ? ['PING'] : (COMMANDS[pattern] ?? []);
+    const commands = [...commandsOf(pattern), ...(pattern.startsWith('client') ? ['PING'] : [])];
     expect(lintStrictly(code)).toEqual({ findings: [], commands });
   });
 
   test('all the snippets in one file are clean under strict', () => {
     const code = patterns.map((pattern) => expand(client, pattern)).join('\n');
-    const commands = patterns.flatMap((pattern) => COMMANDS[pattern] ?? []);
+    const commands = patterns.flatMap(commandsOf);
     expect(lintStrictly(code, 'sample.tsx')).toEqual({ findings: [], commands });
   });
 });
