@@ -6,8 +6,13 @@ import { applyEdits } from '../../server/src/fixes/edits/edit';
 import { parseSource, syntaxErrors } from '../../server/src/syntax/parse';
 import { isSourcePath, joinPath } from '../../server/src/workspace/paths';
 import { type ClientName, dedent, hasImport, sourceFor } from './clients';
+import { type Disguised, DISGUISES } from './disguises';
 import { applyFixTo, lintText, SAMPLES, type Setting, withOffers } from './lint';
 import { typeErrors } from './type-check';
+import { UNFOLLOWED } from './unfollowed';
+
+/** For each rule and disguise, which keeps the suite quick. */
+const MOST_DISGUISED = Number(process.env.DISGUISED_HITS ?? 6);
 
 interface Sample extends Setting {
   /** Each expected finding of the rule stands between « and ». */
@@ -35,7 +40,7 @@ interface Hit extends Sample {
 /**
  * The one harness for source rules. Besides what a sample states, every fix must parse, remove or soften its finding,
  * bring no new error or warning, keep the comments, follow CRLF line ends, leave Prettier nothing to
- * change, and compile against the real typings.
+ * change, and compile against the real typings. Hits are also run in each of the `DISGUISES`.
  */
 export function testRule(
   rule: string,
@@ -70,6 +75,15 @@ export function testRule(
         expect(markFindings(rule, marked, sample)).toBe(marked);
       });
     }
+    for (const [how, disguise] of Object.entries(DISGUISES)) {
+      const isFollowed = (name: string) => !UNFOLLOWED[how][rule] && !UNFOLLOWED[how][`${rule}: ${name}`];
+      const disguised = disguisedHits(samples.hits, disguise, isFollowed);
+      if (disguised.length === 0) continue;
+      it(`reports the same ${how}`, () => {
+        const lost = disguised.filter((hit) => !isReported(rule, hit)).map(({ name }) => name);
+        expect(lost, `mend the rule, or say why not in unfollowed.ts: ${lost.join('; ')}`).toEqual([]);
+      });
+    }
     if (Object.values(samples.hits).some((hit) => typeof hit !== 'string' && hit.fixed)) {
       it('has fixes that compile under strict', () => expect(typeErrors(toCompile)).toEqual([]));
     }
@@ -86,6 +100,34 @@ function* expand<S extends Sample>(samples: Record<string, S | string>) {
       yield { name, client, marked, sample: { ...given, files: Object.fromEntries(files) } };
     }
   }
+}
+
+/** The first few hits that use the harness's own ioredis client, each written another way. */
+function disguisedHits(
+  hits: Record<string, Hit | string>,
+  disguise: (code: string) => Disguised | undefined,
+  isFollowed: (name: string) => boolean,
+) {
+  const disguised: { name: string; files: Disguised; config?: object }[] = [];
+  for (const [name, written] of Object.entries(hits)) {
+    const {
+      code,
+      clients = ['ioredis5'],
+      file,
+      files,
+      config,
+    }: Hit = typeof written === 'string' ? { code: written } : written;
+    const isPlain = clients.includes('ioredis5') && !hasImport(code) && !file && !files;
+    const made =
+      isPlain && isFollowed(name) && disguised.length < MOST_DISGUISED && disguise(dedent(code).replace(/[«»]/g, ''));
+    if (made) disguised.push({ name, files: made, config });
+  }
+  return disguised;
+}
+
+/** A fault that a wrapper has whatever it is passed is reported in the wrapper. */
+function isReported(rule: string, { files, config }: { files: Disguised; config?: object }) {
+  return Object.entries(files).some(([file, text]) => findingsOf(rule, text, { file, files, config }).length > 0);
 }
 
 function pointedAt(client: ClientName, code: string) {

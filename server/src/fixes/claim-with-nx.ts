@@ -2,15 +2,15 @@ import { ts } from 'ts-morph';
 import { hasNoEffect } from '../flow/certainty';
 import { wholeCondition } from '../flow/comparisons';
 import { destinationOf } from '../flow/destinations';
-import { statementsOf, statementsSpanning } from '../flow/guards';
+import { type Guard, statementsOf, statementsSpanning } from '../flow/guards';
 import { presenceOf } from '../flow/presence';
 import { messages } from '../messages';
 import type { SourceContext } from '../model/context';
 import type { Operation } from '../model/operation';
-import type { CheckedWrite } from '../patterns/caching/checked-writes';
+import type { Gap } from '../patterns/races/race';
 import { storedBy } from '../patterns/values/stored-values';
 import { textOf } from '../resolve/value';
-import { contains } from '../syntax/nodes';
+import { contains, unwrap } from '../syntax/nodes';
 import { commentsIn } from './edits/comments';
 import { editedCode, replace, type TextEdit } from './edits/edit';
 import { addOptions, optionArguments } from './edits/options';
@@ -19,7 +19,7 @@ import { type Fix, manualFix, unsafeFix } from './fix';
 import { mayTouch } from './safety';
 
 /** Folds a test and the SET that follows it into one SET NX. */
-export function claimWithNx(context: SourceContext, { read, write, guard }: CheckedWrite): Fix | undefined {
+export function claimWithNx(context: SourceContext, { read, write }: Gap, guard: Guard): Fix | undefined {
   const test = ts.findAncestor(guard.condition, ts.isIfStatement);
   const { expression, isAwaited, isDiscarded } = destinationOf(write.node);
   const statement = expression.parent;
@@ -28,7 +28,7 @@ export function claimWithNx(context: SourceContext, { read, write, guard }: Chec
   const isInside = statementsOf(test.thenStatement)[0] === statement;
   const isNext =
     statementsSpanning(test, statement).length === 2 && statement.parent === test.parent && !test.elseStatement;
-  if (!isWholeTest || (!isInside && !isNext) || !presenceOf(guard) || !mayTouch(write, 'each argument'))
+  if (!isWholeTest || (!isInside && !isNext) || !testsReply(guard, read) || !mayTouch(write, 'each argument'))
     return undefined;
 
   const removal = readRemoval(read, test);
@@ -44,6 +44,13 @@ export function claimWithNx(context: SourceContext, { read, write, guard }: Chec
     condition,
     removeStatement(statement),
   ]);
+}
+
+/** Whether a guard asks nothing but whether GET or EXISTS found the key. */
+function testsReply(guard: Guard, { command, batch, node }: Operation): boolean {
+  const subject = presenceOf(guard)?.subject;
+  const isPlainRead = (command === 'GET' || command === 'EXISTS') && !batch;
+  return isPlainRead && destinationOf(node).uses.some((use) => unwrap(use) === subject);
 }
 
 /** A read in the test goes with it. One in the statement before must have no other use. */

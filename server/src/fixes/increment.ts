@@ -9,7 +9,7 @@ import { messages } from '../messages';
 import type { Operation } from '../model/operation';
 import type { SourceContext } from '../model/context';
 import { sameClient, shapeId } from '../model/sameness';
-import { convertedBy } from '../patterns/caching/computed-values';
+import { convertedBy } from '../patterns/races/computed-values';
 import { usesMeeting } from '../patterns/keys/other-uses';
 import { isPositiveInteger } from '../patterns/values/numbers';
 import { storedBy } from '../patterns/values/stored-values';

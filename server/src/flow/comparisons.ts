@@ -25,6 +25,14 @@ export function comparisonOf(side: ts.Expression): Comparison | undefined {
     : { node, operator: MIRRORED[operator] ?? operator, other: unwrap(node.left) };
 }
 
+/** A comparison as it reads from each of its sides, left first. */
+export function readingsOf({ left, right }: ts.BinaryExpression): (Comparison & { subject: ts.Expression })[] {
+  return [left, right].flatMap((side) => {
+    const comparison = comparisonOf(side);
+    return comparison ? [{ ...comparison, subject: unwrap(side) }] : [];
+  });
+}
+
 /** The comparison of an expression with `null` or `undefined`. */
 export function nullComparisonOf(side: ts.Expression): Comparison | undefined {
   const comparison = comparisonOf(side);

@@ -3,7 +3,7 @@ import type { Analysis } from '../resolve/analysis';
 import { numberOf } from '../resolve/value';
 import { listCalledBy } from '../syntax/list-methods';
 import { contains, type FunctionNode, isFunction, nearestAncestor, unwrap, wrapped } from '../syntax/nodes';
-import { isBinary, operatorOf } from './arithmetic';
+import { readingsOf } from './comparisons';
 import { guardsOf } from './guards';
 
 export interface Loop {
@@ -66,10 +66,11 @@ export function measuredList(expression: ts.Expression): ts.Expression | undefin
 export function certainTurns({ evaluator }: Analysis, loop: ts.Node, node: ts.Node): number | undefined {
   if (!ts.isForStatement(loop) || !loop.incrementor?.getText().includes('++')) return undefined;
   const [counter, test] = [loopVariable(loop), loop.condition];
-  if (!counter?.initializer || !test || !isBinary(test, '<', '<=')) return undefined;
-  if (test.left.getText() !== counter.name.getText()) return undefined;
-  const [from = NaN, to = NaN] = [counter.initializer, test.right].map((bound) => numberOf(evaluator.evaluate(bound)));
+  if (!counter?.initializer || !test || !ts.isBinaryExpression(test)) return undefined;
+  const bound = readingsOf(test).find(({ subject }) => subject.getText() === counter.name.getText());
+  if (!bound?.operator.startsWith('<')) return undefined;
+  const [from = NaN, to = NaN] = [counter.initializer, bound.other].map((end) => numberOf(evaluator.evaluate(end)));
   const isSkipped = guardsOf(node, { from: loop.statement.pos }).length > 0;
-  const turns = to - from + (operatorOf(test) === '<=' ? 1 : 0);
+  const turns = to - from + (bound.operator === '<=' ? 1 : 0);
   return Number.isFinite(turns) && turns > 0 && !isSkipped ? turns : undefined;
 }

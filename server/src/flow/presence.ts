@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { accessedName, calleeName, isAccess, unwrap } from '../syntax/nodes';
 import { isBinary, operatorOf } from './arithmetic';
-import { equalityOf, isNothing, nullComparisonOf } from './comparisons';
+import { equalityOf, isNothing, nullComparisonOf, readingsOf } from './comparisons';
 import { type Guard, isTested } from './guards';
 
 /** What a guard says about whether a value was found. */
@@ -12,7 +12,7 @@ export interface Presence {
 
 const SAYS_FOUND = /^(?:length|size|rowCount|exists|0)$/;
 
-/** Reads `x`, `x !== null`, `typeof x === 'undefined'`, `x.length > 0`, `isNil(x)` and their kin. */
+/** Reads `x`, `x === null || x === undefined`, `typeof x === 'undefined'`, `x.length > 0`, `isNil(x)` and their kin. */
 export function presenceOf({ condition, holds }: Guard): Presence | undefined {
   const node = unwrap(condition);
   if (ts.isCallExpression(node)) {
@@ -22,11 +22,18 @@ export function presenceOf({ condition, holds }: Guard): Presence | undefined {
   }
   if (!ts.isBinaryExpression(node)) return { subject: countedIn(node), isPresent: holds };
 
-  const [left, right] = [unwrap(node.left), unwrap(node.right)];
+  if (['&&', '||'].includes(operatorOf(node))) {
+    const [one, other] = [node.left, node.right].map((side) => presenceOf({ condition: side, holds }));
+    const agree = one?.isPresent === other?.isPresent && one?.subject.getText() === other?.subject.getText();
+    return agree ? one : undefined;
+  }
+  const reading = readingsOf(node).find(({ subject }) => !ts.isLiteralExpression(subject));
+  if (!reading) return undefined;
+  const { subject: left, operator, other: right } = reading;
   const isEqual = equalityOf(node);
   const counted = countedIn(left);
   if (counted !== left && right.getText() === '0') {
-    const isEmpty = operatorOf(node) === '>' ? false : isEqual;
+    const isEmpty = operator === '>' ? false : isEqual;
     return isEmpty === undefined ? undefined : { subject: counted, isPresent: isEmpty !== holds };
   }
   if (isEqual === undefined) return undefined;

@@ -1,5 +1,6 @@
+import { ts } from 'ts-morph';
 import { areExclusive } from '../flow/guards';
-import { contains } from '../syntax/nodes';
+import { contains, isFunction } from '../syntax/nodes';
 import type { Hop, Operation } from './operation';
 
 /** Where the ways to two operations part: at their own calls, or inside the wrapper or the script that sends both. */
@@ -28,5 +29,8 @@ export function areAlternatives(a: Operation, b: Operation): boolean {
 export function isBefore(first: Operation, second: Operation): boolean {
   const [one, other] = partingOf(first, second) ?? [];
   if (!one || !other) return false;
-  return one.name.start < other.name.start || second.args.some(({ node }) => contains(node, one.node));
+  // What a wrapper is passed is worked out before the wrapper runs, unless it is a callback.
+  const passed = ts.isCallExpression(other.node) ? other.node.arguments.filter((node) => !isFunction(node)) : [];
+  const given = [...second.args.map(({ node }) => node), ...passed];
+  return one.name.start < other.name.start || given.some((node) => contains(node, one.node));
 }

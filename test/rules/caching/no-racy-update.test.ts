@@ -12,6 +12,17 @@ const READ = 'const value = await redis.get(key);';
 const TAKE = `${READ}\nif (!value) return null;\nawait redis.«del»(key);\nreturn value;`;
 const PLAIN_TAKE = TAKE.replace(/[«»]/g, '');
 
+const ITEMS = 'const items = await redis.lrange(key, 0, -1);';
+const DRAIN = `${ITEMS} if (items.length === 0) return []; await redis.«del»(key); return items;`;
+const PLAIN_DRAIN = DRAIN.replace(/[«»]/g, '');
+const digest = (body: string, name = 'send') => within('digest', body, name);
+const JSON_STORE = `
+  const load = async (key: string) => JSON.parse((await redis.get(key)) ?? 'null');
+  async function save(key: string, value: unknown) {
+    const text = JSON.stringify(value);
+    await redis.set(key, text, 'EX', 60);
+  }`;
+
 testRule('no-racy-update', {
   hits: {
     'a count that only the top level runs': {
@@ -119,8 +130,45 @@ testRule('no-racy-update', {
       `${READ} if (value !== guess) return; await redis.«del»(key);`,
     ),
     'an old server, with no fix': { code: within('reset', TAKE), config: { redis: { version: '6.0' } } },
+    'a count through wrappers that serialise':
+      JSON_STORE + count(`const stats = await load(key); stats.views += 1; await «save»(key, stats);`),
+    'a count in a hash': {
+      code: digest(`await redis.«hset»(key, 'n', Number(await redis.hget(key, 'n')) + 1);`),
+      severity: 'info',
+      message: /HINCRBY/,
+    },
+    'a list that is written back longer':
+      JSON_STORE + digest(`const all = (await load(key)) ?? []; all.push(guess); await «save»(key, all);`),
+    'a list that is spread, in a handler': {
+      code: `${JSON_STORE}\nexport const post = async (req) => «save»('a:b', [...(await load('a:b')), req.body]);`,
+      severity: 'warning',
+    },
+    'a drain': { code: digest(DRAIN), severity: 'info', message: /between LRANGE and this DEL/ },
+    'a drain of a list that requests add to': {
+      code: `${digest(DRAIN)}\nexport const post = (req) => redis.rpush(\`shop:digest:\${req.id}\`, req.body);`,
+      severity: 'warning',
+    },
+    'a drain of counts': digest(
+      `const all = await redis.hgetall(key); for (const each of Object.entries(all)) await report(each); await redis.«del»(key);`,
+    ),
   },
   quiet: {
+    'a drain in one MULTI': digest(
+      `const [[, items]] = await redis.multi().lrange(key, 0, -1).del(key).exec(); return items;`,
+    ),
+    'a drain of a renamed list': digest(`await redis.rename('shop:digest', key); ${PLAIN_DRAIN}`),
+    'a drain under a lock': digest(`return mutex.runExclusive(async () => { ${PLAIN_DRAIN} });`),
+    'a removal': digest(PLAIN_DRAIN, 'deleteDigest'),
+    'an index that goes with its entries': digest(`${ITEMS} await redis.del(...items); await redis.del(key);`),
+    'a list that is rebuilt on a miss': digest(`${ITEMS} if (items.length) return items; await redis.del(key);`),
+    'a list that is only counted': digest(`${ITEMS} await redis.del(key); return items.length;`),
+    'a record that is read and deleted': digest(
+      `const all = await redis.hgetall(key); await redis.del(key); return all.name;`,
+    ),
+    'a count of another field': digest(`await redis.hset(key, 'next', Number(await redis.hget(key, 'n')) + 1);`),
+    'a list that is loaded on a miss':
+      JSON_STORE +
+      digest(`let all = await load(key); if (!all) { all = await rows(); all.push(guess); await save(key, all); }`),
     INCR: count(`await redis.incr(key);`),
     'another key': count(`${COUNT} await redis.set('shop:total', next);`),
     'a value that is only copied': count(`${READ} await redis.set(key, value, 'EX', 60);`),

@@ -6,6 +6,13 @@ import { helperHits } from './scan-helpers';
 const withKeys = (body: string) =>
   `export async function run() {\n  const keys = await redis.keys('a:*');\n  ${body}\n}`;
 
+const throughWrappers = (find: string, many: string, name = 'many') => `
+  async function find(key: string) { ${find} }
+  async function many(names: string[]) { ${many} }
+  export const run = async () => ${name}(await find('a:index'));`;
+const FIND = 'return await redis.smembers(key);';
+const MANY = 'return redis.mget(names);';
+
 testRule('no-empty-key-list', {
   hits: {
     ...helperHits('await redis.«del»(keys);', 'if (keys.length > 0) await redis.del(keys);'),
@@ -82,8 +89,17 @@ testRule('no-empty-key-list', {
       clients: ['redis3'],
       code: `export const run = (done) => redis.keys('a:*', (error, keys) => redis.«del»(keys, done));`,
     },
+    'a wrapper that tests only for a list': throughWrappers(FIND, `if (!names) return []; ${MANY}`, '«many»'),
+    'a wrapper that adds a prefix': throughWrappers(
+      FIND,
+      `return redis.mget(names.map((name) => 'a:' + name));`,
+      '«many»',
+    ),
   },
   quiet: {
+    'a wrapper that tests the length': throughWrappers(FIND, `if (!names.length) return []; ${MANY}`),
+    'a wrapper that adds a key': throughWrappers(FIND, `return redis.mget([...names, 'a:b']);`),
+    'a wrapper that gives more than the reply': throughWrappers(`return [key, ...(await redis.smembers(key))];`, MANY),
     'a call that is typed never to return': `
       declare function giveUp(): never;
       const keys = await redis.smembers('shop:index:all');

@@ -71,8 +71,17 @@ testRule('require-error-listener', {
       safe: false,
       manual: false,
     },
+    'a client that is only bound to its commands': {
+      clients: ['redis3'],
+      file: 'sample.js',
+      code: `const redis = require('redis');\nconst { promisify } = require('util');\nconst client = redis.«createClient»();\nexports.read = promisify(client.get).bind(client);`,
+    },
   },
   quiet: {
+    'a client that is bound to a function which may listen': {
+      clients: ['redis3'],
+      code: `import { createClient } from 'redis';\nimport { watch } from 'health';\nconst client = createClient();\nwatch.bind(client)();`,
+    },
     'a listener that another file adds through a cast': {
       clients: ['redis5'],
       code: `import { createClient } from 'redis';\nexport async function open() {\n  const feed = createClient();\n  await feed.connect();\n  return { feed };\n}`,

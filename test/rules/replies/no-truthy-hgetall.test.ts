@@ -7,6 +7,8 @@ const hit = (rest: string, fixed?: string) => ({
   fixed,
 });
 const quiet = (rest: string) => inAsync(`const user = await redis.hgetall(key);\n  ${rest}`);
+const behind = (wrapper: string, name = 'fields') =>
+  `async function fields(key: string) { ${wrapper} }\n${inAsync(`return (await ${name}(key)) ? 1 : 0;`)}`;
 const EMPTY = 'Object.keys(user).length === 0';
 const FILLED = 'Object.keys(user).length > 0';
 
@@ -72,8 +74,24 @@ testRule('no-truthy-hgetall', {
       fixed: FILLED,
     },
     'a fallback in place': inAsync(`return (await redis.«hgetall»(key)) || null;`),
+    'both kinds of nothing': hit(
+      `if (user === undefined || user === null) return null;\n  return user;`,
+      `undefined || ${EMPTY})`,
+    ),
+    'a test of its type too': hit(`if (!user || typeof user !== 'object') return null;\n  return user;`, EMPTY),
+    'the result of a wrapper': {
+      code: behind('return redis.hgetall(key);', '«fields»'),
+      fixed: 'Object.keys(await fields(key))',
+    },
+    'two callers of one wrapper, once': `const fields = (key: string) => redis.hgetall(key);
+      export const user = async () => (await «fields»('a:b')) || null;
+      export const shop = async () => (await fields('a:c')) || null;`,
   },
   quiet: {
+    'a wrapper that answers null for no fields': behind(
+      `const user = await redis.hgetall(key); return ${FILLED} ? user : null;`,
+    ),
+    'a wrapper that gives one field': behind('return (await redis.hgetall(key)).name;'),
     'clients that answer null': { code: quiet(`return user ? user.name : null;`), clients: [...UPSTASH, 'redis3'] },
     'no test': quiet(`return user.name;`),
     'a size in the condition': quiet(`if (!user || ${EMPTY}) return null;\n  return user;`),

@@ -65,8 +65,13 @@ testRule('require-await', {
     'a promise that is also chained': hit(`const n = redis.«incr»(key);\n  void n.then(console.log);\n  return n > 1;`),
     'a function that is not async': `export const isOpen = (key: string) => (redis.«exists»(key) ? 'open' : 'shut');`,
     'node-redis 3': { ...hit(`if (redis.«exists»(key)) return 1;`), clients: ['redis3'], message: /callback/ },
+    'the promise of a wrapper': {
+      code: `const has = async (key: string) => (await redis.exists(key)) > 0;\nexport async function run() {\n  if («has»('a:b')) return 1;\n}`,
+      fixed: `if (await has('a:b'))`,
+    },
   },
   quiet: {
+    'a wrapper that answers at once': `function touch(key: string) {\n  redis.expire(key, 60).catch(console.error);\n  return key.length > 0;\n}\nif (touch('a:b')) console.log();`,
     'an awaited condition': { code: inAsync(`if (!(await redis.exists(key))) return 1;`), clients: MODERN },
     'a returned promise': inAsync(`return redis.get(key);`),
     'fire and forget': inAsync(`key && redis.del(key);\n  void redis.del(key);`),

@@ -4,6 +4,12 @@ export const caching = {
   // no-racy-update
   lostUpdate:
     'Two requests can read the same number and both write back their own result, so one update is lost. Let Redis do the arithmetic, with INCRBY or a script.',
+  lostField:
+    'Two requests can read the same number and both write back their own result, so one update is lost. Let Redis do the arithmetic, with HINCRBY or a script.',
+  lostElement:
+    'Two requests can read the same list and each write it back with its own element, so one element is lost. Keep it in a Redis list or set, and add to that.',
+  lostInDrain: ({ read, command }: { read: string; command: string }): string =>
+    `Whatever is added between ${read} and this ${command} is deleted unread. Send both in one MULTI, or remove only what was read.`,
   usedTwice: ({ command }: { command: string }): string =>
     `Two requests can both read this value before either deletes it, so it is used twice. Take it with GETDEL, or go on only if ${command} answers 1.`,
 
@@ -53,6 +59,8 @@ export const caching = {
     }, and test that reply instead.`,
   checkThenCount: ({ command }: { command: string }): string =>
     `Callers that arrive together all pass the check before any sends this ${command}, so the limit is overrun. Send it first, and test its reply.`,
+  countThenAdd: ({ command }: { command: string }): string =>
+    `Callers that arrive together all pass the check before any sends this ${command}, so the limit is overrun. Add and count in one MULTI or script, and test that count.`,
   claimWithNx: 'Test and write in one SET NX',
 
   // no-timestamp-member

@@ -3,6 +3,11 @@ import { duration } from './duration';
 
 export const caching: typeof en.caching = {
   lostUpdate: '两个请求可能读到同一个数，再各自写回，导致一次更新丢失。请用 INCRBY 或脚本，让 Redis 来计算。',
+  lostField: '两个请求可能读到同一个数，再各自写回，导致一次更新丢失。请用 HINCRBY 或脚本，让 Redis 来计算。',
+  lostElement:
+    '两个请求可能读到同一个列表，各自加入元素后再写回，导致一个元素丢失。请改用 Redis 的列表或集合，直接向其中添加。',
+  lostInDrain: ({ read, command }) =>
+    `在 ${read} 和这条 ${command} 之间加入的内容，还没被读到就会被删除。请把两条命令放进同一个 MULTI，或只移除已读到的内容。`,
   usedTwice: ({ command }) =>
     `两个请求可能都在删除前读到这个值，导致它被使用两次。请用 GETDEL 取值，或仅在 ${command} 返回 1 时继续。`,
   countWith: ({ command }) => `改用 ${command} 计数`,
@@ -32,6 +37,8 @@ export const caching: typeof en.caching = {
     `两个调用方可能都在 ${command} 之前查到“不存在”，然后都继续执行。${command === 'SADD' ? '请先添加' : command === 'HSET' ? '请用 HSETNX 写入' : '请用 SET NX 写入'}，再判断它的返回值。`,
   checkThenCount: ({ command }) =>
     `同时到达的调用方会在 ${command} 之前全部通过检查，导致超出限额。请先执行它，再判断返回值。`,
+  countThenAdd: ({ command }) =>
+    `同时到达的调用方会在 ${command} 之前全部通过检查，导致超出限额。请在同一个 MULTI 或脚本里添加并计数，再判断这个计数。`,
   claimWithNx: '用一条 SET NX 完成判断和写入',
   timestampMember: '同一时刻写入的记录在有序集合里是同一个成员，突发流量会被少算。请给成员加上唯一的部分。',
   addRandomPart: '给成员加上随机部分',

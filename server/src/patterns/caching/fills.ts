@@ -32,23 +32,28 @@ export const cacheFills = perAnalysis((context): Map<Operation, CacheFill> => {
   return new Map(fills.map((fill) => [fill.write, fill]));
 });
 
-function fillBy(context: SourceContext, write: Operation): CacheFill | undefined {
+/** Whether a write fills a cache with some values, which a wrapper may change before it stores them. */
+export function isFill(context: SourceContext, write: Operation, values: ts.Expression[]): boolean {
+  return cacheFills(context).has(write) || (ENTRY_WRITES.has(write.command) && !!fillBy(context, write, values));
+}
+
+function fillBy(context: SourceContext, write: Operation, values = storedBy(write)): CacheFill | undefined {
   const { key } = write;
   if (!key) return undefined;
   const earlier = callsAround(context, write, key).filter((call) => READS.has(call.command) && isBefore(call, write));
   const read = earlier.findLast((call) => !areAlternatives(call, write));
   if (!read || read.batch) return undefined;
-  const loads = awaitedSourcesOf(storedBy(write)).filter(
+  const loads = awaitedSourcesOf(values).filter(
     (load) => load.getStart() >= read.name.end && contains(enclosingScope(read.node), load) && !context.index.at(load),
   );
-  return loads.length > 0 && runsOnMiss(read, write) ? { key, read, loads, write } : undefined;
+  return loads.length > 0 && runsOnMiss(read, write, values) ? { key, read, loads, write } : undefined;
 }
 
-function runsOnMiss(read: Operation, write: Operation): boolean {
+function runsOnMiss(read: Operation, write: Operation, values: ts.Expression[]): boolean {
   const isFound = isReplyFoundAt(read, write.node);
   if (isFound !== undefined) return !isFound;
   // A value that is built on the old one is an update.
-  if (comesFrom(storedBy(write), read.node)) return false;
+  if (comesFrom(values, read.node)) return false;
   // No guard of the write shows a hit that returns from inside `try`, or behind a second condition.
   return returnsAfter(read)
     .filter((exit) => exit.end <= write.node.pos && areExclusive(exit, write.node))

@@ -8,12 +8,14 @@ import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { sameKey } from '../../model/sameness';
 import { calleeName, contains, enclosingScope, isAccess, unwrap } from '../../syntax/nodes';
+import { variableOf } from '../../syntax/variables';
 import { testsBefore } from '../checks';
 import { perSubject } from '../lookups';
 import { listsOf } from './lists';
 
 /** Any test that draws on the list or on a count of its collection will do. */
 export function isLengthTested(context: SourceContext, call: Operation, reply: Operation): boolean {
+  if (call.via.some(({ node }) => ts.isCallExpression(node) && mayTestArguments(node))) return true;
   const lists = listsOf(context);
   const variables = [...sourcesOf(call.node.arguments)].filter(ts.isVariableDeclaration);
   const from = earliestGuard(context, call, reply, variables);
@@ -23,6 +25,15 @@ export function isLengthTested(context: SourceContext, call: Operation, reply: O
   const isAboutList = (other: Operation): boolean => other.node === reply.node || isCount(other);
   if (loopsAround(call.node).some(({ items }) => items && lists.listOf(items).reply?.node === reply.node)) return true;
   return tests.some((test) => repliesTestedBy(context, test).some(isAboutList));
+}
+
+/** Whether a wrapper looks at what it passes on, beyond asking if it is there, or goes through it in a loop. */
+function mayTestArguments(call: ts.CallExpression): boolean {
+  const passed = new Set([...sourcesOf(call.arguments)].filter(ts.isParameter));
+  const isAboutPassed = (test: ts.Expression): boolean =>
+    !testsPresence(test, (operand) => variableOf(operand, ts.isParameter) !== undefined) &&
+    [...sourcesOf(test)].some((source) => ts.isParameter(source) && passed.has(source));
+  return loopsAround(call).length > 0 || testsBefore(call).some(isAboutPassed);
 }
 
 /** The commands whose replies a test draws on, unless it only asks whether there is a list. */

@@ -18,6 +18,7 @@ import {
 } from '../../syntax/nodes';
 import { accessesNamed } from '../../syntax/references';
 import { isVariable, variableOf } from '../../syntax/variables';
+import { isReplyUntouched } from '../replies/reply-levels';
 import { searchBehind } from '../scans/key-searches';
 import { namesChunk } from '../vocabulary/data-names';
 import { keepsShort } from './chunks';
@@ -67,7 +68,7 @@ export class ListTracer implements Tracer {
 
   private returned(node: ts.CallExpression | ts.NewExpression): List {
     const call = this.index.at(node);
-    if (call) return replyList(call);
+    if (call && (call.origin !== 'wrapper' || isReplyUntouched(call))) return replyList(call);
     const callee = only(this.usage.resolver.valueOf(node.expression));
     const fn = callee?.kind === 'function' ? callee.node : undefined;
     const form = fn && formOfType(this.usage, annotationOf(fn));

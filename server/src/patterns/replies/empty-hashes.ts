@@ -11,11 +11,12 @@ export const LISTS_FIELDS = /^Object\.(?:keys|values|entries)$/;
 /** Whether an empty hash leads to the same result as the branch for a missing one. */
 export function makesNoDifference(hash: Trail, test: ts.Expression): boolean {
   const condition = wholeCondition(test);
-  if (hash.reads.some((read) => read !== test && contains(condition, read))) return true;
+  const looksInside = (read: ts.Expression): boolean => !isPresenceTest(read) && !ts.isTypeOfExpression(read.parent);
+  if (hash.reads.some((read) => contains(condition, read) && looksInside(read))) return true;
   const onMiss = outcomeOfMiss(test);
   if (onMiss && /^(?:\{\s*\}|\[\s*\]|new Map\b.*)$/.test(onMiss.getText())) return true;
   const isListed = (read: ts.Expression): boolean => ts.isForInStatement(read.parent) || !!passedTo(read, LISTS_FIELDS);
-  const others = hash.reads.filter((read) => !isPresenceTest(read));
+  const others = hash.reads.filter(looksInside);
   return !onMiss && others.length > 0 && others.every(isListed);
 }
 

@@ -3,13 +3,16 @@ import { DELETES } from '../../commands/table';
 import { failureOf } from '../../fixes/failures';
 import { type Fix, manualFix, unsafeFix } from '../../fixes/fix';
 import { guardList, isAlwaysList } from '../../fixes/guard-list';
+import type { Way } from '../../flow/origins';
 import { messages } from '../../messages';
 import { isNamedAsCallback } from '../../model/callbacks';
 import type { SourceContext } from '../../model/context';
-import type { Operation } from '../../model/operation';
+import { isFromLibrary, type Operation } from '../../model/operation';
 import { isLengthTested } from '../../patterns/lists/length-tests';
-import { joined } from '../../patterns/lists/list';
+import { joined, type List, UNKNOWN } from '../../patterns/lists/list';
 import { listsOf } from '../../patterns/lists/lists';
+import { passedFor } from '../../patterns/values/passed-values';
+import { methodCall } from '../../syntax/nodes';
 import type { Rule } from '../rule';
 
 export const noEmptyKeyList: Rule = {
@@ -17,14 +20,16 @@ export const noEmptyKeyList: Rule = {
   summary: 'A reply that can be empty, passed to DEL, UNLINK or MGET with no test of its length.',
   severity: 'warning',
   fix: 'guard it',
+  seesThrough: true,
   *check(context) {
     for (const call of context.operations) {
       if (!DELETES.has(call.command) && call.command !== 'MGET') continue;
+      if (call.inScript || isFromLibrary(call)) continue;
       const { topology, dialect } = call.client;
       // A client that splits the keys by slot sends nothing for an empty list.
       if (topology === 'cluster' && dialect.spansCluster !== false) continue;
       const keys = call.args.filter((argument, position) => position === 0 || !isCallback(argument));
-      const lists = keys.map(({ node }) => listsOf(context).listOf(node));
+      const lists = keys.map((key) => listGiven(context, call, key));
       const { reply } = joined(lists);
       const areLists = lists.every(({ form }, position) => form === 'array' || keys[position]?.isSpread);
       if (!reply || !areLists || isLengthTested(context, call, reply)) continue;
@@ -36,6 +41,17 @@ export const noEmptyKeyList: Rule = {
     }
   },
 };
+
+/** A wrapper may put a prefix on each key. */
+const mapped: Way = (node) => {
+  const method = methodCall(node);
+  return method?.name === 'map' ? [method.receiver] : [];
+};
+
+function listGiven(context: SourceContext, call: Operation, keys: Argument): List {
+  const [given, ...others] = passedFor(context, call, keys, mapped);
+  return given && others.length === 0 ? listsOf(context).listOf(given) : UNKNOWN;
+}
 
 /** A `catch` may be the code's way to deal with an empty list. An empty MGET is a miss, for which any caller may have one. */
 function skipWhenEmpty(context: SourceContext, call: Operation): Fix | undefined {

@@ -1,14 +1,24 @@
 import { ts } from 'ts-morph';
+import { commandOfMethod } from '../../commands/methods';
 import { listenerFix, logInstead } from '../../fixes/add-listener';
 import { messages } from '../../messages';
 import { clientOption, type Creation, mayHaveClientOption } from '../../model/clients';
 import { perAnalysis, type SourceContext } from '../../model/context';
+import { sameExpression } from '../../model/sameness';
 import { type ClientUses, escapes, usesOfClient } from '../../patterns/connections/client-uses';
 import { CLOSES, headOf } from '../../patterns/connections/creations';
 import { rethrowsIn } from '../../patterns/connections/rethrows';
 import { isKnown } from '../../resolve/resolved';
 import { textOf } from '../../resolve/value';
-import { callsInOrder, enclosingFunction, enclosingScope, methodCall, unwrap } from '../../syntax/nodes';
+import {
+  accessedName,
+  callsInOrder,
+  enclosingFunction,
+  enclosingScope,
+  isAccess,
+  methodCall,
+  unwrap,
+} from '../../syntax/nodes';
 import type { Rule } from '../rule';
 
 const ADDS_LISTENER = /^(?:on|once|addListener|prependListener)$/;
@@ -45,7 +55,9 @@ export const requireErrorListener: Rule = {
 };
 
 /** Whether the client connects in this file, before any other code has had the chance to listen. */
-function connectsUnseenByOthers(creation: Creation, { methods, passes }: ClientUses): boolean {
+function connectsUnseenByOthers(creation: Creation, uses: ClientUses): boolean {
+  const { methods } = uses;
+  const passes = uses.passes.filter((pass) => !isBoundToCommand(pass));
   const { opens, lazyOption } = creation.connection;
   const lazy = lazyOption === undefined ? undefined : clientOption(creation, lazyOption);
   const connect = methods.find(({ name }) => name === 'connect')?.node;
@@ -54,6 +66,16 @@ function connectsUnseenByOthers(creation: Creation, { methods, passes }: ClientU
   const scope = enclosingScope(connect);
   // A function that gets the client runs later than a `connect()` at the top level.
   return passes.every((pass) => (enclosingScope(pass) === scope ? pass.end >= connect.end : ts.isSourceFile(scope)));
+}
+
+/** The last `client` of `client.get.bind(client)` or `promisify(client.get).bind(client)`, which only a command sees. */
+function isBoundToCommand(pass: ts.Node): boolean {
+  const bind = methodCall(pass.parent);
+  if (bind?.name !== 'bind' || !ts.isExpression(pass)) return false;
+  const bound = unwrap(bind.receiver);
+  const method = ts.isCallExpression(bound) ? bound.arguments[0] : bound;
+  if (!method || !isAccess(method) || !sameExpression(method.expression, pass)) return false;
+  return commandOfMethod(accessedName(method) ?? '') !== undefined;
 }
 
 /** A client that never reconnects, and is closed by the function that made it. Its failure comes from `connect()`. */

@@ -2,8 +2,8 @@ import { ts } from 'ts-morph';
 import { serverHas } from '../../settings/settings';
 import { addOptions } from '../../fixes/edits/options';
 import { type Fix, manualFix } from '../../fixes/fix';
-import { isBinary, operatorOf } from '../../flow/arithmetic';
-import { ORDERINGS } from '../../flow/comparisons';
+import { isBinary } from '../../flow/arithmetic';
+import { ORDERINGS, readingsOf } from '../../flow/comparisons';
 import { destinationOf } from '../../flow/destinations';
 import { areExclusive, type Guard, guardsBetween } from '../../flow/guards';
 import { hasResultOf, hasSource, sourcesOf } from '../../flow/sources';
@@ -74,9 +74,11 @@ function restartsWindow(context: SourceContext, expire: Operation, key: Key): bo
 /** After `if (hits > limit) throw`, the EXPIRE still runs on every hit that is let through. */
 function meansWithinLimit({ usage }: SourceContext, counter: Operation, { condition, holds }: Guard): boolean {
   if (!isBinary(condition, ...ORDERINGS)) return false;
-  const limit = usage.evaluator.evaluate(condition.right);
-  const isLimit = limit.kind === 'number' ? limit.number > 2 : namesLimit(condition.right.getText());
-  return isLimit && operatorOf(condition).startsWith('<') === holds && sourcesOf(condition.left).has(counter.node);
+  return readingsOf(condition).some(({ subject, operator, other }) => {
+    const limit = usage.evaluator.evaluate(other);
+    const isLimit = limit.kind === 'number' ? limit.number > 2 : namesLimit(other.getText());
+    return isLimit && operator.startsWith('<') === holds && sourcesOf(subject).has(counter.node);
+  });
 }
 
 /** The counters that also go down, by shape or else by function. They count work in progress, not hits. */

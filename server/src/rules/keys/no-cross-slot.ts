@@ -17,6 +17,7 @@ export const noCrossSlot: Rule = {
   summary: 'One command, script, MULTI or pipeline over keys in different slots of a cluster.',
   severity: 'error',
   supersedes: ['no-multi-key-transaction'],
+  seesThrough: true,
   *check(context) {
     const reported = new Set<Operation>();
     const { batches } = context.usage;
@@ -33,6 +34,7 @@ export const noCrossSlot: Rule = {
     }
     for (const call of context.operations) {
       if (reported.has(call) || !isOnCluster(context, call.client, call.node) || mayBeSplit(call)) continue;
+      if (!isPassedToClient(call)) continue;
       const keys = scatteredKeys(context, writtenKeysOf(context, call), call.node) ?? foundKeys(context, call);
       if (!keys) continue;
       reported.add(call);
@@ -61,6 +63,12 @@ export const noCrossSlot: Rule = {
     }
   },
 };
+
+/** A library may split its keys, a script is judged as a whole, and a wrapper may have a branch for clusters. */
+function isPassedToClient({ origin, sentAs = origin, via, batch }: Operation): boolean {
+  if (sentAs !== 'direct' && sentAs !== 'alias') return false;
+  return via.length === 0 || (!batch && !via.some(({ node }) => isBehindClusterCheck(node)));
+}
 
 function isOnCluster({ settings }: SourceContext, client: Client, place: ts.Node): boolean {
   if (client.topology === 'cluster') return true;

@@ -1,18 +1,21 @@
 import { ts } from 'ts-morph';
 import { appendProperties } from '../../fixes/edits/lists';
 import { type Fix, manualFix } from '../../fixes/fix';
+import { callOf } from '../../flow/step-forward';
 import { messages } from '../../messages';
-import { type JobQueue, jobQueueAt, jobQueuesIn } from '../../model/companions';
+import { type JobQueue, jobQueuesIn } from '../../model/companions';
 import type { SourceContext, Workspace } from '../../model/context';
 import { usesOfClient } from '../../patterns/connections/client-uses';
 import { headOf } from '../../patterns/connections/creations';
 import { isMentioned, namesInWorkspace } from '../../patterns/mentions';
+import { isForOtherQueue } from '../../patterns/queues';
 import { mayHaveProperty } from '../../resolve/value';
-import { declaredName, isInvocation, unwrap } from '../../syntax/nodes';
+import { declaredName, isAccess, unwrap } from '../../syntax/nodes';
 import type { Rule } from '../rule';
 
 const OPTION = 'removeOnComplete';
 const ADDS_JOB = /^(?:add|addBulk|upsertJobScheduler)$/;
+const CLEANS = ['clean', 'obliterate'];
 const KEPT = { completed: 1000, failed: 5000 };
 
 export const requireJobRemoval: Rule = {
@@ -26,7 +29,7 @@ export const requireJobRemoval: Rule = {
     for (const queue of workspace ? jobQueuesIn(usage) : []) {
       const options = queue.options && usage.evaluator.evaluate(queue.options);
       if (mayHaveProperty(options, 'defaultJobOptions', OPTION) || !getsPlainJobs(context, queue)) continue;
-      if (!workspace || mayRemoveElsewhere(context, workspace)) continue;
+      if (!workspace || mayRemoveElsewhere(context, workspace, queue)) continue;
       yield { at: headOf(queue.node), message: messages().messaging.jobsKept, fixes: () => [removeOldJobs(queue)] };
     }
   },
@@ -42,14 +45,14 @@ function getsPlainJobs({ usage }: SourceContext, { node, isRegistered }: JobQueu
   );
 }
 
-/** The option may be on a job, a worker or a shared constant. Only one in another queue's own options is surely not for this. */
-function mayRemoveElsewhere(context: SourceContext, workspace: Workspace): boolean {
-  const isOtherQueues = (name: ts.Node): boolean => {
-    const call = ts.findAncestor(name, isInvocation);
-    return call !== undefined && jobQueueAt(context.usage, call) !== undefined;
-  };
-  const cleans = isMentioned(context, workspace, '.clean(', '.obliterate(', 'job.remove(');
-  return cleans || !namesInWorkspace(context, workspace, OPTION).every(isOtherQueues);
+/** The option may be on a job, a worker or a shared constant. It is no excuse where it is surely for another queue. */
+function mayRemoveElsewhere(context: SourceContext, workspace: Workspace, queue: JobQueue): boolean {
+  if (isMentioned(context, workspace, 'job.remove(')) return true;
+  const cleanings = CLEANS.filter((method) => isMentioned(context, workspace, `.${method}(`))
+    .flatMap((method) => namesInWorkspace(context, workspace, method))
+    .filter(({ parent }) => isAccess(parent) && callOf(parent));
+  const mentions = [...cleanings, ...namesInWorkspace(context, workspace, OPTION)];
+  return !mentions.every((mention) => isForOtherQueue(context.usage, mention, queue));
 }
 
 /** One at a time, since it deletes the history that is there, and lets a job's id be used again. */

@@ -2,39 +2,49 @@ import { ts } from 'ts-morph';
 import { insertAt, replace, type TextEdit } from '../../fixes/edits/edit';
 import { openingParenthesis, standsAlone } from '../../fixes/edits/parentheses';
 import { type Fix, manualFix } from '../../fixes/fix';
-import { negationOf, nullComparisonOf, operatorAround } from '../../flow/comparisons';
+import { negationOf, nullComparisonOf, operatorAround, wholeCondition } from '../../flow/comparisons';
+import { callableAround } from '../../flow/functions';
 import { isTested } from '../../flow/guards';
 import { isPresenceTest } from '../../flow/presence';
 import { chained } from '../../flow/step-forward';
 import { fallbackFor, pastFallbacks, type Trail } from '../../flow/trail';
 import { messages } from '../../messages';
+import type { SourceContext } from '../../model/context';
 import type { Operation } from '../../model/operation';
+import { type Caused, onePerCause } from '../../patterns/causes';
 import { makesNoDifference, meansMissing, noticesEmptiness } from '../../patterns/replies/empty-hashes';
+import { isReplyUntouched } from '../../patterns/replies/reply-levels';
 import { replyTrail } from '../../patterns/replies/reply-trail';
 import { isAccess, unwrap, wrapped } from '../../syntax/nodes';
-import type { Rule } from '../rule';
+import type { Report, Rule } from '../rule';
 
 export const noTruthyHgetall: Rule = {
   id: 'no-truthy-hgetall',
   summary: 'A test of whether HGETALL found anything, on a client that answers `{}` for a missing key.',
   severity: 'warning',
   fix: 'test its size',
-  *check(context) {
-    for (const call of context.operations) {
-      if (call.command !== 'HGETALL' || call.client.dialect.missingHash !== 'empty') continue;
-      // With `?.` or a `catch`, the test has something else to find.
-      if (ts.isOptionalChain(call.node) || chained(wrapped(call.node), 'catch')) continue;
-      const hash = replyTrail(call);
-      const tests = hash.reads.filter((read) => isPresenceTest(read) && !makesNoDifference(hash, read));
-      if (tests.length === 0 || noticesEmptiness(pastFallbacks(hash))) continue;
-      yield {
-        calls: [call],
-        message: messages().replies.truthyHash,
-        fixes: () => [testSizes(call, hash, tests)],
-      };
-    }
-  },
+  seesThrough: true,
+  check: (context) => onePerCause([...faultsIn(context)]),
 };
+
+function* faultsIn({ operations }: SourceContext): Iterable<Caused<Report>> {
+  for (const call of operations) {
+    if (call.command !== 'HGETALL' || call.client.dialect.missingHash !== 'empty') continue;
+    // With `?.` or a `catch`, the test has something else to find.
+    if (ts.isOptionalChain(call.node) || chained(wrapped(call.node), 'catch') || !isReplyUntouched(call)) continue;
+    const hash = replyTrail(call);
+    const tests = hash.reads.filter((read) => isPresenceTest(read) && !makesNoDifference(hash, read));
+    if (tests.length === 0 || noticesEmptiness(pastFallbacks(hash))) continue;
+    // Of `hash === undefined || hash === null`, it is enough to mend the last.
+    const lastTests = [...new Map(tests.map((test) => [wholeCondition(test), test])).values()];
+    const fixes: Report['fixes'] = () => [testSizes(call, hash, lastTests)];
+    // The fault is the caller's test, whatever it passes. One edit of the wrapper mends all its callers.
+    const wrapper = call.via[0] && callableAround(call.via[0].node);
+    const calls = wrapper ? [] : [call];
+    const report = { at: call.name, calls, message: messages().replies.truthyHash, fixes, callerFixes: fixes };
+    yield { report, place: call.name, cause: wrapper };
+  }
+}
 
 function testSizes(call: Operation, hash: Trail, tests: ts.Expression[]): Fix | undefined {
   // A command that fails in a pipeline leaves no reply, and an index may lie past the end of a list.

@@ -2,33 +2,45 @@ import { ts } from 'ts-morph';
 import { commandHasFlag, does } from '../../commands/table';
 import { awaitFix } from '../../fixes/add-await';
 import { destinationOf } from '../../flow/destinations';
+import { callableAround } from '../../flow/functions';
 import { isTested } from '../../flow/guards';
+import { functionBehind } from '../../flow/origins';
 import { isPresenceTest } from '../../flow/presence';
 import { memberTrail, trailOf } from '../../flow/trail';
 import { messages } from '../../messages';
 import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { answersPredicate, isChained, needsValue } from '../../patterns/replies/promise-uses';
-import { contains, enclosingScope, nameOfCall } from '../../syntax/nodes';
+import { isReplyUntouched } from '../../patterns/replies/reply-levels';
+import { contains, enclosingScope, hasModifier, nameOfCall } from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';
-import type { Rule } from '../rule';
+import type { Report, Rule } from '../rule';
 
 export const requireAwait: Rule = {
   id: 'require-await',
   summary: "A command's promise used as a condition or as its reply.",
   severity: 'error',
   fix: 'await it',
+  seesThrough: true,
   *check(context) {
+    const reported = new Set<ts.Node>();
     for (const call of context.operations) {
-      const misuse = mustBeAwaited(call) && misuseOf(context, call.node);
-      if (!misuse) continue;
-      const { returnsPromises } = call.client.dialect;
+      const isWrapped = call.origin === 'wrapper';
+      const isJudged = isWrapped || (call.via.length === 0 && mustBeAwaited(call));
+      const misuse = isJudged && !reported.has(call.node) && misuseOf(context, call.node);
+      if (!misuse || (isWrapped && !givesPromise(context, call))) continue;
+      reported.add(call.node);
+      const returnsPromises = isWrapped || call.client.dialect.returnsPromises;
+      const fixes: Report['fixes'] = () => [awaitFix(context, messages().replies.awaitReply, call.node)];
       yield {
-        calls: [call],
+        at: call.name,
+        // The fault is the caller's, whatever it passes to a wrapper.
+        calls: isWrapped ? [] : [call],
         message: returnsPromises
           ? messages().replies.unawaitedCommand({ command: call.command, misuse })
           : messages().replies.replyGoesToCallback({ command: call.command }),
-        fixes: () => [awaitFix(context, messages().replies.awaitReply, call.node)],
+        fixes,
+        callerFixes: isWrapped ? fixes : undefined,
       };
     }
     for (const { runs, client } of context.usage.batches) {
@@ -50,6 +62,15 @@ function mustBeAwaited({ batch, form, command, client, hasExtraArguments }: Oper
   if (batch || form === 'iterator' || does(command, 'subscribe', 'unsubscribe')) return false;
   // A call in node-redis 3 says whether it was sent at once, which a writer may want to know.
   return client.dialect.returnsPromises || (commandHasFlag(command, 'readonly') && !hasExtraArguments);
+}
+
+/** Whether a wrapper is `async`, or hands on the command's own promise. */
+function givesPromise({ usage }: SourceContext, call: Operation): boolean {
+  const fn = functionBehind(usage, call.node.expression);
+  if (!fn || fn.asteriskToken) return false;
+  if (hasModifier(fn, ts.SyntaxKind.AsyncKeyword)) return true;
+  const isOwn = call.via.slice(0, 1).every(({ node }) => callableAround(node) === fn);
+  return isOwn && call.client.dialect.returnsPromises && mustBeAwaited(call) && isReplyUntouched(call);
 }
 
 function misuseOf(context: SourceContext, call: ts.CallExpression): 'condition' | 'value' | undefined {
