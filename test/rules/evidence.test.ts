@@ -57,6 +57,11 @@ describe('a write with no TTL', () => {
       `export async function put(text) { const left = await redis.ttl('shop:a'); if (left > 0) await redis.setex('shop:a', left, text); else await redis.set('shop:a', text); }`,
       '',
     ],
+    [
+      "has a cache's constant in its name",
+      `const CACHE_PREFIX = 'shop:a:';\nexport const put = (id) => redis.set(CACHE_PREFIX + id, 1);\n${read('shop:a')}`,
+      'warning',
+    ],
     ['is read once', `${write('shop:a')}export const use = (id) => redis.getdel('shop:a:' + id);`, 'warning'],
     [
       'is only tested before it is made',

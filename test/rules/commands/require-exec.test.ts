@@ -8,6 +8,9 @@ const helpers = (last: string): string =>
 testRule('require-exec', {
   hits: {
     'a batch that six helpers pass round': `${helpers('if (Math.random() < 0.5) fill1(batch);')}export function run() {\n  const batch = redis.«multi»();\n  fill1(batch);\n}`,
+    'a batch of a client that an interface extends': `import type { Redis as Base } from 'ioredis';
+      interface Extended extends Base { hit(): void }
+      export function run(client: Extended) { const batch = client.«multi»(); batch.incr('a:b'); }`,
     'a chain': {
       clients: MODERN,
       code: `export async function run() {\n  await redis.«multi»().incr('a:b').expire('a:b', 60);\n}`,

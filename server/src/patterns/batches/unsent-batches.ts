@@ -70,7 +70,7 @@ function startOf(context: SourceContext, receiver: ts.Expression): Invocation | 
   const fn = functionBehind(usage, node.expression);
   const results = fn ? returnedExpressions(fn).map(unwrap) : [];
   const opens = (result: ts.Expression): boolean => OPENS_BATCH.test(`.${methodCall(result)?.name}(`);
-  return results.length > 0 && results.every(opens) ? node : undefined;
+  return (results.length > 0 ? results : [node]).every(opens) ? node : undefined;
 }
 
 interface Flow {

@@ -5,7 +5,7 @@ import type { KeyEntry } from '../../keyspace/keyspace';
 import type { SourceContext } from '../../model/context';
 import type { Key, Operation } from '../../model/operation';
 import { mayBeSameKey, sameExpression } from '../../model/sameness';
-import { declaredName, enclosingFunction, perNode } from '../../syntax/nodes';
+import { declaredName, enclosingFunction, findAll, perNode } from '../../syntax/nodes';
 import { accessesNamed, isWrite, referencesTo } from '../../syntax/references';
 import { localsOf } from '../../syntax/scopes';
 import { activityOf, operationsByActivity } from '../activities';
@@ -76,7 +76,9 @@ function namesAround({ node, via, receiver, origin }: Operation, key: Key): stri
     const isWrapper = each !== node || (origin === 'direct' && key.shape === undefined);
     return `${functionNameAt(each)} ${(isWrapper && owner && declaredName(owner)) || ''}`;
   });
-  return [labelOf(key), nameOf(receiver), ...owners].join(' ');
+  // `CACHE_PREFIX` names the key as much as its text does.
+  const constants = findAll(key.node, ts.isIdentifier).filter(({ text }) => text === text.toUpperCase());
+  return [labelOf(key), ...constants.map(({ text }) => text), nameOf(receiver), ...owners].join(' ');
 }
 
 /** A token that is kept until some work deletes it stays for good when that work fails. */
