@@ -7,6 +7,7 @@ import type { Fix } from './fixes/fix';
 import { passesGate } from './fixes/gate';
 import { lintFile } from './linter';
 import type { Checked, Finding } from './linter/finding';
+import { messages } from './messages';
 import type { Operation } from './model/operation';
 import { SOURCE_RULES } from './rules';
 import { indexesOf } from './indexing/indexes';
@@ -15,7 +16,6 @@ import type { Project } from './workspace/project';
 
 /** Fixes that touch one another, or want one name, go in one to a pass. */
 const MAX_PASSES = 100;
-const BREAKS_FILE = 'a fix would have broken the file, and was left out';
 /** The rules that report a fault, where the others give advice. */
 const FAULTS = new Set(SOURCE_RULES.filter(({ severity }) => isAtLeastLevel(severity, 'warning')).map(({ id }) => id));
 
@@ -76,27 +76,27 @@ export async function fixAll(
   // Work on a pass is of no use once no time is left to analyse its result.
   const isLate = (): boolean => performance.now() + analysisMs >= deadline;
   const fixed = unfixed(first);
-  const late = unfixed(first, `fixing would take more than ${budgetMs} ms`);
+  const late = unfixed(first, messages().files.tooSlow(budgetMs));
   const seen = new Set([first.text]);
   let pass = nextPass(file, first, options, isLate);
   while (pass !== 'late' && pass.edits.length > 0) {
     const text = await applyFix(project, file, fixed.result.text, pass.edits, isLate);
     if (isLate()) return late;
-    if (seen.has(text) || seen.size > MAX_PASSES) return { ...fixed, problem: 'the fixes did not settle' };
+    if (seen.has(text) || seen.size > MAX_PASSES) return { ...fixed, problem: messages().files.unsettled };
     seen.add(text);
     const checkAgain = (): { result: Checked; pass: Pass } | undefined => {
       const result = indexesOf(project).whilePaused(() => lintFile(project, file, sources));
       return result.status === 'checked' ? { result, pass: nextPass(file, result, options, isLate) } : undefined;
     };
     const next = passesGate(file, fixed.result.text, text) && project.withText(file, text, checkAgain);
-    if (!next) return { ...fixed, problem: BREAKS_FILE };
+    if (!next) return { ...fixed, problem: messages().files.wouldBreak };
     fixed.fixCount += pass.applied.length;
     fixed.expiringKeys.push(...pass.applied.flatMap(({ expiringKeys = [] }) => expiringKeys));
     fixed.result = next.result;
     pass = next.pass;
   }
   if (pass === 'late' || (fixed.fixCount > 0 && performance.now() >= deadline)) return late;
-  return pass.isRefused ? { ...fixed, problem: BREAKS_FILE } : fixed;
+  return pass.isRefused ? { ...fixed, problem: messages().files.wouldBreak } : fixed;
 }
 
 type Pass = { edits: TextEdit[]; applied: Fix[]; isRefused: boolean } | 'late';

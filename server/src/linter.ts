@@ -10,7 +10,7 @@ import { levelOf } from './linter/levels';
 import { runRules } from './linter/run-rules';
 import { suppress } from './linter/suppress';
 import { vetFix } from './linter/vet-fix';
-import { messages } from './messages';
+import { messages, reasonFor } from './messages';
 import { mayUseRedis } from './model/command-calls';
 import { contextOf, type SourceContext, type Workspace } from './model/context';
 import type { FileModel } from './model/file-model';
@@ -22,6 +22,7 @@ import { requireInvalidation } from './rules/caching/require-invalidation';
 import { isSoundCall } from './syntax/half-typed';
 import { tokenAt } from './syntax/nodes';
 import { syntaxErrors } from './syntax/parse';
+import type { Unread } from './workspace/disk';
 import { isDeclarationPath, isInNodeModules, isRedisConfPath, isSourcePath } from './workspace/paths';
 import { type Project, unanalysed } from './workspace/project';
 
@@ -41,7 +42,7 @@ export function lintFile(project: Project, file: string, sources: ConfigSources 
   if (settings.isIgnored) return { status: 'ignored' };
 
   const contents = project.load(file);
-  if ('problem' in contents) return { status: 'skipped', reason: contents.problem, isFailure: contents.isFailure };
+  if ('problem' in contents) return skipped(contents);
   const result: Checked = {
     status: 'checked',
     text: contents.text,
@@ -65,11 +66,10 @@ export function lintFile(project: Project, file: string, sources: ConfigSources 
   // An open file does not wait for the index.
   const isWorthReading = (index.isLinked(file) ?? mayUseRedis(contents.text)) || hasStaleWrite(index, file, result);
   const problem = project.memo.ask(`problem ${file}`, () => index.problemOf(file));
-  if (problem && (isWorthReading || problem.isFailure))
-    return { status: 'skipped', reason: problem.problem, isFailure: problem.isFailure };
+  if (problem && (isWorthReading || problem.isFailure)) return skipped(problem);
   if (!isWorthReading && !contents.text.includes(DIRECTIVE_PREFIX)) return result;
   const parsed = project.parse(file);
-  if ('problem' in parsed) return { status: 'skipped', reason: parsed.problem };
+  if ('problem' in parsed) return skipped(parsed);
   try {
     Object.assign(
       result,
@@ -86,7 +86,7 @@ export function lintFile(project: Project, file: string, sources: ConfigSources 
     result.failures.push({ error });
   }
   const unread = result.failures.map(({ error }) => unanalysed(parsed.tree, error)).find(({ isFailure }) => !isFailure);
-  if (unread) return { status: 'skipped', reason: unread.problem };
+  if (unread) return skipped(unread);
   // A comment that silences an offer is still in use.
   const shown = suppress(
     { ...result, tree: parsed.tree },
@@ -125,6 +125,10 @@ function hasStaleWrite(index: WorkspaceIndex, file: string, { settings, failures
     failures.push({ rule: requireInvalidation.id, error });
     return false;
   }
+}
+
+function skipped(unread: Unread): LintResult {
+  return { status: 'skipped', reason: reasonFor(unread), isFailure: unread.isFailure };
 }
 
 function indexFor(project: Project, file: string, sources: ConfigSources, isTyped: boolean): WorkspaceIndex {

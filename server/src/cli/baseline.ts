@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import * as z from 'zod/mini';
 import { isLintable } from '../linter';
+import { messages } from '../messages';
 import { printable } from '../messages/wording';
 import { ALL_RULES } from '../rules';
 import { field } from '../workspace/manifest';
@@ -42,24 +43,22 @@ export function writeBaseline(file: string, findings: ReportedFinding[], kept: E
   try {
     writeWhole(file, `{\n  "version": ${FORMAT_VERSION},\n  "findings": [${lines.join(',')}\n  ]\n}\n`);
   } catch (error) {
-    throw new UsageError(printable(`cannot write the baseline ${file} (${(error as NodeJS.ErrnoException).code})`));
+    throw new UsageError(printable(messages().usage.baselineUnwritable(file, (error as NodeJS.ErrnoException).code)));
   }
 }
 
 /** The baseline that writing to `file` would replace, if any. Throws when the file holds something else. */
 export function baselineToReplace(file: string): Baseline | undefined {
   const refuse = (reason: string): UsageError =>
-    new UsageError(
-      printable(`will not overwrite ${file} with a baseline: ${reason} Name another file, or delete it first.`),
-    );
+    new UsageError(printable(messages().usage.baselineInTheWay(file, reason)));
   if (!fs.existsSync(file)) return undefined;
   const stats = fs.statSync(file);
-  if (!stats.isFile()) throw refuse('it is not a file.');
+  if (!stats.isFile()) throw refuse(messages().usage.notAFile);
   return stats.size === 0 && !isLintable(file) ? undefined : parseBaseline(file, refuse);
 }
 
 export function readBaseline(file: string): Baseline {
-  return parseBaseline(file, (reason) => new UsageError(printable(`cannot use the baseline ${file}: ${reason}`)));
+  return parseBaseline(file, (reason) => new UsageError(printable(messages().usage.baselineUnusable(file, reason))));
 }
 
 function parseBaseline(file: string, refuse: (reason: string) => UsageError): Baseline {
@@ -68,13 +67,12 @@ function parseBaseline(file: string, refuse: (reason: string) => UsageError): Ba
     json = JSON.parse(new TextDecoder().decode(fs.readFileSync(file)));
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
-    throw refuse(code ? `it cannot be read (${code}). Make one with --write-baseline.` : 'it is not valid JSON.');
+    throw refuse(code ? messages().usage.baselineUnreadable(code) : messages().usage.notJson);
   }
   const version = field(json, 'version');
-  if (typeof version === 'number' && version > FORMAT_VERSION)
-    throw refuse(`its format version, ${version}, needs a newer redis-lint.`);
+  if (typeof version === 'number' && version > FORMAT_VERSION) throw refuse(messages().usage.baselineTooNew(version));
   const parsed = baselineSchema.safeParse(json);
-  if (!parsed.success) throw refuse('it is not a file that --write-baseline wrote.');
+  if (!parsed.success) throw refuse(messages().usage.notABaseline);
   return { file, entries: parsed.data.findings };
 }
 

@@ -1,6 +1,7 @@
 import type { ConfigSources } from '../config/discover';
 import { isAtLeastLevel, type Preset } from '../settings/settings';
 import { levelOf } from '../linter/levels';
+import { messages } from '../messages';
 import { printable } from '../messages/wording';
 import { kindOnDisk } from '../workspace/disk';
 import { normalizePath } from '../workspace/paths';
@@ -41,7 +42,7 @@ export async function check(paths: string[], options: CheckOptions): Promise<num
   const replaced = options.writeBaseline === undefined ? undefined : baselineToReplace(options.writeBaseline);
   const fixOptions = { unsafe: options.unsafeFixes, rules };
   if (options.diff) {
-    if (options.format !== 'text') throw new UsageError(`--diff prints a patch, not --format ${options.format}.`);
+    if (options.format !== 'text') throw new UsageError(messages().usage.diffWithFormat(options.format));
     return printDiff(paths, sources, fixOptions);
   }
 
@@ -54,7 +55,7 @@ export async function check(paths: string[], options: CheckOptions): Promise<num
     const findings = result.findings.filter(({ rule }) => rules?.includes(rule) ?? true);
     for (const finding of toReported(file, { ...result, findings }, showsHints)) all.push(finding);
   });
-  for (const { id } of neverOn) console.error(`redis-lint: ${id} is off for every file that was checked.`);
+  for (const { id } of neverOn) console.error(`redis-lint: ${messages().usage.ruleIsOff(id)}`);
 
   // After a failure the list is incomplete, and would drop entries from a baseline that is there.
   const baselineToWrite = run.hasFailed ? undefined : options.writeBaseline;
@@ -72,6 +73,6 @@ export async function check(paths: string[], options: CheckOptions): Promise<num
 
 function configSources({ preset, config }: CheckOptions): ConfigSources {
   if (config !== undefined && kindOnDisk(config) !== 'file')
-    throw new UsageError(printable(`no such configuration file: ${config}`));
+    throw new UsageError(printable(messages().usage.noSuchConfiguration(config)));
   return { preset, configFile: config && normalizePath(config) };
 }

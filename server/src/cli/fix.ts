@@ -6,6 +6,7 @@ import { fixAll, type Fixed, type FixOptions, unfixed } from '../fixer';
 import { shareHelpers } from '../fixes/across-files/share-helpers';
 import { lintFile } from '../linter';
 import type { Checked } from '../linter/finding';
+import { messages } from '../messages';
 import type { Project } from '../workspace/project';
 import { writeWhole } from './write';
 
@@ -43,14 +44,10 @@ export async function fixOnDisk(
     } catch (error) {
       const left = written.filter(([each, original]) => !putBack(project, each, original));
       const failure =
-        name === file
-          ? unwritable(error)
-          : `${path.basename(name)}, which it imports, cannot be written (${codeOf(error)})`;
+        name === file ? unwritable(error) : messages().files.importUnwritable(path.basename(name), codeOf(error));
       return {
         ...unfixed(first),
-        failure: [failure, ...left.map(([each]) => `${path.basename(each)} keeps a helper that is not used`)].join(
-          ', and ',
-        ),
+        failure: failure + left.map(([each]) => messages().files.keepsHelper(path.basename(each))).join(''),
       };
     }
   }
@@ -75,8 +72,8 @@ function obstacleTo(
   try {
     if (project.isBuffered(file)) return undefined;
     const bytes = fs.readFileSync(file);
-    if (!isUtf8(bytes)) return { problem: 'it is not UTF-8, so writing it back would damage its other characters' };
-    if (![known, BOM + known].includes(bytes.toString())) return { problem: 'it changed while it was being checked' };
+    if (!isUtf8(bytes)) return { problem: messages().files.notUtf8 };
+    if (![known, BOM + known].includes(bytes.toString())) return { problem: messages().files.changed };
     // Renaming a new file over it would get round its being read-only.
     fs.accessSync(file, fs.constants.W_OK);
     return undefined;
@@ -100,7 +97,7 @@ function write(project: Project, file: string, text: string, { preview }: FixReq
 }
 
 function unwritable(error: unknown): string {
-  return `it cannot be written (${codeOf(error)})`;
+  return messages().files.unwritable(codeOf(error));
 }
 
 function codeOf(error: unknown): string | undefined {

@@ -2,6 +2,7 @@ import { settingsFor } from '../config/discover';
 import type { KeyUse } from '../keyspace/key-use';
 import { compareText } from '../keyspace/keyspace';
 import { indexesOf } from '../indexing/indexes';
+import { reasonFor } from '../messages';
 import { isSourcePath } from '../workspace/paths';
 import { Project } from '../workspace/project';
 import { keyJson, keyRegistry, keyTree } from './reporters/keys';
@@ -21,7 +22,7 @@ export function listKeys(paths: string[], { format }: { format: keyof typeof FOR
     if ('broken' in found) throw configError(found.broken);
     if (found.settings.isIgnored || !isSourcePath(file)) continue;
     const unread = indexesOf(project).of(file).problemOf(file);
-    if (unread) notes.skipped.push({ file: displayPath(file), reason: unread.problem });
+    if (unread) notes.skipped.push({ file: displayPath(file), reason: reasonFor(unread) });
     notes.hasFailed ||= unread?.isFailure === true;
     asked.add(file);
   }

@@ -1,3 +1,4 @@
+import { parseArgs } from 'node:util';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../../package.json';
 import { PRESETS } from '../settings/settings';
@@ -14,9 +15,11 @@ const program = new Command('redis-lint')
   .configureOutput({
     outputError: (message, write) =>
       write(
-        withoutAddress(message)
-          .replace(/^error:/, 'redis-lint:')
-          .replace(/\n(?=\()/, ' '),
+        messages().usage.fromCommander(
+          withoutAddress(message)
+            .replace(/^error:/, 'redis-lint:')
+            .replace(/\n(?=\()/, ' '),
+        ),
       ),
   });
 
@@ -84,9 +87,7 @@ program
   });
 
 for (const command of program.commands) {
-  command
-    .option('--locale <tag>', 'the language of the report: en or zh-CN', knownLocale)
-    .on('option:locale', setLocale);
+  command.option('--locale <tag>', 'the language of the report: en or zh-CN', knownLocale);
 }
 
 program
@@ -110,6 +111,10 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   console.error(`redis-lint: ${messages().output.writeFailed({ reason: error.code ?? error.message })}`);
   process.exit(2);
 });
+
+// A mistake may stand before --locale, where Commander stops reading.
+const { locale } = parseArgs({ options: { locale: { type: 'string' } }, strict: false }).values;
+if (typeof locale === 'string') setLocale(locale);
 
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof UsageError) console.error(error.message.replace(/^/gm, 'redis-lint: '));

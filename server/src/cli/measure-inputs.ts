@@ -5,7 +5,7 @@ import { indexesOf } from '../indexing/indexes';
 import { MEASURED_FILE_NAME } from '../keyspace/measured';
 import { type Address, parseAddress } from '../measure/address';
 import { parseShapes, type Shape, shapeOf } from '../measure/shapes';
-import { messages } from '../messages';
+import { messages, reasonFor } from '../messages';
 import type { Settings } from '../settings/settings';
 import { MAX_FILE_BYTES, readFromDisk } from '../workspace/disk';
 import { joinPath, normalizePath } from '../workspace/paths';
@@ -72,7 +72,8 @@ function addressOf({ url, urlEnv, ca }: MeasureOptions): Address {
 
 function textOf(flag: string, file: string): string {
   const contents = readFromDisk(file, 64 * MAX_FILE_BYTES);
-  if ('problem' in contents) throw new UsageError(messages().measured.unreadable({ flag, reason: contents.problem }));
+  if ('problem' in contents)
+    throw new UsageError(messages().measured.unreadable({ flag, reason: reasonFor(contents) }));
   return contents.text;
 }
 

@@ -1,4 +1,5 @@
 import { didYouMean } from '../config/nearest-name';
+import { messages } from '../messages';
 import { quoted } from '../messages/wording';
 import { ALL_RULES } from '../rules';
 import type { RuleInfo } from '../rules/rule';
@@ -9,5 +10,5 @@ export function ruleNamed(id: string): RuleInfo {
   const rule = ALL_RULES.find((each) => each.id === id);
   if (rule) return rule;
   const ids = ALL_RULES.map((each) => each.id);
-  throw new UsageError(`there is no rule ${quoted(id)}. ${didYouMean(id, ids)}`);
+  throw new UsageError(messages().usage.noSuchRule(quoted(id), didYouMean(id, ids)));
 }

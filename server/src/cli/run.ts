@@ -1,16 +1,17 @@
 import { type BrokenConfig, type ConfigSources, problemLines, settingsFor } from '../config/discover';
 import { isLintable, lintFile } from '../linter';
 import { type Checked, countCalls } from '../linter/finding';
-import { messages } from '../messages';
+import { messages, reasonFor } from '../messages';
 import { printable } from '../messages/wording';
-import { WORKSPACE_TOO_LARGE } from '../indexing/workspace-index';
+import { MAX_WORKSPACE_FILES } from '../indexing/workspace-index';
 import { indexesOf } from '../indexing/indexes';
 import type { FilePlace } from '../syntax/span';
-import { listingOf } from '../workspace/discovery';
+import { type Discovered, listingOf } from '../workspace/discovery';
 import { kindOnDisk } from '../workspace/disk';
 import { normalizePath, relativePath } from '../workspace/paths';
 import { Project } from '../workspace/project';
 import { fixOnDisk, type FixRequest } from './fix';
+import { expandPattern } from './path-pattern';
 import { Progress } from './progress';
 import { UsageError } from './usage-error';
 
@@ -109,7 +110,9 @@ export function workspaceNotes(project: Project): FileNote[] {
   return indexesOf(project)
     .all()
     .flatMap(({ isTooLarge, root, unusableMeasured }) =>
-      isTooLarge ? { file: root, reason: WORKSPACE_TOO_LARGE } : (unusableMeasured ?? []),
+      isTooLarge
+        ? { file: root, reason: messages().files.workspaceTooLarge(MAX_WORKSPACE_FILES) }
+        : (unusableMeasured ?? []),
     )
     .map(({ file, reason }) => ({ file: displayPath(file) || '.', reason }));
 }
@@ -125,23 +128,29 @@ export function filesUnder(
   const files = (paths.length > 0 ? paths : ['.']).flatMap((given) => {
     const path = normalizePath(given);
     const kind = kindOnDisk(path);
-    if (kind === 'missing') throw new UsageError(printable(`no such file or folder: ${given}`));
     if (kind === 'file') {
-      if (!isLintable(path))
-        run.skipped.push({ file: displayPath(path), reason: 'it is not a kind of file that is checked' });
+      if (!isLintable(path)) run.skipped.push({ file: displayPath(path), reason: messages().files.otherKind });
       return [path];
     }
-    const { files, unreadable } = listingOf(project, path);
-    for (const { file: folder, reason } of unreadable) {
+    const { files, unreadable } = kind === 'folder' ? listingOf(project, path) : matchesOf(project, given);
+    for (const { file: folder, ...unread } of unreadable) {
       const found = settingsFor(project, `${folder}/any.ts`, sources);
       if ('settings' in found && found.settings.isIgnored) continue;
-      run.skipped.push({ file: displayPath(folder), reason });
+      run.skipped.push({ file: displayPath(folder), reason: reasonFor(unread) });
       run.hasFailed = true;
     }
     return files.filter(isLintable);
   });
   indexesOf(project).include(files.filter(isLintable), sources);
   return new Set(files);
+}
+
+function matchesOf(project: Project, given: string): Discovered {
+  const found = expandPattern(project, normalizePath(given));
+  if (!found) throw new UsageError(printable(messages().usage.noSuchPath(given)));
+  if (!found.files.some(isLintable) && found.unreadable.length === 0)
+    throw new UsageError(printable(messages().usage.noMatch(given)));
+  return found;
 }
 
 export function configError(config: BrokenConfig): UsageError {

@@ -2,7 +2,7 @@ import { insertAt, type TextEdit } from '../fixes/edits/edit';
 import { newlineOf } from '../fixes/edits/style';
 import type { ConfContext } from '../model/context';
 import type { Span } from '../syntax/span';
-import { type Directive, readDirectives, type Word } from './reader';
+import { type Directive, hasBareReturns, readDirectives, type Word } from './reader';
 
 const TYPICAL_DIRECTIVE =
   /^(?:port|bind|dir|save|databases|daemonize|supervised|timeout|hz|requirepass|protected-mode|rename-command|dbfilename|pidfile|aclfile|log(?:file|level)|max(?:memory|clients)|(?:append|repl|master|primary|unixsocket|rdb)[a-z-]*|(?:maxmemory|cluster|client|tcp|tls|aof|lazyfree|slowlog|notify|min-replicas)-[a-z-]+)$/;
@@ -58,7 +58,7 @@ export class ConfFile {
 
   /** Adds lines below a directive, by default the last one. */
   addLines(lines: string[], after = this.directives.at(-1)): TextEdit[] {
-    const newline = newlineOf(this.text);
+    const newline = hasBareReturns(this.text) ? '\r' : newlineOf(this.text);
     return [insertAt(after?.lineEnd ?? this.text.length, lines.map((line) => newline + line).join(''))];
   }
 }

@@ -19,10 +19,16 @@ const BLANKS = ' \t\r\v\f';
 const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t', b: '\b', a: '\x07' };
 const UNITS: Record<string, number> = { b: 1, k: 1e3, kb: 2 ** 10, m: 1e6, mb: 2 ** 20, g: 1e9, gb: 2 ** 30 };
 
-/** Splits a file as Redis does: only a line feed ends a line, and only a whole line can be a comment. */
+/** Whether bare carriage returns are all that parts a file's lines. Among line feeds, Redis takes one for a space. */
+export function hasBareReturns(text: string): boolean {
+  const body = text.trimEnd();
+  return body.includes('\r') && !body.includes('\n');
+}
+
+/** Splits a file's lines as Redis does: only a whole line can be a comment. */
 export function readDirectives(text: string): Directive[] {
   const directives: Directive[] = [];
-  for (const { 0: line, index } of text.matchAll(/[^\n]+/g)) {
+  for (const { 0: line, index } of text.matchAll(hasBareReturns(text) ? /[^\r\n]+/g : /[^\n]+/g)) {
     if (line.trimStart().startsWith('#')) continue;
     const { words, isWhole } = splitLine(line, index);
     const [nameWord, ...args] = words;

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
-import { messages } from '../messages';
+import { messages, reasonFor } from '../messages';
 import { printable } from '../messages/wording';
 import { Lines } from '../syntax/lines';
 import { nearestManifest, textField } from '../workspace/manifest';
@@ -45,7 +45,7 @@ function loadConfig(project: Project, file: string): ReadConfig {
   return project.layoutFact(`config ${file}`, () => {
     const contents = project.load(file);
     if ('text' in contents) return readConfig(contents.text);
-    return { problems: [{ start: 0, end: 0, message: messages().configuration.unusable(contents.problem) }] };
+    return { problems: [{ start: 0, end: 0, message: messages().configuration.unusable(reasonFor(contents)) }] };
   });
 }
 

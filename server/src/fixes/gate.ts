@@ -66,7 +66,7 @@ function bound(file: string, text: string): Bound | undefined {
 
 function bind(file: string, text: string): Bound {
   const project = (compiler ??= loadCompiler());
-  const source = project.createSourceFile(`/gate${/\.\w+$/.exec(file)?.[0]}`, text, { overwrite: true });
+  const source = project.createSourceFile(`/gate${/\.\w+$/.exec(file)?.[0].toLowerCase()}`, text, { overwrite: true });
   try {
     const program = project.getProgram().compilerObject;
     // Making the checker binds the file. It is asked nothing, since types would cost ten times as much.

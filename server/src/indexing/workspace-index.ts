@@ -2,6 +2,7 @@ import type { ts } from 'ts-morph';
 import { NAMES_CACHE_LIBRARY } from '../clients/cache-libraries';
 import type { Settings } from '../settings/settings';
 import { MEASURED_FILE_NAME, readMeasured } from '../keyspace/measured';
+import { reasonFor } from '../messages';
 import type { Workspace } from '../model/context';
 import { type FileModel, modelFile } from '../model/file-model';
 import { type Links, NO_LINKS } from '../model/links';
@@ -21,9 +22,7 @@ import { outsideOf } from './outside';
 import { StaleWrites } from './stale-writes';
 import { WorkspaceFacts } from './workspace-facts';
 
-const MAX_WORKSPACE_FILES = 200_000;
-/** Worded to follow "skipped:". */
-export const WORKSPACE_TOO_LARGE = `it has more than ${MAX_WORKSPACE_FILES} source files, so each is checked singly, without wrappers, callers or the keyspace`;
+export const MAX_WORKSPACE_FILES = 200_000;
 
 type Attempt<T> = { value: T } | Unread;
 
@@ -161,7 +160,7 @@ export class WorkspaceIndex {
   get unusableMeasured(): { file: string; reason: string } | undefined {
     const read = readMeasured(this.project, this.root);
     return read && 'problem' in read
-      ? { file: joinPath(this.root, MEASURED_FILE_NAME), reason: read.problem }
+      ? { file: joinPath(this.root, MEASURED_FILE_NAME), reason: reasonFor(read) }
       : undefined;
   }
 

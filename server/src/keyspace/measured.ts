@@ -88,11 +88,7 @@ function parseMeasured(text: string): Measured | Unread {
   const parsed = measuredFile.safeParse(json);
   if (parsed.success) return new Measured(parsed.data);
   const isLater = z.object({ version: z.number().check(z.gt(MEASURED_VERSION)) }).safeParse(json).success;
-  return {
-    problem: isLater
-      ? 'it is from a later version of Redis Lint; upgrade, or run redis-lint measure again'
-      : 'it is damaged; run redis-lint measure again',
-  };
+  return { problem: isLater ? 'measuredByLater' : 'measuredDamaged' };
 }
 
 /** It outlives the renaming of a variable. */

@@ -3,7 +3,7 @@ import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { brokenConfig } from '../config/discover';
 import type { Failure, LintResult } from '../linter/finding';
 import { messages } from '../messages';
-import { WORKSPACE_TOO_LARGE } from '../indexing/workspace-index';
+import { MAX_WORKSPACE_FILES } from '../indexing/workspace-index';
 import type { Project } from '../workspace/project';
 import { fitDiagnostics } from './capabilities';
 import { toConfigDiagnostics, toDiagnostics, toStatus } from './convert';
@@ -50,7 +50,9 @@ export class Publisher {
   }
 
   tellTooLarge(root: string): void {
-    this.tell(messages().output.skipped({ file: root, reason: WORKSPACE_TOO_LARGE }));
+    this.tell(
+      messages().output.skipped({ file: root, reason: messages().files.workspaceTooLarge(MAX_WORKSPACE_FILES) }),
+    );
   }
 
   /** Each is told once, and again if it comes back. */

@@ -1,3 +1,4 @@
+import type { Unread } from '../workspace/disk';
 import { en } from './en';
 import { zh } from './zh';
 
@@ -22,4 +23,9 @@ export function isChinese(locale: string): boolean {
 /** The catalogue of the process's language. Ask for it where the text is needed, and not as a module loads. */
 export function messages(): Catalogue {
   return current;
+}
+
+/** Why a file was not looked at, worded to follow "skipped:". */
+export function reasonFor({ problem, detail }: Unread): string {
+  return current.files.unread[problem](detail);
 }

@@ -193,7 +193,7 @@ export function isInCatch(node: ts.Node): boolean {
 }
 
 export function isJavaScript(file: ts.SourceFile): boolean {
-  return /\.[cm]?jsx?$/.test(file.fileName);
+  return /\.[cm]?jsx?$/i.test(file.fileName);
 }
 
 /** Remembers something that follows from one node's tree alone, for as long as that tree lives. */

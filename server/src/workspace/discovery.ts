@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { kindOnDisk, unreadable } from './disk';
+import { kindOnDisk, type Unread, unreadable } from './disk';
 import { GitIgnores } from './git-ignores';
 import { isRedisConfPath, isSourcePath } from './paths';
 import type { Project } from './project';
@@ -8,7 +8,7 @@ const NEVER_ENTERED = new Set(['node_modules', '.git']);
 
 export interface Discovered {
   files: string[];
-  unreadable: { file: string; reason: string }[];
+  unreadable: (Unread & { file: string })[];
 }
 
 /** The source files and the redis.conf files under a folder. A check lists its folder once, for itself and the index. */
@@ -25,7 +25,7 @@ export function discoverFiles(root: string, isWanted: (file: string) => boolean,
     try {
       entries = fs.readdirSync(folder, { withFileTypes: true });
     } catch (error) {
-      found.unreadable.push({ file: folder, reason: unreadable(error).problem });
+      found.unreadable.push({ file: folder, ...unreadable(error) });
       return;
     }
     const ignores = outer.inside(folder, (name) => entries.some((entry) => entry.name === name));

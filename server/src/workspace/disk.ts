@@ -3,11 +3,25 @@ import path from 'node:path';
 import { normalizePath } from './paths';
 
 export const MAX_FILE_BYTES = 2 * 1024 * 1024;
-export const TOO_LARGE = 'it is larger than the limit of 2 MB';
 
-/** Why a file was not looked at, worded to follow "skipped:". It fails the run, unless the file is past a stated limit. */
+export type Problem =
+  | 'tooLarge'
+  | 'irregular'
+  | 'unreadable'
+  | 'binary'
+  | 'minified'
+  | 'tooDeepToParse'
+  | 'tooDeepToAnalyse'
+  | 'endlessChain'
+  | 'failed'
+  | 'measuredByLater'
+  | 'measuredDamaged';
+
+/** Why a file was not looked at. It fails the run, unless the file is past a stated limit. */
 export interface Unread {
-  problem: string;
+  problem: Problem;
+  /** The error, or the limit that was passed. */
+  detail?: string;
   isFailure?: boolean;
 }
 
@@ -19,8 +33,8 @@ const decoder = new TextDecoder();
 export function readFromDisk(file: string, maxBytes = MAX_FILE_BYTES): Contents {
   try {
     const stats = fs.statSync(file);
-    if (!stats.isFile()) return { problem: 'it is not a regular file' };
-    if (stats.size > maxBytes) return { problem: TOO_LARGE };
+    if (!stats.isFile()) return { problem: 'irregular' };
+    if (stats.size > maxBytes) return { problem: 'tooLarge' };
     return { text: decoder.decode(fs.readFileSync(file)) };
   } catch (error) {
     return unreadable(error);
@@ -28,7 +42,7 @@ export function readFromDisk(file: string, maxBytes = MAX_FILE_BYTES): Contents 
 }
 
 export function unreadable(error: unknown): Unread {
-  return { problem: `it cannot be read (${(error as NodeJS.ErrnoException).code})`, isFailure: true };
+  return { problem: 'unreadable', detail: (error as NodeJS.ErrnoException).code, isFailure: true };
 }
 
 /** Differs whenever the file has been written. */

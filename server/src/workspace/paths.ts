@@ -1,7 +1,7 @@
 import path from 'node:path';
 
-const SOURCE_FILE = /\.[cm]?[jt]sx?$/;
-const DECLARATION_FILE = /\.d\.(?:[^./]+\.)?[cm]?ts$/;
+const SOURCE_FILE = /\.[cm]?[jt]sx?$/i;
+const DECLARATION_FILE = /\.d\.(?:[^./]+\.)?[cm]?ts$/i;
 
 /** The one spelling of a path inside the engine: absolute, forward slashes, a lower-case drive letter. */
 export function normalizePath(file: string, platform: typeof path.posix = path): string {

@@ -11,7 +11,6 @@ import {
   MAX_FILE_BYTES,
   readFromDisk,
   stampOnDisk,
-  TOO_LARGE,
   type Unread,
 } from './disk';
 import { DEPTH, type Depth, MemoTable } from './memo';
@@ -78,11 +77,11 @@ export class Project {
   parse(file: string, depth: Depth = DEPTH.code): Parsed {
     const contents = this.load(file, depth);
     if ('problem' in contents) return contents;
-    if (!this.trees.has(file) && isMinified(contents.text)) return { problem: 'it is minified' };
+    if (!this.trees.has(file) && isMinified(contents.text)) return { problem: 'minified' };
     const known = this.trees.get(file) ?? this.livingTrees.get(file)?.deref();
     const tree = known?.text === contents.text ? known : this.newTree(file, contents.text);
-    if (!tree) return { problem: 'it is nested too deeply to parse' };
-    if (hasEndlessChain(tree)) return { problem: `it has a chain of more than ${MAX_LINKS} calls` };
+    if (!tree) return { problem: 'tooDeepToParse' };
+    if (hasEndlessChain(tree)) return { problem: 'endlessChain', detail: String(MAX_LINKS) };
     this.trees.set(file, tree);
     if (tree !== known) this.livingTrees.set(file, new WeakRef(tree));
     return { tree };
@@ -265,13 +264,13 @@ export class Project {
 }
 
 function refuseLarge(text: string): Contents {
-  return Buffer.byteLength(text) > MAX_FILE_BYTES ? { problem: TOO_LARGE } : { text };
+  return Buffer.byteLength(text) > MAX_FILE_BYTES ? { problem: 'tooLarge' } : { text };
 }
 
 function refuseBinary(contents: Contents): Contents {
   // Source may hold a stray NUL in a string; binary and UTF-16 files have them from the start.
   const isBinary = 'text' in contents && contents.text.slice(0, 512).split('\0').length > 3;
-  return isBinary ? { problem: 'it is binary or UTF-16, not UTF-8 text' } : contents;
+  return isBinary ? { problem: 'binary' } : contents;
 }
 
 /** A bundle is no one's source, and would hold everything else up for seconds. */
@@ -290,6 +289,6 @@ const hasEndlessChain = perNode((tree: ts.SourceFile): boolean => {
 /** The parser reads a chain of thousands of operators in a loop, and an analysis may not. Any other error is our failure. */
 export function unanalysed(tree: ts.SourceFile, error: unknown): Unread {
   const isTooDeep = error instanceof RangeError && depthOf(tree) > MAX_LINKS;
-  if (isTooDeep) return { problem: 'it is nested too deeply to analyse' };
-  return { problem: `its analysis failed (${String(error)})`, isFailure: true };
+  if (isTooDeep) return { problem: 'tooDeepToAnalyse' };
+  return { problem: 'failed', detail: String(error), isFailure: true };
 }

@@ -48,7 +48,7 @@ export function snippetCompletions(
   const typed = typedPrefix(document, end);
   if (typed === undefined || result.status !== 'checked' || !isSourcePath(file)) return [];
   const range = { start: { line: end.line, character: end.character - typed.length }, end };
-  const isJavaScript = /\.[cm]?jsx?$/.test(file);
+  const isJavaScript = /\.[cm]?jsx?$/i.test(file);
   const needsRequire = isJavaScript && isCommonJs(project, file, result.text);
   const prefix =
     (result.settings.isAppChosen ? undefined : usualPrefix(keyspace)) ?? applicationSegment(result.settings);

@@ -8,6 +8,7 @@ import { connections } from './connections';
 import { editor } from './editor';
 import { evidence } from './evidence';
 import { expiry } from './expiry';
+import { files } from './files';
 import { keys } from './keys';
 import { keyspace } from './keyspace';
 import { measured } from './measured';
@@ -16,6 +17,7 @@ import { output } from './output';
 import { replies } from './replies';
 import { scripts } from './scripts';
 import { snippets } from './snippets';
+import { usage } from './usage';
 import { values } from './values';
 
 export const en = {
@@ -29,6 +31,7 @@ export const en = {
   editor,
   evidence,
   expiry,
+  files,
   keys,
   keyspace,
   measured,
@@ -37,5 +40,6 @@ export const en = {
   replies,
   scripts,
   snippets,
+  usage,
   values,
 };

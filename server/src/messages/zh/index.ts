@@ -9,6 +9,7 @@ import { connections } from './connections';
 import { editor } from './editor';
 import { evidence } from './evidence';
 import { expiry } from './expiry';
+import { files } from './files';
 import { keys } from './keys';
 import { keyspace } from './keyspace';
 import { measured } from './measured';
@@ -17,6 +18,7 @@ import { output } from './output';
 import { replies } from './replies';
 import { scripts } from './scripts';
 import { snippets } from './snippets';
+import { usage } from './usage';
 import { values } from './values';
 
 export const zh: typeof en = {
@@ -30,6 +32,7 @@ export const zh: typeof en = {
   editor,
   evidence,
   expiry,
+  files,
   keys,
   keyspace,
   measured,
@@ -38,5 +41,6 @@ export const zh: typeof en = {
   replies,
   scripts,
   snippets,
+  usage,
   values,
 };
