@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { settingsFor } from '../config/discover';
 import { indexesOf } from '../indexing/indexes';
-import { MEASURED_FILE_NAME } from '../keyspace/measured';
+import { mayBeInDatabase, MEASURED_FILE_NAME } from '../keyspace/measured';
 import { type Address, parseAddress } from '../measure/address';
 import { parseShapes, type Shape, shapeOf } from '../measure/shapes';
 import { messages, reasonFor } from '../messages';
@@ -48,7 +48,9 @@ export function inputsOf(options: MeasureOptions): {
   indexes.opened = [here];
   const shapes =
     options.shapes === undefined
-      ? (indexes.of(anyFile).workspace?.keyspace.entries ?? []).map(shapeOf)
+      ? (indexes.of(anyFile).workspace?.keyspace.entries ?? [])
+          .filter((entry) => mayBeInDatabase(entry, address.database))
+          .map(shapeOf)
       : parseShapes(textOf('--shapes', options.shapes));
   if (!shapes) throw new UsageError(messages().measured.badShapes);
   return { address, shapes, settings: found.settings, out };
@@ -80,8 +82,10 @@ function textOf(flag: string, file: string): string {
 function checkWritable(file: string): void {
   try {
     fs.accessSync(path.dirname(file), fs.constants.W_OK);
-    // The file is replaced, which must not happen to a device.
-    if (fs.statSync(file, { throwIfNoEntry: false })?.isFile() !== false) return;
+    const existing = fs.statSync(file, { throwIfNoEntry: false });
+    if (!existing) return;
+    // The file is replaced, which must not happen to a device, and which its being read-only would not stop.
+    if (existing.isFile()) return fs.accessSync(file, fs.constants.W_OK);
   } catch (error) {
     throw writeError(error);
   }

@@ -51,9 +51,7 @@ export class Measured {
 
   of(entry: KeyEntry): Measurement | undefined {
     const { measuredAt, isComplete, server } = this.file;
-    const measuredDatabase = server?.database?.toString();
-    const databases = entry.uses.map(({ redis }) => redis.address.database ?? measuredDatabase);
-    if (measuredDatabase !== undefined && !databases.includes(measuredDatabase)) return undefined;
+    if (server?.database !== undefined && !mayBeInDatabase(entry, server.database)) return undefined;
     const prefix = readablePrefix(entry);
     const alike = this.byIdentity.get(identityOf({ prefix, shape: entry.shape })) ?? [];
     const [only, ...others] = alike.length > 1 ? alike.filter((each) => each.prefix === prefix) : alike;
@@ -67,6 +65,11 @@ export function readMeasured(project: Project, root: string): Measured | Unread 
   if (project.kind(file) !== 'file') return undefined;
   const contents = project.load(file);
   return 'problem' in contents ? contents : project.layoutFact(`measured ${file}`, () => parseMeasured(contents.text));
+}
+
+/** False only when the source shows another database for every use. */
+export function mayBeInDatabase({ uses }: KeyEntry, database: number): boolean {
+  return uses.some(({ redis }) => (redis.address.database ?? String(database)) === String(database));
 }
 
 /** Null for a prefix that is set at run time, wholly or in part. */
