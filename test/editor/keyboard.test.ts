@@ -5,7 +5,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { checkout, copyExample, makeTempFolder, removeFolder } from './folders.mjs';
 import { openEditor, selectQuickFix } from './keyboard.mjs';
 
-// The pictures in docs/images are taken from here.
+// The pictures in docs/images are cut from these, to under 600 pixels, which is the width of the walkthrough.
 const SCREENSHOTS = path.join(checkout, '.scratch/screenshots');
 const SETTINGS = {
   'workbench.colorTheme': 'Default Dark Modern',
