@@ -153,6 +153,10 @@ testRule('no-racy-update', {
     ),
   },
   quiet: {
+    'a revoked pointer and its token': `export async function issue(id) {
+      const old = await redis.get('shop:reset:user:' + id);
+      if (old) { await redis.del('shop:reset:token:' + old); await redis.del('shop:reset:user:' + id); }
+    }`,
     'a drain in one MULTI': digest(
       `const [[, items]] = await redis.multi().lrange(key, 0, -1).del(key).exec(); return items;`,
     ),

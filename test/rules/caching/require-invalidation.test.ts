@@ -77,6 +77,11 @@ const REMEMBER = `async function remember(key: string, load: () => Promise<unkno
 
 testRule('require-invalidation', {
   hits: {
+    'by name, a writer that a route is given': sample(
+      MARKED,
+      { more: CAREFUL },
+      `import express from 'express';\nexpress().put('/user', change);`,
+    ),
     'a writer that forgets what another does': {
       ...sample(MARKED, { more: CAREFUL }),
       severity: 'warning',
@@ -116,6 +121,22 @@ testRule('require-invalidation', {
     Drizzle: sample('await db.«update»(users).set({ name }).where(eq(users.id, id));', DRIZZLE),
   },
   quiet: {
+    'by name, a writer that a list is mapped with': sample(
+      `await Promise.all(outer.map(drop)); await evictUser(id);`,
+      {},
+      `const drop = (id: string) => db.user.delete({ where: { id } });`,
+    ),
+    'by name, a writer that is wrapped in an eviction': sample(
+      UPDATE,
+      {},
+      `const evicting = (fn: any) => async (id: string) => { await fn(id); await evictUser(id); };
+      export const rename = evicting(change);`,
+    ),
+    'by name, a delete that keys are mapped with': sample(
+      `${UPDATE} await Promise.all([id].map((each) => 'shop:user:' + each).map(drop));`,
+      {},
+      `import { redis } from './redis';\nconst drop = (key: string) => redis.del(key);`,
+    ),
     'an eviction after the write': sample(`${UPDATE} await evictUser(id);`),
     'one before and one after': sample(`await evictUser(id); ${UPDATE} await evictUser(id);`),
     'one that is put off': sample(`setTimeout(() => evictUser(id), 500); ${UPDATE}`),

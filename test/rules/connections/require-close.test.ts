@@ -36,6 +36,10 @@ testRule('require-close', {
   },
   quiet: {
     'a promisified close': work(`await client.get(key);\nawait client.quitAsync();`),
+    'a QUIT in a chained batch': work(`return client.multi().get(key).quit().exec();`),
+    'a QUIT in a kept batch': work(
+      `const batch = client.pipeline();\nbatch.get(key);\nbatch.quit();\nreturn batch.exec();`,
+    ),
     'a raw QUIT': work(`await client.get(key);\nawait client.call('QUIT');`),
     'a chain of cases': work(
       `await client.ping();\nif (key === 'a') client.quit(); else if (key === 'b') client.disconnect();`,

@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { DELETES } from '../../commands/table';
 import { equalityOf } from '../../flow/comparisons';
 import { destinationOf, isIgnored, receiverInList, usesOf } from '../../flow/destinations';
 import { areExclusive, type Guard, guardsBetween, isTested, statementsSpanning } from '../../flow/guards';
@@ -27,7 +28,7 @@ export function singleUseEvidence(
   if (namesRemoval(name) && !/^(?:get|read|fetch)/.test(name)) return undefined;
   // Where the reply of DEL is used, it can tell the one winner.
   const isUnchecked = !removal.hasExtraArguments && (removal.batch?.runs ?? [removal.node]).every(isIgnored);
-  if (!isUnchecked || isIgnored(read.node)) return undefined;
+  if (!isUnchecked || isIgnored(read.node) || onlyNamesDeletes(context, read)) return undefined;
   // A value that this run has just written is a probe, and nobody else waits for it.
   const isOwn = (call: Operation): boolean =>
     VALUE_WRITES.has(call.command) && isBefore(call, read) && !areAlternatives(call, read);
@@ -37,6 +38,14 @@ export function singleUseEvidence(
   const isTaken = followsAtOnce(read, removal);
   if (isNamed || (isTaken && isHandedOut(read, removal))) return 'strong';
   return namesSingleUse(partNamesOf(key)) || (isTaken && isReadAfter(read, removal)) ? 'weak' : undefined;
+}
+
+/** A value that only says what else to delete is being revoked, and doing that twice does no harm. */
+function onlyNamesDeletes({ operations }: SourceContext, read: Operation): boolean {
+  const uses = destinationOf(read.node).uses.filter((use) => !isTested(use));
+  const deletes = operations.filter(({ command }) => DELETES.has(command));
+  const isDeleted = (use: ts.Node): boolean => deletes.some(({ keys }) => keys.some(({ node }) => contains(node, use)));
+  return uses.length > 0 && uses.every(isDeleted);
 }
 
 function isHandedOut(read: Operation, removal: Operation): boolean {

@@ -103,17 +103,19 @@ function mayRunUncalled(application: Application, fn: FunctionNode, call: Invoca
   const mayOverride = ts.isClassLike(fn.parent) && fn.parent.heritageClauses !== undefined;
   const maySetUp = enclosingFunction(call) !== fn && (!isCalled || fn.parameters.length === 0);
   return (
-    (mayOverride && !isCalled) || maySetUp || ts.isConstructorDeclaration(fn) || isHandedOver(application, fn, name)
+    (mayOverride && !isCalled) || maySetUp || ts.isConstructorDeclaration(fn) || handOversOf(application, fn).length > 0
   );
 }
 
-/** As in `events.on('changed', evict)` and `{ afterUpdate: evict }`. */
-function isHandedOver(application: Application, fn: FunctionNode, name: string): boolean {
+/** Where a function is handed over, as in `events.on('changed', evict)` and `{ afterUpdate: evict }`. */
+export function handOversOf(application: Application, fn: FunctionNode): ts.Expression[] {
+  const name = functionName(fn);
+  if (name === undefined) return [];
   const files = application.filesNaming(name);
   const trees = files.length > MAX_FILES_NAMING ? [] : files.flatMap((file) => application.tree(file) ?? []);
   return [fn.getSourceFile(), ...trees]
     .flatMap((tree) => identifiersNamed(tree, name).map(useOf))
-    .some((use) => {
+    .filter((use) => {
       const { parent } = use;
       const isPassed =
         (isInvocation(parent) && parent.expression !== use) ||

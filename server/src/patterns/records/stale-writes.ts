@@ -1,18 +1,20 @@
 import { ts } from 'ts-morph';
+import { DELETES } from '../../commands/table';
 import { destinationOf } from '../../flow/destinations';
 import { areExclusive } from '../../flow/guards';
 import { type Fill, isSameModel, type StaleWrite } from '../../keyspace/copies';
 import type { Copy } from '../../keyspace/key-use';
 import { compareText, type Keyspace } from '../../keyspace/keyspace';
 import { calleesOf, hasBody } from '../../resolve/callees';
-import { must } from '../../resolve/resolved';
+import { may, must } from '../../resolve/resolved';
+import { listCalledBy } from '../../syntax/list-methods';
 import { calledName, contains, enclosingFunction, type Invocation } from '../../syntax/nodes';
 import type { Slot } from '../../syntax/slots';
 import { variableOf } from '../../syntax/variables';
 import { rootNameOf } from '../caching/loads';
 import { REPORTS } from '../vocabulary/work-names';
 import { type Application, callersOf, callsIn, type Work, workOf } from './application';
-import { type Evictions, evictionsOf, isWaitedFor } from './evictions';
+import { type Evictions, evictionsOf, handOversOf, isWaitedFor } from './evictions';
 import type { RecordCall } from './record-calls';
 
 /** Past so many, the callers of a write are not all known. */
@@ -113,8 +115,27 @@ function outcomeOf(application: Application, evictions: Evictions, write: Invoca
       mayHideEviction(application, evictions, call, LEVELS_BELOW);
     if (calls.some(mayHide) || sites.size > MAX_CALLERS) return 'unknown';
     for (const caller of callersOf(application, work)) sites.add(caller);
+    // A writer that is passed by name runs in `ids.map(remove)`, or inside `withEviction(remove)`.
+    const handOvers = ts.isSourceFile(work) ? [] : handOversOf(application, work);
+    for (const taker of handOvers.map(({ parent }) => parent).filter(ts.isCallExpression)) {
+      const inner = calleesOf(application.resolver, taker).filter(hasBody).flatMap(callsIn);
+      if (inner.some((call) => evictions.calls.has(call))) return 'unknown';
+      if (listCalledBy(taker, 'repeat')) sites.add(taker);
+    }
   }
   return outcome;
+}
+
+/** As in `keys.map(cache.remove)`, where no call shows which keys the function is given. */
+function namesDeleter({ resolver }: Application, argument: ts.Expression): boolean {
+  if (!ts.isIdentifier(argument) && !ts.isPropertyAccessExpression(argument)) return false;
+  return may(
+    resolver.valueOf(argument),
+    (each) =>
+      each.kind === 'function' &&
+      hasBody(each.node) &&
+      callsIn(each.node).some((call) => DELETES.has(calledName(call).toUpperCase())),
+  );
 }
 
 /** Whether a call leads out of sight, to code that is run for its effect or that is named as an eviction is. */
@@ -126,6 +147,7 @@ function mayHideEviction(
 ): boolean {
   const { resolver } = application;
   if (REPORTS.test(call.expression.getText())) return false;
+  if (call.arguments.some((argument) => namesDeleter(application, argument))) return true;
   const callees = resolver.valueOf(call.expression);
   if (must(callees, (each) => each.kind === 'function' && hasBody(each.node))) {
     const bodies = calleesOf(resolver, call).filter(hasBody);

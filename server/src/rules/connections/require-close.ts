@@ -17,7 +17,7 @@ import {
   localClient,
 } from '../../patterns/connections/local-clients';
 import { occasionOf, sitesOf } from '../../patterns/connections/occasions';
-import { calledName, contains, type Invocation, isInCatch, unwrap } from '../../syntax/nodes';
+import { calledName, callsInOrder, contains, type Invocation, isInCatch, methodCall, unwrap } from '../../syntax/nodes';
 import type { Span } from '../../syntax/span';
 import type { Rule } from '../rule';
 
@@ -37,7 +37,7 @@ export const requireClose: Rule = {
       // A factory may see to the closing itself.
       if (site !== creation.node && usesOfClient(creation.node).methods.some(({ name }) => CLOSES.test(name))) continue;
       const start = openingOf(context, site, creation, client);
-      if (!start || outlivesWork(client)) continue;
+      if (!start || outlivesWork(client) || closesInBatch(context, client)) continue;
       const [exit] = exitsLeftOpen(creation, client, start);
       if (!exit) continue;
       if (client.closes.length > 0) yield { at: firstLineOf(exit), message: messages().connections.leftOpen };
@@ -73,6 +73,14 @@ function outlivesWork(client: LocalClient): boolean {
       (fn) => !carriesOn(client, fn) && !client.closes.some((close) => contains(fn, close)),
     ),
   );
+}
+
+/** A QUIT in a batch is no call on the client, and takes effect wherever the batch is run. */
+function closesInBatch({ usage }: SourceContext, { block }: LocalClient): boolean {
+  return callsInOrder(block).some((call) => {
+    const method = methodCall(call);
+    return method !== undefined && CLOSES.test(method.name) && usage.batchAt(method.receiver) !== undefined;
+  });
 }
 
 function exitsLeftOpen(creation: Creation, client: LocalClient, start: ts.Node): ts.Node[] {
