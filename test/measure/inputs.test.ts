@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { inputsOf } from '../../server/src/cli/measure-inputs';
 import { makeWorkspace } from '../support/workspace';
-import { MEASURED } from './support';
+import { MEASURED, measuredFile } from './support';
 
 function enter(files: Record<string, string>) {
   const workspace = makeWorkspace(files);
@@ -32,4 +32,11 @@ it('measure refuses to replace a read-only file', () => {
     if (String(file).endsWith(MEASURED)) throw Object.assign(new Error(), { code: 'EACCES' });
   });
   expect(() => inputsFor(0)).toThrow(/cannot be written \(EACCES\)/);
+});
+
+it('measure replaces only a measured file', () => {
+  const { root } = enter({ 'notes.json': '{ "a": 1 }', 'last.json': measuredFile({}) });
+  const inputsTo = (name) => inputsOf({ url: 'redis://127.0.0.1:1', out: `${root}/${name}`, format: 'text' });
+  expect(() => inputsTo('notes.json')).toThrow(/holds something else/);
+  expect(inputsTo('last.json').out).toMatch(/last\.json$/);
 });

@@ -240,3 +240,14 @@ describe('the scan', () => {
     expect(await redis.object('IDLETIME', 'item:big')).toBeGreaterThan(4000);
   });
 });
+
+it('does not blame a shape for a small key of another type that has no TTL', async () => {
+  const { server, redis } = await serverWith(0);
+  await redis.multi().set('item:1', 'x'.repeat(900), 'EX', 600).hset('item:2', 'a', 1).exec();
+  const [connect, census] = [connector(), new Census([{ ...shapesOf('item:<id>')[0], type: 'string' }])];
+  // The heavy key is known already, so the hash is not asked for its length.
+  census.homeOf(Buffer.from('item:1')).certain!.heaviest = 900;
+  const options = { bigBytes: 2000, signal: new AbortController().signal };
+  const { file } = await scan(connect, await survey(connect, parseAddress(server.url)!), census, options);
+  expect(file.shapes).toMatchObject([{ withoutTtl: 1, certain: { keys: 1, withoutTtl: 0 } }]);
+});

@@ -2,12 +2,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { settingsFor } from '../config/discover';
 import { indexesOf } from '../indexing/indexes';
-import { mayBeInDatabase, MEASURED_FILE_NAME } from '../keyspace/measured';
+import { jsonOrNothing, mayBeInDatabase, MEASURED_FILE_NAME } from '../keyspace/measured';
 import { type Address, parseAddress } from '../measure/address';
 import { parseShapes, type Shape, shapeOf } from '../measure/shapes';
 import { messages, reasonFor } from '../messages';
 import type { Settings } from '../settings/settings';
 import { MAX_FILE_BYTES, readFromDisk } from '../workspace/disk';
+import { field } from '../workspace/manifest';
 import { joinPath, normalizePath } from '../workspace/paths';
 import { Project } from '../workspace/project';
 import { workspaceRoot } from '../workspace/root';
@@ -43,6 +44,7 @@ export function inputsOf(options: MeasureOptions): {
   if ('broken' in found) throw configError(found.broken);
   const out = normalizePath(options.out ?? joinPath(workspaceRoot(project, anyFile) ?? here, MEASURED_FILE_NAME));
   checkWritable(out);
+  if (holdsOtherText(out)) throw new UsageError(messages().measured.otherFile);
 
   const indexes = indexesOf(project);
   indexes.opened = [here];
@@ -77,6 +79,12 @@ function textOf(flag: string, file: string): string {
   if ('problem' in contents)
     throw new UsageError(messages().measured.unreadable({ flag, reason: reasonFor(contents) }));
   return contents.text;
+}
+
+/** Under its own name, even a damaged file is ours to replace. */
+function holdsOtherText(file: string): boolean {
+  if (path.basename(file) === MEASURED_FILE_NAME || !fs.existsSync(file) || fs.statSync(file).size === 0) return false;
+  return field(jsonOrNothing(textOf('--out', file)), 'measuredAt') === undefined;
 }
 
 function checkWritable(file: string): void {

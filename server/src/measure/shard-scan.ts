@@ -91,7 +91,9 @@ export class ShardScan {
       else if (ttl !== GONE && size !== null)
         seen.push({ key, home: this.census.homeOf(key), bytes: numberOf(size), ttlMs: numberOf(ttl), seenAt });
     }
-    await this.addLengths(seen.filter((each) => this.needsLength(each)));
+    const heavy = new Set(seen.filter((each) => this.needsLength(each)));
+    await this.addTypes(seen.filter((each) => heavy.has(each) || mayAccuseWrongly(each)));
+    await this.addLengths([...heavy]);
     for (const each of seen) {
       const tallies = this.census.add(each.home, each);
       if (each.ttlMs === NO_TTL && each.home.pattern) this.suspect(each, tallies);
@@ -112,9 +114,12 @@ export class ShardScan {
     return isHeaviest || bytes >= this.options.bigBytes;
   }
 
-  private async addLengths(seen: Seen[]): Promise<void> {
+  private async addTypes(seen: Seen[]): Promise<void> {
     const types = await this.ask('TYPE', seen, ({ key }) => ['TYPE', key]);
     for (const [index, each] of seen.entries()) each.type = textOf(types[index]).replace(/^none$/, '') || undefined;
+  }
+
+  private async addLengths(seen: Seen[]): Promise<void> {
     for (const [type, command] of Object.entries(LENGTH_COMMANDS)) {
       const ofType = seen.filter((each) => each.type === type);
       const lengths = await this.ask(command, ofType, ({ key }) => [command, key]);
@@ -152,6 +157,11 @@ export class ShardScan {
     this.isAllowed.set(command, !isRefused);
     return [...replies, ...(await this.ask(command, items.slice(1), requestOf))];
   }
+}
+
+/** Until a shape has a handful of its own with no TTL, such a key's type shows whether it is other code's. */
+function mayAccuseWrongly({ ttlMs, home: { pattern, certain } }: Seen): boolean {
+  return ttlMs === NO_TTL && !!pattern?.type && !!certain && (certain.withoutTtl ?? HANDFUL) < HANDFUL;
 }
 
 function numberOf(reply: Reply | undefined): number | undefined {

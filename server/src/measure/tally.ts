@@ -21,10 +21,10 @@ export interface Sighting {
 /** The figures of a group of keys, in a fixed amount of memory. */
 export class Tally {
   keys = 0;
+  withoutTtl: number | null = 0;
   /** The most memory that one key was said to take. */
   heaviest = 0;
   private bytes: number | null = 0;
-  private withoutTtl: number | null = 0;
   private longestString: number | null = null;
   private mostElements: number | null = null;
   private readonly deadlines = new Map<number, number>();

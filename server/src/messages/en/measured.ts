@@ -57,6 +57,7 @@ export const measured = {
   unreadable: ({ flag, reason }: { flag: string; reason: string }): string => `${flag}: ${reason}`,
   badShapes: '--shapes needs the output of redis-lint keys --format json, from this version',
   unwritable: ({ reason }: { reason: string }): string => `the measured file cannot be written (${reason})`,
+  otherFile: '--out names a file that holds something else. Name another file, or delete it first',
   billed: ({ keys, commands, dollars }: { keys?: number; commands: number; dollars: number }): string =>
     `this service bills every command. Measuring ${keys === undefined ? 'each million keys' : keysOf(keys)} takes at least ${grouped(commands)} commands, about $${dollars.toFixed(2)} on pay-as-you-go. Pass --allow-billed to go on`,
   failures: {

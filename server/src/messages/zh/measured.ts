@@ -49,6 +49,7 @@ export const measured: typeof en.measured = {
   unreadable: ({ flag, reason }) => `${flag}：${reason}`,
   badShapes: '--shapes 需要本版本 redis-lint keys --format json 的输出',
   unwritable: ({ reason }) => `无法写入测量结果文件（${reason}）`,
+  otherFile: '--out 指定的文件已有其他内容。请指定其他文件，或先删除它',
   billed: ({ keys, commands, dollars }) =>
     `此服务按命令计费。测量${keys === undefined ? '每一百万个 key' : ` ${keysOf(keys)}`} 至少需要 ${grouped(commands)} 条命令，按量付费约 $${dollars.toFixed(2)}。如要继续，请加上 --allow-billed`,
   failures: {
