@@ -2,8 +2,9 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { cpSync, existsSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { ROOT } from '../support/lint';
+import { startRedis } from '../support/redis-server';
 import { makeWorkspace, usingRedis } from '../support/workspace';
 
 const INSTALL_TIMEOUT_MS = 900_000;
@@ -22,19 +23,25 @@ function copyOfProject() {
   return copy;
 }
 
-function expectWorkingInstall(source) {
+async function expectWorkingInstall(source) {
   const { root } = makeWorkspace({ 'package.json': '{}', 'a.ts': usingRedis(`redis.keys('*');`) });
   run(root, 'npm', 'install', '--prefer-offline', source);
   const command = (...args) =>
     spawnSync(path.join(root, 'node_modules/.bin/redis-lint'), args, { cwd: root, encoding: 'utf8' });
   expect(command('check')).toMatchObject({ status: 1, stdout: expect.stringContaining('a.ts:2:7 error no-keys') });
   expect(command('explain', 'no-keys').stdout).toContain('## Why');
-  expect(existsSync(path.join(root, 'node_modules/redis-lint/dist/live-client.js'))).toBe(true);
+  expect(command('keys').status).toBe(0);
+  const server = await startRedis();
+  onTestFinished(() => server.stop());
+  expect(command('measure', '--url', server.url)).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('Measured'),
+  });
   return root;
 }
 
 function expectWorkingPlugin(root) {
-  const source = `import Redis from 'ioredis';\nconst redis = new Redis();\nawait redis.keys('a:*');\nawait redis.set('a:b', 1);\nawait redis.flushall();\nawait redis.set('a:c', 1);\nawait redis.expire('a:c', 60);\n`;
+  const source = `import Redis from 'ioredis';\nconst redis = new Redis();\nawait redis.keys('a:*');\nawait redis.set('b:b', 1);\nawait redis.flushall();\nawait redis.set('a:c', 1);\nawait redis.expire('a:c', 60);\n`;
   writeFileSync(path.join(root, 'b.mjs'), source);
   writeFileSync(path.join(root, 'redis-lint.json'), '{ "rules": { "no-flush": "off" } }');
   writeFileSync(
@@ -63,19 +70,19 @@ function expectWorkingPlugin(root) {
   expect(readFileSync(path.join(root, 'b.mjs'), 'utf8')).toBe(suppressed);
 }
 
-it('works when installed from the tarball, also as an ESLint plugin', { timeout: INSTALL_TIMEOUT_MS }, () => {
+it('works when installed from the tarball, also as an ESLint plugin', { timeout: INSTALL_TIMEOUT_MS }, async () => {
   const copy = copyOfProject();
   symlinkSync(path.join(ROOT, 'node_modules'), path.join(copy, 'node_modules'));
   const tarball = run(copy, 'npm', 'pack', '--silent').trim().split('\n').at(-1);
-  expectWorkingPlugin(expectWorkingInstall(path.join(copy, tarball)));
+  expectWorkingPlugin(await expectWorkingInstall(path.join(copy, tarball)));
 });
 
-it('works when installed from a git URL', { timeout: INSTALL_TIMEOUT_MS }, () => {
+it('works when installed from a git URL', { timeout: INSTALL_TIMEOUT_MS }, async () => {
   const copy = copyOfProject();
   run(copy, 'git', 'init');
   run(copy, 'git', 'add', '.');
   run(copy, 'git', '-c', 'user.name=test', '-c', 'user.email=', '-c', 'commit.gpgsign=false', 'commit', '-m', 'Copy');
-  expectWorkingInstall(`git+${pathToFileURL(copy)}`);
+  await expectWorkingInstall(`git+${pathToFileURL(copy)}`);
 });
 
 it('makes an extension package of under 2.5 MB', () => {
