@@ -77,6 +77,9 @@ const REMEMBER = `async function remember(key: string, load: () => Promise<unkno
 
 testRule('require-invalidation', {
   hits: {
+    'a writer beside one that evicts through a local helper': sample(MARKED, {
+      more: `export async function remove(id: string) { const evict = () => redis.del(\`shop:user:\${id}\`); await db.user.delete({ where: { id } }); await evict(); }`,
+    }),
     'by name, a writer that a route is given': sample(
       MARKED,
       { more: CAREFUL },

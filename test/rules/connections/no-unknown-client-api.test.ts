@@ -19,6 +19,17 @@ testRule('no-unknown-client-api', {
     'one with a callback': js(['redis4'], `redis.«hgetall»('a:b', (error, all) => use(all));`),
     'one in a batch': js(['redis5'], `await redis.multi().«zadd»('a:b', 1, 'c').exec();`),
     'a command that is gone': js(['redis4'], `await redis.«hmset»('a:b', all);`, { message: /Use hSet/ }),
+    'one beside another client that is patched': js(
+      ['redis4'],
+      own(
+        '',
+        `const other = createClient();\nfor (const name of names) other[name] = wrap(name);\nredis.«zadd»('a:b', 1, 'c');`,
+      ),
+    ),
+    'one beside a proxy of the client': js(
+      ['redis4'],
+      own('', `exports.timed = new Proxy(redis, traps);\nredis.«zadd»('a:b', 1, 'c');`),
+    ),
     'connect on version 3': js(['redis3'], `await redis.«connect»();`),
     'close on version 4': js(['redis4'], `await redis.«close»();`),
     'a client from another file': js(['redis4'], `const { redis } = require('./db');\nredis.«zadd»('a:b', 1, 'c');`, {

@@ -39,7 +39,7 @@ function mayBeAltered(creation: Creation): boolean {
 function mayAlter(pass: ts.Node): boolean {
   const { parent: call } = pass;
   if (!isInvocation(call) || call.arguments?.[0] !== pass) return false;
-  return ts.isExpressionStatement(call.parent) || /^(?:Object\.|Reflect\.|Proxy$)/.test(call.expression.getText());
+  return ts.isExpressionStatement(call.parent) || /^(?:Object|Reflect)\./.test(call.expression.getText());
 }
 
 function mayBeDefined({ usage, file }: SourceContext, creations: Creation[], method: string): boolean {
@@ -47,11 +47,15 @@ function mayBeDefined({ usage, file }: SourceContext, creations: Creation[], met
   const files = new Set([file, ...creations.map(({ node }) => node.getSourceFile())]);
   const isDefinition = (name: ts.MemberName): boolean => isWrite(useOf(name)) || ts.isPropertyAssignment(name.parent);
   const definesScript = new RegExp(String.raw`defineCommand\(\s*['"\`]${method}['"\`]`);
+  const mayBeSame = (owner: ts.Expression): boolean => {
+    const others = usage.clientOf(owner)?.creations;
+    return !!others && (others.length === 0 || others.some(({ node }) => creations.some((own) => own.node === node)));
+  };
   return [...files].some(
     (each) =>
       identifiersNamed(each, method).some(isDefinition) ||
       definesScript.test(each.text) ||
-      computedWrites(each).some((owner) => /\bprototype$/.test(owner.getText()) || usage.clientOf(owner)),
+      computedWrites(each).some((owner) => /\bprototype$/.test(owner.getText()) || mayBeSame(owner)),
   );
 }
 

@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { does } from '../../commands/table';
-import { functionName } from '../../flow/functions';
+import { functionName, isPrivateFunction, mentionsOf } from '../../flow/functions';
+import { callOf } from '../../flow/step-forward';
 import { type Fill, isAbove, SHORT_LIFE_SECONDS } from '../../keyspace/copies';
 import type { KeyUse } from '../../keyspace/key-use';
 import type { Keyspace } from '../../keyspace/keyspace';
@@ -99,7 +100,9 @@ export function isWaitedFor(call: Invocation, work: ts.Node | undefined): boolea
 function mayRunUncalled(application: Application, fn: FunctionNode, call: Invocation, isCalled: boolean): boolean {
   const name = functionName(fn);
   const isDecorated = ts.canHaveDecorators(fn) && ts.getDecorators(fn) !== undefined;
-  if (name === undefined || isDecorated || enclosingFunction(fn) || ts.findAncestor(fn, isInvocation)) return true;
+  if (name === undefined || isDecorated) return true;
+  if (enclosingFunction(fn)) return !isCalled || !isPrivateFunction(fn) || !mentionsOf(fn).every(callOf);
+  if (ts.findAncestor(fn, isInvocation)) return true;
   const mayOverride = ts.isClassLike(fn.parent) && fn.parent.heritageClauses !== undefined;
   const maySetUp = enclosingFunction(call) !== fn && (!isCalled || fn.parameters.length === 0);
   return (
