@@ -40,6 +40,8 @@ function checkAll(cli) {
   return { 'A whole check, ms': cpuMs, 'A whole check, MB': peakMb };
 }
 
-const [ours, theirs] = await measure(builds.map((cli) => () => (name ? typeIn(cli, path.join(folder, name)) : checkAll(cli))));
+const [ours, theirs] = await measure(
+  builds.map((cli) => () => (name ? typeIn(cli, path.join(folder, name)) : checkAll(cli))),
+);
 for (const label of Object.keys(ours))
   console.log(`${label}: ${show(ours[label])} against ${show(theirs[label])} (${show(theirs[label] / ours[label])}x)`);
