@@ -149,8 +149,11 @@ describe('the log', () => {
   test.each(TCP_CLIENTS)('%s: a rejected password is reported, and not shown', async (client) => {
     const server = await startRedis(['--requirepass', 'another']);
     onTestFinished(server.stop);
-    const url = `redis://${LOGIN}@127.0.0.1:${server.port}`;
-    expect(await runStarters(client, () => url, '.*(WRONGPASS|NOAUTH)')).not.toContain(SECRET);
+    const sentinelPort = await freePort();
+    runSentinel(['bind 127.0.0.1', `port ${sentinelPort}`, 'requirepass another']);
+    const urlFor = (pattern) =>
+      `redis://${LOGIN}@127.0.0.1:${pattern === 'client-sentinel' ? sentinelPort : server.port}`;
+    expect(await runStarters(client, urlFor, '.*(WRONGPASS|NOAUTH)')).not.toContain(SECRET);
   });
 
   test.each([...STARTERS, ['upstash', 'client']])(
