@@ -62,6 +62,12 @@ describe('a write with no TTL', () => {
       `const CACHE_PREFIX = 'shop:a:';\nexport const put = (id) => redis.set(CACHE_PREFIX + id, 1);\n${read('shop:a')}`,
       'warning',
     ],
+    [
+      'a reader builds a default for on a miss',
+      `${write('shop:a')}const getDefaults = () => ({ on: true });
+      export async function get(id) { const hit = await redis.get('shop:a:' + id); if (!hit) return getDefaults(); return hit; }`,
+      'info',
+    ],
     ['is read once', `${write('shop:a')}export const use = (id) => redis.getdel('shop:a:' + id);`, 'warning'],
     [
       'is only tested before it is made',
@@ -117,6 +123,11 @@ it.each([
   ['no-flush', `export const reset = () => process.env.STAGE !== 'production' && redis.flushdb();`, 'info'],
   ['no-flush', `export const reset = () => process.env.STAGE === 'production' && redis.flushdb();`, 'error'],
   ['no-flush', `export const reset = () => process.env.STAGE !== 'test' && redis.flushdb();`, 'error'],
+  [
+    'no-flush',
+    `const isLocal = process.env.STAGE === 'dev' || process.env.STAGE === undefined;\nif (isLocal) await redis.flushdb();`,
+    'info',
+  ],
   ['no-flush', `export const reset = (token) => token === process.env.TOKEN && redis.flushdb();`, 'error'],
   ['no-flush', `const reset = () => redis.flushdb();\nif (process.env.STAGE === 'test') await reset();`, 'info'],
   [

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { isBinary } from '../flow/arithmetic';
-import { equalityOf } from '../flow/comparisons';
+import { equalityOf, nullComparisonOf } from '../flow/comparisons';
 import { callableAround } from '../flow/functions';
 import { type Guard, guardsOf } from '../flow/guards';
 import { functionBehind } from '../flow/origins';
@@ -50,6 +50,7 @@ function isSpecialRun(analysis: Analysis, { condition: written, holds }: Guard, 
 
 function asksForSpecialValue({ evaluator }: Analysis, { condition, holds }: Guard): boolean {
   if (!ts.isBinaryExpression(condition)) return holds !== NAMES_PRODUCTION.test(condition.getText());
+  if (nullComparisonOf(condition.left)) return equalityOf(condition) === holds;
   const text = textOf(evaluator.evaluate(condition.right)) ?? textOf(evaluator.evaluate(condition.left));
   return text !== undefined && (equalityOf(condition) === holds) !== NAMES_PRODUCTION.test(text);
 }

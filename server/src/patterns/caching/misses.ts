@@ -4,6 +4,7 @@ import { awaitedSourcesOf, comesFrom } from '../../flow/sources';
 import type { KeyUse } from '../../keyspace/key-use';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import type { Operation } from '../../model/operation';
+import { calleesOf, hasBody } from '../../resolve/callees';
 import { TOP } from '../../resolve/frames';
 import { contains, findOwn, unwrap } from '../../syntax/nodes';
 import { replyTrail } from '../replies/reply-trail';
@@ -19,9 +20,12 @@ export function onMissOf(context: SourceContext, call: Operation): KeyUse['onMis
   if (storesLoadedOnMiss(context, call)) return 'loads';
   if (!VALUE_READS.has(call.command) || call.batch) return undefined;
   const answers = answersOnMiss(call).map(unwrap);
+  // A function that only builds a default reaches no query.
+  const isOutOfSight = (load: ts.Node): boolean =>
+    !ts.isCallExpression(load) || !calleesOf(context.usage.resolver, load).some(hasBody);
   const isLoad = (node: ts.Expression): boolean =>
     findOwn(node, ts.isAwaitExpression).some((wait) => !context.index.at(unwrap(wait.expression))) ||
-    (ts.isCallExpression(node) && !!readingOf(context, [{ node, frame: TOP }])?.loads.length);
+    (ts.isCallExpression(node) && !!readingOf(context, [{ node, frame: TOP }])?.loads.some(isOutOfSight));
   if (answers.some(isLoad)) return 'loads';
   const isMadeUp = (node: ts.Expression): boolean =>
     ts.isObjectLiteralExpression(node) || ts.isArrayLiteralExpression(node) || ts.isNumericLiteral(node);
