@@ -147,6 +147,11 @@ it.each([
   ['no-unbounded-read', `${ADD}${READ}export const drop = (id) => redis.srem('shop:fans', id);`, 'hint'],
   ['no-floating-command', `export function count() { redis.incr('shop:views'); }`, 'hint'],
   ['no-floating-command', `export function count() { try { redis.incr('shop:views'); } catch {} }`, 'info'],
+  [
+    'no-floating-command',
+    `export async function f(load) { const row = await load(); redis.setex('a:b', 9, row); }`,
+    'info',
+  ],
   ['require-exec-check', `export const count = async () => { await redis.multi().incr('a:b').exec(); };`, 'hint'],
   ['require-exec-check', `export const count = async () => (await redis.multi().incr('a:b').exec())[0][1];`, 'info'],
   [

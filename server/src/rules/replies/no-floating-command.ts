@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { does } from '../../commands/table';
 import { handleRejection } from '../../fixes/handle-rejection';
+import { hasSource } from '../../flow/sources';
 import { messages } from '../../messages';
 import type { Operation } from '../../model/operation';
 import { isHandler } from '../../patterns/activities';
@@ -30,8 +31,11 @@ export const noFloatingCommand: Rule = {
       const promise = enclosingFunction(node) && floatingPromise(node);
       if (!promise) continue;
       const fixes: Report['fixes'] = () => handleRejection(promise);
-      // Where a `try` or a handler is there to deal with a failure, this one passes it by.
-      const isMeantToBeCaught = isInTry(node) || isHandler(enclosingFunction(node) as FunctionNode);
+      // A `try`, a handler, or the caller that waits for what is stored, would deal with a failure that passes them by.
+      const isMeantToBeCaught =
+        isInTry(node) ||
+        isHandler(enclosingFunction(node) as FunctionNode) ||
+        hasSource(node.arguments, ts.isAwaitExpression);
       const byDefault = isMeantToBeCaught && !told.has(enclosingFunction(node)) ? undefined : 'hint';
       if (!byDefault) told.add(enclosingFunction(node));
       yield {
