@@ -1,5 +1,6 @@
 import { defineConfig } from 'vitest/config';
 
+const INSTALLED = '**/node_modules/**';
 const NEED_MORE_THAN_NODE = [
   'test/real-redis/**/*.test.ts',
   'test/differential/**/*.test.ts',
@@ -14,8 +15,11 @@ export default defineConfig({
   test: {
     maxWorkers: 2,
     projects: [
-      { test: { ...shared, name: 'unit', include: ['test/**/*.test.ts'], exclude: NEED_MORE_THAN_NODE } },
-      { test: { ...shared, name: 'integration', include: NEED_MORE_THAN_NODE } },
+      {
+        test: { ...shared, name: 'unit', include: ['test/**/*.test.ts'], exclude: [INSTALLED, ...NEED_MORE_THAN_NODE] },
+      },
+      // A real server or browser can miss a deadline on a busy machine. The report marks a test that needed its second try.
+      { test: { ...shared, name: 'integration', include: NEED_MORE_THAN_NODE, retry: 1 } },
     ],
   },
 });

@@ -1,42 +1,33 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { checkout, copyExample, makeTempFolder, removeFolder } from './folders.mjs';
 import { openEditor, selectQuickFix } from './keyboard.mjs';
 
 // The pictures in docs/images are cut from these, to under 600 pixels, which is the width of the walkthrough.
 const SCREENSHOTS = path.join(checkout, '.scratch/screenshots');
+const JOURNEY_MS = 300_000;
 const SETTINGS = {
   'workbench.colorTheme': 'Default Dark Modern',
-  'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'editor.minimap.enabled': false,
-  'files.autoSave': 'off',
 };
 
-function useEditor(trusted: boolean, settings = {}) {
+/** Opens the example in a new editor with the package installed, and takes the steps in turn. */
+async function journey(steps, { trusted = true } = {}) {
   const scratch = makeTempFolder();
-  const editor = { folder: copyExample(scratch) };
-  beforeAll(async () => {
-    mkdirSync(SCREENSHOTS, { recursive: true });
-    const vsix = path.join(checkout, 'redis-lint.vsix');
-    const place = { folder: editor.folder, file: 'src/products.ts', line: 25, column: 29 };
-    Object.assign(
-      editor,
-      await openEditor({
-        vsix,
-        ...place,
-        trusted,
-        settings: { ...SETTINGS, ...settings },
-        viewport: { width: 1360, height: 760 },
-      }),
-    );
+  onTestFinished(() => removeFolder(scratch));
+  mkdirSync(SCREENSHOTS, { recursive: true });
+  const folder = copyExample(scratch);
+  const editor = await openEditor({
+    vsix: path.join(checkout, 'redis-lint.vsix'),
+    ...{ folder, file: 'src/products.ts', line: 25, column: 29 },
+    trusted,
+    settings: SETTINGS,
+    viewport: { width: 1360, height: 760 },
   });
-  afterAll(async () => {
-    await editor.close?.();
-    removeFolder(scratch);
-  });
-  return editor;
+  onTestFinished(editor.close);
+  for (const step of steps) await step({ ...editor, folder });
 }
 
 const picture = ({ screenshot }, name) => screenshot(path.join(SCREENSHOTS, `${name}.png`));
@@ -65,51 +56,46 @@ function serversUnder(editorPid: number) {
   return rows.filter(([pid, , ...args]) => args.includes('lsp') && descends(Number(pid))).map(([pid]) => Number(pid));
 }
 
-describe('the installed package', () => {
-  const editor = useEditor(true);
+async function applyFixFromProblems(editor) {
+  await editor.page.keyboard.press('Control+Shift+M');
+  await see(editor, '.markers-panel', 'KEYS walks the whole keyspace');
+  await editor.page.keyboard.press('Control+1');
+  await fixKeys(editor, 'quick-fix');
+}
 
-  it('applies a fix by keyboard', async () => {
-    await editor.page.keyboard.press('Control+Shift+M');
-    await see(editor, '.markers-panel', 'KEYS walks the whole keyspace');
-    await editor.page.keyboard.press('Control+1');
-    await fixKeys(editor, 'quick-fix');
-  });
+async function seeHintAndHover(editor) {
+  await editor.page.locator('.explorer-item', { hasText: 'cart.ts' }).click();
+  await see(editor, '.view-line', /7\sdays/);
+  await editor.page.locator('.view-line', { hasText: 'redis.set' }).getByText('set', { exact: true }).hover();
+  await see(editor, '.monaco-hover', 'shop:cart:<userId>');
+  await picture(editor, 'hover');
+}
 
-  it('shows an inlay hint and a hover', async () => {
-    await editor.page.locator('.explorer-item', { hasText: 'cart.ts' }).click();
-    await see(editor, '.view-line', /7\sdays/);
-    await editor.page.locator('.view-line', { hasText: 'redis.set' }).getByText('set', { exact: true }).hover();
-    await see(editor, '.monaco-hover', 'shop:cart:<userId>');
-    await picture(editor, 'hover');
-  });
+async function recoverFromCrash(editor) {
+  const [crashed, ...others] = serversUnder(editor.pid);
+  expect([crashed, others]).toEqual([expect.any(Number), []]);
+  process.kill(crashed, 'SIGKILL');
+  await expect
+    .poll(() => serversUnder(editor.pid).filter((pid) => pid !== crashed), { timeout: 30_000 })
+    .toHaveLength(1);
+  await see(editor, '.statusbar-item', 'ioredis 5: 3 calls');
+}
 
-  it('restarts a server that has crashed', async () => {
-    const [crashed, ...others] = serversUnder(editor.pid);
-    expect([crashed, others]).toEqual([expect.any(Number), []]);
-    process.kill(crashed, 'SIGKILL');
-    await expect
-      .poll(() => serversUnder(editor.pid).filter((pid) => pid !== crashed), { timeout: 30_000 })
-      .toHaveLength(1);
-    await see(editor, '.statusbar-item', 'ioredis 5: 3 calls');
-  });
+async function seeBadConfiguration(editor) {
+  writeFileSync(path.join(editor.folder, 'redis-lint.json'), '{ "rules": { "no-key": "off" } }');
+  await see(editor, '.statusbar-item', 'bad configuration');
+  await see(editor, '.markers-panel', 'Did you mean "no-keys"');
+  await picture(editor, 'bad-configuration');
+}
 
-  it('shows that the configuration has failed', async () => {
-    writeFileSync(path.join(editor.folder, 'redis-lint.json'), '{ "rules": { "no-key": "off" } }');
-    await see(editor, '.statusbar-item', 'bad configuration');
-    await see(editor, '.markers-panel', 'Did you mean "no-keys"');
-    await picture(editor, 'bad-configuration');
-  });
-
-  // Last, because the page takes the keyboard's focus.
-  it("opens a rule's page from its finding", async () => {
-    rmSync(path.join(editor.folder, 'redis-lint.json'));
-    await editor.page.locator('.markers-panel .monaco-link', { hasText: 'require-ttl' }).first().click();
-    const frameTexts = () =>
-      Promise.all(editor.page.frames().map((frame) => frame.evaluate('document.body?.innerText').catch(String)));
-    await expect.poll(async () => (await frameTexts()).join(), { timeout: 60_000 }).toContain('When it stays quiet');
-    await picture(editor, 'rule-page');
-  });
-});
+async function openRulePage(editor) {
+  rmSync(path.join(editor.folder, 'redis-lint.json'));
+  await editor.page.locator('.markers-panel .monaco-link', { hasText: 'require-ttl' }).first().click();
+  const frameTexts = () =>
+    Promise.all(editor.page.frames().map((frame) => frame.evaluate('document.body?.innerText').catch(String)));
+  await expect.poll(async () => (await frameTexts()).join(), { timeout: 60_000 }).toContain('When it stays quiet');
+  await picture(editor, 'rule-page');
+}
 
 async function runCommand({ page }, title) {
   await page.keyboard.press('F1');
@@ -118,109 +104,113 @@ async function runCommand({ page }, title) {
   await page.keyboard.press('Enter');
 }
 
-describe.each(['Dark', 'Light'])('the keys view, in the theme %s', (theme) => {
-  const editor = useEditor(true, { 'workbench.colorTheme': `Default ${theme} Modern` });
+async function browseKeys(editor) {
+  const { page } = editor;
+  await page.locator('.pane-header', { hasText: 'Redis Keys' }).click();
+  await page.locator('.pane-header', { hasText: /^shop$/i }).click();
+  const sash = await page.locator('.part.sidebar').boundingBox();
+  await page.mouse.move(sash.x + sash.width, 300);
+  await page.mouse.down();
+  await page.mouse.move(560, 300, { steps: 4 });
+  await page.mouse.up();
+  await page.locator('.monaco-list-row', { hasText: /logo:<partnerId>.*never expires/ }).click();
+  await see(editor, '.tab.active', 'partners.ts');
+  await see(editor, '.view-line', /15\smin/);
+  await picture(editor, 'keys-dark');
+  await runCommand(editor, 'Toggle between Light/Dark Themes');
+  await page.locator('.monaco-workbench.vs').waitFor();
+  await picture(editor, 'keys-light');
+  await see(editor, '.monaco-list-row', 'partner_plan');
+  await runCommand(editor, 'Redis Lint: Filter Keys');
+  await page.locator('.quick-input-list .monaco-list-row', { hasText: 'never expire' }).click();
+  await page.locator('.monaco-list-row', { hasText: 'partner_plan' }).waitFor({ state: 'hidden' });
+}
 
-  it('lists the keys, goes to a use, and filters', async () => {
-    const { page } = editor;
-    await page.locator('.pane-header', { hasText: 'Redis Keys' }).click();
-    await page.locator('.pane-header', { hasText: /^shop$/i }).click();
-    const sash = await page.locator('.part.sidebar').boundingBox();
-    await page.mouse.move(sash.x + sash.width, 300);
-    await page.mouse.down();
-    await page.mouse.move(560, 300, { steps: 4 });
-    await page.mouse.up();
-    await page.locator('.monaco-list-row', { hasText: /logo:<partnerId>.*never expires/ }).click();
-    await see(editor, '.tab.active', 'partners.ts');
-    await see(editor, '.view-line', /15\smin/);
-    await picture(editor, `keys-${theme.toLowerCase()}`);
-    await runCommand(editor, 'Redis Lint: Filter Keys');
-    await page.locator('.quick-input-list .monaco-list-row', { hasText: 'never expire' }).click();
-    await expect.poll(() => page.locator('.monaco-list-row', { hasText: 'partner_plan' }).count()).toBe(0);
-  });
-});
+async function seeOwnClientsSnippet(editor) {
+  await see(editor, '.statusbar-item', 'ioredis 5: 3 calls');
+  await editor.page.keyboard.press('Control+End');
+  await editor.page.keyboard.type('\nredis-', { delay: 80 });
+  await see(editor, '.suggest-widget .monaco-list-row', /redis-cache-aside(?!-)/);
+  await picture(editor, 'snippet');
+  await editor.page.keyboard.press('Escape');
+  await runCommand(editor, 'File: Revert File');
+}
 
-describe('the first five minutes', () => {
-  const editor = useEditor(true);
+async function listCallsAndFixNothing(editor) {
+  await editor.page.locator('.explorer-item', { hasText: 'quotas.ts' }).click();
+  await editor.page.locator('.statusbar-item', { hasText: 'ioredis 5: 1 call' }).click();
+  await see(editor, '.quick-input-list', 'GET shop:partnerplan:<partnerId>');
+  await editor.page.keyboard.press('Escape');
+  await runCommand(editor, 'Redis Lint: Fix All');
+  await see(editor, '.notification-toast', 'nothing to fix');
+}
 
-  it("offers the own client's snippet first", async () => {
-    await see(editor, '.statusbar-item', 'ioredis 5: 3 calls');
-    await editor.page.keyboard.press('Control+End');
-    await editor.page.keyboard.type('\nredis-', { delay: 80 });
-    await see(editor, '.suggest-widget .monaco-list-row', /redis-cache-aside(?!-)/);
-    await picture(editor, 'snippet');
-    await editor.page.keyboard.press('Escape');
-    await runCommand(editor, 'File: Revert File');
-  });
-
-  it('lists the calls from the status item, and says when there is nothing to fix', async () => {
-    await editor.page.locator('.explorer-item', { hasText: 'quotas.ts' }).click();
-    await editor.page.locator('.statusbar-item', { hasText: 'ioredis 5: 1 call' }).click();
-    await see(editor, '.quick-input-list', 'GET shop:partnerplan:<partnerId>');
-    await editor.page.keyboard.press('Escape');
-    await runCommand(editor, 'Redis Lint: Fix All');
-    await see(editor, '.notification-toast', 'nothing to fix');
-  });
-
-  it('renames a key from the preview, and from the call of its builder, with a warning', async () => {
-    const { page } = editor;
-    const saved = (name) =>
-      expect.poll(() => readFileSync(path.join(editor.folder, name), 'utf8'), { timeout: 30_000 });
-    const goTo = async (place) => {
-      await page.keyboard.press('Control+P');
-      await page.locator('.quick-input-box input:focus').fill(place);
-      await see(editor, '.quick-input-list .monaco-list-row.focused', place.split(':')[0]);
-      await page.keyboard.press('Enter');
-      await see(editor, '.tab.active', place.split(':')[0]);
-    };
-    await see(editor, '.statusbar-item', 'ioredis 5');
-    await goTo('cart.ts:11:42');
-    await see(editor, '.editor-instance .view-line', /7\sdays/);
-    await page.keyboard.press('F2');
-    await page.locator('.rename-box input:focus').fill('shop:basket:<userId>');
-    await page.keyboard.press('Control+Enter');
-    await see(editor, '.notification-toast', 'not migrated');
-    await see(editor, '.bulk-edit-panel .monaco-list-row', 'basket');
-    await picture(editor, 'rename-preview');
-    await runCommand(editor, 'Notifications: Clear All');
-    await page.locator('.bulk-edit-panel .monaco-button', { hasText: 'Apply' }).click();
-    await see(editor, '.editor-instance .view-line', 'shop:basket:');
-
-    await goTo('products.ts:16:38');
-    await runCommand(editor, 'Redis Lint: Rename Key');
-    await see(editor, '.quick-input-message', 'not migrated');
-    await page.keyboard.type('shop:item:<id>');
-    await picture(editor, 'rename-key');
+async function renameKeys(editor) {
+  const { page } = editor;
+  const saved = (name) => expect.poll(() => readFileSync(path.join(editor.folder, name), 'utf8'), { timeout: 30_000 });
+  const goTo = async (place) => {
+    await page.keyboard.press('Control+P');
+    await page.locator('.quick-input-box input:focus').fill(place);
+    await see(editor, '.quick-input-list .monaco-list-row.focused', place.split(':')[0]);
     await page.keyboard.press('Enter');
-    await see(editor, '.notification-toast', 'not migrated');
-    await runCommand(editor, 'File: Save All');
-    await saved('src/cart.ts').not.toContain('shop:cart:');
-    await saved('src/products.ts').toContain('const productKey = (id: string) => `shop:item:${id}`');
-  });
+    await see(editor, '.tab.active', place.split(':')[0]);
+  };
+  await see(editor, '.statusbar-item', 'ioredis 5');
+  await goTo('cart.ts:11:42');
+  await see(editor, '.editor-instance .view-line', /7\sdays/);
+  await page.keyboard.press('F2');
+  await page.locator('.rename-box input:focus').fill('shop:basket:<userId>');
+  await page.keyboard.press('Control+Enter');
+  await see(editor, '.notification-toast', 'not migrated');
+  await see(editor, '.bulk-edit-panel .monaco-list-row', 'basket');
+  await picture(editor, 'rename-preview');
+  await runCommand(editor, 'Notifications: Clear All');
+  await page.locator('.bulk-edit-panel .monaco-button', { hasText: 'Apply' }).click();
+  await see(editor, '.editor-instance .view-line', 'shop:basket:');
 
-  it('keeps Problems open through a second check', async () => {
-    for (let check = 0; check < 2; check++) {
-      await runCommand(editor, 'Notifications: Clear All');
-      await runCommand(editor, 'Redis Lint: Check the Workspace');
-      await see(editor, '.notification-toast', 'Files checked');
-      await see(editor, '.markers-panel', 'products.ts');
-    }
-  });
+  await goTo('products.ts:16:38');
+  await runCommand(editor, 'Redis Lint: Rename Key');
+  await see(editor, '.quick-input-message', 'not migrated');
+  await page.keyboard.type('shop:item:<id>');
+  await picture(editor, 'rename-key');
+  await page.keyboard.press('Enter');
+  await see(editor, '.notification-toast', 'not migrated');
+  await runCommand(editor, 'File: Save All');
+  await saved('src/cart.ts').not.toContain('shop:cart:');
+  await saved('src/products.ts').toContain('const productKey = (id: string) => `shop:item:${id}`');
+}
 
-  it('has a walkthrough whose pictures load', async () => {
-    await runCommand(editor, 'Welcome: Open Walkthrough');
-    await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: 'Redis Lint' }).click();
-    const image = editor.page.locator('.getting-started-media img');
-    await expect.poll(() => image.evaluate((each) => each.naturalWidth), { timeout: 30_000 }).toBeGreaterThan(0);
-    await picture(editor, 'walkthrough');
-  });
-});
+async function checkWorkspaceTwice(editor) {
+  for (let check = 0; check < 2; check++) {
+    await runCommand(editor, 'Notifications: Clear All');
+    await runCommand(editor, 'Redis Lint: Check the Workspace');
+    await see(editor, '.notification-toast', 'Files checked');
+    await see(editor, '.markers-panel', 'products.ts');
+  }
+}
 
-describe('an untrusted workspace', () => {
-  const editor = useEditor(false);
+async function openWalkthrough(editor) {
+  await runCommand(editor, 'Welcome: Open Walkthrough');
+  await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: 'Redis Lint' }).click();
+  const image = editor.page.locator('.getting-started-media img');
+  await expect.poll(() => image.evaluate((each) => each.naturalWidth), { timeout: 30_000 }).toBeGreaterThan(0);
+  await picture(editor, 'walkthrough');
+}
 
-  it('gets findings and fixes', async () => {
-    await see(editor, '.statusbar-item', 'Restricted Mode');
-    await fixKeys(editor, 'untrusted');
-  });
-});
+async function fixInRestrictedMode(editor) {
+  await see(editor, '.statusbar-item', 'Restricted Mode');
+  await fixKeys(editor, 'untrusted');
+}
+
+// Starting an editor costs more than all the steps in it. A page takes the keyboard's focus, so it is opened last.
+it('shows and fixes findings, and recovers from failures', { timeout: JOURNEY_MS }, () =>
+  journey([applyFixFromProblems, seeHintAndHover, recoverFromCrash, seeBadConfiguration, openRulePage]),
+);
+
+it('serves the first five minutes', { timeout: JOURNEY_MS }, () =>
+  journey([seeOwnClientsSnippet, listCallsAndFixNothing, renameKeys, checkWorkspaceTwice, openWalkthrough]),
+);
+
+it('gives fixes and the keys view in an untrusted workspace', { timeout: JOURNEY_MS }, () =>
+  journey([fixInRestrictedMode, browseKeys], { trusted: false }),
+);
