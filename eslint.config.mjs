@@ -3,7 +3,7 @@ import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
 export default tseslint.config(
-  { ignores: ['dist', '.vscode-test', '.scratch', 'snippets/patterns', 'snippets/parts'] },
+  { ignores: ['dist', '.vscode-test', '**/.scratch', 'snippets/patterns', 'snippets/parts'] },
   js.configs.recommended,
   tseslint.configs.recommended,
   { languageOptions: { globals: globals.node } },

@@ -92,5 +92,5 @@ export function ourCheck(folder) {
 }
 
 export const oxlintCheck = (folder) =>
-  runToEnd(folder, [here('../../node_modules/oxlint/bin/oxlint'), '--allow', 'all', '--warn', 'no-eval', '--silent']);
+  runToEnd(folder, [here('../node_modules/oxlint/bin/oxlint'), '--allow', 'all', '--warn', 'no-eval', '--silent']);
 export const eslintCheck = (folder) => runToEnd(folder, [ROOMY, here('eslint-side.mjs'), 'check']);

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import Ajv from 'ajv';
 import addFormats from 'ajv-formats';
 import { expect, it } from 'vitest';
-import { ROOT } from '../support/lint';
+import { TESTS } from '../support/lint';
 import { makeWorkspace, usingRedis } from '../support/workspace';
 
 const AWKWARD = {
@@ -13,7 +13,7 @@ const AWKWARD = {
 it('writes valid SARIF 2.1.0, with help for each rule', () => {
   const sarif = JSON.parse(makeWorkspace(AWKWARD).run('check', '--format', 'sarif').stdout);
   const schema = JSON.parse(
-    readFileSync(`${ROOT}/node_modules/@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json`, 'utf8'),
+    readFileSync(`${TESTS}/node_modules/@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json`, 'utf8'),
   );
   const ajv = addFormats(new Ajv({ strict: false, unicodeRegExp: false }));
   ajv.validate({ ...schema, $schema: undefined, id: undefined, $id: undefined }, sarif);

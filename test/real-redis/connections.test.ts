@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { expect, it, vi } from 'vitest';
 import { IOREDIS, NODE_REDIS, sourceFor } from '../support/clients';
-import { fixText, lintText, ROOT } from '../support/lint';
+import { fixText, lintText, TESTS } from '../support/lint';
 import { useRedis } from '../support/live';
 
 const live = useRedis();
@@ -75,7 +75,7 @@ redis.once('ready', () => process.exit(0));
 await redis.sendCommand(['CLIENT', 'KILL', 'ID', String(await redis.clientId()), 'SKIPME', 'no']);`,
   );
   const start = (text: string) =>
-    promisify(execFile)(process.execPath, ['--input-type=module', '--eval', text], { cwd: ROOT, env: live.env });
+    promisify(execFile)(process.execPath, ['--input-type=module', '--eval', text], { cwd: TESTS, env: live.env });
   await expect(start(code)).rejects.toMatchObject({ code: 1, stderr: expect.stringContaining('Socket closed') });
   expect((await start(fixText(code, 'require-error-listener', { file: 'sample.mjs' }))).stderr).toContain(
     'Redis connection error',

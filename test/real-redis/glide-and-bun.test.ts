@@ -1,28 +1,27 @@
 import { execFile } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { transformSync } from 'esbuild';
 import { describe, expect, it } from 'vitest';
 import { bunSource, glideSource } from '../support/glide-and-bun';
-import { fixText, lintText, ROOT } from '../support/lint';
+import { fixText, lintText, TESTS } from '../support/lint';
 import { useRedis } from '../support/live';
 
 const live = useRedis();
 const KEY = 'shop:page:home';
 
-/** An install script, where npm runs it, moves the binary from the package for this platform to the `bun` package. */
+/** The `bun` package would install up to four builds of 90 MB, so the manifest names one for each platform. */
 function bunBinary(): string {
   const system = process.platform === 'win32' ? 'windows' : process.platform;
-  const folder = path.join(ROOT, `node_modules/@oven/bun-${system}-${process.arch.replace('arm64', 'aarch64')}/bin`);
-  const [binary] = readdirSync(folder);
-  return binary ? path.join(folder, binary) : path.join(ROOT, 'node_modules/bun/bin/bun.exe');
+  const folder = path.join(TESTS, `node_modules/@oven/bun-${system}-${process.arch.replace('arm64', 'aarch64')}/bin`);
+  return path.join(folder, system === 'windows' ? 'bun.exe' : 'bun');
 }
 
 /** Runs a program in a process of its own, and gives its `result`. */
 async function run(runtime: string, text: string) {
-  mkdirSync(path.join(ROOT, '.scratch'), { recursive: true });
-  const folder = mkdtempSync(path.join(ROOT, '.scratch', 'client-'));
+  mkdirSync(path.join(TESTS, '.scratch'), { recursive: true });
+  const folder = mkdtempSync(path.join(TESTS, '.scratch', 'client-'));
   const file = path.join(folder, 'program.mjs');
   const code = `${text}\nconsole.log(JSON.stringify(result));\nredis.close();`;
   writeFileSync(file, transformSync(code, { loader: 'ts' }).code);

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { expect, it } from 'vitest';
 import { sourceFor } from '../support/clients';
-import { fixText, lintText, ROOT } from '../support/lint';
+import { fixText, lintText, TESTS } from '../support/lint';
 import { useRedis } from '../support/live';
 
 const live = useRedis();
@@ -142,7 +142,7 @@ it('no-floating-command marks a rejection that ends the process, and its fix doe
     { isJavaScript: true },
   );
   const run = (code) =>
-    spawnSync(process.execPath, ['--input-type=module', '-e', code], { cwd: ROOT, env: live.env }).status;
+    spawnSync(process.execPath, ['--input-type=module', '-e', code], { cwd: TESTS, env: live.env }).status;
   expect(run(text)).toBe(1);
   expect(run(fixText(text, 'no-floating-command', { file: 'sample.mjs' }))).toBe(0);
 });

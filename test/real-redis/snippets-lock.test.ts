@@ -4,7 +4,7 @@ import { transformSync } from 'esbuild';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { expand, SNIPPET_CLIENTS } from '../snippets/expand';
 import { eventually, heldLoader, skipAhead, useSnippets } from '../snippets/live';
-import { ROOT } from '../support/lint';
+import { TESTS } from '../support/lint';
 
 const { live, open, timesRun } = useSnippets();
 const LOCK = 'app:product-lock:1';
@@ -23,7 +23,7 @@ describe.each(SNIPPET_CLIENTS)('%s', (client) => {
     const source = [expand(client, 'client'), expand(client, 'cache-lock'), WORKER].join('\n');
     const args = ['--input-type=module', '--eval', transformSync(source, { loader: 'ts' }).code];
     const env = { ...process.env, ...live.env };
-    const child = spawn(process.execPath, args, { cwd: ROOT, env, stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
+    const child = spawn(process.execPath, args, { cwd: TESTS, env, stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
     onTestFinished(() => void child.kill());
     await once(child, 'message');
     const said = [];

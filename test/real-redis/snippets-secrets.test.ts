@@ -11,7 +11,7 @@ import { expand, patternsFor, SNIPPET_CLIENTS } from '../snippets/expand';
 import { useSnippets } from '../snippets/live';
 import { freePort, runSentinel } from '../snippets/sentinel';
 import { useCertificates } from '../snippets/tls';
-import { ROOT } from '../support/lint';
+import { TESTS } from '../support/lint';
 import { startRedis } from '../support/redis-server';
 
 const { live } = useSnippets();
@@ -64,7 +64,7 @@ async function runStarters(client, addressFor: (pattern: string) => string | Pro
       }, 50);`,
   );
   const { code } = transformSync(source.join('\n'), { loader: 'ts', format: 'cjs' });
-  const child = spawn(process.execPath, ['--dns-result-order=ipv4first', '-e', code], { cwd: ROOT, env });
+  const child = spawn(process.execPath, ['--dns-result-order=ipv4first', '-e', code], { cwd: TESTS, env });
   onTestFinished(() => void child.kill('SIGKILL'));
   let output = '';
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (data) => (output += data));

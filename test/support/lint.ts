@@ -8,8 +8,11 @@ import { Project } from '../../server/src/workspace/project';
 
 export const ROOT = normalizePath(fileURLToPath(new URL('../..', import.meta.url)));
 
-/** No such folder exists. Files are placed in it as unsaved buffers, where the installed clients are in reach. */
-export const SAMPLES = joinPath(ROOT, 'samples');
+/** Code in this folder has the packages of both manifests in reach. */
+export const TESTS = joinPath(ROOT, 'test');
+
+/** No such folder exists. Files are placed in it as unsaved buffers. */
+export const SAMPLES = joinPath(TESTS, 'samples');
 
 /** A project in which the samples' folder is a workspace of its own. */
 export function sampleProject(folder = SAMPLES) {

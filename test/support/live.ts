@@ -4,7 +4,7 @@ import path from 'node:path';
 import { transformSync } from 'esbuild';
 import Redis from 'ioredis';
 import { afterAll, afterEach, beforeAll, beforeEach } from 'vitest';
-import { ROOT } from './lint';
+import { TESTS } from './lint';
 import { startCluster, startRedis } from './redis-server';
 import { startUpstashBridge } from './upstash-bridge';
 
@@ -48,7 +48,7 @@ export function useRedis({ cluster: withCluster = false } = {}) {
       Object.entries(live.env).map(([name, value]) => [`process.env.${name}`, JSON.stringify(value)]),
     );
     const exported = /^const redis\b/m.test(code) ? `${code}\nexport { redis };` : code;
-    const file = path.join(ROOT, '.scratch', `${randomUUID()}.mjs`);
+    const file = path.join(TESTS, '.scratch', `${randomUUID()}.mjs`);
     mkdirSync(path.dirname(file), { recursive: true });
     writeFileSync(file, transformSync(exported, { loader: 'ts', define }).code);
     try {

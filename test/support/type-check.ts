@@ -1,6 +1,6 @@
 import path from 'node:path';
 import ts from 'typescript';
-import { ROOT } from './lint';
+import { ROOT, TESTS } from './lint';
 
 const OPTIONS: ts.CompilerOptions = {
   strict: true,
@@ -14,7 +14,7 @@ const OPTIONS: ts.CompilerOptions = {
   moduleResolution: ts.ModuleResolutionKind.Bundler,
   moduleDetection: ts.ModuleDetectionKind.Force,
   types: ['node'],
-  typeRoots: [path.join(ROOT, 'node_modules/@types')],
+  typeRoots: [path.join(TESTS, 'node_modules/@types')],
 };
 
 const typings = new Map<string, ts.SourceFile | undefined>();
