@@ -19,12 +19,13 @@ const NOT_COMMANDS = new Set(['multi', 'exec', 'discard', 'commandoptions', 'cli
 
 /** The command that a client's method sends, in any client's spelling. */
 export function commandOfMethod(method: string): MethodMeaning | undefined {
-  if (!meanings.has(method)) meanings.set(method, { meaning: readMethod(method) });
-  return meanings.get(method)?.meaning;
+  let known = meanings.get(method);
+  if (!known) meanings.set(method, (known = { meaning: readMethod(method) }));
+  return known.meaning;
 }
 
 // Every method call in every file is asked about, and few names occur.
-const meanings = new LRUCache<string, { meaning: MethodMeaning | undefined }>({ max: 4000 });
+const meanings = new LRUCache<string, { meaning: MethodMeaning | undefined }>({ max: 20_000 });
 
 function readMethod(method: string): MethodMeaning | undefined {
   const name = method.toLowerCase().replaceAll('_', '');

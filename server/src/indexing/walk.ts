@@ -20,6 +20,7 @@ import {
   isFunction,
   isInvocation,
   methodCall,
+  nodesOf,
   perNode,
   positionOf,
   unwrap,
@@ -307,9 +308,7 @@ function isOverwritten(node: ts.Node): boolean {
   return isAssignment(parent) && parent.left === node && parent.operatorToken.kind === ts.SyntaxKind.EqualsToken;
 }
 
-const quotedAccessesIn = perNode((file: ts.SourceFile) =>
-  /\w['"]\]/.test(file.text) ? findAll(file, ts.isElementAccessExpression).filter(accessedName) : [],
-);
+const quotedAccessesIn = perNode((file: ts.SourceFile) => nodesOf(file).indexed.filter(accessedName));
 
 /** Whether an expression, or its `member`, is called or given a name. */
 function isCalledWith(node: ts.Expression, member: string | undefined): boolean {

@@ -225,7 +225,8 @@ export class WorkspaceIndex {
     const served = new Set([...this.linked.files].filter(isServed));
     this.facts.keepOnly(served);
     let count = 0;
-    for (const file of served) {
+    // Only so many models are kept, and a check goes through the files in order. So it starts with the latest.
+    for (const file of [...served].sort().reverse()) {
       this.takeFacts(file);
       yield 0.7 + (0.3 * ++count) / served.size;
     }

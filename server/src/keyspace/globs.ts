@@ -9,9 +9,8 @@ const MAX_LENGTH = 200;
 
 /** Whether some key matches both globs. */
 export function mayOverlap(one: string, other: string): boolean {
-  const [a, b] = [one, other].map((glob) =>
-    glob.length > MAX_LENGTH ? glob.slice(0, MAX_LENGTH) + ANY_TEXT : glob,
-  ) as [string, string];
+  const [a, b] = [shortened(one), shortened(other)];
+  if (endDifferently(a, b)) return false;
   const tried = new Set<number>();
   const meet = (i: number, j: number): boolean => {
     const [x, y] = [a[i], b[j]];
@@ -22,6 +21,18 @@ export function mayOverlap(one: string, other: string): boolean {
     return (takes(x, y) && meet(i, j + 1)) || (takes(y, x) && meet(i + 1, j));
   };
   return meet(0, 0);
+}
+
+function shortened(glob: string): string {
+  return glob.length > MAX_LENGTH ? glob.slice(0, MAX_LENGTH) + ANY_TEXT : glob;
+}
+
+function endDifferently(a: string, b: string): boolean {
+  for (let [i, j] = [a.length - 1, b.length - 1]; i >= 0 && j >= 0; i--, j--) {
+    if (isVariable(a[i]) || isVariable(b[j])) return false;
+    if (a[i] !== b[j]) return true;
+  }
+  return false;
 }
 
 function isVariable(character: string | undefined): boolean {
@@ -37,6 +48,7 @@ export class GlobSet<T extends { glob: string }> {
   /** By the text before their first variable part. */
   private readonly byHead = new Map<string, T[]>();
   private readonly heads: string[];
+  private readonly found = new Map<string, T[]>();
 
   constructor(items: T[]) {
     for (const item of items) addTo(this.byHead, headOf(item.glob), item);
@@ -44,6 +56,12 @@ export class GlobSet<T extends { glob: string }> {
   }
 
   overlapping(glob: string): T[] {
+    let items = this.found.get(glob);
+    if (!items) this.found.set(glob, (items = this.search(glob)));
+    return items;
+  }
+
+  private search(glob: string): T[] {
     const head = headOf(glob);
     const heads = Array.from({ length: head.length }, (_, length) => head.slice(0, length));
     let [first, last] = [0, this.heads.length];
@@ -52,7 +70,9 @@ export class GlobSet<T extends { glob: string }> {
       [first, last] = (this.heads[middle] ?? '') < head ? [middle + 1, last] : [first, middle];
     }
     for (let at = first; this.heads[at]?.startsWith(head); at++) heads.push(this.heads[at] ?? '');
-    return heads.flatMap((each) => this.byHead.get(each) ?? []).filter((item) => mayOverlap(item.glob, glob));
+    const items = heads.flatMap((each) => this.byHead.get(each) ?? []);
+    const globs = new Set([...new Set(items.map((item) => item.glob))].filter((each) => mayOverlap(each, glob)));
+    return items.filter((item) => globs.has(item.glob));
   }
 }
 

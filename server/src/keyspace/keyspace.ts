@@ -128,7 +128,8 @@ export class Keyspace {
 
   /** Whether some code is seen to read a key, by its shape or by one that fits it. */
   hasReader({ uses }: KeyEntry): boolean {
-    return [...uses, ...this.usesAround(uses)].some((use) => use.id !== undefined && isReading(use));
+    const isSeenToRead = (use: KeyUse): boolean => use.id !== undefined && isReading(use);
+    return uses.some(isSeenToRead) || this.usesAround(uses).some(isSeenToRead);
   }
 
   /** The other uses that may be of the same keys as some. */
@@ -140,7 +141,7 @@ export class Keyspace {
       (glob) => this.reachingSet?.overlapping(glob) ?? [],
     );
     const unseen = new Set(uses.flatMap(({ prefix, glob }) => (prefix === undefined ? glob : [])));
-    for (const glob of unseen) near.push(...reaching.filter((other) => mayReachUnderPrefix(other, glob)));
+    for (const glob of unseen) near.push(...reachingUnderPrefix(reaching, glob));
     // `user:count`, with a writer of its own, is no case of `user:<id>`.
     const isOtherKind = (use: KeyUse): boolean =>
       use.id?.includes('\0') === false &&
@@ -208,13 +209,14 @@ export class Keyspace {
   }
 }
 
-/** Whether a use that spells a key as Redis stores it may mean one whose prefix is out of sight. */
-function mayReachUnderPrefix(other: Reach, glob: string): boolean {
+/** The uses that spell a key as Redis stores it, and may mean one whose prefix is out of sight. */
+function reachingUnderPrefix(reaching: Reach[], glob: string): Reach[] {
   const [word = ''] = headOf(glob).split(':');
-  const isSweepByOtherClient = other.glob !== other.use.glob && other.use.prefix !== undefined;
-  return (
-    (isSweepByOtherClient || (word !== '' && other.glob.includes(word, 1))) && mayOverlap(ANY_TEXT + glob, other.glob)
-  );
+  return reaching.filter((other) => {
+    const isSweepByOtherClient = other.glob !== other.use.glob && other.use.prefix !== undefined;
+    const isSpelt = word !== '' && other.glob.includes(word, 1);
+    return (isSweepByOtherClient || isSpelt) && mayOverlap(ANY_TEXT + glob, other.glob);
+  });
 }
 
 function compareUses(a: KeyUse, b: KeyUse): number {

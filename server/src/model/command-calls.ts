@@ -38,7 +38,7 @@ type Opening = keyof typeof OPENINGS | 'other';
 /** Whether a file may send a command or make a client. When not, it need not be parsed. */
 export function mayUseRedis(text: string): boolean {
   for (const { 0: matched, 1: method = '', index } of text.matchAll(METHOD_CALL)) {
-    if (!mayBeCommand(method, undefined, 'wordThenList')) continue;
+    if (!isCommandsName(method)) continue;
     const receiver = matched.startsWith('.')
       ? PLAIN_RECEIVER.exec(text.slice(Math.max(0, index - 40), index))?.[1]
       : undefined;
@@ -64,12 +64,18 @@ export function commandTargets(node: ts.CallExpression, text: string): CommandTa
   if (!call) return [];
   const { name, receiver } = call;
   const receiverName = ts.isIdentifier(receiver) ? receiver.text : undefined;
-  const isCandidate = RUNS_BATCH.has(name) || mayBeCommand(name, receiverName, openingAt(text, node.arguments.pos - 1));
+  const isCandidate =
+    RUNS_BATCH.has(name) ||
+    (isCommandsName(name) && mayBeCommand(name, receiverName, openingAt(text, node.arguments.pos - 1)));
   const targets = isCandidate ? [{ receiver, member: name, method: name }] : [];
   const namespace = unwrap(receiver);
   if (!ts.isPropertyAccessExpression(namespace) || !MODULE_NAMESPACES.has(namespace.name.text)) return targets;
   const member = namespace.name.text;
   return [...targets, { receiver: namespace.expression, member, method: `${member}.${name}` }];
+}
+
+function isCommandsName(method: string): boolean {
+  return mayBeCommand(method, undefined, 'wordThenList');
 }
 
 function openingAt(text: string, offset: number): Opening {

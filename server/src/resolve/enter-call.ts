@@ -13,7 +13,7 @@ import {
   returnedExpressions,
   unwrap,
 } from '../syntax/nodes';
-import { accessesNamed, assignmentTo, referencesTo } from '../syntax/references';
+import { assignedAccesses, assignmentTo, referencesTo } from '../syntax/references';
 import { variableOf } from '../syntax/variables';
 import { calleesOf, hasBody } from './callees';
 import { constructionsOf } from './constructions';
@@ -70,22 +70,18 @@ function makersOf(evaluator: Definitions, { node, frame }: Placed): Frame {
 }
 
 /** For a variable or a field that is filled when it is first needed, what it is filled with. */
-function soleValue(written: ts.Expression): ts.Expression {
+const soleValue: (written: ts.Expression) => ts.Expression = perNode((written) => {
   const node = unwrap(written);
   if (isAssignment(node)) return soleValue(node.right);
   const variable = variableOf(node, ts.isVariableDeclaration);
-  const uses = variable
-    ? referencesTo(variable)
-    : isAccess(node)
-      ? accessesNamed(node.getSourceFile(), accessedName(node) ?? '')
-      : [];
+  const field = isAccess(node) && isOwnOrStatic(node) ? accessedName(node) : undefined;
+  const uses = variable ? referencesTo(variable) : field ? assignedAccesses(node.getSourceFile(), field) : [];
   const values = [variable?.initializer, ...uses.map((use) => assignmentTo(use)?.right)].flatMap((value) =>
     value && !/^(?:null|undefined)$/.test(unwrap(value).getText()) ? unwrap(value) : [],
   );
   const [only, ...others] = values;
-  const isOwn = variable !== undefined || (isAccess(node) && isOwnOrStatic(node));
-  return only && others.length === 0 && isOwn && isInvocation(only) ? only : node;
-}
+  return only && others.length === 0 && isInvocation(only) ? only : node;
+});
 
 function isOwnOrStatic(access: Access): boolean {
   return isOwnField(access) || variableOf(access.expression, ts.isClassDeclaration) !== undefined;

@@ -11,7 +11,7 @@ import {
   perNode,
   unwrap,
 } from '../syntax/nodes';
-import { accessesNamed, type Assignment, assignmentTo } from '../syntax/references';
+import { assignedAccesses, type Assignment, assignmentTo } from '../syntax/references';
 import { localsOf } from '../syntax/scopes';
 import { variableOf } from '../syntax/variables';
 import { DEPTH } from '../workspace/memo';
@@ -207,7 +207,7 @@ function assignmentsToMember(
 /** `this.name = ...` is filed under its class or object literal, so that no other has to resolve it. */
 const assignmentsByClass = perName((file, name) => {
   const byClass = new Map<ts.Node | undefined, Access[]>();
-  for (const access of accessesNamed(file, name).filter(assignmentTo)) {
+  for (const access of assignedAccesses(file, name)) {
     const owner = isOwnField(access) ? memberAround(access)?.owner : undefined;
     addTo(byClass, owner && !isAssignment(owner) ? owner : undefined, access);
   }

@@ -29,7 +29,6 @@ export function createResolver(
   trusts: Resolver['trusts'],
   isShared = false,
 ): Resolver {
-  let near: Resolver | undefined;
   const answers = new Map<Bindings | undefined, Map<ts.Node, Resolved[]>>();
   const stack: { node: ts.Node; bindings: Bindings | undefined }[] = [];
   const members = new Map<Passed, Map<string, Target[]>>();
@@ -108,15 +107,10 @@ export function createResolver(
     return outside.share(`${trusts} ${variant}`, () => createResolver(surroundings, trusts, true), ask);
   }
 
-  const resolver: Resolver = {
+  const questions: Omit<Resolver, 'near'> = {
     ...surroundings,
     trusts,
     isShared,
-    get near() {
-      return surroundings.outside
-        ? (near ??= createResolver({ ...surroundings, outside: undefined }, trusts))
-        : resolver;
-    },
     guard,
     shared,
     valueOf: (node, bindings) => remembered(node, bindings, () => valueOrGap(node, bindings)),
@@ -129,7 +123,10 @@ export function createResolver(
     remembered,
     resultOf: (callee, call, bindings) => resultOf(resolver, callee, call, bindings),
   };
-  return resolver;
+  // A getter would give each resolver a shape of its own, and slow every use of one.
+  const resolver: Resolver = Object.assign(questions, { near: questions as Resolver });
+  if (!surroundings.outside) return resolver;
+  return Object.assign(resolver, { near: createResolver({ ...surroundings, outside: undefined }, trusts) });
 }
 
 /** Each alternative once, and at most one gap, which comes last. */

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { findAll, isAssignment, perNode } from './nodes';
+import { isAssignment, nodesOf, perNode } from './nodes';
 import { identifiersNamed } from './references';
 import { namedParts } from './scopes';
 
@@ -14,10 +14,9 @@ export interface Import {
 
 export const importsIn = perNode((file: ts.SourceFile): Import[] => {
   const required = identifiersNamed(file, 'require').map(({ parent }) => parent);
-  const isDynamic = (node: ts.Node): node is ts.Node =>
-    ts.isImportTypeNode(node) || (ts.isCallExpression(node) && node.expression.kind === ts.SyntaxKind.ImportKeyword);
-  const dynamic = /\bimport\s*\(/.test(file.text) ? findAll(file, isDynamic) : [];
-  return [...file.statements, ...required, ...dynamic].flatMap((node) => {
+  const { calls, importTypes } = nodesOf(file);
+  const dynamic = calls.filter(({ expression }) => expression.kind === ts.SyntaxKind.ImportKeyword);
+  return [...file.statements, ...required, ...dynamic, ...importTypes].flatMap((node) => {
     const specifier = specifierOf(node);
     return specifier && ts.isStringLiteralLike(specifier) ? [{ specifier: specifier.text, ...takenBy(node) }] : [];
   });

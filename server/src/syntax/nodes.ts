@@ -254,5 +254,22 @@ export function isInvocation(node: ts.Node): node is Invocation {
 
 /** The inner calls of a chain come first, so each link finds the one before it already resolved. */
 export const callsInOrder = perNode((root: ts.Node): Invocation[] =>
-  findAll(root, isInvocation).sort((a, b) => a.expression.end - b.expression.end),
+  (ts.isSourceFile(root) ? nodesOf(root).calls : findAll(root, isInvocation)).toSorted(
+    (a, b) => a.expression.end - b.expression.end,
+  ),
 );
+
+/** The kinds of node that are sought all over a file, each in source order. One walk serves all of them. */
+export const nodesOf = perNode((file: ts.SourceFile) => {
+  const names = new Map<string, ts.MemberName[]>();
+  const calls: Invocation[] = [];
+  const indexed: ts.ElementAccessExpression[] = [];
+  const importTypes: ts.ImportTypeNode[] = [];
+  walk(file, (node) => {
+    if (ts.isMemberName(node)) addTo(names, node.text, node);
+    else if (isInvocation(node)) calls.push(node);
+    else if (ts.isElementAccessExpression(node)) indexed.push(node);
+    else if (ts.isImportTypeNode(node)) importTypes.push(node);
+  });
+  return { names, calls, indexed, importTypes };
+});

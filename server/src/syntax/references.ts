@@ -7,23 +7,17 @@ import {
   declaredName,
   isAccess,
   isAssignment,
+  nodesOf,
   perNode,
-  walk,
   wrapped,
 } from './nodes';
 import { lookUp } from './scopes';
 
 export type Assignment = ts.AssignmentExpression<ts.AssignmentOperatorToken>;
 
-const identifiersIn = perNode((file: ts.SourceFile) => {
-  const byName = new Map<string, ts.MemberName[]>();
-  walk(file, (node) => void (ts.isMemberName(node) && addTo(byName, node.text, node)));
-  return byName;
-});
-
 /** Every identifier in the file with this text, whatever it refers to. */
 export function identifiersNamed(file: ts.SourceFile, name: string): ts.MemberName[] {
-  return identifiersIn(file).get(name) ?? [];
+  return nodesOf(file).names.get(name) ?? [];
 }
 
 // All uses of a name are sorted out at once, so that a thousand functions with a `key` each stay linear.
@@ -42,12 +36,15 @@ export function referencesTo(declaration: ts.Node): ts.Identifier[] {
 }
 
 /** Every `something.name` in the file. */
-export function accessesNamed(file: ts.SourceFile, name: string): Access[] {
-  return identifiersNamed(file, name).flatMap((identifier) => {
+export const accessesNamed = perName((file, name): Access[] =>
+  identifiersNamed(file, name).flatMap((identifier) => {
     const { parent } = identifier;
     return isAccess(parent) && accessedName(parent) === name && parent.expression !== identifier ? [parent] : [];
-  });
-}
+  }),
+);
+
+/** Those that are assigned to. */
+export const assignedAccesses = perName((file, name) => accessesNamed(file, name).filter(assignmentTo));
 
 /** The assignment that has `target` on its left. */
 export function assignmentTo(target: ts.Expression): Assignment | undefined {
@@ -88,5 +85,5 @@ function isReference(identifier: ts.MemberName): identifier is ts.Identifier {
 
 /** Every name that occurs in the file. */
 export function namesIn(file: ts.SourceFile): Iterable<string> {
-  return identifiersIn(file).keys();
+  return nodesOf(file).names.keys();
 }

@@ -19,13 +19,22 @@ interface FileRead {
   entered: Map<number, number>;
 }
 
+interface Question {
+  answer: unknown;
+  find: () => unknown;
+}
+
 /** A result, with all that it was worked out from. */
 export interface Memo<T> {
   value: T;
   files: Map<string, FileRead>;
-  questions: Map<string, { answer: unknown; find: () => unknown }>;
+  questions: Map<string, Question>;
   /** The revision at which it was last seen to hold. */
   checkedAt: number;
+  /** Goes up with each thing more that it rests on. */
+  growth: number;
+  /** For each result that it has used, how far that had grown. */
+  used?: WeakMap<Memo<unknown>, number>;
 }
 
 /** Keeps the positions in a result true, after an edit that leaves the result itself as it is. */
@@ -47,7 +56,7 @@ export class MemoTable {
   private readonly changedAt = new Map<string, number>();
   private readonly plain = new Map<string, Memo<unknown>>();
   private readonly withNodes = new LRUCache<string, Memo<unknown>>({ maxSize: MAX_CHARACTERS_HELD });
-  private readonly answers = new Map<string, unknown>();
+  private readonly answers = new Map<string, Question>();
   private readonly edits = new Map<string, { before: string; edit: LocalEdit | undefined }>();
   private current: Memo<unknown> | undefined;
 
@@ -78,10 +87,10 @@ export class MemoTable {
 
   /** The caller rests on the answer alone, and not on how it is found. So an equal answer leaves the caller valid. */
   ask<T>(key: string, find: () => T): T {
-    if (!this.answers.has(key)) this.answers.set(key, this.untracked(find));
-    const answer = this.answers.get(key) as T;
-    if (this.current && !this.current.questions.has(key)) this.current.questions.set(key, { answer, find });
-    return answer;
+    let question = this.answers.get(key);
+    if (!question) this.answers.set(key, (question = { answer: this.untracked(find), find }));
+    if (this.current && !this.current.questions.has(key)) this.noteQuestion(this.current, key, question);
+    return question.answer as T;
   }
 
   /** For work that the result in hand does not rest on. */
@@ -91,7 +100,7 @@ export class MemoTable {
 
   /** A result that its caller keeps, and asks `holds` about. */
   record<T>(compute: () => T): Memo<T> {
-    const memo = { value: undefined as T, files: new Map(), questions: new Map(), checkedAt: this.revision };
+    const memo = { value: undefined as T, files: new Map(), questions: new Map(), checkedAt: this.revision, growth: 0 };
     memo.value = this.within(memo, compute);
     return memo;
   }
@@ -123,9 +132,12 @@ export class MemoTable {
 
   read(file: string, text: string | undefined, depth: Depth): FileRead | undefined {
     if (!this.current) return undefined;
-    let read = this.current.files.get(file);
-    if (!read) this.current.files.set(file, (read = { text, depth: DEPTH.entered, entered: new Map() }));
-    read.depth = Math.max(read.depth, depth, this.notesFunctions ? DEPTH.entered : DEPTH.code) as Depth;
+    const known = this.current.files.get(file);
+    const deepest = Math.max(depth, this.notesFunctions ? DEPTH.entered : DEPTH.code) as Depth;
+    if (known && known.depth >= deepest) return known;
+    const read = { text, entered: new Map(), ...known, depth: deepest };
+    this.current.files.set(file, read);
+    this.current.growth++;
     return read;
   }
 
@@ -133,7 +145,7 @@ export class MemoTable {
   enter(node: ts.Node): void {
     const fn = !this.notesFunctions ? undefined : isFunction(node) ? node : enclosingFunction(node);
     const tree = fn?.getSourceFile();
-    if (fn && tree) this.read(tree.fileName, tree.text, DEPTH.entered)?.entered.set(fn.pos, fn.end);
+    if (fn && tree) this.noteEntered(this.read(tree.fileName, tree.text, DEPTH.entered), fn.pos, fn.end);
   }
 
   /** Whether a file may have another text than at a revision. */
@@ -182,13 +194,27 @@ export class MemoTable {
     }
   }
 
-  private takeOver({ files, questions }: Memo<unknown>): void {
-    if (!this.current) return;
-    for (const [file, { text, depth, entered }] of files) {
+  private takeOver(memo: Memo<unknown>): void {
+    const { current } = this;
+    if (!current || current.used?.get(memo) === memo.growth) return;
+    (current.used ??= new WeakMap()).set(memo, memo.growth);
+    for (const [file, { text, depth, entered }] of memo.files) {
       const read = this.read(file, text, depth);
-      if (read?.depth === DEPTH.entered) for (const [start, end] of entered) read.entered.set(start, end);
+      if (read?.depth === DEPTH.entered) for (const [start, end] of entered) this.noteEntered(read, start, end);
     }
-    for (const [key, question] of questions) this.current.questions.set(key, question);
+    for (const [key, question] of memo.questions)
+      if (current.questions.get(key) !== question) this.noteQuestion(current, key, question);
+  }
+
+  private noteEntered(read: FileRead | undefined, start: number, end: number): void {
+    if (!this.current || !read || read.entered.get(start) === end) return;
+    read.entered.set(start, end);
+    this.current.growth++;
+  }
+
+  private noteQuestion(memo: Memo<unknown>, key: string, question: Question): void {
+    memo.questions.set(key, question);
+    memo.growth++;
   }
 
   private editOf(file: string, before: string): LocalEdit | undefined {

@@ -7,12 +7,12 @@ import { may } from '../../resolve/resolved';
 import { joinParts, mayHaveProperty, numberOf, partsOf, textOf } from '../../resolve/value';
 import {
   calledName,
-  findAll,
   type FunctionNode,
   type Invocation,
   isFunction,
   isInvocation,
   methodCall,
+  nodesOf,
   perNode,
   positionOf,
   returnedExpressions,
@@ -51,7 +51,7 @@ export class ScriptDefinitions {
   in(file: ts.SourceFile): ScriptDefinition[] {
     let found = this.byFile.get(file);
     if (!found) {
-      const calls = mayDefine(file) ? findAll(file, isInvocation) : [];
+      const calls = mayDefine(file) ? nodesOf(file).calls : [];
       found = calls.flatMap((call) => this.madeBy(call) ?? this.amongOptions(call));
       this.byFile.set(file, found);
     }
