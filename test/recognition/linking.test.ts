@@ -47,6 +47,21 @@ const APPLICATIONS = {
     'repo.ts': `import type { Conn } from './types';\nexport class Repo<T extends Conn = Conn> { constructor(public store: T) {} }`,
     'main.ts': `import type { Repo } from './repo';\nexport const load = (repo: Repo) => repo.store.get('shop:a');`,
   },
+  'a client that is passed through 250 functions': {
+    'main.js': [
+      REQUIRE,
+      `function load0(client) { client.get('shop:a'); }`,
+      ...levels(250, (at) => `function load${at}(client) { load${at - 1}(client); }`),
+      'load250(redis);',
+    ].join('\n'),
+  },
+  'a client that is exported again by 120 files': {
+    'm0.js': `${REQUIRE}\nexports.client = redis;`,
+    ...Object.fromEntries(
+      levels(120, (at) => [`m${at}.js`, `const { client } = require('./m${at - 1}');\nexports.client = client;`]),
+    ),
+    'main.js': `const { client } = require('./m120');\nclient.get('shop:a');`,
+  },
   '20 wrappers that are written alike': {
     'm0.ts': usingRedis('export const load = (key) => redis.get(key);'),
     ...Object.fromEntries(

@@ -7,6 +7,9 @@ import { Words } from '../syntax/words';
 const SPECIFIER =
   /\b(?:from|import|require)\s*(?:\((?:\s|\/\*[^*]{0,300}\*\/|\/\/.{0,300}\r?\n)*)?['"`]([^'"`\n]{1,300})['"`]/g;
 const ASSIGNED_MEMBER = /\.(?<!\bthis\.)([\w$\u0080-\uffff]+)!?\s*(?:\|\||\?\?)?=(?![=>])/g;
+/** `exports.name = ...` concerns no other module, unless the file may have a variable of its own with that name. */
+const OWN_EXPORT = /(?<![\w$.])(?:module\.)?exports\.(?=[\w$]+\s*=)/g;
+const MAY_SHADOW_EXPORTS = /(?<![\w$.])(?:module|exports)\b(?!\s*[.[])/;
 const HERITAGE = /\bclass\s[^{;]{0,200}?\b(?:implements|extends)\s([^{;]{1,300})/g;
 const NAMES_REDIS = /[rR]edis|REDIS|[vV]alkey/;
 /** What stands before `from` or `require` when names are picked from a module, and when a variable takes it whole. */
@@ -22,7 +25,7 @@ const NAMES_EXPORT = /^\.(?!(?:default|then)\b)/;
 export interface Outline {
   specifiers: string[];
   words: Words;
-  /** The members that it may assign, on another object than `this`. */
+  /** The members that it may assign, on another object than `this` or its own exports. */
   assigned: string[];
   /** The names that its classes implement or extend. */
   implemented: string[];
@@ -40,7 +43,9 @@ export function outlineOf(text: string): Outline {
     callsRedisOnlyMethod(text) ||
     mayUseCompanion(text, specifiers);
   const implemented = captured(text, HERITAGE).flatMap((clause) => clause.split(/[^\w$]+/));
-  return { specifiers, implemented, words: new Words(text), assigned: captured(text, ASSIGNED_MEMBER), looksLikeRedis };
+  const assigns = text.includes('exports.') && !MAY_SHADOW_EXPORTS.test(text) ? text.replace(OWN_EXPORT, '') : text;
+  const assigned = captured(assigns, ASSIGNED_MEMBER);
+  return { specifiers, implemented, words: new Words(text), assigned, looksLikeRedis };
 }
 
 function captured(text: string, pattern: RegExp): string[] {

@@ -16,12 +16,18 @@ import {
 import { memberTargets } from './members';
 import { typeOf } from './types';
 
-/** A client that is passed from function to function takes three for each. */
+/** Keeps the call stack short. Where that is not enough, what lies past `DEEP` is answered first, on a stack of its own. */
 const MAX_DEPTH = 320;
+const DEEP = 280;
 const MAX_STEPS_PER_QUESTION = 20_000;
 const MAX_ALTERNATIVES = 32;
 /** A generic function may be applied to its own result. Beyond that, meeting a node again is recursion. */
 const MAX_REENTRIES = 2;
+
+interface Question {
+  node: ts.Node;
+  work: () => Resolved[];
+}
 
 /** A resolver serves one analysis of one file: its answers are dropped with it, so none can go stale. */
 export function createResolver(
@@ -36,13 +42,38 @@ export function createResolver(
   let steps = 0;
   let cycles = 0;
   let isOverLimit = false;
+  let deep: Question | undefined;
+  let tooDeep: Question | undefined;
   // The lowest place in the stack that a cycle led back to. Answers above it are partial, and are not kept.
   let cutAt = Infinity;
   // They do serve until the cycle is closed, or each way round it would be walked anew.
   const partial = new Map<ts.Node, { resolved: Resolved[]; cutAt: number }>();
 
   function guard<T>(node: ts.Node, bindings: Bindings | undefined, work: () => T[]): T[] {
-    if (stack.length === 0) isOverLimit = false;
+    let result = enter(node, bindings, work);
+    if (stack.length > 0 || !tooDeep) return result;
+    const begun = new Set([node]);
+    while (answerDeepest(begun)) result = enter(node, bindings, work);
+    return result;
+  }
+
+  /** False when the last question met nothing new that was too deep for it. */
+  function answerDeepest(begun: Set<ts.Node>): boolean {
+    const waiting: Question[] = [];
+    const descend = (): boolean =>
+      !!tooDeep && !begun.has(tooDeep.node) && !!begun.add(tooDeep.node) && waiting.push(tooDeep) > 0;
+    if (!descend()) return false;
+    for (let question; (question = waiting.at(-1));) {
+      const resolved = enter(question.node, undefined, question.work);
+      if (descend()) continue;
+      answersUnder(undefined).set(question.node, tidied(isOverLimit ? [...resolved, ...GAP] : resolved));
+      waiting.pop();
+    }
+    return true;
+  }
+
+  function enter<T>(node: ts.Node, bindings: Bindings | undefined, work: () => T[]): T[] {
+    if (stack.length === 0) [isOverLimit, deep, tooDeep] = [false, undefined, undefined];
     // Each part of a question has its own steps, so that no number of callers uses them up.
     if (stack.length <= 1) steps = 0;
     const visits = nodes.includes(node) ? stack.filter((entry) => entry.node === node) : undefined;
@@ -51,6 +82,7 @@ export function createResolver(
       cutAt = Math.min(cutAt, repeated ? stack.indexOf(repeated) : 0);
       if (repeated) cycles++;
       else isOverLimit = true;
+      if (stack.length >= MAX_DEPTH) tooDeep ??= deep;
       return [];
     }
     surroundings.project.memo.enter(node);
@@ -67,8 +99,7 @@ export function createResolver(
   }
 
   function remembered(node: ts.Node, bindings: Bindings | undefined, work: () => Resolved[]): Resolved[] {
-    let byNode = answers.get(bindings);
-    if (!byNode) answers.set(bindings, (byNode = new Map<ts.Node, Resolved[]>()));
+    const byNode = answersUnder(bindings);
     let resolved = byNode.get(node);
     const provisional = resolved || bindings ? undefined : partial.get(node);
     if (provisional && provisional.cutAt < stack.length) {
@@ -77,13 +108,22 @@ export function createResolver(
       return provisional.resolved;
     }
     if (!resolved) {
+      const outer = deep;
+      if (stack.length >= DEEP && !bindings) deep ??= { node, work };
       resolved = tidied(guard(node, bindings, work));
+      deep = outer;
       // Past a limit, `guard` has given up on some part.
       if (stack.length === 0 && isOverLimit) resolved = tidied([...resolved, ...GAP]);
       if (cutAt === Infinity) byNode.set(node, resolved);
       else if (!bindings) partial.set(node, { resolved, cutAt });
     }
     return resolved;
+  }
+
+  function answersUnder(bindings: Bindings | undefined): Map<ts.Node, Resolved[]> {
+    let byNode = answers.get(bindings);
+    if (!byNode) answers.set(bindings, (byNode = new Map<ts.Node, Resolved[]>()));
+    return byNode;
   }
 
   /** An expression that gives nothing is unknown, unless it is no value at all or only leads back to itself. */
