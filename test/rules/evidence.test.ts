@@ -20,6 +20,16 @@ describe('a write with no TTL', () => {
     ['may be the only copy', write('shop:report') + read('shop:report'), 'info'],
     ['is written twice', write('shop:report') + again + read('shop:report'), 'info,hint'],
     ['is named for a cache', write('shop:cache') + read('shop:cache'), 'warning'],
+    [
+      'is the time of the last run, in a cache',
+      `export const mark = () => redis.set('shop:cache:sent', new Date().toISOString());\nexport const last = () => redis.get('shop:cache:sent');`,
+      'info',
+    ],
+    [
+      'is dated data in a cache',
+      `export const keep = (rows) => redis.set('shop:cache:top', JSON.stringify({ rows, at: Date.now() }));\nexport const top = () => redis.get('shop:cache:top');`,
+      'warning',
+    ],
     ['is named for a session', write('shop:session') + read('shop:session'), 'warning'],
     [
       'a reader loads elsewhere on a miss',
@@ -108,6 +118,17 @@ describe("a general wrapper's method", () => {
 
   it('is info while nothing calls it', () => expect(levels('no-keys', wrapper)).toBe('info'));
 
+  const prefixed = `export class Store {
+  get(key) { return redis.get('shop:' + key); }
+  keys(pattern) { return redis.keys('shop:' + pattern); }
+  all() { return this.keys('*'); }
+}`;
+
+  it('is info behind a prefix, while only an uncalled method of its own calls it', () => {
+    expect(levels('no-keys', prefixed)).toBe('info');
+    expect(levels('no-keys', `${prefixed}\nexport const list = () => new Store().all();`)).toBe('error');
+  });
+
   it('is loud once something does', () => {
     const files = { 'use.ts': `import { store } from './sample';\nexport const all = () => store.keys('shop:*');` };
     expect(levels('no-keys', wrapper, { files })).toBe('error');
@@ -119,6 +140,30 @@ const READ = `export const all = () => redis.smembers('shop:fans');\n`;
 
 it.each([
   ['no-flush', `export const reset = () => redis.flushdb();`, 'error'],
+  [
+    'no-flush',
+    `import { test } from 'vitest';\nexport const fixture = test.extend({ clean: () => redis.flushdb() });`,
+    'info',
+  ],
+  [
+    'no-unwritten-key',
+    `export const put = (id) => redis.set('shop:api:key:' + id, 1, 'EX', 9);
+export async function find(id) {
+  let found = await redis.get('shop:api:key:' + id);
+  if (!found) found = await redis.get('shop:api_key:' + id);
+  return found;
+}`,
+    'info',
+  ],
+  [
+    'no-racy-update',
+    `export async function next(tenants, rotate) {
+  const last = Number(await redis.get('shop:turn'));
+  const [first] = rotate(tenants, last);
+  await redis.set('shop:turn', tenants.indexOf(first) + 1);
+}`,
+    '',
+  ],
   ['no-flush', `export const reset = () => process.env.STAGE === 'dev' && redis.flushdb();`, 'info'],
   ['no-flush', `export const reset = () => process.env.STAGE !== 'production' && redis.flushdb();`, 'info'],
   ['no-flush', `export const reset = () => process.env.STAGE === 'production' && redis.flushdb();`, 'error'],

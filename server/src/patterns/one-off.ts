@@ -6,12 +6,14 @@ import { enclosingFunction, type FunctionNode, perNode } from '../syntax/nodes';
 import { isHandler } from './activities';
 import { ONE_OFF_WORK } from './vocabulary/work-names';
 
+const TEST_RUNNER = /^(?:vitest|mocha|ava|tap|(?:node|bun):test|@jest\/globals|@playwright\/test)$/;
 const SERVED_CLASS = /^@(?:Injectable|Controller|Resolver|Processor)\(/m;
 
 /** What shows that a place runs once, by hand, and not for users. */
 export function oneOffEvidence(settings: Settings, node: ts.Node | undefined): string | undefined {
   const functions: FunctionNode[] = [];
   for (let fn = node && enclosingFunction(node); fn; fn = enclosingFunction(fn)) functions.push(fn);
+  if (node && importsTestRunner(node.getSourceFile())) return messages().evidence.testSupport;
   if (!node || functions.some(isHandler)) return undefined;
   if (isScript(settings, node.getSourceFile())) return messages().evidence.script;
   const name = functions.map(functionName).find((each) => each !== undefined && ONE_OFF_WORK.test(each));
@@ -24,6 +26,12 @@ export function isScript({ scriptFolder }: Settings, file: ts.SourceFile): boole
   if (/\/(?:migrations?|upgrades)\//.test(file.fileName) && SERVED_CLASS.test(file.text)) return false;
   return scriptFolder === 'certain' || (scriptFolder === 'possible' && runsSomething(file));
 }
+
+const importsTestRunner = perNode((file: ts.SourceFile): boolean =>
+  file.statements.some(
+    (each) => ts.isImportDeclaration(each) && TEST_RUNNER.test(each.moduleSpecifier.getText().slice(1, -1)),
+  ),
+);
 
 const runsSomething = perNode(({ statements }: ts.SourceFile): boolean =>
   statements.some(

@@ -5,6 +5,7 @@ import { duration } from './duration';
 export const evidence = {
   after: ({ message, evidence }: { message: string; evidence: string }): string => `${message} ${evidence}`,
   script: 'It matters less here, since the path shows a script that is run by hand.',
+  testSupport: 'It matters less here, since the file imports a test runner.',
   migration: ({ name }: { name: string }): string =>
     `It matters less here, since ${quoted(name)} is named as one-off work.`,
   onlyCopy:
@@ -19,6 +20,7 @@ export const evidence = {
   savesLoads: 'It may cost only a second load, since the lock is taken on a cache miss.',
   inTurn: 'It takes a second process, since only the top level of this file runs this code.',
   closedAgain: 'It matters only if its one caller runs often, since the client is closed again.',
+  fallbackRead: 'It may be a fallback for older data, since the written key is tried first.',
   sameCause: 'The same cause shows here',
   noIncrement: 'The count may be meant as a rough one, since a cache library has no such command.',
   oauthState: 'Using a sign-in state twice seldom does harm.',

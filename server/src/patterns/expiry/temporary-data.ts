@@ -1,16 +1,18 @@
 import { ts } from 'ts-morph';
 import { DELETES, factsOf } from '../../commands/table';
-import type { KeyUse } from '../../keyspace/key-use';
+import { awaitedSourcesOf } from '../../flow/sources';
 import type { KeyEntry } from '../../keyspace/keyspace';
 import type { SourceContext } from '../../model/context';
 import type { Key, Operation } from '../../model/operation';
 import { mayBeSameKey, sameExpression } from '../../model/sameness';
+import { TOP } from '../../resolve/frames';
 import { declaredName, enclosingFunction, findAll, perNode } from '../../syntax/nodes';
 import { accessesNamed, isWrite, referencesTo } from '../../syntax/references';
 import { localsOf } from '../../syntax/scopes';
 import { activityOf, operationsByActivity } from '../activities';
 import { hasNx } from '../caching/cache-commands';
 import { cacheFills } from '../caching/fills';
+import { ingredientsOf } from '../caching/ingredients';
 import { storesLoadedOnMiss } from '../caching/misses';
 import { historyOf } from '../keys/key-history';
 import { entriesThrough } from '../keys/other-uses';
@@ -33,11 +35,11 @@ export function isTemporary(context: SourceContext, write: Operation, key: Key):
     return true;
   const entries = entriesThrough(context, write, key);
   const names = namesAround(write, key);
-  if (entries.length === 0) return isNamedTemporary(names, []) || !isReadBlindly(context, key);
+  if (entries.length === 0) return isNamedTemporary(names, false) || !isReadBlindly(context, key);
   return entries.some(
     (entry) =>
       entry.uses.some(({ onMiss, creates, expiry }) => onMiss === 'loads' || (creates && expiry === 'set')) ||
-      isNamedTemporary(`${names} ${entry.id}`, entry.uses) ||
+      isNamedTemporary(`${names} ${entry.id}`, isOwnState(write, entry)) ||
       isPassingSecret(write, entry) ||
       isUsedOnce(entry) ||
       !(context.workspace?.keyspace.hasReader(entry) || isListed(context, write, key)),
@@ -59,13 +61,17 @@ function isLockByUse(context: SourceContext, write: Operation, key: Key): boolea
   return hasNx(write) && historyOf(context, write, key).later.some(({ command }) => DELETES.has(command));
 }
 
-/** A reader that makes up an answer on a miss has no cache, whatever it is called. */
-function isNamedTemporary(names: string, uses: KeyUse[]): boolean {
-  return (
-    namesLock(names) ||
-    namesShortLived(names) ||
-    (namesCopy(names) && !uses.some(({ onMiss }) => onMiss === 'defaults'))
-  );
+function isNamedTemporary(names: string, isNoCopy: boolean): boolean {
+  return namesLock(names) || namesShortLived(names) || (namesCopy(names) && !isNoCopy);
+}
+
+/** What is no copy, whatever it is called: a reader makes up an answer on a miss, or one key holds the time of the last run. */
+function isOwnState(write: Operation, { id, uses }: KeyEntry): boolean {
+  if (uses.some(({ onMiss }) => onMiss === 'defaults')) return true;
+  const passed = write.node.arguments.slice(1).map((node) => ({ node, frame: TOP }));
+  const made = id.includes('\0') ? undefined : ingredientsOf(passed);
+  if (!made || made.sources.length > 0 || awaitedSourcesOf([...write.node.arguments]).length > 0) return false;
+  return made.inputs.length > 0 && made.inputs.every(({ root }) => root === 'clock');
 }
 
 /** Those of the key, and of the functions and the classes that the write goes through. */

@@ -3,13 +3,14 @@ import { isBinary, isIncrement, operatorOf } from '../../flow/arithmetic';
 import { convertedToText } from '../../flow/conversions';
 import { countEndedBy } from '../../flow/guards';
 import { THROUGH } from '../../flow/origins';
-import { awaitedSourcesOf, comesFrom, hasSource } from '../../flow/sources';
+import { awaitedSourcesOf, comesFrom, hasResultOf, hasSource, sourcesOf } from '../../flow/sources';
 import type { Operation } from '../../model/operation';
 import {
   accessedName,
   calleeName,
   contains,
   declaredName,
+  enclosingFunction,
   isAccess,
   isAssignment,
   methodCall,
@@ -30,7 +31,8 @@ export function isComputedFrom(value: ts.Expression, read: Operation): boolean {
   const seen = new Set<ts.Node>();
 
   function isOldValue(operand: ts.Expression, field: string | undefined): boolean {
-    if (!comesFrom(operand, read.node)) return false;
+    const isMixed = (node: ts.Node): boolean => mixesValues(node) && node !== read.node;
+    if (!hasResultOf(sourcesOf(operand, undefined, isMixed), read.node)) return false;
     // What is fetched by the old value, such as the next page, is not that value.
     if (awaitedSourcesOf([operand]).some((other) => !contains(other, read.node) && comesFrom(other, read.node)))
       return false;
@@ -77,6 +79,17 @@ export function isComputedFrom(value: ts.Expression, read: Operation): boolean {
   }
 
   return isComputed(value);
+}
+
+/** What a function makes of the old number together with other data is no longer that number. */
+function mixesValues(node: ts.Node): boolean {
+  if (!ts.isCallExpression(node) || PASSES_NUMBER.test(calleeName(node))) return false;
+  return node.arguments.filter((each) => ts.isIdentifier(each) && isLocal(each)).length > 1;
+}
+
+function isLocal(name: ts.Identifier): boolean {
+  const declaration = variableOf(name);
+  return !!declaration && !!enclosingFunction(declaration);
 }
 
 function operandsOf(node: ts.Expression): ts.Expression[] | undefined {

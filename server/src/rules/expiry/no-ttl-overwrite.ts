@@ -40,6 +40,7 @@ export const noTtlOverwrite: Rule = {
   fix: 'add the same TTL, or KEEPTTL with XX',
   supersedes: ['require-ttl'],
   seesThrough: true,
+  isAboutServing: true,
   *check(context) {
     for (const call of context.operations) {
       if (hasNx(call) || call.misspeltOptions.length > 0) continue;
