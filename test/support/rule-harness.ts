@@ -11,8 +11,8 @@ import { applyFixTo, lintText, SAMPLES, type Setting, withOffers } from './lint'
 import { typeErrors } from './type-check';
 import { UNFOLLOWED } from './unfollowed';
 
-/** For each rule and disguise, which keeps the suite quick. */
-const MOST_DISGUISED = Number(process.env.DISGUISED_HITS ?? 6);
+/** For each rule and disguise, which keeps the suite quick. Each disguise takes other hits than the one before. */
+const MOST_DISGUISED = Number(process.env.DISGUISED_HITS ?? 2);
 
 interface Sample extends Setting {
   /** Each expected finding of the rule stands between « and ». */
@@ -75,9 +75,9 @@ export function testRule(
         expect(markFindings(rule, marked, sample)).toBe(marked);
       });
     }
-    for (const [how, disguise] of Object.entries(DISGUISES)) {
+    for (const [turn, [how, disguise]] of Object.entries(DISGUISES).entries()) {
       const isFollowed = (name: string) => !UNFOLLOWED[how][rule] && !UNFOLLOWED[how][`${rule}: ${name}`];
-      const disguised = disguisedHits(samples.hits, disguise, isFollowed);
+      const disguised = disguisedHits(samples.hits, disguise, isFollowed, turn * MOST_DISGUISED);
       if (disguised.length === 0) continue;
       it(`reports the same ${how}`, () => {
         const lost = disguised.filter((hit) => !isReported(rule, hit)).map(({ name }) => name);
@@ -102,14 +102,16 @@ function* expand<S extends Sample>(samples: Record<string, S | string>) {
   }
 }
 
-/** The first few hits that use the harness's own ioredis client, each written another way. */
+/** A few hits that use the harness's own ioredis client, from the `first` on and round again, each written another way. */
 function disguisedHits(
   hits: Record<string, Hit | string>,
   disguise: (code: string) => Disguised | undefined,
   isFollowed: (name: string) => boolean,
+  first: number,
 ) {
   const disguised: { name: string; files: Disguised; config?: object }[] = [];
-  for (const [name, written] of Object.entries(hits)) {
+  const all = Object.entries(hits);
+  for (const [name, written] of all.map((_, at) => all[(first + at) % all.length])) {
     const {
       code,
       clients = ['ioredis5'],

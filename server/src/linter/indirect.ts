@@ -1,9 +1,12 @@
-import type { ts } from 'ts-morph';
+import { ts } from 'ts-morph';
 import { STRING_WRITES } from '../commands/table';
 import { callableAround } from '../flow/functions';
 import { messages } from '../messages';
 import type { Hop, Operation } from '../model/operation';
 import { contextOf, type SourceContext } from '../model/context';
+import { isPassedThrough } from '../model/pass-throughs';
+import { senderAt } from '../model/senders';
+import { groupBy } from '../patterns/lookups';
 import { type Report, type Rule, spanOfReport } from '../rules/rule';
 import { contains } from '../syntax/nodes';
 import { placeIn } from '../syntax/span';
@@ -13,10 +16,19 @@ import { placeIn } from '../syntax/span';
  * Fixes rewrite a client's own syntax, so they come only from its run over the direct calls.
  */
 export function withIndirect(rules: Rule[], direct: SourceContext, whole: SourceContext): Rule[] {
-  const named = whole.operations.filter(({ origin }) => origin === 'direct' || origin === 'alias');
-  const withAliases = named.length > direct.operations.length ? contextOf(direct, named) : undefined;
+  const widened = (isTaken: (operation: Operation) => boolean): SourceContext | undefined => {
+    const taken = whole.operations.filter(isTaken);
+    return taken.length > direct.operations.length ? contextOf(direct, taken) : undefined;
+  };
+  const isNamed = ({ origin }: Operation): boolean => origin === 'direct' || origin === 'alias';
+  const withAliases = widened(isNamed);
+  // A cache's `wrap` sends two commands, and shares one load between its callers.
+  const counts = groupBy(whole.operations, ({ node }) => [node]);
+  const isCacheCommand = ({ origin, node }: Operation): boolean =>
+    origin === 'library' && counts.get(node)?.length === 1;
+  const withPassed = widened((each) => isNamed(each) || isPassedThrough(each) || isCacheCommand(each));
   return rules.map((rule) => {
-    const wider = rule.seesThrough ? whole : withAliases;
+    const wider = rule.seesThrough === true ? whole : rule.seesThrough ? withPassed : withAliases;
     return wider ? { ...rule, check: () => reportsOf(rule, direct, wider) } : rule;
   });
 }
@@ -26,8 +38,9 @@ function* reportsOf(rule: Rule, direct: SourceContext, wider: SourceContext): It
   const seen = new Set<number | ts.Node>();
   for (const found of rule.check(wider)) {
     const operation = found.calls?.find(({ origin }) => origin !== 'direct');
-    if (!operation) {
-      yield fixable.get(identity(found)) ?? { ...found, fixes: found.callerFixes };
+    const own = fixable.get(identity(found));
+    if (!operation || (own && rule.seesThrough === 'pass-throughs')) {
+      yield own ?? { ...found, fixes: found.callerFixes };
       continue;
     }
     const report = atCaller(found, operation);
@@ -54,8 +67,13 @@ function isFarCaller({ callerFixes }: Report, { node, via, expiry, command, orig
 
 /** Whether the wrapper has the fault whatever it is passed. It is then reported once, inside. */
 function isWrappersOwn(rule: Rule, context: SourceContext, operation: Operation): boolean {
-  const unbound = operation.whateverIsPassed?.();
   const command = operation.via.at(-1)?.node;
+  if (rule.seesThrough === 'pass-throughs' && command && ts.isCallExpression(command)) {
+    // Such a rule reads the code round a call, so the command is judged where it is written.
+    const inside = senderAt(context.usage, command)?.(context.usage.evaluator) ?? [];
+    return [...rule.check(contextOf(context, inside))].some(({ calls }) => calls?.[0]?.node === command);
+  }
+  const unbound = operation.whateverIsPassed?.();
   const reports = unbound ? [...rule.check(contextOf(context, unbound))] : [];
   return reports.some(({ calls = [] }) => calls.some(({ via }) => via.at(-1)?.node === command));
 }

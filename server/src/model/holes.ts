@@ -1,20 +1,12 @@
 import { ts } from 'ts-morph';
-import { does, factsOf } from '../commands/table';
+import { commandHasFlag, does, factsOf, SCANS } from '../commands/table';
+import { isPassThrough, onlyForwards } from '../flow/forwarding';
 import { callableAround } from '../flow/functions';
 import { type Input, inputsOf, OWNER } from '../flow/inputs';
 import { hasSource } from '../flow/sources';
 import type { Analysis } from '../resolve/analysis';
 import { partsOf, propertyOf, type StringPart, type Value } from '../resolve/value';
-import {
-  callsInOrder,
-  contains,
-  type FunctionNode,
-  isAccess,
-  isInvocation,
-  perNode,
-  positionOf,
-  unwrap,
-} from '../syntax/nodes';
+import { contains, type FunctionNode, isAccess, isInvocation, perNode, positionOf, unwrap } from '../syntax/nodes';
 import { referencesTo } from '../syntax/references';
 import { namedParts } from '../syntax/scopes';
 import { rootOf, variableOf } from '../syntax/variables';
@@ -31,6 +23,8 @@ export interface Hole {
   inputs: Input[];
 }
 
+const OTHER: Hole = { kind: 'other', inputs: [] };
+
 /** Whether a command's keys, options or stored value rest on an input of some function. */
 export function restsOnInput(operation: Operation): boolean {
   const { keys, args, command, origin } = operation;
@@ -39,17 +33,28 @@ export function restsOnInput(operation: Operation): boolean {
   return [...open, ...(stored && ts.isIdentifier(stored) ? [stored] : [])].some(comesFromInput);
 }
 
-function openOptions({ expiry, args, command, hasUnknownOptions }: Operation): ts.Expression[] {
+function openOptions(operation: Operation): ts.Expression[] {
+  const { expiry, args, command, hasUnknownOptions } = operation;
   const isUnread = hasUnknownOptions || command === 'KEYS' || does(command, 'subscribe');
   const ttl = expiry?.seconds === undefined ? (expiry?.passed?.node ?? expiry?.argument.node) : undefined;
-  return [...(isUnread ? args.map(({ node }) => node) : []), ...(ttl ? [ttl] : [])];
+  return [...(isUnread ? args.map(({ node }) => node) : []), ...(ttl ? [ttl] : []), ...openLayout(operation)];
+}
+
+/** The parameters without which a command cannot be read: a script or its hash, or the words among which its keys stand. */
+function openLayout({ command, args, keys, script }: Operation): ts.Expression[] {
+  const hidesKeys = commandHasFlag(command, 'movablekeys') && keys.length === 0 && script?.keyCount === undefined;
+  const text = does(command, 'script') && !script?.isDefined ? args.slice(0, command === 'SCRIPT' ? 2 : 1) : [];
+  const open = hidesKeys ? args : script?.text ? [] : text;
+  return open.map(({ node }) => node).filter((node) => hasSource(node, isParameter));
 }
 
 /** The holes of a command, for the function round it. */
 export function holesOf(analysis: Analysis, operation: Operation): Hole[] {
   const { node: call, keys } = operation;
   const fn = callableAround(call);
-  if (!fn || !restsOnInput(operation)) return [];
+  if (!fn) return [];
+  // The loop round a scan is its caller's.
+  if (!restsOnInput(operation)) return SCANS.has(operation.command) && isPassThrough(call) ? [OTHER] : [];
   const holes = [
     ...keys.map(({ parts, node }): Hole => {
       const inputs = inputsOfParts(analysis, fn, parts, contains(call, node) ? [node] : call.arguments);
@@ -57,7 +62,7 @@ export function holesOf(analysis: Analysis, operation: Operation): Hole[] {
     }),
     { kind: 'option' as const, inputs: inputsOfParts(analysis, fn, openOptions(operation), call.arguments) },
   ].filter(({ inputs }) => inputs.length > 0);
-  return [...holes, { kind: 'other', inputs: [] }];
+  return [...holes, OTHER];
 }
 
 /** What one call makes of a hole in its callee. */
@@ -73,7 +78,9 @@ export interface Filling {
 
 export function fill(analysis: Analysis, call: ts.CallExpression, hole: Hole): Filling {
   const fn = callableAround(call);
-  if (hole.kind === 'other') return { left: fn && onlyForwards(fn, call) ? hole : undefined };
+  // A function that only forwards what it is given is as near a caller as its callee.
+  if (hole.kind === 'other')
+    return { left: fn && onlyForwards(fn, call) && hasSource(call.arguments, isParameter) ? hole : undefined };
   const given = hole.inputs.flatMap((input) => valuesFor(analysis, call, input));
   const gives = whatIsGiven(hole, given);
   if (!fn) return { gives };
@@ -167,14 +174,10 @@ function unknownParts(parts: StringPart[]): ts.Expression[] {
 const comesFromInput = perNode((node: ts.Expression) => hasSource(node, isInput));
 
 function isInput(node: ts.Node): boolean {
-  const root = rootOf(node);
-  return ts.isParameter(root) ? callableAround(root) === root.parent : node.kind === ts.SyntaxKind.ThisKeyword;
+  return isParameter(node) || node.kind === ts.SyntaxKind.ThisKeyword;
 }
 
-/** Whether a function does nothing but pass its parameters to one call. It is then as near a caller as its callee. */
-function onlyForwards({ body }: FunctionNode, call: ts.CallExpression): boolean {
-  const isParameter = (node: ts.Expression): boolean =>
-    variableOf(ts.isSpreadElement(node) ? node.expression : node, ts.isParameter) !== undefined;
-  const isAlone = body !== undefined && callsInOrder(body).length === 1;
-  return isAlone && call.arguments.length > 0 && call.arguments.every(isParameter);
+function isParameter(node: ts.Node): boolean {
+  const root = rootOf(node);
+  return ts.isParameter(root) && callableAround(root) === root.parent;
 }

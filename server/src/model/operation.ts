@@ -43,6 +43,7 @@ export interface Operation {
   node: ts.CallExpression;
   /** The method's name: the call's position, and where most findings sit. */
   name: ts.Node;
+  /** For an alias it is the client that the method was taken from, perhaps in another file. */
   receiver: ts.Expression;
   /** Upper case. */
   command: string;
@@ -128,4 +129,9 @@ export interface Batch {
 /** Whether a cache library sends it, called here or in a wrapper. */
 export function isFromLibrary({ origin, sentAs = origin }: Operation): boolean {
   return sentAs === 'library';
+}
+
+/** Whether its call gives a promise. On a client that has only callbacks, an alias that is given none is promisified. */
+export function returnsPromise({ client, origin, sentAs = origin, hasExtraArguments }: Operation): boolean {
+  return client.dialect.returnsPromises || (sentAs === 'alias' && !hasExtraArguments);
 }

@@ -7,7 +7,7 @@ import { Evaluator } from '../resolve/evaluator';
 import { type External, known, may, must, type Resolved, type Resolver } from '../resolve/resolved';
 import { createResolver } from '../resolve/resolver';
 import { byReach, chainUnder } from '../resolve/two-reaches';
-import { calledName, enclosingScope } from '../syntax/nodes';
+import { accessedName, calledName, enclosingScope, findAll, isAccess } from '../syntax/nodes';
 import type { Project } from '../workspace/project';
 import { Caches } from './caches/caches';
 import { type Client, Clients } from './clients';
@@ -31,6 +31,8 @@ export interface Command {
   /** True when the receiver may be a client of more than one library. */
   isAmbiguous?: boolean;
   isAlias?: boolean;
+  /** For an alias: the client that the method was taken from. */
+  owner?: ts.Expression;
   isCertain?: boolean;
   /** The scripts that are defined under its name. */
   defined?: ScriptDefinition[];
@@ -143,18 +145,21 @@ export class Recogniser {
     // Bluebird's `promisifyAll` adds these.
     const method = step.name.replace(/Async$/, '');
     if (method === calledName(node) || !commandOfMethod(method)) return undefined;
-    return { method, client: this.clients.clientOf([handle], [handle]), isAlias: true };
+    const taken = findAll(this.evaluator.definition(node.expression), isAccess);
+    const owner = taken.find((access) => accessedName(access) === step.name)?.expression;
+    return { method, client: this.clients.clientOf([handle], [handle]), isAlias: true, owner };
   }
 
   /** What a call of a client's method sends, with its arguments as an evaluator sees them. */
   callAt(
     node: ts.CallExpression,
-    { method, client, batch, isAlias, isCertain, defined }: Command,
+    { method, client, batch, isAlias, owner, isCertain, defined }: Command,
     evaluator: Evaluator,
   ): Operation | undefined {
     if (batch && RUNS_BATCH.has(method)) return undefined;
     const call = readCall(evaluator, node, method, client, defined);
-    return call && Object.assign(call, { batch, isCertain, origin: isAlias ? 'alias' : 'direct' });
+    const origin = isAlias ? 'alias' : 'direct';
+    return call && Object.assign(call, { batch, isCertain, origin, receiver: owner ?? call.receiver });
   }
 
   /** A call that runs a script which is defined elsewhere. */

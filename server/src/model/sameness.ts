@@ -65,6 +65,8 @@ export function shapeId(parts: StringPart[]): string | undefined {
 /** Whether two calls go through one connection, as far as this file shows. */
 export function sameClient(a: Operation, b: Operation): boolean {
   if (a.client.creation && b.client.creation && a.client.creation !== b.client.creation) return false;
+  // A wrapper is another receiver than the client inside it.
+  if ((a.origin === 'wrapper') !== (b.origin === 'wrapper')) return !!a.client.creation && !!b.client.creation;
   return sameExpression(clientExpression(a), clientExpression(b));
 }
 

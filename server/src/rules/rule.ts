@@ -42,8 +42,11 @@ interface Details {
 }
 
 export interface Rule<Context = SourceContext> extends RuleInfo {
-  /** Whether it also judges what is sent through wrappers, libraries and scripts. */
-  seesThrough?: boolean;
+  /**
+   * Whether it also judges what is sent through wrappers, libraries and scripts. A rule about the code round a command
+   * takes only `pass-throughs` and a cache's plain methods, since any other wrapper may itself chunk, wait or convert.
+   */
+  seesThrough?: true | 'pass-throughs';
   /** Whether its fault can be in a file that sends no command and makes no client. */
   needsNoOperation?: boolean;
   /** Whether its fault does harm only in code that is served, and little in a script or a migration. */

@@ -5,6 +5,8 @@ const js = (clients, code: string, more = {}) => ({ clients, file: 'sample.js', 
 const own = (options: string, code: string) =>
   `const { createClient } = require('redis');\nconst redis = createClient(${options});\n${code}`;
 
+const promisifying = (code: string) => own('', `const { promisify } = require('node:util');\n${code}`);
+
 testRule('no-unknown-client-api', {
   hits: {
     'a command in lower case': {
@@ -18,6 +20,15 @@ testRule('no-unknown-client-api', {
     'one whose arguments differ': js(['redis4'], `await redis.«zadd»('a:b', 1, 'c');`, { message: /Use zAdd/ }),
     'one with a callback': js(['redis4'], `redis.«hgetall»('a:b', (error, all) => use(all));`),
     'one in a batch': js(['redis5'], `await redis.multi().«zadd»('a:b', 1, 'c').exec();`),
+    'camel case on version 3': js(['redis3'], `redis.«hGetAll»('a:b', (error, all) => use(all));`),
+    'a read in a batch': js(['redis4'], `await redis.multi().«hgetall»('a:b').exec();`, { fixed: '.hGetAll(' }),
+    'a method that is promisified': js(['redis4'], promisifying(`const all = promisify(redis.«hgetall»).bind(redis);`)),
+    'a method that is bound': js(['redis4'], promisifying(`const all = promisify(redis.«hgetall».bind(redis));`)),
+    'a promisified method that takes no callback': js(
+      NODE_REDIS,
+      promisifying(`const get = promisify(«redis.get»).bind(redis);`),
+      { message: /never settles/ },
+    ),
     'a command that is gone': js(['redis4'], `await redis.«hmset»('a:b', all);`, { message: /Use hSet/ }),
     'one beside another client that is patched': js(
       ['redis4'],
@@ -57,6 +68,19 @@ testRule('no-unknown-client-api', {
     ),
     'a branch for each client': js(['ioredis5'], `if (isNew) redis.hGetAll('a:b'); else redis.hgetall('a:b');`),
     'a promisified method': js(['redis3'], `redis.get = promisify(redis.get);\nuse(await redis.get('a:b'));`),
+    'promisify where there are callbacks': js(
+      ['redis3'],
+      promisifying(`const all = promisify(redis.hgetall).bind(redis);`),
+      { hasNoCall: true },
+    ),
+    'promisify for an older version only': js(
+      ['redis4'],
+      promisifying(`const get = isOld ? promisify(redis.get) : redis.get;`),
+      { hasNoCall: true },
+    ),
+    'a method that is bound if it is there': js(['redis4'], `const all = redis.hgetall?.bind(redis);`, {
+      hasNoCall: true,
+    }),
     'an await that reads nothing': js(['redis3'], `await redis.del('a:b');`),
     'another object': js(['redis4'], `await redis.get('a:b'); response.end(); other.hgetall('a:b');`),
     'a subclass with the method': `import Redis from 'ioredis';\nclass Own extends Redis { hGet(key: string) { return this.get(key); } }\nnew Own().hGet('a:b');`,

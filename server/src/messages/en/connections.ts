@@ -61,6 +61,8 @@ export const connections = {
     `${client} does not export ${name}, so this throws. ${own ? `Use ${own}.` : 'Install a version that has it, or do without.'}`,
   absentPromise: ({ client, command }: { client: string; command: string }): string =>
     `${client} returns no promise, so this gets a boolean in place of the reply to ${command}. Pass a callback, or promisify the method.`,
+  absentCallback: ({ client, name }: { client: string; name: string }): string =>
+    `${client} never calls a callback, so a promisified ${name} never settles. Call ${name} itself, which returns a promise.`,
   respellMethod: ({ own }: { own: string }): string => `Call ${own}`,
 
   // no-ignored-argument

@@ -37,6 +37,8 @@ export const connections: typeof en.connections = {
     `${client} 没有导出 ${name}，这里会抛出异常。${own ? `请改用 ${own}。` : '请安装有此导出的版本，或不再使用它。'}`,
   absentPromise: ({ client, command }) =>
     `${client} 不返回 Promise，这里得到的是布尔值，而不是 ${command} 的回复。请传入回调，或用 promisify 包装该方法。`,
+  absentCallback: ({ client, name }) =>
+    `${client} 从不调用回调，经 promisify 包装的 ${name} 永远不会结束。请直接调用 ${name}，它本身就返回 Promise。`,
   respellMethod: ({ own }) => `改为调用 ${own}`,
   ignoredCallback: ({ client }) => `${client} 从不调用回调，其中的代码不会执行。请 await 这处调用返回的 Promise。`,
   misspeltCacheTtl: ({ module, takes }) =>

@@ -1,8 +1,10 @@
 import { ts } from 'ts-morph';
 import type { Dialect } from '../../clients/dialect';
 import { type Argument, flatten } from '../../commands/arguments';
+import { convertedValue } from '../../flow/conversions';
 import { may } from '../../resolve/resolved';
 import { mayHaveProperty, numberOf } from '../../resolve/value';
+import { accessedName, isAccess, unwrap } from '../../syntax/nodes';
 import type { ScriptText } from './text';
 
 /** What a call gives a script. Each list ends where the positions of its items are no longer known. */
@@ -31,7 +33,14 @@ export function evalInputs(form: Dialect['scriptInputs'], args: Argument[]): Scr
   if (form) return fromObject(first, form);
   const [count, ...rest] = flatten(args);
   // A count that is left out fails before the script runs.
-  return count && !count.isSpread ? inOneRow(numberOf(count.value), rest) : NO_INPUTS;
+  return count && !count.isSpread ? inOneRow(numberOf(count.value) ?? lengthIn(count), rest) : NO_INPUTS;
+}
+
+/** The `keys.length` that a wrapper gives for the number of keys, where the list is known. */
+function lengthIn({ evaluator, node }: Argument): number | undefined {
+  const count = unwrap(convertedValue(unwrap(node)) ?? node);
+  const list = isAccess(count) && accessedName(count) === 'length' ? evaluator.evaluate(count.expression) : undefined;
+  return list?.kind === 'array' && !list.open ? list.elements.length : undefined;
 }
 
 export function inOneRow(keyCount: number | undefined, args: Argument[]): ScriptInputs {

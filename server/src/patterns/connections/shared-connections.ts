@@ -3,6 +3,7 @@ import { createFold } from '../../flow/fold';
 import { originOf } from '../../flow/origins';
 import type { Operation } from '../../model/operation';
 import { clientExpression } from '../../model/sameness';
+import { senderAt } from '../../model/senders';
 import type { RedisUsage } from '../../model/usage';
 import {
   accessedName,
@@ -34,15 +35,28 @@ export function sharedConnections(usage: RedisUsage, calls: Operation[]): Shared
     const node = originOf(usage, client);
     return once(node, () => holderOf(usage, node, behind)) ?? [node, ''];
   };
+  const holderFor = (call: Operation): Holder => {
+    const [hop, ...deeper] = call.via.map(({ node }) => node).filter(ts.isCallExpression);
+    const inner = hop && senderAt(usage, deeper.at(-1) ?? hop)?.(usage.evaluator)[0];
+    if (!inner) return behind(clientExpression(call));
+    const [root, path] = behind(inner.receiver);
+    if (isAtTopLevel(root)) return [root, path];
+    // A wrapper's field is another client in each of its objects.
+    const [owner, way] = behind(call.receiver);
+    return ts.isClassLike(root) && deeper.length === 0 ? [owner, way + path] : [call.node, ''];
+  };
   for (const call of calls) {
-    const [root, path] = behind(clientExpression(call));
+    const [root, path] = holderFor(call);
     const byPath = byRoot.get(root) ?? new Map<string, SharedConnection>();
-    const isModuleLevel = !ts.findAncestor(root, (node) => isFunction(node) || ts.isClassLike(node));
-    const connection = byPath.get(path) ?? { calls: [], isModuleLevel };
+    const connection = byPath.get(path) ?? { calls: [], isModuleLevel: isAtTopLevel(root) };
     connection.calls.push(call);
     byRoot.set(root, byPath.set(path, connection));
   }
   return [...byRoot.values()].flatMap((byPath) => [...byPath.values()]);
+}
+
+function isAtTopLevel(root: ts.Node): boolean {
+  return !ts.findAncestor(root, (node) => isFunction(node) || ts.isClassLike(node));
 }
 
 function holderOf(usage: RedisUsage, node: ts.Expression, behind: (client: ts.Expression) => Holder): Holder {

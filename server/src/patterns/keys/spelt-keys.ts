@@ -1,8 +1,12 @@
-import type { ts } from 'ts-morph';
+import { ts } from 'ts-morph';
+import { readArgument } from '../../commands/arguments';
+import { guardsOf } from '../../flow/guards';
 import { itemsOf, type ListItem } from '../../flow/list-items';
+import { originsOf, THROUGH } from '../../flow/origins';
 import type { Key, Operation } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { hasOneKey, keyOf } from '../../model/keys';
+import { isPassedThrough } from '../../model/pass-throughs';
 import { contains } from '../../syntax/nodes';
 import { perSubject } from '../lookups';
 import { inlineKeyOf } from './inline-keys';
@@ -35,8 +39,26 @@ export const writtenKeysOf = perSubject(({ usage }, call: Operation) =>
   }),
 );
 
+/** The same, with both sides of a key that `?:` chooses. So they may not all be sent together. */
+export const speltKeysOf = perSubject((context, call: Operation) =>
+  writtenKeysOf(context, call).flatMap((key) => sidesOf(context, key)),
+);
+
+function sidesOf({ usage, file }: SourceContext, key: WrittenKey): WrittenKey[] {
+  const { call, evaluator } = key;
+  const choice = key.value.kind === 'unknown' && !key.isMade ? evaluator.definition(key.node) : undefined;
+  if (!choice || !ts.isConditionalExpression(choice) || !contains(file, choice)) return [key];
+  // A later test, here or in a wrapper, may send one side another way.
+  if (guardsOf(call.node, { from: choice.end }).length > 0 || (call.via.length > 0 && !isPassedThrough(call)))
+    return [key];
+  return originsOf(usage, choice, [THROUGH.branches]).map((node) => ({
+    ...key,
+    ...keyOf(call.client, readArgument(evaluator, node)),
+  }));
+}
+
 export function allWrittenKeys(context: SourceContext): WrittenKey[] {
-  return context.operations.flatMap((call) => writtenKeysOf(context, call));
+  return context.operations.flatMap((call) => speltKeysOf(context, call));
 }
 
 /** Every key in the file, with the place for a finding on it. A key that is written once and used twice comes once. */

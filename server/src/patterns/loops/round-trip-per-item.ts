@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { operatorOf } from '../../flow/arithmetic';
+import { isBinary } from '../../flow/arithmetic';
 import { ORDERINGS } from '../../flow/comparisons';
 import { conditionOf, countedList, loopsAround, loopVariable } from '../../flow/loops';
 import { sourcesOf } from '../../flow/sources';
@@ -65,9 +65,8 @@ export function runsPerItem(context: SourceContext, call: Operation, loop: ts.It
 /** The `at` of `while (at < end)`. */
 function comparedCounter(loop: ts.IterationStatement): ts.VariableDeclaration | undefined {
   const test = conditionOf(loop);
-  const side = test && ts.isBinaryExpression(test) && ORDERINGS.includes(operatorOf(test)) ? test.left : undefined;
-  const declaration = variableOf(side, ts.isVariableDeclaration);
-  return declaration && isReassigned(declaration) ? declaration : undefined;
+  const sides = test && isBinary(test, ...ORDERINGS) ? [test.left, test.right] : [];
+  return sides.flatMap((side) => variableOf(side, ts.isVariableDeclaration) ?? []).find((each) => isReassigned(each));
 }
 
 function takesList(context: SourceContext, { args }: Operation): boolean {

@@ -1,17 +1,24 @@
 import { ts } from 'ts-morph';
+import { readArgument } from '../../commands/arguments';
 import { does, factsOf } from '../../commands/table';
 import { comparisonOf, ORDERINGS } from '../../flow/comparisons';
+import { callableAround } from '../../flow/functions';
 import { type Guard, guardsBetween, guardsOf, isTested } from '../../flow/guards';
 import { conditionOf, loopsAround } from '../../flow/loops';
 import { originOf } from '../../flow/origins';
-import { awaitedSourcesOf } from '../../flow/sources';
+import { awaitedSourcesOf, hasSource } from '../../flow/sources';
 import type { SourceContext } from '../../model/context';
+import { keyOf } from '../../model/keys';
 import type { Operation } from '../../model/operation';
 import { areAlternatives, isBefore } from '../../model/order';
 import { readsWholeCollection } from '../../model/whole-reads';
+import { enterCall } from '../../resolve/enter-call';
+import { TOP } from '../../resolve/frames';
 import { contains, findOwn } from '../../syntax/nodes';
 import { hasNx } from '../caching/cache-commands';
+import { callersOf } from '../callers';
 import { callsAround } from '../keys/key-history';
+import { speltKeysOf } from '../keys/spelt-keys';
 import { resultTrail } from '../replies/reply-levels';
 import { namesClaim, namesCopy, namesLock, namesLockout } from '../vocabulary/data-names';
 import { functionNameAt, labelOf } from '../vocabulary/words';
@@ -87,18 +94,31 @@ function replyToMiss({ command }: Operation): Supposed {
 function purposeOf(context: SourceContext, { read, write }: Gap): 'lock' | 'claim' | undefined {
   // Only a test of one value or member stands for NX.
   if (!write.key || !/^(?:GET|EXISTS|P?TTL|HGET|HEXISTS|SISMEMBER)$/.test(read.command)) return undefined;
-  const label = labelOf(write.key);
+  const label = speltKeysOf(context, write).map(labelOf).join(' ');
   const name = functionNameAt(write.node);
   // An account that is locked out is no mutex, and two callers may both lock it.
-  if ((namesLock(label) || namesLock(name)) && !namesLockout(`${label} ${name}`)) return 'lock';
+  const isLock = (words: string): boolean => namesLock(words) && !namesLockout(`${words} ${name}`);
+  if (isLock(`${label} ${name}`)) return 'lock';
   if (namesCopy(label)) return undefined;
   // A value that is also used, and not only looked for, is data with a default.
   const isOnlyLookedFor = resultTrail(read).reads.every((each) => isTested(each) || comparisonOf(each));
+  if (isOnlyLookedFor && labelsFromCallers(context, write).some(isLock)) return 'lock';
   const isMark = valuesGivenTo(context, write).some((value) =>
     /^['"`]?(?:1|true|yes)['"`]?$/.test(originOf(context.usage, value).getText()),
   );
   const isClaim = namesClaim(label) || namesClaim(name) || (isMark && !notesOutcome({ read, write }));
   return isOnlyLookedFor && isClaim ? 'claim' : undefined;
+}
+
+/** What the callers of a general function, such as `acquire(name)`, call the key that it writes. */
+function labelsFromCallers(context: SourceContext, { key, node }: Operation): string[] {
+  const { evaluator } = context.usage;
+  const fn = callableAround(node);
+  const isGiven = key?.parts.some((part) => typeof part !== 'string' && hasSource(part, ts.isParameter));
+  if (!key || !fn || !isGiven) return [];
+  return callersOf(context, fn).map((call) =>
+    labelOf(keyOf(key.client, readArgument(evaluator.within(enterCall(evaluator, fn, call, TOP)), key.node))),
+  );
 }
 
 /** A mark that also depends on what later work finds, such as "there are no rows", is a cached answer. */

@@ -34,6 +34,7 @@ export const preferDeleteOnWrite: Rule = {
   severity: 'hint',
   fix: 'delete the entry',
   supersedes: ['require-ttl-jitter'],
+  seesThrough: 'pass-throughs',
   *check(context) {
     for (const call of context.operations) {
       const { key } = call;

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { equalityOf } from '../../flow/comparisons';
+import { equalityOf, readingsOf } from '../../flow/comparisons';
 import { areExclusive, countEndedBy, type Guard, guardsOf } from '../../flow/guards';
 import { presenceOf } from '../../flow/presence';
 import { awaitedSourcesOf, sourcesOf } from '../../flow/sources';
@@ -10,7 +10,7 @@ import { type CacheFill, cacheFills, ENTRY_WRITES } from '../../patterns/caching
 import { storedBy } from '../../patterns/values/stored-values';
 import { nameOf } from '../../patterns/vocabulary/words';
 import { namesCaching, THROWS_WHEN_MISSING } from '../../patterns/vocabulary/work-names';
-import { enclosingScope, findAll, isAccess, methodCall, perNode, unwrap } from '../../syntax/nodes';
+import { enclosingScope, findAll, isAccess, methodCall, perNode } from '../../syntax/nodes';
 import { variableOf } from '../../syntax/variables';
 import type { Rule } from '../rule';
 
@@ -21,6 +21,7 @@ export const requireNullCaching: Rule = {
   id: 'require-null-caching',
   summary: 'A cache fill that stores nothing when the source has no such record.',
   severity: 'hint',
+  seesThrough: 'pass-throughs',
   *check(context) {
     for (const fill of cacheFills(context).values()) {
       if (!skipsNotFound(fill) || recordsNotFound(context, fill)) continue;
@@ -43,10 +44,9 @@ function skipsNotFound(fill: CacheFill): boolean {
 /** The value that a guard shows to exist: the `user` of `if (user)`, or the `response` whose status is not 404. */
 function subjectFoundBy(guard: Guard): ts.Expression | undefined {
   const { condition, holds } = guard;
-  if (ts.isBinaryExpression(condition) && condition.right.getText() === '404' && equalityOf(condition) === !holds) {
-    const status = unwrap(condition.left);
-    return isAccess(status) ? status.expression : undefined;
-  }
+  const readings = ts.isBinaryExpression(condition) && equalityOf(condition) === !holds ? readingsOf(condition) : [];
+  const status = readings.find(({ other }) => other.getText() === '404')?.subject;
+  if (status) return isAccess(status) ? status.expression : undefined;
   const presence = presenceOf(guard);
   return presence?.isPresent ? presence.subject : undefined;
 }

@@ -9,6 +9,7 @@ export const requireStampedeGuard: Rule = {
   id: 'require-stampede-guard',
   summary: 'A cache fill that every concurrent miss runs for itself.',
   severity: 'hint',
+  seesThrough: 'pass-throughs',
   *check(context) {
     const unguarded = [...cacheFills(context).values()].filter((fill) => !isGuarded(context, fill));
     for (const read of new Set(unguarded.map(({ read }) => read)))

@@ -38,6 +38,7 @@ export const requireTtlJitter: Rule = {
   summary: 'A fixed TTL on a cache fill or a bulk write.',
   severity: 'hint',
   fix: 'add jitter',
+  seesThrough: 'pass-throughs',
   *check(context) {
     for (const call of context.operations) {
       const { expiry, key } = call;

@@ -15,11 +15,13 @@ export const maxBatchSize: Rule = {
   severity: 'info',
   isAboutServing: true,
   fix: 'send it in chunks',
+  seesThrough: 'pass-throughs',
   *check(context) {
     const limit = context.settings.limits.maxBatchSize;
     for (const call of context.operations) {
       const { many } = factsOf(call.command);
-      if (many !== 'keys' && many !== 'members') continue;
+      // A cache's store decides how it sends a list.
+      if (call.cache || (many !== 'keys' && many !== 'members')) continue;
       const elements = call.args.slice(many === 'keys' ? 0 : 1);
       const { size } = joined(elements.map((argument) => elementsIn(context, call, argument)));
       if (size === 'limited' || (size !== 'unlimited' && size <= limit)) continue;

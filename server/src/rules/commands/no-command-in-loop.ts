@@ -24,10 +24,14 @@ export const noCommandInLoop: Rule = {
   severity: 'info',
   isAboutServing: true,
   fix: 'MGET or a pipeline, in chunks',
+  seesThrough: 'pass-throughs',
   *check(context) {
     const reported = new Set<ts.Node>();
-    for (const call of context.operations) {
-      if (call.batch || !isBatchable(call) || !isAwaited(call.node)) continue;
+    // A loop's finding stands on a client's own call if there is one, since only that has a fix.
+    const directFirst = [...context.operations].sort((a, b) => Math.sign(a.via.length) - Math.sign(b.via.length));
+    for (const call of directFirst) {
+      // A cache library has no pipeline.
+      if (call.batch || call.cache || !isBatchable(call) || !isAwaited(call.node)) continue;
       // The callbacks of `map` and `forEach` do not wait for each other.
       const loop = loopsAround(call.node)[0]?.node;
       if (!loop || !ts.isIterationStatement(loop, false) || !contains(loop.statement, call.node)) continue;

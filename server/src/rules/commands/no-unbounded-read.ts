@@ -22,6 +22,7 @@ export const noUnboundedRead: Rule = {
   severity: 'info',
   isAboutServing: true,
   fix: 'HSCAN, SSCAN, ZSCAN or pages',
+  seesThrough: 'pass-throughs',
   *check(context) {
     for (const call of context.operations) {
       if (!readsWholeCollection(call) || (call.command === 'HGETALL' && isReadAsRecord(context, call))) continue;

@@ -17,6 +17,7 @@ export const maxRetries: Rule = {
   summary: 'More than three retries for a command, or a retry loop round a write.',
   severity: 'hint',
   fix: 'lower the number of retries',
+  seesThrough: 'pass-throughs',
   *check(context) {
     for (const creation of context.usage.creations) yield* checkOptions(context, creation);
     for (const write of retriedWrites(context.operations)) {

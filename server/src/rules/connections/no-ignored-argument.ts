@@ -14,6 +14,7 @@ import type { Operation } from '../../model/operation';
 import { isCallback } from '../../model/callbacks';
 import type { Client, Creation } from '../../model/clients';
 import type { SourceContext } from '../../model/context';
+import { isPassedThrough } from '../../model/pass-throughs';
 import type { RedisUsage } from '../../model/usage';
 import { routeTtls } from '../../patterns/caching/cache-ttls';
 import { ignoredClientOptions } from '../../patterns/connections/ignored-client-options';
@@ -34,7 +35,7 @@ export const noIgnoredArgument: Rule = {
   *check(context) {
     const { operations, usage } = context;
     for (const call of operations) {
-      if (call.via.length > 0) continue;
+      if (call.via.length > 0 && !isPassedThrough(call)) continue;
       yield* checkOptions(context, call);
       yield* checkList(usage, call);
       // A subscriber's function is its listener.

@@ -1,30 +1,35 @@
 import { ts } from 'ts-morph';
 import type { Absence } from '../../clients/dialect';
 import { clientTitle } from '../../clients/libraries';
+import { commandOfMethod } from '../../commands/methods';
 import { replace } from '../../fixes/edits/edit';
 import { type Fix, manualFix } from '../../fixes/fix';
 import { destinationOf } from '../../flow/destinations';
-import { areExclusive } from '../../flow/guards';
-import { chained } from '../../flow/step-forward';
+import { areExclusive, guardsOf } from '../../flow/guards';
+import { callOf, chained, passedTo } from '../../flow/step-forward';
 import { messages } from '../../messages';
 import { clientImports } from '../../model/client-imports';
 import type { SourceContext } from '../../model/context';
 import type { Operation } from '../../model/operation';
 import { stockClient } from '../../patterns/connections/stock-clients';
-import { only } from '../../resolve/resolved';
+import { must, only } from '../../resolve/resolved';
 import {
+  type Access,
+  accessedName,
   callsInOrder,
   enclosingScope,
   isAccess,
   isInCatch,
   isInvocation,
   methodCall,
-  nameOfCall,
+  unwrap,
   wrapped,
 } from '../../syntax/nodes';
 import { accessesNamed, identifiersNamed } from '../../syntax/references';
 import { useOf } from '../../syntax/variables';
 import type { Report, Rule } from '../rule';
+
+const PROMISIFY = /(?:^|\.)promisify$/;
 
 export const noUnknownClientApi: Rule = {
   id: 'no-unknown-client-api',
@@ -36,6 +41,7 @@ export const noUnknownClientApi: Rule = {
   *check(context) {
     yield* absentMethods(context);
     yield* absentPromises(context);
+    yield* absentCallbacks(context);
     yield* absentExports(context);
   },
 };
@@ -49,21 +55,33 @@ function* absentMethods(context: SourceContext): Iterable<Report> {
   ];
   if (apis.length === 0) return;
   for (const node of callsInOrder(file).filter(ts.isCallExpression)) {
-    const method = methodCall(node);
-    if (!method || !apis.some((api) => api.absentMethod(method.name))) continue;
-    const { name, receiver } = method;
+    const access = methodNeededBy(node);
+    const name = access && accessedName(access);
+    if (!access || !name || !apis.some((api) => api.absentMethod(name))) continue;
+    const receiver = access.expression;
     const stock = stockClient(context, receiver, name);
-    const absence = stock?.api.absentMethod(name);
-    if (!stock || !absence || node.questionDotToken || isProbed(node, name, absence)) continue;
+    if (!stock || node.questionDotToken) continue;
+    const [absence, client] = [stock.api.absentMethod(name), clientTitle(stock.client)];
+    const at = ts.isPropertyAccessExpression(access) ? access.name : access.argumentExpression;
+    if (!absence || isProbed(node, name, absence)) continue;
     if (!absence.isRespelling && (stock.client.topology !== 'single' || usage.batchAt(receiver))) continue;
     const call = index.at(node);
     yield {
-      at: nameOfCall(node),
+      at,
       calls: call && [call],
-      message: messages().connections.absentMethod({ client: clientTitle(stock.client), name, own: absence.own }),
+      message: messages().connections.absentMethod({ client, name, own: absence.own }),
       fixes: () => [call && respell(call, absence)],
     };
   }
+}
+
+/** The `a.b` without which a call throws: `a.b()`, `a.b.bind(a)` or `promisify(a.b)`. */
+function methodNeededBy(call: ts.CallExpression): Access | undefined {
+  const [first] = call.arguments;
+  const method = methodCall(call);
+  const isBound = method?.name === 'bind' && !ts.isOptionalChain(call);
+  const node = unwrap(first && passedTo(first, PROMISIFY) ? first : isBound ? method.receiver : call.expression);
+  return isAccess(node) ? node : undefined;
 }
 
 /** Code that serves several clients asks which method is there, or has the other one on another path. */
@@ -78,10 +96,11 @@ function isProbed(call: ts.CallExpression, name: string, { own = '' }: Absence):
   return isAsked(name) || isAsked(own) || accessesNamed(file, own).some(isAlternative);
 }
 
-/** Whether it is called, constructed or read from, each of which throws on `undefined`. */
+/** Whether it is called, constructed, promisified or read from, each of which throws on `undefined`. */
 function isUsedAsPresent(use: ts.Expression): boolean {
   const outer = wrapped(use);
   const { parent } = outer;
+  if (passedTo(outer, PROMISIFY)) return true;
   return (isInvocation(parent) || isAccess(parent)) && parent.expression === outer && !ts.isOptionalChain(parent);
 }
 
@@ -108,6 +127,25 @@ function isTakenForPromise({ node, hasExtraArguments }: Operation): boolean {
   if (chained(wrapped(node), 'then', 'catch', 'finally')) return true;
   const { isAwaited, isDiscarded, isReturned, uses } = destinationOf(node);
   return isAwaited && !isDiscarded && !hasExtraArguments && (isReturned || uses.length > 0);
+}
+
+/** `promisify(client.get)` waits for a callback, which node-redis has not called since version 4. */
+function* absentCallbacks(context: SourceContext): Iterable<Report> {
+  for (const promisify of identifiersNamed(context.file, 'promisify').map(useOf)) {
+    const [given] = callOf(promisify)?.arguments ?? [];
+    const method = given && methodCall(given);
+    const access = given && unwrap(method?.name === 'bind' ? method.receiver : given);
+    const name = access && isAccess(access) ? accessedName(access) : undefined;
+    const command = name && commandOfMethod(name)?.command;
+    // A subscriber's function is its listener.
+    if (!access || !isAccess(access) || !name || !command || /SUBSCRIBE$|^MONITOR$/.test(command)) continue;
+    const stock = stockClient(context, access.expression, name);
+    if (!stock || stock.client.dialect.takesCallbacks || stock.api.absentMethod(name)) continue;
+    if (!must(context.usage.resolver.valueOf(promisify), ({ kind }) => kind === 'external')) continue;
+    // Code that serves several versions asks first.
+    if (guardsOf(promisify).length > 0) continue;
+    yield { at: access, message: messages().connections.absentCallback({ client: clientTitle(stock.client), name }) };
+  }
 }
 
 function* absentExports({ file, usage }: SourceContext): Iterable<Report> {

@@ -22,6 +22,7 @@ export const requireDedicatedConnection: Rule = {
   summary: 'SUBSCRIBE, a blocking command or WATCH on a connection that other commands share.',
   severity: 'warning',
   isAboutServing: true,
+  seesThrough: 'pass-throughs',
   *check({ operations, usage }) {
     if (!operations.some(holdOf)) return;
     for (const connection of sharedConnections(usage, operations)) yield* onePerCause([...checkConnection(connection)]);
@@ -51,7 +52,8 @@ function* checkConnection({ calls, isModuleLevel }: SharedConnection): Iterable<
 /** How a command takes its connection for itself. Nothing where the client finds it another one. */
 function holdOf(call: Operation): Hold | undefined {
   const { client } = call;
-  const hold = holdByCommand(call);
+  // A wrapper's hold is judged once, where it is written.
+  const hold = call.origin === 'wrapper' ? undefined : holdByCommand(call);
   if (!hold || client.isBorrowed || client.topology === 'pool' || client.topology === 'sentinel') return undefined;
   if (speaksHttp(client)) return undefined;
   // node-redis 4 runs a command with `commandOptions({ isolated: true })` on a connection from its pool.

@@ -7,6 +7,7 @@ import { styleOf } from '../../fixes/edits/style';
 import { type Fix, manualFix } from '../../fixes/fix';
 import { lifetimeFix } from '../../fixes/lifetime-fix';
 import { isBinary } from '../../flow/arithmetic';
+import { originsOf, THROUGH } from '../../flow/origins';
 import { variablesIn } from '../../flow/sources';
 import { messages } from '../../messages';
 import type { Expiry, Operation } from '../../model/operation';
@@ -29,7 +30,7 @@ export const maxTtl: Rule = {
       const { expiry } = call;
       if (!expiry || expiry.kind.endsWith('AT')) continue;
       const perSecond = expiry.kind === 'PX' ? 1000 : 1;
-      const seconds = expiry.seconds ?? (amountBeforeJitter(context, expiry.argument.node) ?? 0) / perSecond;
+      const seconds = expiry.seconds ?? longestAmount(context, expiry.argument.node) / perSecond;
       if (!Number.isFinite(seconds) || seconds <= limit) continue;
       const isFixable = expiry.seconds !== undefined && isWrittenIn(call, expiry.argument.node);
       yield {
@@ -41,6 +42,14 @@ export const maxTtl: Rule = {
     }
   },
 };
+
+function longestAmount(context: SourceContext, node: ts.Expression): number {
+  const { usage } = context;
+  const sides = originsOf(usage, usage.evaluator.definition(node), [THROUGH.branches]);
+  const amountOf = (side: ts.Expression): number =>
+    numberOf(usage.evaluator.evaluate(side)) ?? amountBeforeJitter(context, side) ?? 0;
+  return Math.max(0, ...sides.map(amountOf));
+}
 
 /** The fixed part of `86400 + Math.floor(Math.random() * 600)`. */
 function amountBeforeJitter({ usage: { evaluator } }: SourceContext, node: ts.Expression): number | undefined {

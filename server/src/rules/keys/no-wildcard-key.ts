@@ -8,7 +8,7 @@ import { messages } from '../../messages';
 import type { Key } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { shapeId } from '../../model/sameness';
-import { writtenKeysOf } from '../../patterns/keys/spelt-keys';
+import { speltKeysOf } from '../../patterns/keys/spelt-keys';
 import { NAMES_A_PATTERN } from '../../patterns/vocabulary/data-names';
 import { iteratedList } from '../../resolve/declaration-lookup';
 import { describeParts, partsOf, type StringPart } from '../../resolve/value';
@@ -33,7 +33,7 @@ export const noWildcardKey: Rule = {
     for (const call of context.operations) {
       const { command } = call;
       if (!LOOKS_UP.has(command)) continue;
-      const pattern = writtenKeysOf(context, call)
+      const pattern = speltKeysOf(context, call)
         .flatMap((key) => textsOf(context, key))
         .find((parts) => isPattern(parts) && !createdShapes(context).has(shapeOf(parts)));
       const named = DELETES.has(command) ? call.keys.find(isCalledPattern) : undefined;
@@ -75,5 +75,11 @@ function isPattern(parts: StringPart[]): boolean {
 /** A key that the file creates, star and all, is a name after all. */
 const createdShapes = perAnalysis((context) => {
   const writes = context.operations.filter(({ command }) => !LOOKS_UP.has(command) && commandHasFlag(command, 'write'));
-  return new Set(writes.flatMap((call) => call.keys.flatMap((key) => textsOf(context, key)).map(shapeOf)));
+  return new Set(
+    writes.flatMap((call) =>
+      speltKeysOf(context, call)
+        .flatMap((key) => textsOf(context, key))
+        .map(shapeOf),
+    ),
+  );
 });

@@ -18,6 +18,7 @@ export const preferKeyBuilder: Rule = {
   summary: 'A key with variable parts that is built inline in more than one place.',
   severity: 'hint',
   fix: 'insert a key builder',
+  seesThrough: 'pass-throughs',
   *check(context) {
     const reported = new Set<ts.Node>();
     for (const key of allWrittenKeys(context)) {

@@ -10,6 +10,7 @@ export const noBrokenScan: Rule = {
   summary: 'A scan loop that never ends, ends early, or mistakes pages for keys.',
   severity: 'error',
   fix: 'mend the loop',
+  seesThrough: 'pass-throughs',
   *check(context) {
     for (const call of context.operations) {
       if (!SCANS.has(call.command) || call.batch) continue;

@@ -3,7 +3,7 @@ import { does } from '../../commands/table';
 import { handleRejection } from '../../fixes/handle-rejection';
 import { hasSource } from '../../flow/sources';
 import { messages } from '../../messages';
-import type { Operation } from '../../model/operation';
+import { type Operation, returnsPromise } from '../../model/operation';
 import { isHandler } from '../../patterns/activities';
 import { callsOutward } from '../../patterns/replies/handed-replies';
 import { floatingPromise, passesRejectionOn } from '../../patterns/replies/rejections';
@@ -56,12 +56,12 @@ function isInTry(node: ts.Node): boolean {
 }
 
 function mayReject(call: Operation): boolean {
-  const { batch, form, command, client, origin } = call;
+  const { batch, form, command, client } = call;
   if (batch || form === 'iterator' || does(command, 'connect', 'subscribe', 'unsubscribe')) return false;
   // Keyv guards all but these two.
   if (call.cache?.swallowsFailures && command !== 'EXISTS' && command !== 'MGET') return false;
   const [named, ...outer] = callsOutward(call);
   const takesCallback = call.hasExtraArguments && client.dialect.takesCallbacks;
-  if (!named || takesCallback || (!client.dialect.returnsPromises && origin !== 'alias')) return false;
+  if (!named || takesCallback || !returnsPromise(call)) return false;
   return outer.length === 0 || [named, ...outer.slice(0, -1)].every(passesRejectionOn);
 }

@@ -8,7 +8,7 @@ import { functionBehind } from '../../flow/origins';
 import { isPresenceTest } from '../../flow/presence';
 import { memberTrail, trailOf } from '../../flow/trail';
 import { messages } from '../../messages';
-import type { Operation } from '../../model/operation';
+import { type Operation, returnsPromise } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
 import { answersPredicate, isChained, needsValue } from '../../patterns/replies/promise-uses';
 import { isReplyUntouched } from '../../patterns/replies/reply-levels';
@@ -25,12 +25,12 @@ export const requireAwait: Rule = {
   *check(context) {
     const reported = new Set<ts.Node>();
     for (const call of context.operations) {
-      const isWrapped = call.origin === 'wrapper';
+      const isWrapped = call.origin === 'wrapper' || call.origin === 'library';
       const isJudged = isWrapped || (call.via.length === 0 && mustBeAwaited(call));
       const misuse = isJudged && !reported.has(call.node) && misuseOf(context, call.node);
-      if (!misuse || (isWrapped && !givesPromise(context, call))) continue;
+      if (!misuse || (call.origin === 'wrapper' && !givesPromise(context, call))) continue;
       reported.add(call.node);
-      const returnsPromises = isWrapped || call.client.dialect.returnsPromises;
+      const returnsPromises = isWrapped || returnsPromise(call);
       const fixes: Report['fixes'] = () => [awaitFix(context, messages().replies.awaitReply, call.node)];
       yield {
         at: call.name,
@@ -57,11 +57,12 @@ export const requireAwait: Rule = {
   },
 };
 
-function mustBeAwaited({ batch, form, command, client, hasExtraArguments }: Operation): boolean {
+function mustBeAwaited(call: Operation): boolean {
+  const { batch, form, command, hasExtraArguments } = call;
   // Upstash's `subscribe` gives an emitter at once.
   if (batch || form === 'iterator' || does(command, 'subscribe', 'unsubscribe')) return false;
   // A call in node-redis 3 says whether it was sent at once, which a writer may want to know.
-  return client.dialect.returnsPromises || (commandHasFlag(command, 'readonly') && !hasExtraArguments);
+  return returnsPromise(call) || (commandHasFlag(command, 'readonly') && !hasExtraArguments);
 }
 
 /** Whether a wrapper is `async`, or hands on the command's own promise. */
@@ -70,7 +71,7 @@ function givesPromise({ usage }: SourceContext, call: Operation): boolean {
   if (!fn || fn.asteriskToken) return false;
   if (hasModifier(fn, ts.SyntaxKind.AsyncKeyword)) return true;
   const isOwn = call.via.slice(0, 1).every(({ node }) => callableAround(node) === fn);
-  return isOwn && call.client.dialect.returnsPromises && mustBeAwaited(call) && isReplyUntouched(call);
+  return isOwn && returnsPromise(call) && mustBeAwaited(call) && isReplyUntouched(call);
 }
 
 function misuseOf(context: SourceContext, call: ts.CallExpression): 'condition' | 'value' | undefined {

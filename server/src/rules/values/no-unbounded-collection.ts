@@ -21,6 +21,7 @@ export const noUnboundedCollection: Rule = {
   summary: 'A list or a stream that this file grows and never trims, pops or expires.',
   severity: 'hint',
   fix: 'LTRIM, or MAXLEN',
+  seesThrough: 'pass-throughs',
   *check(context) {
     const growing = context.operations.filter((call) => GROWS.has(call.command) && !mayCapItself(call));
     const bounded = growing.length > 0 ? boundedShapes(context) : new Set();
