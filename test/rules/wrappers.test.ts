@@ -37,6 +37,12 @@ describe('a script that a wrapper is given', () => {
     expect(placesOf('no-special-key-chars', methods, code, 'redis5')).toEqual(['caller.ts warning']);
   });
 
+  it('is seen to be loaded before each run', () => {
+    const methods = `load(lua: string) { return redis.script('LOAD', lua); } run(sha) { return redis.evalsha(sha, 0); }`;
+    const code = `export async function run() { const sha = await store.load('return 1'); return store.run(sha); }`;
+    expect(placesOf('require-noscript-fallback', methods, code)).toEqual([]);
+  });
+
   it('needs no fallback for its hash when the wrapper has one', () => {
     const code = `declare const hash: string;\nexport const run = () => store.run(hash, 'a:b');`;
     const bare = `run(sha: string, key: string) { return redis.evalsha(sha, 1, key); }`;

@@ -43,7 +43,7 @@ function openOptions(operation: Operation): ts.Expression[] {
 /** The parameters without which a command cannot be read: a script or its hash, or the words among which its keys stand. */
 function openLayout({ command, args, keys, script }: Operation): ts.Expression[] {
   const hidesKeys = commandHasFlag(command, 'movablekeys') && keys.length === 0 && script?.keyCount === undefined;
-  const text = does(command, 'script') && !script?.isDefined ? args.slice(0, command === 'SCRIPT' ? 2 : 1) : [];
+  const text = command === 'SCRIPT' ? args : does(command, 'script') && !script?.isDefined ? args.slice(0, 1) : [];
   const open = hidesKeys ? args : script?.text ? [] : text;
   return open.map(({ node }) => node).filter((node) => hasSource(node, isParameter));
 }
