@@ -179,3 +179,8 @@ function split({ condition: written, holds }: Guard): Guard[] {
   }
   return [{ condition, holds }];
 }
+
+export function isEndless(loop: ts.IterationStatement): boolean {
+  if (ts.isForStatement(loop)) return loop.condition === undefined;
+  return (ts.isWhileStatement(loop) || ts.isDoStatement(loop)) && /^(?:true|1)$/.test(loop.expression.getText());
+}

@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { contains, findAll, findOwn } from '../syntax/nodes';
 import { isReassigned } from '../syntax/references';
 import { variableOf } from '../syntax/variables';
-import { exits } from './guards';
+import { exits, isEndless } from './guards';
 import { neverReturns } from './stopping-calls';
 
 /** Something that a block must end before it is left. */
@@ -13,6 +13,8 @@ export interface Duty {
   ends: ts.Node[];
   /** Whether an `await` may lead to a `catch` with the duty still standing. */
   mayFail(wait: ts.AwaitExpression): boolean;
+  /** Whether one that nothing catches is a way out, at which the `await` itself is given. */
+  leavesByError(wait: ts.AwaitExpression): boolean;
 }
 
 interface Path {
@@ -29,9 +31,9 @@ interface Targets {
 
 /**
  * The last statements of the paths that leave a block with a duty standing. It follows the paths that are written,
- * so an error that nothing catches is none. Where a path may be impossible, it is dropped.
+ * and the errors that the duty names. Where a path may be impossible, it is dropped.
  */
-export function openExits(block: ts.Block, { start, ends, mayFail }: Duty): ts.Node[] {
+export function openExits(block: ts.Block, { start, ends, mayFail, leavesByError }: Duty): ts.Node[] {
   const found: ts.Node[] = [];
   const hasEnd = (node: ts.Node | undefined): boolean => !!node && ends.some((end) => contains(node, end));
   const leave = (paths: Path[], target: Path[] | undefined): Path[] => {
@@ -41,9 +43,11 @@ export function openExits(block: ts.Block, { start, ends, mayFail }: Duty): ts.N
   };
 
   function pass(node: ts.Node, paths: Path[], { thrown }: Targets): Path[] {
-    const waits = thrown ? findOwn(node, ts.isAwaitExpression) : [];
     if (hasEnd(node)) return [];
-    if (waits.some(mayFail)) thrown?.push(...paths);
+    const waits = findOwn(node, ts.isAwaitExpression).filter(mayFail);
+    const uncaught = thrown || !paths.some(({ isOpen }) => isOpen) ? undefined : waits.find(leavesByError);
+    if (uncaught) found.push(uncaught);
+    if (waits.length > 0) thrown?.push(...paths);
     const opens = start !== undefined && contains(node, start);
     return paths.map(({ isOpen }) => ({ isOpen: isOpen || opens, last: node }));
   }
@@ -119,9 +123,4 @@ function readsFlag(condition: ts.Expression): boolean {
     const declaration = variableOf(name);
     return declaration !== undefined && isReassigned(declaration);
   });
-}
-
-function isEndless(loop: ts.IterationStatement): boolean {
-  if (ts.isForStatement(loop)) return loop.condition === undefined;
-  return (ts.isWhileStatement(loop) || ts.isDoStatement(loop)) && /^(?:true|1)$/.test(loop.expression.getText());
 }

@@ -78,6 +78,8 @@ export interface Copy {
   model: Model;
   /** Those that are stored, and those that the records are found by. */
   fields: string[] | 'all';
+  /** Those that are taken out of `all` before it is stored. */
+  without: string[];
   /** The fields that the query holds to a constant. */
   fixed: Record<string, string>;
   /** A file that writes the model is sought by these. */

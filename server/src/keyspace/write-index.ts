@@ -33,12 +33,24 @@ export class WriteIndex {
   /** A written key that differs only in its separators, its case, a plural or a slip of one letter. */
   nearlyEqual(read: KeyUse): KeyUse | undefined {
     const { id = '', type } = read;
-    const own = lettersOf(id);
-    return this.spellings.get(skeletonOf(id))?.find(({ letters, write }) => {
-      const fits = (write.type === type || type === 'none') && Math.abs(letters.length - own.length) <= 1;
-      return fits && mayBeMeant(read, write) && distance(letters, own) <= Number(own.length > 5);
-    })?.write;
+    return readingsOf(id)
+      .flatMap((reading) => {
+        const own = lettersOf(reading);
+        const near = this.spellings.get(skeletonOf(reading))?.find(({ letters, write }) => {
+          const fits = (write.type === type || type === 'none') && Math.abs(letters.length - own.length) <= 1;
+          const slips = Number(Math.max(own.length, letters.length) > 5);
+          const endsAlike = reading === id || write.id?.endsWith(':\0');
+          return fits && endsAlike && mayBeMeant(read, write) && distance(letters, own) <= slips;
+        });
+        return near?.write ?? [];
+      })
+      .at(0);
   }
+}
+
+/** A read may spell out the last segment, which the write leaves variable. */
+function readingsOf(id: string): string[] {
+  return [...new Set([id, id.replace(/:[^:\0]+$/, ':\0')])];
 }
 
 /** Another service's key is no sign of a slip in this one. */

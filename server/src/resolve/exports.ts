@@ -34,7 +34,7 @@ export function requireModule(resolver: Resolver, specifier: string, from: ts.No
 
 export function exportedTargets(resolver: Resolver, module: Module, name: string): Target[] {
   const { file, specifier, importer } = module;
-  if (resolver.isOpaque(specifier, name)) {
+  if (resolver.isOpaque(specifier, name) || isGeneratedClient(file, name)) {
     return [takeStep({ kind: 'external', specifier, importer }, { kind: 'member', name })];
   }
   const { named, whole } = exportsOf(file);
@@ -44,6 +44,13 @@ export function exportedTargets(resolver: Resolver, module: Module, name: string
   const members = whole.flatMap((value) => resolver.valueOf(value));
   if (isKnown(members)) return members.flatMap((owner) => resolver.memberTargets(owner, name));
   return throughStars(resolver, file, name);
+}
+
+/** Prisma can write its client into the user's own folder. It is a package there as well. */
+function isGeneratedClient(file: ts.SourceFile, name: string): boolean {
+  return (
+    name === 'PrismaClient' && /\bgetPrismaClient(?:Class)?\(|\bclass PrismaClient<\s*ClientOptions\b/.test(file.text)
+  );
 }
 
 /** Follows an import or a re-export to what it names. Any other declaration is its own target. */

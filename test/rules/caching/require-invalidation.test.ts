@@ -74,6 +74,18 @@ const REMEMBER = `async function remember(key: string, load: () => Promise<unkno
     return value;
   }
   export const getTeam = (id: string) => remember(\`shop:team:\${id}\`, () => db.team.findUnique({ where: { id } }));`;
+const DROP_TEAM = 'await db.team.«delete»({ where: { id } });';
+const ROWS = { query: 'db.user.findMany({ where: { teamId: id } })' };
+const LABEL = 'const labelOf = ({ name }: any) => ({ label: `@${name}` });';
+const SAFE = {
+  stored: 'safe(user)',
+  more: 'function safe(user: any) { const { secret, ...rest } = user; return rest; }',
+};
+const GENERATED = { orm: PRISMA.replace('@prisma/client', './generated/client') };
+const together = (queries: string) => ({
+  query: 'second(id)',
+  more: `async function second(id: string) { const [, found] = await Promise.all(${queries}); return found; }`,
+});
 
 testRule('require-invalidation', {
   hits: {
@@ -122,8 +134,59 @@ testRule('require-invalidation', {
       }`,
     ),
     Drizzle: sample('await db.«update»(users).set({ name }).where(eq(users.id, id));', DRIZZLE),
+    'a record without its secret': sample(MARKED, SAFE),
+    'a spread beside other members': sample(MARKED, { stored: '{ ...user, seenAt: 1 }' }),
+    'rows that are mapped': sample(MARKED, {
+      ...ROWS,
+      stored: 'user.filter(Boolean).map((row) => ({ label: row.name.trim() }))',
+    }),
+    'rows that a named function maps': sample(MARKED, { ...ROWS, stored: 'user.map(labelOf)', more: LABEL }),
+    'a record that a function takes apart': sample(MARKED, { stored: 'user && labelOf(user)', more: LABEL }),
+    'a record that is reshaped in `then`': sample(MARKED, { query: `${FIND}.then(labelOf)`, more: LABEL }),
+    'one of several queries': sample(MARKED, together('[db.team.findMany({ where: { id } }), ' + FIND + ']')),
+    'whether a record is there': sample('await db.user.«delete»({ where: { id } });', { stored: '!!user' }),
+    "a package's serialiser": sample(DROP_TEAM, {
+      more: `import superjson from 'superjson';\n${REMEMBER.replace('JSON.stringify', 'superjson.stringify')}`,
+    }),
+    'a loader among options': sample(DROP_TEAM, {
+      more: REMEMBER.replace('key: string, load: () => Promise<unknown>', '{ key, load }: any').replace(
+        /remember\((`.*)\);$/,
+        (_, args: string) => `remember({ key: ${args.replace(', ()', ', load: ()')} });`,
+      ),
+    }),
+    'a loader with a name': sample(DROP_TEAM, {
+      more: `${REMEMBER.replace(/, \(\) => db.*$/, ', () => loadTeam(id));')}\nasync function loadTeam(teamId: string) { return db.team.findUnique({ where: { id: teamId } }); }`,
+    }),
+    'a wrapper over other wrappers': sample(DROP_TEAM, {
+      more: `${REMEMBER.replace("await redis.set(key, JSON.stringify(value), 'EX', 600)", 'await put(key, { value }, 600)')}
+        const put = (key: string, data: unknown, ttl: number) => redis.setex(key, ttl, JSON.stringify(data));`,
+    }),
+    "cache-manager's wrap": sample(DROP_TEAM, {
+      more: `import { createCache } from 'cache-manager';
+        import KeyvRedis from '@keyv/redis';
+        import Keyv from 'keyv';
+        const cache = createCache({ stores: [new Keyv({ store: new KeyvRedis('redis://cache') })] });
+        export const getTeam = (id: string) => cache.wrap(\`shop:team:\${id}\`, () => db.team.findUnique({ where: { id } }), 600_000);`,
+    }),
+    'a generated client that is not on disk': sample(MARKED, GENERATED),
+    'a generated client that is': {
+      ...sample(MARKED),
+      files: {
+        ...filesOf(GENERATED),
+        'generated/client.ts': `import * as $Class from './class';\nexport const PrismaClient = $Class.getPrismaClientClass();\nexport type PrismaClient = $Class.PrismaClient;`,
+        'generated/class.ts':
+          'export interface PrismaClient { user: unknown }\nexport declare function getPrismaClientClass(): new () => PrismaClient;',
+      },
+    },
   },
   quiet: {
+    'a field that is taken out': sample(UPDATE.replace('{ name }', '{ secret: name }'), SAFE),
+    'any values, when a field is taken out': sample(UPDATE.replace('{ name }', 'outer'), SAFE),
+    'a field that a later member replaces': sample(UPDATE, { stored: `{ ...user, name: '' }` }),
+    'a field that a later spread may replace': sample(UPDATE, { stored: `{ ...user, ...process.env }` }),
+    'a field that the mapping leaves out': sample(UPDATE, { ...ROWS, stored: 'user.map((row) => row.plan)' }),
+    'another of several queries': sample(UPDATE, together(`[${FIND}, db.team.findMany({ where: { id } })]`)),
+    'an update, when only presence is stored': sample(UPDATE, { stored: '!!user' }),
     'by name, a writer that a list is mapped with': sample(
       `await Promise.all(outer.map(drop)); await evictUser(id);`,
       {},

@@ -1,5 +1,6 @@
 import { IOREDIS, MODERN, NODE_REDIS, UPSTASH } from '../../support/clients';
 import { testRule } from '../../support/rule-harness';
+import { RUNNERS } from '../replies/runners';
 import { CHUNKED_LISTS } from './chunked-lists';
 import { helperHits } from './scan-helpers';
 
@@ -95,6 +96,10 @@ testRule('no-empty-key-list', {
       `return redis.mget(names.map((name) => 'a:' + name));`,
       '«many»',
     ),
+    'a reply through a runner': {
+      code: `${RUNNERS['a loop of attempts']}export async function clear() {\n  const keys = await attempt(() => redis.smembers('a:b'));\n  await redis.«del»(keys);\n}`,
+      fixed: 'keys.length',
+    },
   },
   quiet: {
     'a wrapper that tests the length': throughWrappers(FIND, `if (!names.length) return []; ${MANY}`),

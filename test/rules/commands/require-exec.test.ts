@@ -26,8 +26,13 @@ testRule('require-exec', {
       code: `export async function run(ids: string[]) {\n  const batch = redis.«pipeline»();\n  for (const id of ids) batch.del(id);\n}`,
       fixed: 'await batch.exec();',
     },
+    'commands that are awaited together': {
+      code: `export async function run(ids: string[]) {\n  const batch = redis.«multi»();\n  await Promise.all(ids.map((id) => batch.del(id)));\n}`,
+      fixed: 'await batch.exec()',
+    },
   },
   quiet: {
+    'batches that are gathered and kept': `export async function run(ids: string[]) { const batch = redis.multi(); return Promise.all(ids.map((id) => batch.del(id))); }`,
     'a batch that the sixth helper runs': `${helpers('void batch.exec();')}export function run() {\n  const batch = redis.multi();\n  batch.del('a:c');\n  fill1(batch);\n}`,
     'a batch that is run': `await redis.multi().del('a:b').exec();`,
     'a batch that is returned': `export const start = () => redis.multi().del('a:b');`,

@@ -2,6 +2,9 @@ import { IOREDIS, NODE_REDIS } from '../../support/clients';
 import { testRule } from '../../support/rule-harness';
 
 const io = (code: string) => `import Redis from 'ioredis';\n${code}`;
+const nest = (code: string) => io(`import { Injectable, Scope } from '@nestjs/common';\n${code}`);
+const provider = (options: string, members: string) =>
+  nest(`@Injectable({ ${options} })\nexport class Carts { ${members} }`);
 const USE = `const redis = new Redis(); await redis.get('a:b');`;
 
 const probe = (call: string) => `import Redis from 'ioredis';
@@ -85,8 +88,23 @@ testRule('no-client-per-request', {
     'a scheduled job': io(`cron.schedule('* * * * *', () => «new Redis»().incr('a:b'));`),
     'middleware with a context': io(`app.use((ctx) => «new Redis»().incr(ctx.ip));`),
     'a procedure': io(`export const read = procedure.query(({ input }) => «new Redis»().get(input));`),
+    'a field of a request-scoped provider': provider('scope: Scope.REQUEST', 'private redis = «new Redis»();'),
+    'the constructor of a request-scoped provider': provider(
+      'scope: Scope.REQUEST',
+      'private redis: Redis; constructor(config: any) { this.redis = «new Redis»(config.url); }',
+    ),
+    'a request-scoped factory': nest(
+      `export const redis = { provide: 'REDIS', scope: Scope.REQUEST, useFactory: () => «new Redis»() };`,
+    ),
   },
   quiet: {
+    'a provider that is made once': provider('scope: Scope.DEFAULT', 'private redis = new Redis();'),
+    'a durable provider': provider('scope: Scope.REQUEST, durable: true', 'private redis = new Redis();'),
+    'a static field of a request-scoped provider': provider('scope: Scope.REQUEST', 'static redis = new Redis();'),
+    'a request-scoped provider that shares its client': provider(
+      'scope: Scope.REQUEST',
+      'static redis: Redis; constructor() { Carts.redis ??= new Redis(); }',
+    ),
     'a container that a middleware is made with': inCache(
       'new Redis',
       `export function middleware() { const all = container(); return () => all.cache.read('a:b'); }`,

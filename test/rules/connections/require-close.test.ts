@@ -5,6 +5,7 @@ export async function probe(url, key) {
   const client = new Redis(url);
   ${body}
 }`;
+const handler = (body: string) => work(body).replace('probe(url, key)', 'probe(req, url, key)');
 const withCallback = (body: string) => ({
   clients: ['redis3' as const],
   code: `import { createClient } from 'redis';
@@ -33,8 +34,19 @@ testRule('require-close', {
       clients: ['redis5'],
       code: `export async function take(key) { const own = redis.duplicate(); if (!key) return; await own.connect(); if (await own.get(key)) «return;» await own.close(); }`,
     },
+    'a command that fails in a handler': {
+      code: handler(`«await client.watch(key)»;\nawait client.quit();`),
+      message: /When this fails/,
+    },
+    'a request that fails, in a function that a handler calls': `${work(`const reply = «await fetch(url)»;\nclient.set(key, reply.status);\nclient.quit();`)}\nexport const route = (req) => probe(req.body.url, 'a:b');`,
+    'a catch that cannot reach the client': `import Redis from 'ioredis';\nexport async function isUp(url) { try { const client = new Redis(url); «await client.get('a:b')»; client.quit(); return true; } catch { return false; } }`,
   },
   quiet: {
+    'a catch that ends the process': `import Redis from 'ioredis';\nexport async function demand(url) { try { const client = new Redis(url); await client.get('a:b'); client.quit(); } catch { process.exit(1); } }`,
+    'a handler with a finally block': handler(`try { await client.get(key); } finally { client.quit(); }`),
+    'a handler that catches': handler(`await client.get(key).catch(() => null);\nclient.quit();`),
+    'a handler that only waits': `import { setTimeout } from 'node:timers/promises';\n${handler(`client.set(key, 1);\nawait setTimeout(5);\nclient.quit();`)}`,
+    'an error that may end the process': work(`await client.get(key);\nclient.quit();`),
     'a promisified close': work(`await client.get(key);\nawait client.quitAsync();`),
     'a QUIT in a chained batch': work(`return client.multi().get(key).quit().exec();`),
     'a QUIT in a kept batch': work(

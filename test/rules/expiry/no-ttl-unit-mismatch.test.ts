@@ -88,6 +88,7 @@ testRule('no-ttl-unit-mismatch', {
     },
     'a duration as a timestamp': { code: given('ttl: number', `expireat('shop:a', «ttl»)`), fixed: '.expire(' },
     'a small number as a timestamp': { code: given('', `pexpireat('shop:a', «3600»)`), fixed: '.pexpire(' },
+    "Moment's Unix time as a duration": { code: toExpire('end: any', `«end.format('X')»`), fixed: 'expireat(' },
   },
   quiet: {
     'size alone': toExpire('', '86_400_000'),

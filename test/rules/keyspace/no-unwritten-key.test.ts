@@ -1,5 +1,9 @@
 import { testRule } from '../../support/rule-harness';
 
+const writing = (key: string) => ({
+  'writer.ts': `import type Redis from 'ioredis';\nexport const write = (redis: Redis, id: string) => redis.set(${key}, 1);`,
+});
+
 testRule('no-unwritten-key', {
   hits: {
     'a slip': {
@@ -17,8 +21,27 @@ testRule('no-unwritten-key', {
       },
       severity: 'info',
     },
+    'a letter that a short word lacks': {
+      code: `export const read = (id: string) => redis.get(«\`logn:\${id}\`»);`,
+      files: writing('`login:${id}`'),
+      severity: 'warning',
+    },
+    'a slip before a segment that the writer leaves open': {
+      code: `await redis.get(«'registy:proxy'»);`,
+      files: writing('`registry:${id}`'),
+      severity: 'warning',
+    },
+    'a slip in a function, and not at its callers': {
+      code: `const read = ({ id }: { id: string }) => redis.get(«\`shop:clik:\${id}\`»);\nexport const one = (id: string) => read({ id });`,
+      files: writing('`shop:click:${id}`'),
+      severity: 'warning',
+    },
   },
   quiet: {
+    'a segment that the writer leaves open': {
+      code: `await redis.get('registry:proxy');`,
+      files: writing('`registry:${id}`'),
+    },
     'what SORT stores': `await redis.sadd('shop:ids', 1);\nawait redis.sort('shop:ids', 'STORE', 'shop:top');\nawait redis.lrange('shop:top', 0, 9);`,
     'what sortStore and zAddIncr write': {
       clients: ['redis5'],

@@ -1,5 +1,6 @@
 import { IOREDIS, NODE_REDIS, UPSTASH } from '../../support/clients';
 import { testRule } from '../../support/rule-harness';
+import { RUNNERS } from './runners';
 
 const sample = (body: string, fixed?: string) => ({
   clients: UPSTASH,
@@ -79,6 +80,13 @@ testRule('no-double-parse', {
     'a swallowed error': sample(`${MARKED}try { return JSON.parse(raw!); } catch { console.log(raw); }`),
     'JSON.parse as a callback': sample(`return (await redis.«smembers»(key)).map(JSON.parse);`),
     'a reviver': sample(`${MARKED}return JSON.parse(raw!, (_name, value) => value);`),
+    'a reply through a runner': {
+      clients: UPSTASH,
+      code:
+        RUNNERS['a loop of attempts'] +
+        sample(`const raw = await attempt(() => redis.«get»<string>(key));\n  return raw ? JSON.parse(raw) : null;`)
+          .code,
+    },
   },
   quiet: {
     'a raw item of unstorage': { code: onUnstorage('getItemRaw'), hasNoCall: true },

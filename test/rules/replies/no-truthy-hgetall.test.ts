@@ -1,6 +1,9 @@
 import { IOREDIS, NODE_REDIS, UPSTASH } from '../../support/clients';
 import { testRule } from '../../support/rule-harness';
+import { RUNNERS } from './runners';
 
+const throughRun = (runner: string, name = 'hgetall') =>
+  runner + inAsync(`const user = await attempt(() => redis.${name}(key));\n  if (!user) return 0;`);
 const inAsync = (body: string) => `export async function load(key: string) {\n  ${body}\n}`;
 const hit = (rest: string, fixed?: string) => ({
   code: inAsync(`const user = await redis.«hgetall»(key);\n  ${rest}`),
@@ -86,8 +89,23 @@ testRule('no-truthy-hgetall', {
     'two callers of one wrapper, once': `const fields = (key: string) => redis.hgetall(key);
       export const user = async () => (await «fields»('a:b')) || null;
       export const shop = async () => (await fields('a:c')) || null;`,
+    ...Object.fromEntries(
+      Object.entries(RUNNERS).map(([name, runner]) => [
+        `a reply through ${name}`,
+        { code: throughRun(runner, '«hgetall»'), fixed: EMPTY },
+      ]),
+    ),
   },
   quiet: {
+    'a runner that swallows an error': throughRun(
+      'async function attempt(work: any) { try { return await work(); } catch {} }\n',
+    ),
+    'a runner with an answer of its own': throughRun(
+      'async function attempt(work: any) { try { return await work(); } catch { return null; } }\n',
+    ),
+    'a runner that may give up silently': throughRun(
+      'async function attempt(work: any) { for (const turn of [1, 2]) try { return await work(); } catch {} }\n',
+    ),
     'a wrapper that answers null for no fields': behind(
       `const user = await redis.hgetall(key); return ${FILLED} ? user : null;`,
     ),

@@ -1,5 +1,6 @@
 import { MODERN, NODE_REDIS } from '../../support/clients';
 import { testRule } from '../../support/rule-harness';
+import { RUNNERS } from './runners';
 
 const inAsync = (body: string) => `export async function run(key: string, ids: string[]) {\n  ${body}\n}`;
 const hit = (body: string, fixed?: string) => ({ code: inAsync(body), fixed });
@@ -69,8 +70,25 @@ testRule('require-await', {
       code: `const has = async (key: string) => (await redis.exists(key)) > 0;\nexport async function run() {\n  if («has»('a:b')) return 1;\n}`,
       fixed: `if (await has('a:b'))`,
     },
+    'a runner that is not awaited': {
+      code:
+        RUNNERS['a loop of attempts'] +
+        inAsync(`const found = attempt(() => redis.«exists»(key));\n  if (found) return 1;`),
+      fixed: 'await attempt(',
+    },
+    'an optional client that is used after the test': hit(
+      `const old = redis?.«get»(key);\n  if (old) return old;\n  await redis?.set(key, '1');`,
+      'await redis?.get(key)',
+    ),
+    "an optional client's reply for a module of Node's": {
+      code: `import type Redis from 'ioredis';\nimport { gunzipSync } from 'node:zlib';\ndeclare const redis: Redis | undefined;\n${inAsync(`const zip = redis?.«getBuffer»(key);\n  if (zip) return gunzipSync(zip);`)}`,
+      fixed: 'await redis?.getBuffer(key)',
+    },
   },
   quiet: {
+    'another source when there is no client': inAsync(
+      `const found = redis?.get(key);\n  if (found) return found;\n  return ids[0];`,
+    ),
     'a wrapper that answers at once': `function touch(key: string) {\n  redis.expire(key, 60).catch(console.error);\n  return key.length > 0;\n}\nif (touch('a:b')) console.log();`,
     'an awaited condition': { code: inAsync(`if (!(await redis.exists(key))) return 1;`), clients: MODERN },
     'a returned promise': inAsync(`return redis.get(key);`),

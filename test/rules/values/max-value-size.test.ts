@@ -40,6 +40,7 @@ testRule('max-value-size', {
     'a file in a callback': withFiles(`fs.readFile('a', (error, data) => redis.set('shop:a', «data»));`),
     'a file after then': withFiles(`readFile('a').then((data) => redis.set('shop:a', «data.toString()»));`),
     'an upload': `export const put = (req) => redis.set('shop:a', «req.file.buffer»);`,
+    'a file that is only held to a least size': `import { readFileSync } from 'node:fs';\nimport Redis from 'ioredis';\nexport async function keep(redis: Redis, path: string) { const file = readFileSync(path); if (file.length < 50) return; await redis.set('a:b', «file»); }`,
   },
   quiet: {
     'the error of a read': withFiles(`fs.readFile('a', (error, data) => redis.set('shop:a', String(error)));`),

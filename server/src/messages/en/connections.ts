@@ -51,6 +51,8 @@ export const connections = {
   // require-close
   leftOpen:
     'This path leaves the connection open, so they pile up until Redis refuses new clients. Close the client on every path, as in a finally block.',
+  leftOpenOnError:
+    'When this fails, the connection stays open, so they pile up until Redis refuses new clients. Close the client in a finally block.',
   neverClosed:
     'Each run opens a connection that is never closed, until Redis refuses new clients. Close the client in a finally block.',
 

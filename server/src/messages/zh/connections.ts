@@ -30,6 +30,7 @@ export const connections: typeof en.connections = {
   madeForRequest: '每个请求都在这里创建',
   leftOpen:
     '这条路径没有关闭连接，连接会不断堆积，直到 Redis 拒绝新连接。请在每条路径上关闭客户端，例如放在 finally 块中。',
+  leftOpenOnError: '这一步失败时连接不会关闭，连接会不断堆积，直到 Redis 拒绝新连接。请在 finally 块中关闭客户端。',
   neverClosed: '每次执行都会打开一条从不关闭的连接，直到 Redis 拒绝新连接。请在 finally 块中关闭客户端。',
   absentMethod: ({ client, name, own }) =>
     `${client} 没有 ${name} 方法，这处调用会抛出异常。${own ? `请改用 ${own}。` : '请删除它，或安装有此方法的客户端。'}`,

@@ -4,11 +4,12 @@ import { commandOfMethod, MODULE_NAMESPACES } from '../../commands/methods';
 import { destinationOf } from '../../flow/destinations';
 import { isTested } from '../../flow/guards';
 import { functionBehind, originOf } from '../../flow/origins';
-import { callOf, stepForward } from '../../flow/step-forward';
+import { callOf, callTaking, passedTo, stepForward } from '../../flow/step-forward';
 import { createIds, Walk } from '../../flow/walk';
 import type { Client } from '../../model/clients';
 import { RUNS_BATCH } from '../../model/command-calls';
 import type { SourceContext } from '../../model/context';
+import { listCalledBy } from '../../syntax/list-methods';
 import {
   accessedName,
   calledName,
@@ -115,10 +116,22 @@ function flowOf(context: SourceContext, start: ts.Expression): Flow | undefined 
       if (!parameter || parameter.dotDotDotToken || !ts.isIdentifier(parameter.name)) return true;
       reach(referencesTo(parameter), true);
       ends.push(place);
-    } else return !isTested(place);
+    } else {
+      const gathering = gatheringOf(place);
+      if (!gathering || !isDropped(destinationOf(gathering).expression)) return !isTested(place);
+      ends.push(gathering);
+    }
     return false;
   });
   return lost ? undefined : flow;
+}
+
+/** The `Promise.all` that a value is listed in, or mapped into. A batch is no promise, so that runs nothing. */
+function gatheringOf(place: ts.Expression): ts.CallExpression | undefined {
+  const step = stepForward(place);
+  const map = step.kind === 'returned' && step.node ? callTaking(step.node) : undefined;
+  const list = step.kind === 'listed' ? step.node : map && listCalledBy(map, 'map') && map;
+  return list && passedTo(list, /^Promise\.all(?:Settled)?$/);
 }
 
 /** `const [a, b] = batch` and `batch[0]`, where the `exec` has been forgotten. */

@@ -2,6 +2,7 @@ import { ts } from 'ts-morph';
 import { destinationOf } from '../../flow/destinations';
 import { isTested } from '../../flow/guards';
 import { stepForward } from '../../flow/step-forward';
+import { isExportsObject } from '../../resolve/exports';
 import {
   type Access,
   accessedName,
@@ -10,6 +11,7 @@ import {
   findAll,
   hasModifier,
   isAccess,
+  isAssignment,
   methodCall,
   perNode,
   wrapped,
@@ -114,6 +116,20 @@ export const usesOfClient = perNode((made: ts.Expression): ClientUses => {
 /** Whether code that this file does not show may get hold of the client. */
 export function escapes({ passes, isReturned, isExported }: ClientUses): boolean {
   return passes.length > 0 || isReturned || isExported;
+}
+
+/** Whether a pass only puts the client in `module.exports = { ... }`. */
+export function isExportedBy(pass: ts.Node): boolean {
+  const taker = takerOf(pass);
+  return taker !== undefined && isAssignment(taker) && isExportsObject(taker.left);
+}
+
+/** What a pass hands the client to, by itself or inside an object. */
+export function takerOf(pass: ts.Node): ts.Node | undefined {
+  return ts.findAncestor(
+    pass.parent,
+    (node) => !ts.isObjectLiteralExpression(node) && !ts.isObjectLiteralElement(node),
+  );
 }
 
 const memberReadsIn = perNode((owner: ts.Node): Map<string, Access[]> => {

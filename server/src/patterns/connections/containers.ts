@@ -17,14 +17,17 @@ import {
 } from '../../syntax/nodes';
 import { variableOf } from '../../syntax/variables';
 import { isHandler } from '../activities';
+import { requestScopeOf } from './request-scopes';
 import { usesOfClient } from './client-uses';
 import { isMemoised, needsOwnConnection, variesWith } from './occasions';
 
 /** How many factories may lie between a handler and the one that keeps the client. */
 const MAX_DEPTH = 4;
 
-/** For a client that an object or a closure keeps: the call by which a handler makes a new one of those each time. */
-export function requestMaking(context: SourceContext, site: Invocation): Invocation | undefined {
+/** For a client that an object or a closure keeps: the call or the setting by which each request makes a new one of those. */
+export function requestMaking(context: SourceContext, site: Invocation): ts.Node | undefined {
+  const scope = requestScopeOf(context, site);
+  if (scope) return scope;
   const keeper = keeperOf(site);
   if (!keeper || variesWith(site, keeper) || needsOwnConnection(context, usesOfClient(site))) return undefined;
   let makers = [keeper];

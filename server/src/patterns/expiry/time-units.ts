@@ -60,6 +60,9 @@ export const timeReader = perAnalysis((context: SourceContext) => {
     if (/^Date\.(?:now|parse|UTC)$/.test(callee) || method === 'getTime')
       return { unit: MILLISECOND, role: 'timestamp' };
     if (method === 'unix' && !first) return { unit: SECOND, role: 'timestamp' };
+    // The tokens of Moment and Day.js for Unix time.
+    const format = method === 'format' && first && ts.isStringLiteralLike(first) ? first.text : undefined;
+    if (format === 'X' || format === 'x') return { unit: format === 'X' ? SECOND : MILLISECOND, role: 'timestamp' };
     const command = context.index.at(node)?.command;
     if (command)
       return /^P?TTL$/.test(command) ? { unit: command === 'TTL' ? SECOND : MILLISECOND, role: 'duration' } : {};

@@ -2,6 +2,7 @@ import { ts } from 'ts-morph';
 import { createFold } from '../../flow/fold';
 import { guardsOf } from '../../flow/guards';
 import { CHOICES, stepBack } from '../../flow/origins';
+import { workRunBy } from '../../flow/runners';
 import type { CallIndex } from '../../model/call-index';
 import type { RedisUsage } from '../../model/usage';
 import { declarationBehind } from '../../resolve/declaration-lookup';
@@ -69,6 +70,8 @@ export class ListTracer implements Tracer {
   private returned(node: ts.CallExpression | ts.NewExpression): List {
     const call = this.index.at(node);
     if (call && (call.origin !== 'wrapper' || isReplyUntouched(call))) return replyList(call);
+    const work = ts.isCallExpression(node) && workRunBy(this.usage.evaluator.resolver, node);
+    if (work) return this.listOf(work);
     const callee = only(this.usage.resolver.valueOf(node.expression));
     const fn = callee?.kind === 'function' ? callee.node : undefined;
     const form = fn && formOfType(this.usage, annotationOf(fn));

@@ -88,7 +88,8 @@ function touches({ action, model, fields: changed, where }: RecordWrite, copy: C
   const isOfOthers = Object.entries(copy.fixed).some(([name, value]) => (where[name] ?? value) !== value);
   if (action === 'creates' || !isSameModel(model, copy.model) || isOfOthers) return false;
   if (action === 'deletes') return true;
-  if (copy.fields === 'all') return changed === 'all' || changed.length > 0;
+  if (copy.fields === 'all')
+    return changed === 'all' ? copy.without.length === 0 : changed.some((field) => !copy.without.includes(field));
   return changed !== 'all' && changed.some((field) => copy.fields.includes(field));
 }
 

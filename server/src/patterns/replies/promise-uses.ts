@@ -3,7 +3,7 @@ import { commandOfMethod } from '../../commands/methods';
 import { comparisonOf, nullComparisonOf, operatorAround } from '../../flow/comparisons';
 import { callOf, chained, passedTo, stepForward } from '../../flow/step-forward';
 import type { SourceContext } from '../../model/context';
-import { may } from '../../resolve/resolved';
+import { may, must } from '../../resolve/resolved';
 import { typesOf } from '../../resolve/types-of';
 import { LIST_METHODS } from '../../syntax/list-methods';
 import { type Access, accessedName, calleeName, isAccess, methodCall, unwrap, wrapped } from '../../syntax/nodes';
@@ -13,6 +13,8 @@ const PROMISE_MEMBERS = /^(?:then|catch|finally|constructor|should|timeout|tap|s
 const CONVERSIONS =
   /^(?:JSON\.parse|(?:Number\.)?parse(?:Int|Float)|Number|String|BigInt|isNaN|Math\.\w+|Object\.(?:keys|values|entries)|(?:Array|Buffer)\.from)$/;
 const SERIALIZERS = /^(?:JSON\.stringify|(?:res|response|reply|Response|NextResponse)\.(?:json|send))$/;
+/** Those of Node's in which no function takes a promise. */
+const DATA_MODULES = /^(?:node:)?(?:zlib|crypto|fs|fs\/promises|path|url|querystring|buffer)$/;
 const ARITHMETIC = /^(?:[-+*/%&|^]|\*\*)=?$/;
 
 export function isChained(read: ts.Expression): boolean {
@@ -37,8 +39,15 @@ export function needsValue(context: SourceContext, read: ts.Expression): boolean
     ts.isSwitchStatement(parent) ||
     passedTo(read, CONVERSIONS) !== undefined ||
     context.index.at(parent) !== undefined ||
-    isSerialized(read)
+    isSerialized(read) ||
+    goesToDataModule(context, read)
   );
+}
+
+function goesToDataModule({ usage }: SourceContext, read: ts.Expression): boolean {
+  const step = stepForward(read);
+  const callees = step.kind === 'passed' ? usage.resolver.valueOf(step.node.expression) : [];
+  return must(callees, (callee) => callee.kind === 'external' && DATA_MODULES.test(callee.specifier));
 }
 
 /** Whether it is the answer of a callback such as `filter`'s, on an array. Streams and promise libraries do wait. */

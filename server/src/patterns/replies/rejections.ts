@@ -1,11 +1,15 @@
 import { ts } from 'ts-morph';
 import { callableAround } from '../../flow/functions';
 import { callTaking, chained, passedTo, stepForward } from '../../flow/step-forward';
+import type { SourceContext } from '../../model/context';
+import { must } from '../../resolve/resolved';
 import { listCalledBy } from '../../syntax/list-methods';
-import { calledName, enclosingFunction, isFunction, wrapped } from '../../syntax/nodes';
+import { calledName, calleeName, enclosingFunction, isFunction, unwrap, wrapped } from '../../syntax/nodes';
 
 /** Those that call a function and take no notice of its promise. */
 const DROPS_RESULT = /^(?:forEach|set(?:Timeout|Interval|Immediate)|nextTick|on|once|addListener)$/;
+/** The modules of `setTimeout` and `promisify`. */
+const ONLY_WAITS = /^(?:node:)?(?:timers|util)\b/;
 
 /** A promise with the `then` and `finally` calls that pass its rejection on. Nothing when one handles it. */
 function stillRejecting(call: ts.CallExpression): ts.Expression | undefined {
@@ -55,4 +59,14 @@ export function catchAround(node: ts.Node): ts.CatchClause | undefined {
     return ts.isTryStatement(each.parent) && each.parent.tryBlock === each && each.parent.catchClause !== undefined;
   });
   return (block?.parent as ts.TryStatement | undefined)?.catchClause;
+}
+
+/** Whether an `await` is of work that fails in the normal course of things: a command, a request or a package's call. */
+export function mayReject({ index, usage }: SourceContext, { expression }: ts.AwaitExpression): boolean {
+  const call = unwrap(expression);
+  if (!ts.isCallExpression(call) || /^(?:catch|then)$/.test(calledName(call))) return false;
+  // A wrapper may catch the error.
+  if (index.at(call)?.origin === 'direct' || calleeName(call) === 'fetch') return true;
+  const callees = usage.resolver.valueOf(call.expression);
+  return must(callees, (callee) => callee.kind === 'external' && !ONLY_WAITS.test(callee.specifier));
 }

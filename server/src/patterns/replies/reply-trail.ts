@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
 import { statementOf } from '../../flow/guards';
+import { pastRunners } from '../../flow/runners';
 import { chainOf } from '../../flow/step-forward';
 import { joinTrails, memberTrail, pastFallbacks, settledTrail, type Trail } from '../../flow/trail';
 import type { Operation } from '../../model/operation';
@@ -9,10 +10,15 @@ import { variableOf } from '../../syntax/variables';
 
 const OPENS_BATCH = /^(?:multi|pipeline|batch)$/i;
 
+/** The call whose result is a command's reply: its own, or that of a helper that only runs it. */
+export function replyCall({ node, args: [first] }: Operation): ts.CallExpression {
+  return first ? pastRunners(first.evaluator.resolver, node) : node;
+}
+
 /** Where a command's reply goes, also by way of its batch. */
 export function replyTrail(call: Operation): Trail {
   const { batch } = call;
-  if (!batch) return settledTrail(call.node) ?? joinTrails([]);
+  if (!batch) return settledTrail(replyCall(call)) ?? joinTrails([]);
   const [run] = batch.runs;
   const index = run && placesInBatch(run).get(call.node);
   const replies = run && index !== undefined ? settledTrail(run) : undefined;

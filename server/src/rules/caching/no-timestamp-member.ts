@@ -13,6 +13,7 @@ import type { SourceContext } from '../../model/context';
 import type { Key, Operation } from '../../model/operation';
 import { sameExpression } from '../../model/sameness';
 import { callsAround } from '../../patterns/keys/key-history';
+import { sureUsesElsewhere } from '../../patterns/keys/other-uses';
 import { replyTrail } from '../../patterns/replies/reply-trail';
 import { holesOf } from '../../patterns/string-parts';
 import { partsOf, textOf } from '../../resolve/value';
@@ -25,8 +26,8 @@ const LISTS = [
   'ZREM',
   'ZSCORE',
 ];
-const READS_CLOCK = /^(?:Date\.now\(\)|new Date(?:\(\))?|(?:dayjs|moment)\(\)|DateTime\.(?:now|utc)\(\))$/;
-const FORMATS_TIME = /^(?:getTime|valueOf|toISOString|toJSON|toString|unix|toMillis)$/;
+const READS_CLOCK = /^(?:Date\.now\(\)|new Date(?:\(\))?|(?:dayjs|moment)(?:\.utc)?\(\)|DateTime\.(?:now|utc)\(\))$/;
+const FORMATS_TIME = /^(?:getTime|valueOf|toISOString|toJSON|toString|unix|utc|toMillis)$/;
 
 export const noTimestampMember: Rule = {
   id: 'no-timestamp-member',
@@ -46,12 +47,15 @@ export const noTimestampMember: Rule = {
       const lists = near(LISTS);
       const isMeasured = (list: Operation): boolean =>
         replyTrail(list).reads.some(({ parent }) => isAccess(parent) && accessedName(parent) === 'length');
-      if (near(COUNTS).length === 0 && !lists.some(isMeasured)) continue;
+      const elsewhere = sureUsesElsewhere(context, key).map(({ command }) => command);
+      const isCounted = near(COUNTS).length > 0 || elsewhere.some((command) => COUNTS.includes(command));
+      if (!isCounted && !lists.some(isMeasured)) continue;
+      const isListed = lists.length > 0 || elsewhere.some((command) => LISTS.includes(command));
       yield {
         calls: [call],
         message: messages().caching.timestampMember,
         // Code that reads the members may take them for times.
-        fixes: () => [lists.length === 0 ? makeUnique(call, member.node) : undefined],
+        fixes: () => [isListed ? undefined : makeUnique(call, member.node)],
       };
     }
   },
@@ -90,7 +94,8 @@ const reshaped: Way = (node) => {
     return [node.left];
   if (ts.isCallExpression(node) && /^Math\.(?:floor|round|ceil|trunc)$/.test(calleeName(node))) return node.arguments;
   const method = methodCall(node);
-  return method && FORMATS_TIME.test(method.name) ? [method.receiver] : [];
+  if (!method || READS_CLOCK.test(node.getText())) return [];
+  return FORMATS_TIME.test(method.name) || /\.format\(['"]x['"]\)$/i.test(node.getText()) ? [method.receiver] : [];
 };
 const WAYS = [THROUGH.names, THROUGH.conversions, THROUGH.defaults, reshaped, THROUGH.calls];
 

@@ -1,11 +1,13 @@
 import { ts } from 'ts-morph';
 import { guardsOf } from '../../flow/guards';
 import { loopsAround } from '../../flow/loops';
-import { openExits } from '../../flow/open-exits';
+import { type Duty, openExits } from '../../flow/open-exits';
+import { neverReturns } from '../../flow/stopping-calls';
 import { messages } from '../../messages';
 import { type Creation, mayHaveClientOption } from '../../model/clients';
 import type { SourceContext } from '../../model/context';
 import { activityOf, isHandler } from '../../patterns/activities';
+import { callersOf } from '../../patterns/callers';
 import { usesOfClient } from '../../patterns/connections/client-uses';
 import { CLOSES, headOf } from '../../patterns/connections/creations';
 import { runsOnce } from '../../patterns/connections/lifetimes';
@@ -17,7 +19,18 @@ import {
   localClient,
 } from '../../patterns/connections/local-clients';
 import { occasionOf, sitesOf } from '../../patterns/connections/occasions';
-import { calledName, callsInOrder, contains, type Invocation, isInCatch, methodCall, unwrap } from '../../syntax/nodes';
+import { catchAround, mayReject } from '../../patterns/replies/rejections';
+import {
+  calledName,
+  callsInOrder,
+  contains,
+  type FunctionNode,
+  type Invocation,
+  isFunction,
+  isInCatch,
+  methodCall,
+  unwrap,
+} from '../../syntax/nodes';
 import type { Span } from '../../syntax/span';
 import type { Rule } from '../rule';
 
@@ -38,11 +51,19 @@ export const requireClose: Rule = {
       if (site !== creation.node && usesOfClient(creation.node).methods.some(({ name }) => CLOSES.test(name))) continue;
       const start = openingOf(context, site, creation, client);
       if (!start || outlivesWork(client) || closesInBatch(context, client)) continue;
-      const [exit] = exitsLeftOpen(creation, client, start);
-      if (!exit) continue;
-      if (client.closes.length > 0) yield { at: firstLineOf(exit), message: messages().connections.leftOpen };
+      const words = messages().connections;
+      const [exit] = exitsLeftOpen(creation, client, start, () => false);
+      if (!exit) {
+        const [wait] = exitsLeftOpen(
+          creation,
+          client,
+          start,
+          (each) => mayReject(context, each) && isSurvived(context, runner, each),
+        );
+        if (wait && client.closes.length > 0) yield { at: firstLineOf(wait), message: words.leftOpenOnError };
+      } else if (client.closes.length > 0) yield { at: firstLineOf(exit), message: words.leftOpen };
       else if (isForOneUse(context, site, client) && !occasionOf(context, site))
-        yield { at: headOf(site), message: messages().connections.neverClosed };
+        yield { at: headOf(site), message: words.neverClosed };
     }
   },
 };
@@ -83,7 +104,21 @@ function closesInBatch({ usage }: SourceContext, { block }: LocalClient): boolea
   });
 }
 
-function exitsLeftOpen(creation: Creation, client: LocalClient, start: ts.Node): ts.Node[] {
+/** An error that nothing catches may end the process, and the connection with it. A server's handlers are guarded. */
+function isSurvived(context: SourceContext, runner: FunctionNode, wait: ts.Node): boolean {
+  const caught = catchAround(wait)?.block.statements;
+  if (caught?.some(neverReturns)) return false;
+  if (caught && !caught.some(ts.isThrowStatement)) return true;
+  const callers = (): ts.Node[] => callersOf(context, runner).map(activityOf);
+  return isHandler(runner) || callers().some((caller) => isFunction(caller) && isHandler(caller));
+}
+
+function exitsLeftOpen(
+  creation: Creation,
+  client: LocalClient,
+  start: ts.Node,
+  leavesByError: Duty['leavesByError'],
+): ts.Node[] {
   const isOnError = (close: ts.Node): boolean =>
     callbacksAround(client, close).some((fn) => eventOf(client, fn) === 'error');
   const closes = client.closes.filter((close) => !isOnError(close));
@@ -100,6 +135,7 @@ function exitsLeftOpen(creation: Creation, client: LocalClient, start: ts.Node):
   const mayGiveUp = !reconnect || mayHaveClientOption(creation, ...reconnect.path);
   const duty = {
     ends: [...closes, ...client.tests],
+    leavesByError,
     // A connection that failed may be gone by itself, or by its error listener.
     mayFail({ expression }: ts.AwaitExpression): boolean {
       const awaited = unwrap(expression);

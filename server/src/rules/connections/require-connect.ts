@@ -9,10 +9,10 @@ import { messages } from '../../messages';
 import type { Creation } from '../../model/clients';
 import { needsConnectedClient } from '../../model/companions';
 import type { SourceContext } from '../../model/context';
-import { type ClientUses, escapes, usesOfClient } from '../../patterns/connections/client-uses';
+import { type ClientUses, escapes, isExportedBy, takerOf, usesOfClient } from '../../patterns/connections/client-uses';
 import { headOf } from '../../patterns/connections/creations';
 import { isMentioned, namesInWorkspace } from '../../patterns/mentions';
-import { isAssignment, isInvocation, wrapped } from '../../syntax/nodes';
+import { isInvocation, wrapped } from '../../syntax/nodes';
 import { identifiersNamed } from '../../syntax/references';
 import { isKnown } from '../../resolve/resolved';
 import type { Rule } from '../rule';
@@ -55,12 +55,8 @@ function isUsed({ operations, workspace, file }: SourceContext, creation: Creati
 
 /** Whether a place hands the client to what will not connect it, or only exports it. */
 function isOnlyUsedAt({ usage }: SourceContext, pass: ts.Node): boolean {
-  const taker = ts.findAncestor(
-    pass.parent,
-    (node) => !ts.isObjectLiteralExpression(node) && !ts.isObjectLiteralElement(node),
-  );
-  if (taker && isAssignment(taker)) return taker.left.getText() === 'module.exports';
-  return taker !== undefined && isInvocation(taker) && needsConnectedClient(usage, taker);
+  const taker = takerOf(pass);
+  return isExportedBy(pass) || (taker !== undefined && isInvocation(taker) && needsConnectedClient(usage, taker));
 }
 
 /** Whether any `connect` in sight may be this client's. */

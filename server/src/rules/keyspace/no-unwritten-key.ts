@@ -1,14 +1,16 @@
 import type { ts } from 'ts-morph';
 import { destinationOf } from '../../flow/destinations';
+import { isAbove } from '../../keyspace/copies';
 import type { KeyUse } from '../../keyspace/key-use';
-import type { KeyEntry } from '../../keyspace/keyspace';
+import type { KeyEntry, Keyspace } from '../../keyspace/keyspace';
 import { byRedis } from '../../keyspace/redis';
 import { messages } from '../../messages';
 import type { SourceContext } from '../../model/context';
 import type { Operation } from '../../model/operation';
 import { keyspaceId } from '../../model/sameness';
 import { matchesKeyPattern } from '../../patterns/expiry/persistent-keys';
-import { linksTo, ownEntries } from '../../patterns/keys/other-uses';
+import { linksTo } from '../../patterns/keys/other-uses';
+import { groupBy } from '../../patterns/lookups';
 import { namesLegacy } from '../../patterns/vocabulary/work-names';
 import { variableOf } from '../../syntax/variables';
 import type { Rule } from '../rule';
@@ -21,10 +23,10 @@ export const noUnwrittenKey: Rule = {
   *check(context) {
     const keyspace = context.workspace?.keyspace;
     if (!keyspace) return;
-    for (const { entry, own } of ownEntries(context)) {
-      const read = own.find(
-        (use) => use.access === 'read' && !use.isOneOff && !use.isFromLibrary && use.command !== 'WATCH',
-      );
+    const uses = keyspace.everyUseIn(context.file.fileName).filter(isOwnRead);
+    const standing = new Set(keyspace.usesIn(context.file.fileName));
+    for (const [entry, reads] of groupBy(uses, (use) => [keyspace.entryOf(use) ?? []].flat())) {
+      const [read] = reads;
       if (!read || entry.uses.some(({ creates }) => creates) || isWrittenOutside(context, entry)) continue;
       // A service that writes nothing reads what others write.
       if (!keyspace.writes.some((write) => byRedis([read, write]).length === 1)) continue;
@@ -32,15 +34,17 @@ export const noUnwrittenKey: Rule = {
       if (possible.some(({ id }) => id !== undefined)) continue;
       const near = keyspace.writeIndex.nearlyEqual(read);
       const key = read.shape ?? '';
-      if (near?.shape)
+      const [slip, ...repeats] = near ? reads.filter((use) => spellsKey(keyspace, use)) : [];
+      const first = reads.find((use) => standing.has(use));
+      if (near?.shape && slip)
         yield {
-          at: read.span,
+          at: slip.span,
           message: messages().keyspace.misspelt({ key, written: near.shape }),
-          related: linksTo([near]),
-          evidence: isFallbackFor(context, read, near) ? messages().evidence.fallbackRead : undefined,
+          related: linksTo([near, ...repeats]),
+          evidence: isFallbackFor(context, slip, near) ? messages().evidence.fallbackRead : undefined,
         };
-      else if (possible.length === 0)
-        yield { at: read.span, message: messages().keyspace.unwritten({ key }), atMost: 'info' };
+      else if (!near && first && possible.length === 0)
+        yield { at: first.span, message: messages().keyspace.unwritten({ key }), atMost: 'info' };
     }
   },
 };
@@ -56,6 +60,18 @@ function isFallbackFor({ operations }: SourceContext, read: KeyUse, written: Key
     keyspaceId(other.key.parts) === written.id &&
     holderOf(other) === holder;
   return !!holder && operations.some(isEarlierTry);
+}
+
+function isOwnRead({ access, command, isOneOff, isFromLibrary, isSearch, library }: KeyUse): boolean {
+  return access === 'read' && command !== 'WATCH' && !isOneOff && !isFromLibrary && !isSearch && !library;
+}
+
+/** A slip is mended in the innermost function that has the whole key, and not at its callers. */
+function spellsKey(keyspace: Keyspace, use: KeyUse): boolean {
+  const below = use.via[0] ? keyspace.everyUseIn(use.via[0].file) : [];
+  return !below.some(
+    (inner) => isOwnRead(inner) && isAbove(use, inner) && keyspace.entryOf(inner) === keyspace.entryOf(use),
+  );
 }
 
 function isWrittenOutside({ settings }: SourceContext, { id, shape }: KeyEntry): boolean {

@@ -5,12 +5,15 @@ import { callOf } from '../../flow/step-forward';
 import { messages } from '../../messages';
 import { type JobQueue, jobQueuesIn } from '../../model/companions';
 import type { SourceContext, Workspace } from '../../model/context';
-import { usesOfClient } from '../../patterns/connections/client-uses';
+import { callersOf } from '../../patterns/callers';
+import { isExportedBy, usesOfClient } from '../../patterns/connections/client-uses';
 import { headOf } from '../../patterns/connections/creations';
 import { isMentioned, namesInWorkspace } from '../../patterns/mentions';
 import { isForOtherQueue } from '../../patterns/queues';
+import { enterCall } from '../../resolve/enter-call';
+import { type Frame, TOP } from '../../resolve/frames';
 import { mayHaveProperty } from '../../resolve/value';
-import { declaredName, isAccess, unwrap } from '../../syntax/nodes';
+import { declaredName, enclosingFunction, isAccess, unwrap } from '../../syntax/nodes';
 import type { Rule } from '../rule';
 
 const OPTION = 'removeOnComplete';
@@ -27,19 +30,30 @@ export const requireJobRemoval: Rule = {
   *check(context) {
     const { workspace, usage } = context;
     for (const queue of workspace ? jobQueuesIn(usage) : []) {
-      const options = queue.options && usage.evaluator.evaluate(queue.options);
-      if (mayHaveProperty(options, 'defaultJobOptions', OPTION) || !getsPlainJobs(context, queue)) continue;
+      if (mayRemoveByDefault(context, queue) || !getsPlainJobs(context, queue)) continue;
       if (!workspace || mayRemoveElsewhere(context, workspace, queue)) continue;
       yield { at: headOf(queue.node), message: messages().messaging.jobsKept, fixes: () => [removeOldJobs(queue)] };
     }
   },
 };
 
+/** What a factory's parameters add to the options is what its callers pass. */
+function mayRemoveByDefault(context: SourceContext, { node, options }: JobQueue): boolean {
+  const { evaluator } = context.usage;
+  const mayRemove = (frame: Frame): boolean =>
+    mayHaveProperty(options && evaluator.within(frame).evaluate(options), 'defaultJobOptions', OPTION);
+  if (!mayRemove(TOP)) return false;
+  const factory = enclosingFunction(node);
+  if (!factory || factory.parameters.length === 0) return true;
+  const calls = callersOf(context, factory);
+  return calls.length === 0 || calls.some((call) => mayRemove(enterCall(evaluator, factory, call, TOP)));
+}
+
 /** A queue that is only watched, as by a dashboard, gets its jobs and their options from another program. */
 function getsPlainJobs({ usage }: SourceContext, { node, isRegistered }: JobQueue): boolean {
-  const { methods, isExported, isReturned } = usesOfClient(node);
+  const { methods, passes, isExported, isReturned } = usesOfClient(node);
   const adds = methods.filter(({ name }) => ADDS_JOB.test(name));
-  if (adds.length === 0) return isRegistered || isExported || isReturned;
+  if (adds.length === 0) return isRegistered || isExported || isReturned || passes.some(isExportedBy);
   return adds.some(
     ({ node: { arguments: args } }) => !args[2] || !mayHaveProperty(usage.evaluator.evaluate(args[2]), OPTION),
   );
@@ -47,11 +61,13 @@ function getsPlainJobs({ usage }: SourceContext, { node, isRegistered }: JobQueu
 
 /** The option may be on a job, a worker or a shared constant. It is no excuse where it is surely for another queue. */
 function mayRemoveElsewhere(context: SourceContext, workspace: Workspace, queue: JobQueue): boolean {
-  if (isMentioned(context, workspace, 'job.remove(')) return true;
+  const removals = (
+    isMentioned(context, workspace, 'job.remove(') ? namesInWorkspace(context, workspace, 'remove') : []
+  ).filter(({ parent }) => /job\.remove$/.test(parent.getText()));
   const cleanings = CLEANS.filter((method) => isMentioned(context, workspace, `.${method}(`))
     .flatMap((method) => namesInWorkspace(context, workspace, method))
     .filter(({ parent }) => isAccess(parent) && callOf(parent));
-  const mentions = [...cleanings, ...namesInWorkspace(context, workspace, OPTION)];
+  const mentions = [...removals, ...cleanings, ...namesInWorkspace(context, workspace, OPTION)];
   return !mentions.every((mention) => isForOtherQueue(context.usage, mention, queue));
 }
 
@@ -66,5 +82,6 @@ function removeOldJobs({ options }: JobQueue): Fix | undefined {
   if (!defaults) return manualFix(title, appendProperties(object, [`defaultJobOptions: { ${limits.join(', ')} }`]));
   const inner = ts.isPropertyAssignment(defaults) ? unwrap(defaults.initializer) : undefined;
   if (!inner || !ts.isObjectLiteralExpression(inner) || inner.getText().includes('removeOnFail')) return undefined;
-  return manualFix(title, appendProperties(inner, limits));
+  // After a spread, the limits would replace those that it may bring.
+  return inner.properties.some(ts.isSpreadAssignment) ? undefined : manualFix(title, appendProperties(inner, limits));
 }

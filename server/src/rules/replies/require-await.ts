@@ -3,16 +3,27 @@ import { commandHasFlag, does } from '../../commands/table';
 import { awaitFix } from '../../fixes/add-await';
 import { destinationOf } from '../../flow/destinations';
 import { callableAround } from '../../flow/functions';
-import { isTested } from '../../flow/guards';
+import { exits, isTested, statementsOf } from '../../flow/guards';
 import { functionBehind } from '../../flow/origins';
 import { isPresenceTest } from '../../flow/presence';
 import { memberTrail, trailOf } from '../../flow/trail';
 import { messages } from '../../messages';
 import { type Operation, returnsPromise } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
+import { sameExpression } from '../../model/sameness';
 import { answersPredicate, isChained, needsValue } from '../../patterns/replies/promise-uses';
 import { isReplyUntouched } from '../../patterns/replies/reply-levels';
-import { contains, enclosingScope, hasModifier, nameOfCall } from '../../syntax/nodes';
+import { replyCall } from '../../patterns/replies/reply-trail';
+import {
+  contains,
+  enclosingScope,
+  findOwn,
+  hasModifier,
+  isAccess,
+  isAssignment,
+  methodCall,
+  nameOfCall,
+} from '../../syntax/nodes';
 import { isReassigned } from '../../syntax/references';
 import type { Report, Rule } from '../rule';
 
@@ -27,11 +38,11 @@ export const requireAwait: Rule = {
     for (const call of context.operations) {
       const isWrapped = call.origin === 'wrapper' || call.origin === 'library';
       const isJudged = isWrapped || (call.via.length === 0 && mustBeAwaited(call));
-      const misuse = isJudged && !reported.has(call.node) && misuseOf(context, call.node);
+      const misuse = isJudged && !reported.has(call.node) && misuseOf(context, replyCall(call));
       if (!misuse || (call.origin === 'wrapper' && !givesPromise(context, call))) continue;
       reported.add(call.node);
       const returnsPromises = isWrapped || returnsPromise(call);
-      const fixes: Report['fixes'] = () => [awaitFix(context, messages().replies.awaitReply, call.node)];
+      const fixes: Report['fixes'] = () => [awaitFix(context, messages().replies.awaitReply, replyCall(call))];
       yield {
         at: call.name,
         // The fault is the caller's, whatever it passes to a wrapper.
@@ -81,7 +92,8 @@ function misuseOf(context: SourceContext, call: ts.CallExpression): 'condition' 
   // A variable that is assigned later, or a call through `?.`, may hold nothing: testing for that is sound.
   const isDeclared = trail.names.every(({ parent }) => ts.isVariableDeclaration(parent));
   const isSettled = trail.reads.some((read) => ts.isAwaitExpression(read.parent) || isChained(read));
-  const isCertain = isDeclared && !ts.isOptionalChain(call);
+  const isCertain =
+    isDeclared && (!ts.isOptionalChain(call) || trail.reads.some((read) => goesOnWithClient(call, read)));
   const mayBeReset = (read: ts.Expression): boolean =>
     enclosingScope(read) !== enclosingScope(call) && trail.names.some(({ parent }) => isReassigned(parent));
   const isCondition = (read: ts.Expression): boolean =>
@@ -91,6 +103,21 @@ function misuseOf(context: SourceContext, call: ts.CallExpression): 'condition' 
     return undefined;
   const isTakenApart = trail.patterns.length > 0 && memberTrail(trail, (name) => name === 'then').names.length === 0;
   return isTakenApart || trail.reads.some((read) => needsValue(context, read)) ? 'value' : undefined;
+}
+
+/** After `if (reply) return`, a test for the client's presence would leave a further call on that client no purpose. */
+function goesOnWithClient(call: ts.CallExpression, read: ts.Expression): boolean {
+  const { parent: test } = read;
+  const client = methodCall(call)?.receiver;
+  if (!client || !ts.isIfStatement(test) || test.elseStatement || !exits(test.thenStatement)) return false;
+  const later = statementsOf(test.parent).filter(({ pos }) => pos >= test.end);
+  const uses = later
+    .flatMap((statement) => findOwn(statement, isAccess))
+    .filter((use) => sameExpression(use.expression, client));
+  const isMadeAnew = later.some((statement) =>
+    findOwn(statement, isAssignment).some(({ left }) => sameExpression(left, client)),
+  );
+  return uses.length > 0 && uses.every((use) => use.questionDotToken) && !isMadeAnew;
 }
 
 /** Outside the block that assigns it, a variable may hold something else. */

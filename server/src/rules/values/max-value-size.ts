@@ -2,6 +2,7 @@ import { ts } from 'ts-morph';
 import { factsOf } from '../../commands/table';
 import { operatorOf } from '../../flow/arithmetic';
 import { ORDERINGS } from '../../flow/comparisons';
+import { guardsOf } from '../../flow/guards';
 import { messages } from '../../messages';
 import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
@@ -70,11 +71,21 @@ function sizeMessage(context: SourceContext, call: Operation, { node, holds }: S
 }
 
 function isSizeChecked(call: Operation): boolean {
+  // After `if (size < 50) throw`, the value may be as large as ever.
+  const minimums = guardsOf(call.node)
+    .filter(
+      ({ condition, holds }) =>
+        ts.isBinaryExpression(condition) &&
+        ts.isNumericLiteral(condition.right) &&
+        operatorOf(condition).startsWith(holds ? '>' : '<'),
+    )
+    .map(({ condition }) => condition);
   return testsBefore(call.node).some(
     (condition) =>
       ts.isBinaryExpression(condition) &&
       ORDERINGS.includes(operatorOf(condition)) &&
       MENTIONS_SIZE.test(condition.getText()) &&
-      condition.right.getText() !== '0',
+      condition.right.getText() !== '0' &&
+      !minimums.includes(condition),
   );
 }
