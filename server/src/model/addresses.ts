@@ -20,6 +20,8 @@ export function isAddress(evaluator: Evaluator, argument: ts.Expression): boolea
 }
 
 function looksLikeAddress(node: ts.Expression): boolean {
+  // A default, which the environment may replace with another address.
+  if (ts.isStringLiteralLike(node)) return true;
   if (isAccess(node)) return node.expression.getText() === 'process.env' || ADDRESS_NAME.test(accessedName(node) ?? '');
   if (ts.isIdentifier(node)) {
     const type = (declarationOf(node) as ts.ParameterDeclaration | undefined)?.type;

@@ -40,6 +40,10 @@ testRule('require-close', {
     },
     'a request that fails, in a function that a handler calls': `${work(`const reply = «await fetch(url)»;\nclient.set(key, reply.status);\nclient.quit();`)}\nexport const route = (req) => probe(req.body.url, 'a:b');`,
     'a catch that cannot reach the client': `import Redis from 'ioredis';\nexport async function isUp(url) { try { const client = new Redis(url); «await client.get('a:b')»; client.quit(); return true; } catch { return false; } }`,
+    'an address whose default the environment may replace': `import Redis from 'ioredis';
+const defaults = { cache: 'redis://cache' };
+const config = { ...defaults, ...process.env };
+export async function probe(key) { const client = new Redis(config.cache); if (!key) «return;» await client.get(key); client.quit(); }`,
   },
   quiet: {
     'a catch that ends the process': `import Redis from 'ioredis';\nexport async function demand(url) { try { const client = new Redis(url); await client.get('a:b'); client.quit(); } catch { process.exit(1); } }`,

@@ -1,8 +1,10 @@
 import { ts } from 'ts-morph';
+import type { Argument } from '../../commands/arguments';
 import { messages } from '../../messages';
 import type { Operation } from '../../model/operation';
 import { isMentioned } from '../../patterns/mentions';
 import { textOf, type Value } from '../../resolve/value';
+import { isFunction, methodCall, returnedExpressions } from '../../syntax/nodes';
 import type { Rule } from '../rule';
 
 const RECLAIMS = ['XAUTOCLAIM', 'XCLAIM', 'XPENDING'];
@@ -37,7 +39,17 @@ export const requirePendingReclaim: Rule = {
 };
 
 function readsOnlyNew(call: Operation): boolean {
-  return wordsIn(call).includes('>');
+  return wordsIn(call).includes('>') || call.args.some(isNewForEachStream);
+}
+
+/** `streams.map(() => '>')` and `Array(count).fill('>')`. */
+function isNewForEachStream({ node, evaluator }: Argument): boolean {
+  const list = evaluator.definition(ts.isSpreadElement(node) ? node.expression : node);
+  const name = methodCall(list)?.name;
+  const [given] = ts.isCallExpression(list) ? list.arguments : [];
+  if (!given) return false;
+  const ids = name === 'map' && isFunction(given) ? returnedExpressions(given) : name === 'fill' ? [given] : [];
+  return ids.length > 0 && ids.every((id) => textOf(evaluator.evaluate(id)) === '>');
 }
 
 /** The texts and the names of options among a call's arguments, however the client nests them. */

@@ -3,19 +3,22 @@ import { flatten } from '../../commands/arguments';
 import { does } from '../../commands/table';
 import { guardsOf } from '../../flow/guards';
 import { hasSource } from '../../flow/sources';
+import { callOf } from '../../flow/step-forward';
 import { messages } from '../../messages';
-import type { SourceContext } from '../../model/context';
+import type { SourceContext, Workspace } from '../../model/context';
 import type { Operation } from '../../model/operation';
 import { sameExpression } from '../../model/sameness';
 import { activityOf, isHandler } from '../../patterns/activities';
 import { usesOfClient } from '../../patterns/connections/client-uses';
 import { CLOSES, speaksHttp } from '../../patterns/connections/creations';
 import { runsOnce } from '../../patterns/connections/lifetimes';
+import { isMentioned, namesInWorkspace } from '../../patterns/mentions';
 import { callsOutward } from '../../patterns/replies/handed-replies';
 import { holesOf } from '../../patterns/string-parts';
 import { NAMES_AN_ID, namesProcess } from '../../patterns/vocabulary/data-names';
 import { MAKES_UNIQUE } from '../../patterns/vocabulary/work-names';
-import { nameOfPart, partsOf } from '../../resolve/value';
+import { must } from '../../resolve/resolved';
+import { nameOfPart, partsOf, type Value } from '../../resolve/value';
 import { contains, findAll, type FunctionNode, isFunction, methodCall } from '../../syntax/nodes';
 import type { Rule } from '../rule';
 
@@ -31,19 +34,48 @@ export const requireUnsubscribe: Rule = {
         continue;
       const ending = call.command.replace('SUB', 'UNSUB');
       // Upstash ends a subscription through what `subscribe` gave.
-      if (
+      const hasEnding =
         workspace.sends(ending) ||
         callsOutward(call).some((node) =>
           UNSUBSCRIBES.test(context.usage.resolver.project.text(node.getSourceFile().fileName) ?? ''),
-        )
-      )
-        continue;
+        );
+      if (hasEnding && !endsOnlyOthers(context, workspace, call, ending)) continue;
       yield { calls: [call], message: messages().messaging.neverUnsubscribed({ command: call.command }) };
     }
   },
 };
 
 const UNSUBSCRIBES = /\.[ps]?unsubscribe(?:Lazy)?\b/i;
+
+/** Whether every ending in the workspace is shown to name channels that start with other text. */
+function endsOnlyOthers(context: SourceContext, workspace: Workspace, call: Operation, ending: string): boolean {
+  const { evaluator, resolver } = context.usage;
+  const raw = [ending, ending.toLowerCase()].flatMap((word) => [`'${word}'`, `"${word}"`]);
+  const [channel] = flatten(call.args);
+  if (!channel || isMentioned(context, workspace, ...raw)) return false;
+  const own = startOf(channel.value);
+  const isOther = (name: ts.Expression): boolean => {
+    const start = startOf(evaluator.evaluate(name));
+    return !start.startsWith(own) && !own.startsWith(start);
+  };
+  const spellings = [ending, ending.toLowerCase(), ending.toLowerCase().replace(/^([ps])u/, '$1U')];
+  const callees = [...new Set([...spellings, ...spellings.map((name) => `${name}Lazy`)])]
+    .flatMap((name) => namesInWorkspace(context, workspace, name))
+    .map(({ parent }) => parent)
+    .filter(ts.isPropertyAccessExpression)
+    // The application's own method is judged by what is in it.
+    .filter((callee) => !must(resolver.valueOf(callee), ({ kind }) => kind === 'function'));
+  const endsOthers = (callee: ts.Expression): boolean => {
+    const names = callOf(callee)?.arguments;
+    return names !== undefined && names.length > 0 && names.every(isOther);
+  };
+  return callees.length > 0 && callees.every(endsOthers);
+}
+
+function startOf(channel: Value): string {
+  const [first] = partsOf(channel);
+  return typeof first === 'string' ? first : '';
+}
 
 function growsWithUse({ settings }: SourceContext, call: Operation): boolean {
   const runner = activityOf(call.node);
