@@ -94,7 +94,10 @@ export class Clients {
       const args = handle.dialect.creationArguments(node.arguments ?? [], handle.topology);
       const values = args.map((argument) => this.evaluator.evaluate(argument));
       const last = values.at(-1);
-      const hasOptions = last?.kind === 'object' || (last?.kind === 'unknown' && !isAddress(this.evaluator, last.node));
+      // An unknown value's node is where it was lost, which may say less than the argument.
+      const isAnAddress = (lost: Value): boolean =>
+        [lost.node, ...args.slice(-1)].some((each) => isAddress(this.evaluator, each));
+      const hasOptions = last?.kind === 'object' || (last?.kind === 'unknown' && !isAnAddress(last));
       const options = hasOptions ? last : undefined;
       const original = copyOf && this.creationOf(copyOf);
       const { legacy } = handle.dialect;
