@@ -117,7 +117,7 @@ function goesOnWithClient(call: ts.CallExpression, read: ts.Expression): boolean
   const isMadeAnew = later.some((statement) =>
     findOwn(statement, isAssignment).some(({ left }) => sameExpression(left, client)),
   );
-  return uses.length > 0 && uses.every((use) => use.questionDotToken) && !isMadeAnew;
+  return uses.length > 0 && !isMadeAnew;
 }
 
 /** Outside the block that assigns it, a variable may hold something else. */
