@@ -60,6 +60,13 @@ it.each([
     'unknown',
     `export async function sweep() { for (const key of await redis.keys('shop:*')) await redis.expire(key, 60); }`,
   ],
+  ['never', `export const touch = (app, id) => redis.expire(app + ':order:' + id, 60);`],
+  ['unknown', `export const touch = (app, id) => redis.expire(app + ':cart:' + id, 60);`],
+  ['unknown', `export const touch = (key) => redis.expire('shop:' + key, 60);`],
+  [
+    'never',
+    `const jobs = new Redis(process.env.JOBS_URL);\nexport const touch = async () => jobs.expire(await next(), 60);`,
+  ],
   ['unknown', `export const touch = async () => redis.expire(await next(), 60);`],
   ['unknown', `export const touch = (id) => redis.expireat('shop:cart:' + id, 2e9);`],
 ])('says %s of a hash with no TTL, beside %j', (expiry, other) => {

@@ -30,6 +30,8 @@ describe('a write with no TTL', () => {
       `export const keep = (rows) => redis.set('shop:cache:top', JSON.stringify({ rows, at: Date.now() }));\nexport const top = () => redis.get('shop:cache:top');`,
       'warning',
     ],
+    ['is named for a rate limit', write('shop:rate') + read('shop:rate'), 'warning'],
+    ['is named for a rate of tax', write('shop:rates:tax') + read('shop:rates:tax'), 'info'],
     ['is named for a session', write('shop:session') + read('shop:session'), 'warning'],
     [
       'a reader loads elsewhere on a miss',

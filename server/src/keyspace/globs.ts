@@ -23,6 +23,15 @@ export function mayOverlap(one: string, other: string): boolean {
   return meet(0, 0);
 }
 
+/** Whether each glob spells a word that the other lacks, as `<app>:user:<id>` and `<app>:cart:<id>` do. */
+export function areOfOtherKinds(a: string, b: string): boolean {
+  const wordsOf = (glob: string): string[] => glob.match(/[\p{L}\d]+/gu) ?? [];
+  const hasOwnWord = (one: string, other: string): boolean => wordsOf(one).some((word) => !other.includes(word));
+  // A prefix and then a caller's whole key may be of any kind.
+  const isOpen = (glob: string): boolean => glob === headOf(glob) + ANY_TEXT;
+  return !isOpen(a) && !isOpen(b) && hasOwnWord(a, b) && hasOwnWord(b, a);
+}
+
 function shortened(glob: string): string {
   return glob.length > MAX_LENGTH ? glob.slice(0, MAX_LENGTH) + ANY_TEXT : glob;
 }

@@ -47,6 +47,7 @@ export class Keyspace {
   private readonly byUse = new Map<KeyUse, KeyEntry>();
   private readonly byFile = new Map<string, KeyUse[]>();
   private readonly everyByFile = new Map<string, KeyUse[]>();
+  private readonly searchesByHome = new Map<string, KeyUse[]>();
   private reaching: Reach[] | undefined;
   private reachingSet: GlobSet<Reach> | undefined;
   private indexedWrites: WriteIndex | undefined;
@@ -61,6 +62,7 @@ export class Keyspace {
     }
     this.unknown = groups.get(undefined) ?? [];
     this.searches = all.filter(({ isSearch }) => isSearch);
+    for (const search of this.searches) addTo(this.searchesByHome, search.nesting.home, search);
     this.writes = all.filter(({ creates, library }) => creates && !library);
     this.fills = lastingFills(uses).sort(compareUses);
     this.ofLibraries = all.filter(({ library }) => library);
@@ -152,15 +154,17 @@ export class Keyspace {
     );
   }
 
+  /** Whether a use is of the keys that a search beside it finds. */
+  private readonly isSweep = ({ id, nesting }: KeyUse): boolean =>
+    id === undefined && this.searchesByHome.has(nesting.home);
+
   /** Each use, with the keys that it may be of. A wrapper that nothing calls is of none, and a sweep of those that it finds. */
   private reachingUses(): Reach[] {
     const called = new Set([...this.everyByFile.values()].flat().map(({ nesting }) => nesting.callee));
-    const searchesByHome = new Map<string, KeyUse[]>();
-    for (const search of this.searches) addTo(searchesByHome, search.nesting.home, search);
     return [...this.byFile.values()].flat().flatMap((use) => {
       if (use.id !== undefined) return { glob: use.glob, use };
       if (use.nesting.isOpen && !called.has(use.nesting.home)) return [];
-      return (searchesByHome.get(use.nesting.home) ?? [use]).map(({ glob }) => ({ glob, use }));
+      return (this.searchesByHome.get(use.nesting.home) ?? [use]).map(({ glob }) => ({ glob, use }));
     });
   }
 
@@ -192,7 +196,7 @@ export class Keyspace {
       names.flatMap((name) => name ?? []).sort(compareText)[0];
     const packages = new Set(uses.map((use) => use.package));
     let expiry: Lifetime | undefined;
-    const lifetime = (): Lifetime => (expiry ??= lifetimeOf(uses, () => this.usesAround(uses)));
+    const lifetime = (): Lifetime => (expiry ??= lifetimeOf(uses, () => this.usesAround(uses), this.isSweep));
     return {
       id,
       shape: first(telling.map(({ shape }) => shape)) ?? '',

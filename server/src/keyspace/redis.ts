@@ -28,6 +28,12 @@ export function mayBeSameRedis(a: { redis: Redis }, b: { redis: Redis }): boolea
   return compareRedis(a.redis, b.redis) !== 'different';
 }
 
+/** Whether each is seen to make a client of its own, from other settings or in another service. */
+export function haveOwnClients(a: Redis, b: Redis): boolean {
+  const areMade = a.clients.length > 0 && b.clients.length > 0;
+  return compareRedis(a, b) !== 'same' && (areMade || !areOneService(a, b));
+}
+
 /** For comparing globs, which hold their prefixes: a client with none reaches the keys of one that has. */
 export function mayShareDatabase({ redis: a }: { redis: Redis }, { redis: b }: { redis: Redis }): boolean {
   return Object.entries(a.address).every(([name, value]) => name === 'prefix' || value === (b.address[name] ?? value));

@@ -13,9 +13,12 @@ export const namesTimedEntry = anyWord(`
   (?<!连)锁(?!屏) 令牌 验证码 校验码 重置 邀请 会话 限流 限频 冷却 尝试 配额 幂等 去重 已处理 黑名单 心跳
   在线 预留`);
 /** A session, a one-time code or a rate limit. */
-export const namesShortLived = anyWord(`
-  session sess token otp nonce csrf captcha challenge verification ratelimit ratelimiter rate rl throttle cooldown attempt
+const namesShortLivedThing = anyWord(`
+  session sess token otp nonce csrf captcha challenge verification ratelimit ratelimiter rl throttle cooldown attempt
   会话 令牌 验证码 校验码 限流 限频 冷却`);
+/** A rate is a limit where it says so, or is kept for each caller. */
+export const namesShortLived = (names: string): boolean =>
+  namesShortLivedThing(names) || /rate(?:[_:-]?limit|\W\0)/i.test(names);
 export const namesAccessToken = (text: string): boolean => MENTIONS_TOKEN.test(text) || /api_?key/i.test(text);
 export const namesCopy = anyWord('cache cached caching memo memoize memoized warm prefetch 缓存 预热');
 /** What an application often keeps only in Redis, and as often copies there from a database. */
