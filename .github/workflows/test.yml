@@ -22,6 +22,9 @@ jobs:
         with:
           node-version: 22
           cache: npm
+          cache-dependency-path: |
+            package-lock.json
+            test/package-lock.json
       # `npm test` takes code-server from conda-forge.
       - uses: mamba-org/setup-micromamba@v2
       - run: npm ci && npm test
@@ -41,5 +44,9 @@ jobs:
         with:
           node-version: 22
           cache: npm
+          cache-dependency-path: |
+            package-lock.json
+            test/package-lock.json
       - run: npm ci
+      # This installs the packages of test/package.json first, as `npm test` does.
       - run: npm run test:unit
