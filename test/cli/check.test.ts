@@ -28,6 +28,7 @@ describe('exit status', () => {
     [['check', '--config', 'none.json'], /no such configuration file/],
     [['check', '--baseline', 'none.json'], /--write-baseline/],
     [['explain', 'no-key'], /Did you mean "no-keys"/],
+    [['explain', 'no-key', '--locale', 'zh-CN'], /没有名为 "no-key" 的规则/],
     [['chek'], /unknown command/],
   ])('is 2, with one line, for %s', (args, message) => {
     const { status, stdout, stderr } = makeWorkspace().run(...args);
@@ -48,7 +49,7 @@ it('prints JSON with the documented fields, hints included', () => {
       endColumn: 11,
       rule: 'no-keys',
       severity: 'error',
-      fixes: [{ title: 'Replace KEYS with SCAN', safe: false }],
+      fixes: [{ title: 'Replace KEYS with SCAN', safe: false, editorOnly: false }],
     },
     { file: 'b.ts', rule: 'prefer-key-builder', severity: 'hint' },
     { file: 'b.ts', rule: 'prefer-key-builder', severity: 'hint' },
@@ -63,6 +64,12 @@ it('prints a code frame and a summary, and hints only on request', () => {
   expect(stdout).toContain('3 files, 3 Redis calls, 1 finding (1 error).');
   expect(stdout).not.toContain('prefer-key-builder');
   expect(run('check', '--hints').stdout).toContain('prefer-key-builder');
+});
+
+it('tells a fix that --unsafe-fixes applies from one that only the editor offers', () => {
+  const text = usingRedis(`await redis.keys('shop:*');`, `await redis.set('shop:a', 1, 'EX', 60 * 60 * 1000);`);
+  const { stdout } = makeWorkspace({ 'a.ts': text }).run('check', '--locale', 'zh-CN');
+  expect(stdout.match(/修复（.*?）/g)).toEqual(['修复（不安全）', '修复（仅限编辑器）']);
 });
 
 it('says so when it recognised no call', () => {

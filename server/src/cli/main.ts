@@ -86,15 +86,15 @@ program
     process.exitCode = await (await import('./measure')).measure(options);
   });
 
-for (const command of program.commands) {
-  command.option('--locale <tag>', 'the language of the report: en or zh-CN', knownLocale);
-}
-
 program
   .command('explain')
-  .description("print a rule's page")
+  .description("print a rule's page, which is in English")
   .argument('<rule>', 'such as require-ttl')
   .action(async (rule: string) => (await import('./explain')).explain(rule));
+
+for (const command of program.commands) {
+  command.option('--locale <tag>', 'the language of reports and errors: en or zh-CN', knownLocale);
+}
 
 program
   .command('lsp')

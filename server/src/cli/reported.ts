@@ -13,7 +13,7 @@ export interface ReportedFinding extends FilePlace {
   severity: Severity;
   message: string;
   related: Related[];
-  fixes: { title: string; safe: boolean }[];
+  fixes: { title: string; safe: boolean; editorOnly: boolean }[];
   /** The same after the code has been moved or reformatted. Baselines store it, so how it is made must not change. */
   fingerprint: string;
   /** The line on which it starts. */
@@ -25,6 +25,7 @@ export function toReported(file: string, { text, findings }: Checked, showsHints
   const lines = new Lines(text);
   return findings.map((finding) => {
     const [start, end] = [lines.placeOf(finding.start), lines.placeOf(finding.end)];
+    const fixes = showsHints || finding.severity !== 'hint' ? finding.fixes() : [];
     return {
       file: displayPath(file),
       ...start,
@@ -34,8 +35,7 @@ export function toReported(file: string, { text, findings }: Checked, showsHints
       severity: finding.severity,
       message: finding.message,
       related: finding.related.map((place) => ({ ...place, file: displayPath(place.file) })),
-      fixes:
-        showsHints || finding.severity !== 'hint' ? finding.fixes().map(({ title, safe }) => ({ title, safe })) : [],
+      fixes: fixes.map(({ title, safe, isManual = false }) => ({ title, safe, editorOnly: isManual })),
       fingerprint: fingerprintOf(text, finding),
       sourceLine: lines.textOf(start.line),
     };

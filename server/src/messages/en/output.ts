@@ -4,7 +4,8 @@ import { counted } from './counted';
 export const output = {
   // The command line's reports
   severities: { error: 'error', warning: 'warning', info: 'info', hint: 'hint' },
-  fix: ({ title, safe }: { title: string; safe: boolean }): string => `fix${safe ? '' : ' (unsafe)'}: ${title}`,
+  fix: ({ title, safe, editorOnly }: { title: string; safe: boolean; editorOnly: boolean }): string =>
+    `fix${editorOnly ? ' (editor only)' : safe ? '' : ' (unsafe)'}: ${title}`,
   summary: ({
     files,
     calls,

@@ -2,7 +2,7 @@ import type { en } from '../en';
 
 export const output: typeof en.output = {
   severities: { error: '错误', warning: '警告', info: '信息', hint: '提示' },
-  fix: ({ title, safe }) => `修复${safe ? '' : '（不安全）'}：${title}`,
+  fix: ({ title, safe, editorOnly }) => `修复${editorOnly ? '（仅限编辑器）' : safe ? '' : '（不安全）'}：${title}`,
   summary: ({ files, calls, tally, isNew }) => {
     const noun = isNew ? '新问题' : '问题';
     const total = tally.reduce((sum, [, amount]) => sum + amount, 0);
