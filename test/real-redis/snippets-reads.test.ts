@@ -1,10 +1,24 @@
 import { randomBytes } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
-import { SNIPPET_CLIENTS } from '../snippets/expand';
+import { expand, SNIPPET_CLIENTS } from '../snippets/expand';
 import { eventually, heldLoader, idsUpTo, READERS, useSnippets } from '../snippets/live';
 
 const { live, open, timesRun, expectSpreadTtls } = useSnippets();
 const KEY = 'app:product:1';
+
+test("the manual's example reads through the cache, and sees its own write", async () => {
+  const manual = readFileSync(new URL('../../docs/snippets.md', import.meta.url), 'utf8');
+  const { before, after } = await live.load(`
+    ${['client', 'cache-aside', 'invalidate'].map((pattern) => expand('ioredis5', pattern)).join('\n')}
+    let record = { price: 9 };
+    const db = { findProduct: async () => record, updateProduct: async (id, changes) => (record = changes) };
+    await redis.ping();
+    ${/^```ts\n([^]*?)^```/m.exec(manual)![1]}
+    export { before, after };`);
+  expect([before, after]).toEqual([{ price: 9 }, { price: 5 }]);
+  await eventually(async () => expect(await live.admin.get('app:product:42')).toBe('{"value":{"price":5}}'));
+});
 
 describe.each(SNIPPET_CLIENTS)('%s', (client) => {
   async function cacheOf(pattern: string, load) {

@@ -7,6 +7,7 @@ const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 /** Starts the bundled server and speaks to it over stdio, as an editor with few optional capabilities, or with none. */
 export async function startServer({
   cli = CLI,
+  args = ['lsp', '--stdio'],
   folders,
   capabilities = {},
   isBare = false,
@@ -16,7 +17,7 @@ export async function startServer({
   nodeArguments = [],
   stdio = [],
 }) {
-  const child = spawn(process.execPath, [...nodeArguments, cli, 'lsp', '--stdio'], {
+  const child = spawn(process.execPath, [...nodeArguments, cli, ...args], {
     stdio: ['pipe', 'pipe', 'inherit', ...stdio],
   });
   const connection = createMessageConnection(child.stdout, child.stdin);
