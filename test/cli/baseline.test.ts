@@ -14,6 +14,11 @@ const VERSION_1 = `{
 }
 `;
 
+const RECORDED_AT_CALLER = `{ "version": 1, "findings": [
+{"file":"use.ts","rule":"no-unwritten-key","fingerprint":"2d711642b726b044","count":1},
+{"file":"use.ts","rule":"no-unwritten-key","fingerprint":"a56145270ce6b3be","count":1}
+] }`;
+
 it('writes format version 1, and exits 0', () => {
   const { run, read } = makeWorkspace({ 'a.ts': usingRedis(OLD) });
   expect(run('check', '--write-baseline', 'base.json')).toMatchObject({
@@ -111,4 +116,18 @@ it.each([
 it('matches an entry that climbs out of a link', () => {
   const { runIn, path } = linkedCheckout(VERSION_1.replace('a.ts', '../deep/real/a.ts'));
   expect(runIn('link', '--baseline', path('link/base.json')).status).toBe(0);
+});
+
+it('covers a misspelt key that was recorded at a caller, and is now reported where it is spelt', () => {
+  const { json } = makeWorkspace({
+    'carts.ts': usingRedis(
+      "export const put = (id) => redis.set(`shop:user_cart:${id}`, '1', 'EX', 60);",
+      'export const read = (id) => redis.get(`shop:usercart:${id}`);',
+    ),
+    'use.ts': `import { read } from './carts';\nexport const both = async (id) => [await read('x'), await read(id)];`,
+    'base.json': RECORDED_AT_CALLER,
+  });
+  const slips = (...args) => json('check', ...args).findings.filter(({ rule }) => rule === 'no-unwritten-key');
+  expect(slips()).toMatchObject([{ file: 'carts.ts', line: 3, severity: 'warning' }]);
+  expect(slips('--baseline', 'base.json')).toEqual([]);
 });

@@ -83,13 +83,20 @@ export function newFindings({ file, entries }: Baseline, findings: ReportedFindi
     const id = idOf({ ...entry, file: pathOfStored(file, entry.file) });
     remaining.set(id, (remaining.get(id) ?? 0) + entry.count);
   }
-  return findings.filter((finding) => {
+  const unmatched = findings.filter((finding) => {
     // What a baseline recorded may since have come to be reported by a rule that says more.
     const rules = [finding.rule, ...(ALL_RULES.find(({ id }) => id === finding.rule)?.supersedes ?? [])];
     const ids = rules.map((rule) => idOf({ ...finding, rule, file: realLocation(finding.file) }));
     const id = ids.find((each) => (remaining.get(each) ?? 0) > 0);
     if (id) remaining.set(id, (remaining.get(id) ?? 0) - 1);
     return id === undefined;
+  });
+  const left = [...remaining].flatMap(([id, count]) => (count > 0 ? id : []));
+  return unmatched.filter(({ rule, standsFor = [] }) => {
+    const places = standsFor.map((caller) => idOf({ file: realLocation(caller), rule, fingerprint: '' }));
+    const at = left.findIndex((id) => places.some((place) => id.startsWith(place)));
+    if (at !== -1) left.splice(at, 1);
+    return at === -1;
   });
 }
 

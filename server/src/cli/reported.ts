@@ -13,6 +13,7 @@ export interface ReportedFinding extends FilePlace {
   severity: Severity;
   message: string;
   related: Related[];
+  standsFor?: string[];
   fixes: { title: string; safe: boolean; editorOnly: boolean }[];
   /** The same after the code has been moved or reformatted. Baselines store it, so how it is made must not change. */
   fingerprint: string;
@@ -35,6 +36,7 @@ export function toReported(file: string, { text, findings }: Checked, showsHints
       severity: finding.severity,
       message: finding.message,
       related: finding.related.map((place) => ({ ...place, file: displayPath(place.file) })),
+      standsFor: finding.standsFor?.map(displayPath),
       fixes: fixes.map(({ title, safe, isManual = false }) => ({ title, safe, editorOnly: isManual })),
       fingerprint: fingerprintOf(text, finding),
       sourceLine: lines.textOf(start.line),

@@ -13,6 +13,8 @@ export interface Finding extends Span {
   /** The calls at fault. */
   calls: Operation[];
   related: Related[];
+  /** See `Report`. */
+  standsFor?: string[];
   isSilent?: boolean;
   /** Worked out on the first request. Ask before the project changes. */
   fixes(): Fix[];

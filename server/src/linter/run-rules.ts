@@ -30,7 +30,7 @@ export function runRules<Context extends { settings: Settings }>(
     const level = levelOf(rule, context.settings);
     if (level === 'off') return [];
     const toFinding = (report: Report): Finding => {
-      const { calls = [], fixes, related = [], isSilent } = report;
+      const { calls = [], fixes, related = [], standsFor, isSilent } = report;
       const oneOff = rule.isAboutServing ? oneOffEvidence(context.settings, placeOf(report)) : undefined;
       const evidence = report.evidence ?? oneOff ?? (isAtLeastLevel(level, 'warning') ? excuse(report) : undefined);
       const isConfigured = context.settings.rules[rule.id] !== undefined;
@@ -46,6 +46,7 @@ export function runRules<Context extends { settings: Settings }>(
         isSilent,
         calls,
         related,
+        standsFor,
         fixes: () =>
           (known ??= attempt(rule, () => (fixes?.() ?? []).flatMap((fix) => (fix && vet(fix, finding)) ?? []))),
       };

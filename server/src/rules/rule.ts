@@ -39,6 +39,8 @@ interface Details {
   /** Takes the place of `fixes` when the call is of a wrapper or a library, whose syntax is not a client's. */
   callerFixes?: () => (Fix | undefined)[];
   related?: Related[];
+  /** The files of the callers that it stands for. A baseline that recorded it at one of them covers it. */
+  standsFor?: string[];
 }
 
 export interface Rule<Context = SourceContext> extends RuleInfo {

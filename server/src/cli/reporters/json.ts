@@ -1,7 +1,7 @@
 import type { Report } from './summary';
 
 export function jsonReport({ findings, run, baseline }: Report): string {
-  const listed = findings.map((finding) => ({ ...finding, sourceLine: undefined }));
+  const listed = findings.map((finding) => ({ ...finding, sourceLine: undefined, standsFor: undefined }));
   const summary = {
     files: run.fileCount,
     filesParsed: run.parsedCount,

@@ -9,7 +9,7 @@ import type { SourceContext } from '../../model/context';
 import type { Operation } from '../../model/operation';
 import { keyspaceId } from '../../model/sameness';
 import { matchesKeyPattern } from '../../patterns/expiry/persistent-keys';
-import { linksTo } from '../../patterns/keys/other-uses';
+import { allUses, linksTo } from '../../patterns/keys/other-uses';
 import { groupBy } from '../../patterns/lookups';
 import { namesLegacy } from '../../patterns/vocabulary/work-names';
 import { variableOf } from '../../syntax/variables';
@@ -41,6 +41,7 @@ export const noUnwrittenKey: Rule = {
           at: slip.span,
           message: messages().keyspace.misspelt({ key, written: near.shape }),
           related: linksTo([near, ...repeats]),
+          standsFor: allUses(keyspace).flatMap((use) => (isAbove(use, slip) ? use.file : [])),
           evidence: isFallbackFor(context, slip, near) ? messages().evidence.fallbackRead : undefined,
         };
       else if (!near && first && possible.length === 0)
@@ -69,9 +70,8 @@ function isOwnRead({ access, command, isOneOff, isFromLibrary, isSearch, library
 /** A slip is mended in the innermost function that has the whole key, and not at its callers. */
 function spellsKey(keyspace: Keyspace, use: KeyUse): boolean {
   const below = use.via[0] ? keyspace.everyUseIn(use.via[0].file) : [];
-  return !below.some(
-    (inner) => isOwnRead(inner) && isAbove(use, inner) && keyspace.entryOf(inner) === keyspace.entryOf(use),
-  );
+  const hasSlip = (inner: KeyUse): boolean => !!keyspace.entryOf(inner) && !!keyspace.writeIndex.nearlyEqual(inner);
+  return !below.some((inner) => isOwnRead(inner) && isAbove(use, inner) && hasSlip(inner));
 }
 
 function isWrittenOutside({ settings }: SourceContext, { id, shape }: KeyEntry): boolean {
