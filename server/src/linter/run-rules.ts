@@ -1,12 +1,10 @@
-import { ts } from 'ts-morph';
-import { isAtLeastLevel, type Settings } from '../settings/settings';
+import type { Settings } from '../settings/settings';
 import type { Fix } from '../fixes/fix';
 import { messages } from '../messages';
 import type { Operation } from '../model/operation';
-import { oneOffEvidence } from '../patterns/one-off';
 import { type Report, type Rule, spanOfReport } from '../rules/rule';
 import type { Failure, Finding } from './finding';
-import { levelOf, lowest, softened } from './levels';
+import { levelOf, weigh } from './levels';
 
 /** Runs the rules that are on. One that throws is recorded in `failures`, and the others still report. */
 export function runRules<Context extends { settings: Settings }>(
@@ -31,17 +29,12 @@ export function runRules<Context extends { settings: Settings }>(
     if (level === 'off') return [];
     const toFinding = (report: Report): Finding => {
       const { calls = [], fixes, related = [], standsFor, isSilent } = report;
-      const oneOff = rule.isAboutServing ? oneOffEvidence(context.settings, placeOf(report)) : undefined;
-      const evidence = report.evidence ?? oneOff ?? (isAtLeastLevel(level, 'warning') ? excuse(report) : undefined);
-      const isConfigured = context.settings.rules[rule.id] !== undefined;
-      // Advice for code that is served is of no use in a script.
-      const byDefault = isConfigured ? undefined : oneOff && level === 'info' ? 'hint' : report.byDefault;
-      const atMost = lowest([report.atMost, byDefault, evidence ? 'info' : undefined]);
+      const { severity, evidence } = weigh(rule, level, report, context.settings, excuse);
       let known: Fix[] | undefined;
       const finding: Finding = {
         ...spanOfReport(report),
         rule: rule.id,
-        severity: softened(level, atMost, context.settings),
+        severity,
         message: evidence ? messages().evidence.after({ message: report.message, evidence }) : report.message,
         isSilent,
         calls,
@@ -55,10 +48,6 @@ export function runRules<Context extends { settings: Settings }>(
     return attempt(rule, () => Array.from(rule.check(context), toFinding));
   });
   return withoutSuperseded(findings, rules).sort((a, b) => a.start - b.start || a.rule.localeCompare(b.rule));
-}
-
-function placeOf({ at, calls }: Report): ts.Node | undefined {
-  return at && 'kind' in at ? at : calls?.[0]?.node;
 }
 
 /** One fault gets one finding. */
