@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { factsOf, STRING_WRITES } from '../commands/table';
 import { hasNoEffect } from '../flow/certainty';
 import { wholeCondition } from '../flow/comparisons';
 import { destinationOf } from '../flow/destinations';
@@ -7,6 +8,8 @@ import { presenceOf } from '../flow/presence';
 import { messages } from '../messages';
 import type { SourceContext } from '../model/context';
 import type { Operation } from '../model/operation';
+import { shapeId } from '../model/sameness';
+import { usesMeeting } from '../patterns/keys/other-uses';
 import type { Gap } from '../patterns/races/race';
 import { storedBy } from '../patterns/values/stored-values';
 import { textOf } from '../resolve/value';
@@ -35,15 +38,26 @@ export function claimWithNx(context: SourceContext, { read, write }: Gap, guard:
   const claim = claimCode(context, write);
   if (!removal || !claim || [test.expression, statement].some((node) => commentsIn(node).length > 0)) return undefined;
   const condition = replace(test.expression, isInside ? `await ${claim}` : `!(await ${claim})`);
-  // A test of GET's reply lets an empty value through, and the SET's arguments are now evaluated when the key exists too.
-  const stored = storedBy(write);
-  const isNeverEmpty = stored.every((value) => !!textOf(context.usage.evaluator.evaluate(value)));
-  const isSame = (read.command === 'EXISTS' || isNeverEmpty) && write.node.arguments.every(hasNoEffect);
+  // The SET's arguments are now evaluated when the key exists too.
+  const isSame =
+    (read.command === 'EXISTS' || isAlwaysTruthy(context, write)) && write.node.arguments.every(hasNoEffect);
   return (isSame ? unsafeFix : manualFix)(messages().caching.claimWithNx, [
     ...removal,
     condition,
     removeStatement(statement),
   ]);
+}
+
+/** A test of GET's reply takes an empty value for none, and NX does not. Any other write may store one, to let go. */
+function isAlwaysTruthy(context: SourceContext, write: Operation): boolean {
+  const { key, client } = write;
+  if (!key || shapeId(key.parts) === undefined) return false;
+  const others = [...context.index.onShape(key, STRING_WRITES), ...usesMeeting(context, write)];
+  if (others.some((other) => other !== write && factsOf(other.command).access === 'write')) return false;
+  return storedBy(write).every((value) => {
+    const text = textOf(context.usage.evaluator.evaluate(value));
+    return !!text && !(client.dialect.serializesValues && /^(?:0|false|null|"")$/.test(text));
+  });
 }
 
 /** Whether a guard asks nothing but whether GET or EXISTS found the key. */

@@ -3,12 +3,13 @@ import { factsOf } from '../commands/table';
 import { serverHas } from '../settings/settings';
 import { destinationOf } from '../flow/destinations';
 import { statementOf, statementsSpanning } from '../flow/guards';
+import { chained } from '../flow/step-forward';
 import { messages } from '../messages';
 import type { Operation } from '../model/operation';
 import type { SourceContext } from '../model/context';
 import { sameClient } from '../model/sameness';
 import { followsAtOnce } from '../patterns/races/single-use';
-import { contains, findAll, isAccess } from '../syntax/nodes';
+import { contains, findAll, isAccess, wrapped } from '../syntax/nodes';
 import { renameMethod } from './edits/calls';
 import { removeStatement } from './edits/statements';
 import { type Fix, manualFix, unsafeFix } from './fix';
@@ -27,7 +28,12 @@ export function getDelInstead({ settings }: SourceContext, read: Operation, remo
   if (!mayTouch(read, 'each argument') || !sameClient(read, removal) || removal.batch || removal.keys.length > 1)
     return undefined;
   if (!destinationOf(removal.node).isDiscarded || !ts.isExpressionStatement(statement)) return undefined;
-  const edit = removeStatement(emptiedBranch(read, statement) ?? statement);
+  // One command has one way to fail, so the two must be handled alike.
+  const [first, second] = [read, removal].map(({ node }) => ts.findAncestor(node, ts.isTryStatement));
+  if (chained(wrapped(read.node), 'catch', 'finally') || first !== second) return undefined;
+  const branch = branchOf(statement);
+  if (branch && (branch.elseStatement || contains(branch, read.node))) return undefined;
+  const edit = removeStatement(branch ?? statement);
   const fix = mayStopBetween(read, removal) ? manualFix : unsafeFix;
   return fix(messages().caching.takeWithGetdel, [renameMethod(read, 'GETDEL'), edit]);
 }
@@ -51,8 +57,8 @@ function mayStopBetween(read: Operation, removal: Operation): boolean {
 }
 
 /** The `if` that would have nothing left in it. */
-function emptiedBranch(read: Operation, statement: ts.Statement): ts.Statement | undefined {
+function branchOf(statement: ts.Statement): ts.IfStatement | undefined {
   const body = ts.isBlock(statement.parent) && statement.parent.statements.length === 1 ? statement.parent : statement;
   const { parent } = body;
-  return ts.isIfStatement(parent) && !parent.elseStatement && !contains(parent, read.node) ? parent : undefined;
+  return ts.isIfStatement(parent) ? parent : undefined;
 }

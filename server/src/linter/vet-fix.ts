@@ -36,7 +36,13 @@ export function vetFix(file: ts.SourceFile, written: Fix, { calls }: Finding): F
 
 function harmOf(file: ts.SourceFile, edits: TextEdit[]): CommentHarm | 'breaks code' | undefined {
   const isSound = edits.every((edit) => isSoundPlace(file, edit)) && !usesShadowedGlobal(file, edits);
-  return isSound ? harmToComments(file, edits) : 'breaks code';
+  return isSound && !dropsHandler(file, edits) ? harmToComments(file, edits) : 'breaks code';
+}
+
+/** Without its `.catch`, a failure that the code put up with would be thrown. */
+function dropsHandler({ text: before }: ts.SourceFile, edits: TextEdit[]): boolean {
+  const count = (texts: string[]): number => texts.join().match(/\.\s*(?:catch|finally)\s*\(/g)?.length ?? 0;
+  return count(edits.map(({ text }) => text)) < count(edits.map(({ start, end }) => before.slice(start, end)));
 }
 
 /** Adds the import of the enum in which a client spells its options. */

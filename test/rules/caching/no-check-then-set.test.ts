@@ -37,6 +37,24 @@ testRule('no-check-then-set', {
       severity: 'warning',
       fixed: `'EX', 30, 'NX')`,
     },
+    'a lock whose write puts up with a failure': {
+      code: work(
+        `if (await redis.exists('a:lock')) return;\nawait redis.«set»('a:lock', '1', 'EX', 30).catch(console.error);`,
+      ),
+    },
+    'a lock that is let go by an empty value': {
+      code: work(
+        `if (await redis.get('a:lock')) return;\nawait redis.«set»('a:lock', 'on', 'EX', 30);\nawait pause();\nawait redis.set('a:lock', '', 'EX', 30);`,
+      ),
+      fixed: `'NX')`,
+      manual: true,
+    },
+    'a field that is refused to a second comer': {
+      code: work(
+        `if (await redis.hexists('a:rooms', id)) throw new Error('taken');\nawait redis.«hset»('a:rooms', id, most);`,
+      ),
+      severity: 'info',
+    },
     'a limit': {
       code: `export async function allow() {\n  if (Number(await redis.get('a:hits')) >= 10) return false;\n  await redis.«incr»('a:hits');\n  return true;\n}`,
       severity: 'info',
