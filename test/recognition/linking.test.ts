@@ -62,6 +62,10 @@ const APPLICATIONS = {
     ),
     'main.js': `const { client } = require('./m120');\nclient.get('shop:a');`,
   },
+  'promisified methods that keep their names': {
+    'store.js': `${REQUIRE}\nconst { promisify } = require('util');\nmodule.exports = { get: promisify(redis.get).bind(redis) };`,
+    'main.js': `const store = require('./store');\nstore.get('shop:a');`,
+  },
   '20 wrappers that are written alike': {
     'm0.ts': usingRedis('export const load = (key) => redis.get(key);'),
     ...Object.fromEntries(

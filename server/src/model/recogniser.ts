@@ -7,7 +7,7 @@ import { Evaluator } from '../resolve/evaluator';
 import { type External, known, may, must, type Resolved, type Resolver } from '../resolve/resolved';
 import { createResolver } from '../resolve/resolver';
 import { byReach, chainUnder } from '../resolve/two-reaches';
-import { accessedName, calledName, enclosingScope, findAll, isAccess } from '../syntax/nodes';
+import { accessedName, calledName, enclosingScope, findAll, isAccess, methodCall } from '../syntax/nodes';
 import type { Project } from '../workspace/project';
 import { Caches } from './caches/caches';
 import { type Client, Clients } from './clients';
@@ -144,7 +144,9 @@ export class Recogniser {
     if (step?.kind !== 'member' || !handle || handle.batch) return undefined;
     // Bluebird's `promisifyAll` adds these.
     const method = step.name.replace(/Async$/, '');
-    if (method === calledName(node) || !commandOfMethod(method)) return undefined;
+    // Under its own name it is an alias only on another object, as in `{ get: promisify(client.get) }`.
+    const receiver = method === calledName(node) ? methodCall(node)?.receiver : undefined;
+    if (!commandOfMethod(method) || (receiver && this.clientOf(receiver))) return undefined;
     const taken = findAll(this.evaluator.definition(node.expression), isAccess);
     const owner = taken.find((access) => accessedName(access) === step.name)?.expression;
     return { method, client: this.clients.clientOf([handle], [handle]), isAlias: true, owner };

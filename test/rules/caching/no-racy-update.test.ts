@@ -31,6 +31,28 @@ testRule('no-racy-update', {
       message: /second process/,
       fixed: 'incr',
     },
+    'a token whose delete puts up with a failure': {
+      code: within(
+        'otp',
+        `${READ}\nif (!value) return null;\nawait redis.«del»(key).catch(console.error);\nreturn value;`,
+      ),
+    },
+    'a token whose read puts up with a failure': {
+      code: within(
+        'otp',
+        `const value = await redis.get(key).catch(() => null);\nif (!value) return null;\nawait redis.«del»(key);\nreturn value;`,
+      ),
+    },
+    'a list inside a record': {
+      code: count(
+        `const cart = JSON.parse((await redis.get(key)) || '{}');\ncart.items.push(id);\nawait redis.«set»(key, JSON.stringify(cart));`,
+      ),
+    },
+    'a field of a hash that is read whole': {
+      code: count(
+        `const bucket = await redis.hgetall(key);\nawait redis.«hset»(key, { left: Number(bucket.left) - 1 });`,
+      ),
+    },
     'a counter': {
       clients: [...IOREDIS, ...UPSTASH],
       code: count(`${COUNT}\nawait redis.«set»(key, next);\nreturn next;`),
@@ -153,6 +175,20 @@ testRule('no-racy-update', {
     ),
   },
   quiet: {
+    'an old code that is replaced': within(
+      'otp',
+      `${READ}\nif (value) await redis.del(key);\nawait redis.set(key, guess, 'EX', 60);`,
+    ),
+    'a code that a CommonJS export cancels': `exports.cancelCode = async (id) => {\n  if (!(await redis.get('shop:otp:' + id))) return false;\n  await redis.del('shop:otp:' + id);\n  return true;\n};`,
+    'a field that is worked out from others': count(
+      `const line = await redis.hgetall(key);\nawait redis.hset(key, { total: Number(line.price) * amount });`,
+    ),
+    'a count whose only caller, in another file, holds a lock': {
+      code: count(`${COUNT}\nawait redis.set(key, next);`),
+      files: {
+        'use.ts': `import { handle } from './sample';\nexport const run = (lock: any) => lock.using(['a'], () => handle('1', 1, ''));`,
+      },
+    },
     'a revoked pointer and its token': `export async function issue(id) {
       const old = await redis.get('shop:reset:user:' + id);
       if (old) { await redis.del('shop:reset:token:' + old); await redis.del('shop:reset:user:' + id); }

@@ -39,6 +39,7 @@ testRule('require-job-removal', {
     "another queue's job that is removed": besideOther(`const job = await refunds.getJob('1');\nawait job.remove();`),
     'another queue that is injected': nested('refunds', 'BullModule.«registerQueue»'),
     'a factory whose callers add other options': factory(`make('mail', { delay: 5 })`, '«new Queue»'),
+    "one of a factory's two queues": factory(`[make('mail'), make('sms', { removeOnComplete: true })]`, '«new Queue»'),
     'a queue in module.exports': {
       code: `const Queue = require('bull');\nconst mail = «new Queue»('mail');\nmodule.exports = { mail };`,
       file: 'queues.js',

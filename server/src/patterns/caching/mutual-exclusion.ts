@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
 import { does } from '../../commands/table';
+import { callableAround } from '../../flow/functions';
 import { callTaking, stepForward } from '../../flow/step-forward';
 import type { Operation } from '../../model/operation';
 import type { SourceContext } from '../../model/context';
@@ -20,6 +21,7 @@ import {
 } from '../../syntax/nodes';
 import { accessesNamed, assignmentTo, referencesTo } from '../../syntax/references';
 import { variableOf } from '../../syntax/variables';
+import { callersOf } from '../callers';
 import { perSubject } from '../lookups';
 import { isChained } from '../replies/promise-uses';
 import { callsAround } from '../keys/key-history';
@@ -38,6 +40,13 @@ export function mayRunAlone(context: SourceContext, node: ts.Node): boolean {
   const scopes = scopesAround(node);
   if (scopes[0] && excludesOthers(context, scopes[0])) return true;
   return scopes.some((scope) => isWrapped(context, scope) || isCalledAlone(context, scope));
+}
+
+/** Whether each call in the workspace of the function round `node` is kept from overlapping. It reads other files. */
+export function areCallersAlone(context: SourceContext, node: ts.Node): boolean {
+  const fn = callableAround(node);
+  const callers = fn ? callersOf(context, fn) : [];
+  return callers.length > 0 && callers.every(({ expression }) => isGuarded(context, expression));
 }
 
 /** Whether a call goes to a function that locks or shares a promise, by its name or its body. */

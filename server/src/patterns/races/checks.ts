@@ -3,7 +3,7 @@ import { readArgument } from '../../commands/arguments';
 import { does, factsOf } from '../../commands/table';
 import { comparisonOf, ORDERINGS } from '../../flow/comparisons';
 import { callableAround } from '../../flow/functions';
-import { type Guard, guardsBetween, guardsOf, isTested } from '../../flow/guards';
+import { type Guard, guardsBetween, guardsOf, isTested, statementsOf } from '../../flow/guards';
 import { conditionOf, loopsAround } from '../../flow/loops';
 import { originOf } from '../../flow/origins';
 import { awaitedSourcesOf, hasSource } from '../../flow/sources';
@@ -44,7 +44,7 @@ export function checkOf(context: SourceContext, gap: Gap): Decision | undefined 
   if (!MARKS.test(write.command)) return undefined;
   const stopsIfMissing = supposing(read, replyToMiss(read));
   const guard = guards.some(stopsIfMissing) ? undefined : guards.find(stopsIfFound);
-  const kind = guard && purposeOf(context, gap);
+  const kind = guard && purposeOf(context, gap, guard);
   return guard && kind && { kind, guard };
 }
 
@@ -91,7 +91,7 @@ function replyToMiss({ command }: Operation): Supposed {
   return does(command, 'get') && !factsOf(command).reply ? null : 0;
 }
 
-function purposeOf(context: SourceContext, { read, write }: Gap): 'lock' | 'claim' | undefined {
+function purposeOf(context: SourceContext, { read, write }: Gap, guard: Guard): 'lock' | 'claim' | undefined {
   // Only a test of one value or member stands for NX.
   if (!write.key || !/^(?:GET|EXISTS|P?TTL|HGET|HEXISTS|SISMEMBER)$/.test(read.command)) return undefined;
   const label = speltKeysOf(context, write).map(labelOf).join(' ');
@@ -106,8 +106,14 @@ function purposeOf(context: SourceContext, { read, write }: Gap): 'lock' | 'clai
   const isMark = valuesGivenTo(context, write).some((value) =>
     /^['"`]?(?:1|true|yes)['"`]?$/.test(originOf(context.usage, value).getText()),
   );
-  const isClaim = namesClaim(label) || namesClaim(name) || (isMark && !notesOutcome({ read, write }));
+  const isClaim = namesClaim(label) || namesClaim(name) || refuses(guard) || (isMark && !notesOutcome({ read, write }));
   return isOnlyLookedFor && isClaim ? 'claim' : undefined;
+}
+
+/** Whether the code throws at a second comer. */
+function refuses({ condition }: Guard): boolean {
+  const test = ts.findAncestor(condition, ts.isIfStatement);
+  return !!test && [test.thenStatement, ...statementsOf(test.thenStatement)].some(ts.isThrowStatement);
 }
 
 /** What the callers of a general function, such as `acquire(name)`, call the key that it writes. */

@@ -7,7 +7,7 @@ import { sameExpression } from '../../model/sameness';
 import { textOf } from '../../resolve/value';
 import { hasNx } from '../caching/cache-commands';
 import { isFill } from '../caching/fills';
-import { mayRunAlone } from '../caching/mutual-exclusion';
+import { areCallersAlone, mayRunAlone } from '../caching/mutual-exclusion';
 import { isWatching } from '../expiry/watches';
 import { callsAround } from '../keys/key-history';
 import { checkOf } from './checks';
@@ -63,5 +63,5 @@ function decisionOf(context: SourceContext, gap: Gap): Decision | undefined {
 /** Whether a second caller is kept out, or does no harm. A lock's own commands are no sign of that. */
 function isClosed(context: SourceContext, { read, write }: Gap, { kind }: Decision): boolean {
   if (isWatching(context, write) || isFill(context, write, valuesGivenTo(context, write))) return true;
-  return kind !== 'lock' && mayRunAlone(context, read.node);
+  return kind !== 'lock' && (mayRunAlone(context, read.node) || areCallersAlone(context, read.node));
 }

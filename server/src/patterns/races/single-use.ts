@@ -3,7 +3,7 @@ import { DELETES } from '../../commands/table';
 import { equalityOf } from '../../flow/comparisons';
 import { destinationOf, isIgnored, receiverInList, usesOf } from '../../flow/destinations';
 import { areExclusive, type Guard, guardsBetween, isTested, statementsSpanning } from '../../flow/guards';
-import { presenceOf } from '../../flow/presence';
+import { isPresenceTest, presenceOf } from '../../flow/presence';
 import { comesFrom } from '../../flow/sources';
 import type { SourceContext } from '../../model/context';
 import type { Operation } from '../../model/operation';
@@ -12,6 +12,7 @@ import { contains, enclosingScope, findAll, findOwn, unwrap } from '../../syntax
 import { VALUE_WRITES } from '../caching/cache-commands';
 import { returnsAfter } from '../caching/neighbours';
 import { callsAround } from '../keys/key-history';
+import { resultTrail } from '../replies/reply-levels';
 import { namesLastingEntry, namesLock, namesSingleUse } from '../vocabulary/data-names';
 import { functionNameAt, labelOf, nameOf, partNamesOf } from '../vocabulary/words';
 import { namesConsuming, namesRemoval, namesSuccess } from '../vocabulary/work-names';
@@ -33,6 +34,10 @@ export function singleUseEvidence(
   const isOwn = (call: Operation): boolean =>
     VALUE_WRITES.has(call.command) && isBefore(call, read) && !areAlternatives(call, read);
   if (callsAround(context, read, key).some(isOwn)) return undefined;
+  // An old value that is only looked for, and then replaced, is not used.
+  const isOnlyLookedFor = resultTrail(read).reads.every(isPresenceTest);
+  const replaces = (call: Operation): boolean => VALUE_WRITES.has(call.command) && isBefore(removal, call);
+  if (isOnlyLookedFor && callsAround(context, read, key).some(replaces)) return undefined;
   const isNamed = namesSingleUse(labelOf(key)) || namesConsuming(name);
   if (!runsOnSuccess(read, removal, isNamed)) return undefined;
   const isTaken = followsAtOnce(read, removal);

@@ -17,9 +17,12 @@ const serialised: Way = (node) => [convertedBy(node) ?? []].flat();
 /** A write of a value that is worked out from the one that was read. */
 export function updateOf(context: SourceContext, { read, write }: Gap): Decision | undefined {
   const isWhole = VALUE_READS.has(read.command) && VALUE_WRITES.has(write.command);
-  const isField = read.command === 'HGET' && /^HM?SET$/.test(write.command);
+  const isField = /^HGET(?:ALL)?$/.test(read.command) && /^HM?SET$/.test(write.command);
   if (read.batch || (!isWhole && !isField)) return undefined;
-  const values = valuesGivenTo(context, write).slice(0, 1);
+  // Only an object says which field of a whole hash a value is for.
+  const values = valuesGivenTo(context, write)
+    .slice(0, 1)
+    .filter((value) => read.command !== 'HGETALL' || ts.isObjectLiteralExpression(unwrap(value)));
   if (values.some((value) => isComputedFrom(value, read))) return { kind: 'count' };
   return values.some((value) => isLongerList(context, value, read)) ? { kind: 'append' } : undefined;
 }
@@ -32,15 +35,20 @@ export function valuesGivenTo(context: SourceContext, write: Operation): ts.Expr
   });
 }
 
-/** `[...old, item]`, or `old` after `old.push(item)`. */
+function isPushedTo(node: ts.Expression): boolean {
+  const { parent } = wrapped(node);
+  if (chained(wrapped(node), 'push', 'unshift')) return true;
+  return ts.isPropertyAccessExpression(parent) && isPushedTo(parent);
+}
+
+/** `[...old, item]`, or `old` after `old.push(item)` or `old.items.push(item)`. */
 function isLongerList({ usage }: SourceContext, value: ts.Expression, read: Operation): boolean {
   const isOld = (list: ts.Expression): boolean =>
     originsOf(usage, list, [THROUGH.names, THROUGH.branches, THROUGH.fallbacks]).some(
       (origin) => !ts.isArrayLiteralExpression(origin) && comesFrom(origin, read.node),
     );
   const list = unwrap(convertedBy(unwrap(value)) ?? value);
-  const grows = (use: ts.Identifier): boolean =>
-    use.pos >= read.node.end && use.end <= value.pos && chained(wrapped(use), 'push', 'unshift') !== undefined;
+  const grows = (use: ts.Identifier): boolean => use.pos >= read.node.end && use.end <= value.pos && isPushedTo(use);
   if (ts.isIdentifier(list) && referencesToName(list).some(grows)) return isOld(list);
   return originsOf(usage, list, [THROUGH.names])
     .filter(ts.isArrayLiteralExpression)

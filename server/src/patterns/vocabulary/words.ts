@@ -1,7 +1,8 @@
 import { ts } from 'ts-morph';
+import { functionName } from '../../flow/functions';
 import type { Key } from '../../model/operation';
 import { nameOfPart } from '../../resolve/value';
-import { declaredName, enclosingFunction, isAccess, unwrap, wrapped } from '../../syntax/nodes';
+import { enclosingFunction, isAccess, unwrap, wrapped } from '../../syntax/nodes';
 
 /**
  * A test for whole words in a name or a key, in any case, singular or plural: `lock` is in `jobLocks`, not in `block`.
@@ -44,5 +45,5 @@ export function holderOf(fn: ts.Node): ts.Node {
 /** The name of the nearest function round `node` that has one. */
 export function functionNameAt(node: ts.Node): string {
   const fn = enclosingFunction(node);
-  return fn ? (declaredName(holderOf(fn)) ?? functionNameAt(fn)) : '';
+  return fn ? (functionName(fn) ?? functionNameAt(fn)) : '';
 }

@@ -34,7 +34,8 @@ function reportOf(context: SourceContext, race: Race): Report | undefined {
   const { caching, evidence } = messages();
   switch (race.kind) {
     case 'count':
-      if (read.command === 'HGET') return { calls: [write], atMost: ceilingFor([write]), message: caching.lostField };
+      if (read.command.startsWith('HGET'))
+        return { calls: [write], atMost: ceilingFor([write]), message: caching.lostField };
       return {
         calls: [write],
         message: caching.lostUpdate,

@@ -13,7 +13,7 @@ import { isForOtherQueue } from '../../patterns/queues';
 import { enterCall } from '../../resolve/enter-call';
 import { type Frame, TOP } from '../../resolve/frames';
 import { mayHaveProperty } from '../../resolve/value';
-import { declaredName, enclosingFunction, isAccess, unwrap } from '../../syntax/nodes';
+import { contains, declaredName, enclosingFunction, isAccess, unwrap } from '../../syntax/nodes';
 import type { Rule } from '../rule';
 
 const OPTION = 'removeOnComplete';
@@ -44,9 +44,12 @@ function mayRemoveByDefault(context: SourceContext, { node, options }: JobQueue)
     mayHaveProperty(options && evaluator.within(frame).evaluate(options), 'defaultJobOptions', OPTION);
   if (!mayRemove(TOP)) return false;
   const factory = enclosingFunction(node);
-  if (!factory || factory.parameters.length === 0) return true;
-  const calls = callersOf(context, factory);
-  return calls.length === 0 || calls.some((call) => mayRemove(enterCall(evaluator, factory, call, TOP)));
+  return !factory || factoryCalls(context, node).every((call) => mayRemove(enterCall(evaluator, factory, call, TOP)));
+}
+
+function factoryCalls(context: SourceContext, queue: ts.Node): ts.CallExpression[] {
+  const factory = enclosingFunction(queue);
+  return factory?.parameters.length ? callersOf(context, factory) : [];
 }
 
 /** A queue that is only watched, as by a dashboard, gets its jobs and their options from another program. */
@@ -68,7 +71,11 @@ function mayRemoveElsewhere(context: SourceContext, workspace: Workspace, queue:
     .flatMap((method) => namesInWorkspace(context, workspace, method))
     .filter(({ parent }) => isAccess(parent) && callOf(parent));
   const mentions = [...removals, ...cleanings, ...namesInWorkspace(context, workspace, OPTION)];
-  return !mentions.every((mention) => isForOtherQueue(context.usage, mention, queue));
+  // Each call of a factory makes a queue of its own.
+  const siblings = factoryCalls(context, queue.node);
+  const isSiblings = (mention: ts.Node): boolean =>
+    siblings.length > 1 && siblings.some((call) => contains(call, mention));
+  return !mentions.every((mention) => isSiblings(mention) || isForOtherQueue(context.usage, mention, queue));
 }
 
 /** One at a time, since it deletes the history that is there, and lets a job's id be used again. */
