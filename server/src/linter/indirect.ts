@@ -34,10 +34,12 @@ export function withIndirect(rules: Rule[], direct: SourceContext, whole: Source
 }
 
 function* reportsOf(rule: Rule, direct: SourceContext, wider: SourceContext): Iterable<Report> {
-  const fixable = new Map(Array.from(rule.check(direct), (report) => [identity(report), report]));
+  // Most rules find nothing in a file, and then need no second run.
+  let fixable: Map<string, Report> | undefined;
   const seen = new Set<number | ts.Node>();
   for (const found of rule.check(wider)) {
     const operation = found.calls?.find(({ origin }) => origin !== 'direct');
+    fixable ??= new Map(Array.from(rule.check(direct), (report) => [identity(report), report]));
     const own = fixable.get(identity(found));
     if (!operation || (own && rule.seesThrough === 'pass-throughs')) {
       yield own ?? { ...found, fixes: found.callerFixes };
