@@ -45,6 +45,7 @@ export function guardsBetween(first: ts.Node, second: ts.Node): Guard[] {
 /** Whether no run of the function reaches both nodes: they are in different branches, or the first is followed by an exit. */
 export function areExclusive(a: ts.Node, b: ts.Node): boolean {
   const [first, second] = a.pos <= b.pos ? [a, b] : [b, a];
+  if (isFinallyOf(first, second)) return false;
   for (let child = first; child.parent && !isFunction(child); child = child.parent) {
     const { parent } = child;
     if (!contains(parent, second)) {
@@ -58,6 +59,12 @@ export function areExclusive(a: ts.Node, b: ts.Node): boolean {
     return ts.isCaseBlock(parent) && statementsOf(child).slice(-1).some(exits);
   }
   return false;
+}
+
+/** Whether the second node is in a `finally` that runs however the code round the first is left. */
+function isFinallyOf(first: ts.Node, second: ts.Node): boolean {
+  const shared = ts.findAncestor(first, (node) => contains(node, second));
+  return !!shared && ts.isTryStatement(shared) && !!shared.finallyBlock && contains(shared.finallyBlock, second);
 }
 
 /** Whether control never goes on to the next statement. */

@@ -12,13 +12,12 @@ import { isInvocation } from '../syntax/nodes';
 import { fileOfSlot, nodeAt, type Slot, slotOf } from '../syntax/slots';
 import type { Project } from '../workspace/project';
 
-const MAY_WRITE = /\.\s*(?:update|upsert|delete|destroy|remove|soft[DR]|save|find\w+And)/;
+const MAY_WRITE = /\.\s*(?:create|insert|bulkCreate|update|upsert|delete|destroy|remove|soft[DR]|save|find\w+And)/;
 
-/** As little of a fill as says where its model's writers may be. */
+/** As little of a fill as finds it again. */
 export interface FillOutline {
   call: Slot;
   id: string | undefined;
-  words: string[];
 }
 
 interface Surroundings {
@@ -27,7 +26,7 @@ interface Surroundings {
   fills: () => FillOutline[];
   /** The served files that have a word. */
   filesNaming: (word: string) => string[];
-  isScript(tree: ts.SourceFile): boolean;
+  isScript: (tree: ts.SourceFile) => boolean;
 }
 
 /** The database writes that leave a cache stale. Most are in files that have nothing else to do with Redis. */
@@ -41,18 +40,23 @@ export class StaleWrites {
   in(file: string): StaleWrite[] {
     if (this.surroundings.fills().length === 0) return [];
     return this.project.memo.ask(`${this.id} stale in ${file}`, () =>
-      this.surroundings
-        .fills()
-        .filter(({ words }) => words.some((word) => this.surroundings.filesNaming(word).includes(file)))
-        .filter(() => this.writesIn(file).length > 0)
-        .flatMap((fill) => this.causedBy(fill))
-        .filter(({ call }) => fileOfSlot(call) === file),
+      this.all().filter(({ call }) => fileOfSlot(call) === file),
     );
   }
 
-  /** The files that may have one. */
+  /** The files that have one. */
   files(): string[] {
-    return this.surroundings.fills().flatMap(({ words }) => words.flatMap(this.surroundings.filesNaming));
+    try {
+      return this.all().map(({ call }) => fileOfSlot(call));
+    } catch {
+      // The check of a file meets the same failure, and reports it.
+      return [];
+    }
+  }
+
+  /** A repository's caller need not name the model, so no word of a file tells that it has none. */
+  private all(): StaleWrite[] {
+    return this.remembered('stale writes', () => this.surroundings.fills().flatMap((fill) => this.causedBy(fill)));
   }
 
   private causedBy({ call, id }: FillOutline): StaleWrite[] {
@@ -90,13 +94,14 @@ export class StaleWrites {
   /** With a resolver of its own, so that the result in hand rests on all that it reads. */
   private application(): Application {
     const { project } = this;
-    const { outside, filesNaming } = this.surroundings;
+    const { outside, filesNaming, isScript } = this.surroundings;
     const plain = { project, outside: undefined, isOpaque: () => false, isAlike: () => false, variant: '' };
     return {
       resolver: createResolver(plain, 'annotations'),
       evaluator: new Evaluator(createResolver(plain, 'assignments')),
       outside,
       filesNaming,
+      isScript,
       tree: (file) => project.tree(file),
       callAt(slot) {
         const tree = project.tree(fileOfSlot(slot));

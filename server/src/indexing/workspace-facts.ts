@@ -47,7 +47,7 @@ export class WorkspaceFacts implements Workspace {
   fills(): FillOutline[] {
     return this.memo.ask(`${this.id} fills`, () =>
       lastingFills([...this.byFile.values()].flatMap(({ uses }) => uses))
-        .map(({ call, id, copies }) => ({ call, id, words: copies.flatMap(({ words }) => words) }))
+        .map(({ call, id }) => ({ call, id }))
         .sort((a, b) => compareText(a.call, b.call)),
     );
   }

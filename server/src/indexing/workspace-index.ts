@@ -177,7 +177,7 @@ export class WorkspaceIndex {
     return [...(this.linked?.files ?? [])];
   }
 
-  /** The files that may write a record of which a key holds a copy. */
+  /** The files with a write that leaves a cached copy stale. */
   writerFiles(): string[] {
     return this.staleWrites.files();
   }

@@ -3,12 +3,19 @@ import { type Copy, type KeyUse, type Model, wayOf } from './key-use';
 
 export type Fill = KeyUse & { call: Slot; copies: Copy[] };
 
-/** A write of a model that leaves a key as it was. */
+/** A write of a model, or a call that leads to one, that leaves a key as it was. */
 export interface StaleWrite {
   call: Slot;
   fill: Slot;
   model: string;
-  fault: 'evictsFirst' | 'othersEvict' | 'nothingEvicts';
+  fault:
+    | 'evictsFirst'
+    | 'evictsUncommitted'
+    | 'returnsFirst'
+    | 'othersEvict'
+    | 'missesNewRecord'
+    | 'nothingEvicts'
+    | 'mayBeStale';
 }
 
 /** A copy that lives no longer than this is meant to lapse by itself. */
@@ -30,6 +37,6 @@ export function isAbove(use: KeyUse, other: KeyUse): boolean {
   return depth > 0 && wayOf(use, depth) === wayOf(other);
 }
 
-function isLasting({ expiry, ttlSeconds = 0 }: KeyUse): boolean {
-  return expiry === 'none' || ttlSeconds > SHORT_LIFE_SECONDS;
+function isLasting({ expiry, ttlSeconds, defaultTtlSeconds = 0 }: KeyUse): boolean {
+  return expiry === 'none' || (ttlSeconds ?? defaultTtlSeconds) > SHORT_LIFE_SECONDS;
 }

@@ -55,6 +55,8 @@ export interface KeyUse extends FilePlace {
   refillDepth?: number;
   /** For a cache fill: what it stores of the database's records. */
   copies?: Copy[];
+  /** For such a fill whose TTL is read from the environment: the TTL while that is not set. */
+  defaultTtlSeconds?: number;
   /** Its call, unless that only reads the key. */
   call?: Slot;
   /** For each variable part that is a field of a record, such as `user.id`, that record and field. */
@@ -80,6 +82,14 @@ export interface Copy {
   fields: string[] | 'all';
   /** Those that are taken out of `all` before it is stored. */
   without: string[];
+  /** Those of `all` that the model's definition shows to be stored. */
+  proved: string[] | 'all';
+  /** The fields of the query's filter. */
+  foundBy: string[];
+  /** What the filter asks besides an identity, as text. */
+  conditions: string[];
+  /** Whether it holds every record that the filter lets through. */
+  isWholeList: boolean;
   /** The fields that the query holds to a constant. */
   fixed: Record<string, string>;
   /** A file that writes the model is sought by these. */

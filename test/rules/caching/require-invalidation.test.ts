@@ -87,6 +87,61 @@ const together = (queries: string) => ({
   more: `async function second(id: string) { const [, found] = await Promise.all(${queries}); return found; }`,
 });
 
+const REPOSITORY = `import { db } from './db';
+  export const patchUser = (id: string, data: object) => db.user.update({ where: { id }, data });
+  export const addUser = (id: string) => db.user.create({ data: { id } });
+  export async function touchUser(id: string, name?: string) { if (name) ${UPDATE} }
+  export class Store {
+    load(id: string) { return ${FIND}; }
+    patch(id: string, data: object) { return db.user.update({ where: { id }, data }); }
+  }
+  export const store = new Store();`;
+/** A service that never names the model, beside a sibling that evicts. */
+const service = (body: string, cache: Cache = {}) => ({
+  code: `import { addUser, patchUser, store, touchUser } from './store';
+    import { evictUser } from './cache';
+    export async function change(id: string, name: string) { ${body} }
+    export async function careful(id: string, name: string) {
+      await patchUser(id, { name });
+      await store.patch(id, { name });
+      await touchUser(id, name);
+      await evictUser(id);
+    }`,
+  files: { ...filesOf(cache), 'store.ts': REPOSITORY },
+  hasNoCall: true,
+});
+const careful = (write: string) => `export async function remove(id: string) { await ${write}; ${EVICT} }`;
+const ENTITY = {
+  orm: `import { Column, DataSource } from 'typeorm';
+    class Secured { @Column('text', { select: false }) pin: string; }
+    export class User extends Secured { @Column() name: string; }
+    export const users = new DataSource({}).getRepository(User);`,
+  query: 'users.findOneBy({ id })',
+  more: careful('users.delete(id)'),
+};
+const SCOPED = {
+  orm: `import { Model } from 'sequelize';
+    export class User extends Model {}
+    User.init({}, { defaultScope: { attributes: { exclude: ['pin'] } } });`,
+  query: 'User.findByPk(id)',
+  more: careful('User.destroy({ where: { id } })'),
+};
+const schema = (more = '') => ({
+  orm: `import { model, Schema } from 'mongoose';
+    const schema = new Schema({ name: String, pin: { type: String, select: false } });
+    ${more}
+    export const User = model('User', schema);`,
+  query: 'User.findById(id)',
+  more: careful('User.deleteOne({ _id: id })'),
+});
+const ACTIVE = { query: 'db.user.findFirst({ where: { id, closedAt: null } })', more: CAREFUL };
+const TEAM = { ...ROWS, more: CAREFUL };
+const JOIN = 'await db.user.create({ data: { name, teamId: id } });';
+const inTransaction = (write: string) =>
+  `await db.$transaction(async (tx) => { ${write.replace('db.', 'tx.')} await evictUser(id); });`;
+const warning = { severity: 'warning' } as const;
+const info = { severity: 'info' } as const;
+
 testRule('require-invalidation', {
   hits: {
     'a writer beside one that evicts through a local helper': sample(MARKED, {
@@ -178,8 +233,103 @@ testRule('require-invalidation', {
           'export interface PrismaClient { user: unknown }\nexport declare function getPrismaClientClass(): new () => PrismaClient;',
       },
     },
+    "a caller of a repository's function": { ...service('await «patchUser»(id, { name });'), ...warning },
+    "a caller of a repository's method, which also loads": {
+      ...service('await store.«patch»(id, { name });', {
+        query: 'store.load(id)',
+        more: `import { store } from './store';`,
+      }),
+      ...warning,
+    },
+    'a caller that passes a selected field': service('await «patchUser»(id, { name });', NAME_ONLY),
+    "a caller, beside a handler that evicts after its service's write": service('await «patchUser»(id, { name });', {
+      more: `import { patchUser } from './store';
+        const lock = (id: string) => patchUser(id, { isLocked: true });
+        process.on('message', async (id: string) => { await lock(id); await evictUser(id); });`,
+    }),
+    'a caller that evicts first': {
+      ...service('await evictUser(id); await «patchUser»(id, { name });'),
+      message: /deleted before this write/,
+    },
+    "a column that TypeORM's entity gives": { ...sample('await users.«update»(id, { name });', ENTITY), ...warning },
+    'a column that a default scope keeps': {
+      ...sample('await User.«update»({ name }, { where: { id } });', SCOPED),
+      ...warning,
+    },
+    "a path of Mongoose's schema": {
+      ...sample('await User.«updateOne»({ _id: id }, { name });', schema()),
+      ...warning,
+    },
+    'a path that a plugin may hide': {
+      ...sample('await User.«updateOne»({ _id: id }, { name });', schema('schema.plugin(tidy);')),
+      ...info,
+    },
+    'a purge by a condition, of records that are cached by another': {
+      ...sample('await db.user.«deleteMany»({ where: { closedAt: { lt: outer } } });', ACTIVE),
+      ...info,
+      message: /may go on/,
+    },
+    "the same with Drizzle's operators": {
+      ...sample('await db.«delete»(users).where(lt(users.closedAt, outer));', {
+        ...DRIZZLE,
+        query: 'db.select().from(users).where(and(eq(users.id, id), isNull(users.closedAt)))',
+        more: careful('db.delete(users).where(eq(users.id, id))'),
+      }),
+      ...info,
+    },
+    "a write by an identity and the fill's own condition": {
+      ...sample('await db.user.«deleteMany»({ where: { teamId: id, closedAt: null } });', ACTIVE),
+      ...warning,
+    },
+    'a TTL from the environment, with a long default': sample(MARKED, {
+      ttl: 'settings.minutes * 60',
+      more: `const settings = { minutes: parseInt(process.env.MINUTES || '5', 10) };`,
+    }),
+    'a new member of a cached list': {
+      ...sample(JOIN.replace('create', '«create»'), TEAM),
+      ...warning,
+      message: /without the new user record/,
+    },
+    'a return between the write and its eviction': {
+      ...sample(`${MARKED} if (!outer.notify) return; await evictUser(id);`),
+      ...warning,
+      message: /skips the delete/,
+    },
+    'an eviction before the commit': { ...sample(inTransaction(MARKED)), ...info, message: /is committed/ },
   },
   quiet: {
+    'an eviction in `finally`': sample(`try { return ${UPDATE} } finally { await evictUser(id); }`),
+    'one in `finally`, after a branch that throws': sample(
+      `try { if (outer) { ${UPDATE} throw outer; } } finally { await evictUser(id); }`,
+    ),
+    'callers of a repository that all evict': service('await patchUser(id, { name }); await evictUser(id);'),
+    'a caller that passes a field that is not selected': service('await patchUser(id, { visits: 1 });', NAME_ONLY),
+    'a caller whose arguments skip the write': service('await touchUser(id);'),
+    'a caller that has just made the record': service('await addUser(id); await patchUser(id, { name });'),
+    "a column that TypeORM's entity withholds": sample('await users.update(id, { pin: name });', ENTITY),
+    'a column that a default scope excludes': sample('await User.update({ pin: name }, { where: { id } });', SCOPED),
+    "a path that Mongoose's schema withholds": sample('await User.updateOne({ _id: id }, { pin: name });', schema()),
+    "a field that Prisma's client omits": sample(UPDATE, {
+      orm: PRISMA.replace('Client()', 'Client({ omit: { user: { name: true } } })'),
+    }),
+    'a TTL from the environment, with a short default': sample(UPDATE, { ttl: 'Number(process.env.TTL) || 30' }),
+    'a default behind a value that is not from the environment': sample(UPDATE, { ttl: 'Number(version) || 600' }),
+    'a new record, when one record is cached': sample(JOIN, { more: CAREFUL }),
+    'a new record, when no writer evicts the list': sample(JOIN, ROWS),
+    "a new record without the list's field": sample('await db.user.create({ data: { name } });', TEAM),
+    'a new record, when a page is cached': sample(JOIN, {
+      ...TEAM,
+      query: ROWS.query.replace('} })', '}, take: 9 })'),
+    }),
+    'a new record, when some rows are cached': sample(JOIN, { ...TEAM, stored: 'user.filter((row) => row.isAdmin)' }),
+    'the first member of a new owner': sample(
+      'const team = await db.team.create({ data: {} }); await db.user.create({ data: { teamId: team.id } });',
+      TEAM,
+    ),
+    'a return when nothing has changed': sample(`const done = ${UPDATE} if (!done) return; await evictUser(id);`),
+    'a return when the write was skipped': sample(`if (outer) ${UPDATE} if (!outer) return; await evictUser(id);`),
+    'a return that asks to keep the cache': sample(`${UPDATE} if (outer.keepCache) return; await evictUser(id);`),
+    'an eviction in the transaction and one after it': sample(`${inTransaction(UPDATE)} await evictUser(id);`),
     'a field that is taken out': sample(UPDATE.replace('{ name }', '{ secret: name }'), SAFE),
     'any values, when a field is taken out': sample(UPDATE.replace('{ name }', 'outer'), SAFE),
     'a field that a later member replaces': sample(UPDATE, { stored: `{ ...user, name: '' }` }),
@@ -243,6 +393,24 @@ testRule('require-invalidation', {
     'a TTL that cannot be read': sample(UPDATE, { ttl: 'Number(process.env.TTL)' }),
     'a key with a version': sample(UPDATE, { key: '${id}:${version}' }),
   },
+});
+
+it("follows edits of a repository's callers and of the model's definition", () => {
+  const project = sampleProject();
+  const set = (name: string, text: string) => project.setBuffer(`${SAMPLES}/${name}`, text);
+  const { code, files } = service('await patchUser(id, { name });');
+  for (const [name, text] of Object.entries({ 'package.json': '{}', ...files, 'service.ts': code })) set(name, text);
+  const count = () => {
+    const result = lintFile(project, `${SAMPLES}/service.ts`);
+    return result.status === 'checked' && result.findings.length;
+  };
+  expect(count()).toBe(1);
+  set('service.ts', service('await patchUser(id, { name }); await evictUser(id);').code);
+  expect(count()).toBe(0);
+  set('service.ts', code);
+  expect(count()).toBe(1);
+  set('db.ts', PRISMA.replace('Client()', 'Client({ omit: { user: { name: true } } })'));
+  expect(count()).toBe(0);
 });
 
 it('links the fill, and follows edits of other files', () => {

@@ -37,6 +37,14 @@ export const caching = {
     `After this write, readers go on getting the old ${model} record from "${keys.join('" and "')}". Delete the cached copy after each such write, or keep its TTL short.`,
   evictsFirst: ({ keys, model }: { keys: string[]; model: string }): string =>
     `The cached copy is deleted before this write, so a read between the two puts the old ${model} record back in "${keys.join('" and "')}". Delete it after the write.`,
+  evictsUncommitted: ({ keys, model }: { keys: string[]; model: string }): string =>
+    `The cached copy is deleted before this write is committed, so a read between the two puts the old ${model} record back in "${keys.join('" and "')}". Delete it after the transaction.`,
+  returnsFirst: ({ keys, model }: { keys: string[]; model: string }): string =>
+    `A return after this write skips the delete, so readers go on getting the old ${model} record from "${keys.join('" and "')}". Delete the cached copy before that return.`,
+  mayBeStale: ({ keys, model }: { keys: string[]; model: string }): string =>
+    `After this write, readers may go on getting the old ${model} record from "${keys.join('" and "')}". If that copy can hold what is changed here, delete it.`,
+  missesNewRecord: ({ keys, model }: { keys: string[]; model: string }): string =>
+    `After this write, readers go on getting a list without the new ${model} record from "${keys.join('" and "')}". Delete the cached list, as other writers do.`,
   filledHere: ({ key }: { key: string }): string => `"${key}" is filled here`,
 
   // require-null-caching

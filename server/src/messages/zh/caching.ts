@@ -26,6 +26,14 @@ export const caching: typeof en.caching = {
     `这次写入之后，读取方仍会从“${keys.join('”和“')}”拿到旧的 ${model} 记录。请在每次这样的写入之后删除缓存，或使用较短的 TTL。`,
   evictsFirst: ({ keys, model }) =>
     `缓存在这次写入之前就被删除，两者之间的读取会把旧的 ${model} 记录重新写入“${keys.join('”和“')}”。请在写入之后再删除。`,
+  evictsUncommitted: ({ keys, model }) =>
+    `缓存在这次写入提交之前就被删除，两者之间的读取会把旧的 ${model} 记录重新写入“${keys.join('”和“')}”。请在事务结束之后再删除。`,
+  returnsFirst: ({ keys, model }) =>
+    `这次写入之后的一个 return 跳过了删除，读取方仍会从“${keys.join('”和“')}”拿到旧的 ${model} 记录。请在该 return 之前删除缓存。`,
+  mayBeStale: ({ keys, model }) =>
+    `这次写入之后，读取方可能仍会从“${keys.join('”和“')}”拿到旧的 ${model} 记录。如果缓存可能包含这里修改的内容，请删除它。`,
+  missesNewRecord: ({ keys, model }) =>
+    `这次写入之后，读取方从“${keys.join('”和“')}”拿到的列表仍然没有新的 ${model} 记录。请像其他写入处一样删除缓存的列表。`,
   filledHere: ({ key }) => `“${key}”在这里回填`,
   missNotCached:
     '“不存在”的结果没有被缓存，查询不存在记录的请求每次都会打到数据源（缓存穿透）。请把空值也缓存起来，并设置较短的 TTL。',

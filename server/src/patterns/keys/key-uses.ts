@@ -25,6 +25,7 @@ import { onMissOf } from '../caching/misses';
 import { refills } from '../caching/refills';
 import { groupBy } from '../lookups';
 import { isScript } from '../one-off';
+import { secondsByDefault } from '../expiry/default-ttl';
 import { copiesMadeBy } from '../records/copies';
 import { holesOf } from '../string-parts';
 import { jsonFactsOf } from '../values/json-facts';
@@ -94,6 +95,7 @@ export function keyUsesIn(context: SourceContext, dependsOnCaller: (operation: O
               ? !surelyExpires(context, operation, key, later)
               : options.has('KEEPTTL') && !options.has('XX'),
           ttlSeconds: seconds !== undefined && seconds > 0 && Number.isFinite(seconds) ? seconds : undefined,
+          defaultTtlSeconds: shared.copies && expiry && seconds === undefined ? secondsByDefault(expiry) : undefined,
           fields: holesOf(key.parts).map(fieldOf),
         },
       ];

@@ -10,6 +10,7 @@ export interface Application extends Analysis {
   outside: Outside;
   filesNaming(word: string): string[];
   tree(file: string): ts.SourceFile | undefined;
+  isScript(tree: ts.SourceFile): boolean;
   callAt(slot: Slot): Invocation | undefined;
 }
 

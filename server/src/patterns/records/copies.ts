@@ -3,6 +3,7 @@ import { sourcesOf } from '../../flow/sources';
 import type { Copy } from '../../keyspace/key-use';
 import type { SourceContext } from '../../model/context';
 import type { Operation } from '../../model/operation';
+import type { Analysis } from '../../resolve/analysis';
 import type { Placed } from '../../resolve/frames';
 import { calledName, contains, methodCall, unwrap } from '../../syntax/nodes';
 import { variableOf } from '../../syntax/variables';
@@ -11,7 +12,9 @@ import { followsMiss } from '../caching/refills';
 import { holesOf } from '../string-parts';
 import { storedBy } from '../values/stored-values';
 import { nameOf } from '../vocabulary/words';
+import { UNREAD } from './columns';
 import { type Held, heldIn } from './held-records';
+import { columnsReadBy } from './record-calls';
 
 /** What a write stores of the database's records. Nothing unless it fills the key after a miss. */
 export function copiesMadeBy(context: SourceContext, write: Operation): Copy[] | undefined {
@@ -28,7 +31,7 @@ export function copiesMadeBy(context: SourceContext, write: Operation): Copy[] |
   )
     // A part of the key that the query does not take may be a version, which a write changes.
     .filter(({ through }) => holesOf(key.parts).every((part) => isTakenBy(through, part)))
-    .map(copyOf);
+    .map((held) => copyOf(context.usage, held));
   return copies.length > 0 ? copies : undefined;
 }
 
@@ -39,12 +42,18 @@ function loadersOf({ cache, args: [, value] }: Operation): Placed[] {
   return loads ? value.node.arguments.slice(1, 2).map((node) => ({ node, frame: value.evaluator.frame })) : [];
 }
 
-function copyOf({ query, read: { model, where }, fields, without }: Held): Copy {
+function copyOf(analysis: Analysis, { query, read, fields, without, isSomeRows }: Held): Copy {
+  const { model, where, conditions } = read;
+  const { given, withheld } = fields === 'all' ? columnsReadBy(analysis, query) : UNREAD;
   const receiver = methodCall(query)?.receiver;
   return {
     model,
     fields: fields === 'all' ? fields : [...fields, ...Object.keys(where)],
-    without: without.filter((field) => !(field in where)),
+    without: [...without, ...withheld].filter((field) => !(field in where)),
+    proved: given,
+    foundBy: Object.keys(where),
+    conditions,
+    isWholeList: read.listsAll && !isSomeRows,
     fixed: Object.fromEntries(
       Object.entries(where).flatMap(([name, value]) => (value === null ? [] : [[name, value]])),
     ),

@@ -21,7 +21,7 @@ import {
 } from '../../syntax/nodes';
 import { assignmentTo, referencesTo } from '../../syntax/references';
 import { variableOf } from '../../syntax/variables';
-import type { Fields } from './orms';
+import type { Fields } from './columns';
 import { KEEPS_ROWS, type RecordCall, recordCallAt } from './record-calls';
 
 const MAX_STEPS = 200;
@@ -38,6 +38,8 @@ export interface Held {
   without: string[];
   /** Whether the value is the record itself, so that its members are the model's fields. */
   isRecord: boolean;
+  /** True when some of the query's rows may have been left out. */
+  isSomeRows?: boolean;
   /** The calls that lead to the query, itself included. */
   through: ts.Expression[];
 }
@@ -63,7 +65,7 @@ export function heldIn(analysis: Analysis, values: Placed[], loaders: Placed[]):
     if (ts.isPropertyAccessExpression(node)) return picked(inAny([node.expression]), node.name.text);
     if (ts.isElementAccessExpression(node))
       return ts.isNumericLiteral(node.argumentExpression)
-        ? inAny([node.expression]).filter(({ isRecord }) => isRecord)
+        ? someRows(inAny([node.expression]).filter(({ isRecord }) => isRecord))
         : [];
     if (ts.isTemplateExpression(node)) return asPresence(inAny(node.templateSpans.map((span) => span.expression)));
     if (ts.isArrayLiteralExpression(node)) return asParts(inAny(node.elements));
@@ -112,7 +114,7 @@ export function heldIn(analysis: Analysis, values: Placed[], loaders: Placed[]):
     const { initializer } = pattern.parent;
     const call = initializer && ts.isAwaitExpression(initializer) ? initializer.expression : undefined;
     const [list] = call && ts.isCallExpression(call) && calleeName(call) === 'Promise.all' ? call.arguments : [];
-    if (!list) return inDeclaration(pattern.parent, frame).filter(({ isRecord }) => isRecord);
+    if (!list) return someRows(inDeclaration(pattern.parent, frame).filter(({ isRecord }) => isRecord));
     const results = ts.isArrayLiteralExpression(list) && !list.elements.some(ts.isSpreadElement) ? list.elements : [];
     const result = results[pattern.elements.indexOf(element)];
     return result ? held(result, frame) : [];
@@ -141,7 +143,8 @@ export function heldIn(analysis: Analysis, values: Placed[], loaders: Placed[]):
   function inMethodResult(call: ts.CallExpression, frame: Frame): Held[] {
     const { name = '', receiver } = methodCall(call) ?? {};
     if (!receiver) return [];
-    if (/^to(?:JSON|Object)$/.test(name) || LIST_METHODS.copy.includes(name)) return held(receiver, frame);
+    if (/^to(?:JSON|Object)$/.test(name)) return held(receiver, frame);
+    if (LIST_METHODS.copy.includes(name)) return someRows(held(receiver, frame));
     if (FORMATS_FIELD.test(name)) return asPresence(held(receiver, frame));
     const [callback] = name === 'map' || name === 'then' ? call.arguments : [];
     const taker = callback && functionAt(callback, frame);
@@ -205,7 +208,11 @@ function lessFields(found: Held[], names: (string | undefined)[]): Held[] {
 
 /** A test or a conversion keeps a field. Of a whole record it keeps only that there is one. */
 function asPresence(found: Held[]): Held[] {
-  return asParts(found.map((each) => (each.isRecord ? { ...each, fields: [] } : each)));
+  return asParts(found.map((each) => (each.isRecord ? { ...each, fields: [], isSomeRows: true } : each)));
+}
+
+function someRows(found: Held[]): Held[] {
+  return found.map((each) => ({ ...each, isSomeRows: true }));
 }
 
 function asParts(found: Held[]): Held[] {

@@ -2,13 +2,15 @@ import { ts } from 'ts-morph';
 import type { Model } from '../../keyspace/key-use';
 import type { Analysis } from '../../resolve/analysis';
 import type { External } from '../../resolve/resolved';
-import { partsOf, propertyOf, type Value } from '../../resolve/value';
+import type { Value } from '../../resolve/value';
 import { calledName, isAccess, methodCall, unwrap } from '../../syntax/nodes';
 import { assignmentTo } from '../../syntax/references';
 import { referencesToName } from '../../syntax/variables';
 import { packageOf } from '../../workspace/services';
 import { nameOf } from '../vocabulary/words';
-import { type Fields, type Orm, type OrmCall, ORMS } from './orms';
+import { type Columns, type Fields, UNREAD } from './columns';
+import { constantsIn, type Filter, filterOf, listsAll } from './filters';
+import { type Orm, type OrmCall, ORMS } from './orms';
 
 const ACTIONS = ['reads', 'creates', 'updates', 'deletes'] as const;
 /** What Prisma takes for a relation, whose rows are another model's. */
@@ -17,46 +19,68 @@ const CHANGES_RELATION = /^(?:connect|disconnect|create|update|upsert|delete)/;
 /** The steps after a query's start that leave its rows those of one model, as they are. */
 export const KEEPS_ROWS = /^(?:select|lean|exec|execute|where|limit|sort|orderBy|populate|orFail)$/;
 
-/** A call that is shown to read or to change the records of one model. */
-export interface RecordCall {
+/** A call that is shown to read or to change the records of one model. A new record's values stand as its filter. */
+export interface RecordCall extends Filter {
   action: (typeof ACTIONS)[number];
   model: Model;
-  /** What a read gives, or an update changes. `all` for an update whose values cannot be listed. */
+  /** What a read gives, or a write sets. `all` for values that cannot be listed. */
   fields: Fields;
-  /** The fields that it finds its records by, each with its value when that is a constant. */
-  where: Record<string, string | null>;
+  /** True for a read of all the records that its filter lets through. */
+  listsAll: boolean;
+  /** False for a read, and for a record that is only built. */
+  stores: boolean;
 }
 
 export function recordCallAt(analysis: Analysis, node: ts.CallExpression): RecordCall | undefined {
-  const { name: method = '', receiver } = methodCall(node) ?? {};
-  const actionIn = (orm: Orm): RecordCall['action'] | undefined => ACTIONS.find((action) => orm[action].test(method));
-  if (!receiver || !ORMS.some(actionIn)) return undefined;
-  const { resolver, evaluator } = analysis;
-  for (const callee of resolver.valueOf(node.expression)) {
-    if (callee.kind !== 'external') continue;
-    const names = [callee.specifier, ...membersOnWayTo(callee)];
-    const orm = ORMS.find(({ source }) => names.some((name) => source.test(name)));
-    const action = orm && actionIn(orm);
-    if (!orm || !action) continue;
-    const argument = (position: number): Value | undefined =>
-      node.arguments[position] && evaluator.evaluate(node.arguments[position]);
-    const maker = makerOf(callee.step?.from);
-    const call: OrmCall = { resolver, evaluator, node, method, receiver: unwrap(receiver), maker, argument };
+  for (const { orm, action, call } of ormCallsAt(analysis, node)) {
+    const { maker } = call;
     if (maker && orm.reads.test(calledName(maker))) return onFoundRecord(call, action, recordCallAt(analysis, maker));
     const name = orm.model(call);
     if (!name) continue;
-    const model = { name, package: packageOf(resolver.project, callee.importer) };
-    const fields =
-      action === 'reads' ? orm.selected(call) : action === 'updates' ? changedBy(call, orm.data(call)) : [];
-    return { action, model, fields, where: conditionsIn(orm.where(call)) };
+    const model = { name, package: packageOf(analysis.resolver.project, call.importer) };
+    if (action === 'creates') {
+      const values = orm.inserted(call);
+      const filter = { where: constantsIn(values), conditions: [] };
+      return { action, model, ...filter, fields: fieldsSetBy(values), listsAll: false, stores: values !== undefined };
+    }
+    const isRead = action === 'reads';
+    const fields = isRead ? orm.selected(call) : action === 'updates' ? changedBy(call, orm.data(call)) : [];
+    return { action, model, ...filterOf(orm, call), fields, listsAll: isRead && listsAll(orm, call), stores: !isRead };
   }
   return undefined;
+}
+
+export function columnsReadBy(analysis: Analysis, query: ts.CallExpression): Columns {
+  const read = ormCallsAt(analysis, query).find(({ orm, call }) => orm.model(call));
+  return read ? read.orm.columns(read.call) : UNREAD;
+}
+
+function ormCallsAt(
+  { resolver, evaluator }: Analysis,
+  node: ts.CallExpression,
+): { orm: Orm; action: RecordCall['action']; call: OrmCall }[] {
+  const { name: method = '', receiver } = methodCall(node) ?? {};
+  const actionIn = (orm: Orm): RecordCall['action'] | undefined => ACTIONS.find((action) => orm[action].test(method));
+  if (!receiver || !ORMS.some(actionIn)) return [];
+  const argument = (position: number): Value | undefined =>
+    node.arguments[position] && evaluator.evaluate(node.arguments[position]);
+  return resolver.valueOf(node.expression).flatMap((callee) => {
+    if (callee.kind !== 'external') return [];
+    const names = [callee.specifier, ...membersOnWayTo(callee)];
+    const orm = ORMS.find(({ source }) => names.some((name) => source.test(name)));
+    const action = orm && actionIn(orm);
+    if (!orm || !action) return [];
+    const [maker, { importer }] = [makerOf(callee.step?.from), callee];
+    const call = { resolver, evaluator, node, method, receiver: unwrap(receiver), maker, importer, argument };
+    return { orm, action, call };
+  });
 }
 
 /** As in `user.update(values)` and `user.destroy()`. */
 function onFoundRecord(call: OrmCall, action: RecordCall['action'], found?: RecordCall): RecordCall | undefined {
   if (!found || action === 'reads' || action === 'creates') return undefined;
-  return { ...found, action, fields: action === 'updates' ? changedBy(call, call.argument(0)) : [] };
+  const fields = action === 'updates' ? changedBy(call, call.argument(0)) : [];
+  return { ...found, action, fields, listsAll: false, stores: true };
 }
 
 function membersOnWayTo({ step }: External): string[] {
@@ -102,14 +126,4 @@ function fieldsSetBy(data: Value | undefined): Fields {
     fields.push(...own);
   }
   return fields.length === 0 && data.open ? 'all' : fields;
-}
-
-function conditionsIn(where: Value | undefined): RecordCall['where'] {
-  const names = where?.kind === 'object' ? [...where.properties.keys()] : [];
-  return Object.fromEntries(names.map((name) => [name, constantOf(propertyOf(where, name))]));
-}
-
-function constantOf(value: Value | undefined): string | null {
-  const parts = value ? partsOf(value) : [];
-  return parts.length > 0 && parts.every((part) => typeof part === 'string') ? parts.join('') : null;
 }

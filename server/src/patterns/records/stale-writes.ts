@@ -1,34 +1,41 @@
 import { ts } from 'ts-morph';
-import { DELETES } from '../../commands/table';
-import { destinationOf } from '../../flow/destinations';
-import { areExclusive } from '../../flow/guards';
+import { areExclusive, guardsOf } from '../../flow/guards';
+import { hasSource } from '../../flow/sources';
 import { type Fill, isSameModel, type StaleWrite } from '../../keyspace/copies';
-import type { Copy } from '../../keyspace/key-use';
 import { compareText, type Keyspace } from '../../keyspace/keyspace';
 import { calleesOf, hasBody } from '../../resolve/callees';
-import { may, must } from '../../resolve/resolved';
+import { enterCall } from '../../resolve/enter-call';
+import { TOP } from '../../resolve/frames';
 import { listCalledBy } from '../../syntax/list-methods';
-import { calledName, contains, enclosingFunction, type Invocation } from '../../syntax/nodes';
-import type { Slot } from '../../syntax/slots';
-import { variableOf } from '../../syntax/variables';
-import { rootNameOf } from '../caching/loads';
-import { REPORTS } from '../vocabulary/work-names';
-import { type Application, callersOf, callsIn, type Work, workOf } from './application';
-import { type Evictions, evictionsOf, handOversOf, isWaitedFor } from './evictions';
-import type { RecordCall } from './record-calls';
+import { calledName, contains, type Invocation } from '../../syntax/nodes';
+import { type Slot, slotOf } from '../../syntax/slots';
+import { type Application, callsIn, type Work, workOf } from './application';
+import { type Effect, effectOn } from './effects';
+import { evictionsOf } from './evictions';
+import { type RecordCall, recordCallAt } from './record-calls';
+import { type Outcome, type Way, wayOf, waysFrom } from './ways';
 
-/** Past so many, the callers of a write are not all known. */
-const MAX_CALLERS = 60;
-const LEVELS_BELOW = 2;
-const NAMES_EVICTION = /cache|evict|invalidat|purge|flush/i;
+/** Past so many, the ways to one write are not looked at. */
+const MAX_PATHS = 200;
+/** From a handler, through a service, to its repository. */
+const LEVELS_TO_WRITE = 2;
+const NAMES_CREATION = /create|insert|save|upsert|register/i;
 
 export interface RecordWrite extends RecordCall {
   call: Slot;
 }
 
-type Placed = RecordWrite & { node: Invocation };
+type Placed = RecordWrite & { node: ts.CallExpression };
 
-/** The writes that are shown to change what a fill has stored, and to leave its key in place. */
+/** A call after which nothing evicts the key as it should. */
+interface Lapse {
+  site: Invocation;
+  write: RecordCall;
+  outcome: Exclude<Outcome, 'evicts' | 'unknown'>;
+  effect: Effect;
+}
+
+/** The writes that change what a fill has stored, and are shown to leave its key in place. */
 export function staleWritesOf(
   application: Application,
   keyspace: Keyspace,
@@ -36,135 +43,122 @@ export function staleWritesOf(
   recordWrites: RecordWrite[],
 ): StaleWrite[] {
   const own = recordWrites.filter((write) => fill.copies.some(({ model }) => isSameModel(model, write.model)));
-  const isTouching = (write: RecordWrite): boolean => fill.copies.some((copy) => touches(write, copy));
-  if (!own.some(isTouching)) return [];
+  if (!own.some((write) => write.fields === 'all' || effectOn(fill.copies, write))) return [];
   const writes = own.flatMap((write): Placed[] => {
     const node = application.callAt(write.call);
-    return node ? [{ ...write, node }] : [];
+    return node && ts.isCallExpression(node) ? [{ ...write, node }] : [];
   });
   const hasWrite = (work: Work): boolean => writes.some(({ node }) => contains(work, node));
-  const isWriter = (work: Work): boolean =>
+  const isWriter = (work: Work, levels = LEVELS_TO_WRITE): boolean =>
     hasWrite(work) ||
-    callsIn(work).some((call) => calleesOf(application.resolver, call).filter(hasBody).some(hasWrite));
+    (levels > 0 &&
+      callsIn(work).some((call) =>
+        calleesOf(application.resolver, call)
+          .filter(hasBody)
+          .some((fn) => isWriter(fn, levels - 1)),
+      ));
   const evictions = evictionsOf(application, keyspace, fill, isWriter);
   if (!evictions) return [];
 
-  // A record that the same work has made is in no cache yet.
-  const isOfNewRecord = ({ node, model }: Placed): boolean =>
-    writes.some(
-      (other) =>
-        other.action === 'creates' &&
-        isSameModel(other.model, model) &&
-        other.node.end <= node.end &&
-        workOf(other.node) === workOf(node) &&
-        !areExclusive(other.node, node),
-    );
-  const judged = writes
-    .filter(({ action }) => action !== 'creates')
-    .map((write) => ({ write, outcome: outcomeOf(application, evictions, write.node) }));
-  const atFault = (outcome: Outcome): Placed[] =>
-    judged.flatMap(({ write, outcome: own }) =>
-      own === outcome && isTouching(write) && !isOfNewRecord(write) ? write : [],
-    );
-  const found = (some: Placed[], fault: StaleWrite['fault']): StaleWrite[] =>
-    some.map(({ call, model }) => ({ call, fill: fill.call, model: model.name, fault }));
-  const isEvictedByOthers = ({ model }: Placed): boolean =>
-    judged.some(({ write, outcome }) => /^(?:evicts|first)$/.test(outcome) && isSameModel(write.model, model));
-  const forgetful = atFault('none');
-  const unkept = forgetful.filter((write) => !isEvictedByOthers(write));
+  const hasList = fill.copies.some(({ isWholeList }) => isWholeList);
+  const followed = writes
+    .filter(({ action }) => action !== 'creates' || hasList)
+    .map((write) => ({ write, way: wayOf(application, evictions, write.node) }));
+  const evicted = followed.filter(({ way }) =>
+    waysFrom(way).some(({ outcome }) => !/^(?:none|unknown)$/.test(outcome)),
+  );
+  const isEvictedByOthers = ({ write: { model } }: Lapse): boolean =>
+    evicted.some(({ write }) => isSameModel(write.model, model));
+  const lapses = followed.flatMap(({ write, way }) => lapsesOf(application, fill, write, way, writes));
+  const found = ({ site, write }: Lapse, fault: StaleWrite['fault']): StaleWrite => ({
+    call: slotOf(site),
+    fill: fill.call,
+    model: write.model.name,
+    fault,
+  });
+  const sure = lapses.filter((lapse) => lapse.effect === 'shown' && isEvictedByOthers(lapse));
+  const rest = lapses.filter((lapse) => !sure.includes(lapse) && lapse.outcome === 'none');
+  // A list that no writer evicts may be meant to lag behind new records.
+  const [worst] = rest.filter(({ write }) => write.action !== 'creates').sort(worstFirst);
   return [
-    ...found(atFault('first'), 'evictsFirst'),
-    ...found(forgetful.filter(isEvictedByOthers), 'othersEvict'),
-    ...found(unkept.sort(worstFirst).slice(0, 1), 'nothingEvicts'),
+    ...sure.map((lapse) => found(lapse, faultOf(lapse))),
+    ...(worst ? [found(worst, worst.effect === 'shown' ? 'nothingEvicts' : 'mayBeStale')] : []),
   ];
 }
 
-/** By text, so that the names of files play no part. */
-function worstFirst(a: Placed, b: Placed): number {
-  return compareText(a.action, b.action) || compareText(a.node.getText(), b.node.getText());
-}
+/**
+ * A write is at fault itself when no caller evicts. Where callers differ, or choose what it changes, as those of a
+ * repository's `update` do, each is judged with its own arguments.
+ */
+function lapsesOf(application: Application, fill: Fill, root: Placed, start: Way, writes: Placed[]): Lapse[] {
+  let paths = 0;
 
-function touches({ action, model, fields: changed, where }: RecordWrite, copy: Copy): boolean {
-  const isOfOthers = Object.entries(copy.fixed).some(([name, value]) => (where[name] ?? value) !== value);
-  if (action === 'creates' || !isSameModel(model, copy.model) || isOfOthers) return false;
-  if (action === 'deletes') return true;
-  if (copy.fields === 'all')
-    return changed === 'all' ? copy.without.length === 0 : changed.some((field) => !copy.without.includes(field));
-  return changed !== 'all' && changed.some((field) => copy.fields.includes(field));
-}
-
-/** Whether the key is evicted with a write, only before it, not at all, or that cannot be told. */
-type Outcome = 'evicts' | 'first' | 'none' | 'unknown';
-
-function outcomeOf(application: Application, evictions: Evictions, write: Invocation): Outcome {
-  let outcome: Outcome = 'none';
-  const sites = new Set([write]);
-  for (const site of sites) {
-    const work = workOf(site);
-    const calls = callsIn(work).filter((call) => call !== site && !areExclusive(call, site));
-    const evicting = calls.filter((call) => evictions.calls.has(call));
-    const isFirst = (call: ts.CallExpression): boolean =>
-      site === write &&
-      evictions.calls.get(call)?.isPlainDelete === true &&
-      call.end <= site.pos &&
-      isWaitedFor(call, enclosingFunction(site));
-    const others = evicting.filter((call) => !isFirst(call));
-    if (others.length > 0) return others.some((call) => evictions.calls.get(call)?.isSure) ? 'evicts' : 'unknown';
-    if (evicting.length > 0) outcome = 'first';
-    const mayHide = (call: ts.CallExpression): boolean =>
-      (call.end > site.pos || ts.isDecorator(call.parent)) &&
-      mayHideEviction(application, evictions, call, LEVELS_BELOW);
-    if (calls.some(mayHide) || sites.size > MAX_CALLERS) return 'unknown';
-    for (const caller of callersOf(application, work)) sites.add(caller);
-    // A writer that is passed by name runs in `ids.map(remove)`, or inside `withEviction(remove)`.
-    const handOvers = ts.isSourceFile(work) ? [] : handOversOf(application, work);
-    for (const taker of handOvers.map(({ parent }) => parent).filter(ts.isCallExpression)) {
-      const inner = calleesOf(application.resolver, taker).filter(hasBody).flatMap(callsIn);
-      if (inner.some((call) => evictions.calls.has(call))) return 'unknown';
-      if (listCalledBy(taker, 'repeat')) sites.add(taker);
-    }
+  function judge(way: Way, below: Invocation[]): Lapse[] {
+    const { site, outcome, callers } = way;
+    const path = [...below, site];
+    if (outcome === 'evicts' || outcome === 'unknown' || ++paths > MAX_PATHS) return [];
+    const write = below.length === 0 ? root : writeAlong(application, root.node, path);
+    if (!write || application.isScript(site.getSourceFile()) || isOfNewRecord(application, write, site, writes))
+      return [];
+    const effect = effectOn(fill.copies, write);
+    const above = waysFrom(way).slice(1);
+    const isLeftToNobody = above.every((each) => each.outcome === 'none');
+    const byCaller = (): Lapse[] => callers.flatMap((caller) => judge(caller, path));
+    if (outcome !== 'none') return effect && isLeftToNobody ? [{ site, write, outcome, effect }] : [];
+    if (!isLeftToNobody || (write.fields === 'all' && effect !== 'shown' && callers.length > 0)) return byCaller();
+    if (!effect || (callers.length > 0 && byCaller().length === 0)) return [];
+    // The list of an owner that has just been made is in no cache yet.
+    const isOwned = write.action === 'creates' && fill.copies.some(({ foundBy }) => foundBy.length > 0);
+    const mayBeFirst = isOwned && [...path, ...above.map((each) => each.site)].some(takesNewRecord);
+    return mayBeFirst ? [] : [{ site, write, outcome, effect }];
   }
-  return outcome;
+
+  return judge(start, []);
 }
 
-/** As in `keys.map(cache.remove)`, where no call shows which keys the function is given. */
-function namesDeleter({ resolver }: Application, argument: ts.Expression): boolean {
-  if (!ts.isIdentifier(argument) && !ts.isPropertyAccessExpression(argument)) return false;
-  return may(
-    resolver.valueOf(argument),
-    (each) =>
-      each.kind === 'function' &&
-      hasBody(each.node) &&
-      callsIn(each.node).some((call) => DELETES.has(calledName(call).toUpperCase())),
+/** A write with the arguments of the calls that lead to it, innermost first. Nothing when they keep it from running. */
+function writeAlong(application: Application, write: ts.CallExpression, path: Invocation[]): RecordCall | undefined {
+  const { evaluator, resolver } = application;
+  let frame = TOP;
+  let caller: Invocation | undefined;
+  for (const site of path.toReversed()) {
+    const work = workOf(site);
+    const call = caller && ts.isCallExpression(caller) ? caller : undefined;
+    const isEntered = call && !ts.isSourceFile(work) && !listCalledBy(call, 'repeat');
+    frame = isEntered ? enterCall(evaluator, work, call, frame) : TOP;
+    const guards = isEntered ? guardsOf(site, { crossFunctions: true }) : [];
+    if (guards.some(({ condition, holds }) => evaluator.holds(condition, frame) === !holds)) return undefined;
+    caller = site;
+  }
+  return recordCallAt({ resolver, evaluator: evaluator.within(frame) }, write);
+}
+
+/** A record that the same work has made is in no cache yet, and a list has been told of it there. */
+function isOfNewRecord({ resolver }: Application, write: RecordCall, site: Invocation, writes: Placed[]): boolean {
+  const made = writes.filter(({ action, model }) => action === 'creates' && isSameModel(model, write.model));
+  const creates = (call: ts.CallExpression): boolean =>
+    made.some(({ node }) => node === call) ||
+    calleesOf(resolver, call).some((fn) => made.some(({ node }) => contains(fn, node)));
+  if (write.action === 'creates' || made.length === 0) return false;
+  return callsIn(workOf(site)).some(
+    (call) => call !== site && call.end <= site.end && !areExclusive(call, site) && creates(call),
   );
 }
 
-/** Whether a call leads out of sight, to code that is run for its effect or that is named as an eviction is. */
-function mayHideEviction(
-  application: Application,
-  evictions: Evictions,
-  call: ts.CallExpression,
-  levels: number,
-): boolean {
-  const { resolver } = application;
-  if (REPORTS.test(call.expression.getText())) return false;
-  if (call.arguments.some((argument) => namesDeleter(application, argument))) return true;
-  const callees = resolver.valueOf(call.expression);
-  if (must(callees, (each) => each.kind === 'function' && hasBody(each.node))) {
-    const bodies = calleesOf(resolver, call).filter(hasBody);
-    // An argument beyond the key's parts may ask for the entry to be loaded afresh.
-    const { node, parts } = evictions.fill;
-    if (call.arguments.length > parts && bodies.some((fn) => contains(fn, node))) return true;
-    const inner = levels > 0 ? bodies.flatMap(callsIn) : [];
-    return inner.some((each) => mayHideEviction(application, evictions, each, levels - 1));
-  }
-  if (NAMES_EVICTION.test(call.expression.getText())) return true;
-  if (must(callees, ({ kind }) => kind === 'external')) return false;
-  const name = calledName(call);
-  if (evictions.names.has(name) || /^(?:del|unlink|fetch)$/.test(name)) return true;
-  if (variableOf(call.expression, ts.isParameter) && name !== 'next') return true;
-  const root = rootNameOf(call.expression);
-  const isBuiltIn = ts.isIdentifier(root) && !variableOf(root);
-  const { isAwaited, isDiscarded } = destinationOf(call);
-  return isAwaited && isDiscarded && !isBuiltIn;
+function faultOf({ outcome, write }: Lapse): StaleWrite['fault'] {
+  if (outcome !== 'none') return outcome;
+  return write.action === 'creates' ? 'missesNewRecord' : 'othersEvict';
+}
+
+function takesNewRecord(site: Invocation): boolean {
+  return hasSource(site.arguments ?? [], (node) => ts.isCallExpression(node) && NAMES_CREATION.test(calledName(node)));
+}
+
+/** By text, so that the names of files play no part. */
+function worstFirst(a: Lapse, b: Lapse): number {
+  return (
+    compareText(b.effect, a.effect) ||
+    compareText(a.write.action, b.write.action) ||
+    compareText(a.site.getText(), b.site.getText())
+  );
 }

@@ -1,8 +1,11 @@
+import type { StaleWrite } from '../../keyspace/copies';
 import { messages } from '../../messages';
 import { groupBy } from '../../patterns/lookups';
 import { isInvocation, nameOfCall } from '../../syntax/nodes';
 import { nodeAt } from '../../syntax/slots';
 import type { Rule } from '../rule';
+
+const UNPROVED_HARM: StaleWrite['fault'][] = ['nothingEvicts', 'mayBeStale', 'evictsUncommitted'];
 
 export const requireInvalidation: Rule = {
   id: 'require-invalidation',
@@ -20,7 +23,7 @@ export const requireInvalidation: Rule = {
       yield {
         at: nameOfCall(node),
         message: messages().caching[first.fault]({ keys, model: first.model }),
-        atMost: first.fault === 'nothingEvicts' ? 'info' : undefined,
+        atMost: UNPROVED_HARM.includes(first.fault) ? 'info' : undefined,
         related: fills.map(({ file, line, column, shape: key = '' }) => ({
           file,
           line,
