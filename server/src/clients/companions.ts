@@ -1,9 +1,12 @@
 // Packages that work beside a client. Paths are in the notation of `ClientLibrary`.
 
-/** What makes a job queue, and which argument has its options. Each keeps finished jobs unless told otherwise. */
+/**
+ * What makes a job queue, which argument has its options, and which of them may give it a client to share.
+ * Each keeps finished jobs unless told otherwise.
+ */
 export const JOB_QUEUES = [
-  { modules: ['bullmq'], path: /^\.Queue#$/, optionsFrom: 1 },
-  { modules: ['bull'], path: /^(?:\.default)?(?:#|\(\))$/, optionsFrom: 1 },
+  { modules: ['bullmq'], path: /^\.Queue#$/, optionsFrom: 1, clientOption: 'connection' },
+  { modules: ['bull'], path: /^(?:\.default)?(?:#|\(\))$/, optionsFrom: 1, clientOption: 'createClient' },
   { modules: ['@nestjs/bullmq'], path: /^\.BullModule\.registerQueue\(\)$/, optionsFrom: 0 },
   { modules: ['@nestjs/bull'], path: /^\.BullModule\.registerQueue\(\)$/, optionsFrom: 0 },
 ];

@@ -45,10 +45,19 @@ export type Transition =
   | 'pool'
   | BatchKind;
 
+/** The properties that tell whether a client is connected, in any client. */
+export const STATE_PROPERTIES = ['status', 'isOpen', 'isReady', 'connected', 'ready'];
+
 /** What a version of a client lacks, of the names that other clients and versions have. */
 export interface ClientApi {
   absentMethod(name: string): Absence | undefined;
   absentExports: Map<string, Absence>;
+  /** Of those that tell whether a client is connected. */
+  absentProperties: Map<string, Absence>;
+  /** The events by which other clients deliver messages, where this one gives them only to `subscribe`'s listener. */
+  absentEvents: string[];
+  /** Whether ZADD takes its members only as `{ score, value }`. */
+  takesScoredObjects: boolean;
 }
 
 export interface Absence {

@@ -1,6 +1,7 @@
 import { flatten } from '../commands/arguments';
 import { EXPIRES } from '../commands/table';
 import { isAtLeast } from '../workspace/versions';
+import { clientApi } from './api';
 import type { Connection } from './connection';
 import { type ClientLibrary, USUAL } from './dialect';
 import { scanKeysSource, SKIP_EMPTY_PATTERN } from './text-pattern';
@@ -24,6 +25,7 @@ export const upstash: ClientLibrary = {
   rawMethods: ['exec'],
   dialect: (packageName, version) => ({
     ...USUAL,
+    api: clientApi(packageName, version),
     hasUsualCommands: true,
     sendsRawAsIs: true,
     spellings: (command) => [EXPIRES.has(command) ? 'words' : 'lower'],

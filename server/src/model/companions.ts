@@ -2,8 +2,9 @@ import { ts } from 'ts-morph';
 import { JOB_QUEUES, NEVER_CONNECT, SESSION_STORES } from '../clients/companions';
 import { KEY_WRITERS } from '../clients/key-writers';
 import { may } from '../resolve/resolved';
-import { mayHaveProperty } from '../resolve/value';
+import { mayHaveProperty, propertyOf } from '../resolve/value';
 import { calledName, callsInOrder, type Invocation } from '../syntax/nodes';
+import { isAddress } from './addresses';
 import { entryFor, type PackageCall } from './package-calls';
 import { type RedisUsage } from './usage';
 
@@ -37,6 +38,15 @@ export function jobQueueAt(usage: RedisUsage, node: Invocation): JobQueue | unde
   const kind = entryFor(usage, node, JOB_QUEUES);
   const last = node.arguments?.slice(kind?.optionsFrom).at(-1);
   return kind && { node, options: last, isRegistered: kind.optionsFrom === 0 };
+}
+
+/** Whether a queue is shown to have only an address or settings, and so connects by itself. */
+export function opensOwnConnection(usage: RedisUsage, { node, options }: JobQueue): boolean {
+  const option = entryFor(usage, node, JOB_QUEUES)?.clientOption;
+  if (!option) return false;
+  if (!options || isAddress(usage.evaluator, options)) return true;
+  const value = usage.evaluator.evaluate(options);
+  return !mayHaveProperty(value, option) || propertyOf(value, option)?.kind === 'object';
 }
 
 /** The session stores that open a connection of their own. */

@@ -65,6 +65,11 @@ export function isHandler(fn: FunctionNode): boolean {
   return calleeName(call) === 'setInterval' || (ROUTE_METHOD.test(method) && subject.startsWith('/'));
 }
 
+export function isInHandler(node: ts.Node): boolean {
+  const runner = activityOf(node);
+  return !ts.isSourceFile(runner) && isHandler(runner);
+}
+
 /** `export const load = traced(async (id) => ...)`. Without parameters it may be a memoised one. */
 function isWrappedAndNamed(fn: FunctionNode): boolean {
   const call = fn.parent;

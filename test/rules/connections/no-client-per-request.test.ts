@@ -26,9 +26,19 @@ const inCache = (made: string, handler: string) =>
 const container = () => ({ cache: createCache() });
 ${handler}`);
 
+const queueing = (made: string, rest = '') => `import { Queue } from 'bullmq';
+import Redis from 'ioredis';
+const shared = new Redis();
+export async function invite(req) { const invites = ${made}; await invites.add('one', req.body); ${rest} }`;
+const OWN_QUEUE = `new Queue('invites', { connection: { port: 6380 } })`;
+
 testRule('no-client-per-request', {
   isAboutClients: true,
   hits: {
+    'a queue that a handler never closes': queueing(OWN_QUEUE.replace('new Queue', '«new Queue»')),
+    'a queue in a function that a handler calls': `import Bull from 'bull';
+const invite = (user) => «new Bull»('invites', 'redis://jobs').add(user);
+export const route = (req) => invite(req.user);`,
     'a container that each request makes': {
       code: inCache('«new Redis»', `export const GET = () => container().cache.read('a:b');`),
       message: /module level/,
@@ -98,6 +108,13 @@ testRule('no-client-per-request', {
     ),
   },
   quiet: {
+    'a queue that is closed': queueing(OWN_QUEUE, 'await invites.close();'),
+    'a queue that is kept': queueing(OWN_QUEUE, `queues.set('invites', invites);`),
+    'a queue on a shared client': queueing(`new Queue('invites', { connection: shared })`),
+    'a queue whose options cannot be seen': queueing(`new Queue('invites', req.app.queueOptions)`),
+    'a handler that visits several servers': io(
+      `export async function sizes(req) { for (const { url } of servers) { const redis = new Redis(url); await redis.dbsize(); redis.quit(); } }`,
+    ),
     'a provider that is made once': provider('scope: Scope.DEFAULT', 'private redis = new Redis();'),
     'a durable provider': provider('scope: Scope.REQUEST, durable: true', 'private redis = new Redis();'),
     'a static field of a request-scoped provider': provider('scope: Scope.REQUEST', 'static redis = new Redis();'),

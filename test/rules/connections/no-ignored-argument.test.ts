@@ -10,6 +10,23 @@ const typed = (parameters: string, code: string) => `export const put = (${param
 
 testRule('no-ignored-argument', {
   hits: {
+    'a score before its member': {
+      clients: ['redis4', 'redis5', 'redis6'],
+      code: `await redis.«zAdd»('a:b', Date.now(), 'c');`,
+      severity: 'error',
+    },
+    'a score that a wrapper passes on': {
+      clients: ['redis5'],
+      file: 'sample.js',
+      code: `const rank = (key, points, who) => redis.zAdd(key, points, who);\nawait «rank»('a:b', 3, user);`,
+      severity: 'error',
+    },
+    'what may be a score and its member': {
+      clients: ['redis5'],
+      file: 'sample.js',
+      code: `export const rank = (points, who) => redis.«zAdd»('a:b', points, who);`,
+      severity: 'info',
+    },
     'a callback that is never called': {
       clients: ['redis4', 'redis5'],
       code: `redis.get('a:b', «(error, text) =>» use(text));`,
@@ -223,6 +240,11 @@ testRule('no-ignored-argument', {
     'a bare pattern after the cursor': { code: `redis.scan('0', «'shop:*'»);`, fixed: `'0', 'MATCH', 'shop:*')` },
   },
   quiet: {
+    'members and options for ZADD': {
+      clients: ['redis5'],
+      file: 'sample.js',
+      code: `export const rank = (entries, options) => redis.zAdd('a:b', entries, options);\nawait redis.zAdd('a:b', [{ score: 1, value: 'c' }], { NX: true });`,
+    },
     "a subscriber's listener": { clients: ['redis4'], code: `await redis.subscribe('news', (text) => use(text));` },
     'a word after the cursor': `redis.hscan('a:b', '0', 'NOVALUES');`,
     'scan options in a parameter': typed('pattern: { match: string }', 'redis.scanStream(pattern)'),

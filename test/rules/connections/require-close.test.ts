@@ -15,6 +15,16 @@ export const probe = (url) => new Promise((resolve, reject) => {
 });`,
 });
 
+const waiting = (body: string) => `export const waitForQuote = (ticket) => new Promise((resolve, reject) => {
+  const own = redis.duplicate();
+  ${body}
+});`;
+const HEARS = `own.subscribe(ticket); own.on('message', (channel, text) => { own.quit(); resolve(text); });`;
+const lending = (body: string, use: string) => `import Redis from 'ioredis';
+async function borrow(task) { const client = new Redis(); ${body} }
+export const route = (req) => borrow(${use});`;
+const LENDS = `const result = «await task(client)»; client.quit(); return result;`;
+
 testRule('require-close', {
   hits: {
     'an early return': work(`if (await client.exists(key)) «return true;»\nawait client.quit();`),
@@ -37,6 +47,35 @@ testRule('require-close', {
     'a command that fails in a handler': {
       code: handler(`«await client.watch(key)»;\nawait client.quit();`),
       message: /When this fails/,
+      severity: 'info',
+    },
+    'a catch that only throws again': {
+      code: work(`try { await client.get(key); client.quit(); } catch (error) { log(error); «throw error;» }`),
+      severity: 'info',
+    },
+    'a failure that a health check answers': {
+      code: `import Redis from 'ioredis';\nexport async function check(req) { try { const client = new Redis(req.url); «await client.get('a:b')»; client.quit(); } catch { return 503; } }`,
+      severity: 'warning',
+    },
+    'a throw in a function that waits for a record': {
+      code: `export async function waitForQuote(ticket) { const own = redis.duplicate(); const quote = await own.brpop(ticket, 5); if (!quote) «throw new Error('late');» own.quit(); return quote; }`,
+      severity: 'warning',
+    },
+    'a timer that gives up on a message': waiting(`${HEARS} setTimeout(() => «resolve(null)», 100);`),
+    'an abort that gives up on one': waiting(`${HEARS} signal.addEventListener('abort', «reject»);`),
+    'a timer that skips the helper': waiting(
+      `const end = () => own.quit(); own.subscribe(ticket); own.on('message', () => { end(); resolve(); }); setTimeout(() => «reject(late)», 100);`,
+    ),
+    'a timer beside the listener of node-redis': {
+      clients: ['redis5'],
+      code: waiting(
+        `own.connect(); own.subscribe(ticket, (text) => { own.destroy(); resolve(text); }); setTimeout(«reject», 100);`,
+      ),
+    },
+    'a loan with no finally': { code: lending(LENDS, `(client) => client.get('a:b')`), severity: 'info' },
+    'a loan to work that throws': {
+      code: lending(LENDS, `async (client) => { if (!(await client.get('a:b'))) throw new Error('none'); }`),
+      severity: 'warning',
     },
     'a request that fails, in a function that a handler calls': `${work(`const reply = «await fetch(url)»;\nclient.set(key, reply.status);\nclient.quit();`)}\nexport const route = (req) => probe(req.body.url, 'a:b');`,
     'a catch that cannot reach the client': `import Redis from 'ioredis';\nexport async function isUp(url) { try { const client = new Redis(url); «await client.get('a:b')»; client.quit(); return true; } catch { return false; } }`,
@@ -46,6 +85,29 @@ const config = { ...defaults, ...process.env };
 export async function probe(key) { const client = new Redis(config.cache); if (!key) «return;» await client.get(key); client.quit(); }`,
   },
   quiet: {
+    'a subscriber that a later event closes': handler(
+      `await client.subscribe(key);\nreq.socket.once('end', () => client.quit());`,
+    ),
+    'a timer that closes': waiting(`${HEARS} setTimeout(() => { own.quit(); reject(late); }, 100);`),
+    'a timer that calls the helper': waiting(
+      `function end() { own.quit(); } own.subscribe(ticket); own.on('message', () => { end(); resolve(); }); setTimeout(() => { end(); reject(late); }, 100);`,
+    ),
+    'a timer beside a command that ends by itself': waiting(
+      `own.brpop(ticket, 5).then((quote) => { own.quit(); resolve(quote); }); setTimeout(reject, 100);`,
+    ),
+    'a timer whose promise closes in the end': `export function quote(ticket) { const own = redis.duplicate(); return new Promise((resolve, reject) => { ${HEARS} setTimeout(reject, 100); }).finally(() => own.disconnect()); }`,
+    'a loan with a finally': lending(
+      `try { return await task(client); } finally { client.quit(); }`,
+      `(client) => client.get('a:b')`,
+    ),
+    'a callback that may keep the client': lending(
+      `if (isLasting) { await task(client); return; } await client.ping().catch(log); client.quit();`,
+      `(client) => client.get('a:b')`,
+    ),
+    'a wait for the server': work(`if (await client.get(key)) return;\nclient.quit();`).replace(
+      'probe',
+      'waitForRedis',
+    ),
     'a catch that ends the process': `import Redis from 'ioredis';\nexport async function demand(url) { try { const client = new Redis(url); await client.get('a:b'); client.quit(); } catch { process.exit(1); } }`,
     'a handler with a finally block': handler(`try { await client.get(key); } finally { client.quit(); }`),
     'a handler that catches': handler(`await client.get(key).catch(() => null);\nclient.quit();`),

@@ -42,6 +42,8 @@ export const connections = {
     kind === 'store'
       ? 'Each request makes a session store with a connection that is never closed, until Redis refuses new clients. Make the store once.'
       : 'Each run opens a subscriber that is never closed, until Redis refuses new clients. Close it when the work ends, or share one.',
+  leakedQueue:
+    'Each run makes a queue with a connection that is never closed, until Redis refuses new clients. Make the queue once, or close it.',
   clientPerUse: ({ occasion }: { occasion: 'request' | 'iteration' | 'call' }): string =>
     `A new client for each ${occasion} pays for a connection every time, and under load uses up the server's connections. Make one client and share it.`,
   clientPerContainer:
@@ -65,6 +67,15 @@ export const connections = {
     `${client} returns no promise, so this gets a boolean in place of the reply to ${command}. Pass a callback, or promisify the method.`,
   absentCallback: ({ client, name }: { client: string; name: string }): string =>
     `${client} never calls a callback, so a promisified ${name} never settles. Call ${name} itself, which returns a promise.`,
+  absentProperty: ({ client, name, own }: Absent): string =>
+    `${client} has no property ${name}, so this is undefined whether or not it is connected. ${own ? `Use ${own}.` : 'Remove the test.'}`,
+  absentEvent: ({ client, name }: Absent): string =>
+    `${client} never emits '${name}', so this listener does not run. Pass it to the call that subscribes, where it gets the message and then the channel.`,
+  absentListener: ({ client, name }: Absent): string =>
+    `${client} gives messages only to the listener that ${name} is passed, so these are lost. Pass one after the channel.`,
+  absentPairs: ({ client }: { client: string }): string =>
+    `${client} gives a batch's replies as they are, not as [error, reply] pairs, so this does not get the reply. Use the element itself.`,
+  replyTakenHere: 'Used as the reply here',
   respellMethod: ({ own }: { own: string }): string => `Call ${own}`,
 
   // no-ignored-argument
@@ -114,6 +125,8 @@ export const connections = {
     kind: 'field' | 'key' | 'item';
     command: string;
   }): string => `${client} passes only the first ${kind} to ${command} and drops the rest. Pass them in one array.`,
+  looseScore: ({ client }: { client: string }): string =>
+    `${client} does not take a score and a member as separate arguments, so ZADD throws. Write { score, value }.`,
   ignoredAddress: ({ client }: { client: string }): string =>
     `${client} ignores an address that is not in an options object, and connects to localhost. Write { url }.`,
   ignoredClientOptions: ({

@@ -20,6 +20,8 @@ export const evidence = {
   savesLoads: 'It may cost only a second load, since the lock is taken on a cache miss.',
   inTurn: 'It takes a second process, since only the top level of this file runs this code.',
   closedAgain: 'It matters only if its one caller runs often, since the client is closed again.',
+  unexpectedError: 'It matters only if that happens often, and nothing here expects it.',
+  mayBeMembers: 'The call is right if these are members and options, which nothing here shows.',
   fallbackRead: 'It may be a fallback for older data, since the written key is tried first.',
   sameCause: 'The same cause shows here',
   noIncrement: 'The count may be meant as a rough one, since a cache library has no such command.',

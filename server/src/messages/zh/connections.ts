@@ -23,6 +23,7 @@ export const connections: typeof en.connections = {
     kind === 'store'
       ? '每个请求都会创建一个会话存储，其连接从不关闭，直到 Redis 拒绝新连接。请只创建一次。'
       : '每次执行都会打开一个从不关闭的订阅连接，直到 Redis 拒绝新连接。请在结束时关闭，或共用一个。',
+  leakedQueue: '每次执行都会创建一个队列，其连接从不关闭，直到 Redis 拒绝新连接。请只创建一次，或用完后关闭。',
   clientPerUse: ({ occasion }) =>
     `每次${{ request: '请求', iteration: '循环', call: '调用' }[occasion]}都新建客户端，每次都要重新建连，高负载下会耗尽服务端的连接数。请只创建一个并复用。`,
   clientPerContainer:
@@ -40,6 +41,15 @@ export const connections: typeof en.connections = {
     `${client} 不返回 Promise，这里得到的是布尔值，而不是 ${command} 的回复。请传入回调，或用 promisify 包装该方法。`,
   absentCallback: ({ client, name }) =>
     `${client} 从不调用回调，经 promisify 包装的 ${name} 永远不会结束。请直接调用 ${name}，它本身就返回 Promise。`,
+  absentProperty: ({ client, name, own }) =>
+    `${client} 没有 ${name} 属性，无论是否已连接，这里都是 undefined。${own ? `请改用 ${own}。` : '请删除这个判断。'}`,
+  absentEvent: ({ client, name }) =>
+    `${client} 从不触发 '${name}' 事件，这个监听器不会执行。请把它传给订阅调用，其参数依次是消息和频道。`,
+  absentListener: ({ client, name }) =>
+    `${client} 只把消息交给传入 ${name} 的监听器，这些消息会丢失。请在频道之后传入监听器。`,
+  absentPairs: ({ client }) =>
+    `${client} 直接给出批量命令的各个回复，而不是 [error, reply] 对，这里取不到回复。请直接使用该元素。`,
+  replyTakenHere: '在这里被当作回复使用',
   respellMethod: ({ own }) => `改为调用 ${own}`,
   ignoredCallback: ({ client }) => `${client} 从不调用回调，其中的代码不会执行。请 await 这处调用返回的 Promise。`,
   misspeltCacheTtl: ({ module, takes }) =>
@@ -57,6 +67,7 @@ export const connections: typeof en.connections = {
     `${client} 会丢弃${written(option, isBare)}，导致${LOSSES[loss]}。请写成 ${example}。`,
   droppedItems: ({ client, kind, command }) =>
     `${client} 只把第一个${{ field: '字段', key: ' key ', item: '元素' }[kind]}传给 ${command}，其余都被丢弃。请放进一个数组传入。`,
+  looseScore: ({ client }) => `${client} 不接受分开传入的分数和成员，ZADD 会抛出异常。请写成 { score, value }。`,
   ignoredAddress: ({ client }) => `${client} 会忽略不在选项对象里的地址，转而连接 localhost。请写成 { url }。`,
   ignoredClientOptions: ({ client, options, losesAddress }) => {
     const remedies = options.map(({ name, own }) =>

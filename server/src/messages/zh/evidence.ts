@@ -18,6 +18,8 @@ export const evidence: typeof en.evidence = {
   savesLoads: '这把锁是在缓存未命中时获取的，代价可能只是多加载一次。',
   inTurn: '这段代码只由本文件的顶层依次执行，要有第二个进程才会发生。',
   closedAgain: '客户端随后会关闭，只有它唯一的调用方频繁运行时才有影响。',
+  unexpectedError: '只有经常失败时才有影响，而这里没有迹象表明会如此。',
+  mayBeMembers: '如果这两个参数是成员和选项，这处调用就没有问题，但这里看不出来。',
   fallbackRead: '前面已经先读了被写入的那个 key，这里可能是为旧数据留的回退。',
   sameCause: '同一原因也出现在这里',
   noIncrement: '缓存库没有这样的命令，这个计数可能本来就只求大致准确。',

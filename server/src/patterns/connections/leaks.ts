@@ -1,10 +1,11 @@
 import { ts } from 'ts-morph';
 import type { Settings } from '../../settings/settings';
 import { hasSource } from '../../flow/sources';
-import { sessionStoresIn } from '../../model/companions';
+import { jobQueuesIn, opensOwnConnection, sessionStoresIn } from '../../model/companions';
 import type { SourceContext } from '../../model/context';
 import { type Invocation, isAssignment, isFunction } from '../../syntax/nodes';
-import { activityOf, isHandler } from '../activities';
+import { activityOf, isHandler, isInHandler } from '../activities';
+import { callersOf } from '../callers';
 import { NAMES_AN_ID, namesProcess } from '../vocabulary/data-names';
 import { type ClientUses, escapes, usesOfClient } from './client-uses';
 import { CLOSES } from './creations';
@@ -21,6 +22,20 @@ export function leakedStores({ usage }: SourceContext): Invocation[] {
   return sessionStoresIn(usage).filter((node) => isInHandler(node) && isForgotten(node, usesOfClient(node)));
 }
 
+/** The same for job queues, in a handler or in a function that one calls. */
+export function leakedQueues(context: SourceContext): Invocation[] {
+  const isLeaked = (site: Invocation): boolean => {
+    const [runner, uses] = [activityOf(site), usesOfClient(site)];
+    if (ts.isSourceFile(runner) || uses.methods.length === 0 || escapes(uses) || !isForgotten(site, uses)) return false;
+    if (runsOnce(context.settings, runner)) return false;
+    // A queue that takes jobs is meant to stay, and the caller may see to it that there is only one.
+    const listens = uses.methods.some(({ name }) => name === 'process');
+    return isHandler(runner) || (!listens && callersOf(context, runner).some(isInHandler));
+  };
+  const queues = jobQueuesIn(context.usage).filter((queue) => opensOwnConnection(context.usage, queue));
+  return queues.map(({ node }) => node).filter(isLeaked);
+}
+
 function isLeakedSubscriber(settings: Settings, site: Invocation): boolean {
   const uses = usesOfClient(site);
   const subscriptions = uses.methods.filter(({ name }) => /^[ps]?subscribe$/i.test(name));
@@ -35,11 +50,6 @@ function isLeakedSubscriber(settings: Settings, site: Invocation): boolean {
 
 function namesRecordId(name: string): boolean {
   return NAMES_AN_ID.test(name) && !namesProcess(name);
-}
-
-function isInHandler(node: ts.Node): boolean {
-  const runner = activityOf(node);
-  return !ts.isSourceFile(runner) && isHandler(runner);
 }
 
 function isForgotten(site: Invocation, { methods, stores }: ClientUses): boolean {

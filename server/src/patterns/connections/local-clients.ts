@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { isTested } from '../../flow/guards';
+import { areExclusive, isTested } from '../../flow/guards';
 import { callOf, callTaking, stepForward } from '../../flow/step-forward';
 import { listCalledBy } from '../../syntax/list-methods';
 import {
@@ -16,12 +16,14 @@ import { variableOf } from '../../syntax/variables';
 import { usesOfClient } from './client-uses';
 import { CLOSES } from './creations';
 
-/** A client that one variable of a function holds, and that is handed to nothing. */
+/** A client that one variable of a function holds, and that is at most lent to a callback. */
 export interface LocalClient {
   /** The variable's block, past whose end nothing can close the client. */
   block: ts.Block;
   methods: { name: string; node: ts.CallExpression }[];
   closes: ts.CallExpression[];
+  /** The `await work(client)` calls of a function such as `withRedis(work)`, which goes on to close it. */
+  loans: ts.CallExpression[];
   /** Where it is used, also through a function that is bound to it. */
   uses: ts.Expression[];
   /** Where the code asks whether it is there, or open. */
@@ -44,17 +46,21 @@ export function localClient(site: Invocation): LocalClient | undefined {
   if (isUsing || references.filter(isWrite).length > Number(!ts.findAncestor(site, (node) => node === variable)))
     return undefined;
   const { methods, stores, passes, isReturned, isExported } = usesOfClient(site);
-  if (stores.length > 0 || isReturned || isExported || !passes.every((pass) => boundUses(pass))) return undefined;
+  if (stores.length > 0 || isReturned || isExported) return undefined;
 
   const closes = methods
     .filter(({ name, node }) => isClose(name) || SENDS_QUIT.test(node.arguments[0]?.getText() ?? ''))
     .map(({ node }) => node);
-  const client: LocalClient = { block, methods, closes, uses: [], tests: [] };
+  const loans = passes.flatMap((pass) => loanAt(pass, closes) ?? []);
+  const usesAt = (pass: ts.Node): ts.Expression[] | undefined =>
+    loans.find((loan) => loan === pass.parent) ? [pass as ts.Expression] : boundUses(pass);
+  if (!passes.every((pass) => usesAt(pass))) return undefined;
+  const client: LocalClient = { block, methods, closes, loans, uses: [], tests: [] };
   for (const use of references.filter((each) => !isWrite(each)).map(wrapped)) {
     const step = stepForward(use);
     const name = step.kind === 'accessed' ? accessedName(step.node) : undefined;
     const isCalled = step.kind === 'accessed' && callOf(wrapped(step.node)) !== undefined;
-    const uses = name === undefined ? boundUses(use) : [use];
+    const uses = name === undefined ? usesAt(use) : [use];
     if (isTested(use) || STATE.test(name ?? '')) client.tests.push(use);
     else if (uses && (isCalled || !isClose(name ?? '')) && !/^(?:unref|stream)$/.test(name ?? ''))
       client.uses.push(...uses);
@@ -77,6 +83,13 @@ function holderOf(site: Invocation): ts.VariableDeclaration | undefined {
     else if (step.kind !== 'assigned' || !ts.isIdentifier(step.target)) return undefined;
     else return ts.isVariableDeclaration(step.node) ? step.node : variableOf(step.target, ts.isVariableDeclaration);
   }
+}
+
+/** The awaited call of a parameter that is given the client, when a close follows it. */
+function loanAt({ parent: call }: ts.Node, closes: ts.Node[]): ts.CallExpression | undefined {
+  if (!ts.isCallExpression(call) || !variableOf(call.expression, ts.isParameter)) return undefined;
+  const isTakenBack = closes.some((close) => close.pos >= call.end && !areExclusive(call, close));
+  return isTakenBack && stepForward(wrapped(call)).kind === 'awaited' ? call : undefined;
 }
 
 /** For the last `client` of `promisify(client.get).bind(client)`, the calls of what that gives, if it is only called. */

@@ -40,8 +40,9 @@ export function occasionOf(context: SourceContext, site: Invocation): Occasion |
   const { index, settings } = context;
   const activity = activityOf(site);
   const runner = ts.isSourceFile(activity) ? undefined : activity;
-  const [loop] = loopsAround(site);
-  if (!runner && !loop) return undefined;
+  const loops = loopsAround(site);
+  const [loop] = loops;
+  if ((!runner && !loop) || loops.some(({ node }) => variesWith(site, node))) return undefined;
   const uses = usesOfClient(site);
   const commands = uses.methods.flatMap(({ node }) => index.at(node) ?? []);
   const isStored = uses.isExported || uses.stores.length > 0;
@@ -52,7 +53,7 @@ export function occasionOf(context: SourceContext, site: Invocation): Occasion |
   const works =
     uses.methods.some(({ name }) => /^(?:multi|pipeline)$/.test(name)) ||
     commands.some(({ command }) => !does(command, 'connect') && command !== 'INFO');
-  if (loop && works && !isKept && !variesWith(site, loop.node)) return 'iteration';
+  if (loop && works && !isKept) return 'iteration';
   if (!runner || variesWith(site, runner)) return undefined;
   // A duplicate that is handed on is usually a subscriber or a worker's connection.
   if (uses.passes.length > 0 && site.expression.getText().endsWith('duplicate')) return undefined;

@@ -2,31 +2,88 @@ import { ts } from 'ts-morph';
 import type { ClientApi } from '../../clients/dialect';
 import { type Client, type Creation, mayHaveClientOption } from '../../model/clients';
 import type { SourceContext } from '../../model/context';
-import { must } from '../../resolve/resolved';
-import { accessedName, findAll, isAccess, isAssignment, isInvocation, perNode } from '../../syntax/nodes';
-import { identifiersNamed, isWrite } from '../../syntax/references';
+import type { RedisUsage } from '../../model/usage';
+import { may, must, type Resolved } from '../../resolve/resolved';
+import {
+  accessedName,
+  calleeName,
+  callsInOrder,
+  findAll,
+  isAccess,
+  isAssignment,
+  isInvocation,
+  perNode,
+} from '../../syntax/nodes';
+import { assignedAccesses, identifiersNamed, isWrite } from '../../syntax/references';
 import { useOf } from '../../syntax/variables';
 import { usesOfClient } from './client-uses';
+import { suppliersOf } from './injections';
+
+const EXTENDS = /^(?:Object|Reflect)\.(?:assign|set|define)/;
+
+interface Stock {
+  client: Client;
+  api: ClientApi;
+  creations: Creation[];
+}
 
 /**
  * The client that a receiver must be, when its method is as the package ships it: every place that makes the client is seen,
  * it is in no legacy mode, and nothing may have added or replaced the method.
  */
-export function stockClient(
-  context: SourceContext,
-  receiver: ts.Expression,
-  method: string,
-): { client: Client; api: ClientApi } | undefined {
-  const { usage } = context;
+export function stockClient(context: SourceContext, receiver: ts.Expression, method: string): Stock | undefined {
+  const stock = unalteredClient(context, receiver);
+  return stock && !mayBeDefined(context, stock.creations, method) ? stock : undefined;
+}
+
+/** The same, but for what the application may have added to it. */
+export function unalteredClient({ usage }: SourceContext, receiver: ts.Expression): Stock | undefined {
   const client = usage.clientOf(receiver);
   const api = client?.dialect.api;
   if (!client || !api || client.isRestricted) return undefined;
-  const isAlike = must(usage.tracer.valueOf(receiver), (each) => {
+  const creations = allCreations(usage, receiver, api, new Set());
+  const isStock = creations?.length && creations.every((each) => each.dialect.api === api && !mayBeAltered(each));
+  return isStock ? { client, api, creations } : undefined;
+}
+
+/** Nothing when the value may be anything else. An injected client is what all of the workspace's callers pass. */
+function allCreations(
+  usage: RedisUsage,
+  value: ts.Expression,
+  api: ClientApi,
+  seen: Set<ts.Node>,
+): Creation[] | undefined {
+  if (seen.has(value)) return [];
+  seen.add(value);
+  const isAlike = must(usage.tracer.valueOf(value), (each) => {
     const handle = each.kind === 'external' ? usage.handles.of(each) : undefined;
     return handle?.made !== undefined && handle.dialect.api === api;
   });
-  if (!isAlike || client.creations.length === 0 || client.creations.some(mayBeAltered)) return undefined;
-  return mayBeDefined(context, client.creations, method) ? undefined : { client, api };
+  if (isAlike) return usage.clientOf(value)?.creations;
+  const supplied = suppliersOf(usage, value)?.map((each) => allCreations(usage, each, api, seen));
+  return supplied?.every((each) => each !== undefined) ? supplied.flat() : undefined;
+}
+
+/**
+ * Whether the application may give an object a member whose name many other things have too, such as `status` or `delete`.
+ * `homes` are the files that make and use the object.
+ */
+export function mayBeGiven(
+  { far, links }: RedisUsage,
+  homes: ts.SourceFile[],
+  name: string,
+  isObject: (value: Resolved) => boolean,
+): boolean {
+  const mayBeIt = (owner: ts.Expression): boolean =>
+    /\bprototype$/.test(owner.getText()) || may(far.resolver.valueOf(owner), isObject);
+  const others = (links.outside?.filesAssigning(name) ?? []).flatMap((file) => far.resolver.project.tree(file) ?? []);
+  const owners = [...new Set([...homes, ...others])].flatMap((file) =>
+    assignedAccesses(file, name).map(({ expression }) => expression),
+  );
+  const extended = homes
+    .flatMap(callsInOrder)
+    .flatMap((call) => (EXTENDS.test(calleeName(call)) && call.arguments?.[0]) || []);
+  return [...owners, ...homes.flatMap(computedWrites), ...extended].some(mayBeIt);
 }
 
 function mayBeAltered(creation: Creation): boolean {

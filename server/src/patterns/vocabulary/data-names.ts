@@ -105,3 +105,5 @@ export const namesLockout = anyWord('locked lockout login attempt 锁定 登录'
 /** What there is one of in a process, or only a few. */
 export const namesProcess = anyWord('server instance node worker process host shard app 实例 节点 进程');
 export const NAMES_OAUTH_STATE = /(?:^|[ .])state\b/;
+
+export const NAMES_OPTIONS = /opt(?:ion)?s?$|flags$|config$|选项/i;

@@ -56,11 +56,12 @@ export const THROWS_WHEN_MISSING = /(?:^orFail|OrFail|OrThrow)$/;
 export const MAKES_UNIQUE = /random|uuid|nanoid|ulid|cuid|\bv4\(|Date\.now/i;
 
 export const START_UP_NAME = /^(?:main|run|default|constructor|up|down|useFactory|on(?:Module|Application)\w+)$/;
-export const START_UP_VERB =
-  /^(?:boot|set[uU]p$|tear[dD]own|migrat|seed|warm|preload|waitFor|shutdown|初始化|启动|迁移|预热)/;
-/** `startServer` runs once, and `startSession` for every user. */
-export const START_UP_TASK =
-  /^(?:init(?:iali[sz]e)?|start(?:[uU]p)?|set[uU]p|connect|register|configure)(?:$|\w*(?:App|Server|Worker|Redis|Cache|Client|Connection|Route|Plugin|Queue|Service|Module|Db|Database|Config|Script))/;
+export const START_UP_VERB = /^(?:boot|set[uU]p$|tear[dD]own|migrat|seed|warm|preload|shutdown|初始化|启动|迁移|预热)/;
+const PART_OF_APP = String.raw`\w*(?:App|Server|Worker|Redis|Cache|Client|Connection|Route|Plugin|Queue|Service|Module|Db|Database|Config|Script)`;
+/** `startServer` and `waitForRedis` run once, and `startSession` and `waitForReply` for every user. */
+export const START_UP_TASK = new RegExp(
+  `^(?:init(?:iali[sz]e)?|start(?:[uU]p)?|set[uU]p|connect|register|configure)(?:$|${PART_OF_APP})|^waitFor(?:Ready|${PART_OF_APP})`,
+);
 export const ONE_OFF_WORK =
   /^_?(?:run|do)?(?:[mM]igrat(?:e|ion)|[bB]ackfill|[sS]eed)(?![a-z])|[a-z]Migration$|迁移|回填/;
 export const HANDLER_NAME = /^(?:GET|POST|PUT|PATCH|DELETE|HEAD|handler|middleware|getServerSideProps)$/;

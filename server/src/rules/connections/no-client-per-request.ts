@@ -8,7 +8,7 @@ import { onePerCause } from '../../patterns/causes';
 import { usesOfClient } from '../../patterns/connections/client-uses';
 import { requestMaking } from '../../patterns/connections/containers';
 import { CLOSES, headOf } from '../../patterns/connections/creations';
-import { leakedStores, leakedSubscribers } from '../../patterns/connections/leaks';
+import { leakedQueues, leakedStores, leakedSubscribers } from '../../patterns/connections/leaks';
 import { occasionOf, sitesOf } from '../../patterns/connections/occasions';
 import type { Invocation } from '../../syntax/nodes';
 import { placeIn } from '../../syntax/span';
@@ -25,6 +25,7 @@ export const noClientPerRequest: Rule = {
       yield { at: headOf(site), message: messages().connections.leakedConnection({ kind: 'subscriber' }) };
     for (const site of leakedStores(context))
       yield { at: headOf(site), message: messages().connections.leakedConnection({ kind: 'store' }) };
+    for (const site of leakedQueues(context)) yield { at: headOf(site), message: messages().connections.leakedQueue };
     const faults = [...sitesOf(context)].flatMap(([site, creation]) => {
       const report = creation.connection.opens === 'never' ? undefined : reportOn(context, site);
       // Each call of a factory has the same cause.

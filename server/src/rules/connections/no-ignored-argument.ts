@@ -17,10 +17,12 @@ import type { SourceContext } from '../../model/context';
 import { isPassedThrough } from '../../model/pass-throughs';
 import type { RedisUsage } from '../../model/usage';
 import { routeTtls } from '../../patterns/caching/cache-ttls';
+import { callersOf } from '../../patterns/callers';
 import { ignoredClientOptions } from '../../patterns/connections/ignored-client-options';
 import { ignoredOptions, knownOptions, optionArgumentsOf } from '../../patterns/connections/ignored-options';
+import { looseScore } from '../../patterns/connections/loose-scores';
 import { stockClient } from '../../patterns/connections/stock-clients';
-import { contains, isFunction, methodCall } from '../../syntax/nodes';
+import { contains, enclosingFunction, isFunction, methodCall } from '../../syntax/nodes';
 import { spanOf } from '../../syntax/span';
 import type { Report, Rule } from '../rule';
 
@@ -38,6 +40,7 @@ export const noIgnoredArgument: Rule = {
       if (call.via.length > 0 && !isPassedThrough(call)) continue;
       yield* checkOptions(context, call);
       yield* checkList(usage, call);
+      yield* checkScore(context, call);
       // A subscriber's function is its listener.
       if (call.origin === 'direct' && !/SUBSCRIBE$|^MONITOR$/.test(call.command))
         yield* checkCallback(context, call.node, call.client, [call]);
@@ -125,6 +128,20 @@ function* checkList(usage: RedisUsage, call: Operation): Iterable<Report> {
     calls: [call],
     message: messages().connections.droppedItems({ client: clientName(call.client), kind, command: call.command }),
     fixes: () => [arrayFix(usage, call, list)],
+  };
+}
+
+function* checkScore(context: SourceContext, call: Operation): Iterable<Report> {
+  const doubt = call.client.dialect.api?.takesScoredObjects ? looseScore(call) : undefined;
+  const method = doubt && methodCall(call.via.at(-1)?.node ?? call.node);
+  if (!method || !stockClient(context, method.receiver, method.name)) return;
+  // What a function passes on is judged at its callers, when it has any.
+  const fn = enclosingFunction(call.node);
+  if (doubt === 'likely' && (call.via.length > 0 || (fn && callersOf(context, fn).length > 0))) return;
+  yield {
+    calls: [call],
+    message: messages().connections.looseScore({ client: clientName(call.client) }),
+    evidence: doubt === 'likely' ? messages().evidence.mayBeMembers : undefined,
   };
 }
 

@@ -2,30 +2,40 @@ import { ts } from 'ts-morph';
 import type { Absence } from '../../clients/dialect';
 import { clientTitle } from '../../clients/libraries';
 import { commandOfMethod } from '../../commands/methods';
+import { does } from '../../commands/table';
 import { replace } from '../../fixes/edits/edit';
 import { type Fix, manualFix } from '../../fixes/fix';
 import { destinationOf } from '../../flow/destinations';
 import { areExclusive, guardsOf } from '../../flow/guards';
 import { callOf, chained, passedTo } from '../../flow/step-forward';
+import { settledTrail } from '../../flow/trail';
 import { messages } from '../../messages';
 import { clientImports } from '../../model/client-imports';
 import type { SourceContext } from '../../model/context';
 import type { Operation } from '../../model/operation';
+import { callersOf } from '../../patterns/callers';
+import { absentEvents, absentOnCaches, absentProperties } from '../../patterns/connections/absent-members';
 import { stockClient } from '../../patterns/connections/stock-clients';
+import { supposedPair } from '../../patterns/replies/supposed-pairs';
 import { must, only } from '../../resolve/resolved';
+import { hasType } from '../../resolve/types-of';
 import {
   type Access,
   accessedName,
   callsInOrder,
+  enclosingFunction,
   enclosingScope,
   isAccess,
+  isFunction,
   isInCatch,
   isInvocation,
   methodCall,
+  nameOfCall,
   unwrap,
   wrapped,
 } from '../../syntax/nodes';
 import { accessesNamed, identifiersNamed } from '../../syntax/references';
+import { placeIn } from '../../syntax/span';
 import { useOf } from '../../syntax/variables';
 import type { Report, Rule } from '../rule';
 
@@ -33,7 +43,8 @@ const PROMISIFY = /(?:^|\.)promisify$/;
 
 export const noUnknownClientApi: Rule = {
   id: 'no-unknown-client-api',
-  summary: 'A method, an export or a promise that the declared version of the client does not have.',
+  summary:
+    'A method, a property, an event, an export or a promise that the declared version of the client does not have.',
   severity: 'error',
   fix: 'respell the method',
   supersedes: ['no-ignored-argument', 'require-await', 'no-floating-command'],
@@ -43,6 +54,16 @@ export const noUnknownClientApi: Rule = {
     yield* absentPromises(context);
     yield* absentCallbacks(context);
     yield* absentExports(context);
+    yield* absentMessages(context);
+    yield* absentPairs(context);
+    const words = messages().connections;
+    for (const found of absentProperties(context)) yield { at: found.node, message: words.absentProperty(found) };
+    for (const found of absentOnCaches(context)) {
+      const call = callOf(found.node);
+      if (!call || call.questionDotToken || isProbed(call, found.name, found)) continue;
+      const operation = context.index.at(call);
+      yield { at: nameOfCall(call), calls: operation && [operation], message: words.absentMethod(found) };
+    }
   },
 };
 
@@ -114,11 +135,20 @@ function respell({ node, name, hasExtraArguments }: Operation, { own, plainArgum
 function* absentPromises(context: SourceContext): Iterable<Report> {
   for (const call of context.operations) {
     const { client, node, origin, batch, receiver, command } = call;
-    if (client.dialect.returnsPromises || origin !== 'direct' || batch || !isTakenForPromise(call)) continue;
+    if (client.dialect.returnsPromises || origin !== 'direct' || batch) continue;
+    const taker = isTakenForPromise(call)
+      ? node
+      : call.hasExtraArguments
+        ? undefined
+        : callerTakingReply(context, node);
+    if (!taker) continue;
     const name = methodCall(node)?.name ?? '';
     const stock = stockClient(context, receiver, name);
     if (!stock || stock.api.absentMethod(name)) continue;
-    yield { calls: [call], message: messages().connections.absentPromise({ client: clientTitle(client), command }) };
+    const words = messages().connections;
+    const place = { ...placeIn(taker.getSourceFile(), taker.getStart()), message: words.replyTakenHere };
+    const message = words.absentPromise({ client: clientTitle(client), command });
+    yield { calls: [call], message, related: taker === node ? [] : [place] };
   }
 }
 
@@ -127,6 +157,49 @@ function isTakenForPromise({ node, hasExtraArguments }: Operation): boolean {
   if (chained(wrapped(node), 'then', 'catch', 'finally')) return true;
   const { isAwaited, isDiscarded, isReturned, uses } = destinationOf(node);
   return isAwaited && !isDiscarded && !hasExtraArguments && (isReturned || uses.length > 0);
+}
+
+/** A call that reads the settled result of a function which returns this call's, through any number of such functions. */
+function callerTakingReply(context: SourceContext, command: ts.CallExpression): ts.CallExpression | undefined {
+  const calls = new Set([command]);
+  // A set's iterator also visits what is added on the way.
+  for (const call of calls) {
+    const fn = enclosingFunction(call);
+    if (call.arguments.some(isFunction)) continue;
+    if (fn && destinationOf(call).isReturned) for (const caller of callersOf(context, fn)) calls.add(caller);
+    else if (call !== command) {
+      const trail = settledTrail(call);
+      if (trail && trail.reads.length + trail.patterns.length > 0) return call;
+    }
+  }
+  return undefined;
+}
+
+/** A listener in the wrong place is one fault, so a SUBSCRIBE without one is reported only in a file that has none. */
+function* absentMessages(context: SourceContext): Iterable<Report> {
+  const words = messages().connections;
+  const listeners = [...absentEvents(context)];
+  for (const found of listeners) yield { at: found.node, message: words.absentEvent(found) };
+  for (const call of listeners.length === 0 ? context.operations : []) {
+    const { command, origin, form, node, receiver, client } = call;
+    if (!does(command, 'subscribe') || origin !== 'direct' || form !== 'method') continue;
+    const [, second] = node.arguments;
+    if (node.arguments.some(ts.isSpreadElement) || (second && !hasType(context.usage, second, 'string'))) continue;
+    const name = methodCall(node)?.name ?? '';
+    const api = stockClient(context, receiver, name)?.api;
+    if (api?.absentEvents.length && !api.absentMethod(name))
+      yield { calls: [call], message: words.absentListener({ client: clientTitle(client), name }) };
+  }
+}
+
+function* absentPairs(context: SourceContext): Iterable<Report> {
+  for (const batch of context.usage.batches) {
+    const { client, start } = batch;
+    const at = client.dialect.batchReplies === 'values' ? supposedPair(batch) : undefined;
+    const owner = start && methodCall(start)?.receiver;
+    if (at && owner && stockClient(context, owner, 'exec'))
+      yield { at, message: messages().connections.absentPairs({ client: clientTitle(client) }) };
+  }
 }
 
 /** `promisify(client.get)` waits for a callback, which node-redis has not called since version 4. */

@@ -6,8 +6,9 @@ import { neverReturns } from '../../flow/stopping-calls';
 import { messages } from '../../messages';
 import { type Creation, mayHaveClientOption } from '../../model/clients';
 import type { SourceContext } from '../../model/context';
-import { activityOf, isHandler } from '../../patterns/activities';
+import { activityOf, isHandler, isInHandler } from '../../patterns/activities';
 import { callersOf } from '../../patterns/callers';
+import { abandonedWait } from '../../patterns/connections/abandoned-waits';
 import { usesOfClient } from '../../patterns/connections/client-uses';
 import { CLOSES, headOf } from '../../patterns/connections/creations';
 import { runsOnce } from '../../patterns/connections/lifetimes';
@@ -24,6 +25,7 @@ import {
   calledName,
   callsInOrder,
   contains,
+  findOwn,
   type FunctionNode,
   type Invocation,
   isFunction,
@@ -32,7 +34,7 @@ import {
   unwrap,
 } from '../../syntax/nodes';
 import type { Span } from '../../syntax/span';
-import type { Rule } from '../rule';
+import type { Report, Rule } from '../rule';
 
 const LISTENS = /^[ps]?subscribe$|^monitor$/i;
 
@@ -52,21 +54,50 @@ export const requireClose: Rule = {
       const start = openingOf(context, site, creation, client);
       if (!start || outlivesWork(client) || closesInBatch(context, client)) continue;
       const words = messages().connections;
-      const [exit] = exitsLeftOpen(creation, client, start, () => false);
-      if (!exit) {
-        const [wait] = exitsLeftOpen(
-          creation,
-          client,
-          start,
-          (each) => mayReject(context, each) && isSurvived(context, runner, each),
-        );
-        if (wait && client.closes.length > 0) yield { at: firstLineOf(wait), message: words.leftOpenOnError };
-      } else if (client.closes.length > 0) yield { at: firstLineOf(exit), message: words.leftOpen };
-      else if (isForOneUse(context, site, client) && !occasionOf(context, site))
+      const exits = exitsLeftOpen(creation, client, start, () => false);
+      if (client.closes.length > 0) {
+        const exit = exits.find((each) => !isRethrow(client, each)) ?? abandonedWait(client, creation.dialect);
+        if (exit) yield { at: firstLineOf(exit), message: words.leftOpen };
+        else yield* leakOnError(context, creation, client, start, exits);
+      } else if (exits.length > 0 && isForOneUse(context, site, client) && !occasionOf(context, site))
         yield { at: headOf(site), message: words.neverClosed };
     }
   },
 };
+
+function isRethrow({ block }: LocalClient, exit: ts.Node): boolean {
+  const clause = ts.isThrowStatement(exit) && ts.findAncestor(exit, ts.isCatchClause);
+  return !!clause && contains(block, clause);
+}
+
+/** The gravest place whose failure skips the close. */
+function* leakOnError(
+  context: SourceContext,
+  creation: Creation,
+  client: LocalClient,
+  start: ts.Node,
+  rethrows: ts.Node[],
+): Iterable<Report> {
+  // A `finally` block would end what is meant to last until that event.
+  const closesLater = client.closes.some((close) =>
+    callbacksAround(client, close).some((fn) => !carriesOn(client, fn) && eventOf(client, fn) !== 'error'),
+  );
+  const isLoan = ({ expression }: ts.AwaitExpression): boolean =>
+    client.loans.some((each) => each === unwrap(expression));
+  const mayFail = (wait: ts.AwaitExpression): boolean => !closesLater && (isLoan(wait) || mayReject(context, wait));
+  const firstWait = (test: (wait: ts.AwaitExpression) => boolean): ts.Node | undefined =>
+    exitsLeftOpen(creation, client, start, (wait) => mayFail(wait) && test(wait)).find(ts.isAwaitExpression);
+  const { connections, evidence } = messages();
+  const runner = activityOf(start);
+  if (ts.isSourceFile(runner)) return;
+
+  const expected = firstWait((wait) => isCaught(wait) || (isLoan(wait) && hasThrowingBorrower(context, runner)));
+  if (expected) return yield { at: firstLineOf(expected), message: connections.leftOpenOnError };
+  const possible =
+    rethrows[0] ?? firstWait((wait) => !endsProcess(wait) && (isLoan(wait) || isServed(context, runner)));
+  if (possible)
+    yield { at: firstLineOf(possible), message: connections.leftOpenOnError, evidence: evidence.unexpectedError };
+}
 
 /** The call that opens the connection, when it does so whatever path the block takes to it. */
 function openingOf(
@@ -104,13 +135,28 @@ function closesInBatch({ usage }: SourceContext, { block }: LocalClient): boolea
   });
 }
 
+/** Whether a `catch` in the same function takes the error, and goes on. */
+function isCaught(node: ts.Node): boolean {
+  const caught = catchAround(node)?.block.statements;
+  return !!caught && !caught.some((each) => ts.isThrowStatement(each) || neverReturns(each));
+}
+
+function endsProcess(wait: ts.Node): boolean {
+  return catchAround(wait)?.block.statements.some(neverReturns) ?? false;
+}
+
 /** An error that nothing catches may end the process, and the connection with it. A server's handlers are guarded. */
-function isSurvived(context: SourceContext, runner: FunctionNode, wait: ts.Node): boolean {
-  const caught = catchAround(wait)?.block.statements;
-  if (caught?.some(neverReturns)) return false;
-  if (caught && !caught.some(ts.isThrowStatement)) return true;
-  const callers = (): ts.Node[] => callersOf(context, runner).map(activityOf);
-  return isHandler(runner) || callers().some((caller) => isFunction(caller) && isHandler(caller));
+function isServed(context: SourceContext, runner: FunctionNode): boolean {
+  return isHandler(runner) || callersOf(context, runner).some(isInHandler);
+}
+
+/** Whether a caller that outlives an error passes work that has a `throw` of its own. */
+function hasThrowingBorrower(context: SourceContext, lender: FunctionNode): boolean {
+  const throws = (work: ts.Node): boolean =>
+    isFunction(work) && !!work.body && findOwn(work.body, ts.isThrowStatement).some((each) => !catchAround(each));
+  return callersOf(context, lender).some(
+    (call) => call.arguments.some(throws) && (isInHandler(call) || isCaught(call)),
+  );
 }
 
 function exitsLeftOpen(
