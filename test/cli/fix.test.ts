@@ -15,33 +15,17 @@ it('applies safe fixes, then with --unsafe-fixes the rest, but never renames a k
 });
 
 it.each([
-  ['no-truthy-hgetall', `export const cart = (await redis.hgetall('shop:cart:1')) ?? load();`],
-  ['no-cross-slot', `await cluster.del(...ids.map((id) => \`shop:cart:\${id}\`));`],
-  ['no-double-key-prefix', `const keys = await prefixed.keys('shop:*');\nif (keys.length) await prefixed.del(keys);`],
-  ['no-wildcard-key', 'for (const id of ids) console.log(await redis.get(`shop:cart:${id}:*`));'],
-])('does not hide a finding of %s by moving its command into a helper', (rule, code) => {
-  const { json } = makeWorkspace({
-    'a.ts': usingRedis(
-      `import Redis, { Cluster } from 'ioredis';`,
-      `const [cluster, prefixed] = [new Cluster([]), new Redis({ keyPrefix: 'shop:' })];`,
-      'declare const ids: string[];',
-      code,
-    ),
-  });
-  expect(json('check', '--unsafe-fixes').findings.map((finding) => finding.rule)).toContain(rule);
-});
-
-it('moves a command into a helper when it has no other fault', () => {
+  ['user?.id', 'redis.smembers('],
+  ['id', 'scanSet(redis, '],
+])('moves a command into a helper only when that hides no other fault: %s', (part, call) => {
   const { run, read } = makeWorkspace({
     'a.ts': usingRedis(
-      `const cart = await redis.hgetall('shop:cart:1');`,
-      'if (Object.keys(cart).length > 0) show(cart);',
+      'export const add = (id: string, tag: string) => redis.sadd(`shop:tags:${id}`, tag);',
+      `export const all = (id: string, user?: { id: string }) => redis.smembers(\`shop:tags:\${${part}}\`);`,
     ),
   });
   run('check', '--unsafe-fixes', '--preset', 'strict');
-  expect(read('a.ts')).toContain(
-    `await scanHash(redis, 'shop:cart:1');\nif (Object.keys(cart).length > 0) show(cart);`,
-  );
+  expect(read('a.ts')).toContain(`=> ${call}`);
 });
 
 it('leaves a suppressed finding alone', () => {

@@ -152,6 +152,27 @@ it.each<[string, Trust]>([
   expect(trustIn('no-unowned-unlock', run(body, `export const other = async () => ${other};`))).toBe(trust);
 });
 
+it.each<[string, string, Trust]>([
+  [`lrange('shop:log', 0, -1)`, `rpush('shop:log', id)`, 'unsafe'],
+  [`lrange('shop:log', 0, -1)`, `multi().rpush('shop:log', id).llen('shop:log').lpop('shop:jobs').exec()`, 'unsafe'],
+  [`lrange('shop:log', 0, -1)`, `llen('shop:log')`, 'editor-only'],
+  [`lrange('shop:log', 0, -1)`, `lpush('shop:log', id)`, 'editor-only'],
+  [`lrange('shop:log', 0, -1)`, `multi().rpush('shop:log', id).lpop('shop:log').exec()`, 'editor-only'],
+  [`lrange('shop:log', 0, -1)`, `multi().rpush('shop:log', id).lpop(id).exec()`, 'editor-only'],
+  [`smembers('shop:tags')`, `sadd('shop:tags', id)`, 'unsafe'],
+  [`smembers('shop:tags')`, `multi().sadd('shop:tags', id).expire('shop:tags', 9).exec()`, 'editor-only'],
+  [`smembers('shop:tags')`, `multi().sadd('shop:tags', id).rename('shop:next', 'shop:tags').exec()`, 'editor-only'],
+  [`smembers('shop:tags')`, `multi().sadd('shop:tags', id).eval(id, 1, 'shop:tags').exec()`, 'editor-only'],
+  [`hvals('shop:cents')`, `hincrby('shop:cents', id, 1)`, 'editor-only'],
+  [`zrange('shop:ranks', 0, -1)`, `zadd('shop:ranks', 1, id)`, 'editor-only'],
+])('reads %s in steps when another file runs %s: %s', (read, other, trust) => {
+  const files = {
+    'main.ts': `import { redis } from './sample';\nexport const other = (id: string) => redis.${other};`,
+  };
+  const own = `import Redis from 'ioredis';\nexport const redis = new Redis();\nexport const all = () => redis.${read};`;
+  expect(trustIn('no-unbounded-read', own, 'ioredis5', files)).toBe(trust);
+});
+
 it('batches a loop that goes on using its variable, and still refuses to capture a name in its header', () => {
   const text = sourceFor(
     'ioredis5',

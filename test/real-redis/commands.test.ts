@@ -55,11 +55,13 @@ it.each([
 
 it.each(MODERN)('reading in steps gives the whole collection with %s', async (client) => {
   const members = [...numbered(2500), '7', '{"a":1}'];
+  // Redis orders these by their bytes, and JavaScript the other way round.
+  const tied = [0, '\uFF21', 0, '\u{1F600}'];
   await live.admin
     .pipeline()
     .sadd('set', members)
     .rpush('list', ...members, '7')
-    .zadd('sorted', ...members.flatMap((member, index) => [index % 9, member]), 'inf', 'top', '-inf', 'bottom')
+    .zadd('sorted', ...members.flatMap((member, index) => [index % 9, member]), ...tied, 'inf', 'top', '-inf', 'bottom')
     .hset('hash', ...members.flatMap((member, index) => [member, index / 2]))
     .exec();
   const unordered = (reply) =>
@@ -77,6 +79,15 @@ it.each(MODERN)('reading in steps gives the whole collection with %s', async (cl
     expect(Object.keys(await after(key)).length).toBeGreaterThan(2500);
     for (const each of [key, 'missing']) expect(normalise(await after(each))).toEqual(normalise(await before(each)));
   }
+});
+
+it.each([...IOREDIS, ...NODE_REDIS])('a scanned hash inherits what HGETALL inherits with %s', async (client) => {
+  await live.admin.hset('hash', '__proto__', 'a', 'name', 'b');
+  const code = 'export const run = (key) => redis.hGetAll(key);';
+  const { before, after } = await loadBoth(client, 'no-unbounded-read', code);
+  const [whole, scanned] = [await before('hash'), await after('hash')];
+  expect('constructor' in scanned).toBe('constructor' in whole);
+  expect(Object.keys(scanned)).toEqual(['__proto__', 'name']);
 });
 
 it.each(MODERN)('chunks give the reply of the whole with %s', async (client) => {
@@ -140,6 +151,19 @@ it.each(MODERN)('a pipelined loop writes the same, and still throws, with %s', a
   }
   expect(await live.admin.mget([...KEYS, 'late'])).toEqual([...KEYS.map(() => '2'), null]);
 });
+
+it.each([`await redis.rPush('list', item);`, 'seen.push(await redis.get(item));', 'seen.push(await redis.ttl(item));'])(
+  'a batched loop reaches an item that is added while it waits: %s',
+  async (body) => {
+    const code = `export async function run(items: string[], seen: unknown[]) {\n  for (const item of items) ${body}\n}`;
+    const { after } = await loadBoth('redis5', 'no-command-in-loop', code);
+    const [items, seen] = [['first'], []];
+    const running = after(items, seen);
+    items.push('late');
+    await running;
+    expect(seen.length + (await live.admin.llen('list'))).toBe(2);
+  },
+);
 
 it.each(['redis4', 'vercel'] as const)('a pipelined scan reaches every key with %s', async (client) => {
   const code = `export async function run() {

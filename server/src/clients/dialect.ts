@@ -148,6 +148,8 @@ export interface Dialect {
   scanIteratorYields?: 'pages' | 'keys';
   /** What HGETALL gives for a key that does not exist. */
   missingHash: 'empty' | 'null';
+  /** Whether HGETALL's object has no prototype, so that `constructor` is a field like any other. */
+  hasBareHashes?: boolean;
   /** Whether SETNX, EXPIRE and SISMEMBER answer with a boolean instead of 1 or 0. */
   booleanReplies?: boolean;
   /** Whether ZSCORE, ZINCRBY and ZPOPMIN answer with a number instead of text. */

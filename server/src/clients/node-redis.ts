@@ -98,6 +98,7 @@ function promiseDialect(version: Version | undefined): Dialect {
     scanReply: 'object',
     scanCursor: version && (is4 ? 'number' : 'string'),
     scanIteratorYields: version && (is4 ? 'keys' : 'pages'),
+    hasBareHashes: is4 || version?.major === 5,
     booleanReplies: is4,
     hasNumericScores: true,
     spansCluster: version && isAtLeast(version, 6, 2),

@@ -5,7 +5,7 @@ import { statementOf, statementsOf } from '../flow/guards';
 import type { Operation } from '../model/operation';
 import type { SourceContext } from '../model/context';
 import { listsOf } from '../patterns/lists/lists';
-import { contains, findAll, methodCall, unwrap } from '../syntax/nodes';
+import { contains, enclosingScope, findAll, hasModifier, methodCall, unwrap } from '../syntax/nodes';
 import { freeName } from './edits/declarations';
 import { insertAt, replace, surround, type TextEdit } from './edits/edit';
 import { soleVariableOf } from './edits/statements';
@@ -86,5 +86,12 @@ function guarded(call: Operation, test: string): TextEdit[] | undefined {
     !styleOf(call.node.getSourceFile()).semicolon
   )
     return undefined;
-  return surround(expression, `${open}${test} ? `, ` : ${isAwaited ? nothing : `Promise.resolve(${nothing})`}${close}`);
+  const otherwise = isAwaited || isAsyncResult(expression) ? nothing : `Promise.resolve(${nothing})`;
+  return surround(expression, `${open}${test} ? `, ` : ${otherwise}${close}`);
+}
+
+function isAsyncResult(expression: ts.Expression): boolean {
+  const scope = enclosingScope(expression);
+  const isReturned = ts.isReturnStatement(expression.parent) || expression.parent === scope;
+  return isReturned && hasModifier(scope, ts.SyntaxKind.AsyncKeyword);
 }

@@ -1,19 +1,19 @@
 import type { Dialect } from '../clients/dialect';
+import { commandHasFlag } from '../commands/table';
 import { messages } from '../messages';
 import type { Operation } from '../model/operation';
-import { perAnalysis, type SourceContext } from '../model/context';
-import { onlyReads } from '../patterns/loops/harmless-work';
+import type { SourceContext } from '../model/context';
+import { entryOf, usesMeeting } from '../patterns/keys/other-uses';
 import { mayBeBinary } from '../patterns/values/binary';
 import { numberOf } from '../resolve/value';
-import { enclosingScope } from '../syntax/nodes';
 import { passToHelper, typeArgumentsOf } from './edits/calls';
 import { useHelper } from './edits/declarations';
 import { type Fix, hidingFix, manualFix } from './fix';
 import { canTakeSteps, mayBeOvertaken } from './round-trips';
 
 const STEP = 1000;
-/** The writes after which an index names another element. */
-const SHIFTS = /^(?:LPUSHX?|LTRIM|LREM|LINSERT|B?(?:[LR]POP|LMOVE|LMPOP|RPOPLPUSH)|B?Z(?:ADD|INCRBY|REM|M?POP)\w*)$/;
+/** For a read, the writes that leave every element as it is and where it is. Those of a hash or a sorted set may not. */
+const ADDS: Record<string, string[]> = { LRANGE: ['RPUSH', 'RPUSHX'], SMEMBERS: ['SADD'] };
 
 interface Reader {
   title: string;
@@ -32,20 +32,16 @@ export function readInSteps(context: SourceContext, call: Operation): Fix | unde
   if (!reader) return undefined;
   const helper = useHelper(call.node, reader.name, reader.source);
   const edits = passToHelper(call, helper.name + typeArgumentsOf(call), [key.node]);
-  const mayLoseItems =
-    mayBeOvertaken(context, call) ||
-    isRewrittenLater(context, call) ||
-    (reader.name.endsWith('InPages') && shiftsElements(context));
-  return (mayLoseItems ? manualFix : hidingFix)(reader.title, edits && [...edits, ...helper.edits]);
+  const keepsReply = onlyGrows(context, call) && !mayBeOvertaken(context, call);
+  return (keepsReply ? hidingFix : manualFix)(reader.title, edits && [...edits, ...helper.edits]);
 }
 
-/** What the steps miss is lost for good when the function goes on to delete or replace the collection. */
-function isRewrittenLater({ index }: SourceContext, { key, node }: Operation): boolean {
-  const others = key ? index.onKey(key, enclosingScope(node), node) : [];
-  return others.some((other) => other.node.end > node.end && !onlyReads(other));
+/** Whether the workspace fills the collection, and does nothing else to it but read. Any other change may land between two steps. */
+function onlyGrows(context: SourceContext, call: Operation): boolean {
+  const adds = ({ command }: { command: string }): boolean => ADDS[call.command]?.includes(command) ?? false;
+  if (!call.key || !entryOf(context, call.key)?.uses.some(adds)) return false;
+  return usesMeeting(context, call).every((use) => adds(use) || commandHasFlag(use.command, 'readonly'));
 }
-
-const shiftsElements = perAnalysis(({ operations }) => operations.some(({ command }) => SHIFTS.test(command)));
 
 function readerFor(command: string, dialect: Dialect): Reader | undefined {
   // A client that parses replies hides the text by which members of equal score are ordered.
@@ -80,8 +76,9 @@ interface Collector {
   result: string;
 }
 
+const AS_OBJECT = 'Object.fromEntries(found)';
 const HASH_RESULTS: Record<string, { name: string; type: string; result: string }> = {
-  HGETALL: { name: 'scanHash', type: 'Record<string, string>', result: 'Object.fromEntries(found)' },
+  HGETALL: { name: 'scanHash', type: 'Record<string, string>', result: AS_OBJECT },
   HKEYS: { name: 'scanFields', type: 'string[]', result: 'Array.from(found.keys())' },
   HVALS: { name: 'scanValues', type: 'string[]', result: 'Array.from(found.values())' },
 };
@@ -97,7 +94,7 @@ function hashCollector(dialect: Dialect, { type, result }: Pick<Collector, 'type
       dialect.scanReply === 'object'
         ? 'page.forEach(({ field, value }) => found.set(field, value));'
         : 'for (let at = 0; at < page.length; at += 2) found.set(page[at]!, page[at + 1]!);',
-    result,
+    result: dialect.hasBareHashes && result === AS_OBJECT ? `Object.assign(Object.create(null), ${result})` : result,
   };
 }
 
@@ -138,7 +135,7 @@ function sortedSetCollector({ scanReply, scanCursor }: Dialect): Collector {
       found.set(page[at]!, Number(score));
     }`,
     result: `Array.from(found)
-    .sort(([a, aScore], [b, bScore]) => aScore - bScore || (a < b ? -1 : 1))
+    .sort(([a, aScore], [b, bScore]) => aScore - bScore || Buffer.compare(Buffer.from(a), Buffer.from(b)))
     .map(([member]) => member)`,
   };
 }

@@ -9,9 +9,8 @@ import { mayBeBinary } from '../patterns/values/binary';
 import { variableOf } from '../syntax/variables';
 import { passToHelper, typeArgumentsOf } from './edits/calls';
 import { useHelper } from './edits/declarations';
-import { failureOf } from './failures';
-import { type Fix, hidingFix, manualFix } from './fix';
-import { canTakeSteps, mayBeOvertaken } from './round-trips';
+import { type Fix, manualFix } from './fix';
+import { canTakeSteps } from './round-trips';
 
 /** How the replies to the chunks make up the reply to the whole. */
 const REPLIES: [commands: RegExp, reply: 'values' | 'sum' | 'last'][] = [
@@ -20,10 +19,10 @@ const REPLIES: [commands: RegExp, reply: 'values' | 'sum' | 'last'][] = [
   [/^[LR]PUSH$/, 'last'],
 ];
 
-/** Others would see half of the values, or push their own in between, and a retry would push some twice. */
-const MUST_STAY_WHOLE = /^(?:MSET|[LR]PUSH)$/;
-
-/** Replaces a command that takes one long list by a helper that sends it a chunk at a time. */
+/**
+ * Replaces a command that takes one long list by a helper that sends it a chunk at a time. Other commands can then run between
+ * the chunks, and a failure leaves half of the work done. Only the author knows whether that matters.
+ */
 export function sendInChunks(context: SourceContext, call: Operation, elements: Argument[]): Fix | undefined {
   const { command, args, client } = call;
   const [list, ...others] = elements;
@@ -46,12 +45,7 @@ export function sendInChunks(context: SourceContext, call: Operation, elements: 
     helper.name + typeArgumentsOf(call),
     args.map(({ node }) => (ts.isParenthesizedExpression(node) ? node.expression : node)),
   );
-  // The helper sends nothing for an empty list, on which the command fails.
-  const failure = failureOf(call.node);
-  const failsAlike = failure === 'uncaught' || (failure === 'leaves the file' && !command.endsWith('MGET'));
-  const makeFix =
-    failsAlike && !MUST_STAY_WHOLE.test(command) && !mayBeOvertaken(context, call) ? hidingFix : manualFix;
-  return makeFix(messages().commands.sendInChunks({ command, size }), edits && [...edits, ...helper.edits]);
+  return manualFix(messages().commands.sendInChunks({ command, size }), edits && [...edits, ...helper.edits]);
 }
 
 /** The rest parameter of a wrapper, whose callers may pass one array as they would to the client. */

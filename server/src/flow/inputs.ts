@@ -32,7 +32,7 @@ const MAX_PATH = 4;
  * What is awaited, or comes from a function out of sight, stays unknown whatever is passed.
  */
 export function inputsOf(analysis: Analysis, fn: FunctionNode, node: ts.Expression, path: string[] = []): Input[] {
-  const sources = sourcesOf(node, undefined, (each) => isOpaque(analysis, each, node));
+  const sources = sourcesOf(node, (each) => isOpaque(analysis, each, node));
   return [...sources].flatMap((source): Input[] => {
     if (source.kind === ts.SyntaxKind.ThisKeyword) return [OWNER];
     const variable = isAccess(source.parent) && source.parent.expression !== source ? undefined : variableOf(source);

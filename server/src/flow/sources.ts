@@ -17,11 +17,7 @@ const VALUES_IN_SIGHT = 64;
  * variables were given by declaration, assignment, `push`, a loop or a callback. It enters no named function.
  * So `sourcesOf(argument).has(call.node)` asks whether an argument is made from a call's result.
  */
-export function sourcesOf(
-  expressions: Nodes,
-  sight = VALUES_IN_SIGHT,
-  stopsAt?: (node: ts.Node) => boolean,
-): Set<ts.Node> {
+export function sourcesOf(expressions: Nodes, stopsAt?: (node: ts.Node) => boolean): Set<ts.Node> {
   const sources = new Set<ts.Node>();
   const values = new Walk<ts.Node>();
   values.reach([expressions].flat());
@@ -33,8 +29,11 @@ export function sourcesOf(
       if (declaration && !sources.has(declaration)) {
         sources.add(declaration);
         const { initial, later } = valuesGivenTo(declaration);
-        const first = Math.max(0, Math.min(countEndedBy(later, node.pos) - sight / 2, later.length - sight));
-        values.reach([...initial, ...later.slice(first, first + sight)]);
+        const first = Math.max(
+          0,
+          Math.min(countEndedBy(later, node.pos) - VALUES_IN_SIGHT / 2, later.length - VALUES_IN_SIGHT),
+        );
+        values.reach([...initial, ...later.slice(first, first + VALUES_IN_SIGHT)]);
       }
       return undefined;
     });

@@ -28,6 +28,7 @@ testRule('max-batch-size', {
     'a spread cast': {
       code: withKeys(`redis.«del»(...(keys as [string]))`),
       fixed: `delInChunks(redis, keys as [string])`,
+      manual: true,
     },
     'a list that a counted loop fills': {
       code: `const keys: string[] = [];\nfor (let n = 0; n < 500; n++) keys.push('a:' + n);\nexport const run = () => redis.«del»(keys);`,

@@ -18,7 +18,7 @@ testRule('no-command-in-loop', {
     'a key builder and a Map': {
       code: `const keyOf = (id: string) => 'a:' + id.trim();\n${withIds(`const found = new Map<string, unknown>();\n  for (const id of ids) {\n    const value = await redis.«get»(keyOf(id));\n    if (value) found.set(id, JSON.parse(value));\n  }`)}`,
       fixed: `getEach(redis, ids, (id) => keyOf(id))`,
-      manual: false,
+      manual: true,
     },
     'an untyped list': {
       code: `export async function run(users: any) {\n  for (const user of users) console.log(user.name, await redis.«get»(user.id));\n}`,
@@ -42,11 +42,29 @@ testRule('no-command-in-loop', {
         'calls other code': `for (const id of ids) { const sent = await redis.«get»(id); if (!sent) store.set(id, 1); }`,
         'waits for other work': `for (const id of ids) { const sent = await redis.«get»(id); await store.ready; }`,
         'changes what it sends': `for (const id of ids) { const n = await redis.«get»(id + out.length); out.push(n); }`,
+        'marks what it has written': `for (const row of out as any[]) { await redis.«hset»('a:b', row.id, 1); row.isSaved = true; }`,
+        'should stop at a failed write': `for (const id of ids) await redis.«incr»(id);`,
+        'returns early': `for (const id of ids) { const value = await redis.«get»(id.trim()); if (value) return value; }`,
         renames: `for (const id of ids) await redis.«rename»(id, id + ':old');`,
         'removes what it has copied': `for (const id of ids) { await redis.«sadd»('a:b', id); await redis.srem('a:c', id); }`,
       }).map(([name, loop]) => [
         `a loop that ${name}`,
-        { code: `declare const store: any;\n${withIds(loop)}`, fixed: '(redis, ids', manual: true },
+        { code: `declare const store: any;\n${withIds(loop)}`, fixed: '(redis, ', manual: true },
+      ]),
+    ),
+    ...Object.fromEntries(
+      [
+        ['{ id, size }', 'size', '{ size }', '{ id }'],
+        ['{ id, size }', 'id, size', '{ id, size }', '{ id }'],
+        ['{ pair: [id, size] }', 'size', '{ pair: [, size] }', '{ pair: [id] }'],
+        ['{ pair: [id], size: n = 1 }', 'n', '{ size: n = 1 }', '{ pair: [id] }'],
+        ['{ id, ...rest }', 'rest', '{ id, ...rest }', '{ id }'],
+      ].map(([pattern, used, inHeader, inCallback]) => [
+        `the pattern ${pattern}, of which the body uses ${used}`,
+        {
+          code: `export async function run(rows: { id: string; size?: number; pair: [string, number] }[]) {\n  for (const ${pattern} of rows) { const v = await redis.«get»(id); console.log(v, ${used}); }\n}`,
+          fixed: `for (const [${inHeader}, v] of await getEach(redis, rows, (${inCallback}) => id)) { console.log(`,
+        },
       ]),
     ),
     'a named key': {

@@ -34,7 +34,7 @@ testRule('no-empty-key-list', {
     },
     'a returned promise': {
       code: withKeys(`return redis.«unlink»(keys);`),
-      fixed: `return keys.length > 0 ? redis.unlink(keys) : Promise.resolve(0);`,
+      fixed: `return keys.length > 0 ? redis.unlink(keys) : 0;`,
     },
     'a reply in the call': {
       code: `await redis.«del»(await redis.smembers('a:b'));`,

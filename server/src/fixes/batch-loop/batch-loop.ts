@@ -1,19 +1,14 @@
 import { ts } from 'ts-morph';
 import { mayBeSharded } from '../../clients/dialect';
-import { does, removes } from '../../commands/table';
 import { isRepeatable } from '../../flow/certainty';
 import { destinationOf } from '../../flow/destinations';
-import { sourcesOf } from '../../flow/sources';
 import { messages } from '../../messages';
 import type { Operation } from '../../model/operation';
 import { perAnalysis, type SourceContext } from '../../model/context';
 import { sameClient } from '../../model/sameness';
-import { invocationsIn, isCollection, isHarmless, onlyReads } from '../../patterns/loops/harmless-work';
-import { LIST_METHODS } from '../../syntax/list-methods';
-import { enclosingScope, findOwn, methodCall, perNode, unwrap } from '../../syntax/nodes';
+import { enclosingScope, findOwn, perNode, unwrap } from '../../syntax/nodes';
 import { freeName, useHelper } from '../edits/declarations';
-import { failureOf } from '../failures';
-import { type Fix, unsafeFix } from '../fix';
+import { type Fix, manualFix } from '../fix';
 import { canTakeSteps } from '../round-trips';
 import { pipelinedHelper, pipelinedStreamHelper } from './loop-helpers';
 import {
@@ -26,7 +21,10 @@ import {
 } from './rewritable-loop';
 import { sendAhead } from './send-ahead';
 
-/** Keeps the loop, and has it go over a helper that talks to Redis a chunk at a time. */
+/**
+ * Keeps the loop, and has it go over a helper that talks to Redis a chunk at a time. Commands then run before or after the rest
+ * of their turn, and past a failure or an early exit. Only the author knows whether that matters.
+ */
 export function batchLoop(context: SourceContext, node: ts.IterationStatement): Fix | undefined {
   return fixerOf(context)(node);
 }
@@ -42,42 +40,9 @@ function fixLoop(context: SourceContext, node: ts.IterationStatement): Fix | und
   if (dependsOnTurn(call.receiver, loop)) return undefined;
 
   const isCluster = mayBeSharded(call.client.topology);
-  const fix =
-    destinationOf(call.node).isDiscarded && !isCluster
-      ? queueInPipeline(context, call, loop)
-      : sendAhead(context, call, loop, isCluster);
-  if (!fix) return undefined;
-  // The writes that follow a failed one are sent all the same, which code that goes on after the failure would see.
-  const stopsAlike = loop.calls.every(onlyReads) || failureOf(call.node) !== 'may be caught';
-  return stopsAlike && hasIndependentTurns(context, loop) && !removesAfterWriting(loop)
-    ? fix
-    : { ...fix, isManual: true };
-}
-
-/** Whether the rest of the body can neither change what a later command finds or sends, nor rely on one having run. */
-function hasIndependentTurns(context: SourceContext, { node: { statement }, calls }: ItemLoop): boolean {
-  const waits = countWaits(statement);
-  const others = invocationsIn(statement).filter((each) => !context.index.at(each));
-  // A bulk fix must see every value that a variable is given.
-  const inputs = sourcesOf(
-    calls.flatMap(({ node }) => [...node.arguments]),
-    Infinity,
-  );
-  const inputNames = new Set([...inputs].filter(ts.isExpression).map((input) => input.getText()));
-  const changesInput = (each: ts.Node): boolean => {
-    const method = methodCall(each);
-    if (!method || !LIST_METHODS.change.includes(method.name)) return false;
-    return isCollection(context, method.receiver) && inputNames.has(method.receiver.getText());
-  };
-  return waits <= calls.length && others.every((each) => isHarmless(context, each) && !changesInput(each));
-}
-
-/** A pipeline goes on after a command fails, so it would remove what it has failed to copy. */
-function removesAfterWriting({ calls }: ItemLoop): boolean {
-  // These overwrite their target, which a move that failed before them may have been meant to save.
-  if (calls.some(({ command }) => does(command, 'move', 'rename', 'store') || command === 'MOVE')) return true;
-  const firstWrite = calls.findIndex(({ command }) => !removes(command));
-  return firstWrite !== -1 && calls.slice(firstWrite).some(({ command }) => removes(command));
+  return destinationOf(call.node).isDiscarded && !isCluster
+    ? queueInPipeline(context, call, loop)
+    : sendAhead(context, call, loop, isCluster);
 }
 
 function isMovable(context: SourceContext, call: Operation): boolean {
@@ -107,7 +72,7 @@ function queueInPipeline(context: SourceContext, call: Operation, loop: ItemLoop
     ? useHelper(node, 'pipelinedStream', (name) => pipelinedStreamHelper(name, call.client.dialect, size))
     : useHelper(node, 'pipelined', (name) => pipelinedHelper(name, call.client.dialect, size));
   const pipeline = freeName(context.file, 'queue');
-  return unsafeFix(messages().commands.sendInPipelines({ size }), [
+  return manualFix(messages().commands.sendInPipelines({ size }), [
     replaceHeader(
       loop,
       `for await (const [${loop.item.getText()}, ${pipeline}] of ${helper.name}(${call.receiver.getText()}, ${loop.items}))`,

@@ -1,6 +1,7 @@
 import type { Dialect } from '../../clients/dialect';
 
 // Each helper's `items` names `Item[]` too, or the items of an untyped list would become `unknown`.
+// An array is not copied, since other code may add to it while the helper waits.
 
 /** `name(client, items, keyOf)` pairs each item with the value of its key. */
 export function getEachHelper(name: string, dialect: Dialect, size: number): string {
@@ -12,10 +13,10 @@ export function getEachHelper(name: string, dialect: Dialect, size: number): str
   items: Item[] | Iterable<Item>,
   keyOf: (item: Item) => string,
 ): Promise<[Item, ${value}][]> {
-  const all = Array.from(items);
+  const all = Array.isArray(items) ? items : Array.from(items);
   const pairs: [Item, ${value}][] = [];
-  for (let at = 0; at < all.length; at += ${size}) {
-    const chunk = all.slice(at, at + ${size});
+  while (pairs.length < all.length) {
+    const chunk = all.slice(pairs.length, pairs.length + ${size});
     const values = await client.${method}(${dialect.keyListArgument('chunk.map(keyOf)')});
     chunk.forEach((item, index) => pairs.push([item, values[index] ?? null]));
   }
@@ -30,10 +31,10 @@ export function sendEachHelper(name: string, size: number): string {
   items: Item[] | Iterable<Item>,
   send: (client: Client, item: Item) => Promise<Reply>,
 ): Promise<[Item, Reply][]> {
-  const all = Array.from(items);
+  const all = Array.isArray(items) ? items : Array.from(items);
   const pairs: [Item, Reply][] = [];
-  for (let at = 0; at < all.length; at += ${size}) {
-    const chunk = all.slice(at, at + ${size});
+  while (pairs.length < all.length) {
+    const chunk = all.slice(pairs.length, pairs.length + ${size});
     const replies = await Promise.all(chunk.map((item) => send(client, item)));
     chunk.forEach((item, index) => pairs.push([item, replies[index] as Reply]));
   }
@@ -52,11 +53,14 @@ export function pipelinedHelper(name: string, dialect: Dialect, size: number): s
   const send = async (pipeline: Pipeline) => {
     ${send}
   };
-  const all = Array.from(items);
-  for (let at = 0; at < all.length; at += ${size}) {
+  const all = Array.isArray(items) ? items : Array.from(items);
+  let at = 0;
+  while (at < all.length) {
+    const chunk = all.slice(at, at + ${size});
+    at += chunk.length;
     const pipeline = client.${open}();
     try {
-      for (const item of all.slice(at, at + ${size})) yield [item, pipeline];
+      for (const item of chunk) yield [item, pipeline];
     } finally {
       await send(pipeline);
     }

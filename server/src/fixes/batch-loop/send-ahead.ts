@@ -10,12 +10,13 @@ import { mayBeBinary } from '../../patterns/values/binary';
 import { contains, findAll, unwrap } from '../../syntax/nodes';
 import { isConstant } from '../../syntax/references';
 import { declarationOf } from '../../syntax/scopes';
+import { narrowBinding } from '../edits/bindings';
 import { commentsIn } from '../edits/comments';
 import { freeName, useHelper } from '../edits/declarations';
 import { replace } from '../edits/edit';
 import { removeStatement, soleVariableOf } from '../edits/statements';
 import { styleOf } from '../edits/style';
-import { type Fix, hidingFix, unsafeFix } from '../fix';
+import { type Fix, manualFix } from '../fix';
 import { getEachHelper, sendEachHelper } from './loop-helpers';
 import { dependsOnTurn, type ItemLoop, replaceHeader } from './rewritable-loop';
 
@@ -69,27 +70,25 @@ export function sendAhead(
   const helper = usesMget
     ? useHelper(node, 'getEach', (name) => getEachHelper(name, dialect, size))
     : useHelper(node, 'sendEach', (name) => sendEachHelper(name, size));
-  const item = loop.item.getText();
+  const item = narrowBinding(loop.item, (use) => args.some((argument) => contains(argument, use)));
   const argumentCode = args.map((argument) => argument.getText()).join(', ');
   const client = freeName(context.file, 'connection');
   const method = context.file.text.slice(call.receiver.end, call.node.arguments.pos).trim();
   const callback = usesMget
     ? `(${item}) => ${argumentCode}`
-    : `(${client}, ${item}) => ${client}${method}${argumentCode})`;
+    : `(${client}${item && `, ${item}`}) => ${client}${method}${argumentCode})`;
   const sent = `await ${helper.name}(${call.receiver.getText()}, ${loop.items}, ${callback})`;
   const title = usesMget ? messages().commands.readWithMget({ size }) : messages().commands.sendTogether({ size });
-  const makeFix = usesMget ? hidingFix : unsafeFix;
-  if (isOnlyStatement) return makeFix(title, [replace(node, sent + styleOf(context.file).semicolon), ...helper.edits]);
+  if (isOnlyStatement)
+    return manualFix(title, [replace(node, sent + styleOf(context.file).semicolon), ...helper.edits]);
 
   const isKeyStillUsed = key && usesOf(key.name).length > 1;
   if (commentsIn(call.node).length > 0 || (isKeyStillUsed && !isRepeatable(key.initializer))) return undefined;
   const moved = [call.node, ...(key && !isKeyStillUsed ? [key.statement] : [])];
-  const isItemStillUsed = findAll(loop.item, ts.isIdentifier)
-    .flatMap(usesOf)
-    .some((use) => !moved.some((part) => contains(part, use)));
+  const itemLeft = narrowBinding(loop.item, (use) => !moved.some((part) => contains(part, use)));
   const reply = declaration?.name.getText() ?? freeName(context.file, 'reply');
-  return makeFix(title, [
-    replaceHeader(loop, `for (const [${isItemStillUsed ? item : ''}, ${reply}] of ${sent})`),
+  return manualFix(title, [
+    replaceHeader(loop, `for (const [${itemLeft}, ${reply}] of ${sent})`),
     ...(key && !isKeyStillUsed ? [removeStatement(key.statement)] : []),
     declaration ? removeStatement(statement) : replace(awaited, reply),
     ...helper.edits,

@@ -32,7 +32,10 @@ export function removeStatement(statement: ts.Statement): TextEdit {
   const [start, end] = [statement.getStart(), codeEndOf(statement)];
   if (!isInList(statement)) return { start, end, text: '{}' };
   const lineStart = start === 0 ? 0 : text.lastIndexOf('\n', start - 1) + 1;
-  if (!/^[ \t]*;?$/.test(text.slice(lineStart, start))) return { start, end, text: '' };
+  if (!/^[ \t]*;?$/.test(text.slice(lineStart, start))) {
+    const leavesTwoSpaces = text[start - 1] === ' ' && text[end] === ' ';
+    return { start, end: leavesTwoSpaces ? end + 1 : end, text: '' };
+  }
   const [rest = '', lineEnd, blankLines = ''] =
     /^[ \t]*(?:(\r?\n)((?:[ \t]*\r?\n)*))?/.exec(text.slice(end, end + 200)) ?? [];
   if (!lineEnd) return { start, end: end + rest.length, text: '' };

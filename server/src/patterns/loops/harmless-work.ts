@@ -25,7 +25,7 @@ const BUILT_IN_CLASS = /^(?:Date|Map|Set|\w*Error)$/;
 const TEXT_OR_LIST_METHOD =
   /^(?:to(?:String|LowerCase|UpperCase|ISOString|Fixed)|getTime|trim|split|slice|substring|replace(?:All)?|(?:starts|ends)With|pad(?:Start|End)|includes|indexOf|join|concat|map|flat|filter|some|every)$/;
 
-export function onlyReads({ command }: Operation): boolean {
+function onlyReads({ command }: Operation): boolean {
   return commandHasFlag(command, 'readonly');
 }
 
@@ -90,7 +90,7 @@ export function bodiesRunBy({ usage, file, index }: SourceContext, calls: Invoca
 }
 
 /** An array, a Set or a Map. On anything else, `set` or `push` may be a wrapper of a command. */
-export function isCollection(context: SourceContext, value: ts.Expression): boolean {
+function isCollection(context: SourceContext, value: ts.Expression): boolean {
   const origin = context.usage.evaluator.definition(value);
   if (ts.isNewExpression(origin)) return /^(?:Map|Set|Array)$/.test(origin.expression.getText());
   return /^(?:array|set)$/.test(listsOf(context).listOf(value).form ?? '');

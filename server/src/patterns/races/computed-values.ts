@@ -32,7 +32,7 @@ export function isComputedFrom(value: ts.Expression, read: Operation): boolean {
 
   function isOldValue(operand: ts.Expression, field: string | undefined): boolean {
     const isMixed = (node: ts.Node): boolean => mixesValues(node) && node !== read.node;
-    if (!hasResultOf(sourcesOf(operand, undefined, isMixed), read.node)) return false;
+    if (!hasResultOf(sourcesOf(operand, isMixed), read.node)) return false;
     // What is fetched by the old value, such as the next page, is not that value.
     if (awaitedSourcesOf([operand]).some((other) => !contains(other, read.node) && comesFrom(other, read.node)))
       return false;
