@@ -72,6 +72,7 @@ describe('a helper', () => {
     };
     const kept = {
       client: required('module.exports = redis;\n', { 'a.js': requiring(`const redis = require('./db');`) }),
+      returning: required('exports.redis = redis;\nif (process.env.QUIET) return;\n'),
       frozen: required('module.exports = Object.freeze({ redis });\n'),
       cycle: required(`exports.redis = redis;\nrequire('./a');\n`),
       enumerated: required('exports.redis = redis;\n', { 'b.js': `Object.values(require('./db'));` }),

@@ -1,10 +1,13 @@
 import { ts } from 'ts-morph';
+import { hasNoEffect } from '../flow/certainty';
 import { callableAround } from '../flow/functions';
 import { messages } from '../messages';
 import type { Creation } from '../model/clients';
+import type { SourceContext } from '../model/context';
+import type { RedisUsage } from '../model/usage';
 import type { ClientUses } from '../patterns/connections/client-uses';
 import { CLOSES } from '../patterns/connections/creations';
-import { methodCall } from '../syntax/nodes';
+import { enclosingFunction, isAccess, isAssignment, methodCall, wrapped } from '../syntax/nodes';
 import { variableOf } from '../syntax/variables';
 import { commentsIn } from './edits/comments';
 import { insertAt, type TextEdit } from './edits/edit';
@@ -17,17 +20,22 @@ import { mayTouchCreation } from './safety';
 /** The code round an error that gives its message up to any quote, JSON or URL, which can hold a password or a stored value. */
 const PLAIN_WORDS = [String.raw`/^[\w .:-]*/.exec(`, '.message)?.[0]'];
 
-export function listenerFix(creation: Creation, uses: ClientUses): Fix | undefined {
+export function listenerFix({ usage }: SourceContext, creation: Creation, uses: ClientUses): Fix | undefined {
   const { node, connection } = creation;
   const title = messages().connections.addErrorListener;
   if (!mayTouchCreation(creation)) return undefined;
   const listener = `.on(${styleOf(node.getSourceFile()).quote('error')}, ${errorLogger(node, 'Redis connection error:')})`;
-  const edits = listenAfter(node, listener) ?? [insertAt(node.end, (node.arguments ? '' : '()') + listener)];
+  const chained = takesTypeFromPlace(node) ? undefined : [insertAt(node.end, (node.arguments ? '' : '()') + listener)];
+  const edits = listenAfter(usage, node, listener) ?? chained;
+  // What a module awaits at its top level fails the `import()` that loads it.
+  const failsNoImport = (call: ts.Node): boolean =>
+    !ts.isExternalModule(call.getSourceFile()) || !usage.links.outside?.isLoadedOnDemand(call.getSourceFile().fileName);
   // With a listener in place, a `connect()` that fails does not reject, but tries again for ever.
   const keepsResults =
     connection.unheardError !== 'crashes' ||
     uses.methods.every(
-      ({ name, node: call }) => name !== 'connect' || (failureOf(call) === 'uncaught' && staysOpen(call, uses)),
+      ({ name, node: call }) =>
+        name !== 'connect' || (failureOf(call) === 'uncaught' && staysOpen(call, uses) && failsNoImport(call)),
     );
   return (keepsResults ? unsafeFix : manualFix)(title, edits);
 }
@@ -51,11 +59,29 @@ export function errorLogger(place: ts.Node, label: string): string {
   return `(error${hasTypes ? ': Error' : ''}) => console.error(${quote(label)}, ${PLAIN_WORDS.join('error')})`;
 }
 
-/** Listens from the statement after the one that gives a client its variable. A declared type may have no `on`. */
-function listenAfter({ parent }: ts.Expression, listener: string): TextEdit[] | undefined {
-  if (!ts.isVariableDeclaration(parent) || !ts.isIdentifier(parent.name) || parent.type) return undefined;
-  const statement = parent.parent.parent;
-  return ts.isVariableStatement(statement) ? insertStatementAfter(statement, parent.name.text + listener) : undefined;
+/** Listens from the statement after the one that gives a client its name. A hand-written type may have no `on`. */
+function listenAfter(usage: RedisUsage, made: ts.Expression, listener: string): TextEdit[] | undefined {
+  const { parent } = wrapped(made);
+  const isDeclared = ts.isVariableDeclaration(parent) && ts.isIdentifier(parent.name);
+  const name = isDeclared ? (parent.name as ts.Identifier) : isAssignment(parent) ? parent.left : undefined;
+  const statement = isDeclared ? parent.parent.parent : parent.parent;
+  if (!name || !hasNoEffect(name) || !(ts.isVariableStatement(statement) || ts.isExpressionStatement(statement)))
+    return undefined;
+  const isPlain = isDeclared && !parent.type && parent.initializer === made;
+  if (!isPlain && !takesTypeFromPlace(made)) return undefined;
+  const client = isPlain ? undefined : usage.clientOf(name);
+  return isPlain || (client && !client.isRestricted)
+    ? insertStatementAfter(statement, name.getText() + listener)
+    : undefined;
+}
+
+/** Whether a factory's type arguments may be inferred from where its result goes. A chained call would cut them off. */
+function takesTypeFromPlace(made: ts.Expression): boolean {
+  if (!ts.isCallExpression(made) || made.typeArguments || !styleOf(made.getSourceFile()).hasTypes) return false;
+  const { parent } = made;
+  if (ts.isVariableDeclaration(parent) || ts.isPropertyDeclaration(parent)) return parent.type !== undefined;
+  const fn = ts.isReturnStatement(parent) ? enclosingFunction(parent) : ts.isArrowFunction(parent) ? parent : undefined;
+  return fn ? fn.type !== undefined : !isAccess(parent);
 }
 
 /** A supervisor may be counted on to start the process again. */

@@ -18,6 +18,7 @@ import { commentsIn } from './edits/comments';
 import { editedCode, replace, type TextEdit } from './edits/edit';
 import { addOptions, optionArguments } from './edits/options';
 import { removeStatement, soleVariableOf } from './edits/statements';
+import { mayBeCaught } from './failures';
 import { type Fix, manualFix, unsafeFix } from './fix';
 import { mayTouch } from './safety';
 
@@ -41,7 +42,8 @@ export function claimWithNx(context: SourceContext, { read, write }: Gap, guard:
   // The SET's arguments are now evaluated when the key exists too.
   const isSame =
     (read.command === 'EXISTS' || isAlwaysTruthy(context, write)) && write.node.arguments.every(hasNoEffect);
-  return (isSame ? unsafeFix : manualFix)(messages().caching.claimWithNx, [
+  // A server that refuses writes now fails the test too, which a `catch` could take for a free key.
+  return (isSame && !mayBeCaught(context, read.node) ? unsafeFix : manualFix)(messages().caching.claimWithNx, [
     ...removal,
     condition,
     removeStatement(statement),

@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { factsOf } from '../commands/table';
 import { serverHas } from '../settings/settings';
 import { destinationOf } from '../flow/destinations';
-import { statementOf, statementsSpanning } from '../flow/guards';
+import { guardsBetween, statementOf, statementsSpanning } from '../flow/guards';
 import { chained } from '../flow/step-forward';
 import { messages } from '../messages';
 import type { Operation } from '../model/operation';
@@ -12,15 +12,16 @@ import { followsAtOnce } from '../patterns/races/single-use';
 import { contains, findAll, isAccess, wrapped } from '../syntax/nodes';
 import { renameMethod } from './edits/calls';
 import { removeStatement } from './edits/statements';
+import { mayBeCaught } from './failures';
 import { type Fix, manualFix, unsafeFix } from './fix';
 import { mayTouch } from './safety';
 
 /** Not where the value is checked first: GETDEL would let a wrong guess destroy it. */
-export function getDelInstead({ settings }: SourceContext, read: Operation, removal: Operation): Fix | undefined {
+export function getDelInstead(context: SourceContext, read: Operation, removal: Operation): Fix | undefined {
   const statement = statementOf(removal.node);
   if (
     !statement ||
-    !serverHas(settings, factsOf('GETDEL').since) ||
+    !serverHas(context.settings, factsOf('GETDEL').since) ||
     read.command !== 'GET' ||
     !followsAtOnce(read, removal)
   )
@@ -34,7 +35,10 @@ export function getDelInstead({ settings }: SourceContext, read: Operation, remo
   const branch = branchOf(statement);
   if (branch && (branch.elseStatement || contains(branch, read.node))) return undefined;
   const edit = removeStatement(branch ?? statement);
-  const fix = mayStopBetween(read, removal) ? manualFix : unsafeFix;
+  // Where replies are parsed, a test of one also keeps a stored 0 or `false` from being deleted.
+  const sparesFalsy = read.client.dialect.serializesValues && guardsBetween(read.node, removal.node).length > 0;
+  // A server that refuses writes now fails a miss too.
+  const fix = sparesFalsy || mayStopBetween(read, removal) || mayBeCaught(context, read.node) ? manualFix : unsafeFix;
   return fix(messages().caching.takeWithGetdel, [renameMethod(read, 'GETDEL'), edit]);
 }
 

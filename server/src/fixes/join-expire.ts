@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
 import type { NewOption } from '../commands/options';
+import { factsOf } from '../commands/table';
 import { serverHas } from '../settings/settings';
 import { hasNoEffect, isConstant, isSameAt, isSurely } from '../flow/certainty';
 import { destinationOf } from '../flow/destinations';
@@ -10,6 +11,7 @@ import type { SourceContext } from '../model/context';
 import { sameKey } from '../model/sameness';
 import { isWatching, mayBeWatched } from '../patterns/expiry/watches';
 import { isLoneCall, type Pair, readPair } from '../patterns/expiry/write-and-expire';
+import { entryOf } from '../patterns/keys/other-uses';
 import { isPositiveInteger } from '../patterns/values/numbers';
 import { numberOf } from '../resolve/value';
 import { contains, unwrap, wrapped } from '../syntax/nodes';
@@ -20,6 +22,7 @@ import { addOptions } from './edits/options';
 import { removeStatement } from './edits/statements';
 import { indentOf, styleOf } from './edits/style';
 import { inTransaction } from './edits/transactions';
+import { isErrorToldApart } from './failures';
 import { type Fix, manualFix, safeFix, unsafeFix } from './fix';
 import { mayTouch } from './safety';
 
@@ -117,8 +120,15 @@ function inOneMulti(context: SourceContext, write: Operation, expire: Operation,
   const ttl = expire.expiry?.argument.node;
   const isSent = write.client.dialect.coercesArguments || (ttl && isSurely(context.usage, ttl, 'number'));
   // EXPIRE NX also runs on later hits, and so ends a counter that has had no TTL.
-  const fix = isPlain(pair) && isSent && !needsNx && !mayBeWatched(context, write) ? unsafeFix : manualFix;
+  const fix = isPlain(pair) && isSent && !needsNx && mayEnterMulti(context, write) ? unsafeFix : manualFix;
   return fix(needsNx ? messages().expiry.sendInMultiWithNx : messages().expiry.sendInMulti, all);
+}
+
+/** EXEC ends a WATCH, fails with an error of its own, and runs the EXPIRE even when the key has another type. */
+function mayEnterMulti(context: SourceContext, write: Operation): boolean {
+  const uses = (write.key && entryOf(context, write.key)?.uses) ?? [];
+  if (uses.some(({ creates, type }) => creates && type !== factsOf(write.command).type)) return false;
+  return !mayBeWatched(context, write) && !isErrorToldApart(context, write.batch?.runs[0] ?? write.node, write.client);
 }
 
 function removeExpire(write: Operation, { soleIf, expireStatement }: Pair): TextEdit {
@@ -144,6 +154,6 @@ function pipelineToMulti(context: SourceContext, write: Operation, batch: Batch)
     return ts.isPropertyAccessExpression(callee) && callee.name.text !== name ? [replace(callee.name, name)] : [];
   };
   const edits = [...rename(batch.start, open), ...batch.runs.flatMap((each) => rename(each, run))];
-  const fix = mayBeWatched(context, write) ? manualFix : unsafeFix;
+  const fix = mayEnterMulti(context, write) ? unsafeFix : manualFix;
   return fix(messages().expiry.sendInMulti, edits.length > 0 ? edits : undefined);
 }

@@ -6,6 +6,7 @@ import { Words } from '../syntax/words';
 /** A bundler's comments may stand inside the parentheses. */
 const SPECIFIER =
   /\b(?:from|import|require)\s*(?:\((?:\s|\/\*[^*]{0,300}\*\/|\/\/.{0,300}\r?\n)*)?['"`]([^'"`\n]{1,300})['"`]/g;
+const ON_DEMAND = /\bimport\s*\((?:\s|\/\*[^*]{0,300}\*\/)*['"`]([^'"`\n]{1,300})['"`]/g;
 const ASSIGNED_MEMBER = /\.(?<!\bthis\.)([\w$\u0080-\uffff]+)!?\s*(?:\|\||\?\?)?=(?![=>])/g;
 /** `exports.name = ...` concerns no other module, unless the file may have a variable of its own with that name. */
 const OWN_EXPORT = /(?<![\w$.])(?:module\.)?exports\.(?=[\w$]+\s*=)/g;
@@ -24,6 +25,8 @@ const NAMES_EXPORT = /^\.(?!(?:default|then)\b)/;
 /** What a file's text shows without a parse: enough to tell which files a value may reach. */
 export interface Outline {
   specifiers: string[];
+  /** Those of them that `import()` loads. */
+  onDemand: string[];
   words: Words;
   /** The members that it may assign, on another object than `this` or its own exports. */
   assigned: string[];
@@ -45,7 +48,14 @@ export function outlineOf(text: string): Outline {
   const implemented = captured(text, HERITAGE).flatMap((clause) => clause.split(/[^\w$]+/));
   const assigns = text.includes('exports.') && !MAY_SHADOW_EXPORTS.test(text) ? text.replace(OWN_EXPORT, '') : text;
   const assigned = captured(assigns, ASSIGNED_MEMBER);
-  return { specifiers, implemented, words: new Words(text), assigned, looksLikeRedis };
+  return {
+    specifiers,
+    onDemand: captured(text, ON_DEMAND),
+    implemented,
+    words: new Words(text),
+    assigned,
+    looksLikeRedis,
+  };
 }
 
 function captured(text: string, pattern: RegExp): string[] {

@@ -135,6 +135,17 @@ export class Outlines {
     );
   }
 
+  isLoadedOnDemand(file: string, isServed: (file: string) => boolean): boolean {
+    let isFound = false;
+    const loaded = new Set([file]);
+    const note = (importer: string, specifier: string): boolean => {
+      isFound ||= isServed(importer) && this.of(importer)?.onDemand.includes(specifier) === true;
+      return isServed(importer);
+    };
+    for (const each of loaded) for (const importer of this.imports.importersOf(each, note)) loaded.add(importer);
+    return isFound;
+  }
+
   private takesWhole(file: string, specifier: string): boolean {
     const { project } = this;
     const wholes = this.of(file)?.wholes;

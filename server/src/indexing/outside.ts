@@ -68,6 +68,7 @@ export function outsideOf(
     filesAssigning: (name) => memo.ask(`${id} assigning ${name}`, () => outlines.assigning(name).filter(isServed)),
     filesImplementing: (name) =>
       memo.ask(`${id} implementing ${name}`, () => outlines.implementing(name).filter(isServed)),
+    isLoadedOnDemand: (file) => memo.ask(`${id} on demand ${file}`, () => outlines.isLoadedOnDemand(file, isServed)),
     share: (key, make, use) => memo.use(memo.ofNodes(`${id} ${key}`, 0, make), use),
   };
 }

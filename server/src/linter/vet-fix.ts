@@ -6,6 +6,8 @@ import { importFrom } from '../fixes/edits/imports';
 import type { Fix } from '../fixes/fix';
 import { mayTouch } from '../fixes/safety';
 import type { Operation } from '../model/operation';
+import type { RedisUsage } from '../model/usage';
+import { isReplacedMethod } from '../patterns/connections/stock-clients';
 import { isSoundPlace } from '../syntax/half-typed';
 import type { Finding } from './finding';
 
@@ -13,7 +15,10 @@ import type { Finding } from './finding';
 const harms = new WeakMap<TextEdit[], ReturnType<typeof harmOf>>();
 
 /** The conditions that hold for every fix. Gives the fix as it may be offered: unchanged, less trusted, or not at all. */
-export function vetFix(file: ts.SourceFile, written: Fix, { calls }: Finding): Fix | undefined {
+export function vetFix(usage: RedisUsage, written: Fix, { calls }: Finding): Fix | undefined {
+  const { file } = usage;
+  // What the replacement makes of other arguments is not known.
+  if (calls.some((call) => call.origin === 'direct' && isReplacedMethod(usage, call))) return undefined;
   const isCertain = calls.every((call) => call.isCertain);
   const fix = withImport(isCertain ? written : { ...written, safe: false, isManual: true }, calls[0]);
   if (!fix) return undefined;

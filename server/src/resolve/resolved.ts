@@ -79,6 +79,8 @@ export interface Outside {
   filesAssigning(name: string): string[];
   /** The files with a class that may implement or extend a type of this name. */
   filesImplementing(name: string): string[];
+  /** Whether some served file loads this one, or one that imports it, with `import()`. */
+  isLoadedOnDemand(file: string): boolean;
   /** Lets the analyses of many files share one resolver, until the next edit. */
   share<T>(key: string, make: () => Resolver, use: (resolver: Resolver) => T): T;
 }

@@ -43,6 +43,7 @@ testRule('no-racy-update', {
         `const value = await redis.get(key).catch(() => null);\nif (!value) return null;\nawait redis.«del»(key);\nreturn value;`,
       ),
     },
+    'a token that may be a parsed 0': { clients: UPSTASH, code: within('otp', TAKE), fixed: 'getdel', manual: true },
     'a list inside a record': {
       code: count(
         `const cart = JSON.parse((await redis.get(key)) || '{}');\ncart.items.push(id);\nawait redis.«set»(key, JSON.stringify(cart));`,
@@ -102,7 +103,7 @@ testRule('no-racy-update', {
       code: count(`redis.get(key, (error, views) => redis.«set»(key, Number(views) + 1));`),
     },
     'a single-use token': {
-      clients: [...IOREDIS, ...UPSTASH],
+      clients: IOREDIS,
       code: within('reset', TAKE),
       fixed: 'await redis.getdel(key);\nif (!value) return null;\nreturn value;',
       title: /Redis 6\.2\+/,

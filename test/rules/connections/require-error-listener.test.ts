@@ -24,6 +24,21 @@ testRule('require-error-listener', {
       manual: false,
       severity: 'warning',
     },
+    "a variable with the client's type": {
+      clients: NODE_REDIS,
+      code: `import { createClient, type RedisClientType } from 'redis';\nconst redis: RedisClientType = «createClient»();\nawait redis.connect();`,
+      fixed: `createClient();\nredis${LISTENER};`,
+    },
+    'a module that is loaded on demand': {
+      clients: ['redis5'],
+      code: `import { createClient } from 'redis';\nexport const redis = await «createClient»().connect();`,
+      files: {
+        'cache.ts': `export { redis } from './sample';`,
+        'main.ts': `export const cache = await import('./cache').catch(() => undefined);`,
+      },
+      fixed: LISTENER,
+      manual: true,
+    },
     'a chain': {
       ...nr(`export const open = () => «createClient»().connect();`),
       fixed: `createClient()${LISTENER}.connect()`,

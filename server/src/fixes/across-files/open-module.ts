@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import path from 'node:path';
 import { findAll, isAccess } from '../../syntax/nodes';
+import { findOwn } from '../../syntax/nodes';
 import { syntaxErrors } from '../../syntax/parse';
 import { referencesTo } from '../../syntax/references';
 import { discoverFiles } from '../../workspace/discovery';
@@ -70,7 +71,9 @@ function isPlainSource(project: Project, tree: ts.SourceFile): boolean {
     (each) =>
       ts.isExpressionStatement(each) && ts.isStringLiteral(each.expression) && each.expression.text !== 'use strict',
   );
-  return !isBuilt && !hasDirective && !tree.isDeclarationFile && syntaxErrors(tree).length === 0;
+  // CommonJS may return before it reaches an export that is added at its end.
+  const mayEndEarly = findOwn(tree, ts.isReturnStatement).length > 0;
+  return !isBuilt && !hasDirective && !mayEndEarly && !tree.isDeclarationFile && syntaxErrors(tree).length === 0;
 }
 
 function filesAround(project: Project, module: string): string[] {

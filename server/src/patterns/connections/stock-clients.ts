@@ -2,10 +2,12 @@ import { ts } from 'ts-morph';
 import type { ClientApi } from '../../clients/dialect';
 import { type Client, type Creation, mayHaveClientOption } from '../../model/clients';
 import type { SourceContext } from '../../model/context';
+import type { Operation } from '../../model/operation';
 import type { RedisUsage } from '../../model/usage';
 import { may, must, type Resolved } from '../../resolve/resolved';
 import {
   accessedName,
+  calledName,
   calleeName,
   callsInOrder,
   findAll,
@@ -84,6 +86,24 @@ export function mayBeGiven(
     .flatMap(callsInOrder)
     .flatMap((call) => (EXTENDS.test(calleeName(call)) && call.arguments?.[0]) || []);
   return [...owners, ...homes.flatMap(computedWrites), ...extended].some(mayBeIt);
+}
+
+/** Whether some code is seen to put a function of its own in the place of a call's method, on a client or on its class. */
+export function isReplacedMethod(usage: RedisUsage, { node, client }: Operation): boolean {
+  const method = calledName(node);
+  const assigners = (usage.links.outside?.filesAssigning(method) ?? []).flatMap(
+    (file) => usage.resolver.project.tree(file) ?? [],
+  );
+  const own = [node, ...client.creations.map((creation) => creation.node)].map((each) => each.getSourceFile());
+  const isClient = (owner: ts.Expression): boolean => {
+    const isPrototype = isAccess(owner) && accessedName(owner) === 'prototype';
+    const found = usage.far.resolver.valueOf(isPrototype ? owner.expression : owner);
+    return may(found, (each) => each.kind === 'external' && (isPrototype || usage.handles.of(each) !== undefined));
+  };
+  const owners = [...new Set([...own, ...assigners])].flatMap((file) =>
+    assignedAccesses(file, method).map(({ expression }) => expression),
+  );
+  return owners.some(isClient);
 }
 
 function mayBeAltered(creation: Creation): boolean {

@@ -48,7 +48,7 @@ export const requireErrorListener: Rule = {
         at: headOf(creation.node),
         atMost: crashes ? undefined : 'hint',
         message: crashes ? messages().connections.unheardErrorCrashes : messages().connections.unheardErrorIsPrinted,
-        fixes: () => [listenerFix(creation, uses)],
+        fixes: () => [listenerFix(context, creation, uses)],
       };
     }
   },
