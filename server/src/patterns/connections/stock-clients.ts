@@ -71,39 +71,36 @@ function allCreations(
  * `homes` are the files that make and use the object.
  */
 export function mayBeGiven(
-  { far, links }: RedisUsage,
+  usage: RedisUsage,
   homes: ts.SourceFile[],
   name: string,
   isObject: (value: Resolved) => boolean,
 ): boolean {
   const mayBeIt = (owner: ts.Expression): boolean =>
-    /\bprototype$/.test(owner.getText()) || may(far.resolver.valueOf(owner), isObject);
-  const others = (links.outside?.filesAssigning(name) ?? []).flatMap((file) => far.resolver.project.tree(file) ?? []);
-  const owners = [...new Set([...homes, ...others])].flatMap((file) =>
-    assignedAccesses(file, name).map(({ expression }) => expression),
-  );
+    /\bprototype$/.test(owner.getText()) || may(usage.far.resolver.valueOf(owner), isObject);
   const extended = homes
     .flatMap(callsInOrder)
     .flatMap((call) => (EXTENDS.test(calleeName(call)) && call.arguments?.[0]) || []);
-  return [...owners, ...homes.flatMap(computedWrites), ...extended].some(mayBeIt);
+  return [...ownersGiven(usage, homes, name), ...homes.flatMap(computedWrites), ...extended].some(mayBeIt);
 }
 
 /** Whether some code is seen to put a function of its own in the place of a call's method, on a client or on its class. */
 export function isReplacedMethod(usage: RedisUsage, { node, client }: Operation): boolean {
-  const method = calledName(node);
-  const assigners = (usage.links.outside?.filesAssigning(method) ?? []).flatMap(
-    (file) => usage.resolver.project.tree(file) ?? [],
-  );
-  const own = [node, ...client.creations.map((creation) => creation.node)].map((each) => each.getSourceFile());
+  const homes = [node, ...client.creations.map((creation) => creation.node)].map((each) => each.getSourceFile());
   const isClient = (owner: ts.Expression): boolean => {
     const isPrototype = isAccess(owner) && accessedName(owner) === 'prototype';
     const found = usage.far.resolver.valueOf(isPrototype ? owner.expression : owner);
     return may(found, (each) => each.kind === 'external' && (isPrototype || usage.handles.of(each) !== undefined));
   };
-  const owners = [...new Set([...own, ...assigners])].flatMap((file) =>
-    assignedAccesses(file, method).map(({ expression }) => expression),
+  return ownersGiven(usage, homes, calledName(node)).some(isClient);
+}
+
+/** The `a` of each `a.name = ...` in the workspace. */
+function ownersGiven({ resolver, links }: RedisUsage, homes: ts.SourceFile[], name: string): ts.Expression[] {
+  const others = (links.outside?.filesAssigning(name) ?? []).flatMap((file) => resolver.project.tree(file) ?? []);
+  return [...new Set([...homes, ...others])].flatMap((file) =>
+    assignedAccesses(file, name).map(({ expression }) => expression),
   );
-  return owners.some(isClient);
 }
 
 function mayBeAltered(creation: Creation): boolean {
