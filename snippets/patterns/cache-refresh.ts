@@ -14,6 +14,7 @@ export function create$ProductRefreshingCache<T>(
 ) {
   // #include settings
   const REFRESH_IN_LAST = 0.25; // Of the TTL.
+  const RETRY_AFTER_MS = 1000; // So that a failing source is not asked again at every hit.
 
   // #include entry
   const pending = new Map<string, Promise<T | null>>();
@@ -36,7 +37,10 @@ export function create$ProductRefreshingCache<T>(
       // On a serverless host, hand this promise to `waitUntil`, or it may be frozen half-way.
       // #endif
       rebuild(id)
-        .catch((error) => console.warn('A $product was not refreshed:', describeError(error)))
+        .catch((error) => {
+          console.warn('A $product was not refreshed:', describeError(error));
+          return new Promise((resolve) => setTimeout(resolve, RETRY_AFTER_MS));
+        })
         .finally(() => refreshing.delete(id));
     }
     return entry.value;

@@ -23,7 +23,7 @@ export async function warm$ProductCache<T>(
   for (let start = 0; start < ids.length; start += CHUNK_SIZE) {
     const chunk = ids.slice(start, start + CHUNK_SIZE);
     const loaded = await loadMany(chunk);
-    await inTime(Promise.all(chunk.map((id) => store(id, loaded.get(id) ?? null))));
+    await Promise.all(chunk.map((id) => inTime(store(id, loaded.get(id) ?? null))));
   }
 
   // #include store

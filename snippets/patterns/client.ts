@@ -2,7 +2,10 @@
 // #if ioredis
 import { Redis } from 'ioredis';
 
-/** The one client of this process. Blocking commands and subscriptions need a client of their own. */
+/**
+ * The one client of this process. Blocking commands and subscriptions need their own, with neither timeout:
+ * `duplicate({ commandTimeout: undefined, socketTimeout: undefined })`. Left on, the second makes a long wait hang.
+ */
 export const $redis = new Redis(checkRedisUrl(process.env.REDIS_URL ?? 'redis://127.0.0.1:6379'), {
   connectTimeout: 5000,
   // #include timeouts
@@ -43,12 +46,17 @@ reopenRedisWhenSilent();
 function reopenRedisWhenSilent(): void {
   let isInHandshake = false;
   let silentSeconds = 0;
+  let seen = 0;
   const heard = () => (silentSeconds = 0);
   for (const event of ['connect', 'ready', 'error']) {
     $redis.on(event, heard).on(event, () => (isInHandshake = event === 'connect'));
   }
   setInterval(() => {
     if (!$redis.isOpen || !($redis.isReady || isInHandshake)) return;
+    // A PING can wait behind a long queue, so the replies that the cache snippets get count too.
+    const answered = Object($redis)[Symbol.for('snippets.queue')]?.answered ?? 0;
+    if (answered !== seen) heard();
+    seen = answered;
     if (++silentSeconds > 3) reopen().catch((error) => console.error('Redis:', describeRedisError(error)));
     else if ($redis.isReady) $redis.ping().then(heard, heard);
   }, 1000).unref();

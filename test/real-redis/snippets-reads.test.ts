@@ -101,15 +101,6 @@ describe.each(SNIPPET_CLIENTS)('%s', (client) => {
       await eventually(async () => expect(await live.admin.ttl(KEY)).toBeGreaterThan(400));
       expect(await get('1')).toBe('new');
     });
-
-    test('a failed refresh keeps the entry, and a later read tries again', async () => {
-      const load = vi.fn().mockRejectedValueOnce(new Error('source down')).mockResolvedValue('new');
-      await live.admin.set(KEY, '{"value":"old"}');
-      const { get } = await cacheOf('cache-refresh', load);
-      expect(await get('1')).toBe('old');
-      await eventually(async () => expect(await get('1')).toBe('new'));
-      expect(console.warn).toHaveBeenCalledWith(expect.any(String), 'source down');
-    });
   });
 
   describe('cache-local', () => {

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { expand, SNIPPET_CLIENTS } from '../snippets/expand';
-import { eventually, heldLoader, skipAhead, useSnippets } from '../snippets/live';
+import { expand, FAMILIES, SNIPPET_CLIENTS } from '../snippets/expand';
+import { eventually, heldLoader, idsUpTo, skipAhead, useSnippets } from '../snippets/live';
 
 const { live, open } = useSnippets();
 const keyOf = (id: string) => `app:product:${id}`;
@@ -25,6 +25,20 @@ test('a warmed entry is not reloaded until the last quarter of its TTL', () =>
     expect(load).not.toHaveBeenCalled();
     await live.admin.expire(keyOf(id), 140);
     await eventually(async () => expect(await get(id)).toBe('new'));
+  }));
+
+test('a failed refresh keeps the entry, and is tried again after a pause', () =>
+  withEveryClient(['cache-refresh'], async ({ redis, createProductRefreshingCache }, id) => {
+    const loadedAt: number[] = [];
+    const { get } = createProductRefreshingCache(redis, async () => {
+      if (loadedAt.push(performance.now()) === 1) throw new Error('source down');
+      return 'new';
+    });
+    await live.admin.set(keyOf(id), '{"value":"old"}');
+    expect(await get(id)).toBe('old');
+    await eventually(async () => expect(await get(id)).toBe('new'));
+    expect(loadedAt[1] - loadedAt[0]).toBeGreaterThan(900);
+    expect(console.warn).toHaveBeenCalledWith(expect.any(String), 'source down');
   }));
 
 test('the lock is renewed during a load, and the others wait beyond its first term', async () => {
@@ -85,6 +99,44 @@ test('a pause of the process is not taken for an outage', async () => {
   );
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 600);
   expect(await Promise.all(reads)).toEqual(opened.map(() => 'cached'));
+});
+
+/** Lets the test say how much time the snippets' intervals see. */
+function holdIntervals() {
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  onTestFinished(() => void vi.useRealTimers());
+}
+
+test.each(FAMILIES['node-redis'])('a wait in the queue of %s is not taken for an outage', async (client) => {
+  holdIntervals();
+  const { redis, createProductCache } = await open(client, ['cache-aside']);
+  // The client writes one buffer in each turn of the event loop, and each of these fills it.
+  const ids = idsUpTo(100).map((id) => id.padEnd(2 ** 16, '-'));
+  await live.admin.mset(ids.flatMap((id) => [keyOf(id), '{"value":"cached"}']));
+  // A cache for each, since one must also wait behind the others' commands.
+  const reads = ids.map((id) => createProductCache(redis, async () => 'source').get(id));
+  let values;
+  void Promise.all(reads).then((all) => (values = all));
+  while (!values) {
+    await live.admin.ping();
+    vi.advanceTimersByTime(150);
+  }
+  expect(new Set(values)).toEqual(new Set(['cached']));
+  expect(console.error).not.toHaveBeenCalled();
+});
+
+test("other nodes' replies do not prolong the wait for a silent one", async () => {
+  const { redis, createProductCache } = await open('redis5', ['cache-aside']);
+  await live.admin.set(keyOf('healthy'), '{"value":"cached"}');
+  holdIntervals();
+  const cluster = { get: (key) => (key === keyOf('silent') ? new Promise(() => {}) : redis.get(key)) };
+  const { get } = createProductCache(cluster, async () => 'source');
+  const read = get('silent');
+  for (let step = 0; step < 10; step++) {
+    expect(await get('healthy')).toBe('cached');
+    vi.advanceTimersByTime(50);
+  }
+  expect(await read).toBe('source');
 });
 
 /** A way to Redis. A muted connection stays open and carries nothing, while later ones work. */
