@@ -1,11 +1,33 @@
 import { afterEach, describe, expect, it } from 'vitest';
 import { check } from '../../server/src/cli/check';
+import { noteLines, summaryLines } from '../../server/src/cli/reporters/summary';
 import { filesUnder, lintPaths } from '../../server/src/cli/run';
+import { readConfig } from '../../server/src/config/read';
 import { setLocale } from '../../server/src/messages';
 import { relativePath } from '../../server/src/workspace/paths';
 import { Project } from '../../server/src/workspace/project';
 import { fixText, lintText } from '../support/lint';
 import { FLUSH, makeWorkspace, usingRedis } from '../support/workspace';
+
+/** What a check says below its findings. */
+async function closingLines(...paths: string[]) {
+  const run = await lintPaths(paths, {}, () => undefined);
+  return [...noteLines(run), ...summaryLines({ findings: [], run, hiddenHints: 0, baseline: undefined })];
+}
+
+it('says that `ignore` covers a file only when the file is named', async () => {
+  const { root, path } = makeWorkspace({ 'old/a.ts': usingRedis(FLUSH), 'redis-lint.json': '{ "ignore": ["old"] }' });
+  expect(await closingLines(path('old/a.ts'))).toEqual([
+    expect.stringMatching(/old\/a\.ts: skipped: it is under "ignore" in the configuration$/),
+    '0 files, 0 Redis calls, no findings.',
+  ]);
+  expect((await closingLines(root)).join()).not.toContain('skipped');
+});
+
+it('does not miss Redis calls in a redis.conf', async () => {
+  const { path } = makeWorkspace({ 'redis.conf': 'port 6379\r\nmaxmemory 1gb\r\n' });
+  expect(await closingLines(path('redis.conf'))).toEqual(['1 file, 0 Redis calls, no findings.']);
+});
 
 describe('a pattern that the shell did not expand', () => {
   const NAMES = ['src/a.ts', 'src/b.js', 'src/deep/c.ts', 'src/out.ts', 'src/node_modules/x/d.ts', 'src/notes.md'];
@@ -53,6 +75,11 @@ describe('a redis.conf with bare CR line ends', () => {
     expect(found(`${LINES.join('\r')}\n`)).toEqual(found(LINES.join('\n')));
   });
 
+  it('gets a note that Redis cannot use it', async () => {
+    const [note] = await closingLines(makeWorkspace({ [file]: LINES.join('\r') }).path(file));
+    expect(note).toMatch(/redis\.conf: note: its lines end in a bare CR/);
+  });
+
   it('keeps them when a fix adds a line', () => {
     const fixed = (newline: string) => fixText(LINES.join(newline), 'conf-eviction-policy', { file });
     expect(fixed('\r')).toBe(fixed('\n').replaceAll('\n', '\r'));
@@ -70,6 +97,21 @@ describe('in Chinese', () => {
       '不属于会被检查的文件类型',
       '是二进制或 UTF-16 文件，不是 UTF-8 文本',
     ]);
+  });
+
+  it.each([
+    ['{ "preset": "strict" "app": "a" }', '不是有效的 JSON：缺少逗号。'],
+    ['{ "rules": { "no-key": "off" } }', '未知的规则 "no-key"。是不是想写 "no-keys"？'],
+    ['{ "preset": "strct" }', '"preset" 必须是 recommended、strict 之一。是不是想写 "strict"？'],
+    ['{ "redis": { "version": "new" } }', '"redis.version" 无效：应为 "7.0" 这样的版本号。'],
+  ])('says what is wrong with %s', (text, message) => {
+    setLocale('zh-CN');
+    expect(readConfig(text)).toMatchObject({ problems: [{ message }] });
+  });
+
+  it('takes --locale before the command', () => {
+    const { status, stdout } = makeWorkspace().run('--locale', 'zh-CN', 'calls');
+    expect({ status, stdout }).toEqual({ status: 0, stdout: '1 个文件中共有 0 处 Redis 调用。\n' });
   });
 
   it.each([

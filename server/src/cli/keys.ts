@@ -15,7 +15,12 @@ const FORMATS = { text: keyTree, json: keyJson, markdown: keyRegistry };
 /** `redis-lint keys`. Returns the exit status. */
 export function listKeys(paths: string[], { format }: { format: keyof typeof FORMATS }): number {
   const project = new Project();
-  const notes: Pick<Run, 'skipped' | 'notFixed' | 'hasFailed'> = { skipped: [], notFixed: [], hasFailed: false };
+  const notes: Pick<Run, 'skipped' | 'notFixed' | 'notes' | 'hasFailed'> = {
+    skipped: [],
+    notFixed: [],
+    notes: [],
+    hasFailed: false,
+  };
   const asked = new Set<string>();
   for (const file of filesUnder(project, paths, {}, notes)) {
     const found = settingsFor(project, file, {});

@@ -26,7 +26,7 @@ const program = new Command('redis-lint')
 program
   .command('check')
   .description('report findings')
-  .argument('[paths...]', 'files and folders (default: the current folder)')
+  .argument('[paths...]', 'files, folders or patterns (default: the current folder)')
   .addOption(new Option('--preset <name>', 'the set of severities').choices(PRESETS))
   .option('--config <file>', 'use this file in place of the nearest redis-lint.json')
   .option('--rule <id>', 'report and fix only this rule; may be repeated', (id, ids: string[] = []) => [...ids, id])
@@ -49,7 +49,7 @@ program
 program
   .command('calls')
   .description('list every Redis call that is recognised')
-  .argument('[paths...]', 'files and folders (default: the current folder)')
+  .argument('[paths...]', 'files, folders or patterns (default: the current folder)')
   .addOption(new Option('--format <name>', 'the output format').choices(['text', 'json']).default('text'))
   .option('--wrapped', 'also list what is sent through wrappers, cache libraries and scripts')
   .action(async (paths: string[], options: { format: 'text' | 'json'; wrapped?: boolean }) => {
@@ -59,7 +59,7 @@ program
 program
   .command('keys')
   .description('list every key that the code uses, with its type, its expiry and its uses')
-  .argument('[paths...]', 'files and folders (default: the current folder)')
+  .argument('[paths...]', 'files, folders or patterns (default: the current folder)')
   .addOption(new Option('--format <name>', 'the output format').choices(['text', 'json', 'markdown']).default('text'))
   .action(async (paths: string[], options: { format: 'text' | 'json' | 'markdown' }) => {
     process.exitCode = (await import('./keys')).listKeys(paths, options);
@@ -92,7 +92,8 @@ program
   .argument('<rule>', 'such as require-ttl')
   .action(async (rule: string) => (await import('./explain')).explain(rule));
 
-for (const command of program.commands) {
+// It may stand before the command or after it, and each one's help lists it.
+for (const command of [program, ...program.commands]) {
   command.option('--locale <tag>', 'the language of reports and errors: en or zh-CN', knownLocale);
 }
 

@@ -10,5 +10,5 @@ export function ruleNamed(id: string): RuleInfo {
   const rule = ALL_RULES.find((each) => each.id === id);
   if (rule) return rule;
   const ids = ALL_RULES.map((each) => each.id);
-  throw new UsageError(messages().usage.noSuchRule(quoted(id), didYouMean(id, ids)));
+  throw new UsageError(didYouMean(messages().usage.noSuchRule(quoted(id)), id, ids));
 }

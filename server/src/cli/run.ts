@@ -1,4 +1,5 @@
 import { type BrokenConfig, type ConfigSources, problemLines, settingsFor } from '../config/discover';
+import { hasBareReturns } from '../conf/reader';
 import { isLintable, lintFile } from '../linter';
 import { type Checked, countCalls } from '../linter/finding';
 import { messages, reasonFor } from '../messages';
@@ -8,7 +9,7 @@ import { indexesOf } from '../indexing/indexes';
 import type { FilePlace } from '../syntax/span';
 import { type Discovered, listingOf } from '../workspace/discovery';
 import { kindOnDisk } from '../workspace/disk';
-import { normalizePath, relativePath } from '../workspace/paths';
+import { isRedisConfPath, normalizePath, relativePath } from '../workspace/paths';
 import { Project } from '../workspace/project';
 import { fixOnDisk, type FixRequest } from './fix';
 import { expandPattern } from './path-pattern';
@@ -22,6 +23,8 @@ export interface FileNote {
 
 export interface Run {
   fileCount: number;
+  /** Those of the files that are not a redis.conf. */
+  sourceCount: number;
   parsedCount: number;
   callCount: number;
   /** The calls that only Redis has, on receivers that cannot be proved. */
@@ -32,6 +35,8 @@ export interface Run {
   skipped: FileNote[];
   /** The files that have fixes left which could not be applied. */
   notFixed: FileNote[];
+  /** What is wrong with a checked file as a whole, and is no rule's finding. */
+  notes: FileNote[];
   /** Whether something could not be read, analysed or written. The exit status is then 2. */
   hasFailed: boolean;
 }
@@ -49,6 +54,7 @@ export async function lintPaths(
   const project = new Project();
   const run: Run = {
     fileCount: 0,
+    sourceCount: 0,
     parsedCount: 0,
     callCount: 0,
     uncheckedCount: 0,
@@ -56,6 +62,7 @@ export async function lintPaths(
     expiringKeys: [],
     skipped: [],
     notFixed: [],
+    notes: [],
     hasFailed: false,
   };
   const files = filesUnder(project, paths, sources, run);
@@ -87,6 +94,9 @@ export async function lintPaths(
       run.hasFailed ||= result.status === 'skipped' && result.isFailure === true;
       if (result.status !== 'checked') continue;
       run.fileCount++;
+      if (!isRedisConfPath(file)) run.sourceCount++;
+      else if (hasBareReturns(result.text))
+        run.notes.push({ file: displayPath(file), reason: messages().files.bareReturns });
       run.callCount += countCalls(result);
       run.uncheckedCount += result.uncheckedCalls;
       visit(file, result);
@@ -125,17 +135,21 @@ export function filesUnder(
 ): Set<string> {
   const named = [...paths, '.'].map((each) => normalizePath(each));
   indexesOf(project).opened = named.filter((each) => kindOnDisk(each) === 'folder');
+  const isIgnored = (file: string): boolean => {
+    const found = settingsFor(project, file, sources);
+    return 'settings' in found && found.settings.isIgnored;
+  };
   const files = (paths.length > 0 ? paths : ['.']).flatMap((given) => {
     const path = normalizePath(given);
     const kind = kindOnDisk(path);
     if (kind === 'file') {
       if (!isLintable(path)) run.skipped.push({ file: displayPath(path), reason: messages().files.otherKind });
+      else if (isIgnored(path)) run.skipped.push({ file: displayPath(path), reason: messages().files.ignored });
       return [path];
     }
     const { files, unreadable } = kind === 'folder' ? listingOf(project, path) : matchesOf(project, given);
     for (const { file: folder, ...unread } of unreadable) {
-      const found = settingsFor(project, `${folder}/any.ts`, sources);
-      if ('settings' in found && found.settings.isIgnored) continue;
+      if (isIgnored(`${folder}/any.ts`)) continue;
       run.skipped.push({ file: displayPath(folder), reason: reasonFor(unread) });
       run.hasFailed = true;
     }

@@ -24,10 +24,7 @@ export function readConfig(text: string): ReadConfig {
   const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [error] = errors;
   if (error) {
-    const cause = printParseErrorCode(error.error)
-      .replace(/\B[A-Z]/g, ' $&')
-      .toLowerCase();
-    return { problems: [problemAt(error, messages().configuration.notJson(cause))] };
+    return { problems: [problemAt(error, messages().configuration.notJson(printParseErrorCode(error.error)))] };
   }
   if (!root) return { config: {} };
   const result = configSchema.safeParse(getNodeValue(root));
@@ -46,10 +43,7 @@ function describe(issue: z.core.$ZodIssue, root: Node): ConfigProblem[] {
     const isRule = path.at(-1) === 'rules';
     return issue.keys.map((key) => {
       const name = findNodeAtLocation(root, [...path, key])?.parent?.children?.[0] ?? root;
-      return problemAt(
-        name,
-        `${words.unknown({ name: JSON.stringify(key), isRule })} ${didYouMean(key, namesAt(path))}`,
-      );
+      return problemAt(name, didYouMean(words.unknown({ name: JSON.stringify(key), isRule }), key, namesAt(path)));
     });
   }
   const node = findNodeAtLocation(root, path);
@@ -63,7 +57,8 @@ function complaint(name: string, issue: z.core.$ZodIssue, value: unknown): strin
   switch (issue.code) {
     case 'invalid_value': {
       const valid = issue.values.map(String);
-      return words.notAmong(name, valid) + (typeof value === 'string' ? ` ${didYouMean(value, valid)}` : '');
+      const mistake = words.notAmong(name, valid);
+      return typeof value === 'string' ? didYouMean(mistake, value, valid) : mistake;
     }
     case 'invalid_type':
       return words.wrongType(name, issue.expected);
@@ -73,8 +68,11 @@ function complaint(name: string, issue: z.core.$ZodIssue, value: unknown): strin
         : words.tooSmall(name, Number(issue.minimum), !!issue.inclusive);
     case 'too_big':
       return words.tooLarge(name);
+    // Only the server's version has a format.
+    case 'invalid_format':
+      return words.notAVersion(name);
     default:
-      return words.invalid(name, issue.message);
+      return words.invalid(name);
   }
 }
 

@@ -45,7 +45,7 @@ export const configSchema = z.strictObject({
   redis: setting(
     z.strictObject({
       version: setting(
-        z.string().check(z.regex(/^\d+(?:\.\d+){0,2}$/, 'expected a version such as "7.0"')),
+        z.string().check(z.regex(/^\d+(?:\.\d+){0,2}$/)),
         'No fix uses a command that is newer than this.',
         DEFAULT_REDIS.version,
       ),

@@ -10,6 +10,6 @@ export function jsonReport({ findings, run, baseline }: Report): string {
     fixesApplied: run.fixCount,
     inBaseline: baseline?.count ?? 0,
   };
-  const { skipped, notFixed, expiringKeys } = run;
-  return JSON.stringify({ version: 1, findings: listed, skipped, notFixed, expiringKeys, summary }, null, 2);
+  const { skipped, notFixed, notes, expiringKeys } = run;
+  return JSON.stringify({ version: 1, findings: listed, skipped, notFixed, notes, expiringKeys, summary }, null, 2);
 }

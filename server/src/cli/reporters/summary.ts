@@ -13,8 +13,9 @@ export interface Report {
   baseline: { file: string; count: number } | undefined;
 }
 
-export function noteLines({ skipped, notFixed }: Pick<Run, 'skipped' | 'notFixed'>): string[] {
-  return [...skipped.map(messages().output.skipped), ...notFixed.map(messages().output.notFixed)].map(printable);
+export function noteLines({ skipped, notFixed, notes }: Pick<Run, 'skipped' | 'notFixed' | 'notes'>): string[] {
+  const words = messages().output;
+  return [...skipped.map(words.skipped), ...notFixed.map(words.notFixed), ...notes.map(words.note)].map(printable);
 }
 
 export function expiryLines({ expiringKeys }: Run, isPreview: boolean): string[] {
@@ -35,7 +36,7 @@ export function summaryLines({ findings, run, hiddenHints, baseline }: Report): 
   ).length;
   return [
     words.summary({ files: run.fileCount, calls: run.callCount, tally, isNew: baseline !== undefined }),
-    run.callCount + run.fixCount === 0 && words.noCalls,
+    run.sourceCount > 0 && run.callCount + run.fixCount === 0 && words.noCalls,
     run.uncheckedCount > 0 && words.uncheckedCalls(run.uncheckedCount),
     run.fixCount > 0 && words.fixesApplied(run.fixCount),
     ...expiryLines(run, false),

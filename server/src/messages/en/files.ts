@@ -19,8 +19,13 @@ export const files = {
   // Why a file is skipped
   unread,
   otherKind: 'it is not a kind of file that is checked',
+  ignored: 'it is under "ignore" in the configuration',
   workspaceTooLarge: (limit: number): string =>
     `it has more than ${limit} source files, so each is checked singly, without wrappers, callers or the keyspace`,
+
+  // A note on a file that is checked
+  bareReturns:
+    'its lines end in a bare CR, so Redis reads it as one line, and fails to start or ignores every setting. Convert them to LF.',
 
   // Why it is not fixed
   notUtf8: 'it is not UTF-8, so writing it back would damage its other characters',

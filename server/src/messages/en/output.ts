@@ -41,6 +41,7 @@ export const output = {
   callsListed: ({ calls, files }: { calls: number; files: number }): string =>
     `${counted(calls, 'Redis call')} in ${counted(files, 'file')}.`,
   notFixed: ({ file, reason }: { file: string; reason: string }): string => `${file}: not fixed: ${reason}`,
+  note: ({ file, reason }: { file: string; reason: string }): string => `${file}: note: ${reason}`,
 
   // Failures
   writeFailed: ({ reason }: { reason: string }): string => `standard output cannot be written (${reason})`,

@@ -4,7 +4,7 @@ export const usage = {
   noSuchPath: (path: string): string => `no such file or folder: ${path}`,
   noMatch: (pattern: string): string => `no file to check matches the pattern: ${pattern}`,
   noSuchConfiguration: (file: string): string => `no such configuration file: ${file}`,
-  noSuchRule: (id: string, suggestion: string): string => `there is no rule ${id}. ${suggestion}`,
+  noSuchRule: (id: string): string => `there is no rule ${id}.`,
   ruleIsOff: (id: string): string => `${id} is off for every file that was checked.`,
   diffWithFormat: (format: string): string => `--diff prints a patch, not --format ${format}.`,
 

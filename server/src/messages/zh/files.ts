@@ -15,7 +15,10 @@ export const files: typeof en.files = {
     measuredDamaged: () => '文件已损坏；请重新运行 redis-lint measure',
   },
   otherKind: '不属于会被检查的文件类型',
+  ignored: '被配置中的 "ignore" 排除',
   workspaceTooLarge: (limit) => `源文件超过 ${limit} 个，因此逐个单独检查，不分析封装函数、调用方和 key 清单`,
+
+  bareReturns: '行尾是单独的 CR，Redis 会把整个文件当成一行，因而无法启动或忽略全部配置。请把行尾转换为 LF。',
 
   notUtf8: '文件不是 UTF-8 编码，写回会损坏其中的其他字符',
   changed: '文件在检查期间发生了变化',

@@ -21,6 +21,7 @@ export const output: typeof en.output = {
   wouldFix: ({ fixes, files }) => (files === 0 ? '没有需要修复的内容。' : `${fixes} 处修复将改动 ${files} 个文件。`),
   callsListed: ({ calls, files }) => `${files} 个文件中共有 ${calls} 处 Redis 调用。`,
   notFixed: ({ file, reason }) => `${file}：未修复：${reason}`,
+  note: ({ file, reason }) => `${file}：注意：${reason}`,
   writeFailed: ({ reason }) => `无法写入标准输出（${reason}）`,
   cancelled: '请求已取消。',
   notInitialized: '服务尚未初始化。',

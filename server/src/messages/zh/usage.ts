@@ -20,7 +20,7 @@ export const usage: typeof en.usage = {
   noSuchPath: (path) => `文件或目录不存在：${path}`,
   noMatch: (pattern) => `没有可检查的文件匹配该模式：${pattern}`,
   noSuchConfiguration: (file) => `配置文件不存在：${file}`,
-  noSuchRule: (id, suggestion) => `没有名为 ${id} 的规则。${suggestion}`,
+  noSuchRule: (id) => `没有名为 ${id} 的规则。`,
   ruleIsOff: (id) => `${id} 在所有被检查的文件中都是关闭的。`,
   diffWithFormat: (format) => `--diff 输出的是补丁，不能与 --format ${format} 同时使用。`,
 
