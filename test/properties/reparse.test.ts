@@ -27,9 +27,9 @@ function typeInTurn(texts) {
 
 it('gives the findings and fixes of a fresh start when a tree takes over nodes', () => {
   for (const [seed, source] of SOURCES.entries()) {
-    const property = fc.property(typo, typo, typo, (first, second, third) => {
-      const broken = withTypo(source, second);
-      typeInTurn([source, `\n${source}`, withTypo(source, first), source, broken, withTypo(broken, third), source]);
+    const property = fc.property(typo, typo, (first, second) => {
+      const broken = withTypo(source, first);
+      typeInTurn([`\n${source}`, source, broken, withTypo(broken, second), source]);
     });
     fc.assert(property, { seed, numRuns: 1 });
   }

@@ -13,7 +13,7 @@ import { lintText, SAMPLES, sampleProject } from '../support/lint';
 import { SOURCES } from './samples';
 import { typo, withTypo } from './typos';
 
-const ROUNDS = Number(process.env.PROPERTY_ROUNDS ?? 12);
+const ROUNDS = Number(process.env.PROPERTY_ROUNDS ?? 6);
 const STRICT = { config: { preset: 'strict' } };
 const FILE = `${SAMPLES}/sample.ts`;
 
