@@ -159,6 +159,6 @@ function checkSource(
     calls.length > 0 && calls.every((call) => isInUnusedWrapperMethod(context, call))
       ? messages().evidence.unusedMethod
       : undefined;
-  const findings = runRules(due, context, failures, (fix, finding) => vetFix(usage, fix, finding), excuse);
+  const findings = runRules(due, context, failures, (fix, finding) => vetFix(context, fix, finding), excuse);
   return { calls: usage.calls, operations, context: whole, uncheckedCalls, findings };
 }

@@ -1,13 +1,21 @@
 import { ts } from 'ts-morph';
 import { hasNoEffect } from '../flow/certainty';
-import { callableAround } from '../flow/functions';
+import { callableAround, mentionsOf } from '../flow/functions';
 import { messages } from '../messages';
 import type { Creation } from '../model/clients';
 import type { SourceContext } from '../model/context';
 import type { RedisUsage } from '../model/usage';
 import type { ClientUses } from '../patterns/connections/client-uses';
 import { CLOSES } from '../patterns/connections/creations';
-import { enclosingFunction, isAccess, isAssignment, methodCall, wrapped } from '../syntax/nodes';
+import {
+  calleeName,
+  callsInOrder,
+  enclosingFunction,
+  isAccess,
+  isAssignment,
+  methodCall,
+  wrapped,
+} from '../syntax/nodes';
 import { variableOf } from '../syntax/variables';
 import { commentsIn } from './edits/comments';
 import { insertAt, type TextEdit } from './edits/edit';
@@ -40,18 +48,25 @@ export function listenerFix({ usage }: SourceContext, creation: Creation, uses: 
   return (keepsResults ? unsafeFix : manualFix)(title, edits);
 }
 
-/** Whether only an event's handler or another function closes the client. A script that closes its own should fail at once. */
+/** Whether the program ends only on an event. A script that closes its client, or exits, should fail at once. */
 function staysOpen(connect: ts.Node, { methods }: ClientUses): boolean {
-  const listens = (node: ts.Node): boolean =>
-    ts.isFunctionLike(node) && /^(?:on|once)$/.test(methodCall(node.parent)?.name ?? '');
-  return methods
-    .filter(({ name }) => CLOSES.test(name))
-    .every(({ node }) => {
-      const closer = callableAround(node);
-      return (
-        ts.findAncestor(node, listens) !== undefined || (closer !== undefined && closer !== callableAround(connect))
-      );
-    });
+  const file = connect.getSourceFile();
+  // Such a handler is a `catch` for the whole program.
+  if (/['"`](?:unhandledRejection|uncaughtException)['"`]/.test(file.text)) return false;
+  const exits = callsInOrder(file).filter((call) => calleeName(call) === 'process.exit');
+  const ends = new Set<ts.Node>([...methods.filter(({ name }) => CLOSES.test(name)).map(({ node }) => node), ...exits]);
+  const isListener = (node: ts.Node): boolean =>
+    /^(?:on|once)$/.test(methodCall(node.parent)?.name ?? '') && (node.parent as ts.CallExpression).expression !== node;
+  for (const end of ends) {
+    if (ts.findAncestor(end, (node) => !ts.isSourceFile(node) && isListener(node))) continue;
+    const closer = callableAround(end);
+    // At the top level a mention may only export the function.
+    const runs = closer !== undefined || ts.isCallExpression(end) || ts.isCallExpression(end.parent);
+    if (!runs) continue;
+    if (!closer || closer === callableAround(connect)) return false;
+    for (const mention of mentionsOf(closer)) ends.add(mention);
+  }
+  return true;
 }
 
 export function errorLogger(place: ts.Node, label: string): string {

@@ -11,11 +11,11 @@ import { sameExpression } from '../model/sameness';
 import type { RedisUsage } from '../model/usage';
 import { isClaim, isClaimedAt, VALUE_READS, VALUE_WRITES } from '../patterns/caching/cache-commands';
 import { callsAround } from '../patterns/keys/key-history';
-import { usesElsewhere, usesMeeting } from '../patterns/keys/other-uses';
+import { entryOf, usesElsewhere, usesMeeting } from '../patterns/keys/other-uses';
 import { MAKES_UNIQUE } from '../patterns/vocabulary/work-names';
 import { annotationOf } from '../resolve/types';
 import { partsOf } from '../resolve/value';
-import { calleeName, contains, enclosingScope, findAll, unwrap } from '../syntax/nodes';
+import { calleeName, contains, enclosingScope, findAll, methodCall, unwrap } from '../syntax/nodes';
 import { isReassigned } from '../syntax/references';
 import { declarationOf, lookUp } from '../syntax/scopes';
 import { isAccessedName, variableOf } from '../syntax/variables';
@@ -88,7 +88,7 @@ function hasOtherValueUse(context: SourceContext, taking: Operation, value: Argu
   });
 }
 
-/** Whether the holder may change the lock's value, by another command or in a function that gets the key. */
+/** Whether the holder may change the lock's value, by another command, in a script or in a function that gets the key. */
 function mayBeRewritten(context: SourceContext, release: Operation, key: Key): boolean {
   const rewrites = (call: Operation): boolean =>
     commandHasFlag(call.command, 'write') && !isClaim(call) && !DELETES.has(call.command) && !EXPIRES.has(call.command);
@@ -96,6 +96,8 @@ function mayBeRewritten(context: SourceContext, release: Operation, key: Key): b
     !context.index.at(call) && call.arguments.some((argument) => sameExpression(argument, key.node));
   return (
     callsAround(context, release, key).some(rewrites) ||
+    // The reply of an NX write counts as read, and any other write replaces the value.
+    (entryOf(context, key)?.uses ?? []).some(({ creates, isReplyRead }) => creates && !isReplyRead) ||
     findAll(enclosingScope(release.node), ts.isCallExpression).some(getsKey)
   );
 }
@@ -108,7 +110,10 @@ function existingToken(context: SourceContext, value: Argument, release: Operati
   const { usage } = context;
   if (isConstant(value) || !isRepeatable(value.node) || !meansTheSameAt(value.node, release.node)) return undefined;
   const definition = usage.evaluator.definition(value.node);
-  const isCertain = isSameAt(usage, value.node, release.node);
+  // Only a client that makes text of any value sends bytes or an object alike to SET and to the script.
+  const isSentAlike =
+    release.client.dialect.coercesArguments || isText(usage, value.node) || isSurely(usage, value.node, 'number');
+  const isCertain = isSentAlike && isSameAt(usage, value.node, release.node);
   // A field may be given the next run's token while this run is still going.
   const isField = unwrap(value.node).getText().startsWith('this.');
   return isNoText(usage, value.node) || (isField && !MAKES_UNIQUE.test(definition.getText()))
@@ -120,8 +125,12 @@ function existingToken(context: SourceContext, value: Argument, release: Operati
 function asText({ usage }: SourceContext, { client }: Operation, token: ts.Expression): string {
   const { takesOnlyText, coercesArguments, serializesValues } = client.dialect;
   const isTaken = !takesOnlyText && (coercesArguments || serializesValues);
-  const isText = isSurely(usage, token, 'string') || GIVES_TEXT.test(calleeName(usage.evaluator.definition(token)));
-  return isTaken || isText ? token.getText() : `String(${token.getText()})`;
+  return isTaken || isText(usage, token) ? token.getText() : `String(${token.getText()})`;
+}
+
+function isText(usage: RedisUsage, token: ts.Expression): boolean {
+  const definition = usage.evaluator.definition(token);
+  return isSurely(usage, token, 'string') || GIVES_TEXT.test(methodCall(definition)?.name ?? calleeName(definition));
 }
 
 /** Bytes and objects do not survive `String`, so the script would never find them equal. */

@@ -52,7 +52,8 @@ export function mayBeOvertaken(context: SourceContext, call: Operation): boolean
     ]);
     return [...callers].some((caller) => ts.isCallExpression(caller) && overtakes(caller, staysRunning, depth + 1));
   };
-  return overtakes(call.node, false, 0);
+  // Any caller's SELECT would move the later steps to another database.
+  return context.workspace?.sends('SELECT') === true || overtakes(call.node, false, 0);
 }
 
 /** The promise that waits for a call, through `.then` and `Promise.all`, and what is started beside it after the call. */

@@ -5,21 +5,26 @@ import { usesShadowedGlobal } from '../fixes/edits/globals';
 import { importFrom } from '../fixes/edits/imports';
 import type { Fix } from '../fixes/fix';
 import { mayTouch } from '../fixes/safety';
+import type { SourceContext } from '../model/context';
 import type { Operation } from '../model/operation';
-import type { RedisUsage } from '../model/usage';
+import { mayBeStandIn } from '../patterns/connections/stand-ins';
 import { isReplacedMethod } from '../patterns/connections/stock-clients';
 import { isSoundPlace } from '../syntax/half-typed';
+import { isJavaScript } from '../syntax/nodes';
+import { compilerOptionsFor } from '../workspace/tsconfig';
 import type { Finding } from './finding';
 
 /** Every copy of a key has the same fix, which edits them all. */
 const harms = new WeakMap<TextEdit[], ReturnType<typeof harmOf>>();
 
 /** The conditions that hold for every fix. Gives the fix as it may be offered: unchanged, less trusted, or not at all. */
-export function vetFix(usage: RedisUsage, written: Fix, { calls }: Finding): Fix | undefined {
-  const { file } = usage;
+export function vetFix(context: SourceContext, written: Fix, { calls }: Finding): Fix | undefined {
+  const { file, usage } = context;
   // What the replacement makes of other arguments is not known.
   if (calls.some((call) => call.origin === 'direct' && isReplacedMethod(usage, call))) return undefined;
-  const isCertain = calls.every((call) => call.isCertain);
+  const isClient = (call: Operation): boolean =>
+    !!call.isCertain && (call.origin !== 'direct' || !mayBeStandIn(context, call));
+  const isCertain = written.isManual || (calls.every(isClient) && !addsUntypedFunction(context, written));
   const fix = withImport(isCertain ? written : { ...written, safe: false, isManual: true }, calls[0]);
   if (!fix) return undefined;
   const addsTtl = fix.expiringKeys !== undefined;
@@ -37,6 +42,13 @@ export function vetFix(usage: RedisUsage, written: Fix, { calls }: Finding): Fix
     default:
       return fix;
   }
+}
+
+/** JavaScript that the compiler checks needs types in comments, which no helper has. */
+function addsUntypedFunction({ file, usage }: SourceContext, { edits }: Fix): boolean {
+  if (!isJavaScript(file) || !edits.some(({ text }) => /\bfunction \w+\(\w/.test(text))) return false;
+  const options = compilerOptionsFor(usage.resolver.project, file.fileName);
+  return /^\s*\/\/\s*@ts-check\b/m.test(file.text) || options.some(({ checkJs }) => checkJs);
 }
 
 function harmOf(file: ts.SourceFile, edits: TextEdit[]): CommentHarm | 'breaks code' | undefined {
