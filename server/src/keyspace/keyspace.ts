@@ -1,5 +1,6 @@
 import { type DataType, does, type KeyAccess } from '../commands/table';
 import { addTo } from '../syntax/nodes';
+import type { FilePlace } from '../syntax/span';
 import { type Fill, lastingFills } from './copies';
 import { ANY_TEXT, GlobSet, headOf, mayOverlap } from './globs';
 import type { KeyLiteral, KeyUse } from './key-use';
@@ -35,6 +36,8 @@ interface Reach {
 export class Keyspace {
   /** By shape. */
   readonly entries: KeyEntry[];
+  /** Every use: those of the entries, and the two kinds below. */
+  readonly uses: KeyUse[];
   /** The uses whose key has no fixed text. */
   readonly unknown: KeyUse[];
   readonly searches: KeyUse[];
@@ -48,6 +51,7 @@ export class Keyspace {
   private readonly byFile = new Map<string, KeyUse[]>();
   private readonly everyByFile = new Map<string, KeyUse[]>();
   private readonly searchesByHome = new Map<string, KeyUse[]>();
+  private byPlace: Map<string, KeyUse[]> | undefined;
   private reaching: Reach[] | undefined;
   private reachingSet: GlobSet<Reach> | undefined;
   private indexedWrites: WriteIndex | undefined;
@@ -70,6 +74,7 @@ export class Keyspace {
       byRedis(group).map((own) => this.newEntry(id, own)),
     );
     this.entries.sort((a, b) => compareText(a.shape, b.shape) || compareText(a.service, b.service));
+    this.uses = [...this.entries.flatMap((entry) => entry.uses), ...this.unknown, ...this.searches];
     for (const entry of this.entries) {
       for (const id of new Set([entry.id, ...entry.uses.map((use) => use.id ?? '')])) addTo(this.byId, id, entry);
       for (const use of entry.uses) this.byUse.set(use, entry);
@@ -99,6 +104,16 @@ export class Keyspace {
 
   usesIn(file: string): KeyUse[] {
     return this.byFile.get(file) ?? [];
+  }
+
+  /** The uses that stand at a place, or that go through it on the way to their command. */
+  usesThrough(place: FilePlace): KeyUse[] {
+    const idOf = ({ file, line, column }: FilePlace): string => `${line} ${column} ${file}`;
+    if (!this.byPlace) {
+      this.byPlace = new Map();
+      for (const use of this.uses) for (const id of new Set([use, ...use.via].map(idOf))) addTo(this.byPlace, id, use);
+    }
+    return this.byPlace.get(idOf(place)) ?? [];
   }
 
   /** With those that stand at their callers, or inside their wrappers. */

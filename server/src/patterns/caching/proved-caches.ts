@@ -2,11 +2,11 @@ import { DELETES, does, EXPIRES } from '../../commands/table';
 import { isIgnored } from '../../flow/destinations';
 import { callableAround } from '../../flow/functions';
 import type { KeyUse } from '../../keyspace/key-use';
-import type { SourceContext, Workspace } from '../../model/context';
+import { perAnalysis, type SourceContext, type Workspace } from '../../model/context';
 import type { Operation } from '../../model/operation';
 import { returnedExpressions } from '../../syntax/nodes';
 import { callersOf } from '../callers';
-import { allUses, goesThrough, isPlaceOf, mayMeet } from '../keys/other-uses';
+import { isPlaceOf, mayMeet, usesThrough } from '../keys/other-uses';
 import { unprovedCalls } from '../unproved-calls';
 
 /**
@@ -16,8 +16,8 @@ import { unprovedCalls } from '../unproved-calls';
 export function isProvedCache(context: SourceContext, call: Operation): boolean {
   const { workspace } = context;
   if (!workspace || unprovedCalls(context).size > 0 || runsUnreadScript(context)) return false;
-  const all = allUses(workspace.keyspace);
-  const own = all.filter((use) => goesThrough(use, call));
+  const all = workspace.keyspace.uses;
+  const own = usesThrough(context, call);
   // Below the test for the miss is a plain wrapper, whose other callers may be out of sight.
   const isAboveTest = (use: KeyUse): boolean =>
     EXPIRES.has(call.command)
@@ -31,10 +31,10 @@ export function isProvedCache(context: SourceContext, call: Operation): boolean 
 }
 
 /** A script can make up any key. */
-function runsUnreadScript({ operations }: SourceContext): boolean {
+const runsUnreadScript = perAnalysis(({ operations }): boolean => {
   const read = new Set(operations.filter(({ inScript }) => inScript).map(({ node }) => node));
   return operations.some(({ command, node }) => does(command, 'script') && !read.has(node));
-}
+});
 
 /** A caller that drops the value wants it stored as it is now, as a snapshot is. */
 function isCalledForResult(context: SourceContext, { node }: Operation): boolean {

@@ -1,7 +1,7 @@
 import type { ts } from 'ts-morph';
 import { ANY_TEXT, mayOverlap } from '../../keyspace/globs';
 import type { KeyUse } from '../../keyspace/key-use';
-import type { KeyEntry, Keyspace } from '../../keyspace/keyspace';
+import type { KeyEntry } from '../../keyspace/keyspace';
 import { mayBeSameRedis, mayShareDatabase } from '../../keyspace/redis';
 import { messages } from '../../messages';
 import { perAnalysis, type SourceContext } from '../../model/context';
@@ -32,7 +32,8 @@ export function entryOf({ workspace, usage }: SourceContext, key: Key): KeyEntry
 export function entriesThrough(context: SourceContext, call: Operation, key: Key): KeyEntry[] {
   const own = entryOf(context, key);
   if (own) return [own];
-  return context.workspace?.keyspace.entries.filter(({ uses }) => uses.some((use) => goesThrough(use, call))) ?? [];
+  const keyed = usesThrough(context, call).filter(({ isSearch }) => !isSearch);
+  return [...new Set(keyed.flatMap((use) => context.workspace?.keyspace.entryOf(use) ?? []))];
 }
 
 /** Of the uses that share one fault, the first has the finding. Gives the others when that is this call, and else nothing. */
@@ -54,8 +55,9 @@ export function sureUsesElsewhere(context: SourceContext, key: Key): KeyUse[] {
   return entryOf(context, key)?.uses.filter((use) => use.file !== context.file.fileName && !use.library) ?? [];
 }
 
-export function allUses({ entries, unknown, searches }: Keyspace): KeyUse[] {
-  return [...entries.flatMap(({ uses }) => uses), ...unknown, ...searches];
+/** The uses that are a call's own, or those of callers above it. */
+export function usesThrough({ workspace }: SourceContext, { name }: Operation): KeyUse[] {
+  return workspace?.keyspace.usesThrough(placeOfName(name)) ?? [];
 }
 
 const placeOfName = perNode((name: ts.Node) => placeIn(name.getSourceFile(), name.getStart()));
@@ -77,10 +79,11 @@ export function mayMeet(one: KeyUse, other: KeyUse): boolean {
 }
 
 /** The workspace's other uses that may be of a call's keys: by their shape, by a pattern, or by a key that cannot be read. */
-export function usesMeeting({ workspace }: SourceContext, call: Operation): KeyUse[] {
-  const all = workspace ? allUses(workspace.keyspace) : [];
-  const own = all.filter((use) => goesThrough(use, call));
-  return all.filter((other) => !own.includes(other) && own.some((use) => mayMeet(use, other)));
+export function usesMeeting(context: SourceContext, call: Operation): KeyUse[] {
+  const own = usesThrough(context, call);
+  return (context.workspace?.keyspace.uses ?? []).filter(
+    (other) => !own.includes(other) && own.some((use) => mayMeet(use, other)),
+  );
 }
 
 /** Whether two uses of one entry are surely of the same keys: no part of it may stand for several segments. */

@@ -9,7 +9,7 @@ import { may } from '../../resolve/resolved';
 import { enclosingFunction, type FunctionNode, type Invocation, isInvocation } from '../../syntax/nodes';
 import { identifiersNamed } from '../../syntax/references';
 import { useOf } from '../../syntax/variables';
-import { allUses, mayMeet } from '../keys/other-uses';
+import { mayMeet } from '../keys/other-uses';
 import { type Application, callersOf, type Work, workOf } from './application';
 
 /** Past so many, the calls that lead to an eviction are not all known. */
@@ -67,7 +67,7 @@ export function evictionsOf(
     return callers.every((caller) => climb(caller, isSure, staysPlain, isExplained));
   }
 
-  const all = allUses(keyspace);
+  const all = keyspace.uses;
   const sweeps = new Set(keyspace.searches.map(({ nesting }) => nesting.home));
   for (const use of all.filter((each) => mayEvict(each, keyspace) && mayMeet(fill, each))) {
     const isBlind = use.id === undefined;

@@ -9,7 +9,7 @@ import type { SourceContext } from '../../model/context';
 import type { Operation } from '../../model/operation';
 import { keyspaceId } from '../../model/sameness';
 import { matchesKeyPattern } from '../../patterns/expiry/persistent-keys';
-import { allUses, linksTo } from '../../patterns/keys/other-uses';
+import { linksTo } from '../../patterns/keys/other-uses';
 import { groupBy } from '../../patterns/lookups';
 import { namesLegacy } from '../../patterns/vocabulary/work-names';
 import { variableOf } from '../../syntax/variables';
@@ -41,7 +41,7 @@ export const noUnwrittenKey: Rule = {
           at: slip.span,
           message: messages().keyspace.misspelt({ key, written: near.shape }),
           related: linksTo([near, ...repeats]),
-          standsFor: allUses(keyspace).flatMap((use) => (isAbove(use, slip) ? use.file : [])),
+          standsFor: keyspace.uses.flatMap((use) => (isAbove(use, slip) ? use.file : [])),
           evidence: isFallbackFor(context, slip, near) ? messages().evidence.fallbackRead : undefined,
         };
       else if (!near && first && possible.length === 0)
