@@ -106,3 +106,13 @@ export async function run(id, owner, job) {
 ${other}`;
   expect(kindOf('no-unowned-unlock', code, {}, 'sample.js')).toBe(kind);
 });
+
+it.each([
+  [/DBSIZE/, ''],
+  [/SCAN/, `export const keep = () => redis.set('shop:a', 1, 'EX', 9);`],
+])('counts all keys with %s beside %j', (title, other) => {
+  const { findings } = lintText(
+    `${client()}export const count = async () => (await redis.keys('*')).length;\n${other}`,
+  );
+  expect(findings.find(({ rule }) => rule === 'no-keys').fixes()[0].title).toMatch(title);
+});

@@ -29,7 +29,9 @@ export const noKeys: Rule = {
 function replaceKeys(context: SourceContext, call: Operation): Fix | undefined {
   const [pattern, ...others] = call.args;
   if (!pattern || pattern.isSpread || others.length > 0 || !canTakeSteps(context, call, 'call')) return undefined;
-  const count = mayTouch(call, 'command') && countKeys(context, call);
+  // DBSIZE also counts the keys that have expired and are not yet removed.
+  const mayExpire = context.workspace?.keyspace.uses.some(({ givesTtl, library }) => givesTtl || library);
+  const count = !mayExpire && mayTouch(call, 'command') && countKeys(context, call);
   if (count) return unsafeFix(messages().commands.countWithDbsize, count);
 
   const isText = isSurely(context.usage, pattern.node, 'string');
