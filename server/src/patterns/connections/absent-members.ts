@@ -7,18 +7,16 @@ import { callOf, stepForward } from '../../flow/step-forward';
 import type { Absent } from '../../messages/en/connections';
 import { absentCacheMethodsIn, isMadeBy } from '../../model/caches/absent-methods';
 import type { SourceContext } from '../../model/context';
-import type { Resolved } from '../../resolve/resolved';
 import { textOf } from '../../resolve/value';
 import { type Access, contains, enclosingScope, methodCall, wrapped } from '../../syntax/nodes';
 import { accessesNamed } from '../../syntax/references';
-import { mayBeGiven, stockClient, unalteredClient } from './stock-clients';
+import { isHandle, mayBeGiven, stockClient, unalteredClient } from './stock-clients';
 
 export type AbsentMember = Absent & { node: ts.Node };
 
 /** Where the code asks whether a client is connected by a property that it lacks. */
 export function* absentProperties(context: SourceContext): Iterable<AbsentMember> {
   const { file, usage } = context;
-  const isClient = (each: Resolved): boolean => each.kind === 'external' && usage.handles.of(each) !== undefined;
   for (const name of STATE_PROPERTIES) {
     for (const node of accessesNamed(file, name).filter(isCondition)) {
       if (!usage.clientOf(node.expression)?.dialect.api?.absentProperties.has(name)) continue;
@@ -30,7 +28,7 @@ export function* absentProperties(context: SourceContext): Iterable<AbsentMember
         .flatMap((each) => accessesNamed(file, each))
         .some((other) => contains(enclosingScope(node), other) && usage.clientOf(other.expression));
       const homes = [file, ...creations.map((each) => each.node.getSourceFile())];
-      if (asksOwn || mayBeGiven(usage, homes, name, isClient)) continue;
+      if (asksOwn || mayBeGiven(usage, homes, name, (each) => isHandle(usage, each))) continue;
       yield { node, client: clientTitle(client), name, own: api.absentProperties.get(name)?.own };
     }
   }

@@ -48,6 +48,10 @@ export function unalteredClient({ usage }: SourceContext, receiver: ts.Expressio
   return isStock ? { client, api, creations } : undefined;
 }
 
+export function isHandle({ handles }: RedisUsage, value: Resolved): boolean {
+  return value.kind === 'external' && handles.of(value) !== undefined;
+}
+
 /** Nothing when the value may be anything else. An injected client is what all of the workspace's callers pass. */
 function allCreations(
   usage: RedisUsage,
@@ -90,7 +94,7 @@ export function isReplacedMethod(usage: RedisUsage, { node, client }: Operation)
   const isClient = (owner: ts.Expression): boolean => {
     const isPrototype = isAccess(owner) && accessedName(owner) === 'prototype';
     const found = usage.far.resolver.valueOf(isPrototype ? owner.expression : owner);
-    return may(found, (each) => each.kind === 'external' && (isPrototype || usage.handles.of(each) !== undefined));
+    return may(found, (each) => (isPrototype ? each.kind === 'external' : isHandle(usage, each)));
   };
   return ownersGiven(usage, homes, calledName(node)).some(isClient);
 }
